@@ -1,0 +1,241 @@
+"""The few moves that every operation is made of: read, make a view, make a copy, write."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+import mytorch
+from mytorch import _dtypes
+from mytorch._dtypes import FROM_NUMPY, Number, dtype
+from mytorch._layout import Layout
+from mytorch._memory_order import for_copy, is_dense, row_major
+from mytorch._storage import Array, UntypedStorage
+
+if TYPE_CHECKING:
+    from mytorch._tensor import Tensor
+
+_new = object.__new__
+
+
+def assemble(storage: UntypedStorage, layout: Layout, of: dtype) -> Tensor:
+    tensor = _new(mytorch.Tensor)
+    tensor._storage = storage
+    tensor._layout = layout
+    tensor._dtype = of
+    tensor._base = tensor._array = None
+    return tensor
+
+
+def view_of(tensor: Tensor, layout: Layout) -> Tensor:
+    """Another way to read the same storage."""
+    view = assemble(tensor._storage, layout, tensor._dtype)
+    view._base = tensor if tensor._base is None else tensor._base
+    return view
+
+
+def read(tensor: Tensor) -> Array:
+    """The tensor's elements as a NumPy array over the same memory, for doing arithmetic."""
+    values = tensor._array
+    if values is None:
+        values = tensor._array = tensor._storage._window(tensor._layout, tensor._dtype)
+    return values
+
+
+def allocate(layout: Layout, of: dtype) -> Tensor:
+    """A tensor on a new storage whose contents are not yet set."""
+    return assemble(UntypedStorage(_new_buffer(layout.slots_needed(), of)), layout, of)
+
+
+def _new_buffer(slots: int, of: dtype) -> Array:
+    try:
+        return np.empty(slots, of._numpy)
+    except (MemoryError, ValueError):
+        raise OutOfMemoryError(f"cannot allocate {slots * of.itemsize:,} bytes") from None
+
+
+class OutOfMemoryError(RuntimeError, MemoryError):
+    """A RuntimeError, as in PyTorch, that can also be recognised as a lack of memory."""
+
+
+def adopt(values: Any, layout: Layout | None = None) -> Tensor:
+    """Turn a result that NumPy just computed into a tensor, row-major unless told otherwise."""
+    if type(values) is not np.ndarray:
+        values = np.array(values)
+    plain = row_major(values.shape)
+    of = FROM_NUMPY[values.dtype]
+    if values.base is None:  # it owns its memory, so that memory can be the storage
+        if layout is None or layout == plain:
+            if values.flags.c_contiguous:
+                tensor = assemble(UntypedStorage(values), plain, of)
+                tensor._array = values
+                return tensor
+        elif values.strides == tuple([stride * of.itemsize for stride in layout.strides]):
+            return assemble(UntypedStorage(values.ravel("K")), layout, of)
+    tensor = allocate(layout or plain, of)
+    copy_elements(read(tensor), values)
+    return tensor
+
+
+def copy_of(tensor: Tensor, layout: Layout, of: dtype) -> Tensor:
+    """The same elements on a new storage."""
+    values = read(tensor)
+    if values.size < _TILED_FROM and of is tensor._dtype and layout == row_major(values.shape):
+        return adopt(values.copy())
+    copy = allocate(layout, of)
+    copy_elements(read(copy), values)
+    return copy
+
+
+def cast(tensor: Tensor, to: dtype) -> Tensor:
+    return tensor if tensor._dtype is to else copy_of(tensor, for_copy(tensor._layout), to)
+
+
+_TILED_FROM = 1 << 16
+_TILE = 64
+
+
+def copy_elements(target: Array, source: Array) -> None:
+    if target.dtype == np.uint8 and source.dtype.kind == "f":
+        source = source.astype(np.int64)  # so that -1.0 becomes 255 on every processor
+    if source.size < _TILED_FROM or source.shape != target.shape:
+        target[...] = source
+        return
+    along, across = _shortest_step(target), _shortest_step(source)
+    if along == across or np.may_share_memory(target, source):
+        target[...] = source
+        return
+    # A transposing copy misses the cache on every read, unless it goes in narrow strips.
+    for start in range(0, source.shape[along], _TILE):
+        strip = (slice(None),) * along + (slice(start, start + _TILE),)
+        target[strip] = source[strip]
+
+
+def _shortest_step(values: Array) -> int:
+    return min(range(values.ndim), key=lambda dim: (values.shape[dim] == 1, values.strides[dim]))
+
+
+def write(target: Tensor, values: Any, where: Any = None) -> Tensor:
+    """Store `values` in all of `target`, or at a NumPy index. Every write goes through here."""
+    elements = read(target)
+    if not elements.flags.writeable:
+        raise RuntimeError("this tensor reads a NumPy array that is read-only; clone() it first")
+    target._storage._version += 1
+    if where is not None:
+        elements[where] = values
+    elif isinstance(values, np.ndarray):
+        copy_elements(elements, values)
+    else:
+        elements.fill(values)
+    return target
+
+
+def relayout(tensor: Tensor, layout: Layout) -> Tensor:
+    """Change in place how a tensor reads its storage, as ``t_()`` does."""
+    tensor._layout = layout
+    tensor._array = None
+    tensor._storage._version += 1
+    return tensor
+
+
+def check_bounds(layout: Layout, storage: UntypedStorage, of: dtype) -> Layout:
+    """For layouts that come from the user, and not from our own algebra."""
+    shape, strides, offset = layout
+    if len(shape) != len(strides):
+        raise RuntimeError(f"shape {shape} and strides {strides} differ in length")
+    if min(*shape, *strides, offset, 0) < 0:
+        raise RuntimeError(
+            f"shape {shape}, strides {strides} and offset {offset} must not be negative"
+        )
+    slots = storage.nbytes() // of.itemsize
+    if layout.slots_needed() > slots:
+        raise RuntimeError(
+            f"shape {shape}, strides {strides} and offset {offset} reach slot "
+            f"{layout.slots_needed() - 1}, but the storage has only {slots} slots"
+        )
+    return layout
+
+
+def check_overlap(target: Tensor, *sources: object, allow_same: bool = True) -> None:
+    """Refuse a write whose result would depend on the order of the elements.
+
+    Like PyTorch, this spots only the cases that are quick to prove.
+    """
+    layout = target._layout
+    if 0 in layout.strides and not is_dense(layout):
+        for dim, (size, stride) in enumerate(zip(layout.shape, layout.strides, strict=True)):
+            if size > 1 and stride == 0:
+                raise RuntimeError(
+                    f"cannot write in place: dimension {dim} has stride 0, so its {size} "
+                    "elements are one slot of memory. clone() the tensor first"
+                )
+    check_sources(target, *sources, allow_same=allow_same)
+
+
+def check_sources(target: Tensor, *sources: object, allow_same: bool = True) -> None:
+    for source in sources:
+        if not isinstance(source, mytorch.Tensor) or source._storage is not target._storage:
+            continue
+        written, given = _dense_bytes(target), _dense_bytes(source)
+        clash = max(written.start, given.start) < min(written.stop, given.stop)
+        same = written == given and target._layout.strides == source._layout.strides
+        if (clash or source is target) and not (same and allow_same):
+            raise RuntimeError(
+                "cannot write in place: the tensor being written overlaps one being read "
+                f"({target._layout} and {source._layout}). clone() the one being read"
+            )
+
+
+def _dense_bytes(tensor: Tensor) -> range:
+    layout, width = tensor._layout, tensor._dtype.itemsize
+    if not is_dense(layout):
+        return range(0)
+    return range(layout.offset * width, (layout.offset + layout.numel()) * width)
+
+
+def as_number(value: object) -> Number:
+    """An argument that must be one number: Python's, NumPy's or a 0-d tensor."""
+    if isinstance(value, np.generic):
+        value = value.item()
+    elif isinstance(value, mytorch.Tensor) and not value._layout.shape:
+        value = read(value).item()
+    if isinstance(value, (int, float)):
+        if isinstance(value, int) and not -(2**63) <= value < 2**64:
+            raise OverflowError(f"the integer {value} does not fit in 64 bits")
+        return value
+    raise TypeError(f"expected a number, not {describe(value)}")
+
+
+def as_element(value: object, of: dtype) -> Any:
+    return _dtypes.convert_number(as_number(value), of)
+
+
+def describe(value: object) -> str:
+    if isinstance(value, mytorch.Tensor):
+        return f"a tensor of shape {value._layout.shape}"
+    kind = type(value)
+    module = "" if kind.__module__ == "builtins" else f"{kind.__module__}."
+    return f"{module}{kind.__qualname__}"
+
+
+def tensor_list(tensors: object) -> list[Tensor]:
+    if not isinstance(tensors, (tuple, list)):
+        raise TypeError(f"expected a list or tuple of tensors, not {describe(tensors)}")
+    for position, tensor in enumerate(tensors):
+        if not isinstance(tensor, mytorch.Tensor):
+            raise TypeError(f"item {position} must be a tensor, not {describe(tensor)}")
+    return list(tensors)
+
+
+def require_same_dtype(name: str, first: Tensor, *others: Tensor) -> None:
+    for other in others:
+        if other._dtype is not first._dtype:
+            raise RuntimeError(
+                f"{name} needs tensors of one dtype, but got {first._dtype} and {other._dtype}; "
+                "convert one with to()"
+            )
+
+
+def not_for(name: str, of: dtype) -> NotImplementedError:
+    return NotImplementedError(f"{name} is not defined for tensors of dtype {of}")

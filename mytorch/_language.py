@@ -1,0 +1,47 @@
+"""The language of diagrams and checks. Errors from tensors stay in English, as PyTorch's do."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+LANGUAGES = ("en", "ko")
+_current = "en"
+
+
+def set_language(language: str) -> None:
+    """Choose "en" for English or "ko" for Korean."""
+    global _current
+    if language not in LANGUAGES:
+        raise ValueError(f"the language is 'en' or 'ko', not {language!r}")
+    _current = language
+
+
+def get_language() -> str:
+    """The language that was last set."""
+    return _current
+
+
+class Text(NamedTuple):
+    """One message in both languages. Call it to get the current one, with its blanks filled."""
+
+    en: str
+    ko: str
+
+    def __call__(self, **blanks: object) -> str:
+        text = self.in_language(_current)
+        return text.format(**blanks) if blanks else text
+
+    def in_language(self, language: str) -> str:
+        return self.ko if language == "ko" else self.en
+
+    def fill(self, **blanks: object) -> Text:
+        """Fill the blanks in both languages. A blank may itself be a `Text`."""
+
+        def filled(language: str) -> str:
+            values = {
+                name: value.in_language(language) if isinstance(value, Text) else value
+                for name, value in blanks.items()
+            }
+            return self.in_language(language).format(**values)
+
+        return Text(filled("en"), filled("ko"))

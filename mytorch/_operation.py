@@ -1,0 +1,73 @@
+"""The boundary between a user's code and an operation."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextvars import Context
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
+
+import numpy as np
+
+import mytorch
+from mytorch import tracing
+from mytorch._core import describe
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+# Operations run in a copy of this context. In it NumPy does not warn of overflow or of 0/0,
+# which PyTorch never does, and no listener is set, so only the outermost operation is traced.
+_QUIET = Context()
+_QUIET.run(np.seterr, all="ignore")
+_quiet_context = _QUIET.copy
+_current_listener = tracing.listener.get
+
+_NUMPY_SPELLINGS = {"axis": "dim", "keepdims": "keepdim"}
+
+
+def operation(function: Callable[P, R]) -> Callable[P, R]:
+    """Mark a function as a public tensor operation."""
+
+    @wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        if kwargs and ("axis" in kwargs or "keepdims" in kwargs):
+            kwargs = _respell(kwargs)
+        listener = _current_listener()
+        try:
+            if listener is None:
+                return _quiet_context().run(function, *args, **kwargs)
+            return _quiet_context().run(tracing.run_and_report, listener, function, args, kwargs)
+        except AttributeError as error:
+            # Checking each argument beforehand would slow every correct call.
+            if error.name in mytorch.Tensor.__slots__:
+                raise TypeError(
+                    f"{function.__name__}() needs a tensor, not {describe(error.obj)}"
+                ) from None
+            raise
+
+    return call
+
+
+def _respell(kwargs: dict[str, Any]) -> dict[str, Any]:
+    respelt = {_NUMPY_SPELLINGS.get(name, name): value for name, value in kwargs.items()}
+    if len(respelt) != len(kwargs):
+        raise TypeError(f"one argument was given under two names: {', '.join(kwargs)}")
+    return respelt
+
+
+def named(name: str, doc: str | None) -> Callable[[Callable[P, R]], Callable[P, R]]:
+    """`operation`, for a function that is derived from another and needs a name of its own."""
+
+    def decorate(function: Callable[P, R]) -> Callable[P, R]:
+        function.__name__ = function.__qualname__ = name
+        function.__doc__ = doc
+        return operation(function)
+
+    return decorate
+
+
+def body_of(public: Callable[P, R]) -> Callable[P, R]:
+    """An operation without its boundary, for calling from inside another."""
+    body: Callable[P, R] = public.__wrapped__  # type: ignore[attr-defined]
+    return body

@@ -1,0 +1,1 @@
+"""The operations, one file to a family. Each is written once, and bound to Tensor by name."""

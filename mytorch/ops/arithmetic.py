@@ -1,0 +1,270 @@
+"""Arithmetic on two operands, element by element, with broadcasting."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+import mytorch
+from mytorch import _dtypes
+from mytorch._core import adopt, as_element, as_number, not_for, read, require_same_dtype
+from mytorch._dtypes import Number, dtype
+from mytorch._operation import operation
+from mytorch.ops.mapping import (
+    Kernel,
+    apply,
+    apply_floating,
+    common_dtype,
+    result_type,
+    tensor_dtype,
+)
+
+if TYPE_CHECKING:
+    from mytorch._tensor import Tensor
+    from mytorch.ops.mapping import Operand
+
+
+def _scaled(combine: Kernel, alpha: Number, of: dtype) -> Kernel:
+    if type(alpha) is int and alpha == 1:
+        return combine
+    alpha = as_number(alpha)
+    if isinstance(alpha, float) and not of.is_floating_point:
+        raise RuntimeError(f"alpha={alpha} is a float, but the result is {of}")
+    if isinstance(alpha, bool) and of is not _dtypes.bool:
+        raise RuntimeError(f"alpha={alpha} is a bool, but the result is {of}")
+    factor = as_element(alpha, of)
+    return lambda a, b: combine(a, b * factor)
+
+
+@operation
+def add(input: Operand, other: Operand, *, alpha: Number = 1) -> Tensor:
+    """``input + alpha * other``.
+
+    >>> torch.tensor([[10], [20]]) + torch.tensor([1, 2, 3])
+    tensor([[11, 12, 13],
+            [21, 22, 23]])
+    """
+    of = result_type(input, other)
+    return apply(_scaled(np.add, alpha, of), of, input, other)
+
+
+def _is_boolean(operand: Operand) -> bool:
+    return (
+        operand._dtype is _dtypes.bool
+        if isinstance(operand, mytorch.Tensor)
+        else (isinstance(operand, (bool, np.bool_)))
+    )
+
+
+@operation
+def sub(input: Operand, other: Operand, *, alpha: Number = 1) -> Tensor:
+    """``input - alpha * other``."""
+    if _is_boolean(input) or _is_boolean(other):
+        raise RuntimeError("cannot subtract with booleans; ~mask inverts, and a ^ b compares")
+    of = result_type(input, other)
+    return apply(_scaled(np.subtract, alpha, of), of, input, other)
+
+
+def _scale(kernel: Kernel, of: dtype, input: Operand, other: Operand) -> Tensor:
+    """`apply`, except that one number as the second operand is not first rounded to float16."""
+    if of is _dtypes.float16 and (not isinstance(other, mytorch.Tensor) or other.numel() == 1):
+        exact = np.float32(other.item() if isinstance(other, mytorch.Tensor) else other)
+        return apply(lambda a, b: kernel(a, np.full_like(b, exact)), of, input, other)
+    return apply(kernel, of, input, other)
+
+
+@operation
+def mul(input: Operand, other: Operand) -> Tensor:
+    """``input * other``, element by element. The matrix product is ``@``."""
+    return _scale(np.multiply, result_type(input, other), input, other)
+
+
+def _dividing(name: str, kernel: Kernel, of: dtype) -> Kernel:
+    def divide(a: Any, b: Any) -> Any:
+        if of is _dtypes.bool:
+            raise not_for(name, of)
+        if not of.is_floating_point and a.size and not b.all():
+            raise RuntimeError(f"{name} divides an integer by zero")
+        return kernel(a, b)
+
+    return divide
+
+
+def _divide_towards_zero(a: Any, b: Any) -> Any:
+    return np.trunc(a / b) if a.dtype.kind == "f" else (a - np.fmod(a, b)) // b
+
+
+@operation
+def div(input: Operand, other: Operand, *, rounding_mode: str | None = None) -> Tensor:
+    """``input / other``, a float even for integers, unless rounded by "floor" or "trunc".
+
+    >>> torch.tensor([7, -7]) / 2
+    tensor([ 3.5000, -3.5000])
+    """
+    of = result_type(input, other)
+    if rounding_mode is None:
+        return _scale(np.divide, _dtypes.floating(of), input, other)
+    if rounding_mode not in ("floor", "trunc"):
+        raise RuntimeError(f"rounding_mode is None, 'floor' or 'trunc', not {rounding_mode!r}")
+    kernel = np.floor_divide if rounding_mode == "floor" else _divide_towards_zero
+    return _scale(_dividing("div", kernel, of), of, input, other)
+
+
+@operation
+def true_divide(input: Operand, other: Operand) -> Tensor:
+    """``input / other``."""
+    return div(input, other)
+
+
+@operation
+def floor_divide(input: Operand, other: Operand) -> Tensor:
+    """``input // other``, rounded down as in Python."""
+    return div(input, other, rounding_mode="floor")
+
+
+@operation
+def remainder(input: Operand, other: Operand) -> Tensor:
+    """``input % other``, with the sign of `other` as in Python."""
+    of = result_type(input, other)
+    kernel = _dividing("remainder", _remainder, of)
+    if not isinstance(input, mytorch.Tensor):
+        input = adopt(np.array(input).astype(of._numpy))
+    return apply(kernel, of, input, other)
+
+
+def _remainder(a: Any, b: Any) -> Any:
+    rest = np.fmod(a, b)  # NumPy's own remainder gives a zero the other sign
+    return np.where((rest != 0) & ((rest < 0) != (b < 0)), rest + b, rest)
+
+
+@operation
+def fmod(input: Tensor, other: Operand) -> Tensor:
+    """The remainder with the sign of `input`, as in C."""
+    of = result_type(input, other)
+    return apply(_dividing("fmod", np.fmod, of), of, input, other)
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    if base.dtype.kind == "b":
+        raise not_for("pow", _dtypes.bool)
+    if base.dtype.kind != "i":
+        return np.power(base, exponent)
+    # A negative power is a fraction, which is cut to 0 unless the base is 1 or -1.
+    result = np.power(base, np.where(exponent < 0, exponent % 2, exponent))
+    return np.where((exponent < 0) & (base != 1) & (base != -1), 0, result)
+
+
+@operation
+def pow(input: Operand, exponent: Operand) -> Tensor:
+    """``input ** exponent``."""
+    of = result_type(input, exponent)
+    if isinstance(exponent, mytorch.Tensor):
+        result = apply(_power, of, input, exponent)
+        return result if isinstance(input, mytorch.Tensor) else adopt(read(result).copy())
+    power = as_number(exponent)
+    if power < 0 and not of.is_floating_point:
+        raise RuntimeError(f"integers cannot be raised to the negative power {power}")
+    if power in (0, 1):
+        return apply(np.copy if power else np.ones_like, of, input)
+    element = as_element(power, of)
+    if of.is_floating_point and of is not _dtypes.float16 and power in _QUICK_POWERS:
+        return apply(_QUICK_POWERS[power], of, input)
+    return apply(lambda base: _power(base, element), of, input)
+
+
+_QUICK_POWERS: dict[float, Kernel] = {2: np.square, 0.5: np.sqrt, -0.5: lambda x: 1 / np.sqrt(x)}
+
+
+@operation
+def maximum(input: Tensor, other: Tensor) -> Tensor:
+    """The larger of each pair of elements."""
+    return apply(np.maximum, tensor_dtype(input, other), input, other)
+
+
+@operation
+def minimum(input: Tensor, other: Tensor) -> Tensor:
+    """The smaller of each pair of elements."""
+    return apply(np.minimum, tensor_dtype(input, other), input, other)
+
+
+@operation
+def clamp(input: Tensor, min: Operand | None = None, max: Operand | None = None) -> Tensor:
+    """Raise what is below `min` and lower what is above `max`.
+
+    >>> torch.tensor([-2, 0, 5]).clamp(min=0)
+    tensor([0, 0, 5])
+    """
+    limits = [
+        (f, bound) for f, bound in ((np.maximum, min), (np.minimum, max)) if bound is not None
+    ]
+    if not limits:
+        raise RuntimeError("clamp needs min, max or both")
+    bounds = [bound for _, bound in limits]
+    tensors = [bound for bound in bounds if isinstance(bound, mytorch.Tensor)]
+    if len(tensors) < len(bounds):
+        bounds, tensors = [as_number(bound) for bound in bounds], []
+    of = common_dtype(input, *bounds)
+    if of is _dtypes.bool and len(tensors) != 1:
+        raise not_for("clamp", of)
+    numbers = [] if tensors else [as_element(bound, of) for bound in bounds]
+
+    def limit(values: Any, *given: Any) -> Any:
+        for (function, _), bound in zip(limits, given or numbers, strict=True):
+            values = function(bound, values)
+        return values
+
+    return apply(limit, of, input, *tensors)
+
+
+@operation
+def clamp_min(input: Tensor, min: Operand) -> Tensor:
+    """`clamp` from below."""
+    return clamp(input, min=min)
+
+
+@operation
+def clamp_max(input: Tensor, max: Operand) -> Tensor:
+    """`clamp` from above."""
+    return clamp(input, max=max)
+
+
+@operation
+def atan2(input: Tensor, other: Tensor) -> Tensor:
+    """The angle of the point whose y is `input` and whose x is `other`."""
+    return apply_floating(np.arctan2, input, other)
+
+
+def _floats_only(name: str, kernel: Kernel, of: dtype, *operands: Operand) -> Tensor:
+    result = apply(kernel, _dtypes.floating(of), *operands)
+    if not of.is_floating_point:
+        raise not_for(name, of)
+    return result
+
+
+@operation
+def hypot(input: Tensor, other: Tensor) -> Tensor:
+    """``sqrt(input**2 + other**2)``."""
+    return _floats_only("hypot", np.hypot, tensor_dtype(input, other), input, other)
+
+
+@operation
+def logaddexp(input: Tensor, other: Tensor) -> Tensor:
+    """``log(exp(input) + exp(other))``, without overflow."""
+    return _floats_only("logaddexp", np.logaddexp, tensor_dtype(input, other), input, other)
+
+
+@operation
+def lerp(input: Tensor, end: Tensor, weight: Operand) -> Tensor:
+    """The point `weight` of the way from `input` to `end`."""
+    require_same_dtype("lerp", input, end)
+    if isinstance(weight, mytorch.Tensor):
+        if weight._layout.shape:
+            require_same_dtype("lerp", input, weight)
+        return _floats_only("lerp", _between, input._dtype, input, end, weight)
+    share = as_number(weight)
+    return _floats_only("lerp", lambda a, b: _between(a, b, share), input._dtype, input, end)
+
+
+def _between(a: Any, b: Any, weight: Any) -> Any:
+    return np.where(abs(weight) < 0.5, a + weight * (b - a), b + (weight - 1) * (b - a))

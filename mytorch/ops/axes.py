@@ -1,0 +1,291 @@
+"""Views that reorder, add, drop or repeat dimensions. The algebra is in _layout.py."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
+
+from mytorch import _layout
+from mytorch._core import check_bounds, relayout, require_same_dtype, tensor_list, view_of
+from mytorch._layout import Layout, wrap_dim
+from mytorch._operation import body_of, named, operation
+from mytorch._size import Ints, Size, as_ints, checked_shape, distinct_dims, one_or_many, spread
+
+if TYPE_CHECKING:
+    from mytorch._tensor import Tensor
+
+P = ParamSpec("P")
+
+# Programs ask for the same few layouts again and again.
+_transposed = lru_cache(maxsize=1024)(Layout.transpose)
+_unsqueezed = lru_cache(maxsize=1024)(Layout.unsqueeze)
+_expanded = lru_cache(maxsize=1024)(Layout.expand)
+
+
+@lru_cache(maxsize=1024)
+def _permuted(layout: Layout, dims: tuple[int, ...]) -> Layout:
+    ndim = len(layout.shape)
+    return layout.permute(distinct_dims(dims, ndim) if len(dims) == ndim else dims)
+
+
+@operation
+def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
+    """A view with two dimensions swapped.
+
+    >>> torch.zeros(2, 3, 4).transpose(0, 2).stride()
+    (1, 4, 12)
+    """
+    layout = input._layout
+    ndim = len(layout.shape)
+    dim0, dim1 = wrap_dim(dim0, ndim), wrap_dim(dim1, ndim)
+    return view_of(input, _transposed(layout, dim0, dim1) if ndim else layout)
+
+
+@operation
+def swapaxes(input: Tensor, axis0: int, axis1: int) -> Tensor:
+    """NumPy's name for `transpose`."""
+    return transpose(input, axis0, axis1)
+
+
+@operation
+def t(input: Tensor) -> Tensor:
+    """The transpose of a matrix, as a view. A vector stays as it is.
+
+    >>> torch.arange(6).view(2, 3).t()
+    tensor([[0, 3],
+            [1, 4],
+            [2, 5]])
+    """
+    layout = input._layout
+    if len(layout.shape) > 2:
+        raise RuntimeError(f"t() is for matrices, not shape {layout.shape}; use transpose()")
+    return view_of(input, _transposed(layout, 0, 1) if len(layout.shape) == 2 else layout)
+
+
+@named("T", "A view with the dimensions in reverse order.")
+def reverse_dims(input: Tensor) -> Tensor:
+    shape, strides, offset = input._layout
+    return view_of(input, Layout(shape[::-1], strides[::-1], offset))
+
+
+@named("H", "The transpose of a matrix; with real numbers there is nothing to conjugate.")
+def matrix_adjoint(input: Tensor) -> Tensor:
+    if len(input._layout.shape) > 2:
+        raise RuntimeError(f"H is for matrices, not shape {input._layout.shape}; use mH")
+    return adjoint(input)
+
+
+@operation
+def adjoint(input: Tensor) -> Tensor:
+    """A view with the last two dimensions swapped."""
+    shape = input._layout.shape
+    if len(shape) == 1:
+        raise RuntimeError(f"a matrix transpose needs two dimensions, but the shape is {shape}")
+    return transpose(input, -2, -1) if shape else input
+
+
+@operation
+def real(input: Tensor) -> Tensor:
+    """The tensor itself: mytorch has no complex numbers."""
+    return view_of(input, input._layout)
+
+
+@operation
+def permute(input: Tensor, dims: Sequence[int]) -> Tensor:
+    """A view whose dimension ``k`` is the input's dimension ``dims[k]``.
+
+    >>> torch.zeros(32, 48, 3).permute(2, 0, 1).shape
+    torch.Size([3, 32, 48])
+    """
+    return view_of(input, _permuted(input._layout, as_ints(dims)))
+
+
+@named("permute", permute.__doc__)
+def permute_method(input: Tensor, *order: Ints, dims: Sequence[int] | None = None) -> Tensor:
+    return view_of(input, _permuted(input._layout, spread(order, dims)))
+
+
+@operation
+def movedim(input: Tensor, source: Ints, destination: Ints) -> Tensor:
+    """A view with some dimensions moved to new places; the others keep their order."""
+    if len(one_or_many(source)) != len(one_or_many(destination)):
+        raise RuntimeError(f"source {source} and destination {destination} differ in length")
+    ndim = len(input._layout.shape)
+    sources = [wrap_dim(dim, ndim) for dim in one_or_many(source)]
+    places = distinct_dims([wrap_dim(dim, ndim) for dim in one_or_many(destination)], ndim)
+    moved = dict(zip(places, distinct_dims(sources, ndim), strict=True))
+    others = (dim for dim in range(ndim) if dim not in sources)
+    return permute(input, [moved[dim] if dim in moved else next(others) for dim in range(ndim)])
+
+
+@operation
+def squeeze(input: Tensor, dim: Ints | None = None) -> Tensor:
+    """A view without the dimensions of size 1: all of them, or only those named.
+
+    >>> torch.zeros(1, 3, 1).squeeze(2).shape
+    torch.Size([1, 3])
+    """
+    layout = input._layout
+    ndim = len(layout.shape)
+    return view_of(input, layout.squeeze(range(ndim) if dim is None else distinct_dims(dim, ndim)))
+
+
+@named("squeeze", squeeze.__doc__)
+def squeeze_method(input: Tensor, *dims: Ints, dim: Ints | None = None) -> Tensor:
+    return squeeze(input, spread(dims, None if dim is None else one_or_many(dim)) if dims else dim)
+
+
+@operation
+def unsqueeze(input: Tensor, dim: int) -> Tensor:
+    """A view with a new dimension of size 1 at position `dim`.
+
+    >>> torch.zeros(3).unsqueeze(1).shape
+    torch.Size([3, 1])
+    """
+    layout = input._layout
+    return view_of(input, _unsqueezed(layout, wrap_dim(dim, len(layout.shape) + 1)))
+
+
+@operation
+def expand(input: Tensor, *sizes: Ints, size: Sequence[int] | None = None) -> Tensor:
+    """A view that repeats dimensions of size 1, by giving them stride 0. -1 keeps a size.
+
+    >>> torch.zeros(3, 1).expand(-1, 4).stride()
+    (1, 0)
+    """
+    return view_of(input, _expanded(input._layout, spread(sizes, size)))
+
+
+@operation
+def expand_as(input: Tensor, other: Tensor) -> Tensor:
+    """`expand` to the shape of `other`."""
+    return expand(input, other._layout.shape)
+
+
+@operation
+def broadcast_to(input: Tensor, size: Sequence[int]) -> Tensor:
+    """NumPy's name for `expand`."""
+    return expand(input, as_ints(size))
+
+
+@named("broadcast_to", broadcast_to.__doc__)
+def broadcast_to_method(input: Tensor, *sizes: Ints, size: Sequence[int] | None = None) -> Tensor:
+    return expand(input, *sizes, size=size)
+
+
+def broadcast_shapes(*shapes: Ints) -> Size:
+    """The shape that tensors of these shapes broadcast to.
+
+    >>> torch.broadcast_shapes((5, 1), (3,))
+    torch.Size([5, 3])
+    """
+    return Size(_layout.broadcast_shapes(*(checked_shape(one_or_many(s)) for s in shapes)))
+
+
+@operation
+def broadcast_tensors(*tensors: Tensor) -> tuple[Tensor, ...]:
+    """Each tensor, expanded to the shape that they all broadcast to."""
+    shape = _layout.broadcast_shapes(*(each._layout.shape for each in tensors))
+    return tuple(each if each._layout.shape == shape else expand(each, shape) for each in tensors)
+
+
+@operation
+def meshgrid(*tensors: Any, indexing: str | None = None) -> tuple[Tensor, ...]:
+    """Views that spread each vector along its own dimension of one grid.
+
+    >>> rows, columns = torch.meshgrid(torch.arange(2), torch.arange(3), indexing="ij")
+    >>> columns.stride()
+    (0, 1)
+    """
+    vectors = tensor_list(
+        tensors[0] if tensors and isinstance(tensors[0], (list, tuple)) else tensors
+    )
+    if not vectors or any(len(vector._layout.shape) > 1 for vector in vectors):
+        raise RuntimeError(f"meshgrid needs vectors, not {[v._layout.shape for v in vectors]}")
+    if indexing not in (None, "ij", "xy"):
+        raise RuntimeError(f"indexing must be 'ij' or 'xy', not {indexing!r}")
+    require_same_dtype("meshgrid", *vectors)
+    places = list(range(len(vectors)))
+    if indexing == "xy":
+        places[:2] = places[:2][::-1]
+    shape = [vectors[place]._layout.numel() for place in places]
+    return tuple(
+        vector.view([-1 if dim == place else 1 for dim in range(len(shape))]).expand(shape)
+        for vector, place in zip(vectors, places, strict=True)
+    )
+
+
+@operation
+def diagonal(input: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1) -> Tensor:
+    """A view of a diagonal, `offset` places above the main one.
+
+    >>> torch.zeros(3, 3).diagonal().stride()
+    (4,)
+    """
+    ndim = len(input._layout.shape)
+    (above,) = as_ints((offset,))
+    return view_of(input, input._layout.diagonal(above, wrap_dim(dim1, ndim), wrap_dim(dim2, ndim)))
+
+
+@operation
+def unfold(input: Tensor, dimension: int, size: int, step: int) -> Tensor:
+    """A view of every window of `size` elements, `step` apart. The windows may overlap.
+
+    >>> torch.arange(4).unfold(0, 2, 1)
+    tensor([[0, 1],
+            [1, 2],
+            [2, 3]])
+    """
+    dim = wrap_dim(dimension, len(input._layout.shape))
+    return view_of(input, input._layout.unfold(dim, *as_ints((size, step))))
+
+
+@operation
+def as_strided(
+    input: Tensor, size: Sequence[int], stride: Sequence[int], storage_offset: int | None = None
+) -> Tensor:
+    """A view with any layout that stays inside the storage.
+
+    >>> torch.arange(9).as_strided((3,), (4,))
+    tensor([0, 4, 8])
+    """
+    (offset,) = as_ints((input._layout.offset if storage_offset is None else storage_offset,))
+    layout = Layout(as_ints(size), as_ints(stride), offset)
+    return view_of(input, check_bounds(layout, input._storage, input._dtype))
+
+
+def _at_least(name: str, new_dims: list[tuple[int, ...]]) -> Callable[..., Any]:
+    """`new_dims[n]` says where a tensor of n dimensions gets more."""
+
+    def pad(input: Tensor) -> Tensor:
+        ndim = len(input._layout.shape)
+        for dim in new_dims[ndim] if ndim < len(new_dims) else ():
+            input = unsqueeze(input, dim)
+        return input
+
+    @named(name, f"Each tensor, viewed with at least {len(new_dims)} dimensions.")
+    def at_least(*tensors: Any) -> Any:
+        if len(tensors) == 1 and not isinstance(tensors[0], (list, tuple)):
+            return pad(tensors[0])
+        return tuple(map(pad, tensors[0] if len(tensors) == 1 else tensors))
+
+    return at_least
+
+
+atleast_1d = _at_least("atleast_1d", [(0,)])
+atleast_2d = _at_least("atleast_2d", [(0, 0), (0,)])
+atleast_3d = _at_least("atleast_3d", [(0, 0, 0), (0, -1), (-1,)])
+
+
+def in_place(
+    view: Callable[Concatenate[Tensor, P], Tensor],
+) -> Callable[Concatenate[Tensor, P], Tensor]:
+    """The ``_`` form of a view operation: the tensor itself takes the view's layout."""
+    body = body_of(view)
+
+    @named(f"{view.__name__}_", f"Like `{view.__name__}`, but changes this tensor's own layout.")
+    def change(input: Tensor, /, *args: P.args, **kwargs: P.kwargs) -> Tensor:
+        return relayout(input, body(input, *args, **kwargs)._layout)
+
+    return change

@@ -1,0 +1,115 @@
+"""The smallest and the largest elements, and where they are."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, overload
+
+import numpy as np
+
+import mytorch
+from mytorch import _dtypes, return_types
+from mytorch._core import adopt, read
+from mytorch._operation import operation
+from mytorch._size import Ints, as_ints
+from mytorch.ops.reductions import Axes, axes_of, checked_flag
+
+if TYPE_CHECKING:
+    from mytorch._tensor import Tensor
+
+
+def nonempty_axes(name: str, input: Tensor, dim: Ints | None) -> Axes:
+    axes, shape = axes_of(input, dim), input._layout.shape
+    if 0 in shape and any(shape[axis] == 0 for axis in axes):
+        whole = dim is None or dim in ((), [])
+        error = RuntimeError if whole and not name.startswith("arg") else IndexError
+        raise error(f"{name} has no elements to choose from: the shape is {shape}")
+    return axes
+
+
+def _extreme(name: str, pick: np.ufunc, input: Tensor, dim: Ints | None, keepdim: bool) -> Tensor:
+    axes = nonempty_axes(name, input, dim)
+    return adopt(pick.reduce(read(input), axes, None, None, checked_flag(keepdim)))
+
+
+def _position(name: str, input: Tensor, dim: int | None, keepdim: bool) -> Tensor:
+    axes = nonempty_axes(
+        name, input, dim if dim is None or type(dim) is int else as_ints((dim,))[0]
+    )
+    values = read(input)
+    find = values.argmin if name.endswith("min") else values.argmax
+    return adopt(find(None if dim is None or not axes else axes[0], keepdims=checked_flag(keepdim)))
+
+
+def _arg_extreme(name: str, input: Tensor, dim: int | None, keepdim: bool) -> Tensor:
+    if input._dtype is _dtypes.bool:
+        raise RuntimeError(f"{name} does not take booleans; convert them with int() first")
+    return _position(name, input, dim, keepdim)
+
+
+@operation
+def amin(input: Tensor, dim: Ints | None = (), keepdim: bool = False) -> Tensor:
+    """The smallest elements along any dimensions, without their positions."""
+    return _extreme("amin", np.minimum, input, dim, keepdim)
+
+
+@operation
+def amax(input: Tensor, dim: Ints | None = (), keepdim: bool = False) -> Tensor:
+    """The largest elements along any dimensions, without their positions."""
+    return _extreme("amax", np.maximum, input, dim, keepdim)
+
+
+@operation
+def argmin(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Tensor:
+    """The position of the first smallest element along `dim`, or in the flattened tensor.
+
+    >>> torch.tensor([[4, 1, 1], [0, 5, 6]]).argmin(dim=1)
+    tensor([1, 0])
+    """
+    return _arg_extreme("argmin", input, dim, keepdim)
+
+
+@operation
+def argmax(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Tensor:
+    """The position of the first largest element along `dim`, or in the flattened tensor."""
+    return _arg_extreme("argmax", input, dim, keepdim)
+
+
+def _min_or_max(name: str, input: Tensor, dim: Any, keepdim: bool, other: Tensor | None) -> Any:
+    smallest = name == "min"
+    if isinstance(dim, mytorch.Tensor) and other is None:
+        dim, other = None, dim
+    if (dim is None and keepdim) or (dim is not None and other is not None):
+        raise TypeError(f"{name} takes nothing, or dim and keepdim, or another tensor")
+    if other is not None:
+        return input.minimum(other) if smallest else input.maximum(other)
+    if dim is None:
+        return _extreme(name, np.minimum if smallest else np.maximum, input, None, False)
+    indices = _position(name, input, dim, keepdim)
+    values = _extreme(name, np.minimum if smallest else np.maximum, input, dim, keepdim)
+    return (return_types.min if smallest else return_types.max)(values, indices)
+
+
+@overload
+def min(input: Tensor, other: Tensor = ...) -> Tensor: ...
+@overload
+def min(input: Tensor, dim: int, keepdim: bool = False) -> return_types.min: ...
+@operation  # type: ignore[misc]
+def min(input: Tensor, dim: Any = None, keepdim: bool = False, *, other: Any = None) -> Any:
+    """The smallest element; along `dim`, also the positions; of two tensors, `minimum`.
+
+    >>> torch.tensor([[4, 1], [0, 5]]).min(dim=0)
+    torch.return_types.min(
+    values=tensor([0, 1]),
+    indices=tensor([1, 0]))
+    """
+    return _min_or_max("min", input, dim, keepdim, other)
+
+
+@overload
+def max(input: Tensor, other: Tensor = ...) -> Tensor: ...
+@overload
+def max(input: Tensor, dim: int, keepdim: bool = False) -> return_types.max: ...
+@operation  # type: ignore[misc]
+def max(input: Tensor, dim: Any = None, keepdim: bool = False, *, other: Any = None) -> Any:
+    """The largest element; along `dim`, also the positions; of two tensors, `maximum`."""
+    return _min_or_max("max", input, dim, keepdim, other)

@@ -1,0 +1,212 @@
+"""Tensors made from existing data: Python lists, NumPy arrays and other libraries' tensors."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Unpack
+
+import numpy as np
+
+import mytorch
+from mytorch import _dtypes
+from mytorch._core import adopt, as_element, assemble, copy_of, describe, read, view_of
+from mytorch._device import device
+from mytorch._dtypes import dtype
+from mytorch._layout import Layout, Shape
+from mytorch._memory_order import for_copy
+from mytorch._operation import named, operation
+from mytorch._size import Size, as_ints
+from mytorch._storage import Array, UntypedStorage
+from mytorch.ops.creation import Options, blank, chosen_dtype
+
+if TYPE_CHECKING:
+    from mytorch._tensor import Tensor
+
+_MAX_DIMENSIONS = 64
+
+
+def _is_sequence(data: object) -> bool:
+    if isinstance(data, np.ndarray):
+        return data.ndim > 0
+    return isinstance(data, (list, tuple, Sequence)) and not isinstance(data, (str, bytes))
+
+
+def _flatten(data: Any) -> tuple[Shape, list[Any]]:
+    """The shape of nested sequences, and their innermost items in row-major order."""
+    shape: list[int] = []
+    level = [data]
+    while level and _is_sequence(level[0]):
+        size = len(level[0])
+        for item in level:
+            if not _is_sequence(item):
+                raise TypeError(f"dimension {len(shape)} mixes sequences with {item!r}")
+            if len(item) != size:
+                raise ValueError(
+                    f"the sequences in dimension {len(shape)} differ in length: {size} and "
+                    f"{len(item)}. A tensor is rectangular"
+                )
+        shape.append(size)
+        if len(shape) > _MAX_DIMENSIONS:
+            raise ValueError(f"the data is nested more than {_MAX_DIMENSIONS} deep")
+        level = [inner for item in level for inner in item]
+    return tuple(shape), level
+
+
+def _dtype_of_item(item: object) -> dtype:
+    if isinstance(item, (np.generic, np.ndarray)):
+        return _dtypes.of_array(item)
+    if isinstance(item, (int, float)):
+        return _dtypes.of_number(item)
+    if isinstance(item, mytorch.Tensor):
+        return item._dtype
+    if _is_sequence(item):
+        raise TypeError(f"the data mixes numbers with the sequence {item!r}")
+    if isinstance(item, str):
+        raise ValueError(f"a tensor holds numbers, not strings such as {item!r}")
+    raise RuntimeError(f"a tensor holds numbers, not {describe(item)}")
+
+
+def _number_in(item: Any, of: dtype) -> Any:
+    if isinstance(item, mytorch.Tensor):
+        if item._layout.numel() != 1:
+            kind = ValueError if of.is_floating_point else TypeError
+            raise kind(
+                f"tensor() wants numbers, but the list holds {describe(item)}; "
+                "to join tensors, use torch.stack"
+            )
+        item = read(item)
+    if isinstance(item, (np.generic, np.ndarray)):
+        item = item.item()
+    if of.is_floating_point:
+        return item
+    if isinstance(item, int) and not -(2**63) <= item < 2**63:
+        raise ValueError(f"the integer {item} does not fit in 64 bits")
+    return as_element(item, of)
+
+
+def from_nested(data: Any, of: dtype | None) -> Tensor:
+    if isinstance(data, (str, bytes)):
+        raise TypeError(f"a tensor holds numbers, not the text {data!r}")
+    shape, items = _flatten(data)
+    kinds = set(map(type, items))
+    plain = kinds <= {bool, int, float}
+    if plain:
+        found = {_dtypes.of_number(kind()) for kind in kinds}
+    else:
+        found = set(map(_dtype_of_item, items))
+    if of is None:
+        of = found.pop() if found else _dtypes.get_default_dtype()
+        for other in found:
+            of = _dtypes.promote_types(of, other)
+    values = np.empty(shape, of._numpy)
+    if plain and (of.is_floating_point or float not in kinds):
+        try:
+            values.reshape(-1)[:] = items
+            return adopt(values)
+        except OverflowError:
+            pass  # go one by one, which wraps or names the number that does not fit
+    values.reshape(-1)[:] = [_number_in(item, of) for item in items]
+    return adopt(values)
+
+
+def share_array(values: Array) -> Tensor:
+    of = _dtypes.of_array(values)
+    if any(stride < 0 or stride % of.itemsize for stride in values.strides):
+        raise ValueError(
+            f"the array's strides {values.strides} are not all multiples of its element size that "
+            "are 0 or more, as a tensor's must be. Pass array.copy()"
+        )
+    layout = Layout(values.shape, tuple(stride // of.itemsize for stride in values.strides))
+    span = np.lib.stride_tricks.as_strided(values, (layout.slots_needed(),), (of.itemsize,))
+    return assemble(UntypedStorage(span), layout, of)
+
+
+def _convert(data: Any, options: Options, *, copy: bool) -> Tensor:
+    if isinstance(data, np.ndarray):
+        data = share_array(data) if copy else from_numpy(data)
+    if not isinstance(data, mytorch.Tensor):
+        of = chosen_dtype(options)
+        return from_nested(data, None if options.get("dtype") is None else of)
+    of = chosen_dtype(options, data._dtype)
+    return copy_of(data, for_copy(data._layout), of) if copy or of is not data._dtype else data
+
+
+@operation
+def tensor(data: Any, **options: Unpack[Options]) -> Tensor:
+    """A tensor that holds a *copy* of a number, nested lists or an array.
+
+    >>> torch.tensor([[1, 2], [3, 4.5]])
+    tensor([[1.0000, 2.0000],
+            [3.0000, 4.5000]])
+    """
+    return _convert(data, options, copy=True)
+
+
+@operation
+def as_tensor(data: Any, dtype: dtype | None = None, device: str | device | None = None) -> Tensor:
+    """Like `tensor`, but shares the memory of an array or tensor that has the right dtype."""
+    return _convert(data, {"dtype": dtype, "device": device}, copy=False)
+
+
+@operation
+def new_tensor(input: Tensor, data: Any, **options: Unpack[Options]) -> Tensor:
+    """A copy of `data`, with this tensor's dtype."""
+    return _convert(data, {"dtype": chosen_dtype(options, input._dtype)}, copy=True)
+
+
+@operation
+def from_numpy(ndarray: Array, /) -> Tensor:
+    """A tensor over a NumPy array's own memory: a write to either shows in both.
+
+    >>> a = np.array([1, 2, 3])
+    >>> x = torch.from_numpy(a)
+    >>> a[0] = 9
+    >>> x
+    tensor([9, 2, 3])
+    """
+    if not isinstance(ndarray, np.ndarray):
+        raise TypeError(f"from_numpy needs a NumPy array, not {describe(ndarray)}")
+    if not ndarray.flags.writeable:
+        warnings.warn("the array is read-only, so the tensor is too", UserWarning, stacklevel=3)
+    return share_array(ndarray)
+
+
+@operation
+def from_dlpack(ext_tensor: Any) -> Tensor:
+    """A tensor over the memory of another library's tensor, such as PyTorch's."""
+    return share_array(np.from_dlpack(ext_tensor))
+
+
+def construct(of: dtype | None, args: tuple[Any, ...]) -> Tensor:
+    """The old constructors: whole numbers are sizes, and anything else is data."""
+    data = args[0] if len(args) == 1 else Size(as_ints(args or (0,)))
+    if isinstance(data, mytorch.Tensor):
+        if of not in (None, data._dtype):
+            raise TypeError(f"expected a tensor of dtype {of}, not {data._dtype}; use to()")
+        return view_of(data, data._layout)
+    if isinstance(data, (Size, int, np.integer)):
+        return blank(as_ints(data if isinstance(data, Size) else (data,)), {}, of)
+    if not _is_sequence(data):
+        raise TypeError(f"expected sizes or a sequence, not {data!r}; use torch.tensor({data!r})")
+    return _convert(data, {"dtype": of or _dtypes.get_default_dtype()}, copy=False)
+
+
+def _constructor(of: dtype) -> Callable[..., Tensor]:
+    @named(f"{of._legacy_name}Tensor", f"A tensor of dtype {of}, from sizes or from data.")
+    def make(*args: Any) -> Tensor:
+        return construct(of, args)
+
+    make.dtype = of  # type: ignore[attr-defined]
+    return make
+
+
+BoolTensor = _constructor(_dtypes.bool)
+ByteTensor = _constructor(_dtypes.uint8)
+CharTensor = _constructor(_dtypes.int8)
+ShortTensor = _constructor(_dtypes.int16)
+IntTensor = _constructor(_dtypes.int32)
+LongTensor = _constructor(_dtypes.int64)
+HalfTensor = _constructor(_dtypes.float16)
+FloatTensor = _constructor(_dtypes.float32)
+DoubleTensor = _constructor(_dtypes.float64)

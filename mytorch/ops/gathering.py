@@ -1,0 +1,224 @@
+"""Reading and writing at listed positions along one dimension."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+import mytorch
+from mytorch import _dtypes
+from mytorch._core import adopt, as_element, describe, read, require_same_dtype
+from mytorch._dtypes import Number
+from mytorch._layout import broadcast_shapes, wrap_dim
+from mytorch._memory_order import for_copy
+from mytorch._operation import operation
+from mytorch._storage import Array
+
+if TYPE_CHECKING:
+    from mytorch._tensor import Tensor
+
+_INDEX_DTYPES = (_dtypes.int64, _dtypes.int32)
+
+
+def _elements(tensor: Tensor) -> Array:
+    """These operations treat a 0-d tensor as a vector of one element."""
+    return np.atleast_1d(read(tensor))
+
+
+def _check_range(positions: Array, low: int, size: int, error: type[Exception]) -> None:
+    if positions.size and not low <= positions.min() <= positions.max() < size:
+        wrong = positions[(positions < low) | (positions >= size)][0]
+        raise error(f"index {wrong} is out of range: it must be from {low} to {size - 1}")
+
+
+def _points(name: str, values: Array, dim: int, index: Tensor) -> tuple[Array, ...]:
+    """A NumPy index that takes `dim` from `index`, and the rest from each element's own place."""
+    positions = _elements(index)
+    if index._dtype not in _INDEX_DTYPES:
+        raise RuntimeError(f"{name} needs an index of int64 or int32, not {index._dtype}")
+    if positions.ndim != values.ndim or any(
+        positions.shape[d] > values.shape[d] for d in range(values.ndim) if d != dim
+    ):
+        raise RuntimeError(
+            f"{name} needs an index with as many dimensions as the tensor, and no larger outside "
+            f"dimension {dim}, but their shapes are {positions.shape} and {values.shape}"
+        )
+    _check_range(positions, 0, values.shape[dim], RuntimeError)
+    points = list(np.indices(positions.shape, sparse=True))
+    points[dim] = positions
+    return tuple(points)
+
+
+@operation
+def gather(input: Tensor, dim: int, index: Tensor) -> Tensor:
+    """For ``dim=1``: ``result[i, j] = input[i, index[i, j]]``.
+
+    >>> torch.tensor([[1, 2], [3, 4]]).gather(1, torch.tensor([[1], [0]]))
+    tensor([[2],
+            [3]])
+    """
+    values, shape = _elements(input), index._layout.shape
+    dim = wrap_dim(dim, values.ndim)
+    if 0 in shape:
+        return input.new_empty(shape)
+    return adopt(values[_points("gather", values, dim, index)].reshape(shape))
+
+
+def _scatter(
+    name: str, input: Tensor, dim: int, index: Tensor, src: Tensor | Number, how: np.ufunc | None
+) -> Tensor:
+    result = _elements(input).copy()
+    dim = wrap_dim(dim, result.ndim)
+    if isinstance(src, mytorch.Tensor):
+        require_same_dtype(name, input, src)
+    if index._layout.numel():
+        points = _points(name, result, dim, index)
+        if isinstance(src, mytorch.Tensor):
+            wanted, values = points[dim].shape, _elements(src)
+            if values.ndim != len(wanted) or any(map(int.__gt__, wanted, values.shape)):
+                raise RuntimeError(f"{name}: src {values.shape} does not cover the index {wanted}")
+            values = values[tuple(map(slice, wanted))]
+        else:
+            values = as_element(src, input._dtype)
+        if how is None:
+            result[points] = values
+        else:
+            how.at(result, points, values)
+    return adopt(result.reshape(input._layout.shape))
+
+
+@operation
+def scatter(
+    input: Tensor,
+    dim: int,
+    index: Tensor,
+    src: Tensor | Number | None = None,
+    *,
+    value: Number | None = None,
+    reduce: str | None = None,
+) -> Tensor:
+    """A copy in which, for ``dim=1``: ``result[i, index[i, j]] = src[i, j]``.
+
+    >>> torch.zeros(2, 3).scatter(1, torch.tensor([[2], [0]]), 1)
+    tensor([[0., 0., 1.],
+            [1., 0., 0.]])
+    """
+    given = [each for each in (src, value) if each is not None]
+    if len(given) != 1:
+        raise TypeError("scatter needs either src or value")
+    ways: dict[str | None, np.ufunc | None] = {None: None, "add": np.add, "multiply": np.multiply}
+    if reduce not in ways:
+        raise RuntimeError(f"reduce is 'add' or 'multiply', not {reduce!r}")
+    return _scatter("scatter", input, dim, index, given[0], ways[reduce])
+
+
+@operation
+def scatter_add(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
+    """Like `scatter`, but adds, once for each repeat of a position."""
+    if not isinstance(src, mytorch.Tensor):
+        raise TypeError(f"scatter_add needs a tensor as src, not {describe(src)}")
+    return _scatter("scatter_add", input, dim, index, src, np.add)
+
+
+@operation
+def take(input: Tensor, index: Tensor) -> Tensor:
+    """The elements at these row-major positions, in the shape of `index`."""
+    if index._dtype is not _dtypes.int64:
+        raise RuntimeError(f"take needs an index of int64, not {index._dtype}")
+    values = read(input)
+    _check_range(_elements(index), -values.size, values.size, IndexError)
+    return adopt(values.take(read(index)))
+
+
+@operation
+def take_along_dim(input: Tensor, indices: Tensor, dim: int | None = None) -> Tensor:
+    """`gather`, with the other dimensions broadcast. It suits what `argsort` returns."""
+    if indices._dtype is not _dtypes.int64:
+        raise RuntimeError(f"take_along_dim needs indices of int64, not {indices._dtype}")
+    if dim is None:
+        return gather(input.view(-1), 0, indices.view(-1))
+    shapes = [list(each._layout.shape) for each in (input, indices)]
+    if len(shapes[0]) != len(shapes[1]):
+        raise RuntimeError(f"the shapes {shapes[0]} and {shapes[1]} differ in length")
+    size = input.size(dim)
+    shapes[0][dim] = shapes[1][dim] = 1
+    shape = list(broadcast_shapes(*map(tuple, shapes)))
+    shape[dim] = -1
+    return gather(input.expand(shape), dim, (indices % size if size else indices).expand(shape))
+
+
+def _vector_index(name: str, index: Tensor, dtypes: tuple[Any, ...] = _INDEX_DTYPES) -> Array:
+    if len(index._layout.shape) > 1:
+        raise IndexError(f"{name} needs a vector as its index, not {describe(index)}")
+    if index._dtype not in dtypes:
+        raise RuntimeError(f"{name} needs an index of {dtypes[0]}, not {index._dtype}")
+    return _elements(index)
+
+
+@operation
+def index_select(input: Tensor, dim: int, index: Tensor) -> Tensor:
+    """A copy of the listed positions along `dim`: for ``dim=1``, ``input[:, index]``."""
+    values = _elements(input)
+    dim = wrap_dim(dim, values.ndim)
+    positions = _vector_index("index_select", index)
+    if not input._layout.shape and positions.size != 1:
+        raise RuntimeError(f"a 0-d tensor has one element to select, not {positions.size}")
+    # PyTorch has two code paths here, which raise different errors.
+    size = values.shape[dim]
+    on_rows = size > 0 and not (dim == 1 or (values.ndim > 1 and not input.is_contiguous()))
+    _check_range(positions, 0, size, IndexError if on_rows else RuntimeError)
+    result = values.take(positions, dim)
+    return adopt(result if input._layout.shape else result[0])
+
+
+def _slices_at(name: str, input: Tensor, dim: int, positions: Array, source: Tensor) -> Any:
+    require_same_dtype(name, input, source)
+    wanted = list(_elements(input).shape)
+    size, wanted[dim] = wanted[dim], positions.size
+    if _elements(source).shape != tuple(wanted):
+        raise RuntimeError(
+            f"{name} needs a source of shape {tuple(wanted)}, not {describe(source)}"
+        )
+    _check_range(positions, 0, size, IndexError)
+    return (slice(None),) * dim + (positions,)
+
+
+@operation
+def index_add(
+    input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Number = 1
+) -> Tensor:
+    """A copy with slices of `source` added at the listed positions. Repeats add up.
+
+    >>> torch.zeros(3).index_add(0, torch.tensor([2, 2]), torch.ones(2))
+    tensor([0., 0., 2.])
+    """
+    result = _elements(input).copy()
+    dim = wrap_dim(dim, result.ndim)
+    where = _slices_at("index_add", input, dim, _vector_index("index_add", index), source)
+    np.add.at(result, where, _elements(source) * as_element(alpha, input._dtype))
+    return adopt(result.reshape(input._layout.shape))
+
+
+@operation
+def index_copy(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tensor:
+    """A copy with slices of `source` stored at the listed positions."""
+    result = _elements(input).copy()
+    dim = wrap_dim(dim, result.ndim)
+    positions = _vector_index("index_copy", index, (_dtypes.int64,))
+    result[_slices_at("index_copy", input, dim, positions, source)] = _elements(source)
+    return adopt(result.reshape(input._layout.shape))
+
+
+@operation
+def index_fill(input: Tensor, dim: int, index: Tensor, value: Number | Tensor) -> Tensor:
+    """A copy with the slices at the listed positions set to one number."""
+    if index._dtype is not _dtypes.int64:
+        raise IndexError(f"index_fill needs an index of int64, not {index._dtype}")
+    result = _elements(input).copy()
+    dim = wrap_dim(dim, result.ndim)
+    if len(index._layout.shape) > 1:
+        raise RuntimeError(f"index_fill needs a vector as its index, not {describe(index)}")
+    _check_range(_elements(index), -result.shape[dim], result.shape[dim], IndexError)
+    result[(slice(None),) * dim + (_elements(index),)] = as_element(value, input._dtype)
+    return adopt(result.reshape(input._layout.shape), for_copy(input._layout))

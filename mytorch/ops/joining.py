@@ -1,0 +1,111 @@
+"""Several tensors copied into one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache, reduce
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mytorch._core import adopt, read, tensor_list
+from mytorch._dtypes import promote_types
+from mytorch._layout import Layout, wrap_dim
+from mytorch._memory_order import contiguous_format, in_format, nearest_format
+from mytorch._operation import operation
+from mytorch.ops.axes import atleast_1d, atleast_2d, atleast_3d, unsqueeze
+
+if TYPE_CHECKING:
+    from mytorch._tensor import Tensor
+
+
+@lru_cache(maxsize=256, typed=True)
+def _plan(layouts: tuple[Layout, ...], dim: int) -> tuple[Layout, int]:
+    shapes = [layout.shape for layout in layouts]
+    if () in shapes:
+        raise RuntimeError(f"tensor {shapes.index(())} is 0-d, so cat cannot join it; use stack")
+    shapes = [shape for shape in shapes if shape != (0,)]
+    if not shapes:
+        return Layout((0,), (1,)), 0
+    first = shapes[0]
+    dim = wrap_dim(dim, len(first))
+    for shape in shapes:
+        if (
+            len(shape) != len(first)
+            or shape[:dim] + shape[dim + 1 :] != first[:dim] + first[dim + 1 :]
+        ):
+            raise RuntimeError(
+                f"cannot join shapes {first} and {shape} along dimension {dim}: "
+                "they must agree in every other dimension"
+            )
+    joined = (*first[:dim], sum(shape[dim] for shape in shapes), *first[dim + 1 :])
+    formats = set(map(nearest_format, layouts))
+    return in_format(joined, formats.pop() if len(formats) == 1 else contiguous_format), dim
+
+
+@operation
+def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
+    """Join tensors along a dimension that they already have.
+
+    >>> torch.cat([torch.zeros(2, 3), torch.ones(1, 3)]).shape
+    torch.Size([3, 3])
+    """
+    parts = tensor_list(tensors)
+    if not parts:
+        raise ValueError("cat needs at least one tensor")
+    layout, dim = _plan(tuple([part._layout for part in parts]), dim)
+    of = reduce(promote_types, {part._dtype for part in parts})
+    # An empty vector may join anything, so that a result can be grown from torch.tensor([]).
+    arrays = [read(part) for part in parts if part._layout.shape != (0,)] or [read(parts[0])]
+    return adopt(np.concatenate(arrays, dim, dtype=of._numpy, casting="unsafe"), layout)
+
+
+def _some(name: str, tensors: Sequence[Tensor]) -> list[Tensor]:
+    parts = tensor_list(tensors)
+    if not parts:
+        raise RuntimeError(f"{name} needs at least one tensor")
+    return parts
+
+
+@operation
+def stack(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
+    """Join tensors of one shape along a new dimension.
+
+    >>> torch.stack([torch.zeros(3), torch.ones(3)]).shape
+    torch.Size([2, 3])
+    """
+    parts = _some("stack", tensors)
+    shape = parts[0]._layout.shape
+    dim = wrap_dim(dim, len(shape) + 1)
+    for part in parts:
+        if part._layout.shape != shape:
+            raise RuntimeError(f"stack needs equal shapes, not {shape} and {part._layout.shape}")
+    if dim == len(shape):
+        return cat([unsqueeze(part, dim) for part in parts], dim)
+    return cat(parts, dim).view((*shape[:dim], len(parts), *shape[dim:]))
+
+
+@operation
+def hstack(tensors: Sequence[Tensor]) -> Tensor:
+    """Join side by side: along dimension 1, or along a vector's only one."""
+    parts = atleast_1d(_some("hstack", tensors))
+    return cat(parts, int(parts[0].ndim > 1))
+
+
+@operation
+def vstack(tensors: Sequence[Tensor]) -> Tensor:
+    """Join top to bottom. Vectors become rows."""
+    return cat(atleast_2d(_some("vstack", tensors)))
+
+
+@operation
+def dstack(tensors: Sequence[Tensor]) -> Tensor:
+    """Join along dimension 2."""
+    return cat(atleast_3d(_some("dstack", tensors)), 2)
+
+
+@operation
+def column_stack(tensors: Sequence[Tensor]) -> Tensor:
+    """Join side by side. Vectors become columns."""
+    parts = _some("column_stack", tensors)
+    return cat([part.reshape(part.numel(), 1) if part.ndim < 2 else part for part in parts], 1)

@@ -1,0 +1,154 @@
+"""Matrix products."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mytorch import _dtypes
+from mytorch._core import adopt, as_element, not_for, read, require_same_dtype
+from mytorch._dtypes import Number
+from mytorch._layout import broadcast_shapes
+from mytorch._operation import operation
+from mytorch._size import distinct_dims
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from mytorch._tensor import Tensor
+
+
+def _product(input: Tensor, other: Tensor) -> Tensor:
+    a, b = read(input), read(other)
+    if not (a.ndim and b.ndim):
+        raise RuntimeError(
+            f"a matrix product needs dimensions: the shapes are {a.shape}, {b.shape}"
+        )
+    inner = b.shape[-2 if b.ndim > 1 else 0]
+    if a.shape[-1] != inner:
+        raise RuntimeError(
+            f"cannot multiply shapes {a.shape} and {b.shape}: "
+            f"the inner sizes {a.shape[-1]} and {inner} differ"
+        )
+    if a.ndim > 2 and b.ndim > 2:
+        broadcast_shapes(a.shape[:-2], b.shape[:-2])
+    if input._dtype is not other._dtype:
+        require_same_dtype("a matrix product", input, other)
+    if input._dtype is _dtypes.bool and a.size and b.size:
+        raise not_for("a matrix product", input._dtype)
+    if input._dtype is _dtypes.float16:
+        return adopt(np.matmul(a, b, dtype=np.float32).astype(np.float16))
+    return adopt(np.matmul(a, b))
+
+
+@operation
+def matmul(input: Tensor, other: Tensor) -> Tensor:
+    """``input @ other``: a product of the last two dimensions, with the others broadcast.
+
+    >>> (torch.ones(10, 2, 3) @ torch.ones(3, 4)).shape
+    torch.Size([10, 2, 4])
+    """
+    return _product(input, other)
+
+
+def _exactly(name: str, input: Tensor, other: Tensor, ndims: tuple[int, int]) -> None:
+    shapes = input._layout.shape, other._layout.shape
+    if tuple(map(len, shapes)) != ndims:
+        raise RuntimeError(
+            f"{name} needs tensors of {ndims[0]} and {ndims[1]} dimensions, "
+            f"but the shapes are {shapes[0]} and {shapes[1]}"
+        )
+
+
+@operation
+def dot(input: Tensor, tensor: Tensor) -> Tensor:
+    """The dot product of two vectors."""
+    _exactly("dot", input, tensor, (1, 1))
+    return _product(input, tensor)
+
+
+@operation
+def mv(input: Tensor, vec: Tensor) -> Tensor:
+    """A matrix times a vector."""
+    _exactly("mv", input, vec, (2, 1))
+    return _product(input, vec)
+
+
+@operation
+def mm(input: Tensor, mat2: Tensor) -> Tensor:
+    """A matrix times a matrix, with no broadcasting."""
+    _exactly("mm", input, mat2, (2, 2))
+    return _product(input, mat2)
+
+
+@operation
+def bmm(input: Tensor, mat2: Tensor) -> Tensor:
+    """A batch of matrices times an equally long batch: (B, N, M) @ (B, M, P) is (B, N, P)."""
+    _exactly("bmm", input, mat2, (3, 3))
+    if len(input) != len(mat2):
+        raise RuntimeError(f"bmm needs batches of one length, not {len(input)} and {len(mat2)}")
+    return _product(input, mat2)
+
+
+@operation
+def addmm(
+    input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1
+) -> Tensor:
+    """``beta * input + alpha * (mat1 @ mat2)``."""
+    require_same_dtype("addmm", input, mat1, mat2)
+    result = mm(mat1, mat2)
+    added = read(input.expand_as(result)) * as_element(beta, input._dtype)
+    scaled = read(result) * as_element(alpha, input._dtype)
+    return adopt(scaled + added if beta else scaled)
+
+
+@operation
+def outer(input: Tensor, vec2: Tensor) -> Tensor:
+    """The matrix of every product ``input[i] * vec2[j]``."""
+    _exactly("outer", input, vec2, (1, 1))
+    return input.reshape(len(input), 1) * vec2
+
+
+@operation
+def tensordot(a: Tensor, b: Tensor, dims: int | Sequence[Sequence[int]] = 2) -> Tensor:
+    """Multiply, and sum over the last `dims` dimensions of `a` and the first of `b`."""
+    if isinstance(dims, int):
+        if not 0 <= dims <= min(len(a._layout.shape), len(b._layout.shape)):
+            raise RuntimeError(f"cannot sum over {dims} dimensions of {a.shape} and {b.shape}")
+        dims = (list(range(-dims, 0)), list(range(dims)))
+    require_same_dtype("tensordot", a, b)
+    of_a, of_b = distinct_dims(dims[0], a.ndim), distinct_dims(dims[1], b.ndim)
+    if len(of_a) != len(of_b):
+        raise RuntimeError(f"the dimensions {dims[0]} and {dims[1]} do not pair up")
+    for left, right in zip(of_a, of_b, strict=True):
+        if b.size(right) == 1:
+            a = a.sum(left, True, dtype=a._dtype)
+        elif a.size(left) == 1:
+            b = b.sum(right, True, dtype=b._dtype)
+        elif a.size(left) != b.size(right):
+            raise RuntimeError(f"cannot pair sizes {a.size(left)} and {b.size(right)}")
+    if a._dtype is _dtypes.bool and a.numel() and b.numel():
+        raise not_for("tensordot", a._dtype)
+    return adopt(np.tensordot(read(a), read(b), (of_a, of_b)))
+
+
+@operation
+def inner(input: Tensor, other: Tensor) -> Tensor:
+    """Dot products of the last dimensions."""
+    left, right = input._layout.shape, other._layout.shape
+    if not (left and right):
+        return input * other
+    if left[-1] != right[-1]:
+        raise RuntimeError(f"the last sizes of {left} and {right} differ")
+    return tensordot(input, other, ([-1], [-1]))
+
+
+@operation
+def cdist(x1: Tensor, x2: Tensor, p: float = 2.0) -> Tensor:
+    """The distance between each row of `x1` and each row of `x2`."""
+    left, right = x1._layout.shape, x2._layout.shape
+    if min(len(left), len(right)) < 2 or left[-1] != right[-1] or p < 0:
+        raise RuntimeError(f"cdist needs rows of one length and p >= 0: {left}, {right}, p={p}")
+    require_same_dtype("cdist", x1, x2)
+    return (x1.unsqueeze(-2) - x2.unsqueeze(-3)).norm(p, dim=-1)

@@ -1,0 +1,241 @@
+"""Comparisons and logic, element by element."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, overload
+
+import numpy as np
+
+import mytorch
+from mytorch import _dtypes
+from mytorch._core import adopt, as_element, cast, not_for, read, require_same_dtype
+from mytorch._memory_order import for_copy, for_elementwise
+from mytorch._operation import named, operation
+from mytorch.ops.mapping import Kernel, apply, result_type, tensor_dtype
+
+if TYPE_CHECKING:
+    from mytorch._tensor import Tensor
+    from mytorch.ops.mapping import Operand
+
+
+def _compare(kernel: Kernel, input: Tensor, other: Operand) -> Tensor:
+    if not isinstance(input, mytorch.Tensor):
+        raise TypeError(f"a comparison starts with a tensor, not with {input!r}")
+    return apply(kernel, result_type(input, other), input, other)
+
+
+@operation
+def eq(input: Tensor, other: Operand) -> Tensor:
+    """``input == other``, as a mask."""
+    return _compare(np.equal, input, other)
+
+
+@operation
+def ne(input: Tensor, other: Operand) -> Tensor:
+    """``input != other``, as a mask."""
+    return _compare(np.not_equal, input, other)
+
+
+@operation
+def lt(input: Tensor, other: Operand) -> Tensor:
+    """``input < other``, as a mask."""
+    return _compare(np.less, input, other)
+
+
+@operation
+def le(input: Tensor, other: Operand) -> Tensor:
+    """``input <= other``, as a mask."""
+    return _compare(np.less_equal, input, other)
+
+
+@operation
+def gt(input: Tensor, other: Operand) -> Tensor:
+    """``input > other``, as a mask.
+
+    >>> torch.tensor([1, 5]) > 2
+    tensor([False,  True])
+    """
+    return _compare(np.greater, input, other)
+
+
+@operation
+def ge(input: Tensor, other: Operand) -> Tensor:
+    """``input >= other``, as a mask."""
+    return _compare(np.greater_equal, input, other)
+
+
+@operation
+def equal(input: Tensor, other: Tensor) -> bool:
+    """Whether the shapes and all the elements are equal, as one Python bool."""
+    return input._layout.shape == other._layout.shape and bool(read(eq(input, other)).all())
+
+
+@operation
+def isclose(
+    input: Tensor, other: Tensor, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False
+) -> Tensor:
+    """Where ``|input - other| <= atol + rtol * |other|``."""
+    require_same_dtype("isclose", input, other)
+    if rtol < 0 or atol < 0:
+        raise RuntimeError(f"rtol={rtol} and atol={atol} must not be negative")
+    close = eq(input, other)
+    a, b = (read(cast(each, _dtypes.floating(each._dtype))) for each in (input, other))
+    return adopt(read(close) | np.isclose(a, b, rtol, atol, equal_nan), close._layout)
+
+
+@operation
+def allclose(
+    input: Tensor, other: Tensor, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False
+) -> bool:
+    """Whether `isclose` holds everywhere, as one Python bool."""
+    return bool(read(isclose(input, other, rtol, atol, equal_nan)).all())
+
+
+@operation
+def isnan(input: Tensor) -> Tensor:
+    """Where the elements are NaN."""
+    return ne(input, input)
+
+
+@operation
+def isinf(input: Tensor) -> Tensor:
+    """Where the elements are infinite."""
+    return input.abs() == np.inf if input._dtype.is_floating_point else _constant(input, False)
+
+
+@operation
+def isfinite(input: Tensor) -> Tensor:
+    """Where the elements are neither infinite nor NaN."""
+    if not input._dtype.is_floating_point:
+        return _constant(input, True)
+    return eq(input, input) * ne(input.abs(), np.inf)
+
+
+def _constant(like: Tensor, answer: bool) -> Tensor:
+    return adopt(np.full(like._layout.shape, answer), for_copy(like._layout))
+
+
+@operation
+def isin(elements: Operand, test_elements: Operand, *, invert: bool = False) -> Tensor:
+    """Where `elements` has a value that occurs in `test_elements`."""
+    given = [mytorch.as_tensor(each) for each in (elements, test_elements)]
+    if any(each._dtype is _dtypes.bool for each in given):
+        raise RuntimeError("isin is not defined for booleans")
+    of = result_type(elements, test_elements)
+    values, wanted = (read(cast(each, of)) for each in given)
+    return adopt(np.isin(values, wanted, invert=invert))
+
+
+@operation
+def logical_not(input: Tensor) -> Tensor:
+    """Where the elements are zero."""
+    return apply(np.logical_not, input._dtype, input)
+
+
+@operation
+def logical_and(input: Tensor, other: Tensor) -> Tensor:
+    """Where both are non-zero."""
+    return apply(np.logical_and, tensor_dtype(input, other), input, other)
+
+
+@operation
+def logical_or(input: Tensor, other: Tensor) -> Tensor:
+    """Where either is non-zero."""
+    return apply(np.logical_or, tensor_dtype(input, other), input, other)
+
+
+@operation
+def logical_xor(input: Tensor, other: Tensor) -> Tensor:
+    """Where exactly one is non-zero."""
+    return apply(np.logical_xor, tensor_dtype(input, other), input, other)
+
+
+def _bitwise(kernel: np.ufunc, input: Operand, other: Operand, *, booleans: bool = True) -> Tensor:
+    of = result_type(input, other)
+
+    def combine(a: Any, b: Any) -> Any:
+        if of.is_floating_point or (of is _dtypes.bool and not booleans):
+            raise not_for(kernel.__name__, of)
+        return kernel(a, b)
+
+    return apply(combine, of, input, other)
+
+
+@operation
+def bitwise_not(input: Tensor) -> Tensor:
+    """``~input``. For a mask, the opposite mask."""
+    if input._dtype.is_floating_point:
+        raise not_for("bitwise_not", input._dtype)
+    return apply(np.invert, input._dtype, input)
+
+
+@named("__invert__", None)
+def invert(input: Tensor) -> Tensor:
+    if input._dtype.is_floating_point:
+        raise TypeError(f"~ needs a bool or integer tensor, not {input._dtype}")
+    return bitwise_not(input)
+
+
+@operation
+def bitwise_and(input: Operand, other: Operand) -> Tensor:
+    """``input & other``. For masks, where both are true."""
+    return _bitwise(np.bitwise_and, input, other)
+
+
+@operation
+def bitwise_or(input: Operand, other: Operand) -> Tensor:
+    """``input | other``. For masks, where either is true."""
+    return _bitwise(np.bitwise_or, input, other)
+
+
+@operation
+def bitwise_xor(input: Operand, other: Operand) -> Tensor:
+    """``input ^ other``. For masks, where they differ."""
+    return _bitwise(np.bitwise_xor, input, other)
+
+
+@operation
+def bitwise_left_shift(input: Operand, other: Operand) -> Tensor:
+    """``input << other``."""
+    return _bitwise(np.left_shift, input, other, booleans=False)
+
+
+@operation
+def bitwise_right_shift(input: Operand, other: Operand) -> Tensor:
+    """``input >> other``."""
+    return _bitwise(np.right_shift, input, other, booleans=False)
+
+
+@overload
+def where(condition: Tensor) -> tuple[Tensor, ...]: ...
+@overload
+def where(condition: Tensor, input: Operand, other: Operand) -> Tensor: ...
+@operation
+def where(
+    condition: Tensor, input: Operand | None = None, other: Operand | None = None
+) -> Tensor | tuple[Tensor, ...]:
+    """`input` where the condition holds and `other` elsewhere; alone, the true positions.
+
+    >>> x = torch.tensor([3, -1, 2])
+    >>> torch.where(x > 0, x, 0)
+    tensor([3, 0, 2])
+    """
+    if input is None and other is None:
+        return condition.nonzero(as_tuple=True)
+    if input is None or other is None:
+        raise TypeError("where takes a condition alone, or a condition and two choices")
+    if condition._dtype not in (_dtypes.bool, _dtypes.uint8):
+        raise RuntimeError(f"the condition must be a mask, not a tensor of {condition._dtype}")
+    of = result_type(input, other)
+    tensors = [cast(condition, _dtypes.bool)] + [
+        cast(each, of) if isinstance(each, mytorch.Tensor) else adopt(as_element(each, of))
+        for each in (input, other)
+    ]
+    layout = for_elementwise(*(each._layout for each in tensors))
+    mask, chosen, rest = map(read, tensors)
+    return adopt(np.where(mask, chosen, rest), layout)
+
+
+@named("where", "This tensor where the condition holds, and `other` elsewhere.")
+def where_method(input: Tensor, condition: Tensor, other: Operand) -> Tensor:
+    return where(condition, input, other)

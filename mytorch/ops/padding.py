@@ -1,0 +1,100 @@
+"""``nn.functional.pad``."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mytorch import _dtypes
+from mytorch._core import adopt, allocate, not_for, read
+from mytorch._memory_order import contiguous_format, in_format, nearest_format
+from mytorch._operation import operation
+from mytorch._size import as_ints
+from mytorch._storage import Array
+
+if TYPE_CHECKING:
+    from mytorch._tensor import Tensor
+
+Margins = dict[int, tuple[int, int]]
+
+
+@operation
+def pad(
+    input: Tensor, pad: Sequence[int], mode: str = "constant", value: float | None = None
+) -> Tensor:
+    """Add a margin. `pad` is (left, right), then (top, bottom), and so on; negative crops.
+
+    The margin is a constant, or else "reflect", "replicate" or "circular".
+
+    >>> torch.nn.functional.pad(torch.tensor([1, 2]), (1, 2))
+    tensor([0, 1, 2, 0, 0])
+    """
+    widths, shape = as_ints(pad), input._layout.shape
+    if len(widths) % 2 or len(widths) > 2 * len(shape):
+        raise RuntimeError(f"pad needs two numbers per padded dimension of {shape}, not {widths}")
+    margins = {
+        len(shape) - 1 - k: (widths[2 * k], widths[2 * k + 1]) for k in range(len(widths) // 2)
+    }
+    if mode == "constant":
+        return _with_constant(input, margins, value or 0)
+    if value:
+        raise RuntimeError(f"mode {mode!r} takes no value, but got {value}")
+    if mode not in ("reflect", "replicate", "circular"):
+        raise NotImplementedError(f"mode is constant, reflect, replicate or circular, not {mode!r}")
+    if not 1 <= len(margins) <= 3 or len(shape) - len(margins) not in (1, 2):
+        raise NotImplementedError(
+            f"mode {mode!r} pads 1 to 3 dimensions, after one or two that stay, so {widths} "
+            f"does not suit shape {shape}"
+        )
+    return _with_own_elements(input, margins, mode)
+
+
+def _with_constant(input: Tensor, margins: Margins, value: float) -> Tensor:
+    kept, shape = input, list(input._layout.shape)
+    for dim, (before, after) in margins.items():
+        cut_before, cut_after = max(-before, 0), max(-after, 0)
+        if cut_before + cut_after > shape[dim]:
+            raise RuntimeError(f"cannot crop {cut_before} and {cut_after} from size {shape[dim]}")
+        kept = kept.narrow(dim, cut_before, shape[dim] - cut_before - cut_after)
+        shape[dim] += before + after
+    if all(max(margin) <= 0 for margin in margins.values()):
+        return kept.clone()
+    result = inside = allocate(in_format(tuple(shape), nearest_format(input._layout)), input._dtype)
+    for dim, (before, _) in margins.items():
+        inside = inside.narrow(dim, max(before, 0), kept.size(dim))
+    result.fill_(float(value))
+    inside.copy_(kept)
+    return result
+
+
+def _sources(size: int, before: int, after: int, mode: str) -> Array:
+    """For each position of a padded dimension, the position that it copies."""
+    limit = {"reflect": size - 1, "circular": size}.get(mode, max(before, after))
+    if not size or max(before, after) > limit or size + before + after < (mode != "circular"):
+        raise RuntimeError(f"mode {mode!r} cannot pad size {size} by {before} and {after}")
+    places = np.arange(-before, size + after)
+    if mode == "replicate":
+        return places.clip(0, size - 1)
+    if mode == "reflect":
+        return size - 1 - abs(size - 1 - abs(places))
+    start, kept = max(-before, 0), size + min(before, 0) + min(after, 0)
+    if max(before, after) > kept:
+        raise RuntimeError(f"cannot wrap by {before} and {after} round {kept} elements")
+    return start + (places - start) % max(kept, 1)
+
+
+def _with_own_elements(input: Tensor, margins: Margins, mode: str) -> Tensor:
+    values = read(input)
+    if mode != "circular" and 0 in values.shape[values.ndim - len(margins) - 1 :]:
+        raise RuntimeError(
+            f"only the batch dimension may be empty, but the shape is {values.shape}"
+        )
+    for dim, (before, after) in margins.items():
+        values = values.take(_sources(values.shape[dim], before, after, mode), dim)
+    if input._dtype is _dtypes.bool and mode != "circular":
+        raise not_for(f"mode {mode!r}", input._dtype)
+    follows_input = mode != "circular" and values.ndim == len(margins) + 2
+    format = nearest_format(input._layout) if follows_input else contiguous_format
+    return adopt(values, in_format(values.shape, format))

@@ -1,0 +1,195 @@
+"""Copies that repeat, reverse, rotate or blank out elements."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+import mytorch
+from mytorch import _dtypes
+from mytorch._core import adopt, describe, not_for, read
+from mytorch._layout import wrap_dim
+from mytorch._memory_order import contiguous_format, for_copy
+from mytorch._operation import named, operation
+from mytorch._size import Ints, as_ints, distinct_dims, existing_dim, one_or_many, spread
+from mytorch.ops.joining import cat
+
+if TYPE_CHECKING:
+    from mytorch._tensor import Tensor
+
+
+@operation
+def repeat(input: Tensor, *times: Ints, repeats: Sequence[int] | None = None) -> Tensor:
+    """Copies of the whole tensor, so many along each dimension. `expand` does it without copying.
+
+    >>> torch.tensor([1, 2]).repeat(2)
+    tensor([1, 2, 1, 2])
+    """
+    counts, shape = spread(times, repeats), input._layout.shape
+    if len(counts) < len(shape) or min(counts, default=0) < 0:
+        raise RuntimeError(f"shape {shape} needs a count, 0 or more, per dimension, not {counts}")
+    return adopt(np.tile(read(input), counts))
+
+
+@operation
+def tile(input: Tensor, dims: Sequence[int]) -> Tensor:
+    """Like ``repeat``, but leading counts that are left out are 1."""
+    counts = as_ints(dims)
+    return repeat(input, (1,) * (len(input._layout.shape) - len(counts)) + counts)
+
+
+@named("tile", tile.__doc__)
+def tile_method(input: Tensor, *times: Ints, dims: Sequence[int] | None = None) -> Tensor:
+    return tile(input, spread(times, dims))
+
+
+@operation
+def repeat_interleave(
+    input: Tensor, repeats: int | Tensor | None = None, dim: int | None = None
+) -> Tensor:
+    """Repeat each element where it stands. With no `dim`, the tensor is flattened first.
+
+    >>> torch.tensor([1, 2]).repeat_interleave(2)
+    tensor([1, 1, 2, 2])
+    """
+    if repeats is None:
+        input, repeats = mytorch.arange(input._layout.numel(), dtype=input._dtype), input
+    values = read(input)
+    if dim is None:
+        values, dim = values.reshape(-1), 0
+    dim = existing_dim(dim, values.shape)
+    counts = read(repeats) if isinstance(repeats, mytorch.Tensor) else np.array(as_ints((repeats,)))
+    if counts.shape not in ((), (1,), (values.shape[dim],)):
+        raise RuntimeError(f"{describe(repeats)} is not one count for each of {values.shape[dim]}")
+    if counts.dtype not in (np.int32, np.int64):
+        raise not_for("repeat_interleave", _dtypes.of_array(counts))
+    if (counts < 0).any():
+        raise RuntimeError(f"the counts must be 0 or more, not {counts.tolist()}")
+    return adopt(np.repeat(values, counts, dim))
+
+
+@operation
+def flip(input: Tensor, dims: Sequence[int]) -> Tensor:
+    """A copy with some dimensions reversed. It is no view, because strides cannot be negative.
+
+    >>> torch.arange(3).flip(0)
+    tensor([2, 1, 0])
+    """
+    values = read(input)
+    flipped = distinct_dims(as_ints(dims), values.ndim)
+    return adopt(np.flip(values, flipped if values.ndim else ()), for_copy(input._layout))
+
+
+@named("flip", flip.__doc__)
+def flip_method(input: Tensor, *which: Ints, dims: Sequence[int] | None = None) -> Tensor:
+    return flip(input, spread(which, dims))
+
+
+def _require_dims(name: str, input: Tensor, least: int) -> None:
+    if len(input._layout.shape) < least:
+        raise RuntimeError(f"{name} needs {least} or more dimensions, but got {describe(input)}")
+
+
+@operation
+def flipud(input: Tensor) -> Tensor:
+    """Reverse the rows."""
+    _require_dims("flipud", input, 1)
+    return flip(input, (0,))
+
+
+@operation
+def fliplr(input: Tensor) -> Tensor:
+    """Reverse the columns."""
+    _require_dims("fliplr", input, 2)
+    return flip(input, (1,))
+
+
+@operation
+def roll(input: Tensor, shifts: Ints, dims: Ints = ()) -> Tensor:
+    """Shift the elements along; those that fall off one end come back at the other.
+
+    >>> torch.arange(4).roll(1)
+    tensor([3, 0, 1, 2])
+    """
+    amounts, places = one_or_many(shifts), one_or_many(dims)
+    if len(amounts) == 1 and not places:
+        return roll(input.ravel(), amounts, 0).view(input._layout.shape)
+    if not amounts or len(amounts) != len(places):
+        raise RuntimeError(f"roll needs one shift per dimension, not {amounts} for {places}")
+    if not input._layout.numel():
+        return input.clone()
+    for amount, dim in zip(amounts, places, strict=True):
+        size = input.size(dim)
+        head, tail = input.tensor_split([-amount % size], dim)
+        input = cat([tail, head], dim)
+    return input
+
+
+@operation
+def rot90(input: Tensor, k: int = 1, dims: Sequence[int] = (0, 1)) -> Tensor:
+    """Turn `k` quarter turns anticlockwise, in the plane of two dimensions."""
+    _require_dims("rot90", input, 2)
+    ndim, plane = len(input._layout.shape), as_ints(dims)
+    if len({dim % ndim for dim in plane if -ndim <= dim < ndim}) != 2 or len(plane) != 2:
+        raise RuntimeError(f"rot90 needs two different dimensions of {describe(input)}: {plane}")
+    turns = as_ints((k,))[0] % 4
+    if turns == 0:
+        return input.clone(memory_format=contiguous_format)
+    if turns == 2:
+        return flip(input, plane)
+    return flip(input, (plane[1 if turns == 1 else 0],)).transpose_(*plane)
+
+
+@operation
+def tril(input: Tensor, diagonal: int = 0) -> Tensor:
+    """A copy with zeros above a diagonal.
+
+    >>> torch.ones(2, 2).tril()
+    tensor([[1., 0.],
+            [1., 1.]])
+    """
+    _require_dims("tril", input, 2)
+    return adopt(np.tril(read(input), *as_ints((diagonal,))))
+
+
+@operation
+def triu(input: Tensor, diagonal: int = 0) -> Tensor:
+    """A copy with zeros below a diagonal."""
+    _require_dims("triu", input, 2)
+    return adopt(np.triu(read(input), *as_ints((diagonal,))))
+
+
+@operation
+def diag_embed(input: Tensor, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor:
+    """Matrices of zeros, with the last dimension of `input` laid along their diagonals."""
+    shape = list(input._layout.shape)
+    rows, columns = wrap_dim(dim1, len(shape) + 1), wrap_dim(dim2, len(shape) + 1)
+    if rows == columns:
+        raise RuntimeError(f"dim1 and dim2 must differ, but both are {rows}")
+    side = shape.pop() + abs(offset)
+    for dim in sorted((rows, columns)):
+        shape.insert(dim, side)
+    result = input.new_zeros(shape)
+    result.diagonal(offset, rows, columns).copy_(input)
+    return result
+
+
+@operation
+def diag(input: Tensor, diagonal: int = 0) -> Tensor:
+    """A matrix with a vector on its diagonal, or a copy of a matrix's diagonal.
+
+    >>> torch.diag(torch.tensor([1, 2]))
+    tensor([[1, 0],
+            [0, 2]])
+    """
+    if len(input._layout.shape) not in (1, 2):
+        raise RuntimeError(f"diag needs a vector or a matrix, not {describe(input)}")
+    return adopt(np.diag(read(input), *as_ints((diagonal,))))
+
+
+@operation
+def diagflat(input: Tensor, offset: int = 0) -> Tensor:
+    """A matrix with all the elements of `input` on its diagonal."""
+    return diag(input.ravel(), offset)

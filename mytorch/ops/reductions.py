@@ -1,0 +1,263 @@
+"""Operations that boil dimensions down to one number each."""
+
+from __future__ import annotations
+
+import builtins
+from collections.abc import Sequence
+from functools import lru_cache
+from math import inf, prod as product
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mytorch import _dtypes
+from mytorch._core import adopt, cast, describe, not_for, read
+from mytorch._dtypes import dtype
+from mytorch._layout import wrap_dim
+from mytorch._operation import operation
+from mytorch._size import Ints, as_ints, distinct_dims
+from mytorch._storage import Array
+
+if TYPE_CHECKING:
+    from mytorch._tensor import Tensor
+
+Axes = tuple[int, ...]
+
+
+def axes_of(input: Tensor, dim: Ints | None) -> Axes:
+    """The dimensions to reduce. None, or an empty tuple, means all of them."""
+    ndim = len(input._layout.shape)
+    if dim is None or type(dim) is int:
+        return _one_or_all(dim, ndim)
+    named = distinct_dims(dim, ndim)
+    return named if named and ndim else tuple(range(ndim))
+
+
+@lru_cache(maxsize=256)
+def _one_or_all(dim: int | None, ndim: int) -> Axes:
+    return tuple(range(ndim)) if dim is None else (wrap_dim(dim, ndim),)[:ndim]
+
+
+def checked_flag(keepdim: bool) -> bool:
+    # x.sum(0, 1) is a common slip for x.sum((0, 1)); it must not pass as keepdim=1.
+    if keepdim is not True and keepdim is not False:
+        raise TypeError(
+            f"keepdim must be True or False, not {keepdim!r}; several dimensions go in one tuple"
+        )
+    return keepdim
+
+
+def _count(input: Tensor, axes: Axes) -> int:
+    return product([input._layout.shape[axis] for axis in axes])
+
+
+def widened(input: Tensor, dtype: dtype | None) -> dtype:
+    """Sums and products of integers and booleans are int64, so that they rarely overflow."""
+    if dtype is not None:
+        return _dtypes.as_dtype(dtype)
+    return input._dtype if input._dtype.is_floating_point else _dtypes.int64
+
+
+_LONG_SUM = 2048
+
+
+def _total(values: Array, axes: Axes, keepdim: bool) -> Any:
+    """Add up, in a wider dtype wherever rounding errors would otherwise pile up."""
+    wide: Any = values.dtype
+    if wide == np.float16:
+        wide = np.float32
+    if values.size > _LONG_SUM and wide == np.float32:
+        length = product([values.shape[axis] for axis in axes])
+        if length > _LONG_SUM:
+            # NumPy adds in pairs only along memory; across it, it adds one by one.
+            along_memory = (
+                values.flags.c_contiguous and builtins.min(axes) + len(axes) == values.ndim
+            )
+            wide = wide if along_memory else np.float64
+        elif len(axes) == 1 and values.strides[axes[0]] == 4 == values.itemsize:
+            total = np.einsum("...i->...", np.moveaxis(values, axes[0], -1))  # SIMD, so faster
+            return np.expand_dims(total, axes) if keepdim else total
+    return np.add.reduce(values, axes, wide, None, keepdim)
+
+
+@operation
+def sum(
+    input: Tensor, dim: Ints | None = None, keepdim: bool = False, *, dtype: dtype | None = None
+) -> Tensor:
+    """Add up all the elements, or those along `dim`, which then disappears unless `keepdim`.
+
+    >>> x = torch.tensor([[1, 2, 3], [4, 5, 6]])
+    >>> x.sum(dim=0)
+    tensor([5, 7, 9])
+    >>> x.sum(dim=1, keepdim=True)
+    tensor([[ 6],
+            [15]])
+    """
+    of = widened(input, dtype)
+    total = _total(read(cast(input, of)), axes_of(input, dim), checked_flag(keepdim))
+    return adopt(total.astype(of._numpy, copy=False))
+
+
+@operation
+def nansum(
+    input: Tensor, dim: Ints | None = None, keepdim: bool = False, *, dtype: dtype | None = None
+) -> Tensor:
+    """`sum`, with NaN counted as 0."""
+    return sum(input.masked_fill(input.isnan(), 0), dim, keepdim, dtype=dtype)
+
+
+def _require_floats(name: str, of: dtype) -> None:
+    if not of.is_floating_point:
+        raise RuntimeError(f"{name} needs a floating-point tensor, not {of}; call float() first")
+
+
+@operation
+def mean(
+    input: Tensor, dim: Ints | None = None, keepdim: bool = False, *, dtype: dtype | None = None
+) -> Tensor:
+    """The average of all the elements, or of those along `dim`. Integers are refused.
+
+    >>> torch.tensor([[1.0, 2.0], [3.0, 6.0]]).mean(dim=0)
+    tensor([2., 4.])
+    """
+    of = input._dtype if dtype is None else _dtypes.as_dtype(dtype)
+    _require_floats("mean", of)
+    axes = axes_of(input, dim)
+    total = _total(read(cast(input, of)), axes, checked_flag(keepdim))
+    return adopt((total / _count(input, axes)).astype(of._numpy, copy=False))
+
+
+@operation
+def nanmean(input: Tensor, dim: Ints | None = None, keepdim: bool = False) -> Tensor:
+    """`mean` of the elements that are not NaN."""
+    _require_floats("nanmean", input._dtype)
+    return nansum(input, dim, keepdim) / sum(~input.isnan(), dim, keepdim)
+
+
+@operation
+def prod(
+    input: Tensor, dim: int | None = None, keepdim: bool = False, *, dtype: dtype | None = None
+) -> Tensor:
+    """Multiply all the elements, or those along one dimension."""
+    of = widened(input, dtype)
+    axes = axes_of(input, None if dim is None else as_ints((dim,)))
+    values = read(cast(input, of))
+    return adopt(np.multiply.reduce(values, axes, of._numpy, None, checked_flag(keepdim)))
+
+
+def _variance(
+    input: Tensor, dim: Ints | None, unbiased: bool | None, keepdim: bool, correction: float | None
+) -> Any:
+    if isinstance(dim, bool):  # the old form, var(unbiased)
+        dim, unbiased = None, dim
+    if unbiased is not None and (correction is not None or not isinstance(unbiased, bool)):
+        raise TypeError("give either correction, a number, or unbiased, a bool")
+    if correction is None:
+        correction = 0 if unbiased is False else 1
+    _require_floats("a variance", input._dtype)
+    axes, values = axes_of(input, dim), read(input).astype(np.float64)
+    count = _count(input, axes)
+    deviations = values - values.sum(axes, keepdims=True) / count
+    squares = np.square(deviations).sum(axes, keepdims=checked_flag(keepdim))
+    return squares / builtins.max(count - correction, 0)
+
+
+@operation
+def var(
+    input: Tensor,
+    dim: Ints | None = None,
+    unbiased: bool | None = None,
+    keepdim: bool = False,
+    *,
+    correction: float | None = None,
+) -> Tensor:
+    """The variance. It divides by n - 1, or by n with ``correction=0``."""
+    return adopt(_variance(input, dim, unbiased, keepdim, correction).astype(input._dtype._numpy))
+
+
+@operation
+def std(
+    input: Tensor,
+    dim: Ints | None = None,
+    unbiased: bool | None = None,
+    keepdim: bool = False,
+    *,
+    correction: float | None = None,
+) -> Tensor:
+    """The standard deviation: the square root of `var`.
+
+    >>> torch.tensor([1.0, 2.0, 3.0]).std()
+    tensor(1.)
+    """
+    variance = _variance(input, dim, unbiased, keepdim, correction)
+    return adopt(np.sqrt(variance).astype(input._dtype._numpy))
+
+
+def _truth(combine: np.ufunc, input: Tensor, dim: Ints | None, keepdim: bool) -> Tensor:
+    axes = () if isinstance(dim, Sequence) and not dim else axes_of(input, dim)
+    result = combine.reduce(read(input) != 0, axes, None, None, checked_flag(keepdim))
+    return adopt(result.astype(np.uint8) if input._dtype is _dtypes.uint8 else result)
+
+
+@operation
+def all(input: Tensor, dim: Ints | None = None, keepdim: bool = False) -> Tensor:
+    """Whether every element is non-zero."""
+    return _truth(np.logical_and, input, dim, keepdim)
+
+
+@operation
+def any(input: Tensor, dim: Ints | None = None, keepdim: bool = False) -> Tensor:
+    """Whether some element is non-zero."""
+    return _truth(np.logical_or, input, dim, keepdim)
+
+
+@operation
+def count_nonzero(input: Tensor, dim: Ints | None = None) -> Tensor:
+    """How many elements are not 0."""
+    return sum(input.ne(0), dim)
+
+
+@operation
+def logsumexp(input: Tensor, dim: Ints, keepdim: bool = False) -> Tensor:
+    """``log(sum(exp(input)))`` along `dim`, without overflow."""
+    axes, values = axes_of(input, dim), read(input).astype(np.float64)
+    peak = np.nan_to_num(values.max(axes, keepdims=True, initial=-inf), posinf=0, neginf=0)
+    result = np.log(np.exp(values - peak).sum(axes, keepdims=True)) + peak
+    result = result if checked_flag(keepdim) else result.squeeze(axes)
+    return adopt(result.astype(_dtypes.floating(input._dtype)._numpy))
+
+
+@operation
+def norm(
+    input: Tensor, p: float | str | None = "fro", dim: Ints | None = None, keepdim: bool = False
+) -> Tensor:
+    """The length of the elements taken as a vector: ``sum(abs(x) ** p) ** (1 / p)``.
+
+    >>> torch.tensor([3.0, 4.0]).norm()
+    tensor(5.)
+    """
+    _require_floats("norm", input._dtype)
+    if isinstance(p, str) and p != "fro":
+        raise NotImplementedError(f"mytorch has vector norms and 'fro', but not {p!r}")
+    power = 2 if p is None or isinstance(p, str) else p
+    axes, sizes = axes_of(input, dim), np.abs(read(input), dtype=np.float64)
+    if not _count(input, axes) and (power < 0 or power == inf):
+        raise RuntimeError(f"the {power} norm of no elements is undefined")
+    keep = checked_flag(keepdim)
+    if power in (inf, -inf):
+        result = (np.max if power > 0 else np.min)(sizes, axes, keepdims=keep)
+    elif power == 0:
+        result = (sizes != 0).sum(axes, keepdims=keep)
+    else:
+        result = (sizes**power).sum(axes, keepdims=keep) ** (1 / power)
+    return adopt(result.astype(input._dtype._numpy))
+
+
+@operation
+def trace(input: Tensor) -> Tensor:
+    """The sum of a matrix's diagonal."""
+    if len(input._layout.shape) != 2:
+        raise RuntimeError(f"trace needs a matrix, not {describe(input)}")
+    if input._dtype in (_dtypes.bool, _dtypes.float16):
+        raise not_for("trace", input._dtype)
+    return sum(input.diagonal())

@@ -1,0 +1,121 @@
+"""Operations that work along one dimension and keep it: running totals and softmax."""
+
+from __future__ import annotations
+
+from math import inf
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mytorch import _dtypes, return_types
+from mytorch._core import adopt, cast, not_for, read
+from mytorch._dtypes import dtype
+from mytorch._layout import wrap_dim
+from mytorch._operation import operation
+from mytorch._storage import Array
+from mytorch.ops.reductions import widened
+
+if TYPE_CHECKING:
+    from mytorch._tensor import Tensor
+
+
+def lines_along(input: Tensor, dim: int) -> tuple[Array, int]:
+    """The elements and the axis, with a 0-d tensor taken as a vector of one."""
+    values = read(input)
+    return values if values.ndim else values[None], wrap_dim(dim, values.ndim)
+
+
+def shaped_like(input: Tensor, values: Array) -> Array:
+    return values if input._layout.shape else values.reshape(())
+
+
+def _running(name: str, combine: np.ufunc, input: Tensor, dim: int, of: dtype) -> Tensor:
+    values, axis = lines_along(cast(input, of), dim)
+    if of is _dtypes.bool and values.size and input._layout.shape:
+        raise not_for(name, of)
+    wide = {_dtypes.float16: np.float32, _dtypes.float32: np.float64}.get(of, of._numpy)
+    return adopt(shaped_like(input, combine.accumulate(values, axis, wide).astype(of._numpy)))
+
+
+@operation
+def cumsum(input: Tensor, dim: int, *, dtype: dtype | None = None) -> Tensor:
+    """The running total along `dim`.
+
+    >>> torch.tensor([1, 2, 3]).cumsum(0)
+    tensor([1, 3, 6])
+    """
+    return _running("cumsum", np.add, input, dim, widened(input, dtype))
+
+
+@operation
+def cumprod(input: Tensor, dim: int, *, dtype: dtype | None = None) -> Tensor:
+    """The running product along `dim`."""
+    return _running("cumprod", np.multiply, input, dim, widened(input, dtype))
+
+
+def _running_best(pick: np.ufunc, input: Tensor, dim: int) -> tuple[Tensor, Tensor]:
+    values, axis = lines_along(input, dim)
+    best = pick.accumulate(values, axis)
+    places = np.indices(values.shape, sparse=True)[axis]
+    records = np.where((values == best) | (values != values), places, 0)
+    latest = np.maximum.accumulate(records, axis)
+    return adopt(shaped_like(input, best)), adopt(shaped_like(input, latest))
+
+
+@operation
+def cummax(input: Tensor, dim: int) -> return_types.cummax:
+    """The largest element so far along `dim`, and where it was last seen."""
+    return return_types.cummax(*_running_best(np.maximum, input, dim))
+
+
+@operation
+def cummin(input: Tensor, dim: int) -> return_types.cummin:
+    """The smallest element so far along `dim`, and where it was last seen."""
+    return return_types.cummin(*_running_best(np.minimum, input, dim))
+
+
+@operation
+def diff(input: Tensor, n: int = 1, dim: int = -1) -> Tensor:
+    """Each element minus the one before it along `dim`, taken `n` times over."""
+    if not input._layout.shape or n < 0:
+        raise RuntimeError(f"diff needs a dimension and n >= 0: shape {input._layout.shape}, n={n}")
+    if n == 0 or input.size(dim) == 0:
+        return input.clone()
+    for _ in range(min(n, input.size(dim))):
+        length = input.size(dim) - 1
+        later, earlier = input.narrow(dim, 1, length), input.narrow(dim, 0, length)
+        input = later.logical_xor(earlier) if input._dtype is _dtypes.bool else later - earlier
+    return input
+
+
+def _normalised(name: str, input: Tensor, dim: int, dtype: dtype | None) -> Tensor:
+    input = input if dtype is None else cast(input, _dtypes.as_dtype(dtype))
+    values, axis = lines_along(input, dim)
+    if not values.size:
+        return input.new_empty(input._layout.shape)
+    if not input._dtype.is_floating_point:
+        raise not_for(name, input._dtype)
+    if values.dtype == np.float16:
+        values = values.astype(np.float32)
+    # Subtracting the largest changes nothing in the result, and keeps exp from overflowing.
+    shifted = values - values.max(axis, keepdims=True, initial=-inf)
+    powers = np.exp(shifted)
+    total = powers.sum(axis, keepdims=True)
+    result: Any = powers / total if name == "softmax" else shifted - np.log(total)
+    return adopt(shaped_like(input, result.astype(input._dtype._numpy, copy=False)))
+
+
+@operation
+def softmax(input: Tensor, dim: int, dtype: dtype | None = None) -> Tensor:
+    """Turn scores along `dim` into positive numbers that add up to 1.
+
+    >>> torch.tensor([1000.0, 1000.0]).softmax(0)
+    tensor([0.5000, 0.5000])
+    """
+    return _normalised("softmax", input, dim, dtype)
+
+
+@operation
+def log_softmax(input: Tensor, dim: int, dtype: dtype | None = None) -> Tensor:
+    """The logarithm of `softmax`, computed without passing through tiny numbers."""
+    return _normalised("log_softmax", input, dim, dtype)

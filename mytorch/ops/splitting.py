@@ -1,0 +1,163 @@
+"""Views of parts of a tensor, cut along one dimension."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING
+
+import mytorch
+from mytorch import _dtypes
+from mytorch._core import describe, read, view_of
+from mytorch._layout import wrap_dim
+from mytorch._operation import named, operation
+from mytorch._size import Ints, as_ints, existing_dim
+
+if TYPE_CHECKING:
+    from mytorch._tensor import Tensor
+
+
+def _dim_and_size(input: Tensor, dim: int) -> tuple[int, int]:
+    shape = input._layout.shape
+    if not shape:
+        raise RuntimeError("a 0-d tensor has no dimension to cut")
+    dim = wrap_dim(dim, len(shape))
+    return dim, shape[dim]
+
+
+def _cut(input: Tensor, dim: int, edges: Iterable[int]) -> tuple[Tensor, ...]:
+    return tuple(view_of(input, input._layout.slice(dim, a, b)) for a, b in pairwise(edges))
+
+
+@operation
+def select(input: Tensor, dim: int, index: int) -> Tensor:
+    """A view of one position along `dim`: ``x.select(1, 2)`` is ``x[:, 2]``."""
+    layout = input._layout
+    return view_of(input, layout.select(existing_dim(dim, layout.shape), *as_ints((index,))))
+
+
+@operation
+def narrow(input: Tensor, dim: int, start: int, length: int) -> Tensor:
+    """A view of `length` positions along `dim`: ``x.narrow(0, 1, 2)`` is ``x[1:3]``."""
+    start, length = as_ints((start, length))
+    if length < 0:
+        raise RuntimeError(f"the length must be 0 or more, not {length}")
+    dim, size = _dim_and_size(input, dim)
+    if not -size <= start <= size:
+        raise IndexError(f"start {start} is out of range for dimension {dim} of size {size}")
+    start += size if start < 0 else 0
+    if start + length > size:
+        raise RuntimeError(f"{length} elements from {start} pass the end of a dimension of {size}")
+    return _cut(input, dim, (start, start + length))[0]
+
+
+@operation
+def unbind(input: Tensor, dim: int = 0) -> tuple[Tensor, ...]:
+    """A view of each position along `dim`.
+
+    >>> torch.arange(4).view(2, 2).unbind(1)
+    (tensor([0, 2]), tensor([1, 3]))
+    """
+    layout = input._layout
+    dim = existing_dim(dim, layout.shape)
+    return tuple(view_of(input, layout.select(dim, index)) for index in range(layout.shape[dim]))
+
+
+@named("__iter__", None)
+def iterate(input: Tensor) -> Iterator[Tensor]:
+    if not input._layout.shape:
+        raise TypeError("cannot loop over a 0-d tensor; item() gives its number")
+    return iter(unbind(input))
+
+
+@operation
+def split_with_sizes(input: Tensor, split_sizes: Sequence[int], dim: int = 0) -> tuple[Tensor, ...]:
+    """Views of consecutive pieces with the given sizes."""
+    sizes = as_ints(split_sizes)
+    dim, size = _dim_and_size(input, dim)
+    if min(sizes, default=0) < 0 or sum(sizes) != size:
+        raise RuntimeError(f"the sizes {sizes} must be 0 or more, and add up to {size}")
+    return _cut(input, dim, accumulate(sizes, initial=0))
+
+
+@operation
+def split(tensor: Tensor, split_size_or_sections: Ints, dim: int = 0) -> tuple[Tensor, ...]:
+    """Views of pieces of one size (the last may be shorter), or of the listed sizes.
+
+    >>> torch.arange(5).split(2)
+    (tensor([0, 1]), tensor([2, 3]), tensor([4]))
+    """
+    if isinstance(split_size_or_sections, (list, tuple)):
+        return split_with_sizes(tensor, split_size_or_sections, dim)
+    (piece,) = as_ints((split_size_or_sections,))
+    if piece < 0:
+        raise RuntimeError(f"the size of a piece must be 0 or more, not {piece}")
+    dim, size = _dim_and_size(tensor, dim)
+    if piece == 0 and size:
+        raise RuntimeError(f"pieces of size 0 cannot cover a dimension of size {size}")
+    return _cut(tensor, dim, (*range(0, size or 1, piece or 1), size))
+
+
+@named("split", split.__doc__)
+def split_method(input: Tensor, split_size: Ints, dim: int = 0) -> tuple[Tensor, ...]:
+    return split(input, split_size, dim)
+
+
+def _piece_count(count: object) -> int:
+    (pieces,) = as_ints((count,))
+    if pieces <= 0:
+        raise RuntimeError(f"the number of pieces must be positive, not {pieces}")
+    return pieces
+
+
+@operation
+def chunk(input: Tensor, chunks: int, dim: int = 0) -> tuple[Tensor, ...]:
+    """Views of at most `chunks` pieces, all of one size but the last."""
+    chunks = _piece_count(chunks)
+    dim, size = _dim_and_size(input, dim)
+    return split(input, -(-size // chunks) if size else [0] * chunks, dim)
+
+
+@operation
+def tensor_split(
+    input: Tensor, indices_or_sections: Ints | Tensor, dim: int = 0
+) -> tuple[Tensor, ...]:
+    """Views of exactly so many nearly equal pieces, or of the pieces between listed positions."""
+    dim, size = _dim_and_size(input, dim)
+    cuts = indices_or_sections
+    if isinstance(cuts, mytorch.Tensor):
+        if cuts._dtype is not _dtypes.int64 or len(cuts._layout.shape) > 1:
+            raise RuntimeError(f"expected an int64 vector, not {describe(cuts)} of {cuts._dtype}")
+        cuts = read(cuts).tolist()
+    if isinstance(cuts, (list, tuple)):
+        return _cut(input, dim, (0, *as_ints(cuts), size))
+    pieces = _piece_count(cuts)
+    length, longer = divmod(size, pieces)
+    return _cut(input, dim, (k * length + min(k, longer) for k in range(pieces + 1)))
+
+
+def _split_evenly(input: Tensor, cuts: Ints, dim: int, least_dims: int) -> tuple[Tensor, ...]:
+    shape = input._layout.shape
+    if len(shape) < least_dims:
+        raise RuntimeError(f"this split needs {least_dims} dimensions, but the shape is {shape}")
+    if not isinstance(cuts, (list, tuple)) and shape[dim] % _piece_count(cuts):
+        raise RuntimeError(f"a dimension of size {shape[dim]} has no {cuts} equal pieces")
+    return tensor_split(input, cuts, dim)
+
+
+@operation
+def vsplit(input: Tensor, indices_or_sections: Ints) -> tuple[Tensor, ...]:
+    """Split along dimension 0."""
+    return _split_evenly(input, indices_or_sections, 0, 2)
+
+
+@operation
+def hsplit(input: Tensor, indices_or_sections: Ints) -> tuple[Tensor, ...]:
+    """Split along dimension 1, or along a vector's only one."""
+    return _split_evenly(input, indices_or_sections, int(len(input._layout.shape) > 1), 1)
+
+
+@operation
+def dsplit(input: Tensor, indices_or_sections: Ints) -> tuple[Tensor, ...]:
+    """Split along dimension 2."""
+    return _split_evenly(input, indices_or_sections, 2, 3)

@@ -1,0 +1,111 @@
+"""``nn.functional.unfold`` and ``fold``: the patches of images as columns, and back."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from mytorch import _dtypes
+from mytorch._core import not_for
+from mytorch._memory_order import contiguous_format
+from mytorch._operation import operation
+from mytorch._size import Ints, one_or_many
+from mytorch.ops.padding import pad
+
+if TYPE_CHECKING:
+    from mytorch._tensor import Tensor
+
+
+def _pair(name: str, value: Ints, least: int) -> tuple[int, ...]:
+    numbers = one_or_many(value)
+    if len(numbers) not in (1, 2) or min(numbers) < least:
+        raise RuntimeError(f"{name} must be one or two numbers, {least} or more, not {value}")
+    return numbers * (2 // len(numbers))
+
+
+class _Patches(NamedTuple):
+    kernel: tuple[int, ...]
+    dilation: tuple[int, ...]
+    padding: tuple[int, ...]
+    stride: tuple[int, ...]
+
+    @classmethod
+    def checked(cls, kernel_size: Ints, dilation: Ints, padding: Ints, stride: Ints) -> _Patches:
+        return cls(
+            _pair("kernel_size", kernel_size, 1),
+            _pair("dilation", dilation, 1),
+            _pair("padding", padding, 0),
+            _pair("stride", stride, 1),
+        )
+
+    def margins(self) -> list[int]:
+        return [self.padding[1]] * 2 + [self.padding[0]] * 2
+
+    def of(self, padded: Tensor) -> Tensor:
+        """A view shaped (..., channel, row in patch, column in patch, patch row, patch column)."""
+        for kernel, dilation, _, stride in zip(*self, strict=True):
+            # Each pass appends a dimension, so the next one to cut is always second to last.
+            padded = padded.unfold(-2, (kernel - 1) * dilation + 1, stride)[..., ::dilation]
+        return padded.movedim((-2, -1), (-4, -3))
+
+
+def _check_input(name: str, input: Tensor, inner_dims: int) -> None:
+    shape = input._layout.shape
+    if len(shape) - inner_dims not in (0, 1) or 0 in shape[-inner_dims:]:
+        raise RuntimeError(
+            f"{name} needs {inner_dims} non-empty dimensions, after an optional batch, not {shape}"
+        )
+
+
+def _check_dtype(name: str, input: Tensor) -> None:
+    if input._dtype._category == _dtypes.INTEGER:
+        raise not_for(name, input._dtype)
+
+
+@operation
+def unfold(
+    input: Tensor, kernel_size: Ints, dilation: Ints = 1, padding: Ints = 0, stride: Ints = 1
+) -> Tensor:
+    """Copy each patch of (N, C, H, W) images into a column: (N, C * kh * kw, patches).
+
+    >>> torch.nn.functional.unfold(torch.zeros(1, 3, 4, 4), 2).shape
+    torch.Size([1, 12, 9])
+    """
+    patches = _Patches.checked(kernel_size, dilation, padding, stride)
+    _check_input("unfold", input, 3)
+    windows = patches.of(pad(input, patches.margins()))
+    _check_dtype("unfold", input)
+    return windows.flatten(-2).flatten(-4, -2).clone(memory_format=contiguous_format)
+
+
+@operation
+def fold(
+    input: Tensor,
+    output_size: Ints,
+    kernel_size: Ints,
+    dilation: Ints = 1,
+    padding: Ints = 0,
+    stride: Ints = 1,
+) -> Tensor:
+    """Put columns back as patches of images. Where patches overlap, they add up.
+
+    >>> torch.nn.functional.fold(torch.ones(2, 2), (1, 3), (1, 2))
+    tensor([[[1., 2., 1.]]])
+    """
+    patches = _Patches.checked(kernel_size, dilation, padding, stride)
+    _check_input("fold", input, 2)
+    *batch, length, count = input._layout.shape
+    channels, spare = divmod(length, patches.kernel[0] * patches.kernel[1])
+    images = input.new_zeros((*batch, channels, *_pair("output_size", output_size, 1)))
+    padded = pad(images, patches.margins())
+    windows = patches.of(padded)
+    if spare or count != windows.size(-2) * windows.size(-1):
+        raise RuntimeError(
+            f"shape {input._layout.shape} is not {windows.size(-2)} by {windows.size(-1)} "
+            f"patches of size {patches.kernel}"
+        )
+    _check_dtype("fold", input)
+    columns = input.reshape(windows.shape)
+    for row in range(patches.kernel[0]):  # one pixel of every patch at a time: those never overlap
+        for column in range(patches.kernel[1]):
+            windows[..., row, column, :, :].add_(columns[..., row, column, :, :])
+    return pad(padded, [-width for width in patches.margins()]).contiguous()

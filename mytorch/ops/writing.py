@@ -1,0 +1,144 @@
+"""Writing into a tensor that exists, and the way in-place forms are made from the others."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Concatenate, ParamSpec
+
+import numpy as np
+
+import mytorch
+from mytorch._core import (
+    as_element,
+    as_number,
+    check_bounds,
+    check_overlap,
+    describe,
+    read,
+    relayout,
+    require_same_dtype,
+    write,
+)
+from mytorch._dtypes import Number, can_cast
+from mytorch._layout import Layout, contiguous_strides
+from mytorch._operation import body_of, named, operation
+from mytorch._size import as_ints, checked_shape
+from mytorch._storage import TypedStorage, UntypedStorage
+
+if TYPE_CHECKING:
+    from mytorch._tensor import Tensor
+
+P = ParamSpec("P")
+
+
+def in_place(
+    compute: Callable[Concatenate[Tensor, P], Tensor], *, reads_own_elements: bool = True
+) -> Callable[Concatenate[Tensor, P], Tensor]:
+    """The ``_`` form of an operation: compute the result, then store it in the first argument.
+
+    Unless it `reads_own_elements`, one at a time, no argument may share the target's memory.
+    """
+    body, name = body_of(compute), f"{compute.__name__}_"
+
+    @named(name, f"Like `{compute.__name__}`, but stores the result in this tensor.")
+    def update(input: Tensor, /, *args: P.args, **kwargs: P.kwargs) -> Tensor:
+        result = body(input, *args, **kwargs)
+        check_overlap(input, *args, *kwargs.values(), allow_same=reads_own_elements)
+        if result._layout.shape != input._layout.shape:
+            raise RuntimeError(
+                f"{name} gives shape {result._layout.shape}, which cannot be stored in place "
+                f"in a tensor of shape {input._layout.shape}"
+            )
+        if not can_cast(result._dtype, input._dtype):
+            raise RuntimeError(
+                f"{name} gives {result._dtype}, which cannot be stored in place "
+                f"in a tensor of {input._dtype}"
+            )
+        return write(input, read(result))
+
+    return update
+
+
+@operation
+def fill_(input: Tensor, value: Number | Tensor) -> Tensor:
+    """Set every element to one number.
+
+    >>> x = torch.zeros(2, 2)
+    >>> _ = x[0].fill_(7)
+    >>> x
+    tensor([[7., 7.],
+            [0., 0.]])
+    """
+    if isinstance(value, mytorch.Tensor):
+        if value._layout.shape:
+            raise RuntimeError(f"fill_ needs one number, not {describe(value)}; use copy_")
+        return write(input, read(value).copy())
+    return write(input, as_element(value, input._dtype))
+
+
+@operation
+def zero_(input: Tensor) -> Tensor:
+    """Set every element to 0."""
+    return write(input, 0)
+
+
+@operation
+def copy_(input: Tensor, other: Tensor | Number, non_blocking: bool = False) -> Tensor:
+    """Overwrite the elements with those of `other`, broadcast and cast to fit."""
+    if not isinstance(other, mytorch.Tensor):
+        check_overlap(input)
+        return write(input, np.array(as_number(other)))
+    same = other._storage is input._storage and other._dtype is input._dtype
+    if not (same and other._layout == input._layout):
+        check_overlap(input, other)
+    if other._layout.shape != input._layout.shape:
+        other = other.expand(input._layout.shape)
+    return write(input, read(other))
+
+
+@operation
+def fill_diagonal_(input: Tensor, fill_value: Number) -> Tensor:
+    """Set the elements whose indices are all equal."""
+    shape, strides, _ = input._layout
+    if len(shape) < 2 or (len(shape) > 2 and len(set(shape)) > 1):
+        raise RuntimeError(f"fill_diagonal_ needs a matrix or a cube, not shape {shape}")
+    fill_(input.as_strided((min(shape),), (sum(strides),)), as_number(fill_value))
+    return input
+
+
+@operation
+def set_(
+    input: Tensor,
+    source: Tensor | UntypedStorage | TypedStorage | None = None,
+    storage_offset: int | None = None,
+    size: Sequence[int] | None = None,
+    stride: Sequence[int] | None = None,
+) -> Tensor:
+    """Point this tensor at another storage, with a layout of your choice.
+
+    >>> numbers = torch.arange(6.0).untyped_storage()
+    >>> torch.empty(0).set_(numbers, 1, (2, 2), (2, 1))
+    tensor([[1., 2.],
+            [3., 4.]])
+    """
+    if source is None:
+        source = input.new_empty(0)
+    if isinstance(source, mytorch.Tensor):
+        require_same_dtype("set_", input, source)
+        storage, layout = source._storage, source._layout
+        if size is not None and not layout.is_contiguous():
+            raise RuntimeError(f"set_ with a size needs a contiguous source, not {layout}")
+    elif isinstance(source, (UntypedStorage, TypedStorage)):
+        if isinstance(source, TypedStorage) and source.dtype is not input._dtype:
+            raise RuntimeError(f"a storage of {source.dtype} cannot serve {input._dtype}")
+        storage = source.untyped() if isinstance(source, TypedStorage) else source
+        layout = Layout((storage.nbytes() // input._dtype.itemsize,), (1,))
+    else:
+        raise TypeError(f"set_ needs a tensor or a storage, not {describe(source)}")
+    if (storage_offset, size, stride) != (None, None, None):
+        shape = checked_shape(as_ints(size))
+        strides = as_ints(stride) if stride else contiguous_strides(shape)
+        layout = Layout(shape, strides, layout.offset + as_ints((storage_offset,))[0])
+    check_bounds(layout, storage, input._dtype)
+    input._storage = storage
+    return relayout(input, layout)

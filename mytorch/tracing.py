@@ -1,0 +1,118 @@
+"""What a piece of code did to which tensor. Diagrams and the exercises' rules both read this.
+
+>>> from mytorch import tracing
+>>> x = torch.arange(6).view(2, 3)
+>>> with tracing.record() as events:
+...     y = x.t().reshape(-1)
+>>> [(event.name, event.effect) for event in events]
+[('t', 'view'), ('reshape', 'copy')]
+
+Only the outermost operations are recorded, not those that they are built from.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+import mytorch
+
+if TYPE_CHECKING:
+    from mytorch._tensor import Tensor
+
+Effect = Literal["view", "copy", "in-place", "same", "read", "error"]
+
+
+class Event(NamedTuple):
+    """One operation. `inputs` and `outputs` are the tensors among its arguments and results."""
+
+    name: str
+    function: Callable[..., Any]
+    args: tuple[Any, ...]
+    kwargs: dict[str, Any]
+    inputs: tuple[Tensor, ...]
+    outputs: tuple[Tensor, ...]
+    effect: Effect
+    result: object
+    """What it returned, or the exception that it raised."""
+
+
+class Listener:
+    """Told of each operation just before it runs, and just after."""
+
+    def before(self, inputs: tuple[Tensor, ...]) -> None:
+        """The last chance to see what an in-place operation will overwrite."""
+
+    def after(self, event: Event) -> None:
+        """Tensors can change later, so copy here whatever must be kept as it is now."""
+
+
+listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+@contextmanager
+def listening(to: Listener | None) -> Iterator[None]:
+    """Send the operations of a ``with`` block to a listener, or to nobody."""
+    token = listener.set(to)
+    try:
+        yield
+    finally:
+        listener.reset(token)
+
+
+class _Recorder(Listener):
+    def __init__(self) -> None:
+        self.events: list[Event] = []
+
+    def after(self, event: Event) -> None:
+        self.events.append(event)
+
+
+@contextmanager
+def record() -> Iterator[list[Event]]:
+    """Collect the operations of a ``with`` block in a list."""
+    recorder = _Recorder()
+    with listening(recorder):
+        yield recorder.events
+
+
+def tensors_in(value: object) -> Iterator[Tensor]:
+    """The tensors in a value, looking inside lists, tuples and slices."""
+    if isinstance(value, mytorch.Tensor):
+        yield value
+    elif isinstance(value, slice):
+        yield from tensors_in((value.start, value.stop, value.step))
+    elif isinstance(value, (tuple, list)):
+        for item in value:
+            if not isinstance(item, (int, float)):
+                yield from tensors_in(item)
+
+
+def run_and_report(
+    to: Listener, function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> Any:
+    inputs = tuple(tensors_in((args, tuple(kwargs.values()))))
+    versions = [tensor._storage._version for tensor in inputs]
+    name = function.__name__
+    to.before(inputs)
+    try:
+        result = function(*args, **kwargs)
+    except Exception as error:
+        to.after(Event(name, function, args, kwargs, inputs, (), "error", error))
+        raise
+    outputs = tuple(tensors_in(result))
+    effect: Effect
+    if versions != [tensor._storage._version for tensor in inputs]:
+        effect, outputs = "in-place", inputs[:1]
+    elif not outputs:
+        effect = "read"
+    elif any(outputs[0] is tensor for tensor in inputs):
+        effect = "same"
+    elif any(outputs[0]._storage is tensor._storage for tensor in inputs):
+        effect = "view"
+    else:
+        effect = "copy"
+    to.after(Event(name, function, args, kwargs, inputs, outputs, effect, result))
+    return result
