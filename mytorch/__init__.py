@@ -364,6 +364,11 @@ CLASSIC_EXERCISES = (
 )
 
 
+def load_ipython_extension(shell: Any) -> None:
+    """``%load_ext mytorch`` adds the ``%%strides`` cell magic."""
+    _import_module("mytorch.viz.magic").register(shell)
+
+
 def _load_on_demand(name: str) -> Any:
     if name == "viz":
         return _import_module("mytorch.viz")
