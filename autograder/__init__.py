@@ -1,0 +1,1 @@
+"""The course's tooling: checks, the notebook build, and grading."""

@@ -1,0 +1,1 @@
+"""Turns course/ into nbgrader source notebooks and the notebooks that students get."""

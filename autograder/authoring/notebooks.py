@@ -1,0 +1,134 @@
+"""Lays a lesson out as nbgrader's source notebook, and derives the student's from it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from copy import deepcopy
+from typing import Any
+
+from nbformat import NotebookNode, v4
+from nbgrader.preprocessors import (
+    CheckCellMetadata,
+    ClearHiddenTests,
+    ClearSolutions,
+    ComputeChecksums,
+    LockCells,
+)
+
+from autograder.authoring.solutions import with_markers
+from autograder.authoring.source import Answer, Block, Demo, Prose, Written
+from autograder.checks.exercises import Exercise
+from autograder.checks.predictions import starter_for
+from autograder.notebook_format import CODE_STUB, FORMAT_VERSION, METADATA_KEY, TEXT_STUB
+from mytorch._language import Text
+
+_SETUP = """\
+import numpy as np
+import mytorch as torch
+from mytorch import viz
+from autograder.checks import check, hint, progress, start
+
+%load_ext mytorch
+start("{lesson}")"""
+
+_BEFORE_SETUP = Text(
+    "Type your name and student number between the quotes. Then run these three cells: click the "
+    "first, and press **Shift+Enter** three times. Run them again whenever you reopen the notebook.",
+    "따옴표 안에 이름과 학번을 적으세요. 그런 다음 첫 셀을 클릭하고 **Shift+Enter**를 세 번 눌러 "
+    "아래 세 셀을 실행하세요. 노트북을 다시 열 때마다 이 셀들부터 실행해야 합니다.",
+)
+_BEFORE_PROGRESS = Text(
+    "## Your progress\n\nThis cell checks every exercise again. Before you hand in, choose "
+    "**Kernel → Restart Kernel and Run All Cells**, look at the table, and save the notebook. "
+    "Answers in words are read by your instructor, so they are not in the table.",
+    "## 진행 상황\n\n아래 셀은 모든 문제를 다시 검사합니다. 제출하기 전에 "
+    "**Kernel → Restart Kernel and Run All Cells** 메뉴를 실행해 표를 확인하고, 노트북을 저장하세요. "
+    "서술형 답안은 선생님이 직접 채점하므로 표에 나오지 않습니다.",
+)
+_STARTER = Text("Start from this code:", "이 코드에서 시작하세요:")
+
+
+def _cell(kind: str, key: str, source: str, tags: tuple[str, ...] = (), **grading: Any) -> Any:
+    cell = (v4.new_code_cell if kind == "code" else v4.new_markdown_cell)(source, id=key)
+    if tags:
+        cell.metadata["tags"] = list(tags)
+    if grading:
+        flags = {"grade": False, "solution": False, "locked": False, "task": False}
+        cell.metadata["nbgrader"] = {**flags, **grading, "grade_id": key, "schema_version": 3}
+    return cell
+
+
+def _starter(exercise: Exercise) -> str | None:
+    return starter_for(exercise) if exercise.is_prediction else exercise.starter
+
+
+def _exercise_cells(answer: Answer, exercise: Exercise, language: str) -> Iterator[Any]:
+    name, keep_going = answer.key, ("raises-exception",)
+    if starter := _starter(exercise):
+        # Stock nbgrader erases starter code, so its release needs the code in a text cell.
+        listing = f"{_STARTER.in_language(language)}\n\n```python\n{starter}\n```"
+        yield _cell("markdown", f"starter-{name}", listing)
+    yield _cell("code", name, with_markers(answer, exercise), keep_going, solution=True)
+    test = f'check("{name}")'
+    if not exercise.is_prediction:
+        test += f'\n### BEGIN HIDDEN TESTS\ncheck("{name}", hidden=True)\n### END HIDDEN TESTS'
+    yield _cell(
+        "code", f"check_{name}", test, keep_going, grade=True, locked=True, points=answer.points
+    )
+
+
+def source_notebook(
+    lesson: str, blocks: list[Block], exercises: dict[str, Exercise], language: str
+) -> NotebookNode:
+    cells = []
+    for block in blocks:
+        if isinstance(block, Prose):
+            cells.append(_cell("markdown", block.key, block.text.in_language(language)))
+        elif isinstance(block, Demo):
+            cells.append(
+                _cell("code", block.key, block.code, ("needs-mytorch",) * block.needs_mytorch)
+            )
+        elif isinstance(block, Answer):
+            cells += _exercise_cells(block, exercises[block.key], language)
+        elif isinstance(block, Written):
+            cells.append(
+                _cell(
+                    "markdown",
+                    block.key,
+                    block.text,
+                    grade=True,
+                    solution=True,
+                    points=block.points,
+                )
+            )
+    cells[1:1] = [
+        _cell("markdown", "course-before-setup", _BEFORE_SETUP.in_language(language)),
+        _cell("code", "course-student", 'student_name = ""\nstudent_number = ""'),
+        _cell("code", "course-setup", _SETUP.format(lesson=lesson), locked=True),
+        _cell("code", "course-language", f'torch.set_language("{language}")'),
+    ]
+    cells += [
+        _cell("markdown", "course-before-progress", _BEFORE_PROGRESS.in_language(language)),
+        _cell("code", "course-progress", "progress()"),
+    ]
+    metadata = {
+        "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+        "language_info": {"name": "python"},
+        METADATA_KEY: {"lesson": lesson, "language": language, "format": FORMAT_VERSION},
+    }
+    notebook: NotebookNode = v4.new_notebook(cells=cells, metadata=metadata, nbformat_minor=5)
+    return notebook
+
+
+def student_notebook(source: NotebookNode, exercises: dict[str, Exercise]) -> NotebookNode:
+    notebook = deepcopy(source)
+    notebook.cells = [cell for cell in notebook.cells if not cell.id.startswith("starter-")]
+    clear = ClearSolutions(code_stub={"python": CODE_STUB}, text_stub=TEXT_STUB)
+    for step in (LockCells(), clear, ClearHiddenTests()):
+        notebook, _ = step.preprocess(notebook, {})
+    for cell in notebook.cells:
+        if cell.id in exercises:
+            cell.source = _starter(exercises[cell.id]) or cell.source
+    for step in (ComputeChecksums(), CheckCellMetadata()):
+        notebook, _ = step.preprocess(notebook, {})
+    return notebook

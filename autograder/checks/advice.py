@@ -1,0 +1,130 @@
+"""Recognises the mistake behind a failure, so that the check can say more than "wrong"."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Sequence
+from copy import deepcopy
+from typing import Any
+
+import mytorch
+from autograder.checks.compare import difference
+from autograder.checks.exercises import Attempt, Exercise, Slip
+from mytorch._language import Text
+from mytorch.tracing import tensors_in
+
+
+def _is_tensor(*values: object) -> bool:
+    return all(isinstance(value, mytorch.Tensor) for value in values)
+
+
+def _sizes_over_one(tensor: mytorch.Tensor) -> list[int]:
+    return [size for size in tensor.shape if size != 1]
+
+
+_ANYWHERE = (
+    Slip(
+        "no return",
+        Text(
+            "The function returned None. Is a `return` missing? Printing is not returning.",
+            "함수가 None을 반환했습니다. `return`을 빠뜨리지 않았나요? 출력과 반환은 다릅니다.",
+        ),
+        when=lambda a: a.failure == "type" and a.got is None,
+    ),
+    Slip(
+        "tensor for a number",
+        Text(
+            "A tensor with one element is still a tensor. `item()` gives the Python number in it.",
+            "원소가 하나뿐이어도 텐서는 텐서입니다. 파이썬 숫자는 `item()`으로 꺼냅니다.",
+        ),
+        when=lambda a: type(a.expected) in (int, float, bool) and _is_tensor(a.got),
+    ),
+    Slip(
+        "dimension of size 1",
+        Text(
+            "The shapes differ only by dimensions of size 1. An integer index or a reduction "
+            "drops a dimension; a slice, a nested list or `keepdim=True` keeps one.",
+            "크기가 1인 차원만 다릅니다. 정수 인덱스와 축소 연산은 차원을 없애고, "
+            "슬라이스, 중첩 리스트, `keepdim=True`는 차원을 남깁니다.",
+        ),
+        when=lambda a: (
+            a.failure == "shape"
+            and _is_tensor(a.expected, a.got)
+            and a.expected.ndim != a.got.ndim
+            and _sizes_over_one(a.expected) == _sizes_over_one(a.got)
+        ),
+    ),
+    Slip(
+        "default dtype",
+        Text(
+            "Something made a float32 on the way. `torch.zeros`, `torch.ones`, `float()` and "
+            "dividing integers all do, whatever the input's dtype was.",
+            "도중에 float32 텐서가 만들어졌습니다. `torch.zeros`, `torch.ones`, `float()`, "
+            "정수끼리의 나눗셈은 입력의 자료형과 상관없이 float32를 만듭니다.",
+        ),
+        when=lambda a: a.failure == "dtype" and getattr(a.got, "dtype", None) is mytorch.float32,
+    ),
+    Slip(
+        "input changed",
+        Text(
+            "`y = x`, a slice and a view all share the input's storage, so writing to them "
+            "writes to the input. `clone()` makes a copy that is yours to change.",
+            "`y = x`, 슬라이스, 뷰는 모두 입력과 메모리를 공유하므로 거기에 쓰면 입력도 바뀝니다. "
+            "마음대로 바꿔도 되는 복사본은 `clone()`으로 만듭니다.",
+        ),
+        when=lambda a: a.failure == "mutated",
+    ),
+)
+
+_EXAMPLE_SIZE = Slip(
+    "size from the example",
+    Text(
+        "It works for the example's shape, but not for this one. Did you take a size, or the "
+        "number of dimensions, from the example? Read it from the input instead.",
+        "예제와 같은 shape에서는 맞지만 이 shape에서는 틀립니다. 크기나 차원 수를 예제에서 "
+        "그대로 가져오지 않았나요? 입력에서 읽어 오세요.",
+    ),
+)
+_NEEDS_CONTIGUOUS = Slip(
+    "assumes contiguous",
+    Text(
+        "It fails only when the input is not contiguous. Look at this input's strides and offset.",
+        "입력이 비연속일 때만 틀립니다. 이 입력의 스트라이드와 오프셋을 살펴보세요.",
+    ),
+)
+
+
+def _matches(slip: Slip, attempt: Attempt) -> bool:
+    # A recogniser is written for likely answers. An odd one that trips it is just not that slip.
+    with contextlib.suppress(Exception):
+        if slip.when is not None:
+            return bool(slip.when(attempt))
+        if slip.gives is not None and not attempt.error:
+            wrong = slip.gives(*deepcopy(attempt.args))
+            return bool(difference(attempt.expected, wrong)) and not difference(wrong, attempt.got)
+    return False
+
+
+def _shapes(args: Any) -> list[tuple[int, ...]]:
+    return [tuple(tensor.shape) for tensor in tensors_in(args)]
+
+
+def recognise(
+    exercise: Exercise,
+    attempt: Attempt,
+    passing: Sequence[tuple[Any, ...]] = (),
+    failing: Sequence[tuple[Any, ...]] = (),
+) -> Slip | None:
+    """`passing` and `failing` are the inputs of all the cases, whose pattern can tell too."""
+    for slip in (*exercise.slips, *(() if exercise.is_prediction else _ANYWHERE)):
+        if _matches(slip, attempt):
+            return slip
+    if not passing or attempt.failure not in ("shape", "error", "value"):
+        return None
+    if not any(all(t.is_contiguous() for t in tensors_in(args)) for args in failing):
+        return _NEEDS_CONTIGUOUS
+    if exercise.examples and (attempt.failure != "value" or len(failing) > 2 * len(passing)):
+        example = _shapes(exercise.examples[0])
+        if example in map(_shapes, passing) and example not in map(_shapes, failing):
+            return _EXAMPLE_SIZE
+    return None

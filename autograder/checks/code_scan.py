@@ -1,0 +1,157 @@
+"""What a student's code says, as opposed to what it did on one input."""
+
+from __future__ import annotations
+
+import ast
+import dis
+import functools
+import hashlib
+import sys
+from collections.abc import Iterator, Sequence
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, TypedDict
+
+_HIDDEN_LOOPS = {"map", "filter", "reduce", "starmap", "vectorize", "apply_along_axis"}
+
+
+class Scan(TypedDict):
+    loop: bool
+    names: list[str]
+    """Attributes and outside functions that it mentions."""
+    libraries: list[str]
+    """The outside modules and functions that it mentions, with their full dotted names."""
+
+
+def scan(answer: object, namespace: dict[str, Any]) -> Scan:
+    """Look through a function or class, and every helper of the student's that it mentions."""
+    scanner = _Scanner(namespace)
+    scanner.visit(answer)
+    loop = scanner.loop or bool(scanner.names & _HIDDEN_LOOPS)
+    return {"loop": loop, "names": sorted(scanner.names), "libraries": sorted(scanner.libraries)}
+
+
+class _Scanner:
+    def __init__(self, namespace: dict[str, Any]) -> None:
+        self.namespace = namespace
+        self.loop = False
+        self.names: set[str] = set()
+        self.libraries: set[str] = set()
+        self.seen: set[int] = set()
+        self.calling: list[object] = []
+
+    def visit(self, value: object) -> None:
+        if id(value) in self.seen:
+            self.loop |= isinstance(value, FunctionType) and value in self.calling  # recursion
+            return
+        self.seen.add(id(value))
+        own = self.namespace.get("__name__")
+        if isinstance(value, FunctionType) and value.__globals__ is self.namespace:
+            self.calling.append(value)
+            self._read(value.__code__)
+            for held in (*(value.__defaults__ or ()), *_closure(value)):
+                self.visit(held)
+            self.calling.pop()
+        elif isinstance(value, ModuleType):
+            self.libraries.add(value.__name__)
+        elif isinstance(value, functools.partial):
+            self.visit(value.func)
+        elif isinstance(value, (staticmethod, classmethod)):
+            self.visit(value.__func__)
+        elif isinstance(value, type) and value.__module__ == own:
+            outer, self.calling = self.calling, []  # a method that names its class is no recursion
+            for member in vars(value).values():
+                self.visit(member)
+            self.calling = outer
+        elif type(value).__module__ == own:
+            self.visit(type(value))
+        elif callable(value):
+            name, module = getattr(value, "__name__", ""), getattr(value, "__module__", None)
+            if module == own:  # a helper under someone else's decorator
+                self.visit(getattr(value, "__wrapped__", None))
+            else:
+                self.names.add(name)
+                self.libraries.add(f"{module or type(value).__module__}.{name}")
+
+    def _read(self, code: CodeType) -> None:
+        in_handlers = False
+        for instruction in dis.get_instructions(code):
+            kind, name = instruction.opname, instruction.argval
+            # From Python 3.12, except blocks sit at the end and jump back without looping.
+            in_handlers |= kind == "PUSH_EXC_INFO" and sys.version_info >= (3, 12)
+            if kind == "FOR_ITER" or ("JUMP_BACKWARD" in kind and not in_handlers):
+                self.loop = True
+            elif kind in ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM"):
+                self.names.add(name)
+            elif kind == "IMPORT_NAME":
+                self.libraries.add(name)
+            elif kind in ("LOAD_GLOBAL", "LOAD_NAME"):
+                if name in self.namespace:
+                    self.visit(self.namespace[name])
+                elif name in _HIDDEN_LOOPS:
+                    self.loop = True
+            elif isinstance(name, CodeType):
+                self.loop |= name.co_name in name.co_freevars  # a nested function that recurses
+                self._read(name)
+
+
+def _closure(function: FunctionType) -> Iterator[object]:
+    for cell in function.__closure__ or ():
+        try:
+            yield cell.cell_contents
+        except ValueError:  # not assigned yet
+            continue
+
+
+def last_definition(name: str, sources: Sequence[str]) -> ast.stmt | None:
+    """The statement that last gave `name` a value, in cells that ran in this order."""
+    for source in reversed(sources):
+        if name not in source:
+            continue
+        try:
+            statements = ast.parse(source).body
+        except (SyntaxError, ValueError, RecursionError):
+            continue
+        for statement in reversed(statements):
+            if getattr(statement, "name", None) == name or _assigns(statement, name):
+                return statement
+    return None
+
+
+def _assigns(statement: ast.stmt, name: str) -> bool:
+    if isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
+        return False
+    for node in ast.walk(statement):
+        if isinstance(getattr(node, "ctx", None), ast.Store):
+            target = node.value if isinstance(node, ast.Subscript) else node
+            if isinstance(target, ast.Name) and target.id == name:
+                return True
+    return False
+
+
+def fingerprint(definition: ast.stmt | None) -> str:
+    """The same for two definitions that differ only in comments and spacing."""
+    return hashlib.sha256(ast.dump(definition).encode()).hexdigest()[:16] if definition else ""
+
+
+def is_written_out(name: str, sources: Sequence[str]) -> bool:
+    """Whether `name` got its value from a literal, and not from running something."""
+    definition = last_definition(name, sources)
+    if definition is None:
+        return not sources  # outside a notebook there is no source to judge by
+    return isinstance(definition, (ast.Assign, ast.AnnAssign)) and _is_literal(definition.value)
+
+
+def _is_literal(node: ast.expr | None) -> bool:
+    if isinstance(node, (ast.Tuple, ast.List)):
+        return all(map(_is_literal, node.elts))
+    if isinstance(node, ast.Dict):
+        return all(map(_is_literal, (*node.keys, *node.values)))
+    if isinstance(node, ast.UnaryOp):
+        return _is_literal(node.operand)
+    if isinstance(node, ast.Attribute):  # torch.float32
+        return ast.unparse(node.value) in ("torch", "mytorch")
+    if isinstance(node, ast.Call):
+        return ast.unparse(node.func) in ("torch.Size", "float") and all(
+            map(_is_literal, node.args)
+        )
+    return isinstance(node, ast.Constant)

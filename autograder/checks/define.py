@@ -1,0 +1,32 @@
+"""The vocabulary of a lesson's checks.py. docs/writing-lessons.md explains it."""
+
+from autograder.checks.draws import ALL_DTYPES, FLOATS, INTEGERS, NUMBERS, Draw
+from autograder.checks.exercises import Attempt, Checks, Slip, like
+from autograder.checks.rules import (
+    NO_LOOPS,
+    ONE_INDEXING,
+    SHAPE_OPERATIONS_ONLY,
+    plain_python,
+    uses,
+    without,
+)
+from mytorch._language import Text
+
+__all__ = [
+    "ALL_DTYPES",
+    "FLOATS",
+    "INTEGERS",
+    "NO_LOOPS",
+    "NUMBERS",
+    "ONE_INDEXING",
+    "SHAPE_OPERATIONS_ONLY",
+    "Attempt",
+    "Checks",
+    "Draw",
+    "Slip",
+    "Text",
+    "like",
+    "plain_python",
+    "uses",
+    "without",
+]

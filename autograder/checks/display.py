@@ -1,0 +1,94 @@
+"""A verdict in words and pictures, in the current language."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from html import escape
+from typing import Any
+
+import numpy as np
+
+import mytorch
+from autograder.checks.verdicts import Verdict
+from mytorch import viz
+from mytorch._language import Text
+
+_INPUT = Text("Smallest failing input", "틀린 입력 중 가장 작은 것")
+_OUTPUTS = {"expected": Text("Expected", "기대한 결과"), "got": Text("Yours", "내 결과")}
+_COLOURS = {"passed": "#2e8b57", "blank": "#8a8a8a", "failed": "#d55e00"}
+MARKS = {"passed": "✓", "blank": "○", "failed": "✗"}
+
+
+def state_of(verdict: Verdict) -> str:
+    return "passed" if verdict.passed else "blank" if verdict.failure == "blank" else "failed"
+
+
+def headline(verdict: Verdict) -> str:
+    if not verdict.passed:
+        return verdict.summary()
+    if not verdict.tried:
+        return Text("Correct.", "정답입니다.")()
+    return Text("Passed on {n} inputs.", "입력 {n}개를 모두 통과했습니다.")(n=verdict.tried)
+
+
+def _value_text(value: Any) -> str:
+    text = repr(value)
+    if isinstance(value, mytorch.Tensor) and not value.is_contiguous():
+        text += f"  # strides {value.stride()}, offset {value.storage_offset()}"
+    return text if len(text) <= 1500 else text[:1500] + " …"
+
+
+def _assignment(name: str, value: Any) -> str:
+    return f"{name} = " + _value_text(value).replace("\n", "\n" + " " * (len(name) + 3))
+
+
+def _sections(verdict: Verdict, skip_arrays: bool = False) -> list[tuple[str, str]]:
+    def listed(values: dict[str, Any]) -> dict[str, Any]:
+        return {k: v for k, v in values.items() if not (skip_arrays and _is_drawable(v))}
+
+    inputs = "\n".join(_assignment(*pair) for pair in listed(verdict.inputs).items())
+    outputs = [(_OUTPUTS[k](), _value_text(v)) for k, v in listed(verdict.outputs).items()]
+    return ([(_INPUT(), inputs)] if inputs else []) + outputs
+
+
+def as_text(verdict: Verdict) -> str:
+    lines = [f"{MARKS[state_of(verdict)]} {verdict.name}: {headline(verdict)}"]
+    if verdict.advice:
+        lines.append(verdict.advice())
+    lines += [f"{title}:\n{textwrap.indent(body, '  ')}" for title, body in _sections(verdict)]
+    return "\n".join(lines).replace("\n", "\n  ")
+
+
+def prose(text: str) -> str:
+    """Escaped text, in which `backticks` mark code."""
+    return re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text)).replace("\n", "<br>")
+
+
+def panel(state: str, body: str) -> str:
+    """Colours only the border, so that the text follows the notebook's light or dark theme."""
+    style = f"border-left: 4px solid {_COLOURS[state]}; padding: 2px 12px; margin: 4px 0"
+    return f'<div style="{style}">{body}</div>'
+
+
+def _is_drawable(value: object) -> bool:
+    return isinstance(value, (mytorch.Tensor, np.ndarray)) and value.ndim <= 5
+
+
+def _picture(verdict: Verdict) -> str:
+    inputs = {name: value for name, value in verdict.inputs.items() if _is_drawable(value)}
+    outputs = {name: value for name, value in verdict.outputs.items() if _is_drawable(value)}
+    if not inputs and not outputs:
+        return ""
+    return viz.compare(inputs, outputs.get("expected"), outputs.get("got")).html()
+
+
+def as_html(verdict: Verdict, footer: str = "") -> str:
+    state = state_of(verdict)
+    body = f"<p><b>{MARKS[state]} {escape(verdict.name)}</b>: {prose(headline(verdict))}</p>"
+    if verdict.advice:
+        body += f"<p>{prose(verdict.advice())}</p>"
+    body += _picture(verdict)
+    for title, text in _sections(verdict, skip_arrays=True):
+        body += f"<p><b>{escape(title)}</b></p><pre>{escape(text)}</pre>"
+    return panel(state, body + (f"<p>{prose(footer)}</p>" if footer else ""))

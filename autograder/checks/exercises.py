@@ -1,0 +1,165 @@
+"""What a lesson's checks.py declares: for each exercise, its inputs and a plain specification."""
+
+from __future__ import annotations
+
+import inspect
+import json
+import textwrap
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, TypeVar
+
+import mytorch
+from autograder.checks import wire
+from autograder.checks.draws import Draw
+from autograder.checks.observe import Call, Request, call_once
+from autograder.checks.rules import Rule
+from mytorch._language import Text
+
+Spec = TypeVar("Spec", bound=Callable[..., Any])
+Memory = Literal["view", "copy", "as specified"]
+
+VISIBLE_SEED = "visible"
+
+
+def like(model: mytorch.Tensor, values: Any, shape: Sequence[int] | None = None) -> mytorch.Tensor:
+    """A tensor of `values` with the dtype of `model`. Empty results need their `shape`."""
+    result = mytorch.tensor(values, dtype=model.dtype)
+    return result if shape is None else result.view(tuple(shape))
+
+
+class Attempt(NamedTuple):
+    """A failed call, or a wrong prediction, as a `Slip` sees it."""
+
+    args: tuple[Any, ...]
+    expected: Any
+    got: Any
+    failure: str
+    error: str = ""
+    """The exception as "Type: message", if there was one."""
+
+
+@dataclass(frozen=True)
+class Slip:
+    """A common mistake: how to recognise it, and what to tell the student."""
+
+    name: str
+    message: Text
+    gives: Callable[..., Any] | None = None
+    """What an answer with this mistake returns for the same inputs."""
+    when: Callable[[Attempt], bool] | None = None
+
+
+class Case(NamedTuple):
+    args: wire.Wire
+    expected: Call
+    hidden: bool
+
+
+@dataclass(frozen=True)
+class Exercise:
+    name: str
+    spec: Callable[..., Any]
+    hints: Sequence[Text]
+    slips: Sequence[Slip] = ()
+    starter: str | None = None
+    inputs: Callable[[Draw], tuple[Any, ...]] | None = None
+    """Draws the arguments of one call. A prediction has none."""
+    examples: Sequence[tuple[Any, ...]] = ()
+    rules: Sequence[Rule] = ()
+    memory: Memory | None = None
+    strides: bool = False
+    tolerance: float | None = None
+    driver: Callable[..., Any] | None = None
+    count: int = 12
+
+    @property
+    def is_prediction(self) -> bool:
+        return self.inputs is None
+
+    @property
+    def parameters(self) -> list[str]:
+        return list(inspect.signature(self.spec).parameters)
+
+    def cases(self, hidden_seed: str | None = None) -> list[Case]:
+        """The visible cases and, given a seed, as many fresh draws of the same kinds."""
+        if self.inputs is None:
+            return []
+        drawn = [(args, False) for args in self.examples]
+        for seed in (VISIBLE_SEED,) if hidden_seed is None else (VISIBLE_SEED, hidden_seed):
+            draws = (Draw(f"{seed}/{self.name}", number) for number in range(self.count))
+            drawn += [(self.inputs(draw), seed is not VISIBLE_SEED) for draw in draws]
+        return [self._case(args, hidden) for args, hidden in drawn]
+
+    def _case(self, args: tuple[Any, ...], hidden: bool) -> Case:
+        if not isinstance(args, tuple):
+            raise TypeError(f"the inputs of {self.name} must be a tuple of arguments")
+        encoded = wire.encode(args, whole_storage=True)
+        expected = call_once(self.spec, encoded, self.spec.__globals__)
+        raised = expected.get("raised")
+        if raised and not raised["line"].startswith("raise "):
+            raise ValueError(
+                f"the specification of {self.name} failed on {args}: {raised['message']}"
+            )
+        # Through JSON, so that it compares equal to a report that came from another process.
+        return Case(json.loads(json.dumps(encoded)), json.loads(json.dumps(expected)), hidden)
+
+    def request(self, cases: Sequence[Case]) -> Request:
+        return {
+            "name": self.name,
+            "cases": None if self.is_prediction else [case.args for case in cases],
+            "traced": bool(self.rules),
+            "driver": textwrap.dedent(inspect.getsource(self.driver)) if self.driver else None,
+            "starter": self.starter is not None,
+        }
+
+
+@dataclass
+class Checks:
+    """The exercises of one lesson. Each checks.py makes one, named ``checks``."""
+
+    exercises: dict[str, Exercise] = field(default_factory=dict)
+
+    def _add(self, **fields: Any) -> Callable[[Spec], Spec]:
+        def register(spec: Spec) -> Spec:
+            self.exercises[spec.__name__] = Exercise(spec.__name__, spec, **fields)
+            return spec
+
+        return register
+
+    def function(
+        self,
+        *,
+        inputs: Callable[[Draw], tuple[Any, ...]],
+        hints: Sequence[Text],
+        examples: Sequence[tuple[Any, ...]] = (),
+        rules: Sequence[Rule] = (),
+        slips: Sequence[Slip] = (),
+        memory: Memory | None = None,
+        strides: bool = False,
+        tolerance: float | None = None,
+        starter: str | None = None,
+        driver: Callable[..., Any] | None = None,
+        count: int = 12,
+    ) -> Callable[[Spec], Spec]:
+        """Declare a function, a repair or a class. The decorated function is its specification."""
+        starter = textwrap.dedent(starter).strip() if starter else None
+        return self._add(
+            inputs=inputs,
+            hints=hints,
+            examples=examples,
+            rules=rules,
+            slips=slips,
+            memory=memory,
+            strides=strides,
+            tolerance=tolerance,
+            starter=starter,
+            driver=driver,
+            count=count,
+        )
+
+    def prediction(
+        self, *, hints: Sequence[Text], slips: Sequence[Slip] = ()
+    ) -> Callable[[Spec], Spec]:
+        """Declare a prediction. The decorated function runs the code, and returns what it did."""
+        return self._add(hints=hints, slips=slips)

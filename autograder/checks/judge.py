@@ -1,0 +1,217 @@
+"""Reaches a verdict from a report of what an answer did. It never runs the student's code."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from autograder.checks import code_scan, wire
+from autograder.checks.advice import recognise
+from autograder.checks.compare import Difference, difference, type_name
+from autograder.checks.exercises import Attempt, Case, Exercise
+from autograder.checks.observe import Call, Observation, Raised
+from autograder.checks.predictions import judge_prediction
+from autograder.checks.rules import borrows_model_answer
+from autograder.checks.verdicts import Verdict, not_attempted
+from mytorch._language import Text
+from mytorch.tracing import tensors_in
+
+
+class _Fault(NamedTuple):
+    kind: str
+    summary: Text
+    outputs: dict[str, Any]
+    error: str = ""
+
+
+def judge(exercise: Exercise, cases: Sequence[Case], observation: Observation) -> Verdict:
+    name = exercise.name
+    if observation.get("missing"):
+        advice = Text(
+            "Nothing is named `{name}` yet. Did you run the answer's cell?",
+            "아직 정의되지 않은 이름입니다: `{name}`. 답을 쓴 셀을 실행했나요?",
+        )
+        return not_attempted(name, advice.fill(name=name))
+    if exercise.is_prediction:
+        return judge_prediction(exercise, observation)
+    if "calls" not in observation:
+        summary = Text(
+            "`{name}` should be a function, but its type is now: {kind}",
+            "함수여야 하는 이름에 다른 값이 들어 있습니다. `{name}`의 현재 타입: {kind}",
+        )
+        kind = type_name(wire.decode(observation["value"]))
+        return Verdict(name, "type", summary.fill(name=name, kind=kind))
+    if _is_untouched(exercise, observation):
+        return not_attempted(name)
+    if borrowed := borrows_model_answer(observation["scan"]):
+        return Verdict(name, "rule", borrowed, mistake="model answer")
+    calls = observation["calls"]
+    faults = [_fault(exercise, case, call) for case, call in zip(cases, calls, strict=True)]
+    if any(faults):
+        return _explain(exercise, cases, faults)
+    for call in calls:
+        for rule in exercise.rules:
+            if "raised" not in call and (broken := rule(observation["scan"], call["trace"])):
+                praise = Text(
+                    "The results are right, but not the way.", "결과는 맞지만 규칙을 어겼습니다."
+                )
+                return Verdict(name, "rule", praise, broken)
+    return Verdict(name, tried=len(cases))
+
+
+def _is_untouched(exercise: Exercise, observation: Observation) -> bool:
+    if exercise.starter:
+        starter = code_scan.last_definition(exercise.name, [exercise.starter])
+        if observation["fingerprint"] == code_scan.fingerprint(starter):
+            return True
+    errors = [call.get("raised") for call in observation["calls"]]
+    return all(e and e["own"] and e["types"][0] == "NotImplementedError" for e in errors)
+
+
+def error_text(raised: Raised) -> str:
+    return f"{raised['types'][0]}: {raised['message']}".removesuffix(": ")
+
+
+def error_summary(raised: Raised) -> Text:
+    """For an exception in the student's code: what it was, and their own line that led to it."""
+    summary = Text("Your code raised {error}", "실행 중에 오류가 났습니다. {error}")
+    if raised["line"]:
+        summary = Text(summary.en + "\nin the line: {line}", summary.ko + "\n오류가 난 줄: {line}")
+    return summary.fill(error=error_text(raised), line=raised["line"])
+
+
+def _fault(exercise: Exercise, case: Case, call: Call) -> _Fault | None:
+    expected, raised = case.expected, call.get("raised")
+    if "raised" in expected:
+        wanted = expected["raised"]["types"][0]
+        if raised and wanted in raised["types"]:
+            return None
+        summary = Text(
+            "For this input it should raise {kind}.", "이 입력에서 내야 하는 예외: {kind}"
+        )
+        got = wire.Opaque(error_text(raised)) if raised else wire.decode(call["result"])
+        return _Fault("error" if raised else "value", summary.fill(kind=wanted), {"got": got})
+    if raised:
+        kind = "memory" if "MemoryError" in raised["types"] else "error"
+        outputs = {"expected": wire.decode(expected["result"])}
+        return _Fault(kind, error_summary(raised), outputs, error_text(raised))
+    if repr(call["result"]) != repr(expected["result"]):  # unlike ==, repr tells 1 from True
+        outputs = {"expected": wire.decode(expected["result"]), "got": wire.decode(call["result"])}
+        if found := difference(outputs["expected"], outputs["got"], exercise.tolerance):
+            return _Fault(found.kind, _describe(found), outputs)
+    return _input_fault(exercise, case, call) or _memory_fault(exercise, expected, call)
+
+
+def _describe(found: Difference) -> Text:
+    if found.kind == "value":
+        return Text("The values are not right.", "값이 다릅니다.")
+    sides: list[object]
+    if found.kind == "type":
+        what, sides = Text("type", "타입"), [type_name(found.expected), type_name(found.got)]
+    elif found.kind == "dtype":
+        what, sides = Text("dtype", "자료형"), [found.expected.dtype, found.got.dtype]
+    else:
+        what = Text("shape", "shape")
+        sides = [tuple(s.shape) if hasattr(s, "shape") else s for s in found[1:]]
+    return Text(
+        "Expected {what} {expected}, but got {got}.",
+        "기대한 {what}: {expected}, 실제 {what}: {got}",
+    ).fill(what=what, expected=sides[0], got=sides[1])
+
+
+def _input_fault(exercise: Exercise, case: Case, call: Call) -> _Fault | None:
+    if call.get("changed") == case.expected.get("changed"):
+        return None
+    wanted = wire.decode(case.expected.get("changed", case.args))
+    found = difference(wanted, wire.decode(call.get("changed", case.args)), exercise.tolerance)
+    outputs = {"expected": found.expected, "got": found.got} if found else {}
+    if "changed" not in case.expected:
+        summary = Text(
+            "The function changed its input, which must stay as it was.",
+            "함수가 입력을 바꿨습니다. 입력은 그대로 두어야 합니다.",
+        )
+        return _Fault("mutated", summary, outputs)
+    summary = Text(
+        "The function should change its input in place. Afterwards the input is not as expected.",
+        "입력을 제자리에서 바꿔야 하는 문제입니다. 호출한 뒤의 입력이 기대와 다릅니다.",
+    )
+    return _Fault("value", summary, outputs) if found else None
+
+
+_MEMORY_FAULTS = {
+    "view": Text(
+        "The values are right, but this is a copy, and a view was asked for.",
+        "값은 맞지만 복사본입니다. 입력과 메모리를 공유하는 뷰를 반환해야 합니다.",
+    ),
+    "copy": Text(
+        "The values are right, but the result shares memory with the input, and a copy was asked for.",
+        "값은 맞지만 결과가 입력과 메모리를 공유합니다. 복사본을 반환해야 합니다.",
+    ),
+}
+
+
+def _memory_fault(exercise: Exercise, expected: Call, call: Call) -> _Fault | None:
+    if exercise.memory:
+        for specified, got in zip(expected.get("memory", []), call.get("memory", []), strict=True):
+            wanted = specified if exercise.memory == "as specified" else exercise.memory
+            if (wanted == "copy") != (got == "copy"):
+                return _Fault(
+                    "aliasing", _MEMORY_FAULTS["copy" if wanted == "copy" else "view"], {}
+                )
+    if exercise.strides:
+        results = tensors_in(wire.decode(expected["result"]))
+        for result, *pair in zip(results, expected["strides"], call["strides"], strict=True):
+            # Nobody steps along a dimension of size 1, so any stride will do there.
+            if result.numel() and any(
+                n > 1 and a != b for n, a, b in zip(result.shape, *pair, strict=True)
+            ):
+                summary = Text(
+                    "The values are right, but the strides are {got}, not {expected}.",
+                    "값은 맞지만 스트라이드가 다릅니다. 기대한 값: {expected}, 실제 값: {got}",
+                )
+                return _Fault(
+                    "aliasing", summary.fill(expected=tuple(pair[0]), got=tuple(pair[1])), {}
+                )
+    return None
+
+
+def _explain(exercise: Exercise, cases: Sequence[Case], faults: list[_Fault | None]) -> Verdict:
+    """Report the smallest failing input, and a visible one if there is any."""
+    args = [wire.decode(case.args) for case in cases]
+    failing = [(number, fault) for number, fault in enumerate(faults) if fault]
+    failing.sort(key=lambda pair: (cases[pair[0]].hidden, _size(args[pair[0]])))
+    number, fault = failing[0]
+    attempt = Attempt(
+        args[number],
+        fault.outputs.get("expected"),
+        fault.outputs.get("got"),
+        fault.kind,
+        fault.error,
+    )
+    shown = [n for n, case in enumerate(cases) if cases[number].hidden or not case.hidden]
+    slip = recognise(
+        exercise,
+        attempt,
+        passing=[args[n] for n in shown if not faults[n]],
+        failing=[args[n] for n in shown if faults[n]],
+    )
+    verdict = Verdict(
+        exercise.name, fault.kind, fault.summary, slip and slip.message, slip and slip.name
+    )
+    if cases[number].hidden:
+        summary = Text(
+            "It passes the visible cases, but fails on fresh inputs of the same kinds.",
+            "공개된 입력은 통과하지만, 같은 종류의 새로운 입력에서는 틀립니다.",
+        )
+        return replace(verdict, summary=summary, hidden=True)
+    inputs = dict(zip(exercise.parameters, args[number], strict=False))
+    return replace(verdict, inputs=inputs, outputs=fault.outputs)
+
+
+def _size(value: Any) -> float:
+    if hasattr(value, "shape"):
+        return float(value.numel() if hasattr(value, "numel") else value.size) + len(value.shape)
+    if isinstance(value, (tuple, list)):
+        return 1 + sum(map(_size, value))
+    return 1 + min(abs(value), 100) / 100 if isinstance(value, int) else 1

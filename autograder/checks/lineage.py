@@ -1,0 +1,102 @@
+"""Follows a function's inputs through the tensor operations that it runs."""
+
+from __future__ import annotations
+
+import dis
+import sys
+from collections.abc import Iterable
+from typing import TypedDict
+
+import numpy as np
+
+import mytorch
+from mytorch import tracing
+
+ARRAY_INDEXING = "[index array]"
+MASK_INDEXING = "[mask]"
+SLICING = "[slice]"
+
+_MAX_EVENTS = 2000
+_UNPACKING = (dis.opmap["UNPACK_SEQUENCE"], dis.opmap["UNPACK_EX"])
+_FROM_INPUT = 1
+
+
+class Trace(TypedDict):
+    path: list[str]
+    """The operations that led from the inputs to the result, in order."""
+    on_inputs: list[str]
+    """Everything that was done to the inputs or to what came from them, printing included."""
+    anywhere: list[str]
+
+
+def _label(event: tracing.Event) -> str:
+    if event.name == "__iter__" and _is_unpacking():
+        return "unbind"  # a, b = x is no loop
+    if event.name != "__getitem__":
+        return event.name
+    if event.effect != "copy":
+        return SLICING
+    index = event.args[1] if isinstance(event.args[1], tuple) else (event.args[1],)
+    return MASK_INDEXING if any(map(_is_mask, index)) else ARRAY_INDEXING
+
+
+def _is_mask(item: object) -> bool:
+    if isinstance(item, mytorch.Tensor):
+        return item.dtype is mytorch.bool
+    if isinstance(item, np.ndarray):
+        return item.dtype.kind == "b"
+    return isinstance(item, list) and bool(item) and isinstance(item[0], bool)
+
+
+def _is_unpacking() -> bool:
+    frame = sys._getframe()
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith(
+        ("mytorch", "autograder.")
+    ):
+        frame = frame.f_back
+    return frame.f_code.co_code[frame.f_lasti] in _UNPACKING
+
+
+class Lineage(tracing.Listener):
+    """Keeps for each tensor the set of events that it came from, as the bits of an int."""
+
+    def __init__(self, inputs: Iterable[mytorch.Tensor]) -> None:
+        self._labels = ["input"]
+        self._anywhere: set[str] = set()
+        self._on_inputs: set[str] = set()
+        # The objects are kept as keys' values so that their ids are not reused.
+        self._history: dict[int, tuple[object, int]] = {id(t): (t, _FROM_INPUT) for t in inputs}
+
+    def _events_behind(self, tensors: Iterable[mytorch.Tensor]) -> int:
+        events = 0
+        for tensor in tensors:
+            for holder in (tensor, tensor._storage):
+                events |= self._history.get(id(holder), (None, 0))[1]
+        return events
+
+    def after(self, event: tracing.Event) -> None:
+        if event.effect == "error":
+            return
+        label = _label(event)
+        self._anywhere.add(label)
+        # These take only a shape or a dtype from the tensor that they are called on.
+        shape_only = event.name.startswith("new_") or event.name.endswith("_like")
+        events = self._events_behind(event.inputs[1:] if shape_only else event.inputs)
+        if not events:
+            return
+        self._on_inputs.add(label)
+        if len(self._labels) < _MAX_EVENTS and event.effect != "same":
+            events |= 1 << len(self._labels)
+            self._labels.append(label)
+            for output in event.outputs:
+                holder = output._storage if event.effect == "in-place" else output
+                self._history[id(holder)] = (holder, events)
+
+    def trace(self, result: object) -> Trace:
+        events = self._events_behind(tracing.tensors_in(result))
+        path = [label for bit, label in enumerate(self._labels) if events >> bit & 1]
+        return {
+            "path": path,
+            "on_inputs": sorted(self._on_inputs),
+            "anywhere": sorted(self._anywhere),
+        }

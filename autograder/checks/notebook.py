@@ -1,0 +1,131 @@
+"""The four calls that a lesson's notebook makes: start, check, hint and progress."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections import Counter
+from difflib import get_close_matches
+from html import escape
+from typing import Any
+
+from autograder.checks import catalog, display
+from autograder.checks.exercises import Exercise
+from autograder.checks.judge import judge
+from autograder.checks.observe import observe
+from autograder.checks.verdicts import Verdict
+from mytorch._language import Text
+
+SEED_VARIABLE = "MYTORCH_COURSE_SEED"
+_PUBLIC_SEED = "public"
+
+_exercises: dict[str, Exercise] = {}
+_hints_opened: Counter[str] = Counter()
+
+
+class CheckFailed(AssertionError):
+    """Raised by a check that did not pass, which is how nbgrader knows."""
+
+    def _render_traceback_(self) -> list[str]:
+        # IPython shows this in place of a traceback through our code.
+        return [str(self)]
+
+
+def start(lesson: str) -> None:
+    """Load a lesson's checks. The notebook's set-up cell calls this."""
+    _exercises.clear()
+    _exercises.update(catalog.exercises_of(lesson))
+
+
+def _find(name: object) -> Exercise:
+    name = str(getattr(name, "__name__", name))
+    if name in _exercises:
+        return _exercises[name]
+    if not _exercises:
+        message = Text(
+            "Run the set-up cell at the top of the notebook first.",
+            "노트북 맨 위의 준비 셀을 먼저 실행하세요.",
+        )
+        raise CheckFailed(message())
+    message = Text(
+        "This lesson has no exercise named {name!r}. Try: {names}",
+        "이 수업에 없는 문제 이름입니다: {name!r}. 가능한 이름: {names}",
+    )
+    raise CheckFailed(
+        message(name=name, names=", ".join(get_close_matches(name, _exercises) or _exercises))
+    )
+
+
+def _show(text: str, html: str) -> None:
+    ipython = sys.modules.get("IPython")
+    if ipython is not None and ipython.get_ipython() is not None:
+        ipython.display.display({"text/plain": text, "text/html": html}, raw=True)
+    else:
+        print(text)
+
+
+def _verdict(exercise: Exercise, namespace: dict[str, Any], seed: str | None = None) -> Verdict:
+    cases = exercise.cases(seed)
+    history = namespace.get("_ih", [])  # IPython's list of the cells that have run
+    return judge(exercise, cases, observe(exercise.request(cases), namespace, history))
+
+
+def check(name: str, *, hidden: bool = False) -> None:
+    """Try an answer, and explain what is wrong with it. With `hidden`, add fresh inputs."""
+    exercise = _find(name)
+    seed = os.environ.get(SEED_VARIABLE, _PUBLIC_SEED) if hidden else None
+    verdict = _verdict(exercise, sys._getframe(1).f_globals, seed)
+    footer = ""
+    if not verdict.passed:
+        stuck = Text(
+            "Stuck? Run `{call}` in a new cell.", "막혔다면 새 셀에서 실행해 보세요: `{call}`"
+        )
+        footer = stuck(call=f'hint("{exercise.name}")')
+    _show(display.as_text(verdict), display.as_html(verdict, footer))
+    if not verdict.passed:
+        unsolved = Text("{name}: not passed yet", "{name}: 아직 통과하지 못했습니다")
+        blank = Text("{name}: not attempted yet", "{name}: 아직 풀지 않았습니다")
+        raise CheckFailed((blank if verdict.failure == "blank" else unsolved)(name=exercise.name))
+
+
+def hint(name: str) -> None:
+    """Open one more of an exercise's hints."""
+    exercise = _find(name)
+    _hints_opened[exercise.name] += 1
+    opened = exercise.hints[: _hints_opened[exercise.name]]
+    label = Text("Hint {n} of {total}", "힌트 {n}/{total}")
+    lines = [
+        f"{label(n=n, total=len(exercise.hints))}: {text()}" for n, text in enumerate(opened, 1)
+    ]
+    if len(opened) < len(exercise.hints):
+        lines.append(
+            Text(
+                "Run this cell again for the next one.",
+                "이 셀을 다시 실행하면 다음 힌트가 열립니다.",
+            )()
+        )
+    _show(
+        "\n".join(lines),
+        display.panel("blank", "".join(f"<p>{display.prose(line)}</p>" for line in lines)),
+    )
+
+
+def progress() -> None:
+    """Check every exercise of the lesson again, and show a table of where you stand."""
+    namespace = sys._getframe(1).f_globals
+    verdicts = [_verdict(exercise, namespace) for exercise in _exercises.values()]
+    total = Text("{done} of {all} exercises passed", "{all}문제 중 {done}문제 통과")(
+        done=sum(verdict.passed for verdict in verdicts), all=len(verdicts)
+    )
+    rows = [
+        (display.MARKS[display.state_of(v)], v.name, display.headline(v).partition("\n")[0])
+        for v in verdicts
+    ]
+    table = "".join(
+        "<tr>"
+        + "".join(f'<td style="text-align: left">{escape(cell)}</td>' for cell in row)
+        + "</tr>"
+        for row in rows
+    )
+    text = "\n".join([total, *(f"{mark} {name}: {words}" for mark, name, words in rows)])
+    _show(text, f"<p><b>{escape(total)}</b></p><table>{table}</table>")

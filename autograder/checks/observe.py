@@ -1,0 +1,183 @@
+"""Calls a student's answer and reports what happened, as plain data.
+
+This is the only part of a check that runs beside the student's code. It is not told the right
+results, and it decides nothing: judge.py does that, in another process when it counts.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import linecache
+import sys
+import traceback
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NotRequired, TypedDict
+
+import numpy as np
+
+import mytorch
+from autograder.checks import code_scan, wire
+from autograder.checks.lineage import Lineage, Trace
+from mytorch import tracing
+
+
+class Request(TypedDict):
+    """What to ask of one answer. A prediction has no cases."""
+
+    name: str
+    cases: list[wire.Wire] | None
+    traced: bool
+    driver: str | None
+    """The source of a function that is called as ``driver(answer, *inputs)``."""
+    starter: bool
+    """Whether there is starter code to tell an untouched answer by."""
+
+
+class Raised(TypedDict):
+    types: list[str]
+    message: str
+    line: str
+    own: bool
+    """Whether the student's own code raised it, and not a library."""
+
+
+class Call(TypedDict):
+    """One call. Whatever is as usual is left out, to keep the report small."""
+
+    result: NotRequired[wire.Wire]
+    raised: NotRequired[Raised]
+    changed: NotRequired[wire.Wire]
+    memory: NotRequired[list[str]]
+    """For each tensor or array in the result: "same" as an input, a "view" of one, or a "copy"."""
+    strides: NotRequired[list[Sequence[int]]]
+    trace: NotRequired[Trace]
+
+
+class Observation(TypedDict, total=False):
+    missing: bool
+    value: wire.Wire
+    written_out: bool
+    fingerprint: str
+    scan: code_scan.Scan
+    calls: list[Call]
+
+
+class _Discard(io.TextIOBase):
+    def write(self, text: str) -> int:
+        return len(text)
+
+
+@contextlib.contextmanager
+def _undisturbed(namespace: dict[str, Any]) -> Iterator[None]:
+    """Prints and warnings cost no points, and a check leaves the notebook's state as it was."""
+    real_torch = sys.modules.get("torch", mytorch)
+    swapped = [name for name, value in namespace.items() if value is real_torch]
+    generator = dict(vars(mytorch.default_generator))
+    with (
+        warnings.catch_warnings(action="ignore"),
+        contextlib.redirect_stdout(_Discard()),
+        contextlib.redirect_stderr(_Discard()),
+    ):
+        namespace.update(dict.fromkeys(swapped, mytorch))
+        try:
+            yield
+        finally:
+            namespace.update(dict.fromkeys(swapped, real_torch))
+            vars(mytorch.default_generator).update(generator)
+
+
+def describe_error(error: BaseException, namespace: dict[str, Any]) -> Raised:
+    frames = list(traceback.walk_tb(error.__traceback__))
+    own = [(frame, number) for frame, number in frames if frame.f_globals is namespace]
+    line = linecache.getline(own[-1][0].f_code.co_filename, own[-1][1]) if own else ""
+    try:
+        message = str(error)
+    except Exception:
+        message = ""
+    return {
+        "types": [kind.__name__ for kind in type(error).__mro__[:-1]],
+        "message": message[:500],
+        "line": line.strip()[:200],
+        "own": bool(own) and own[-1] == frames[-1],
+    }
+
+
+def _arrays_in(value: object, depth: int = 0) -> Iterator[Any]:
+    if isinstance(value, (mytorch.Tensor, np.ndarray)):
+        yield value
+    elif isinstance(value, (tuple, list, dict)) and depth < 3:
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _arrays_in(item, depth + 1)
+
+
+def _memory(output: Any, inputs: list[Any]) -> str:
+    def buffer(value: Any) -> Any:
+        return value._storage._buffer if isinstance(value, mytorch.Tensor) else value
+
+    if any(output is given for given in inputs):
+        return "same"
+    mine = buffer(output)
+    shared = any(
+        mine is theirs or np.may_share_memory(mine, theirs) for theirs in map(buffer, inputs)
+    )
+    return "view" if shared else "copy"
+
+
+def call_once(
+    function: Callable[..., Any], case: wire.Wire, namespace: dict[str, Any], traced: bool = False
+) -> Call:
+    args = wire.decode(case)
+    before = wire.encode(args, whole_storage=True)
+    inputs = list(_arrays_in(args))
+    lineage = Lineage(tracing.tensors_in(args)) if traced else None
+    mytorch.manual_seed(0)
+    call: Call = {}
+    token = tracing.listener.set(lineage)
+    try:
+        result = function(*args)
+    except (Exception, SystemExit) as error:
+        return {"raised": describe_error(error, namespace)}
+    finally:
+        tracing.listener.reset(token)
+    call["result"] = wire.encode(result)
+    after = wire.encode(args, whole_storage=True)
+    if after != before:
+        call["changed"] = after
+    outputs = list(_arrays_in(result))[:16]
+    if outputs:
+        call["memory"] = [_memory(output, inputs) for output in outputs]
+        call["strides"] = [each.stride() for each in outputs if isinstance(each, mytorch.Tensor)]
+    if lineage:
+        call["trace"] = lineage.trace(result)
+    return call
+
+
+def _driven(source: str, answer: object) -> Callable[..., Any]:
+    scope: dict[str, Any] = {"torch": mytorch, "np": np}
+    exec(source, scope)
+    driver = scope.popitem()[1]
+    return lambda *args: driver(answer, *args)
+
+
+def observe(request: Request, namespace: dict[str, Any], sources: Sequence[str]) -> Observation:
+    """`sources` are the cells that made `namespace`, in the order in which they ran."""
+    name = request["name"]
+    if name not in namespace:
+        return {"missing": True}
+    answer = namespace[name]
+    if request["cases"] is None or not callable(answer):
+        return {
+            "value": wire.encode(answer),
+            "written_out": code_scan.is_written_out(name, sources),
+        }
+    observation: Observation = {"scan": code_scan.scan(answer, namespace)}
+    if request["starter"]:
+        observation["fingerprint"] = code_scan.fingerprint(code_scan.last_definition(name, sources))
+    function = _driven(request["driver"], answer) if request["driver"] else answer
+    with _undisturbed(namespace):
+        observation["calls"] = [
+            call_once(function, case, namespace, request["traced"]) for case in request["cases"]
+        ]
+    return observation

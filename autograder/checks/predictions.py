@@ -1,0 +1,77 @@
+"""Judges a prediction. A wrong one is told why it may be wrong, and never what is right."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from autograder.checks import wire
+from autograder.checks.advice import recognise
+from autograder.checks.compare import difference
+from autograder.checks.exercises import Attempt, Exercise
+from autograder.checks.observe import Observation
+from autograder.checks.verdicts import Verdict, not_attempted
+from mytorch._language import Text
+
+_BLANK = wire.decode(wire.encode(...))
+
+
+def _plain(value: Any) -> Any:
+    """Round or square brackets, capitals, and 1 or 1.0 are not what is being asked."""
+    if isinstance(value, dict):
+        return {_plain(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, (tuple, list)) and not isinstance(value, wire.Opaque):
+        return tuple(map(_plain, value))
+    if type(value) is int and abs(value) < 2**53:
+        return float(value)
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def starter_for(exercise: Exercise) -> str:
+    """What the student fills in: one blank, or one for each part."""
+    expected = exercise.spec()
+    if not isinstance(expected, dict):
+        return f"{exercise.name} = ..."
+    blanks = "".join(f'    "{key}": ...,\n' for key in expected)
+    return f"{exercise.name} = {{\n{blanks}}}"
+
+
+def judge_prediction(exercise: Exercise, observation: Observation) -> Verdict:
+    name = exercise.name
+    expected, got = _plain(exercise.spec()), _plain(wire.decode(observation["value"]))
+    parts = list(got.values()) if isinstance(got, dict) else [got]
+    if parts and all(part == _BLANK for part in parts):
+        return not_attempted(name)
+    if not observation["written_out"]:
+        summary = Text(
+            'Write the prediction out as a plain value, such as (2, 3) or "view". '
+            "Running the code is not predicting it.",
+            '예측은 (2, 3)이나 "view"처럼 값을 직접 적어야 합니다. 코드를 실행해서 얻은 값은 '
+            "예측이 아닙니다.",
+        )
+        return Verdict(name, "rule", summary)
+    if not difference(expected, got):
+        return Verdict(name)
+    failure, summary = "value", Text("That is not what happens.", "실제 결과는 예측과 다릅니다.")
+    if isinstance(expected, dict) and isinstance(got, dict) and expected.keys() == got.keys():
+        right = sum(not difference(expected[key], got[key]) for key in expected)
+        summary = Text(
+            "Parts that are right: {right} of {total}.", "{total}개 중 {right}개를 맞혔습니다."
+        ).fill(right=right, total=len(expected))
+    elif isinstance(expected, dict):
+        failure, summary = (
+            "type",
+            Text(
+                "Write a dict with exactly these keys: {keys}",
+                "다음 키를 가진 딕셔너리로 적으세요: {keys}",
+            ).fill(keys=", ".join(map(repr, expected))),
+        )
+    elif isinstance(expected, tuple) and isinstance(got, float):
+        failure, summary = (
+            "type",
+            Text(
+                "Write a tuple or a list. A tuple of one item needs its comma: (5,)",
+                "튜플이나 리스트로 적으세요. 항목이 하나인 튜플에는 쉼표가 필요합니다: (5,)",
+            ),
+        )
+    slip = recognise(exercise, Attempt((), expected, got, failure))
+    return Verdict(name, failure, summary, slip and slip.message, slip and slip.name)

@@ -1,0 +1,161 @@
+"""Rules on *how* an answer works. Each reads the report, and says what is wrong or nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from autograder.checks.code_scan import Scan
+from autograder.checks.lineage import ARRAY_INDEXING, MASK_INDEXING, SLICING, Trace
+from mytorch import CLASSIC_EXERCISES
+from mytorch._language import Text
+
+Rule = Callable[[Scan, Trace], Text | None]
+
+_WAYS_OUT = {"tolist": "tolist()", "numpy": "numpy()", "__array__": "NumPy"}
+_HARMLESS = {"input", "clone", "contiguous", "detach"}
+_SHAPE_OPERATIONS = _HARMLESS | {
+    "view",
+    "view_as",
+    "reshape",
+    "reshape_as",
+    "flatten",
+    "unflatten",
+    "ravel",
+    "squeeze",
+    "unsqueeze",
+    "t",
+    "T",
+    "H",
+    "adjoint",
+    "transpose",
+    "swapaxes",
+    "permute",
+    "movedim",
+}
+_SPELLINGS = {
+    ARRAY_INDEXING: "x[[…]]",
+    MASK_INDEXING: "x[mask]",
+    SLICING: "x[…]",
+    "__setitem__": "x[…] = …",
+    "__iter__": "for",
+}
+
+
+def _listed(labels: list[str]) -> str:
+    shown = [_SPELLINGS.get(label, label) for label in labels]
+    return ", ".join(shown[:6]) + (", …" if len(shown) > 6 else "")
+
+
+_NOT_FROM_INPUT = Text(
+    "The result was rebuilt from plain numbers. Make it from the input, with tensor operations.",
+    "결과를 파이썬 숫자로 새로 만들었습니다. 입력 텐서에 텐서 연산을 적용해서 만드세요.",
+)
+
+
+def _no_loops(scan: Scan, trace: Trace) -> Text | None:
+    if scan["loop"] or "__iter__" in trace["on_inputs"]:
+        return Text(
+            "This exercise allows no loops. Comprehensions, map, recursion, a loop in a helper, "
+            "and Python's own sum() or max() over a tensor all count.",
+            "이 문제에서는 반복문을 쓸 수 없습니다. 컴프리헨션, map, 재귀, 보조 함수 안의 반복문, "
+            "텐서에 적용한 파이썬 내장 sum()이나 max()도 반복문으로 봅니다.",
+        )
+    for label in _WAYS_OUT.keys() & trace["on_inputs"]:
+        return Text(
+            "Do the work with tensor operations. Going round them counts as a loop: {way}",
+            "텐서 연산으로 푸세요. 텐서 밖으로 꺼내서 계산하면 반복문으로 봅니다: {way}",
+        ).fill(way=_WAYS_OUT[label])
+    return None
+
+
+def _one_indexing(scan: Scan, trace: Trace) -> Text | None:
+    steps = [label for label in trace["path"] if label not in _HARMLESS]
+    if steps == [ARRAY_INDEXING]:
+        return None
+    if not steps:
+        return _NOT_FROM_INPUT
+    return Text(
+        "Use one integer-array indexing of the input, and nothing else. Yours did: {steps}",
+        "입력에 정수 배열 인덱싱을 딱 한 번만 적용하세요. 지금 적용한 연산: {steps}",
+    ).fill(steps=_listed(steps))
+
+
+def _shape_operations_only(scan: Scan, trace: Trace) -> Text | None:
+    if not trace["path"]:
+        return _NOT_FROM_INPUT
+    others = [label for label in trace["path"] if label.rstrip("_") not in _SHAPE_OPERATIONS]
+    if not others:
+        return None
+    return Text(
+        "Use only operations that change the shape or the order of dimensions, such as view, "
+        "reshape, transpose and permute. Yours also used: {steps}",
+        "view, reshape, transpose, permute처럼 shape이나 차원 순서를 바꾸는 연산만 쓰세요. "
+        "그 밖에 사용한 연산: {steps}",
+    ).fill(steps=_listed(list(dict.fromkeys(others))))
+
+
+NO_LOOPS: Rule = _no_loops
+ONE_INDEXING: Rule = _one_indexing
+SHAPE_OPERATIONS_ONLY: Rule = _shape_operations_only
+
+_FORBIDDEN = Text(
+    "This exercise is to be solved without: {names}", "이 문제에서 쓸 수 없는 기능입니다: {names}"
+)
+
+
+def without(*names: str) -> Rule:
+    """The answer and its helpers neither call nor mention these functions and methods."""
+
+    def rule(scan: Scan, trace: Trace) -> Text | None:
+        found = sorted(set(names) & {*scan["names"], *trace["anywhere"]})
+        return _FORBIDDEN.fill(names=_listed(found)) if found else None
+
+    return rule
+
+
+def uses(*names: str) -> Rule:
+    """At least one of these operations is applied to the input, or to what came from it."""
+
+    def rule(scan: Scan, trace: Trace) -> Text | None:
+        if set(names) & set(trace["on_inputs"]):
+            return None
+        return Text(
+            "This exercise is practice in using: {names}", "이 문제에서 꼭 써야 하는 연산: {names}"
+        ).fill(names=" / ".join(names))
+
+    return rule
+
+
+def plain_python(*allowed: str) -> Rule:
+    """For rebuilding a piece of the tensor: no NumPy, and of mytorch only the `allowed` names."""
+
+    def rule(scan: Scan, trace: Trace) -> Text | None:
+        found = [
+            name
+            for name in scan["libraries"]
+            if name.partition(".")[0] in ("mytorch", "torch", "numpy", "einops")
+            and name.rpartition(".")[2] not in allowed
+        ]
+        found += [name for name in trace["anywhere"] if name not in allowed]
+        if not found:
+            return None
+        return Text(
+            "Write this one in plain Python: the point is to rebuild what the library does. "
+            "Yours uses: {names}",
+            "라이브러리가 하는 일을 직접 만들어 보는 문제이므로 순수 파이썬으로 작성하세요. "
+            "지금 사용한 것: {names}",
+        ).fill(names=_listed(found))
+
+    return rule
+
+
+def borrows_model_answer(scan: Scan) -> Text | None:
+    """Holds for every exercise."""
+    modules = ("mytorch.reference", "autograder.")
+    borrowed = any(name.startswith(modules) for name in scan["libraries"])
+    if borrowed or set(CLASSIC_EXERCISES) & set(scan["names"]):
+        return Text(
+            "This calls the model answer. Write your own.",
+            "모범 답안을 호출하고 있습니다. 직접 작성하세요.",
+        )
+    return None

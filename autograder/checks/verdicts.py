@@ -1,0 +1,35 @@
+"""The outcome of one check."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from mytorch._language import Text
+
+
+@dataclass(frozen=True)
+class Verdict:
+    name: str
+    failure: str | None = None
+    """None for a pass, or: blank, value, shape, dtype, type, mutated, aliasing, rule, error,
+    timeout, memory, crash."""
+    summary: Text = Text("", "")
+    advice: Text | None = None
+    mistake: str | None = None
+    """The name of the common mistake that was recognised."""
+    inputs: dict[str, Any] = field(default_factory=dict)
+    """The smallest failing input, by parameter."""
+    outputs: dict[str, Any] = field(default_factory=dict)
+    """What was "expected", and what it "got", where showing them helps."""
+    hidden: bool = False
+    """Whether only a hidden case failed. Its values are then left out."""
+    tried: int = 0
+
+    @property
+    def passed(self) -> bool:
+        return self.failure is None
+
+
+def not_attempted(name: str, advice: Text | None = None) -> Verdict:
+    return Verdict(name, "blank", Text("Not attempted yet.", "아직 풀지 않았습니다."), advice)

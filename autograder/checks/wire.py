@@ -1,0 +1,109 @@
+"""Values as plain JSON data, so that they can cross to and from a student's process.
+
+Nothing here calls a method that a student's object could override, and decoding trusts nothing.
+"""
+
+from __future__ import annotations
+
+from math import prod
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import mytorch
+from mytorch import _dtypes
+from mytorch._core import assemble, check_bounds, read
+from mytorch._layout import Layout
+from mytorch._memory_order import row_major
+from mytorch._storage import UntypedStorage
+
+Wire = Any
+"""None, a bool, a number, a string, or a list whose first item says what it stands for."""
+
+MAX_ELEMENTS = 20_000
+_MAX_DEPTH = 12
+_DTYPES = {each._name: each for each in _dtypes.ALL}
+
+
+class Opaque(NamedTuple):
+    """Stands for a value that is not data, or is too large to send."""
+
+    description: str
+
+    def __repr__(self) -> str:
+        return f"<{self.description}>"
+
+
+def encode(value: object, *, whole_storage: bool = False, depth: int = 0) -> Wire:
+    """Inputs go with their `whole_storage` and layout; of results only the elements matter."""
+    kind = type(value)
+    if isinstance(value, mytorch.Tensor):
+        layout, name = value._layout, value._dtype._name
+        if whole_storage:
+            return ["strided", name, value._storage._buffer.tobytes().hex(), *layout]
+        if layout.numel() <= MAX_ELEMENTS:
+            return ["tensor", name, read(value).tobytes().hex(), layout.shape]
+        return ["opaque", f"tensor of shape {layout.shape}"]
+    if value is None or kind in (bool, float):
+        return value
+    if isinstance(value, int) and kind is int and value.bit_length() < 1024:
+        return value
+    if isinstance(value, str) and kind is str:
+        return value[:1000]
+    if (
+        isinstance(value, np.ndarray)
+        and value.dtype in _dtypes.FROM_NUMPY
+        and value.size <= MAX_ELEMENTS
+    ):
+        return ["array", value.dtype.name, np.asarray(value).tobytes().hex(), value.shape]
+    if kind in (mytorch.dtype, mytorch.device):
+        return [kind.__name__, str(value).removeprefix("torch.")]
+    if isinstance(value, slice):
+        return ["slice", *(encode(part) for part in (value.start, value.stop, value.step))]
+    if isinstance(value, (tuple, list, dict)) and depth < _MAX_DEPTH and len(value) <= MAX_ELEMENTS:
+        tag = next(each.__name__ for each in (tuple, list, dict) if isinstance(value, each))
+        items = value.items() if isinstance(value, dict) else value
+        return [
+            tag,
+            *(encode(item, whole_storage=whole_storage, depth=depth + 1) for item in items),
+        ]
+    module = "" if kind.__module__ in ("builtins", "__main__") else f"{kind.__module__}."
+    return ["opaque", f"{module}{kind.__name__}"[:100]]
+
+
+def decode(data: Wire) -> Any:
+    """A fresh value each time. Data that `encode` could not have made raises ValueError."""
+    try:
+        return _decode(data)
+    except (TypeError, LookupError, RuntimeError, OverflowError) as error:
+        raise ValueError(f"not an encoded value: {error}") from error
+
+
+def _decode(data: Wire) -> Any:
+    if not isinstance(data, list):
+        if isinstance(data, dict):
+            raise TypeError("a bare object")
+        return data
+    tag, *parts = data
+    if tag in ("strided", "tensor", "array"):
+        of, shape = _DTYPES[parts[0]], tuple(parts[2])
+        buffer = np.frombuffer(bytearray.fromhex(parts[1]), of._numpy)
+        if tag != "strided" and prod(shape) != buffer.size:
+            raise TypeError(f"{buffer.size} elements for shape {shape}")
+        if tag == "array":
+            return buffer.reshape(shape)
+        layout = Layout(shape, tuple(parts[3]), parts[4]) if tag == "strided" else row_major(shape)
+        storage = UntypedStorage(buffer)
+        return assemble(storage, check_bounds(layout, storage, of), of)
+    if tag == "dtype":
+        return _DTYPES[parts[0]]
+    if tag == "device":
+        return mytorch.device(parts[0])
+    if tag == "opaque":
+        return Opaque(str(parts[0]))
+    items = [_decode(part) for part in parts]
+    return (
+        slice(*items)
+        if tag == "slice"
+        else {"tuple": tuple, "list": list, "dict": dict}[tag](items)
+    )

@@ -1,0 +1,55 @@
+"""Draw the pictures of README.md and docs/, in both languages.
+
+With a folder as its argument, it writes PNG files there instead, for looking at.
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+
+import mytorch as torch
+from mytorch import viz
+
+
+def gallery() -> dict[str, viz.Diagram]:
+    x = torch.arange(12).view(3, 4)
+    wrong = torch.tensor([[4, 0, 0], [0, 5, 6]])
+
+    def write_through_a_view(x: torch.Tensor) -> None:
+        x[:, 1:3].zero_()
+        x.t().view(-1)
+
+    return {
+        "aliases": viz.show(x=x, xt=x.t(), corner=x[1:, ::2]),
+        "copy": viz.show(xt=x.t(), copied=x.t().contiguous()),
+        "overlap": viz.show(
+            expanded=torch.arange(3).view(3, 1).expand(3, 4),
+            windows=torch.arange(6).unfold(0, 3, 1),
+        ),
+        "dimensions": viz.show(batch=torch.arange(48.0).view(2, 2, 3, 4).permute(0, 1, 3, 2)),
+        "large": viz.show(big=torch.arange(4096 * 4096).view(4096, 4096)[1:, ::2]),
+        "numpy": viz.show(backwards=np.arange(6).reshape(2, 3)[:, ::-1]),
+        "steps": viz.steps(torch.reshape_practice, torch.arange(24)),
+        "steps-error": viz.steps(write_through_a_view, x.clone()),
+        "view-works": viz.explain_view(torch.arange(24).view(4, 6)[:, ::2], (2, 6)),
+        "view-fails": viz.explain_view(x.t(), (2, 6)),
+        "check": viz.compare(
+            {"x": torch.tensor([[4, 1, 1], [2, 5, 6]])}, torch.tensor([[4, 0, 1], [0, 5, 6]]), wrong
+        ),
+    }
+
+
+def main() -> None:
+    folder, suffix = Path(__file__).parents[1] / "docs" / "pictures", "svg"
+    if len(sys.argv) > 1:
+        folder, suffix = Path(sys.argv[1]), "png"
+    folder.mkdir(parents=True, exist_ok=True)
+    for language in ("en", "ko"):
+        torch.set_language(language)
+        for name, diagram in gallery().items():
+            diagram.save(folder / f"{name}.{language}.{suffix}")
+
+
+if __name__ == "__main__":
+    main()

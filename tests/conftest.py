@@ -1,0 +1,55 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import mytorch
+
+os.environ.setdefault("MPLBACKEND", "Agg")
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def _unavailable(reason):
+    """CI installs everything, so there a missing tool is a failure."""
+    (pytest.fail if os.environ.get("MYTORCH_COURSE_NO_SKIPS") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def real_torch():
+    try:
+        import torch
+    except ImportError:
+        _unavailable("needs real PyTorch: pip install torch==2.13.0")
+    torch.set_num_threads(1)
+    return torch
+
+
+@pytest.fixture
+def page():
+    """A page in headless Chromium."""
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        chromium = None
+    if chromium is None:
+        _unavailable("needs a browser: pip install playwright, and chromium on the PATH")
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+        browser = playwright.chromium.launch(executable_path=chromium, args=quiet)
+        yield browser.new_page(viewport={"width": 1300, "height": 1000})
+        browser.close()
+
+
+@pytest.fixture(autouse=True)
+def english():
+    mytorch.set_language("en")

@@ -1,0 +1,63 @@
+"""What every lesson promises a student."""
+
+import ast
+import re
+
+import nbformat
+import pytest
+
+from autograder import paths
+from autograder.checks import catalog
+from tests.course.lessons import LESSONS
+
+GRADED = [lesson for lesson in LESSONS if not lesson.startswith("00")]
+
+
+def read(kind, language, lesson):
+    return nbformat.read(paths.notebook_path(kind, language, lesson), 4)
+
+
+def graded(notebook):
+    return [
+        (cell.source, cell.metadata.nbgrader)
+        for cell in notebook.cells
+        if "nbgrader" in cell.metadata
+    ]
+
+
+@pytest.mark.parametrize("lesson", GRADED)
+def test_a_lesson_has_all_its_parts(lesson):
+    cells = read("assignments", "en", lesson).cells
+    code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+    written = [c for c in cells if c.cell_type == "markdown" and "nbgrader" in c.metadata]
+    exercises = catalog.exercises_of(lesson).values()
+    assert len(exercises) >= 7
+    assert len(re.findall(r"viz\.(show|steps|explain_view)\(|%%strides", code)) >= 5
+    assert "viz.explore(" in code
+    assert len(written) == 1
+    assert any(exercise.is_prediction for exercise in exercises)
+    assert any(exercise.starter for exercise in exercises)
+    assert all(len(exercise.hints) >= 2 for exercise in exercises)
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+@pytest.mark.parametrize("kind", ["solutions", "assignments"])
+def test_both_languages_are_one_assignment(lesson, kind):
+    assert graded(read(kind, "en", lesson)) == graded(read(kind, "ko", lesson))
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+@pytest.mark.parametrize("language", ["en", "ko"])
+def test_a_student_notebook_holds_no_answer_and_no_hidden_test(lesson, language):
+    text = "\n".join(cell.source for cell in read("assignments", language, lesson).cells)
+    assert not re.search(r"hidden=True|(BEGIN|END) (SOLUTION|HIDDEN)|Rubric|채점 기준", text)
+    squeezed = "".join(text.split())
+    for cell in read("solutions", language, lesson).cells:
+        if not cell.metadata.get("nbgrader", {}).get("solution"):
+            continue
+        solution = cell.source
+        if cell.cell_type == "code":
+            last = ast.parse(solution).body[-1]
+            parts = last.body if isinstance(last, ast.FunctionDef) else [last]
+            solution = "".join(ast.get_source_segment(solution, part) for part in parts)
+        assert "".join(solution.split()) not in squeezed, cell.id
