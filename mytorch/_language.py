@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 LANGUAGES = ("en", "ko")
@@ -19,6 +21,16 @@ def set_language(language: str) -> None:
 def get_language() -> str:
     """The language that was last set."""
     return _current
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    before = _current
+    set_language(language)
+    try:
+        yield
+    finally:
+        set_language(before)
 
 
 class Text(NamedTuple):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextvars import Context
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -13,8 +13,7 @@ import mytorch
 from mytorch import tracing
 from mytorch._core import describe
 
-P = ParamSpec("P")
-R = TypeVar("R")
+F = TypeVar("F", bound=Callable[..., Any])
 
 # Operations run in a copy of this context. In it NumPy does not warn of overflow or of 0/0,
 # which PyTorch never does, and no listener is set, so only the outermost operation is traced.
@@ -26,7 +25,7 @@ _current_listener = tracing.listener.get
 _NUMPY_SPELLINGS = {"axis": "dim", "keepdims": "keepdim"}
 
 
-def operation(function: Callable[P, R]) -> Callable[P, R]:
+def operation(function: F) -> F:
     """Mark a function as a public tensor operation."""
 
     @wraps(function)
@@ -46,7 +45,7 @@ def operation(function: Callable[P, R]) -> Callable[P, R]:
                 ) from None
             raise
 
-    return call
+    return cast(F, call)
 
 
 def _respell(kwargs: dict[str, Any]) -> dict[str, Any]:
@@ -56,10 +55,10 @@ def _respell(kwargs: dict[str, Any]) -> dict[str, Any]:
     return respelt
 
 
-def named(name: str, doc: str | None) -> Callable[[Callable[P, R]], Callable[P, R]]:
+def named(name: str, doc: str | None) -> Callable[[F], F]:
     """`operation`, for a function that is derived from another and needs a name of its own."""
 
-    def decorate(function: Callable[P, R]) -> Callable[P, R]:
+    def decorate(function: F) -> F:
         function.__name__ = function.__qualname__ = name
         function.__doc__ = doc
         return operation(function)
@@ -67,7 +66,7 @@ def named(name: str, doc: str | None) -> Callable[[Callable[P, R]], Callable[P, 
     return decorate
 
 
-def body_of(public: Callable[P, R]) -> Callable[P, R]:
+def body_of(public: F) -> F:
     """An operation without its boundary, for calling from inside another."""
-    body: Callable[P, R] = public.__wrapped__  # type: ignore[attr-defined]
+    body: F = public.__wrapped__  # type: ignore[attr-defined]
     return body

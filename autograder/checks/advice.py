@@ -99,7 +99,7 @@ def _matches(slip: Slip, attempt: Attempt) -> bool:
     with contextlib.suppress(Exception):
         if slip.when is not None:
             return bool(slip.when(attempt))
-        if slip.gives is not None and not attempt.error:
+        if slip.gives is not None and attempt.failure not in ("error", "mutated"):
             wrong = slip.gives(*deepcopy(attempt.args))
             return bool(difference(attempt.expected, wrong)) and not difference(wrong, attempt.got)
     return False

@@ -197,7 +197,10 @@ def _explain(exercise: Exercise, cases: Sequence[Case], faults: list[_Fault | No
         failing=[args[n] for n in shown if faults[n]],
     )
     verdict = Verdict(
-        exercise.name, fault.kind, fault.summary, slip and slip.message, slip and slip.name
+        exercise.name,
+        fault.kind,
+        fault.summary,
+        *((slip.message, slip.name) if slip else (None, None)),
     )
     if cases[number].hidden:
         summary = Text(

@@ -74,4 +74,4 @@ def judge_prediction(exercise: Exercise, observation: Observation) -> Verdict:
             ),
         )
     slip = recognise(exercise, Attempt((), expected, got, failure))
-    return Verdict(name, failure, summary, slip and slip.message, slip and slip.name)
+    return Verdict(name, failure, summary, *((slip.message, slip.name) if slip else (None, None)))

@@ -7,6 +7,8 @@ from typing import Any
 
 from mytorch._language import Text
 
+_NOTHING = Text("", "")
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -14,7 +16,7 @@ class Verdict:
     failure: str | None = None
     """None for a pass, or: blank, value, shape, dtype, type, mutated, aliasing, rule, error,
     timeout, memory, crash."""
-    summary: Text = Text("", "")
+    summary: Text = _NOTHING
     advice: Text | None = None
     mistake: str | None = None
     """The name of the common mistake that was recognised."""

@@ -28,7 +28,7 @@ def nonempty_axes(name: str, input: Tensor, dim: Ints | None) -> Axes:
 
 def _extreme(name: str, pick: np.ufunc, input: Tensor, dim: Ints | None, keepdim: bool) -> Tensor:
     axes = nonempty_axes(name, input, dim)
-    return adopt(pick.reduce(read(input), axes, None, None, checked_flag(keepdim)))
+    return adopt(pick.reduce(read(input), axes, None, keepdims=checked_flag(keepdim)))
 
 
 def _position(name: str, input: Tensor, dim: int | None, keepdim: bool) -> Tensor:
@@ -36,7 +36,7 @@ def _position(name: str, input: Tensor, dim: int | None, keepdim: bool) -> Tenso
         name, input, dim if dim is None or type(dim) is int else as_ints((dim,))[0]
     )
     values = read(input)
-    find = values.argmin if name.endswith("min") else values.argmax
+    find: Any = values.argmin if name.endswith("min") else values.argmax
     return adopt(find(None if dim is None or not axes else axes[0], keepdims=checked_flag(keepdim)))
 
 
@@ -93,7 +93,7 @@ def _min_or_max(name: str, input: Tensor, dim: Any, keepdim: bool, other: Tensor
 def min(input: Tensor, other: Tensor = ...) -> Tensor: ...
 @overload
 def min(input: Tensor, dim: int, keepdim: bool = False) -> return_types.min: ...
-@operation  # type: ignore[misc]
+@operation
 def min(input: Tensor, dim: Any = None, keepdim: bool = False, *, other: Any = None) -> Any:
     """The smallest element; along `dim`, also the positions; of two tensors, `minimum`.
 
@@ -109,7 +109,7 @@ def min(input: Tensor, dim: Any = None, keepdim: bool = False, *, other: Any = N
 def max(input: Tensor, other: Tensor = ...) -> Tensor: ...
 @overload
 def max(input: Tensor, dim: int, keepdim: bool = False) -> return_types.max: ...
-@operation  # type: ignore[misc]
+@operation
 def max(input: Tensor, dim: Any = None, keepdim: bool = False, *, other: Any = None) -> Any:
     """The largest element; along `dim`, also the positions; of two tensors, `maximum`."""
     return _min_or_max("max", input, dim, keepdim, other)

@@ -45,7 +45,7 @@ def _points(name: str, values: Array, dim: int, index: Tensor) -> tuple[Array, .
             f"dimension {dim}, but their shapes are {positions.shape} and {values.shape}"
         )
     _check_range(positions, 0, values.shape[dim], RuntimeError)
-    points = list(np.indices(positions.shape, sparse=True))
+    points: list[Array] = list(np.indices(positions.shape, sparse=True))
     points[dim] = positions
     return tuple(points)
 

@@ -162,7 +162,7 @@ class _Selection:
             self._add(dim, tensor)
         self.dims = tuple(self.positions)
         self.layout = _picked_layout(view._layout, self.dims, tuple(self.layouts))
-        self.index = tuple([self.positions.get(d, _ALL) for d in range(self.dims[-1] + 1)])
+        self.index: Any = tuple([self.positions.get(d, _ALL) for d in range(self.dims[-1] + 1)])
 
     def _add(self, dim: int, tensor: Tensor) -> None:
         if tensor._dtype not in _MASKS:

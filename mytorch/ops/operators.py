@@ -23,7 +23,7 @@ def forward(function: Callable[[Tensor, Any], Tensor]) -> Operator:
     """``tensor + other``. For a stranger it lets Python ask the other side."""
 
     def operator(input: Tensor, other: Any) -> Any:
-        if isinstance(other, mytorch.Tensor) or isinstance(other, _NUMBERS):
+        if isinstance(other, (mytorch.Tensor, _NUMBERS)):
             return function(input, other)
         return NotImplemented
 
@@ -36,7 +36,7 @@ def reflected(function: Callable[[Any, Tensor], Tensor]) -> Operator:
 
 
 @named("div", None)
-def divide_into(input: Tensor, other: Any) -> Tensor:
+def divide_into(input: Tensor, other: float) -> Tensor:
     """``2 / tensor``, which PyTorch computes as a product."""
     return input.reciprocal() * other
 

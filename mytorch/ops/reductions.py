@@ -77,7 +77,7 @@ def _total(values: Array, axes: Axes, keepdim: bool) -> Any:
         elif len(axes) == 1 and values.strides[axes[0]] == 4 == values.itemsize:
             total = np.einsum("...i->...", np.moveaxis(values, axes[0], -1))  # SIMD, so faster
             return np.expand_dims(total, axes) if keepdim else total
-    return np.add.reduce(values, axes, wide, None, keepdim)
+    return np.add.reduce(values, axes, wide, keepdims=keepdim)
 
 
 @operation
@@ -142,7 +142,7 @@ def prod(
     of = widened(input, dtype)
     axes = axes_of(input, None if dim is None else as_ints((dim,)))
     values = read(cast(input, of))
-    return adopt(np.multiply.reduce(values, axes, of._numpy, None, checked_flag(keepdim)))
+    return adopt(np.multiply.reduce(values, axes, of._numpy, keepdims=checked_flag(keepdim)))
 
 
 def _variance(
@@ -195,7 +195,7 @@ def std(
 
 def _truth(combine: np.ufunc, input: Tensor, dim: Ints | None, keepdim: bool) -> Tensor:
     axes = () if isinstance(dim, Sequence) and not dim else axes_of(input, dim)
-    result = combine.reduce(read(input) != 0, axes, None, None, checked_flag(keepdim))
+    result = combine.reduce(read(input) != 0, axes, None, keepdims=checked_flag(keepdim))
     return adopt(result.astype(np.uint8) if input._dtype is _dtypes.uint8 else result)
 
 

@@ -36,7 +36,7 @@ def view(
             [3, 4, 5]])
     """
     if len(shape) == 1 and isinstance(shape[0], type(input._dtype)) and dtype is None:
-        shape, dtype = (), shape[0]
+        dtype, shape = shape[0], ()
     if dtype is not None:
         if shape or size is not None:
             raise TypeError("view() takes a shape or a dtype, not both")

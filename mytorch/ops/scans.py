@@ -56,7 +56,7 @@ def cumprod(input: Tensor, dim: int, *, dtype: dtype | None = None) -> Tensor:
 def _running_best(pick: np.ufunc, input: Tensor, dim: int) -> tuple[Tensor, Tensor]:
     values, axis = lines_along(input, dim)
     best = pick.accumulate(values, axis)
-    places = np.indices(values.shape, sparse=True)[axis]
+    places: Array = np.indices(values.shape, sparse=True)[axis]
     records = np.where((values == best) | (values != values), places, 0)
     latest = np.maximum.accumulate(records, axis)
     return adopt(shaped_like(input, best)), adopt(shaped_like(input, latest))

@@ -25,7 +25,8 @@ def _order(values: Array, axis: int, descending: bool = False) -> Array:
     if not descending:
         return values.argsort(axis, kind="stable")
     backwards = np.flip(values, axis).argsort(axis, kind="stable")
-    return values.shape[axis] - 1 - np.flip(backwards, axis)
+    order: Array = values.shape[axis] - 1 - np.flip(backwards, axis)
+    return order
 
 
 @operation
@@ -121,7 +122,7 @@ def mode(input: Tensor, dim: int = -1, keepdim: bool = False) -> return_types.mo
     """The commonest element along `dim`, the smallest if there is a tie, and one position of it."""
     values, axis, order = _ranked("mode", input, dim)
     ordered = np.take_along_axis(values, order, axis)
-    places = np.indices(values.shape, sparse=True)[axis]
+    places: Array = np.indices(values.shape, sparse=True)[axis]
     starts = np.where(ordered != np.roll(ordered, 1, axis), places, 0)
     ends_longest_run = (places - np.maximum.accumulate(starts, axis)).argmax(axis, keepdims=True)
     positions = np.take_along_axis(order, ends_longest_run, axis)

@@ -138,7 +138,7 @@ def _group_lines(group: Group, layout: Layout, shape: Shape) -> Iterator[Box]:
         )
         yield paragraph(text, GOOD if fits else ALARM)
     if possible:
-        step, parts = strides[group.old[-1]], []
+        step, parts = strides[group.old[-1]], list[str]()
         for dim in reversed(group.new):
             later = [str(shape[d]) for d in group.new if d > dim]
             value = step * prod(map(int, later))

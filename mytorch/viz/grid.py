@@ -136,8 +136,8 @@ class Grid:
 
     def _block(self, prefix: Index) -> Box:
         ndim = len(self.shape)
-        rows = self.positions[-2] if ndim > 1 else [0]
-        columns = self.positions[-1] if ndim else [0]
+        rows: Positions = self.positions[-2] if ndim > 1 else [0]
+        columns: Positions = self.positions[-1] if ndim else [0]
         xs, ys = starts(columns, self.cell), starts(rows, CELL_HEIGHT)
         cells = Box(xs[-1], ys[-1])
         marked, lines = [], []

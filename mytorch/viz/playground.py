@@ -86,7 +86,8 @@ class Playground:
             return
         if layout is None:
             self._problem = Text(
-                "{code} has no view here: in reading order, these elements are not evenly spaced. It would take a copy.",
+                "{code} has no view here: in reading order, these elements are not evenly spaced. "
+                "It would take a copy.",
                 "{code}: 읽는 순서로 볼 때 원소 간격이 일정하지 않아 뷰를 만들 수 없습니다. 복사가 필요합니다.",
             )(code=code)
         else:

@@ -1,0 +1,31 @@
+"""Writing files so that an interruption or a full disk loses nothing."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from pathlib import Path
+
+
+def digest(*parts: bytes) -> str:
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """A reader sees the old file or the new one, never a part."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        partial.write_bytes(content)
+        os.replace(partial, path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def set_aside(path: Path, folder: Path) -> Path:
+    """Move a file into `folder`, under a name that replaces nothing else."""
+    folder.mkdir(parents=True, exist_ok=True)
+    number = 1
+    while (kept := folder / f"{path.stem}.{number}{path.suffix}").exists():
+        number += 1
+    return path.rename(kept)

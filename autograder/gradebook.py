@@ -1,0 +1,174 @@
+"""The only door to nbgrader's database. It never changes a manual score or comment."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbgrader import api, utils
+from sqlalchemy import URL, insert, select, update
+from sqlalchemy.exc import DBAPIError
+
+from autograder.errors import CourseError
+from autograder.results import Result
+
+
+def _connect(path: Path) -> Any:
+    # A ? or % in a folder's name means something in a URL, so SQLAlchemy gets its own URL object.
+    return api.Gradebook(URL.create("sqlite", database=str(path)))
+
+
+@contextlib.contextmanager
+def open_gradebook(path: Path) -> Iterator[Gradebook]:
+    try:
+        if not path.exists():  # nbgrader creates one in several steps, which a crash could split
+            partial = path.with_suffix(".partial")
+            partial.unlink(missing_ok=True)
+            _connect(partial).close()
+            os.replace(partial, path)
+        with _connect(path) as book:
+            yield Gradebook(book)
+    except (DBAPIError, api.InvalidEntry) as error:
+        cause = getattr(error, "orig", error)
+        raise CourseError(
+            f"Cannot use {path}: {cause}. What was recorded before is safe."
+        ) from None
+
+
+class Gradebook:
+    def __init__(self, book: Any) -> None:
+        self._book, self._db = book, book.db
+
+    def register(self, lesson: str, source_notebook: bytes, changed: bool) -> None:
+        """Tell nbgrader a lesson's cells. Unlike its own way, this can add one after hand-in."""
+        book, source = self._book, nbformat.reads(source_notebook.decode(), 4)
+        cells = [cell for cell in source.cells if "nbgrader" in cell.metadata]
+        book.update_or_create_assignment(lesson)
+        notebook = book.update_or_create_notebook(
+            lesson, lesson, kernelspec=json.dumps(source.metadata.kernelspec)
+        )
+        known = {cell.name for cell in notebook.source_cells}
+        if gone := sorted(known - {cell.id for cell in cells}):
+            raise CourseError(
+                f"The gradebook has cells that {lesson} no longer has: {', '.join(gone)}"
+            )
+        for cell in cells if changed or len(known) < len(cells) else ():
+            place = (cell.id, lesson, lesson)
+            if utils.is_grade(cell):
+                points = float(cell.metadata.nbgrader.points)
+                book.update_or_create_grade_cell(*place, max_score=points, cell_type=cell.cell_type)
+            if utils.is_solution(cell):
+                book.update_or_create_solution_cell(*place)
+            book.update_or_create_source_cell(
+                *place,
+                cell_type=cell.cell_type,
+                locked=utils.is_locked(cell),
+                source=cell.source,
+                checksum=utils.compute_checksum(cell),
+            )
+
+    def record(
+        self, lesson: str, results: Sequence[Result], resubmitted: Collection[str] = ()
+    ) -> None:
+        """Write a batch in one transaction. For the `resubmitted`, manual marks need a new look."""
+        db, notebook = self._db, self._book.find_notebook(lesson, lesson)
+        students = [result.student for result in results]
+        known = set(db.scalars(select(api.Student.id).where(api.Student.id.in_(students))))
+        self._insert(api.Student, [{"id": student} for student in students if student not in known])
+        graded = [result for result in results if not result.problem]
+        owners = self._submitted_notebooks(notebook, [result.student for result in graded])
+        grade_cells = {cell.name: cell.id for cell in notebook.grade_cells}
+        solution_cells = {cell.name: cell.id for cell in notebook.solution_cells}
+        grades: dict[tuple[str, str], dict[str, Any]] = {}
+        comments: dict[tuple[str, str], dict[str, Any]] = {}
+        for result in graded:
+            owner = owners[result.student]
+            scores: dict[str, float | None] = {
+                f"check_{n}": m["score"] for n, m in result.exercises.items()
+            }
+            scores |= {
+                name: 0 if state == "blank" else None for name, state in result.written.items()
+            }
+            for name, score in scores.items():
+                grades[owner, grade_cells[name]] = {
+                    "auto_score": score,
+                    "needs_manual_grade": score is None,
+                }
+            states = {
+                name: mark["failure"] for name, mark in result.exercises.items()
+            } | result.written
+            for name, state in states.items():
+                comments[owner, solution_cells[name]] = {
+                    "auto_comment": "No response." if state == "blank" else None
+                }
+        again = {owners[student] for student in resubmitted if student in owners}
+        marked = select(
+            api.Grade.notebook_id, api.Grade.cell_id, api.Grade.needs_manual_grade
+        ).where(api.Grade.notebook_id.in_(owners.values()), api.Grade.manual_score.is_not(None))
+        for owner, cell, flagged in db.execute(marked):
+            grades[owner, cell]["needs_manual_grade"] = flagged or owner in again
+        self._upsert(api.Grade, grades)
+        self._upsert(api.Comment, comments)
+        db.commit()
+
+    def _insert(self, model: Any, rows: list[dict[str, Any]]) -> None:
+        if rows:
+            self._db.execute(insert(model.__table__), rows)
+
+    def _upsert(self, model: Any, rows: dict[tuple[str, str], dict[str, Any]]) -> None:
+        owners = {owner for owner, _ in rows}
+        found = select(model.notebook_id, model.cell_id, model.id).where(
+            model.notebook_id.in_(owners)
+        )
+        ids = {(owner, cell): row_id for owner, cell, row_id in self._db.execute(found)}
+        if changes := [{"id": ids[key], **values} for key, values in rows.items() if key in ids]:
+            self._db.execute(update(model), changes)
+        new = [
+            {"notebook_id": k[0], "cell_id": k[1], **values}
+            for k, values in rows.items()
+            if k not in ids
+        ]
+        self._insert(model, new)
+
+    def _submitted_notebooks(self, notebook: Any, students: list[str]) -> dict[str, str]:
+        """The id of each student's row for this notebook, which is created if need be."""
+        assignments, notebooks = api.SubmittedAssignment, api.SubmittedNotebook
+        query = (
+            select(assignments.student_id, assignments.id, notebooks.id)
+            .outerjoin(
+                notebooks,
+                (notebooks.assignment_id == assignments.id)
+                & (notebooks.notebook_id == notebook.id),
+            )
+            .where(
+                assignments.assignment_id == notebook.assignment_id,
+                assignments.student_id.in_(students),
+            )
+        )
+        found = {student: ids for student, *ids in self._db.execute(query)}
+        new_assignments, new_notebooks, owners = [], [], {}
+        for student in students:
+            assignment_id, owner = found.get(student, (None, None))
+            if assignment_id is None:
+                assignment_id = api.new_uuid()
+                new_assignments.append(
+                    {
+                        "id": assignment_id,
+                        "assignment_id": notebook.assignment_id,
+                        "student_id": student,
+                    }
+                )
+            if owner is None:
+                owner = api.new_uuid()
+                new_notebooks.append(
+                    {"id": owner, "assignment_id": assignment_id, "notebook_id": notebook.id}
+                )
+            owners[student] = owner
+        self._insert(assignments, new_assignments)
+        self._insert(notebooks, new_notebooks)
+        return owners

@@ -1,0 +1,1 @@
+"""Turns whatever students hand in into clean submissions. Nothing here runs their code."""

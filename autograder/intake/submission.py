@@ -1,0 +1,175 @@
+"""A hand-in as the grader sees it: the student's code and words, and what had to be repaired."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from autograder import paths
+from autograder.assignment import Assignment, load_assignment
+from autograder.intake.reading import Cell, Document, Unreadable
+from autograder.intake.slicing import Dependencies
+from autograder.intake.statements import Statement, statements_in
+from autograder.intake.written import find_written
+from mytorch._language import LANGUAGES
+
+_FENCED = re.compile(r"```[a-z]*\n(.*?)```", re.DOTALL)
+
+
+@dataclass
+class Submission:
+    language: str
+    statements: list[Statement]
+    """Those that some answer depends on, in the notebook's order."""
+    needs: dict[str, list[int]]
+    """For each exercise, the positions in `statements` of what it depends on."""
+    attempted: int
+    written: dict[str, str | None]
+    notes: list[str]
+
+
+def _is_starter(statement: Statement, name: str, assignment: Assignment) -> bool:
+    return statement in statements_in(assignment.starters[name])
+
+
+def _answers(statement: Statement, assignment: Assignment) -> set[str]:
+    """The exercises that a statement has a go at."""
+    names = statement.binds & assignment.exercises.keys()
+    return {name for name in names if not _is_starter(statement, name, assignment)}
+
+
+def _code_of(cell: Cell, assignment: Assignment) -> tuple[Statement, ...]:
+    if cell.is_code:
+        return statements_in(cell.source)
+    if cell.source in assignment.own_text or not any(
+        name in cell.source for name in assignment.exercises
+    ):
+        return ()
+    return statements_in("\n".join(_FENCED.findall(cell.source)) or cell.source)
+
+
+def _statements(document: Document, assignment: Assignment, notes: list[str]) -> list[Statement]:
+    cells = [(cell, _code_of(cell, assignment)) for cell in document.cells]
+    in_code = {
+        name
+        for cell, code in cells
+        if cell.is_code
+        for s in code
+        for name in _answers(s, assignment)
+    }
+    statements: list[Statement] = []
+    for cell, code in cells:
+        answers = {name for statement in code for name in _answers(statement, assignment)}
+        if cell.is_code:
+            statements += code
+        elif answers - in_code:
+            statements += [s for s in code if not _answers(s, assignment) & in_code]
+            notes += [f"{name} was taken from a text cell." for name in sorted(answers - in_code)]
+        notes += [
+            f"{name} was found outside its own cell."
+            for name in sorted(answers)
+            if cell.is_code and cell.key != name and any(c.key == name for c in document.cells)
+        ]
+    return statements
+
+
+def _without_accidents(
+    statements: list[Statement], assignment: Assignment, notes: list[str]
+) -> list[Statement]:
+    """Drop what would replace an answer without being one."""
+    answered = {name for statement in statements for name in _answers(statement, assignment)}
+    kept = []
+    for statement in statements:
+        names = statement.binds & answered
+        if names and not _answers(statement, assignment):
+            continue  # the untouched starter, when the answer is in another cell
+        if own := [n for n in names if re.match(rf"{n} *= *{n}\(", statement.source)]:
+            notes.append(
+                f"A line stores the result of {own[0]} under the same name; it was skipped."
+            )
+            continue
+        kept.append(statement)
+    return kept
+
+
+def _notes_on(statements: list[Statement], document: Document, assignment: Assignment) -> list[str]:
+    notes = []
+    counts = Counter(name for statement in statements for name in _answers(statement, assignment))
+    notes += [
+        f"{name} is defined {n} times; the last counts." for name, n in counts.items() if n > 1
+    ]
+    notes += [
+        f"A statement was skipped for a syntax error: {s.syntax_error}"
+        for s in statements
+        if s.syntax_error
+    ][:5]
+    if any("check" in s.binds and not s.is_import for s in statements):
+        notes.append("The notebook redefines check; the course's own checks were used.")
+    keys = Counter(cell.key for cell in document.cells)
+    tests = {f"check_{name}": f'check("{name}")' for name in assignment.exercises}
+    if not keys.keys() & tests.keys():
+        notes.append("The cells have no labels; answers were found by the names that they define.")
+    elif any(keys[key] != 1 for key in (*tests, "course-setup")) or any(
+        not cell.source.startswith(tests.get(cell.key, "")) for cell in document.cells
+    ):
+        notes.append(
+            "A set-up or test cell was deleted, copied or edited; the course's own were used."
+        )
+    return notes
+
+
+def _language(document: Document) -> str:
+    if document.language in LANGUAGES:
+        return document.language
+    return "ko" if any('set_language("ko")' in cell.source for cell in document.cells) else "en"
+
+
+def lesson_of(document: Document) -> str | None:
+    """The lesson that a file says it is or, failing that, the one whose exercises it names most."""
+    lessons = paths.lesson_names()
+    if document.lesson in lessons:
+        return document.lesson
+    words = {word for cell in document.cells for word in re.findall(r"\w+", cell.source)}
+    scores = {lesson: len(words & load_assignment(lesson).exercises.keys()) for lesson in lessons}
+    best = max(lessons, key=scores.__getitem__)
+    return best if scores[best] else None
+
+
+def read_submission(document: Document, assignment: Assignment) -> Submission:
+    notes = list(document.notes)
+    statements = _without_accidents(_statements(document, assignment, notes), assignment, notes)
+    answered = {name for statement in statements for name in _answers(statement, assignment)}
+    defined = {name for s in statements for name in s.binds & assignment.exercises.keys()}
+    if document.lesson != assignment.lesson:
+        found = lesson_of(document)
+        if not defined or (
+            found != assignment.lesson and 2 * len(defined) < len(assignment.exercises)
+        ):
+            what = (
+                f"It is lesson {found}"
+                if found not in (None, assignment.lesson)
+                else "It has no answers"
+            )
+            raise Unreadable(f"The file is not a notebook of {assignment.lesson}. {what}.")
+        if document.lesson:
+            notes.append(
+                f"The notebook is labelled {document.lesson}, but has this lesson's answers."
+            )
+    elif not defined:
+        raise Unreadable("The notebook has lost all its answer cells.")
+    notes += _notes_on(statements, document, assignment)
+    written = {question.name: find_written(document, question) for question in assignment.written}
+    notes += [
+        f"The written answer {name} was not found; look in the file as handed in."
+        for name, text in written.items()
+        if text is None
+    ]
+    dependencies = Dependencies(statements)
+    needed = dependencies.of(assignment.exercises)
+    position = {number: at for at, number in enumerate(needed)}
+    needs = {name: [position[n] for n in dependencies.of([name])] for name in assignment.exercises}
+    kept = [statements[number] for number in needed]
+    return Submission(
+        _language(document), kept, needs, len(answered), written, list(dict.fromkeys(notes))
+    )

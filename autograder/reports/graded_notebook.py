@@ -1,0 +1,71 @@
+"""The notebook that Formgrader and nbgrader's feedback show: our lesson, with their answers."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import Any
+
+from autograder.assignment import Assignment
+from autograder.checks import display
+from autograder.checks.verdicts import Verdict
+from autograder.intake.submission import Submission
+from mytorch._language import Text, speaking
+
+_NOT_FOUND = Text(
+    "This answer could not be found. Please look in the file as it was handed in.",
+    "이 답안을 찾지 못했습니다. 제출된 원본 파일을 확인해 주세요.",
+)
+
+
+def _as_plain_text(text: str) -> str:
+    """A student's words must not become HTML or a link in the marker's browser."""
+    escaped = re.sub(r"[&<>\[\]\\`$]", lambda match: f"&#{ord(match[0])};", text)
+    return re.sub(r"(?m)^[ \t]+|~~~", "", escaped)
+
+
+def _outputs(verdict: Verdict) -> list[dict[str, Any]]:
+    outputs: list[dict[str, Any]] = [
+        {"output_type": "stream", "name": "stdout", "text": display.as_text(verdict)}
+    ]
+    if not verdict.passed:  # nbgrader reads an error as "no points"
+        summary = f"{verdict.name}: {verdict.failure}"
+        outputs.append(
+            {
+                "output_type": "error",
+                "ename": "CheckFailed",
+                "evalue": summary,
+                "traceback": [summary],
+            }
+        )
+    return outputs
+
+
+def graded_notebook(
+    assignment: Assignment, submission: Submission, verdicts: dict[str, Verdict]
+) -> bytes:
+    blank = assignment.blank[submission.language]
+    changes: dict[str, dict[str, Any]] = {}
+    with speaking(submission.language):
+        for name, verdict in verdicts.items():
+            code = [submission.statements[number].source for number in submission.needs[name]]
+            setup = ("import mytorch as torch", "import numpy as np", "from mytorch import viz")
+            changes[name] = {
+                "source": "\n\n".join(source for source in code if source not in setup)
+            }
+            changes[f"check_{name}"] = {"outputs": _outputs(verdict)}
+        for name, text in submission.written.items():
+            if text != "":
+                changes[name] = {
+                    "source": f"**{_NOT_FOUND()}**" if text is None else _as_plain_text(text)
+                }
+    cells = [cell | changes.get(cell["id"], {}) for cell in blank["cells"]]
+    if submission.notes:
+        notes = "".join(
+            f"\n- {_as_plain_text(' '.join(note.split()))}" for note in submission.notes
+        )
+        source = f"**Notes from the autograder**\n{notes}"
+        cells.insert(
+            0, {"cell_type": "markdown", "id": "course-notes", "metadata": {}, "source": source}
+        )
+    return json.dumps(blank | {"cells": cells}).encode()

@@ -1,0 +1,138 @@
+"""Everything that is taken from a child before it runs a student's code."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import os
+import signal
+import site
+import sys
+import sysconfig
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import mytorch
+from autograder import paths
+from autograder.runner import landlock, limits, seccomp
+
+_SET_PARENT_DEATH_SIGNAL, _SET_NO_NEW_PRIVILEGES = 1, 38
+
+_REFUSED_EVENTS = (
+    "socket.",
+    "subprocess.",
+    "os.system",
+    "os.exec",
+    "os.fork",
+    "os.spawn",
+    "os.posix_spawn",
+    "os.startfile",
+    "os.kill",
+    "os.chmod",
+    "os.link",
+    "os.symlink",
+    "sqlite3.",
+    "ctypes.dlopen",
+)
+_CHANGING_EVENTS = ("os.remove", "os.rename", "os.rmdir", "os.mkdir", "os.truncate")
+
+
+def _readable() -> list[Path]:
+    """Python's own files and the libraries that it links with."""
+    folders = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib")]
+    folders += [*site.getsitepackages(), site.getusersitepackages(), *mytorch.__path__]
+    folders += [
+        f"{prefix}/{lib}"
+        for prefix in ("", "/usr", sys.prefix, sys.base_prefix)
+        for lib in ("lib", "lib64")
+    ]
+    return list(
+        {Path(folder).resolve() for folder in (*folders, "/etc/ld.so.cache", "/dev/urandom")}
+    )
+
+
+class Confinement:
+    """With `kernel` off, only what any system offers is used."""
+
+    def __init__(self, scratch: Path, secrets: Sequence[str], kernel: bool) -> None:
+        self._scratch, self._kernel = scratch.resolve(), kernel
+        answers = [
+            Path(mytorch.__file__).with_name("reference"),
+            paths.COURSE,
+            paths.ROOT / "solutions",
+        ]
+        self._secret = [path.resolve() for path in (*answers, *map(Path, secrets))]
+        self._readable = _readable()
+        self._ruleset = self._filter = None
+        if kernel:
+            with contextlib.suppress(OSError):
+                self._ruleset = landlock.Ruleset(self._readable, self._secret, self._scratch)
+            with contextlib.suppress(OSError):
+                self._filter = seccomp.Filter()
+
+    def in_force(self) -> dict[str, bool]:
+        return {
+            "files": self._ruleset is not None and self._filter is not None,
+            "network": self._filter is not None,
+            "processes": self._filter is not None,
+            "environment": self._ruleset is not None,
+            "memory": sys.platform == "linux",
+            "time": True,
+            "disk": True,
+        }
+
+    def enter(self, keep: Sequence[int]) -> None:
+        """`keep` are the only descriptors, beside the standard three, that stay open."""
+        os.chdir(self._scratch)
+        _limit_resources()
+        if self._kernel:
+            prctl = ctypes.CDLL(None).prctl
+            prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL, 0, 0, 0)
+            prctl(_SET_NO_NEW_PRIVILEGES, 1, 0, 0, 0)
+            if self._ruleset:
+                self._ruleset.enter()
+            edges = [2, *sorted(keep), 1024]
+            for low, high in pairwise(edges):
+                os.closerange(low + 1, high)
+            if self._filter:
+                self._filter.enter()
+        if not (self._ruleset and self._filter):
+            sys.addaudithook(self._audit)
+
+    def _audit(self, event: str, args: tuple[Any, ...]) -> None:
+        """Stops the ordinary ways, in Python, of doing what the kernel would forbid. No barrier."""
+        if event.startswith(_REFUSED_EVENTS):
+            raise PermissionError(f"{event} is not allowed while grading")
+        if event != "open" and event not in _CHANGING_EVENTS:
+            return
+        changes = event != "open" or args[2] & (os.O_WRONLY | os.O_RDWR | os.O_TRUNC)
+        for name in args[: 2 if event == "os.rename" else 1]:
+            if isinstance(name, int) or name == os.devnull:
+                continue
+            path = Path(os.fsdecode(name)).resolve()
+            public = any(map(path.is_relative_to, self._readable)) and not any(
+                map(path.is_relative_to, self._secret)
+            )
+            if not path.is_relative_to(self._scratch) and (changes or not public):
+                raise PermissionError(f"{name} is outside the scratch folder")
+
+
+def _limit_resources() -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+
+    caps = {
+        resource.RLIMIT_FSIZE: limits.FILE_BYTES,
+        resource.RLIMIT_NOFILE: limits.OPEN_FILES,
+        resource.RLIMIT_CORE: 0,
+        resource.RLIMIT_CPU: int(limits.WALL_SECONDS),  # for code that stops its own timer
+    }
+    if sys.platform == "linux":
+        pages = int(Path("/proc/self/statm").read_text().split()[0])
+        caps[resource.RLIMIT_AS] = pages * resource.getpagesize() + limits.MEMORY_BYTES
+    for kind, cap in caps.items():
+        with contextlib.suppress(ValueError):  # the limit is lower already
+            resource.setrlimit(kind, (cap, cap))

@@ -1,0 +1,104 @@
+"""The two ways to get a child: a fork of a warm server on Linux, and a new process elsewhere."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+SWITCH = "MYTORCH_COURSE_RUNNER"
+"""Set it to "spawn" to use, on Linux, the path that other systems take."""
+
+
+class Child(NamedTuple):
+    jobs: IO[bytes]
+    replies: IO[bytes]
+    kill: Callable[[], None]
+    finish: Callable[[], int]
+    """Ends it if it still runs, and returns its exit code. Call it exactly once."""
+
+
+def _start_python(setup: dict[str, Any], *descriptors: int) -> subprocess.Popen[bytes]:
+    """A Python that has none of the instructor's environment variables."""
+    scratch = setup["scratch"]
+    environment = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "MPLCONFIGDIR"), scratch)
+    environment |= dict.fromkeys(
+        ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "PYTHONUTF8"), "1"
+    )
+    environment |= {"PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"}
+    environment["PYTHONPATH"] = os.pathsep.join(
+        [str(Path(__file__).parents[2]), *filter(os.path.isabs, sys.path)]
+    )
+    needed_to_start = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
+    environment |= {name: os.environ[name] for name in needed_to_start if name in os.environ}
+    process = subprocess.Popen(
+        [sys.executable, "-m", "autograder.runner.server", *map(str, descriptors)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        cwd=scratch,
+        env=environment,
+        pass_fds=descriptors,
+        start_new_session=True,
+    )
+    assert process.stdin
+    process.stdin.write(json.dumps(setup).encode() + b"\n")
+    process.stdin.flush()
+    return process
+
+
+def _stop(process: subprocess.Popen[bytes]) -> int:
+    process.kill()
+    for pipe in (process.stdin, process.stdout):
+        with contextlib.suppress(OSError):
+            pipe.close()  # type: ignore[union-attr]
+    return process.wait()
+
+
+def _spawn(setup: dict[str, Any]) -> Child:
+    process = _start_python(setup)
+    assert process.stdin and process.stdout
+    return Child(process.stdin, process.stdout, process.kill, lambda: _stop(process))
+
+
+def _fork(control: socket.socket) -> Child:
+    (job_out, job_in), (reply_out, reply_in) = os.pipe(), os.pipe()
+    jobs, replies = os.fdopen(job_in, "wb"), os.fdopen(reply_out, "rb")
+    try:
+        socket.send_fds(control, [b"!"], [job_out, reply_in])
+    finally:
+        os.close(job_out)
+        os.close(reply_in)
+    pid = int(control.recv(32))
+
+    def finish() -> int:
+        for pipe in (jobs, replies):
+            with contextlib.suppress(OSError):
+                pipe.close()
+        control.send(b".")
+        return int(control.recv(32))
+
+    # The server does not reap the child until `finish`, so until then its pid is not reused.
+    return Child(jobs, replies, lambda: os.kill(pid, signal.SIGKILL), finish)
+
+
+@contextlib.contextmanager
+def launcher(setup: dict[str, Any]) -> Iterator[Callable[[], Child]]:
+    if sys.platform != "linux" or os.environ.get(SWITCH) == "spawn":
+        yield lambda: _spawn(setup)
+        return
+    ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    with ours:
+        with theirs:
+            server = _start_python(setup, theirs.fileno())
+        try:
+            yield lambda: _fork(ours)
+        finally:
+            _stop(server)

@@ -1,0 +1,85 @@
+"""The entry point of the processes that the grader starts: ``python -m autograder.runner.server``.
+
+With a socket as its argument it is a warm server, which forks a child on request. It is told the
+exercises' inputs, and never an answer, a specification, the seed or a student's code: each child
+reads its own job after the fork. Without a socket it is itself the child.
+"""
+
+from __future__ import annotations
+
+import gc
+import io
+import json
+import os
+import signal
+import socket
+import sys
+from pathlib import Path
+from typing import IO, Any, NoReturn
+
+from autograder.runner import child
+from autograder.runner.confinement import Confinement
+
+_WARM_UP = "def {name}(*args, **kwargs): return torch.arange(6).view(2, 3)[:, [0, 1]].sum(0) * 2"
+
+
+def _be_child(
+    setup: dict[str, Any], confinement: Confinement, jobs: IO[bytes], replies: IO[bytes]
+) -> NoReturn:
+    try:
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for standard in (0, 1, 2):
+            os.dup2(nowhere, standard)
+        confinement.enter(keep=(jobs.fileno(), replies.fileno()))
+        replies.write(json.dumps(confinement.in_force()).encode() + b"\n")  # "I am ready"
+        replies.flush()
+        child.work(json.loads(jobs.readline()), setup["requests"], replies)
+    finally:
+        os._exit(0)
+
+
+def _warm_up(setup: dict[str, Any]) -> None:
+    """Python speeds code up as it runs it, and children inherit that."""
+    names = [request["name"] for request in setup["requests"]]
+    statements = [_WARM_UP.format(name=name) for name in names]
+    child.work(
+        {"statements": statements, "steps": [*range(len(names)), *names]},
+        setup["requests"],
+        io.BytesIO(),
+    )
+    signal.setitimer(signal.ITIMER_PROF, 0)
+    child.prepare()
+    gc.freeze()  # or the collector would touch, and so copy, every page in every child
+
+
+def _serve(setup: dict[str, Any], confinement: Confinement, control: socket.socket) -> None:
+    _warm_up(setup)
+    while descriptors := socket.recv_fds(control, 1, 2)[1]:
+        pid = os.fork()
+        if not pid:
+            _be_child(
+                setup, confinement, os.fdopen(descriptors[0], "rb"), os.fdopen(descriptors[1], "wb")
+            )
+        for descriptor in descriptors:
+            os.close(descriptor)
+        try:
+            control.send(b"%d" % pid)
+            control.recv(1)  # the grader is done with it, or is gone
+        finally:
+            os.kill(pid, signal.SIGKILL)
+            status = os.waitpid(pid, 0)[1]
+        control.send(b"%d" % os.waitstatus_to_exitcode(status))
+
+
+def main() -> None:
+    jobs, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    setup = json.loads(jobs.readline())
+    child.prepare()
+    confinement = Confinement(Path(setup["scratch"]), setup["secrets"], kernel=len(sys.argv) > 1)
+    if len(sys.argv) == 1:
+        _be_child(setup, confinement, jobs, replies)
+    _serve(setup, confinement, socket.socket(fileno=int(sys.argv[1])))
+
+
+if __name__ == "__main__":
+    main()

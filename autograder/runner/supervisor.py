@@ -1,0 +1,152 @@
+"""Takes one submission through its steps, starting a new child whenever a step ends the last."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import shutil
+import signal
+import tempfile
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograder.checks.observe import Request
+from autograder.runner import limits
+from autograder.runner.launching import Child, launcher
+
+Step = int | str
+
+_TIMEOUT_CODES = {
+    limits.TIMEOUT_EXIT,
+    *(-getattr(signal, n) for n in ("SIGPROF", "SIGXCPU") if hasattr(signal, n)),
+}
+
+
+class RunnerBroken(Exception):
+    """Our side failed, so nothing can be concluded about the student."""
+
+
+@dataclass
+class Outcome:
+    replies: dict[Step, bytes] = field(default_factory=dict)
+    """Not yet parsed, and not to be trusted."""
+    deaths: dict[Step, str] = field(default_factory=dict)
+    """The steps that ended the process: "timeout", "disk" or "crash"."""
+
+
+def _overfull(folder: Path) -> bool:
+    total = count = 0
+    for parent, folders, files in os.walk(folder):
+        count += len(folders) + len(files)
+        for name in files:
+            with contextlib.suppress(OSError):
+                total += os.lstat(os.path.join(parent, name)).st_size
+        if count > limits.SCRATCH_FILES:
+            return True
+    return total > limits.SCRATCH_BYTES
+
+
+class _Watchdog(threading.Thread):
+    """Enforces what a child cannot be made to enforce on itself: the clock, and the disk."""
+
+    def __init__(self, child: Child, scratch: Path, cancelled: threading.Event) -> None:
+        super().__init__(daemon=True)
+        self._child, self._scratch, self._cancelled = child, scratch, cancelled
+        self.done = threading.Event()
+        self.step_began = time.monotonic()
+        self.reason: str | None = None
+
+    def run(self) -> None:
+        while not self.done.wait(0.05):
+            if time.monotonic() - self.step_began > limits.WALL_SECONDS:
+                self.reason = "timeout"
+            elif _overfull(self._scratch):
+                self.reason = "disk"
+            if self.reason or self._cancelled.is_set():
+                self._child.kill()
+                return
+
+
+class Runner:
+    """Runs submissions one after another. For several at once, make several."""
+
+    def __init__(self, requests: Sequence[Request], secrets: Sequence[Path] = ()) -> None:
+        self._names = [request["name"] for request in requests]
+        self._resources = contextlib.ExitStack()
+        folder = tempfile.TemporaryDirectory(prefix="mytorch-scratch-", ignore_cleanup_errors=True)
+        self._scratch = Path(self._resources.enter_context(folder))
+        setup = {
+            "requests": requests,
+            "scratch": str(self._scratch),
+            "secrets": [str(s.resolve()) for s in secrets],
+        }
+        self._launch = self._resources.enter_context(launcher(setup))
+        self.cancelled = threading.Event()
+        self.protections: dict[str, bool] = {}
+
+    def close(self) -> None:
+        self._resources.close()
+
+    def run(self, statements: Sequence[str | None]) -> Outcome:
+        """Run the statements that are not None, then observe each exercise."""
+        outcome = Outcome()
+        for _ in range(limits.MOST_RESTARTS):
+            steps: list[Step] = [n for n, source in enumerate(statements) if source is not None]
+            steps += [name for name in self._names if name not in outcome.replies]
+            try:
+                finished = self._attempt(
+                    statements, [s for s in steps if s not in outcome.deaths], outcome
+                )
+            except (OSError, ValueError) as error:
+                raise RunnerBroken(f"The process that runs hand-ins failed: {error}") from error
+            if self.cancelled.is_set():
+                raise RunnerBroken("Grading was interrupted.")
+            if finished:
+                return outcome
+        raise RunnerBroken(f"The code ended its own process {limits.MOST_RESTARTS} times.")
+
+    @contextlib.contextmanager
+    def _child(self) -> Iterator[tuple[Child, _Watchdog, list[int]]]:
+        child, exit_code = self._launch(), list[int]()
+        watchdog = _Watchdog(child, self._scratch, self.cancelled)
+        watchdog.start()
+        try:
+            yield child, watchdog, exit_code
+        finally:
+            watchdog.done.set()
+            watchdog.join()
+            exit_code.append(child.finish())
+            for leftover in self._scratch.iterdir():
+                (shutil.rmtree if leftover.is_dir() and not leftover.is_symlink() else os.unlink)(
+                    leftover
+                )
+
+    def _attempt(
+        self, statements: Sequence[str | None], steps: list[Step], outcome: Outcome
+    ) -> bool:
+        with self._child() as (child, watchdog, exit_code):
+            self.protections = json.loads(
+                child.replies.readline()
+            )  # sent before the student's code is
+            child.jobs.write(
+                json.dumps({"statements": statements, "steps": steps}).encode() + b"\n"
+            )
+            child.jobs.flush()
+            for step in steps:
+                watchdog.step_began = time.monotonic()
+                line = child.replies.readline(limits.REPLY_BYTES)
+                if not line.endswith(b"\n"):
+                    break
+                outcome.replies[step] = line
+                if isinstance(step, str) and b'"MemoryError"' in line:
+                    return False  # what it took may still be held, so the rest get a fresh child
+            else:
+                return True
+        outcome.deaths[step] = watchdog.reason or (
+            "timeout" if exit_code[0] in _TIMEOUT_CODES else "crash"
+        )
+        return False

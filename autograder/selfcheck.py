@@ -1,0 +1,83 @@
+"""``mytorch-course check``: a student's own files, read and run as the grader will."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from autograder.assignment import load_assignment
+from autograder.checks import display
+from autograder.checks.verdicts import Verdict
+from autograder.errors import CourseError
+from autograder.examiner import Examiner
+from autograder.intake.discovery import files_in
+from autograder.intake.reading import Unreadable, read_bytes, read_document
+from autograder.intake.submission import Submission, lesson_of, read_submission
+from autograder.runner.supervisor import RunnerBroken
+from autograder.workspace import EARLIER, INDEX
+from mytorch._language import Text, speaking
+
+_TOTAL = Text("{done} of {all} exercises passed", "{all}문제 중 {done}문제 통과")
+_WRITTEN = {
+    None: Text("not found in this file", "이 파일에서 찾지 못했습니다"),
+    "": Text("not written yet", "아직 쓰지 않았습니다"),
+}
+_WRITTEN_FOUND = Text(
+    "found; your instructor will mark it", "확인했습니다. 선생님이 직접 채점합니다"
+)
+
+
+def _examine(path: Path) -> tuple[Submission, list[Verdict]]:
+    document = read_document(read_bytes(path))
+    lesson = lesson_of(document)
+    if lesson is None:
+        raise Unreadable("The file is not one of this course's lessons.")
+    assignment = load_assignment(lesson)
+    submission, examiner = read_submission(document, assignment), Examiner(assignment, None)
+    with contextlib.closing(examiner.new_runner()) as runner:
+        return submission, list(
+            examiner.verdicts(submission, examiner.run(runner, submission)).values()
+        )
+
+
+def _details(submission: Submission, verdicts: list[Verdict]) -> Iterator[str]:
+    yield from map(display.as_text, verdicts)
+    for name, text in submission.written.items():
+        yield f"✎ {name}: {_WRITTEN.get(text, _WRITTEN_FOUND)()}"
+    yield from (f"! {note}" for note in submission.notes)
+
+
+def check_path(path: Path) -> bool:
+    """Print how a notebook stands or, for a folder, a line for each. True if all is passed."""
+    if not path.exists():
+        raise CourseError(f"There is nothing at {path}.")
+    files = [path]
+    if path.is_dir():
+        files = [
+            f
+            for f in files_in(path)
+            if f.suffix == ".ipynb" and f.name != INDEX and f.parent.name != EARLIER
+        ]
+        if not files:
+            raise CourseError(f"There are no notebooks in {path}. mytorch-course lab makes them.")
+    done = total = unreadable = 0
+    language = "en"
+    for file in files:
+        try:
+            submission, verdicts = _examine(file)
+        except (Unreadable, RunnerBroken) as problem:
+            print(f"✗ {file}: {problem}")
+            unreadable += 1
+            continue
+        passed, language = sum(verdict.passed for verdict in verdicts), submission.language
+        done, total = done + passed, total + len(verdicts)
+        with speaking(language):
+            if path.is_dir():
+                marks = "".join(display.MARKS[display.state_of(verdict)] for verdict in verdicts)
+                print(f"{marks:<14}{passed:>2}/{len(verdicts):<3} {file.relative_to(path)}")
+            else:
+                print("\n".join(_details(submission, verdicts)))
+    if total:
+        print("\n" + _TOTAL.in_language(language).format(done=done, all=total))
+    return done == total and not unreadable

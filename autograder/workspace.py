@@ -1,0 +1,73 @@
+"""A student's own copies of the lessons. Nothing here overwrites their work."""
+
+from __future__ import annotations
+
+import json
+import locale
+import os
+from pathlib import Path
+
+from autograder import paths
+from autograder.assignment import load_assignment
+from autograder.files import set_aside, write_whole
+from mytorch._language import Text
+
+INDEX = "index.ipynb"
+EARLIER = "earlier"
+
+_WELCOME = Text(
+    "# How tensors really work\n\nClick a lesson to open it, and take them in order. Your work is "
+    "saved in this folder.\n",
+    "# 텐서는 실제로 어떻게 동작할까\n\n수업을 클릭하면 열립니다. 순서대로 진행하세요. 작성한 내용은 "
+    "이 폴더에 저장됩니다.\n",
+)
+
+
+def system_language() -> str:
+    names = [os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG")]
+    name = next(filter(None, [*names, locale.getlocale()[0]]), "")
+    return "ko" if name.lower().startswith(("ko_", "korean")) or name == "ko" else "en"
+
+
+def _notebook(folder: Path, lesson: str) -> Path:
+    return folder / lesson / f"{lesson}.ipynb"
+
+
+def reset(folder: Path, lesson: str) -> Path | None:
+    """Move a lesson's notebook aside, so that `fill` makes a fresh one. Returns where it went."""
+    notebook = _notebook(folder, paths.find_lesson(lesson))
+    return set_aside(notebook, notebook.parent / EARLIER) if notebook.exists() else None
+
+
+def fill(folder: Path, language: str) -> None:
+    """Copy in the lessons that are missing, and list them all in an index."""
+    links = []
+    for lesson in paths.lesson_names():
+        notebook = _notebook(folder, lesson)
+        if not os.path.lexists(notebook):
+            write_whole(notebook, paths.notebook_path("assignments", language, lesson).read_bytes())
+        links.append(f"- [{load_assignment(lesson).title(language)}]({lesson}/{lesson}.ipynb)")
+    _write_index(folder / INDEX, language, "\n".join([_WELCOME.in_language(language), *links]))
+
+
+def _write_index(path: Path, language: str, text: str) -> None:
+    locked = {"editable": False, "deletable": False}
+    cell = {"cell_type": "markdown", "id": "course-index", "metadata": locked, "source": text}
+    kernel = load_assignment(paths.lesson_names()[0]).blank[language]["metadata"]["kernelspec"]
+    notebook = {
+        "cells": [cell],
+        "metadata": {"kernelspec": kernel},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    if path.exists():
+        try:  # keep any cells that the student added
+            theirs = [
+                each
+                for each in json.loads(path.read_bytes())["cells"]
+                if each.get("id") != cell["id"]
+            ]
+        except (ValueError, LookupError, TypeError, AttributeError):
+            return
+        notebook["cells"] = [cell, *theirs]
+    write_whole(path, json.dumps(notebook, indent=1, ensure_ascii=False).encode())

@@ -1,0 +1,13 @@
+# From this folder: micromamba create -f environment.yml   (or conda env create)
+name: mytorch-course
+channels:
+  - conda-forge
+dependencies:
+  - python>=3.11
+  - numpy>=2.1
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.9
+  - nbgrader>=0.9.5
+  - pip
+  - pip:
+      - -e .[instructor]

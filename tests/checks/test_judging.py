@@ -1,0 +1,111 @@
+"""The parts of a check that no one lesson's mistakes.py pins down."""
+
+import json
+
+import numpy as np
+import pytest
+
+import mytorch as torch
+from autograder.authoring.solutions import try_answer
+from autograder.checks import CheckFailed, check, display, hint, start, wire
+from autograder.checks.catalog import exercises_of
+from autograder.checks.compare import difference
+
+EXERCISES = exercises_of("06-indexing")
+TOTAL = "def sum_positive_entries(x):\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "failure"),
+    [
+        (TOTAL + " try: y = x[x > 0]\n except ValueError: y = x\n return y.sum().item()", None),
+        (TOTAL + " a, b = torch.stack([x, x])\n return a[b > 0].sum().item()", None),
+        (
+            "def unrelated():\n for _ in 'ab': pass\n" + TOTAL + " return x[x > 0].sum().item()",
+            None,
+        ),
+        (TOTAL + " while x.ndim < 5: x = x[None]\n return x[x > 0].sum().item()", "rule"),
+        (TOTAL + " v = x[x > 0]\n return sum(map(lambda i: int(v[i]), range(len(v))))", "rule"),
+        (
+            "def go(v): return int(v[0]) + go(v[1:]) if len(v) else 0\n"
+            + TOTAL
+            + " return go(x[x > 0])",
+            "rule",
+        ),
+        (TOTAL + " return int(np.sum(np.asarray(x[x > 0])))", "rule"),
+        (TOTAL + " return float(x[x > 0].sum())", "type"),
+        ("sum_positive_entries = 7", "type"),
+        ("", "blank"),
+    ],
+)
+def test_what_counts_as_a_loop_or_an_answer(code, failure):
+    assert try_answer(EXERCISES["sum_positive_entries"], code).failure == failure
+
+
+def test_the_smallest_failing_input_is_shown():
+    verdict = try_answer(EXERCISES["reverse_rows"], "def reverse_rows(x): return x[[0]] * 0 + 99")
+    assert verdict.inputs["x"].shape == (1, 1)
+
+
+def test_cases_cover_dtypes_and_layouts_and_hidden_ones_are_fresh():
+    cases = EXERCISES["shuffle_cols"].cases("one")
+    inputs = [wire.decode(case.args)[0] for case in cases if not case.hidden]
+    assert len({x.dtype for x in inputs}) == 6
+    assert {x.is_contiguous() for x in inputs} == {True, False}
+    assert any(x.storage_offset() for x in inputs)
+    others = EXERCISES["shuffle_cols"].cases("two")
+    assert [a == b for a, b in zip(cases, others, strict=True)] == [not c.hidden for c in cases]
+
+
+def test_a_wrong_prediction_does_not_show_the_right_one():
+    verdict = try_answer(EXERCISES["predict_two_lists"], "predict_two_lists = [1, 2]")
+    assert verdict.failure == "value"
+    assert "33" not in display.as_text(verdict) + display.as_html(verdict)
+
+
+def test_a_students_error_message_stays_text():
+    code = "def histogram(labels, n): raise ValueError('<b>{x}</b>')"
+    assert "&lt;b&gt;{x}" in display.as_html(try_answer(EXERCISES["histogram"], code))
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        torch.arange(6.0).view(2, 3).t(),
+        torch.tensor(True),
+        np.eye(2),
+        {"a": (1, [2.5, None])},
+        torch.int8,
+        slice(1, None),
+    ],
+)
+def test_values_survive_the_wire(value):
+    assert not difference(value, wire.decode(json.loads(json.dumps(wire.encode(value)))))
+
+
+@pytest.mark.parametrize(
+    "data",
+    [{}, [], ["tensor", "int8", "00", [2]], ["strided", "int8", "00", [2], [1], 0], ["exec", "1"]],
+)
+def test_nonsense_from_the_wire_is_refused(data):
+    with pytest.raises(ValueError):
+        wire.decode(data)
+
+
+def test_check_and_hint_in_a_namespace(capsys):
+    start("06-indexing")
+    scope = {"check": check, "torch": torch}
+    with pytest.raises(CheckFailed, match="not attempted yet"):
+        exec("check('reverse_rows')", scope)
+    with pytest.raises(CheckFailed, match="Try: reverse_rows"):
+        check("reverse_row")
+    torch.manual_seed(5)
+    exec(
+        "def reverse_rows(x): return x[range(len(x))[::-1]]\nassert check('reverse_rows') is None",
+        scope,
+    )
+    assert torch.equal(torch.rand(2), torch.rand(2, generator=torch.Generator().manual_seed(5)))
+    capsys.readouterr()
+    for opened in (1, 2, 2):
+        hint("reverse_rows")
+        assert capsys.readouterr().out.count("Hint ") == opened

@@ -1,0 +1,88 @@
+"""Helpers for tests that hand notebooks in."""
+
+import contextlib
+import json
+import sqlite3
+import subprocess
+import sys
+
+from autograder.assignment import load_assignment
+from autograder.examiner import Examiner
+from autograder.intake.reading import read_document
+from autograder.intake.submission import read_submission
+
+LESSON = "06-indexing"
+COMMAND = [sys.executable, "-m", "autograder"]
+
+
+def run(*arguments, **options):
+    command = [*COMMAND, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+
+
+def grade(*arguments, lesson=LESSON, **options):
+    done = run("grade", lesson, *arguments, "--json", **options)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def hand_in(folder, student, notebook, name=f"{LESSON}.ipynb"):
+    path = folder / student / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(as_bytes(notebook))
+    return path
+
+
+def as_bytes(notebook):
+    return (
+        notebook
+        if isinstance(notebook, bytes)
+        else json.dumps(notebook, ensure_ascii=False).encode()
+    )
+
+
+def recorded(classroom, column="auto_score"):
+    """{student: {cell: value}}, straight from nbgrader's database."""
+    query = f"""
+        select s.student_id, c.name, g.{column} from grade g
+        join base_cell c on c.id = g.cell_id
+        join submitted_notebook n on n.id = g.notebook_id
+        join submitted_assignment s on s.id = n.assignment_id"""
+    scores = {}
+    with contextlib.closing(sqlite3.connect(classroom / "gradebook.db")) as db:
+        assert db.execute("pragma integrity_check").fetchone() == ("ok",)
+        for student, cell, value in db.execute(query):
+            scores.setdefault(student, {})[cell] = value
+    return scores
+
+
+def code(source):
+    return {
+        "cell_type": "code",
+        "metadata": {},
+        "source": source,
+        "outputs": [],
+        "execution_count": None,
+    }
+
+
+class Bench:
+    """Intake, runner and judge in this process, without a class folder."""
+
+    def __init__(self, secrets=()):
+        self.assignment = load_assignment(LESSON)
+        self.examiner = Examiner(self.assignment, "a private seed")
+        self.runner = self.examiner.new_runner(secrets)
+
+    def close(self):
+        self.runner.close()
+
+    def read(self, notebook):
+        return read_submission(read_document(as_bytes(notebook)), self.assignment)
+
+    def verdicts(self, notebook):
+        submission = self.read(notebook)
+        return self.examiner.verdicts(submission, self.examiner.run(self.runner, submission))
+
+    def failures(self, notebook):
+        return {name: v.failure for name, v in self.verdicts(notebook).items() if v.failure}
