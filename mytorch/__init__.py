@@ -261,9 +261,11 @@ from mytorch.ops.reductions import (
     norm as norm,
     prod as prod,
     std as std,
+    std_mean as std_mean,
     sum as sum,
     trace as trace,
     var as var,
+    var_mean as var_mean,
 )
 from mytorch.ops.reshaping import (
     flatten as flatten,

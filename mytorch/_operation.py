@@ -26,7 +26,13 @@ _NUMPY_SPELLINGS = {"axis": "dim", "keepdims": "keepdim"}
 
 
 def operation(function: F) -> F:
-    """Mark a function as a public tensor operation."""
+    """Mark a function as a public tensor operation.
+
+    Where PyTorch's method takes other arguments than its function, ``f_method`` adapts ``f``.
+    """
+    if function.__name__.endswith("_method"):
+        function.__name__ = function.__qualname__ = function.__name__.removesuffix("_method")
+        function.__doc__ = function.__globals__[function.__name__].__doc__
 
     @wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:

@@ -124,7 +124,7 @@ class Tensor(LeftOutMethods):
 
     @property
     def real(self) -> Tensor:
-        """A view of the whole tensor: mytorch has no complex numbers."""
+        """The tensor itself: mytorch has no complex numbers."""
         return axes.real(self)
 
     @property
@@ -504,8 +504,8 @@ class Tensor(LeftOutMethods):
     __contains__ = operators.contains
     __hash__ = object.__hash__
 
-    __getitem__ = indexing.get
-    __setitem__ = indexing.put
+    __getitem__ = indexing.__getitem__
+    __setitem__ = indexing.__setitem__
     __iter__ = splitting.iterate
     __bool__ = conversion.as_bool
     __int__ = conversion.as_int

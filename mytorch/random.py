@@ -154,6 +154,8 @@ def normal_(
     mean, std = as_number(mean), as_number(std)
     if not std >= 0:
         raise RuntimeError(f"std must be 0 or more, not {std}")
+    if not input.numel():
+        return input
     _require_floats("a normal draw", input)
     source, count = generator or default_generator, input.numel()
     if count >= _BLOCK and input.is_contiguous():

@@ -49,7 +49,9 @@ _STARTER = Text("Start from this code:", "이 코드에서 시작하세요:")
 
 
 def _cell(kind: str, key: str, source: str, tags: tuple[str, ...] = (), **grading: Any) -> Any:
-    cell = (v4.new_code_cell if kind == "code" else v4.new_markdown_cell)(source, id=key)
+    cell = (
+        v4.new_code_cell(source, id=key) if kind == "code" else v4.new_markdown_cell(source, id=key)
+    )
     if tags:
         cell.metadata["tags"] = list(tags)
     if grading:

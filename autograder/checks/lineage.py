@@ -44,7 +44,7 @@ def _is_mask(item: object) -> bool:
     if isinstance(item, mytorch.Tensor):
         return item.dtype is mytorch.bool
     if isinstance(item, np.ndarray):
-        return item.dtype.kind == "b"
+        return bool(item.dtype == np.bool_)
     return isinstance(item, list) and bool(item) and isinstance(item[0], bool)
 
 

@@ -74,7 +74,6 @@ def _undisturbed(namespace: dict[str, Any]) -> Iterator[None]:
     """Prints and warnings cost no points, and a check leaves the notebook's state as it was."""
     real_torch = sys.modules.get("torch", mytorch)
     swapped = [name for name, value in namespace.items() if value is real_torch]
-    generator = dict(vars(mytorch.default_generator))
     with (
         warnings.catch_warnings(action="ignore"),
         contextlib.redirect_stdout(_Discard()),
@@ -85,7 +84,6 @@ def _undisturbed(namespace: dict[str, Any]) -> Iterator[None]:
             yield
         finally:
             namespace.update(dict.fromkeys(swapped, real_torch))
-            vars(mytorch.default_generator).update(generator)
 
 
 def describe_error(error: BaseException, namespace: dict[str, Any]) -> Raised:
@@ -132,6 +130,7 @@ def call_once(
     before = wire.encode(args, whole_storage=True)
     inputs = list(_arrays_in(args))
     lineage = Lineage(tracing.tensors_in(args)) if traced else None
+    generator = dict(vars(mytorch.default_generator))  # the notebook's random numbers go on after
     mytorch.manual_seed(0)
     call: Call = {}
     token = tracing.listener.set(lineage)
@@ -141,6 +140,7 @@ def call_once(
         return {"raised": describe_error(error, namespace)}
     finally:
         tracing.listener.reset(token)
+        vars(mytorch.default_generator).update(generator)
     call["result"] = wire.encode(result)
     after = wire.encode(args, whole_storage=True)
     if after != before:

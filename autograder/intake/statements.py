@@ -32,6 +32,7 @@ class Statement(NamedTuple):
     """Global names whose objects it may change: when it runs or, if it is a def, when called."""
     is_definition: bool = False
     is_import: bool = False
+    is_placeholder: bool = False
     syntax_error: str | None = None
 
 
@@ -116,6 +117,17 @@ def _root_name(node: ast.AST) -> str | None:
     return node.id if isinstance(node, ast.Name) else None
 
 
+def _is_placeholder(node: ast.stmt) -> bool:
+    if isinstance(node, ast.FunctionDef):
+        first = node.body[0]
+        return (
+            len(node.body) == 1
+            and isinstance(first, ast.Raise)
+            and "NotImplementedError" in ast.dump(first)
+        )
+    return isinstance(node, ast.Assign) and getattr(node.value, "value", None) is ...
+
+
 def _analysed(source: str, node: ast.stmt) -> Statement:
     top = symtable.symtable(source, "<cell>", "exec")
     binds = {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}
@@ -144,4 +156,5 @@ def _analysed(source: str, node: ast.stmt) -> Statement:
         frozenset(uses & touched | declared),
         is_definition=isinstance(node, (ast.FunctionDef, ast.ClassDef)),
         is_import=isinstance(node, (ast.Import, ast.ImportFrom)),
+        is_placeholder=_is_placeholder(node),
     )

@@ -30,7 +30,7 @@ class Submission:
 
 
 def _is_starter(statement: Statement, name: str, assignment: Assignment) -> bool:
-    return statement in statements_in(assignment.starters[name])
+    return statement.is_placeholder or statement in statements_in(assignment.starters[name])
 
 
 def _answers(statement: Statement, assignment: Assignment) -> set[str]:

@@ -88,7 +88,7 @@ def adjoint(input: Tensor) -> Tensor:
 @operation
 def real(input: Tensor) -> Tensor:
     """The tensor itself: mytorch has no complex numbers."""
-    return view_of(input, input._layout)
+    return input.cpu()
 
 
 @operation
@@ -101,7 +101,7 @@ def permute(input: Tensor, dims: Sequence[int]) -> Tensor:
     return view_of(input, _permuted(input._layout, as_ints(dims)))
 
 
-@named("permute", permute.__doc__)
+@operation
 def permute_method(input: Tensor, *order: Ints, dims: Sequence[int] | None = None) -> Tensor:
     return view_of(input, _permuted(input._layout, spread(order, dims)))
 
@@ -131,7 +131,7 @@ def squeeze(input: Tensor, dim: Ints | None = None) -> Tensor:
     return view_of(input, layout.squeeze(range(ndim) if dim is None else distinct_dims(dim, ndim)))
 
 
-@named("squeeze", squeeze.__doc__)
+@operation
 def squeeze_method(input: Tensor, *dims: Ints, dim: Ints | None = None) -> Tensor:
     return squeeze(input, spread(dims, None if dim is None else one_or_many(dim)) if dims else dim)
 
@@ -169,7 +169,7 @@ def broadcast_to(input: Tensor, size: Sequence[int]) -> Tensor:
     return expand(input, as_ints(size))
 
 
-@named("broadcast_to", broadcast_to.__doc__)
+@operation
 def broadcast_to_method(input: Tensor, *sizes: Ints, size: Sequence[int] | None = None) -> Tensor:
     return expand(input, *sizes, size=size)
 

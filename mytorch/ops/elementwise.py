@@ -82,7 +82,7 @@ def round(input: Tensor, *, decimals: int | None = None) -> Tensor:
     >>> torch.tensor([0.5, 1.5, 2.5]).round()
     tensor([0., 2., 2.])
     """
-    if decimals and not input._dtype.is_floating_point:
+    if decimals is not None and not input._dtype.is_floating_point:
         raise not_for("round with decimals", input._dtype)
     return _rounding("round", lambda x: np.round(x, decimals or 0), input)
 

@@ -91,10 +91,7 @@ def from_nested(data: Any, of: dtype | None) -> Tensor:
     shape, items = _flatten(data)
     kinds = set(map(type, items))
     plain = kinds <= {bool, int, float}
-    if plain:
-        found = {_dtypes.of_number(kind()) for kind in kinds}
-    else:
-        found = set(map(_dtype_of_item, items))
+    found = set(map(_dtype_of_item, [kind() for kind in kinds] if plain else items))
     if of is None:
         of = found.pop() if found else _dtypes.get_default_dtype()
         for other in found:

@@ -177,7 +177,7 @@ def _slices_at(name: str, input: Tensor, dim: int, positions: Array, source: Ten
     wanted = list(_elements(input).shape)
     size, wanted[dim] = wanted[dim], positions.size
     if _elements(source).shape != tuple(wanted):
-        raise RuntimeError(
+        raise (RuntimeError if source.ndim else IndexError)(
             f"{name} needs a source of shape {tuple(wanted)}, not {describe(source)}"
         )
     _check_range(positions, 0, size, IndexError)
@@ -219,6 +219,7 @@ def index_fill(input: Tensor, dim: int, index: Tensor, value: Number | Tensor) -
     dim = wrap_dim(dim, result.ndim)
     if len(index._layout.shape) > 1:
         raise RuntimeError(f"index_fill needs a vector as its index, not {describe(index)}")
-    _check_range(_elements(index), -result.shape[dim], result.shape[dim], IndexError)
+    size = result.shape[dim]
+    _check_range(_elements(index), -size, size, IndexError if size else RuntimeError)
     result[(slice(None),) * dim + (_elements(index),)] = as_element(value, input._dtype)
     return adopt(result.reshape(input._layout.shape), for_copy(input._layout))

@@ -28,7 +28,7 @@ from mytorch._core import (
 )
 from mytorch._layout import Layout, broadcast_shapes
 from mytorch._memory_order import for_elementwise
-from mytorch._operation import named, operation
+from mytorch._operation import operation
 from mytorch._storage import Array
 from mytorch.ops.from_data import from_nested, share_array
 
@@ -242,8 +242,8 @@ def _picked_layout(source: Layout, dims: tuple[int, ...], indices: tuple[Layout,
     return for_elementwise(Layout(tuple(sizes), tuple(strides)), *filter(None, voters))
 
 
-@named("__getitem__", None)
-def get(input: Tensor, index: Any) -> Tensor:
+@operation
+def __getitem__(input: Tensor, index: Any) -> Tensor:
     layout, picks = _resolve(input, index)
     view = view_of(input, layout)
     if not picks:
@@ -254,8 +254,8 @@ def get(input: Tensor, index: Any) -> Tensor:
     return _Selection(view, picks).gather()
 
 
-@named("__setitem__", None)
-def put(input: Tensor, index: Any, value: Tensor | float) -> None:
+@operation
+def __setitem__(input: Tensor, index: Any, value: Tensor | float) -> None:
     if not isinstance(value, mytorch.Tensor):
         if not isinstance(value, (int, float, np.number, np.bool_)):
             raise TypeError(

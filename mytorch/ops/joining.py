@@ -82,7 +82,7 @@ def stack(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
             raise RuntimeError(f"stack needs equal shapes, not {shape} and {part._layout.shape}")
     if dim == len(shape):
         return cat([unsqueeze(part, dim) for part in parts], dim)
-    return cat(parts, dim).view((*shape[:dim], len(parts), *shape[dim:]))
+    return cat(parts, dim).view((*shape[:dim], len(parts), *shape[dim:])).detach()
 
 
 @operation

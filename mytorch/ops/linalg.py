@@ -71,6 +71,7 @@ def dot(input: Tensor, tensor: Tensor) -> Tensor:
 @operation
 def mv(input: Tensor, vec: Tensor) -> Tensor:
     """A matrix times a vector."""
+    input.size(0)  # a 0-d tensor is an IndexError here
     _exactly("mv", input, vec, (2, 1))
     return _product(input, vec)
 
@@ -130,7 +131,8 @@ def tensordot(a: Tensor, b: Tensor, dims: int | Sequence[Sequence[int]] = 2) -> 
             raise RuntimeError(f"cannot pair sizes {a.size(left)} and {b.size(right)}")
     if a._dtype is _dtypes.bool and a.numel() and b.numel():
         raise not_for("tensordot", a._dtype)
-    return adopt(np.tensordot(read(a), read(b), (of_a, of_b)))
+    result = adopt(np.tensordot(read(a), read(b), (of_a, of_b)))
+    return result.view_as(result) if result.ndim else result
 
 
 @operation

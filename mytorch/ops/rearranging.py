@@ -12,7 +12,7 @@ from mytorch import _dtypes
 from mytorch._core import adopt, describe, not_for, read
 from mytorch._layout import wrap_dim
 from mytorch._memory_order import contiguous_format, for_copy
-from mytorch._operation import named, operation
+from mytorch._operation import operation
 from mytorch._size import Ints, as_ints, distinct_dims, existing_dim, one_or_many, spread
 from mytorch.ops.joining import cat
 
@@ -40,7 +40,7 @@ def tile(input: Tensor, dims: Sequence[int]) -> Tensor:
     return repeat(input, (1,) * (len(input._layout.shape) - len(counts)) + counts)
 
 
-@named("tile", tile.__doc__)
+@operation
 def tile_method(input: Tensor, *times: Ints, dims: Sequence[int] | None = None) -> Tensor:
     return tile(input, spread(times, dims))
 
@@ -67,7 +67,8 @@ def repeat_interleave(
         raise not_for("repeat_interleave", _dtypes.of_array(counts))
     if (counts < 0).any():
         raise RuntimeError(f"the counts must be 0 or more, not {counts.tolist()}")
-    return adopt(np.repeat(values, counts, dim))
+    result = adopt(np.repeat(values, counts, dim))
+    return result if isinstance(repeats, mytorch.Tensor) else result.view_as(result)  # as PyTorch's
 
 
 @operation
@@ -82,7 +83,7 @@ def flip(input: Tensor, dims: Sequence[int]) -> Tensor:
     return adopt(np.flip(values, flipped if values.ndim else ()), for_copy(input._layout))
 
 
-@named("flip", flip.__doc__)
+@operation
 def flip_method(input: Tensor, *which: Ints, dims: Sequence[int] | None = None) -> Tensor:
     return flip(input, spread(which, dims))
 
@@ -115,7 +116,7 @@ def roll(input: Tensor, shifts: Ints, dims: Ints = ()) -> Tensor:
     """
     amounts, places = one_or_many(shifts), one_or_many(dims)
     if len(amounts) == 1 and not places:
-        return roll(input.ravel(), amounts, 0).view(input._layout.shape)
+        return roll(input.ravel(), amounts, 0).view(input._layout.shape).detach()
     if not amounts or len(amounts) != len(places):
         raise RuntimeError(f"roll needs one shift per dimension, not {amounts} for {places}")
     if not input._layout.numel():
@@ -132,8 +133,9 @@ def rot90(input: Tensor, k: int = 1, dims: Sequence[int] = (0, 1)) -> Tensor:
     """Turn `k` quarter turns anticlockwise, in the plane of two dimensions."""
     _require_dims("rot90", input, 2)
     ndim, plane = len(input._layout.shape), as_ints(dims)
-    if len({dim % ndim for dim in plane if -ndim <= dim < ndim}) != 2 or len(plane) != 2:
+    if len(plane) != 2 or abs(plane[0] - plane[1]) in (0, ndim):
         raise RuntimeError(f"rot90 needs two different dimensions of {describe(input)}: {plane}")
+    plane = distinct_dims(plane, ndim)
     turns = as_ints((k,))[0] % 4
     if turns == 0:
         return input.clone(memory_format=contiguous_format)

@@ -77,7 +77,7 @@ def _total(values: Array, axes: Axes, keepdim: bool) -> Any:
         elif len(axes) == 1 and values.strides[axes[0]] == 4 == values.itemsize:
             total = np.einsum("...i->...", np.moveaxis(values, axes[0], -1))  # SIMD, so faster
             return np.expand_dims(total, axes) if keepdim else total
-    return np.add.reduce(values, axes, wide, keepdims=keepdim)
+    return np.add.reduce(values, axis=axes, dtype=wide, keepdims=keepdim)
 
 
 @operation
@@ -142,7 +142,9 @@ def prod(
     of = widened(input, dtype)
     axes = axes_of(input, None if dim is None else as_ints((dim,)))
     values = read(cast(input, of))
-    return adopt(np.multiply.reduce(values, axes, of._numpy, keepdims=checked_flag(keepdim)))
+    return adopt(
+        np.multiply.reduce(values, axis=axes, dtype=of._numpy, keepdims=checked_flag(keepdim))
+    )
 
 
 def _variance(
@@ -228,6 +230,32 @@ def logsumexp(input: Tensor, dim: Ints, keepdim: bool = False) -> Tensor:
 
 
 @operation
+def var_mean(
+    input: Tensor,
+    dim: Ints | None = None,
+    unbiased: bool | None = None,
+    keepdim: bool = False,
+    *,
+    correction: float | None = None,
+) -> tuple[Tensor, Tensor]:
+    """`var` and `mean` together."""
+    return var(input, dim, unbiased, keepdim, correction=correction), mean(input, dim, keepdim)
+
+
+@operation
+def std_mean(
+    input: Tensor,
+    dim: Ints | None = None,
+    unbiased: bool | None = None,
+    keepdim: bool = False,
+    *,
+    correction: float | None = None,
+) -> tuple[Tensor, Tensor]:
+    """`std` and `mean` together."""
+    return std(input, dim, unbiased, keepdim, correction=correction), mean(input, dim, keepdim)
+
+
+@operation
 def norm(
     input: Tensor, p: float | str | None = "fro", dim: Ints | None = None, keepdim: bool = False
 ) -> Tensor:
@@ -256,8 +284,8 @@ def norm(
 @operation
 def trace(input: Tensor) -> Tensor:
     """The sum of a matrix's diagonal."""
+    if input._dtype is _dtypes.bool:
+        raise not_for("trace", input._dtype)
     if len(input._layout.shape) != 2:
         raise RuntimeError(f"trace needs a matrix, not {describe(input)}")
-    if input._dtype in (_dtypes.bool, _dtypes.float16):
-        raise not_for("trace", input._dtype)
     return sum(input.diagonal())

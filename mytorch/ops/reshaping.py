@@ -11,7 +11,7 @@ from mytorch._core import assemble, copy_of, view_of
 from mytorch._dtypes import dtype
 from mytorch._layout import Layout, Shape, infer_shape, wrap_dim
 from mytorch._memory_order import row_major
-from mytorch._operation import named, operation
+from mytorch._operation import operation
 from mytorch._size import Ints, as_ints, spread
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ def reshape(input: Tensor, shape: Sequence[int]) -> Tensor:
     return _reshape(input, as_ints(shape))
 
 
-@named("reshape", reshape.__doc__)
+@operation
 def reshape_method(input: Tensor, *sizes: Ints, shape: Sequence[int] | None = None) -> Tensor:
     return _reshape(input, spread(sizes, shape))
 

@@ -79,7 +79,7 @@ def diff(input: Tensor, n: int = 1, dim: int = -1) -> Tensor:
     """Each element minus the one before it along `dim`, taken `n` times over."""
     if not input._layout.shape or n < 0:
         raise RuntimeError(f"diff needs a dimension and n >= 0: shape {input._layout.shape}, n={n}")
-    if n == 0 or input.size(dim) == 0:
+    if n == 0:
         return input.clone()
     for _ in range(min(n, input.size(dim))):
         length = input.size(dim) - 1

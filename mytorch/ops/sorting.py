@@ -82,7 +82,12 @@ def _picked(input: Tensor, axis: int, positions: Array, keepdim: bool) -> tuple[
 def _ranked(name: str, input: Tensor, dim: int) -> tuple[Array, int, Array]:
     nonempty_axes(name, input, dim)
     values, axis = lines_along(input, dim)
-    if input._dtype is _dtypes.bool and name != "mode" and input._layout.shape and values.size:
+    if (
+        input._dtype is _dtypes.bool
+        and name != "mode"
+        and values.size
+        and (name == "median" or input._layout.shape)
+    ):
         raise not_for(name, input._dtype)
     return values, axis, _order(values, axis)
 
@@ -150,7 +155,7 @@ def unique(
     if axis is None:
         results = [adopt(distinct), adopt(inverse.reshape(values.shape)), adopt(counts)]
     else:
-        slices = adopt(np.moveaxis(distinct, axis, 0)).movedim(0, axis)
+        slices = adopt(np.moveaxis(distinct, axis, 0)).movedim(0, axis).detach()
         results = [
             slices if values.size else adopt(distinct),
             adopt(inverse.ravel()),

@@ -98,7 +98,7 @@ def split(tensor: Tensor, split_size_or_sections: Ints, dim: int = 0) -> tuple[T
     return _cut(tensor, dim, (*range(0, size or 1, piece or 1), size))
 
 
-@named("split", split.__doc__)
+@operation
 def split_method(input: Tensor, split_size: Ints, dim: int = 0) -> tuple[Tensor, ...]:
     return split(input, split_size, dim)
 

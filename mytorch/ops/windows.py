@@ -51,7 +51,8 @@ class _Patches(NamedTuple):
 def _check_input(name: str, input: Tensor, inner_dims: int) -> None:
     shape = input._layout.shape
     if len(shape) - inner_dims not in (0, 1) or 0 in shape[-inner_dims:]:
-        raise RuntimeError(
+        error = IndexError if name == "unfold" and len(shape) < inner_dims else RuntimeError
+        raise error(
             f"{name} needs {inner_dims} non-empty dimensions, after an optional batch, not {shape}"
         )
 

@@ -72,7 +72,7 @@ def test_stock_validate_tells_solved_from_blank(tmp_path):
     )
     report = nbgrader(tmp_path, "validate", solved, untouched)
     assert report.count("Success!") == 1
-    assert "VALIDATION FAILED ON 12 CELL(S)" in report
+    assert "VALIDATION FAILED ON 13 CELL(S)" in report
 
 
 def test_the_json_of_a_mixed_class(tmp_path):
