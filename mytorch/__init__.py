@@ -7,6 +7,7 @@
 Start reading at _layout.py. This file is only an index.
 """
 
+import contextlib as _contextlib
 import sys as _sys
 from importlib import import_module as _import_module
 from math import e as e, inf as inf, nan as nan, pi as pi
@@ -364,6 +365,9 @@ CLASSIC_EXERCISES = (
     "reshape_practice",
     "zero_row_min",
 )
+
+with _contextlib.suppress(ImportError):
+    _import_module("mytorch.einops_backend")
 
 
 def load_ipython_extension(shell: Any) -> None:

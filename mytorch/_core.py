@@ -66,7 +66,7 @@ def adopt(values: Any, layout: Layout | None = None) -> Tensor:
     plain = row_major(values.shape)
     of = FROM_NUMPY[values.dtype]
     if values.base is None:  # it owns its memory, so that memory can be the storage
-        if layout is None or layout == plain:
+        if layout is None or layout is plain or layout == plain:
             if values.flags.c_contiguous:
                 tensor = assemble(UntypedStorage(values), plain, of)
                 tensor._array = values
@@ -103,26 +103,38 @@ def copy_elements(target: Array, source: Array) -> None:
         target[...] = source
         return
     along, across = _shortest_step(target), _shortest_step(source)
-    if along == across or np.may_share_memory(target, source):
+    if along == across or source.shape[along] <= _TILE or np.may_share_memory(target, source):
         target[...] = source
         return
-    # A transposing copy misses the cache on every read, unless it goes in narrow strips.
-    for start in range(0, source.shape[along], _TILE):
-        strip = (slice(None),) * along + (slice(start, start + _TILE),)
-        target[strip] = source[strip]
+    # A transposing copy misses the cache on every read. So go through a small staging area, whose
+    # rows are padded so that they do not all compete for the same cache lines.
+    target, source = (np.moveaxis(each, (along, across), (0, -1)) for each in (target, source))
+    *outer, length = source[:_TILE].shape
+    stage = np.empty((*outer, length + 16), source.dtype)[..., :length]
+    for start in range(0, len(source), _TILE):
+        strip = source[start : start + _TILE]
+        stage[: len(strip)] = strip
+        target[start : start + _TILE] = stage[: len(strip)]
 
 
 def _shortest_step(values: Array) -> int:
     return min(range(values.ndim), key=lambda dim: (values.shape[dim] == 1, values.strides[dim]))
 
 
-def write(target: Tensor, values: Any, where: Any = None) -> Tensor:
-    """Store `values` in all of `target`, or at a NumPy index. Every write goes through here."""
+def write(
+    target: Tensor, values: Any, where: Any = None, combine: np.ufunc | None = None
+) -> Tensor:
+    """Store `values` in all of `target`, at a NumPy index, or combined with what is there.
+
+    Every write goes through here.
+    """
     elements = read(target)
     if not elements.flags.writeable:
         raise RuntimeError("this tensor reads a NumPy array that is read-only; clone() it first")
     target._storage._version += 1
-    if where is not None:
+    if combine is not None:
+        combine(elements, values, elements)
+    elif where is not None:
         elements[where] = values
     elif isinstance(values, np.ndarray):
         copy_elements(elements, values)

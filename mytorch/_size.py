@@ -55,6 +55,8 @@ def as_ints(values: Any) -> tuple[int, ...]:
     if not isinstance(values, (tuple, list)):
         raise TypeError(f"expected a tuple of whole numbers, not {values!r}")
     try:
+        if values and type(values[0]) is bool:  # x.sum(True) is a misplaced keepdim
+            raise TypeError
         return tuple(map(operator.index, values))
     except TypeError:
         hint = " (/ gives a float; // gives an int)" if float in map(type, values) else ""
@@ -71,6 +73,8 @@ def spread(args: tuple[Any, ...], by_keyword: Sequence[int] | None = None) -> tu
         if args:
             raise TypeError(f"the sizes were given twice: {args} and {by_keyword}")
         return as_ints(by_keyword)
+    if len(args) == 1 and type(args[0]) is int:
+        return args
     if not args:
         raise TypeError("sizes are missing: write them as (2, 3), or as () for no dimensions")
     return as_ints(args[0] if len(args) == 1 and isinstance(args[0], (tuple, list)) else args)

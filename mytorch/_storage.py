@@ -40,7 +40,8 @@ class UntypedStorage:
         if 0 in shape:
             return np.empty(shape, of._numpy)
         width = of.itemsize
-        byte_strides = [stride * width for stride in strides]
+        # A stride along a size of 1 is never taken, so it may be more than NumPy can count.
+        byte_strides = [stride * width if stride < 1 << 56 else 0 for stride in strides]
         return np.ndarray(shape, of._numpy, self._buffer, offset * width, byte_strides)
 
     def _slots(self, of: dtype) -> Array:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import builtins
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from mytorch import _device, _dtypes, _printing, random
 from mytorch._core import assemble, read
 from mytorch._layout import Layout
@@ -158,6 +160,7 @@ class Tensor(LeftOutMethods):
     clone = conversion.clone
     contiguous = conversion.contiguous
     detach = conversion.detach
+    detach_ = conversion.detach_
     to = conversion.to
     type_as = conversion.type_as
     cpu = conversion.cpu
@@ -255,11 +258,11 @@ class Tensor(LeftOutMethods):
     set_ = writing.set_
 
     add = arithmetic.add
-    add_ = in_place(add)
+    add_ = in_place(add, direct=np.add)
     sub = subtract = arithmetic.sub
-    sub_ = subtract_ = in_place(sub)
+    sub_ = subtract_ = in_place(sub, direct=np.subtract)
     mul = multiply = arithmetic.mul
-    mul_ = multiply_ = in_place(mul)
+    mul_ = multiply_ = in_place(mul, direct=np.multiply)
     div = divide = arithmetic.div
     div_ = divide_ = in_place(div)
     true_divide = arithmetic.true_divide
@@ -491,8 +494,8 @@ class Tensor(LeftOutMethods):
     __rrshift__ = reflected(bitwise_right_shift)
     __irshift__ = forward(bitwise_right_shift_)
     __matmul__ = forward(matmul)
-    __eq__ = forward(eq)  # type: ignore[assignment]
-    __ne__ = forward(ne)  # type: ignore[assignment]
+    __eq__ = operators.equality(eq)  # type: ignore[assignment]
+    __ne__ = operators.equality(ne)  # type: ignore[assignment]
     __lt__ = forward(lt)
     __le__ = forward(le)
     __gt__ = forward(gt)

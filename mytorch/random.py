@@ -84,8 +84,9 @@ class Generator:
             radius, angle = np.sqrt(-2 * np.log(1 - first)), 2 * math.pi * second
             return np.stack([radius * np.cos(angle), radius * np.sin(angle)], axis=1).ravel()
 
-        values = self._uniform(count, of)
         whole = count - count % _BLOCK
+        # The numbers drawn for a partial block go unused; float16 does not even draw them.
+        values = np.resize(self._uniform(whole if of is _dtypes.float16 else count, of), count)
         values[:whole] = transform(values[:whole])
         if whole < count:
             values[-_BLOCK:] = transform(self._uniform(_BLOCK, of))

@@ -59,6 +59,14 @@ def detach(input: Tensor) -> Tensor:
 
 
 @operation
+def detach_(input: Tensor) -> Tensor:
+    """`detach` in place, which a view cannot do."""
+    if input._base is not None:
+        raise RuntimeError("a view cannot be detached in place; use detach()")
+    return input
+
+
+@operation
 def to(
     input: Tensor,
     *targets: dtype | device | str | Tensor | None,

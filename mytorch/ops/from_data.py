@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
@@ -15,7 +15,7 @@ from mytorch._device import device
 from mytorch._dtypes import dtype
 from mytorch._layout import Layout, Shape
 from mytorch._memory_order import for_copy
-from mytorch._operation import named, operation
+from mytorch._operation import operation
 from mytorch._size import Size, as_ints
 from mytorch._storage import Array, UntypedStorage
 from mytorch.ops.creation import Options, blank, chosen_dtype
@@ -175,6 +175,7 @@ def from_dlpack(ext_tensor: Any) -> Tensor:
     return share_array(np.from_dlpack(ext_tensor))
 
 
+@operation
 def construct(of: dtype | None, args: tuple[Any, ...]) -> Tensor:
     """The old constructors: whole numbers are sizes, and anything else is data."""
     data = args[0] if len(args) == 1 else Size(as_ints(args or (0,)))
@@ -189,21 +190,28 @@ def construct(of: dtype | None, args: tuple[Any, ...]) -> Tensor:
     return _convert(data, {"dtype": of or _dtypes.get_default_dtype()}, copy=False)
 
 
-def _constructor(of: dtype) -> Callable[..., Tensor]:
-    @named(f"{of._legacy_name}Tensor", f"A tensor of dtype {of}, from sizes or from data.")
-    def make(*args: Any) -> Tensor:
-        return construct(of, args)
+class OldTensorType:
+    """``torch.FloatTensor`` and its kin: call one to make a tensor, or use it with isinstance."""
 
-    make.dtype = of  # type: ignore[attr-defined]
-    return make
+    def __init__(self, of: dtype) -> None:
+        self.dtype = of
+
+    def __call__(self, *args: Any) -> Tensor:
+        return construct(self.dtype, args)
+
+    def __instancecheck__(self, value: object) -> bool:
+        return isinstance(value, mytorch.Tensor) and value._dtype is self.dtype
+
+    def __repr__(self) -> str:
+        return f"<class 'torch.{self.dtype._legacy_name}Tensor'>"
 
 
-BoolTensor = _constructor(_dtypes.bool)
-ByteTensor = _constructor(_dtypes.uint8)
-CharTensor = _constructor(_dtypes.int8)
-ShortTensor = _constructor(_dtypes.int16)
-IntTensor = _constructor(_dtypes.int32)
-LongTensor = _constructor(_dtypes.int64)
-HalfTensor = _constructor(_dtypes.float16)
-FloatTensor = _constructor(_dtypes.float32)
-DoubleTensor = _constructor(_dtypes.float64)
+BoolTensor = OldTensorType(_dtypes.bool)
+ByteTensor = OldTensorType(_dtypes.uint8)
+CharTensor = OldTensorType(_dtypes.int8)
+ShortTensor = OldTensorType(_dtypes.int16)
+IntTensor = OldTensorType(_dtypes.int32)
+LongTensor = OldTensorType(_dtypes.int64)
+HalfTensor = OldTensorType(_dtypes.float16)
+FloatTensor = OldTensorType(_dtypes.float32)
+DoubleTensor = OldTensorType(_dtypes.float64)

@@ -27,7 +27,7 @@ from mytorch._core import (
     write,
 )
 from mytorch._layout import Layout, broadcast_shapes
-from mytorch._memory_order import for_elementwise
+from mytorch._memory_order import for_copy, for_elementwise
 from mytorch._operation import operation
 from mytorch._storage import Array
 from mytorch.ops.from_data import from_nested, share_array
@@ -39,6 +39,7 @@ Picks = dict[int, "Tensor"]
 """The index tensors, by the dimension at which each begins."""
 
 _MASKS = (_dtypes.bool, _dtypes.uint8)
+_INDEX_DTYPES = (_dtypes.int64, _dtypes.int32, *_MASKS)
 _NESTED = (list, tuple, range, np.ndarray)
 _ALL = slice(None)
 
@@ -47,6 +48,9 @@ class _Pick(NamedTuple):
     """Stands for an index tensor while the view is worked out."""
 
     dims: int
+
+
+_ONE_DIM = _Pick(1)
 
 
 def _as_tuple(index: object) -> tuple[Any, ...]:
@@ -90,6 +94,9 @@ def _resolve(input: Tensor, index: object) -> tuple[Layout, Picks]:
             steps.append(() if whole else tuple(map(_bound, (item.start, item.stop, item.step))))
         elif kind is int or item is None or item is ...:
             steps.append(item)
+        elif kind is mytorch.Tensor and item._dtype is _dtypes.int64 and item._layout.shape:
+            steps.append(_ONE_DIM)
+            tensors.append(item)
         elif isinstance(item, (int, np.integer)) and kind is not bool:
             steps.append(int(item))
         else:
@@ -100,7 +107,7 @@ def _resolve(input: Tensor, index: object) -> tuple[Layout, Picks]:
                 # True keeps a new dimension of size 1, and False empties it.
                 tensors.append(tensor if shape else adopt(np.zeros(int(bool(tensor)), np.int64)))
             elif shape or tensor._dtype.is_floating_point:
-                steps.append(_Pick(1))
+                steps.append(_ONE_DIM)
                 tensors.append(tensor)
             else:
                 steps.append(int(read(tensor)))
@@ -152,9 +159,9 @@ class _Selection:
     def __init__(self, view: Tensor, picks: Picks) -> None:
         self.view = view
         self.positions: dict[int, Array] = {}
-        self.layouts: list[Layout] = []
+        self.layouts: list[tuple[Layout, bool]] = []
         for tensor in picks.values():
-            if tensor._dtype not in (*_MASKS, _dtypes.int64, _dtypes.int32):
+            if tensor._dtype not in _INDEX_DTYPES:
                 raise IndexError(
                     f"an index tensor must be int64, int32 or bool, not {tensor._dtype}"
                 )
@@ -167,7 +174,7 @@ class _Selection:
     def _add(self, dim: int, tensor: Tensor) -> None:
         if tensor._dtype not in _MASKS:
             self.positions[dim] = read(tensor)
-            self.layouts.append(tensor._layout)
+            self.layouts.append((tensor._layout, tensor._dtype is _dtypes.int32))
             return
         mask, shape = read(tensor), self.view._layout.shape
         if shape[dim : dim + mask.ndim] != mask.shape:
@@ -176,7 +183,7 @@ class _Selection:
             )
         for later, positions in enumerate(mask.nonzero()):
             self.positions[dim + later] = positions
-            self.layouts.append(Layout(positions.shape, (1,)))
+            self.layouts.append((Layout(positions.shape, (1,)), False))
 
     def out_of_range(self) -> IndexError:
         for dim, positions in self.positions.items():
@@ -222,13 +229,15 @@ class _Selection:
 
 
 @lru_cache(maxsize=1024)
-def _picked_layout(source: Layout, dims: tuple[int, ...], indices: tuple[Layout, ...]) -> Layout:
+def _picked_layout(
+    source: Layout, dims: tuple[int, ...], indices: tuple[tuple[Layout, bool], ...]
+) -> Layout:
     """The index tensors broadcast together, and their shape replaces the dimensions they index.
 
     If those dimensions are not neighbours there is no one place for it, so it goes in front.
     """
     try:
-        picked = broadcast_shapes(*(index.shape for index in indices))
+        picked = broadcast_shapes(*(index.shape for index, _ in indices))
     except RuntimeError as error:
         raise IndexError(f"the index tensors pick points together, so {error}") from None
     if 0 in (source.shape[dim] for dim in dims) and 0 not in picked:
@@ -238,7 +247,9 @@ def _picked_layout(source: Layout, dims: tuple[int, ...], indices: tuple[Layout,
     sizes, strides = [source.shape[d] for d in kept], [source.strides[d] for d in kept]
     sizes[at:at], strides[at:at] = picked, [0] * len(picked)
     padded = (1,) * at + picked + (1,) * (len(kept) - at)
-    voters = [index.expand(picked).view(padded) for index in indices]
+    expanded = [(index.expand(picked), narrow) for index, narrow in indices]
+    # PyTorch widens an int32 index first, and that copy has no stride of 0.
+    voters = [(for_copy(each) if narrow else each).view(padded) for each, narrow in expanded]
     return for_elementwise(Layout(tuple(sizes), tuple(strides)), *filter(None, voters))
 
 
@@ -250,7 +261,7 @@ def __getitem__(input: Tensor, index: Any) -> Tensor:
         return view
     mask = picks.get(0)
     if mask is not None and mask._dtype is _dtypes.bool and mask._layout.shape == layout.shape:
-        return adopt(np.compress(read(mask).ravel(), read(view)))  # no need to list the positions
+        return adopt(read(view).compress(read(mask).ravel()))  # no need to list the positions
     return _Selection(view, picks).gather()
 
 
@@ -261,7 +272,8 @@ def __setitem__(input: Tensor, index: Any, value: Tensor | float) -> None:
             raise TypeError(
                 f"cannot assign {describe(value)} to part of a tensor; wrap it in torch.tensor()"
             )
-        value = adopt(as_element(value, input._dtype))
+        of = input._dtype  # a number too large for float16 becomes inf here
+        value = adopt(np.float16(value) if of is _dtypes.float16 else as_element(value, of))
     if index is False:
         return
     layout, picks = _resolve(input, None if index is True else index)

@@ -132,7 +132,7 @@ def tensordot(a: Tensor, b: Tensor, dims: int | Sequence[Sequence[int]] = 2) -> 
     if a._dtype is _dtypes.bool and a.numel() and b.numel():
         raise not_for("tensordot", a._dtype)
     result = adopt(np.tensordot(read(a), read(b), (of_a, of_b)))
-    return result.view_as(result) if result.ndim else result
+    return result.view_as(result)  # PyTorch's is a view too, of a matrix product
 
 
 @operation

@@ -30,6 +30,14 @@ def forward(function: Callable[[Tensor, Any], Tensor]) -> Operator:
     return operator
 
 
+def equality(function: Callable[[Tensor, Any], Tensor]) -> Operator:
+    """``==`` and ``!=``, which also take a NumPy array."""
+    compare = forward(function)
+    return lambda input, other: compare(
+        input, mytorch.tensor(other) if isinstance(other, np.ndarray) else other
+    )
+
+
 def reflected(function: Callable[[Any, Tensor], Tensor]) -> Operator:
     """``2 - tensor``."""
     return forward(lambda input, other: function(other, input))

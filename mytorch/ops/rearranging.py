@@ -133,8 +133,8 @@ def rot90(input: Tensor, k: int = 1, dims: Sequence[int] = (0, 1)) -> Tensor:
     """Turn `k` quarter turns anticlockwise, in the plane of two dimensions."""
     _require_dims("rot90", input, 2)
     ndim, plane = len(input._layout.shape), as_ints(dims)
-    if len(plane) != 2 or abs(plane[0] - plane[1]) in (0, ndim):
-        raise RuntimeError(f"rot90 needs two different dimensions of {describe(input)}: {plane}")
+    if len(plane) != 2:
+        raise RuntimeError(f"rot90 needs two dimensions of {describe(input)}: {plane}")
     plane = distinct_dims(plane, ndim)
     turns = as_ints((k,))[0] % 4
     if turns == 0:

@@ -16,7 +16,6 @@ from mytorch._dtypes import dtype
 from mytorch._layout import wrap_dim
 from mytorch._operation import operation
 from mytorch._size import Ints, as_ints, distinct_dims
-from mytorch._storage import Array
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -24,11 +23,20 @@ if TYPE_CHECKING:
 Axes = tuple[int, ...]
 
 
+class _NotGiven(tuple[int, ...]):
+    """Means every dimension, like None, but does not allow keepdim."""
+
+
+_ALL = _NotGiven()
+
+
 def axes_of(input: Tensor, dim: Ints | None) -> Axes:
     """The dimensions to reduce. None, or an empty tuple, means all of them."""
     ndim = len(input._layout.shape)
     if dim is None or type(dim) is int:
         return _one_or_all(dim, ndim)
+    if dim is _ALL:
+        return _one_or_all(None, ndim)
     named = distinct_dims(dim, ndim)
     return named if named and ndim else tuple(range(ndim))
 
@@ -38,7 +46,9 @@ def _one_or_all(dim: int | None, ndim: int) -> Axes:
     return tuple(range(ndim)) if dim is None else (wrap_dim(dim, ndim),)[:ndim]
 
 
-def checked_flag(keepdim: bool) -> bool:
+def checked_flag(keepdim: bool, dim: Ints | None = None) -> bool:
+    if keepdim and dim is _ALL:
+        raise TypeError("keepdim needs dim as well; dim=None means every dimension")
     # x.sum(0, 1) is a common slip for x.sum((0, 1)); it must not pass as keepdim=1.
     if keepdim is not True and keepdim is not False:
         raise TypeError(
@@ -61,28 +71,29 @@ def widened(input: Tensor, dtype: dtype | None) -> dtype:
 _LONG_SUM = 2048
 
 
-def _total(values: Array, axes: Axes, keepdim: bool) -> Any:
+def _total(values: Any, axes: Axes, keepdim: Any) -> Any:
     """Add up, in a wider dtype wherever rounding errors would otherwise pile up."""
-    wide: Any = values.dtype
-    if wide == np.float16:
-        wide = np.float32
+    wide = np.float32 if values.dtype == np.float16 else values.dtype
     if values.size > _LONG_SUM and wide == np.float32:
-        length = product([values.shape[axis] for axis in axes])
-        if length > _LONG_SUM:
-            # NumPy adds in pairs only along memory; across it, it adds one by one.
-            along_memory = (
-                values.flags.c_contiguous and builtins.min(axes) + len(axes) == values.ndim
-            )
-            wide = wide if along_memory else np.float64
-        elif len(axes) == 1 and values.strides[axes[0]] == 4 == values.itemsize:
-            total = np.einsum("...i->...", np.moveaxis(values, axes[0], -1))  # SIMD, so faster
-            return np.expand_dims(total, axes) if keepdim else total
+        last, kept = values.ndim - 1, values.shape[:-1]
+        if (
+            last in axes
+            and values.strides[-1] == 4 == values.itemsize
+            and 1 < values.shape[-1] <= _LONG_SUM
+        ):
+            values = np.einsum("...i->...", values).reshape((*kept, 1))  # SIMD, unlike add.reduce
+            if len(axes) == 1:
+                return values if keepdim else values.reshape(kept)
+        # NumPy adds in pairs only along memory; across it, it adds one by one.
+        along_memory = values.flags.c_contiguous and builtins.min(axes) + len(axes) == values.ndim
+        if product([values.shape[axis] for axis in axes]) > _LONG_SUM and not along_memory:
+            wide = np.float64
     return np.add.reduce(values, axis=axes, dtype=wide, keepdims=keepdim)
 
 
 @operation
 def sum(
-    input: Tensor, dim: Ints | None = None, keepdim: bool = False, *, dtype: dtype | None = None
+    input: Tensor, dim: Ints | None = _ALL, keepdim: bool = False, *, dtype: dtype | None = None
 ) -> Tensor:
     """Add up all the elements, or those along `dim`, which then disappears unless `keepdim`.
 
@@ -94,7 +105,7 @@ def sum(
             [15]])
     """
     of = widened(input, dtype)
-    total = _total(read(cast(input, of)), axes_of(input, dim), checked_flag(keepdim))
+    total = _total(read(cast(input, of)), axes_of(input, dim), checked_flag(keepdim, dim))
     return adopt(total.astype(of._numpy, copy=False))
 
 
@@ -113,7 +124,7 @@ def _require_floats(name: str, of: dtype) -> None:
 
 @operation
 def mean(
-    input: Tensor, dim: Ints | None = None, keepdim: bool = False, *, dtype: dtype | None = None
+    input: Tensor, dim: Ints | None = _ALL, keepdim: bool = False, *, dtype: dtype | None = None
 ) -> Tensor:
     """The average of all the elements, or of those along `dim`. Integers are refused.
 
@@ -123,7 +134,7 @@ def mean(
     of = input._dtype if dtype is None else _dtypes.as_dtype(dtype)
     _require_floats("mean", of)
     axes = axes_of(input, dim)
-    total = _total(read(cast(input, of)), axes, checked_flag(keepdim))
+    total = _total(read(cast(input, of)), axes, checked_flag(keepdim, dim))
     return adopt((total / _count(input, axes)).astype(of._numpy, copy=False))
 
 
@@ -143,7 +154,7 @@ def prod(
     axes = axes_of(input, None if dim is None else as_ints((dim,)))
     values = read(cast(input, of))
     return adopt(
-        np.multiply.reduce(values, axis=axes, dtype=of._numpy, keepdims=checked_flag(keepdim))
+        values.prod(axes, of._numpy, keepdims=checked_flag(keepdim, _ALL if dim is None else dim))
     )
 
 
@@ -222,11 +233,10 @@ def count_nonzero(input: Tensor, dim: Ints | None = None) -> Tensor:
 @operation
 def logsumexp(input: Tensor, dim: Ints, keepdim: bool = False) -> Tensor:
     """``log(sum(exp(input)))`` along `dim`, without overflow."""
-    axes, values = axes_of(input, dim), read(input).astype(np.float64)
-    peak = np.nan_to_num(values.max(axes, keepdims=True, initial=-inf), posinf=0, neginf=0)
-    result = np.log(np.exp(values - peak).sum(axes, keepdims=True)) + peak
-    result = result if checked_flag(keepdim) else result.squeeze(axes)
-    return adopt(result.astype(_dtypes.floating(input._dtype)._numpy))
+    axes, values = axes_of(input, dim), cast(input, _dtypes.floating(input._dtype))
+    peak = adopt(read(values).max(axes, keepdims=True, initial=-inf)).nan_to_num(0, 0, 0)
+    result = read(sum((values - peak).exp(), axes, True).log() + peak)
+    return adopt(result.copy() if checked_flag(keepdim) else result.squeeze(axes).copy())
 
 
 @operation

@@ -101,6 +101,8 @@ def _normalised(name: str, input: Tensor, dim: int, dtype: dtype | None) -> Tens
     shifted = values - values.max(axis, keepdims=True, initial=-inf)
     powers = np.exp(shifted)
     total = powers.sum(axis, keepdims=True)
+    if name == "log_softmax" and axis == values.ndim - 1:  # PyTorch rounds this sum on its way
+        total = total.astype(input._dtype._numpy)
     result: Any = powers / total if name == "softmax" else shifted - np.log(total)
     return adopt(shaped_like(input, result.astype(input._dtype._numpy, copy=False)))
 

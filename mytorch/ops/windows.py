@@ -109,4 +109,6 @@ def fold(
     for row in range(patches.kernel[0]):  # one pixel of every patch at a time: those never overlap
         for column in range(patches.kernel[1]):
             windows[..., row, column, :, :].add_(columns[..., row, column, :, :])
-    return pad(padded, [-width for width in patches.margins()]).contiguous()
+    return pad(padded, [-width for width in patches.margins()]).clone(
+        memory_format=contiguous_format
+    )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Concatenate, ParamSpec
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeGuard
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from mytorch._core import (
     require_same_dtype,
     write,
 )
-from mytorch._dtypes import Number, can_cast
+from mytorch._dtypes import Number, can_cast, float32, float64
 from mytorch._layout import Layout, contiguous_strides
 from mytorch._operation import body_of, named, operation
 from mytorch._size import as_ints, checked_shape
@@ -32,31 +32,57 @@ P = ParamSpec("P")
 
 
 def in_place(
-    compute: Callable[Concatenate[Tensor, P], Tensor], *, reads_own_elements: bool = True
+    compute: Callable[Concatenate[Tensor, P], Tensor],
+    *,
+    reads_own_elements: bool = True,
+    direct: np.ufunc | None = None,
 ) -> Callable[Concatenate[Tensor, P], Tensor]:
     """The ``_`` form of an operation: compute the result, then store it in the first argument.
 
     Unless it `reads_own_elements`, one at a time, no argument may share the target's memory.
+    Between like floats, the `direct` NumPy function does the same with no result in between.
     """
     body, name = body_of(compute), f"{compute.__name__}_"
 
     @named(name, f"Like `{compute.__name__}`, but stores the result in this tensor.")
     def update(input: Tensor, /, *args: P.args, **kwargs: P.kwargs) -> Tensor:
-        result = body(input, *args, **kwargs)
+        if direct is not None and len(args) == 1 and not kwargs and _alike(input, args[0]):
+            check_overlap(input, args[0])
+            return write(input, read(args[0]), combine=direct)
+        try:
+            result = body(input, *args, **kwargs)
+        except NotImplementedError:  # PyTorch looks at the dtype last
+            check_overlap(input, *args, *kwargs.values(), allow_same=reads_own_elements)
+            if reads_own_elements and args:
+                _check_fit(name, input, input + args[0])
+            raise
         check_overlap(input, *args, *kwargs.values(), allow_same=reads_own_elements)
-        if result._layout.shape != input._layout.shape:
-            raise RuntimeError(
-                f"{name} gives shape {result._layout.shape}, which cannot be stored in place "
-                f"in a tensor of shape {input._layout.shape}"
-            )
-        if not can_cast(result._dtype, input._dtype):
-            raise RuntimeError(
-                f"{name} gives {result._dtype}, which cannot be stored in place "
-                f"in a tensor of {input._dtype}"
-            )
+        _check_fit(name, input, result)
         return write(input, read(result))
 
     return update
+
+
+def _alike(input: Tensor, other: object) -> TypeGuard[Tensor]:
+    return (
+        isinstance(other, mytorch.Tensor)
+        and other._dtype is input._dtype
+        and input._dtype in (float32, float64)
+        and other._layout.shape == input._layout.shape
+    )
+
+
+def _check_fit(name: str, target: Tensor, result: Tensor) -> None:
+    if result._layout.shape != target._layout.shape:
+        raise RuntimeError(
+            f"{name} gives shape {result._layout.shape}, which cannot be stored in place "
+            f"in a tensor of shape {target._layout.shape}"
+        )
+    if not can_cast(result._dtype, target._dtype):
+        raise RuntimeError(
+            f"{name} gives {result._dtype}, which cannot be stored in place "
+            f"in a tensor of {target._dtype}"
+        )
 
 
 @operation
@@ -72,7 +98,7 @@ def fill_(input: Tensor, value: Number | Tensor) -> Tensor:
     if isinstance(value, mytorch.Tensor):
         if value._layout.shape:
             raise RuntimeError(f"fill_ needs one number, not {describe(value)}; use copy_")
-        return write(input, read(value).copy())
+        return copy_(input, value.clone() if value._storage is input._storage else value)
     return write(input, as_element(value, input._dtype))
 
 

@@ -19,7 +19,7 @@ from tests.mytorch.moves import COMMON_DTYPES, FAMILIES, Drawer
 MOST_STEPS = 12
 MOST_ELEMENTS = 300
 TOLERANCES = {"float16": (1e-3, 1e-5), "float32": (1.3e-6, 1e-5), "float64": (1e-7, 1e-7)}
-WRITES = re.compile(r"[a-z]_\(|__setitem__|assign\(")
+WRITES = re.compile(r"\w_\(|__setitem__|assign\(")
 
 
 class Mismatch(AssertionError):

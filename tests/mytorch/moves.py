@@ -123,6 +123,10 @@ COPYING = [
     "F.pad(x, {margins}, {one:'reflect'|'replicate'|'circular'})",
     "F.one_hot(x, {one:-1|-1|12})",
     "F.one_hot(x.long().abs() % 4)",
+    "F.unfold({images}, {window})",
+    "F.pad({images}, {margins}, {one:'reflect'|'replicate'|'circular'})",
+    "F.fold(F.unfold({images}, (2, 1), 2, 1, 2), (3, 4), (2, 1), 2, 1, 2)",
+    "F.fold(F.unfold({images}, 2), (3, 4), 2)",
     "F.unfold(x, {window})",
     "F.fold(x, ({count}, {count}), {window})",
     "F.fold(F.unfold(x, 2, padding=1), x.shape[-2:], 2, padding=1)",
@@ -173,10 +177,11 @@ REDUCTIONS = [
     *each(
         "var std", "x.OP()", "x.OP({dims}, correction={one:0|1|2})", "x.OP({dim}, {flag}, {flag})"
     ),
-    *each("var_mean std_mean", "torch.OP(x, {dim})"),
+    *each("var_mean std_mean", "torch.OP(x.nan_to_num(0, 1, -1), {dim})"),
     *each("cumsum cumprod cummax cummin softmax log_softmax count_nonzero", "x.OP({dim})"),
     *each("sort argsort", "x.OP(dim={dim}, descending={flag}, stable=True)"),
-    *each("median mode", "x.OP({dim}, {flag}).values"),
+    "x.median({dim}, {flag}).values",
+    "x.nan_to_num().mode({dim}, {flag}).values",
     "x.sum(dtype={dtype})",
     "x.median()",
     "x.logsumexp({dim}, {flag})",
@@ -200,6 +205,10 @@ PRODUCTS = [
     "torch.tensordot(x, {multiplier}, 1)",
     "x.new_ones(()).addmm(x, {multiplier}, beta={small})",
     *["torch.einsum({einsum})"] * 5,
+    "x.flatten().dot({alike}.flatten())",
+    "x.flatten().outer(x.flatten()[:3])",
+    *each("mm bmm", "torch.OP({matrix_pair})"),
+    "{matrix}.mv(x.flatten()[:{count}])",
 ]
 
 RANDOM = [
@@ -456,6 +465,20 @@ class Drawer:
         batch = self.rng.choice([(), self.shape[:-2], self.shape[:-2], (2,), (1,)])
         shape = (inner,) if self.chance(0.25) else (*batch, inner, self.rng.randint(1, 3))
         return self.chain.fresh(shape, self.near())
+
+    def matrix(self):
+        return self.chain.fresh((2, self.count() % 4), self.near())
+
+    def matrix_pair(self):
+        batch, sizes = (2,) * self.flag(), [self.rng.randint(0, 3) for _ in range(3)]
+        return ", ".join(
+            self.chain.fresh((*batch, *sizes[at : at + 2]), self.near()) for at in (0, 1)
+        )
+
+    def images(self):
+        return self.chain.fresh(
+            (*[2] * self.flag(), self.rng.randint(1, 2), 3, 4), self.rng.choice(DTYPES[5:])
+        )
 
     def einsum(self):
         sizes = dict(zip("ijklmnop", self.shape, strict=False))

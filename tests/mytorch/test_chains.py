@@ -1,0 +1,24 @@
+import random
+
+from hypothesis import given, settings, strategies as st
+
+import mytorch
+from tests.mytorch import chains
+
+
+@settings(max_examples=2000)
+@given(st.randoms(use_true_random=False))
+def test_random_chains_agree_with_pytorch(real_torch, rng):
+    chains.run_chain(real_torch, rng)
+
+
+def test_the_comparison_notices_a_wrong_stride(real_torch, monkeypatch):
+    monkeypatch.setattr(mytorch.Tensor, "clone", lambda x, **_: x.flatten().repeat(1).view(x.shape))
+    chain = chains.Chain(real_torch, random.Random(0))
+    chain.step("torch.zeros(2, 3).t()")
+    try:
+        chain.step("t0.clone()")
+    except chains.Mismatch as mismatch:
+        assert mismatch.kind == "strides"
+    else:
+        raise AssertionError("a row-major clone of a transpose went unnoticed")
