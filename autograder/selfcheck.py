@@ -15,7 +15,7 @@ from autograder.intake.discovery import files_in
 from autograder.intake.reading import Unreadable, read_bytes, read_document
 from autograder.intake.submission import Submission, lesson_of, read_submission
 from autograder.runner.supervisor import RunnerBroken
-from autograder.workspace import EARLIER, INDEX
+from autograder.workspace import EARLIER, INDEX, SHEET
 from mytorch._language import Text, speaking
 
 _TOTAL = Text("{done} of {all} exercises passed", "{all}문제 중 {done}문제 통과")
@@ -57,7 +57,7 @@ def check_path(path: Path) -> bool:
         files = [
             f
             for f in files_in(path)
-            if f.suffix == ".ipynb" and f.name != INDEX and f.parent.name != EARLIER
+            if f.suffix == ".ipynb" and f.name not in (INDEX, SHEET) and f.parent.name != EARLIER
         ]
         if not files:
             raise CourseError(f"There are no notebooks in {path}. mytorch-course lab makes them.")

@@ -13,6 +13,7 @@ from autograder.files import set_aside, write_whole
 from mytorch._language import Text
 
 INDEX = "index.ipynb"
+SHEET = "view-or-copy.ipynb"
 EARLIER = "earlier"
 
 _WELCOME = Text(
@@ -47,12 +48,15 @@ def fill(folder: Path, language: str) -> None:
         if not os.path.lexists(notebook):
             write_whole(notebook, paths.notebook_path("assignments", language, lesson).read_bytes())
         links.append(f"- [{load_assignment(lesson).title(language)}]({lesson}/{lesson}.ipynb)")
-    _write_index(folder / INDEX, language, "\n".join([_WELCOME.in_language(language), *links]))
+    sheet = (paths.COURSE / f"view-or-copy.{language}.md").read_text(encoding="utf-8")
+    links.append(f"\n[{sheet.splitlines()[0].removeprefix('# ')}]({SHEET})")
+    _write_page(folder / SHEET, language, sheet)
+    _write_page(folder / INDEX, language, "\n".join([_WELCOME.in_language(language), *links]))
 
 
-def _write_index(path: Path, language: str, text: str) -> None:
+def _write_page(path: Path, language: str, text: str) -> None:
     locked = {"editable": False, "deletable": False}
-    cell = {"cell_type": "markdown", "id": "course-index", "metadata": locked, "source": text}
+    cell = {"cell_type": "markdown", "id": "course-page", "metadata": locked, "source": text}
     kernel = load_assignment(paths.lesson_names()[0]).blank[language]["metadata"]["kernelspec"]
     notebook = {
         "cells": [cell],

@@ -14,11 +14,26 @@ from timing import best_times
 import mytorch
 
 OPERATIONS = [
-    "x.t()", "x.view(-1)", "x[1:, ::2]", "x[1]", "x.unsqueeze(0)",
-    "x + y", "x * 2", "x.exp()", "x > 0.5", "z.add_(y)",
-    "x.sum()", "x.sum(0)", "x.sum(1)", "x.argmin(1)",
-    "x[rows]", "x[:, rows]", "x[mask]",
-    "xt.contiguous()", "torch.cat([x, y])", "x @ yt",
+    "x.t()",
+    "x.view(-1)",
+    "x[1:, ::2]",
+    "x[1]",
+    "x.unsqueeze(0)",
+    "x + y",
+    "x * 2",
+    "x.exp()",
+    "x > 0.5",
+    "z.add_(y)",
+    "x.sum()",
+    "x.sum(0)",
+    "x.sum(1)",
+    "x.argmin(1)",
+    "x[rows]",
+    "x[:, rows]",
+    "x[mask]",
+    "xt.contiguous()",
+    "torch.cat([x, y])",
+    "x @ yt",
 ]
 
 
@@ -41,7 +56,9 @@ def main() -> None:
     for operation in OPERATIONS:
         row = f"| `{operation}` |"
         for shape, column in zip([(3, 4), (1024, 1024)], ratios, strict=True):
-            ours, theirs = best_times(*(callable_for(each, operation, shape) for each in (mytorch, torch)))
+            ours, theirs = best_times(
+                *(callable_for(each, operation, shape) for each in (mytorch, torch))
+            )
             column.append(ours / theirs)
             row += f" {ours * 1e6:,.1f} | {ours / theirs:.2f} |"
         print(row, flush=True)

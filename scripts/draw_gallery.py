@@ -13,7 +13,7 @@ from mytorch import viz
 
 
 def gallery() -> dict[str, viz.Diagram]:
-    x = torch.arange(12).view(3, 4)
+    x = torch.arange(10, 130, 10).view(3, 4)
     wrong = torch.tensor([[4, 0, 0], [0, 5, 6]])
 
     def write_through_a_view(x: torch.Tensor) -> None:
@@ -24,15 +24,17 @@ def gallery() -> dict[str, viz.Diagram]:
         "aliases": viz.show(x=x, xt=x.t(), corner=x[1:, ::2]),
         "copy": viz.show(xt=x.t(), copied=x.t().contiguous()),
         "overlap": viz.show(
-            expanded=torch.arange(3).view(3, 1).expand(3, 4),
-            windows=torch.arange(6).unfold(0, 3, 1),
+            expanded=torch.tensor([[7], [8], [9]]).expand(3, 4),
+            windows=torch.arange(10, 70, 10).unfold(0, 3, 1),
         ),
         "dimensions": viz.show(batch=torch.arange(48.0).view(2, 2, 3, 4).permute(0, 1, 3, 2)),
-        "large": viz.show(big=torch.arange(4096 * 4096).view(4096, 4096)[1:, ::2]),
-        "numpy": viz.show(backwards=np.arange(6).reshape(2, 3)[:, ::-1]),
+        "large": viz.show(big=(torch.arange(4096 * 4096) % 251).view(4096, 4096)[1:, ::2]),
+        "numpy": viz.show(backwards=np.arange(10, 70, 10).reshape(2, 3)[:, ::-1]),
+        "odd": viz.show(scalar=x[1, 2], empty=torch.zeros(0, 3), mask=x[0] > 15),
+        "five": viz.show(deep=torch.arange(32).view(2, 2, 2, 2, 2)),
         "steps": viz.steps(torch.reshape_practice, torch.arange(24)),
         "steps-error": viz.steps(write_through_a_view, x.clone()),
-        "view-works": viz.explain_view(torch.arange(24).view(4, 6)[:, ::2], (2, 6)),
+        "view-works": viz.explain_view(torch.arange(50, 74).view(4, 6)[:, ::2], (2, 6)),
         "view-fails": viz.explain_view(x.t(), (2, 6)),
         "check": viz.compare(
             {"x": torch.tensor([[4, 1, 1], [2, 5, 6]])}, torch.tensor([[4, 0, 1], [0, 5, 6]]), wrong

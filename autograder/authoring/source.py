@@ -85,8 +85,8 @@ def read_lesson(path: Path) -> list[Block]:
             (options[k] for k in ("en", "ko", "exercise", "written") if k in options), None
         )
         here = Block(str(named or f"{topic}-code-{demos + 1}"), place)
-        if not re.fullmatch(r"[a-z][a-z0-9_-]{0,47}", here.key):
-            raise fault(here, "a key is up to 48 lower-case letters, digits, - and _")
+        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,47}", here.key):
+            raise fault(here, "a key is up to 48 letters, digits, - and _")
         if any(block.key == here.key for block in blocks):
             raise fault(here, "this key is already used in the lesson")
         if cell.cell_type == "code" and "exercise" in options:

@@ -114,10 +114,12 @@ def recognise(
     attempt: Attempt,
     passing: Sequence[tuple[Any, ...]] = (),
     failing: Sequence[tuple[Any, ...]] = (),
+    largest: Attempt | None = None,
 ) -> Slip | None:
     """`passing` and `failing` are the inputs of all the cases, whose pattern can tell too."""
     for slip in (*exercise.slips, *(() if exercise.is_prediction else _ANYWHERE)):
-        if _matches(slip, attempt):
+        # On a tiny input different mistakes give the same result, so ask a large one too.
+        if _matches(slip, attempt) and (not slip.gives or not largest or _matches(slip, largest)):
             return slip
     if not passing or attempt.failure not in ("shape", "error", "value"):
         return None

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypedDict
 
-_HIDDEN_LOOPS = {"map", "filter", "reduce", "starmap", "vectorize", "apply_along_axis"}
+_HIDDEN_LOOPS = {"map", "filter", "starmap", "vectorize", "apply_along_axis"}
 
 
 class Scan(TypedDict):
@@ -26,7 +26,8 @@ def scan(answer: object, namespace: dict[str, Any]) -> Scan:
     """Look through a function or class, and every helper of the student's that it mentions."""
     scanner = _Scanner(namespace)
     scanner.visit(answer)
-    loop = scanner.loop or bool(scanner.names & _HIDDEN_LOOPS)
+    folds = "reduce" in scanner.names and any("functools" in name for name in scanner.libraries)
+    loop = scanner.loop or folds or bool(scanner.names & _HIDDEN_LOOPS)
     return {"loop": loop, "names": sorted(scanner.names), "libraries": sorted(scanner.libraries)}
 
 

@@ -182,19 +182,20 @@ def _explain(exercise: Exercise, cases: Sequence[Case], faults: list[_Fault | No
     failing = [(number, fault) for number, fault in enumerate(faults) if fault]
     failing.sort(key=lambda pair: (cases[pair[0]].hidden, _size(args[pair[0]])))
     number, fault = failing[0]
-    attempt = Attempt(
-        args[number],
-        fault.outputs.get("expected"),
-        fault.outputs.get("got"),
-        fault.kind,
-        fault.error,
-    )
+    attempts = [
+        Attempt(
+            args[n], each.outputs.get("expected"), each.outputs.get("got"), each.kind, each.error
+        )
+        for n, each in failing
+        if each.kind == fault.kind and cases[n].hidden == cases[number].hidden
+    ]
     shown = [n for n, case in enumerate(cases) if cases[number].hidden or not case.hidden]
     slip = recognise(
         exercise,
-        attempt,
+        attempts[0],
         passing=[args[n] for n in shown if not faults[n]],
         failing=[args[n] for n in shown if faults[n]],
+        largest=attempts[-1],
     )
     verdict = Verdict(
         exercise.name,

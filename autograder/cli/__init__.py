@@ -116,6 +116,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if error.name not in _EXTRAS:
             raise
         problem = f'This needs {error.name}. In the course\'s folder, run: pip install ".[{_EXTRAS[error.name]}]"'
+    except BrokenPipeError:  # as in: mytorch-course check | head
+        sys.stdout = io.StringIO()
+        return 1
     except OSError as error:
         problem = f"{error.strerror or error}: {error.filename or 'while writing'}. Fix that, and run this again."
     except KeyboardInterrupt:

@@ -760,7 +760,7 @@ _SIX = [10, 11, 12, 13, 14, 15]
         ([*_SIX, 16], (6,), (1,), 1, [("unfold", 0, 2, 3)]),
     ],
     starter="""
-        class tiny_tensor:
+        class TinyTensor:
             def __init__(self, storage, shape, strides, offset):
                 self.storage = storage
                 self.shape = tuple(shape)
@@ -795,8 +795,8 @@ _SIX = [10, 11, 12, 13, 14, 15]
             "`read`와 `write`는 같은 칸을 찾습니다. 오프셋에 차원별 위치 × 스트라이드를 모두 더한 칸입니다. 보조 메소드로 만들어 함께 쓰세요.",
         ),
         Text(
-            "The three views follow one plan: copy the shape and the strides into lists, change them, and make a new `tiny_tensor` on `self.storage`.",
-            "뷰 세 가지는 만드는 순서가 같습니다. shape과 스트라이드를 리스트로 복사해서 고친 뒤, `self.storage`로 새 `tiny_tensor`를 만듭니다.",
+            "The three views follow one plan: copy the shape and the strides into lists, change them, and make a new `TinyTensor` on `self.storage`.",
+            "뷰 세 가지는 만드는 순서가 같습니다. shape과 스트라이드를 리스트로 복사해서 고친 뒤, `self.storage`로 새 `TinyTensor`를 만듭니다.",
         ),
         Text(
             "A slice moves the offset to `start`, and changes one size and one stride; `range` can count its positions. `permute` moves each size with its stride. For `unfold`, see the table in section 1.",
@@ -815,8 +815,8 @@ _SIX = [10, 11, 12, 13, 14, 15]
         Slip(
             "view not returned",
             Text(
-                "Something gave None. `slice`, `permute` and `unfold` must each `return` a new `tiny_tensor`.",
-                "어딘가에서 None이 나왔습니다. `slice`, `permute`, `unfold`는 새 `tiny_tensor`를 `return`해야 합니다.",
+                "Something gave None. `slice`, `permute` and `unfold` must each `return` a new `TinyTensor`.",
+                "어딘가에서 None이 나왔습니다. `slice`, `permute`, `unfold`는 새 `TinyTensor`를 `return`해야 합니다.",
             ),
             when=lambda a: "NoneType" in a.error,
         ),
@@ -831,8 +831,8 @@ _SIX = [10, 11, 12, 13, 14, 15]
         Slip(
             "self changed",
             Text(
-                "A method changed the layout of `self`. Leave it alone, and return a new `tiny_tensor`.",
-                "메소드가 `self`의 레이아웃을 바꿨습니다. `self`는 그대로 두고 새 `tiny_tensor`를 반환하세요.",
+                "A method changed the layout of `self`. Leave it alone, and return a new `TinyTensor`.",
+                "메소드가 `self`의 레이아웃을 바꿨습니다. `self`는 그대로 두고 새 `TinyTensor`를 반환하세요.",
             ),
             when=lambda a: not a.got["old layouts kept"],
         ),
@@ -854,7 +854,7 @@ _SIX = [10, 11, 12, 13, 14, 15]
         ),
     ],
 )
-def tiny_tensor(storage, shape, strides, offset, calls):
+def TinyTensor(storage, shape, strides, offset, calls):
     flat = torch.tensor(storage)
     x = flat.as_strided(shape, strides, offset)
     for name, *args in calls:

@@ -11,7 +11,7 @@ TINY = """
 def put(values, at, value):
     return values[:at] + (value,) + values[at + 1:]
 
-class tiny_tensor:
+class TinyTensor:
     def __init__(self, storage, shape, strides, offset):
         self.storage, self.shape, self.strides, self.offset = storage, tuple(shape), tuple(strides), offset
 
@@ -35,7 +35,7 @@ class tiny_tensor:
     def slice(self, dim, start, stop, step):
         s = self.strides[dim]
         shape = put(self.shape, dim, (stop - start + step - 1) // step)
-        return tiny_tensor(self.storage, shape, put(self.strides, dim, s * step), self.offset + start * s)
+        return TinyTensor(self.storage, shape, put(self.strides, dim, s * step), self.offset + start * s)
 
     def permute(self, dims):
         shape, strides = zip(*[(self.shape[d], self.strides[d]) for d in dims])
@@ -43,7 +43,7 @@ class tiny_tensor:
 
     def unfold(self, dim, size, step):
         starts = self.slice(dim, 0, self.shape[dim] - size + 1, step)
-        return tiny_tensor(self.storage, starts.shape + (size,), starts.strides + (self.strides[dim],), self.offset)
+        return TinyTensor(self.storage, starts.shape + (size,), starts.strides + (self.strides[dim],), self.offset)
 """
 PERMUTED = "return type(self)(self.storage, shape, strides, self.offset)"
 
@@ -192,7 +192,7 @@ WRONG = {
             + "Layout(shape, strides, offset).slots_needed() <= slots",
         ),
     ],
-    "tiny_tensor": [
+    "TinyTensor": [
         (
             "error",
             TINY.replace(PERMUTED, "raise NotImplementedError('permute')"),
@@ -258,5 +258,5 @@ RIGHT = {
     "layout_fits": [
         "from itertools import product\ndef layout_fits(shape, strides, offset, slots):\n return all(offset + sum(i * s for i, s in zip(at, strides)) < slots for at in product(*map(range, shape)))",
     ],
-    "tiny_tensor": [TINY],
+    "TinyTensor": [TINY],
 }

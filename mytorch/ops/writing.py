@@ -46,9 +46,9 @@ def in_place(
 
     @named(name, f"Like `{compute.__name__}`, but stores the result in this tensor.")
     def update(input: Tensor, /, *args: P.args, **kwargs: P.kwargs) -> Tensor:
-        if direct is not None and len(args) == 1 and not kwargs and _alike(input, args[0]):
-            check_overlap(input, args[0])
-            return write(input, read(args[0]), combine=direct)
+        if direct and len(args) == 1 and not kwargs and _alike(other := args[0], input):
+            check_overlap(input, other)
+            return write(input, read(other), combine=direct)
         try:
             result = body(input, *args, **kwargs)
         except NotImplementedError:  # PyTorch looks at the dtype last
@@ -63,7 +63,7 @@ def in_place(
     return update
 
 
-def _alike(input: Tensor, other: object) -> TypeGuard[Tensor]:
+def _alike(other: object, input: Tensor) -> TypeGuard[Tensor]:
     return (
         isinstance(other, mytorch.Tensor)
         and other._dtype is input._dtype

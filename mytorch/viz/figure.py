@@ -15,6 +15,7 @@ from mytorch.viz.scene import Box, Label, Rect
 
 _PIXELS_PER_INCH = 96
 _POINTS_PER_PIXEL = 72 / _PIXELS_PER_INCH
+_HANGUL = "NanumGothic for mytorch"
 _ALIGNMENT = {"start": "left", "middle": "center", "end": "right"}
 
 
@@ -27,8 +28,13 @@ def _hangul_fonts() -> list[str]:
         return []
     for file in files:
         if file.name in ("NanumGothic.ttf", "NanumGothicBold.ttf"):
-            font_manager.fontManager.addfont(str(file.locate()))
-    return ["NanumGothic"]
+            # Its bold calls itself weight 600, and matplotlib would complain of that at each use.
+            weight = 700 if "Bold" in file.name else 400
+            entry = font_manager.FontEntry(
+                fname=str(file.locate()), name=_HANGUL, weight=weight, size="scalable"
+            )
+            font_manager.fontManager.ttflist.append(entry)
+    return [_HANGUL]
 
 
 def render(scene: Box) -> Figure:

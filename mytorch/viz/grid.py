@@ -96,25 +96,25 @@ class Grid:
             return paragraph(Text("(no elements)", "(원소 없음)")(), MUTED)
         outer = self.positions[:-2]
         across = outer[-1] if outer else [0]
+        blocks = {prefix: self._block(prefix) for prefix in product(*map(_real, outer))}
+        xs = starts(across, max(block.width for block in blocks.values()) + 10, gap=22)
         rows: list[Box] = []
         for down in product(*outer[:-1]):
             if None in down:
                 if rows[-1].text != "⋮":
                     rows.append(code_line([Span("⋮", MUTED)]))
                 continue
-            row = Box()
-            for position in across:
-                left = row.width + 14 if row.width else 0
+            row, texts = Box(), []
+            for x, position in zip(xs, across, strict=False):
                 if position is None:
-                    row.place(code_line([Span("…", MUTED)]), left, 50)
-                    row.text += "…\n"
-                    continue
-                block = self._block((*_real(list(down)), position) if outer else ())
-                row.place(block, left, 0)
-                row.text += block.text + "\n"
-            row.text = row.text.rstrip()
+                    block = code_line([Span("…", MUTED)])
+                else:
+                    block = blocks[(*_real(list(down)), position) if outer else ()]
+                row.place(block, x, 50 if position is None else 0)
+                texts.append(block.text)
+            row.text = "\n".join(texts)
             rows.append(row)
-        return column(rows)
+        return column(rows, 11)
 
     def _caption(self, prefix: Index) -> Box:
         """Names a block. One that is a single step from the first also gives that step."""
@@ -158,26 +158,24 @@ class Grid:
                 fill, edge = self.look(index, slot)
                 link = Link(self.strip, slot, self.texts[slot], self.subject.name, index)
                 cells.add(Rect(x, y, self.cell, CELL_HEIGHT, fill, link=link))
-                baseline = y + (23 if self.with_slots else 19.5)
+                baseline = y + (23.5 if self.with_slots else 19.5)
                 cells.add(
                     Label(
                         x + self.cell / 2, baseline, link.value, 13, INK, "middle", bold=bool(edge)
                     )
                 )
                 if self.with_slots:
-                    cells.add(Label(x + 2.5, y + 9, str(slot), 8, "#39424f"))
+                    cells.add(Label(x + 3, y + 9.5, str(slot), 8, "#39424f"))
                 if edge:
-                    marked.append(
-                        Rect(x + 1, y + 1, self.cell - 2, CELL_HEIGHT - 2, "none", edge, 2.2)
-                    )
+                    marked.append(Rect(x, y, self.cell, CELL_HEIGHT, "none", edge, 2.4))
                 words.append(link.value.rjust(longest))
             lines.append("  ".join(words))
         cells.add(*marked)
         cells.text = "\n".join(f"  {each}" for each in lines)
-        block = self._with_rulers(cells, rows, columns, first=not any(prefix))
+        block = self._with_rulers(cells, rows, columns, prefix)
         return column([self._caption(prefix), block], 0) if prefix else block
 
-    def _with_rulers(self, cells: Box, rows: Positions, columns: Positions, first: bool) -> Box:
+    def _with_rulers(self, cells: Box, rows: Positions, columns: Positions, prefix: Index) -> Box:
         """Number the rows and columns; on the first block, draw one step along each."""
         ndim = len(self.shape)
         block = Box(text=cells.text)
@@ -188,8 +186,9 @@ class Grid:
         down = self.with_slots and ndim > 1 and self.shape[-2] > 1
         numbers = 6.2 * len(str(self.shape[-2] - 1)) + 7 if ndim > 1 else 0
         arrow = 7 * len(signed(self.strides[-2])) + 14 if down else 0
-        # Blocks in the first column keep the arrow's room too, so that they line up.
-        left, top = numbers + arrow * (first or ndim > 3), 14 + 15 * across
+        # The blocks beside and below the first keep its arrows' room too, so that they line up.
+        first = not any(prefix)
+        left, top = numbers + arrow, 14 + 15 * (across and not any(prefix[:-1]))
         block.place(cells, left, top)
         colour = palette.of_dimension(ndim - 1)
         for x, position in zip(starts(columns, self.cell), columns, strict=False):

@@ -20,7 +20,7 @@ UNKNOWN = 0
 _LARGEST_FOLLOWED = 4096
 
 # Operations whose first argument holds the data, and any others say where it goes.
-_MOVES_FIRST = {
+MOVES_ELEMENTS = {
     "__getitem__",
     "reshape",
     "reshape_as",
@@ -92,7 +92,7 @@ class Origins:
             if event.name in ("__setitem__", "copy_"):
                 target, *index, value = event.args
                 event.function(self._shadow(target), *index, self._shadowed(value))
-            elif event.effect == "copy" and event.name in _MOVES_FIRST:
+            elif event.effect == "copy" and event.name in MOVES_ELEMENTS:
                 data, *rest = event.args
                 moved = event.function(self._shadowed(data), *rest, **event.kwargs)
                 self._shadow(event.outputs[0]).copy_(moved)

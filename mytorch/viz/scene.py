@@ -115,7 +115,7 @@ def column(boxes: Sequence[Box], gap: float = 6) -> Box:
     return result
 
 
-def flow(boxes: Sequence[Box], gap: float = 32, width: float = PAGE_WIDTH) -> Box:
+def flow(boxes: Sequence[Box], gap: float = 24, width: float = PAGE_WIDTH) -> Box:
     """Left to right, going on to a new line at `width`."""
     result = Box(text=_joined(boxes, gap))
     x = y = 0.0

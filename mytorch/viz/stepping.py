@@ -14,7 +14,7 @@ from mytorch._language import Text
 from mytorch.viz import palette
 from mytorch.viz.diagram import Diagram
 from mytorch.viz.grid import Grid, Index, Look, drawn_elements, layout_line
-from mytorch.viz.origins import UNKNOWN, Origins
+from mytorch.viz.origins import MOVES_ELEMENTS, UNKNOWN, Origins
 from mytorch.viz.palette import ALARM, ALARM_FILL, INK, MUTED, NEUTRAL
 from mytorch.viz.scene import (
     PAGE_WIDTH,
@@ -149,6 +149,11 @@ class Chain(tracing.Listener):
                 "새 스토리지 없이 스토리지 {letter} 사용",
             ),
         }
+        if step.event and step.event.name not in MOVES_ELEMENTS:
+            notes["copy"] = Text(
+                "{bytes:,} bytes of results in new storage {letter}",
+                "새 스토리지 {letter}에 결과 {bytes:,}바이트 저장",
+            )
         if step.kind in notes:
             step.note = notes[step.kind](bytes=copied, letter=self._letters[first._storage])
         grids = [

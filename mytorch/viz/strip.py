@@ -14,6 +14,7 @@ from mytorch.viz.scene import (
     Curve,
     Label,
     Link,
+    Mark,
     Rect,
     column,
     line,
@@ -25,7 +26,7 @@ from mytorch.viz.subject import Memory, Subject
 _HEIGHT = 26
 _TOP = 13
 _WHOLE_UP_TO = 72
-_MOST_WHEN_ELIDED = 36
+_MOST_WHEN_ELIDED = 20
 
 
 def first_steps(subject: Subject) -> list[tuple[int, int, int]]:
@@ -60,6 +61,16 @@ def title_of(memory: Memory, letter: str) -> str:
     )
 
 
+def _wrapped(slots: Positions, cell: float, room: float) -> list[Positions]:
+    """As few rows as fit, all about equally long."""
+    for count in range(1, len(slots) + 1):
+        length = -(-len(slots) // count)
+        rows = [slots[start : start + length] for start in range(0, len(slots), length)]
+        if all(starts(row, cell)[-1] <= room for row in rows):
+            return rows
+    return []
+
+
 def strip_box(
     memory: Memory,
     subjects: Sequence[Subject],
@@ -75,11 +86,8 @@ def strip_box(
     reads = [{slot: subject.reads(slot) for slot in texts} for subject in subjects]
     cell = cell_width(list(texts.values()), list(texts))
     left = max(text_width(subject.name, 12, mono=True) for subject in subjects) + 10 if lanes else 0
-    fit = int((PAGE_WIDTH - left) // cell)
-    per_row = -(-len(slots) // max(-(-len(slots) // fit), 1)) or 1
     rows = []
-    for start in range(0, len(slots), per_row):
-        part = slots[start : start + per_row]
+    for part in _wrapped(slots, cell, PAGE_WIDTH - left):
         row = Box(left + starts(part, cell)[-1], _TOP + _HEIGHT)
         centres, outlines = {}, []
         for x, slot in zip((left + x for x in starts(part, cell)), part, strict=False):
@@ -111,7 +119,7 @@ def strip_box(
                 Label(centres[slot], _TOP - 4, str(slot), 9, MUTED, "middle"),
             )
             if slot in marked:
-                outlines.append(Rect(x + 1, _TOP + 1, cell - 2, _HEIGHT - 2, "none", INK, 2.2))
+                outlines.append(Rect(x, _TOP, cell, _HEIGHT, "none", INK, 2.4))
         row.add(*outlines)
         for subject, counts in zip(subjects, reads, strict=True) if lanes else ():
             row.place(_lane(subject, counts, centres, left, row.width), 0, row.height + 3)
@@ -133,19 +141,20 @@ def _lane(
         line((left, y), (right, y), "#dde1e6", weight=1),
     )
     steps = [step for step in first_steps(subject) if step[1] in centres and step[2] in centres]
-    depth = 0.0
+    depth, labels = -1.0, list[Mark]()
     for dim, start, end in sorted(steps, key=lambda step: abs(step[2] - step[1])):
         colour, a, b = palette.of_dimension(dim), centres[start], centres[end]
-        depth += 15
-        spread = 5 if a == b else 0  # stride 0 is a loop back to the same slot
-        bend = ((a + b) / 2, y + 2 * depth - 7)
+        depth += 19
+        spread = 7 if a == b else 0  # stride 0 is a loop back to the same slot
+        middle, text = (a + b) / 2, signed(end - start)
         lane.add(
-            Curve((a - spread, y + 7), bend, (b + spread, y + 7), colour),
-            Label(
-                (a + b) / 2, y + depth + 11, signed(end - start), 11, colour, "middle", bold=True
-            ),
+            Curve((a - spread, y + 7), (middle, y + 2 * depth - 7), (b + spread, y + 7), colour)
         )
-        lane.height = y + depth + 13
+        width = text_width(text, 11) + 3  # on paper, since longer arcs pass behind it
+        labels.append(Rect(middle - width / 2, y + depth + 2, width, 11, PAPER, PAPER, radius=4))
+        labels.append(Label(middle, y + depth + 11.5, text, 11, colour, "middle", bold=True))
+        lane.height = y + depth + 14
+    lane.add(*labels)
     for slot, x in centres.items():
         if reads[slot] == 1:
             lane.add(Rect(x - 3.5, y - 3.5, 7, 7, INK, INK, radius=3.5))

@@ -1,0 +1,114 @@
+"""Our grader beside stock nbgrader, on the same notebooks. Linux only.
+
+python benchmarks/grading.py lessons [LESSON ...]   a class of 100 on one core
+python benchmarks/grading.py scaling                two cores, and 3,000 students
+"""
+
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+from autograder import paths
+from autograder.assignment import load_assignment
+from autograder.checks import catalog
+from autograder.demo import filled_in
+
+STOCK_SAMPLE = 4
+
+
+def write_class(folder: Path, lesson: str, size: int) -> Path:
+    """Solved and run, so with all their pictures. No two share an answer cell's text."""
+    others = catalog.load_module(paths.COURSE / lesson / "mistakes.py").RIGHT
+    run = {}
+    for language in ("en", "ko"):
+        notebook = nbformat.reads(json.dumps(filled_in(lesson, language)), 4)
+        run[language] = json.dumps(NotebookClient(notebook).execute())
+    for number in range(size):
+        rng, notebook = random.Random(number), json.loads(run["ko" if number % 2 else "en"])
+        for cell in notebook["cells"]:
+            if cell["id"] in load_assignment(lesson).exercises:
+                answer = rng.choice([cell["source"], *others.get(cell["id"], [])])
+                cell["source"] = f"# student {number}\n{answer}  # {rng.random()}"
+        path = folder / f"s{number:04}" / lesson / f"{lesson}.ipynb"
+        path.parent.mkdir(parents=True)
+        path.write_text(json.dumps(notebook, indent=1, ensure_ascii=False), encoding="utf-8")
+    return folder
+
+
+def measure(arguments: list[object], cores: int, cwd: Path) -> tuple[float, float, str]:
+    """Seconds, the peak megabytes of the largest process, and what it printed."""
+    allowed = sorted(os.sched_getaffinity(0))[:cores]
+    with tempfile.TemporaryFile("w+") as output:
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            [sys.executable, "-m", *map(str, arguments)],
+            cwd=cwd,
+            stdout=output,
+            stderr=subprocess.DEVNULL,
+            preexec_fn=lambda: os.sched_setaffinity(0, allowed),
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        assert status == 0, arguments
+        output.seek(0)
+        return seconds, usage.ru_maxrss / 1024, output.read()
+
+
+def ours(handins: Path, lesson: str, cores: int) -> tuple[float, float]:
+    with tempfile.TemporaryDirectory() as folder:
+        arguments = ["autograder", "grade", lesson, handins, "--class", "class", "--json"]
+        seconds, megabytes, printed = measure(arguments, cores, Path(folder))
+    assert all(s["score"] == s["max_score"] for s in json.loads(printed)["students"].values())
+    return seconds, megabytes
+
+
+def stock_per_submission(handins: Path, lesson: str) -> float:
+    """Without its start-up, which a run that has nothing left to do measures."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        shutil.copytree(
+            paths.notebook_path("solutions", "en", lesson).parent, folder / "source" / lesson
+        )
+        for student in sorted(handins.iterdir())[:STOCK_SAMPLE]:
+            shutil.copytree(student, folder / "submitted" / student.name)
+        measure(["nbgrader", "generate_assignment", lesson], 1, folder)
+        whole, idle = (measure(["nbgrader", "autograde", lesson], 1, folder)[0] for _ in range(2))
+    return (whole - idle) / STOCK_SAMPLE
+
+
+def compare_lessons(folder: Path, lessons: list[str]) -> None:
+    print("| Lesson | nbgrader: s | ours: ms | times as fast |\n|---|--:|--:|--:|")
+    for lesson in lessons:
+        handins = write_class(folder / lesson, lesson, 100)
+        theirs, mine = stock_per_submission(handins, lesson), ours(handins, lesson, 1)[0] / 100
+        print(f"| {lesson} | {theirs:.1f} | {mine * 1000:.0f} | {theirs / mine:.0f} |", flush=True)
+
+
+def scaling(folder: Path, lesson: str = "06-indexing") -> None:
+    small, large = (write_class(folder / str(size), lesson, size) for size in (300, 3000))
+    one, two, many = ours(small, lesson, 1), ours(small, lesson, 2), ours(large, lesson, 2)
+    print(
+        f"300 students: {one[0]:.1f} s on one core, {two[0]:.1f} s on two: {one[0] / two[0]:.2f}×"
+    )
+    print(f"3,000 on two: {many[0]:.0f} s, {many[0] / two[0]:.1f}× the time of 300")
+    print(f"peak memory: {two[1]:.0f} MB and {many[1]:.0f} MB, {many[1] / two[1]:.2f}×")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        if sys.argv[1:] == ["scaling"]:
+            scaling(Path(scratch))
+        else:
+            graded = [name for name in paths.lesson_names() if load_assignment(name).written]
+            compare_lessons(
+                Path(scratch), [paths.find_lesson(name) for name in sys.argv[2:]] or graded
+            )

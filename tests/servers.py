@@ -1,0 +1,45 @@
+"""Starts a Jupyter server on loopback, for the tests that drive a browser."""
+
+import contextlib
+import os
+import re
+import socket
+import subprocess
+import time
+
+
+@contextlib.contextmanager
+def jupyter(command, folder, cwd=None):
+    """Yields the server's address and its token. Its settings and log stay in `folder`."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    private = {
+        f"JUPYTER_{kind}_DIR": str(folder / f".{kind}") for kind in ("CONFIG", "DATA", "RUNTIME")
+    }
+    (folder / ".CONFIG").mkdir()
+    # Or JupyterLab would go looking for news and updates.
+    (folder / ".CONFIG" / "jupyter_server_config.json").write_text(
+        '{"LabApp": {"news_url": null, "extension_manager": "readonly",'
+        ' "check_for_updates_class": "jupyterlab.NeverCheckForUpdate"}}'
+    )
+    log = folder / ".log"
+    with log.open("w") as output:
+        server = subprocess.Popen(
+            [*command, "--no-browser", f"--port={port}"],
+            cwd=cwd or folder,
+            env=os.environ | private,
+            stdout=output,
+            stderr=output,
+            stdin=subprocess.DEVNULL,
+        )
+    try:
+        deadline = time.monotonic() + 120
+        while not (
+            found := re.search(r"(http://127\.0\.0\.1:\d+)/\S*token=(\w+)", log.read_text())
+        ):
+            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.2)
+        yield found[1], found[2]
+    finally:
+        server.terminate()
+        server.wait(60)

@@ -1,0 +1,77 @@
+"""The lab command, the explorer and the pictures, in real JupyterLab in a real browser."""
+
+import nbformat
+import pytest
+
+import mytorch as torch
+from mytorch import viz
+from tests.handins import COMMAND
+from tests.servers import jupyter
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lab")
+    with jupyter([*COMMAND, "lab", "내 수업", "--lang", "ko"], folder) as (address, token):
+        yield (
+            folder / "내 수업" / "ko",
+            lambda path: f"{address}/{path}{'&' if '?' in path else '?'}token={token}",
+        )
+
+
+def open_notebook(page, lab, name, cell):
+    folder, address = lab
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    nbformat.write(
+        nbformat.v4.new_notebook(cells=[cell], metadata=kernel), folder / f"{name}.ipynb"
+    )
+    page.set_default_timeout(90_000)
+    page.goto(address(f"lab/workspaces/{name}/tree/{name}.ipynb"))
+
+
+def test_lab_opens_on_an_index_that_leads_to_the_lessons(page, lab):
+    page.set_default_timeout(90_000)
+    page.goto(lab[1](""))
+    page.get_by_role("link", name="리스트와 마스크로 인덱싱하기").click()
+    page.get_by_role("heading", name="1. 리스트를 인덱스로 쓰기").wait_for(state="attached")
+    assert "06-indexing" in page.url or page.get_by_role("tab", name="06-indexing.ipynb").count()
+
+
+def test_a_saved_explorer_shows_its_picture_in_an_untrusted_notebook(page, lab):
+    data, _ = viz.explore(torch.arange(6))._repr_mimebundle_()
+    outputs = [
+        nbformat.v4.new_output("display_data", each)
+        for each in (data, {"text/html": data["text/html"]})
+    ]
+    open_notebook(page, lab, "untrusted", nbformat.v4.new_code_cell("pass", outputs=outputs))
+    pictures = page.locator(".jp-OutputArea img[alt*='6 slots']")
+    pictures.nth(1).wait_for()
+    assert pictures.evaluate_all("all => all.map(img => img.naturalWidth > 100)") == [True, True]
+
+
+def test_the_explorer(page, lab):
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=30_000)
+    code = "import mytorch as torch\nx = torch.arange(10, 22).view(3, 4)\ntorch.viz.explore(x)"
+    open_notebook(page, lab, "explorer", nbformat.v4.new_code_cell(code))
+    page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+    page.locator(".jp-Cell .cm-content").click()
+    page.keyboard.press("Control+Enter")
+    line, lit, problem = (page.locator(f".mytorch-{name}") for name in ("code", "lit", "problem"))
+    page.locator("[data-element='1,2']").hover()
+    assert lit.evaluate_all("all => all.map(cell => cell.dataset.slot)") == ["0:6", "0:6"]
+
+    page.get_by_role("button", name=".transpose(0, 1)").click()
+    expect(line).to_have_text("y = x.transpose(0, 1)")
+    page.get_by_role("button", name=".view(-1)").click()
+    expect(problem).to_contain_text("has no view")
+    page.get_by_role("button", name="Undo").click()
+    expect(line).to_have_text("y = x")
+
+    page.get_by_label("stride[0]").fill("0")
+    expect(line).to_have_text("y = x.as_strided((3, 4), (0, 1), 0)")
+    page.locator("[data-slot='0:1']:not([data-element])").focus()
+    expect(lit).to_have_count(4)  # the slot, and the three elements that live in it
+    page.get_by_label("offset", exact=False).and_(page.locator("input")).fill("10")
+    expect(problem).to_contain_text("would be in slot 10 + 0×0 + 3×1 = 13")
