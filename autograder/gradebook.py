@@ -81,7 +81,7 @@ class Gradebook:
         known = set(db.scalars(select(api.Student.id).where(api.Student.id.in_(students))))
         self._insert(api.Student, [{"id": student} for student in students if student not in known])
         graded = [result for result in results if not result.problem]
-        owners = self._submitted_notebooks(notebook, [result.student for result in graded])
+        owners = self._submitted_notebooks(notebook, graded)
         grade_cells = {cell.name: cell.id for cell in notebook.grade_cells}
         solution_cells = {cell.name: cell.id for cell in notebook.solution_cells}
         grades: dict[tuple[str, str], dict[str, Any]] = {}
@@ -135,9 +135,10 @@ class Gradebook:
         ]
         self._insert(model, new)
 
-    def _submitted_notebooks(self, notebook: Any, students: list[str]) -> dict[str, str]:
+    def _submitted_notebooks(self, notebook: Any, results: list[Result]) -> dict[str, str]:
         """The id of each student's row for this notebook, which is created if need be."""
         assignments, notebooks = api.SubmittedAssignment, api.SubmittedNotebook
+        students = [result.student for result in results]
         query = (
             select(assignments.student_id, assignments.id, notebooks.id)
             .outerjoin(
@@ -152,7 +153,8 @@ class Gradebook:
         )
         found = {student: ids for student, *ids in self._db.execute(query)}
         new_assignments, new_notebooks, owners = [], [], {}
-        for student in students:
+        times = []
+        for student, result in zip(students, results, strict=True):
             assignment_id, owner = found.get(student, (None, None))
             if assignment_id is None:
                 assignment_id = api.new_uuid()
@@ -169,6 +171,13 @@ class Gradebook:
                     {"id": owner, "assignment_id": assignment_id, "notebook_id": notebook.id}
                 )
             owners[student] = owner
+            if result.timestamp:  # Formgrader calls a hand-in ungraded until the times agree
+                with contextlib.suppress(ValueError, OverflowError):
+                    times.append(
+                        {"id": assignment_id, "timestamp": utils.parse_utc(result.timestamp)}
+                    )
         self._insert(assignments, new_assignments)
         self._insert(notebooks, new_notebooks)
+        if times:
+            self._db.execute(update(assignments), times)
         return owners

@@ -18,7 +18,7 @@ from autograder.assignment import Assignment
 from autograder.classroom import Classroom
 from autograder.examiner import Examiner
 from autograder.files import digest, write_whole
-from autograder.intake.discovery import choose_file, files_in, shown
+from autograder.intake.discovery import TIMESTAMP, choose_file, files_in, shown
 from autograder.intake.reading import Unreadable, read_bytes, read_document
 from autograder.intake.submission import Submission, read_submission
 from autograder.reports.graded_notebook import graded_notebook
@@ -85,6 +85,8 @@ class Grader:
             )
             target = folder / f"{self._lesson}{suffix}"
             self.classroom.store(target, content)
+            if (timestamp := chosen.with_name(TIMESTAMP)).is_file() and not timestamp.is_symlink():
+                self.classroom.store(folder / TIMESTAMP, read_bytes(timestamp))
             for earlier in stored:
                 if earlier != target:
                     self.classroom.retire(earlier)
@@ -96,7 +98,10 @@ class Grader:
         try:
             content = self._take_in(student, offered, result.notes)
             result.handin = digest(content)
-            fingerprint = digest(result.handin.encode(), self._checks.encode())
+            timestamp = self.classroom.submitted(student, self._lesson) / TIMESTAMP
+            if timestamp.is_file():
+                result.timestamp = read_bytes(timestamp)[:100].decode(errors="replace").strip()
+            fingerprint = digest(f"{result.handin} {result.timestamp} {self._checks}".encode())
             shown_in_formgrader = self.classroom.autograded(student, self._lesson).exists()
             if (
                 earlier

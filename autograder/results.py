@@ -25,6 +25,8 @@ class Result:
     """Covers the hand-in, the checks and the seed. While it holds, nothing need run again."""
     handin: str = ""
     """The digest of the file as handed in."""
+    timestamp: str | None = None
+    """The hand-in time, where nbgrader collected one."""
     language: str = "en"
     exercises: dict[str, Mark] = field(default_factory=dict)
     written: dict[str, str] = field(default_factory=dict)

@@ -11,7 +11,7 @@ import numpy as np
 
 import mytorch
 from mytorch import tracing
-from mytorch._core import describe
+from mytorch._core import OutOfMemoryError, describe
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -43,6 +43,8 @@ def operation(function: F) -> F:
             if listener is None:
                 return _quiet_context().run(function, *args, **kwargs)
             return _quiet_context().run(tracing.run_and_report, listener, function, args, kwargs)
+        except MemoryError as error:
+            raise OutOfMemoryError(str(error)) from None
         except AttributeError as error:
             # Checking each argument beforehand would slow every correct call.
             if error.name in mytorch.Tensor.__slots__:

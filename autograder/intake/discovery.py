@@ -13,7 +13,8 @@ from autograder.errors import CourseError
 from autograder.intake.reading import Unreadable, read_bytes, read_document
 from autograder.intake.submission import read_submission
 
-_CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "timestamp.txt")
+TIMESTAMP = "timestamp.txt"  # nbgrader's exchange puts one beside each hand-in
+_CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", TIMESTAMP)
 
 
 class Found(NamedTuple):

@@ -166,8 +166,7 @@ def index_select(input: Tensor, dim: int, index: Tensor) -> Tensor:
         raise RuntimeError(f"a 0-d tensor has one element to select, not {positions.size}")
     # PyTorch has two code paths here, which raise different errors.
     size = values.shape[dim]
-    on_rows = size > 0 and not (dim == 1 or (values.ndim > 1 and not input.is_contiguous()))
-    _check_range(positions, 0, size, IndexError if on_rows else RuntimeError)
+    _check_range(positions, 0, size, IndexError if size and dim != 1 else RuntimeError)
     result = values.take(positions, dim)
     return adopt(result if input._layout.shape else result[0])
 

@@ -279,16 +279,17 @@ def __setitem__(input: Tensor, index: Any, value: Tensor | float) -> None:
     layout, picks = _resolve(input, None if index is True else index)
     view = view_of(input, layout)
     shape = value._layout.shape
+    if not picks and not shape:
+        view.fill_(value)
+        return
     if shape != layout.shape:
-        while shape[:1] == (1,):
+        while shape[:1] == (1,):  # leading sizes of 1 need not fit
             shape = shape[1:]
         value = value.view(shape) if shape != value._layout.shape else value
     if picks:
         _put(view, picks, value, accumulate=False)
-    elif shape or not layout.shape:
-        view.copy_(value)
     else:
-        view.fill_(value)
+        view.copy_(value if shape == layout.shape else value.expand(layout.shape))
 
 
 def _put(view: Tensor, picks: Picks, values: Tensor, accumulate: bool) -> None:

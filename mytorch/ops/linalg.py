@@ -98,6 +98,8 @@ def addmm(
 ) -> Tensor:
     """``beta * input + alpha * (mat1 @ mat2)``."""
     require_same_dtype("addmm", input, mat1, mat2)
+    if input._dtype is _dtypes.bool:
+        raise not_for("addmm", input._dtype)
     result = mm(mat1, mat2)
     added = read(input.expand_as(result)) * as_element(beta, input._dtype)
     scaled = read(result) * as_element(alpha, input._dtype)

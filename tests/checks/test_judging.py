@@ -34,8 +34,18 @@ TOTAL = "def sum_positive_entries(x):\n"
         ),
         (TOTAL + " return int(np.sum(np.asarray(x[x > 0])))", "rule"),
         (TOTAL + " return float(x[x > 0].sum())", "type"),
-        ("from einops import reduce\n" + TOTAL + " return int(reduce(x[x > 0][None], 'a b -> a', 'sum'))", None),
-        ("from functools import reduce\n" + TOTAL + " v = x[x > 0]\n return reduce(lambda s, i: s + int(v[i]), range(len(v)), 0)", "rule"),
+        (
+            "from einops import reduce\n"
+            + TOTAL
+            + " return int(reduce(x[x > 0][None], 'a b -> a', 'sum'))",
+            None,
+        ),
+        (
+            "from functools import reduce\n"
+            + TOTAL
+            + " v = x[x > 0]\n return reduce(lambda s, i: s + int(v[i]), range(len(v)), 0)",
+            "rule",
+        ),
         ("sum_positive_entries = 7", "type"),
         ("", "blank"),
     ],

@@ -24,13 +24,17 @@ def test_formgrader_shows_our_results_and_its_button_uses_our_runner(page, tmp_p
         filled_in(LESSON, "en", prying),
         f"{LESSON}/{LESSON}.ipynb",
     )
+    hand_in(
+        classroom / "submitted", "sample-b", b"2026-03-01 14:59:00.1 UTC", f"{LESSON}/timestamp.txt"
+    )
     with jupyter([sys.executable, "-m", "jupyterlab", "--allow-root"], tmp_path, classroom) as (
         address,
         token,
     ):
-        page.set_default_timeout(90_000)
+        page.set_default_timeout(60_000)
         page.route(lambda url: not url.startswith(address), lambda route: route.abort())  # MathJax
-        page.goto(f"{address}/formgrader/manage_submissions/{LESSON}?token={token}")
+        page.request.get(f"{address}/lab?token={token}")  # for its cookie
+        page.goto(f"{address}/formgrader/manage_submissions/{LESSON}")
         page.locator("tr", has_text="sample-b").locator(".autograde a").click()
         page.get_by_text("Successfully autograded").wait_for()
         assert recorded(classroom)["sample-b"]["check_histogram"] == 0
@@ -38,6 +42,8 @@ def test_formgrader_shows_our_results_and_its_button_uses_our_runner(page, tmp_p
 
         api = f"{address}/formgrader/api/submitted_notebooks/{LESSON}/{LESSON}?token={token}"
         notebook = next(n for n in page.request.get(api).json() if n["student"] == "sample-a")
+        listed = page.request.get(f"{address}/formgrader/api/submissions/{LESSON}").json()
+        assert [each["autograded"] for each in listed] == [True, True]
         assert (notebook["score"], notebook["needs_manual_grade"]) == (18, True)
         page.goto(f"{address}/formgrader/submissions/{notebook['id']}/?token={token}")
         page.get_by_text("기대한 shape").wait_for()

@@ -148,7 +148,9 @@ class Chain:
         ours, theirs = outcomes
         if isinstance(ours, Exception) or isinstance(theirs, Exception):
             kinds = [
-                type(each).__name__ if isinstance(each, Exception) else "success"
+                type(each).__name__.replace("OutOfMemory", "Runtime")
+                if isinstance(each, Exception)
+                else "success"
                 for each in outcomes
             ]
             if kinds[0] != kinds[1]:

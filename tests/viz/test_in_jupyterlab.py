@@ -55,7 +55,7 @@ def test_the_explorer(page, lab):
     expect.set_options(timeout=30_000)
     code = "import mytorch as torch\nx = torch.arange(10, 22).view(3, 4)\ntorch.viz.explore(x)"
     open_notebook(page, lab, "explorer", nbformat.v4.new_code_cell(code))
-    page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+    page.get_by_text("| Idle").wait_for()
     page.locator(".jp-Cell .cm-content").click()
     page.keyboard.press("Control+Enter")
     line, lit, problem = (page.locator(f".mytorch-{name}") for name in ("code", "lit", "problem"))
