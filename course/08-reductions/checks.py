@@ -36,7 +36,7 @@ _PAIR_AS_TENSOR = Slip(
         "With a `dim`, `min` and `max` return a pair, not a tensor. Which half do you need?",
         "`min`과 `max`에 `dim`을 주면 텐서가 아니라 쌍이 나옵니다. 둘 중 어느 쪽이 필요한가요?",
     ),
-    when=lambda a: a.error.startswith("TypeError") and ("'min'" in a.error or "'max'" in a.error),
+    when=lambda a: any(name in a.error for name in ("'min'", "'max'", "'bool' object")),
 )
 _MEAN_OF_INTEGERS = Slip(
     "mean without floats",
@@ -60,6 +60,14 @@ _MEAN_OF_INTEGERS = Slip(
         ),
     ],
     slips=[
+        Slip(
+            "number for a tuple",
+            Text(
+                "`(5)` is only the number 5. A shape with one dimension needs a comma: `(5,)`.",
+                "`(5)`는 그냥 숫자 5입니다. 차원이 하나인 shape은 `(5,)`처럼 쉼표를 붙여야 합니다.",
+            ),
+            when=lambda a: any(isinstance(shape, int | float) for shape in a.got.values()),
+        ),
         Slip(
             "reduction keeps its axis",
             Text(
@@ -121,6 +129,22 @@ def predict_reduced_shapes():
             ),
             gives=lambda images: images.float().mean(dim=(2, 3)),
         ),
+        Slip(
+            "reshaped, not reduced",
+            Text(
+                "A reshape keeps the reading order, so each of your rows mixes several channels. You need none: name the dimensions that go.",
+                "shape을 바꿔도 읽는 순서는 그대로여서 한 행에 여러 채널이 섞입니다. shape은 그대로 두고 사라질 차원을 지정하세요.",
+            ),
+            gives=lambda images: images.float().reshape(images.shape[1], -1).mean(dim=1),
+        ),
+        Slip(
+            "dimensions renumbered",
+            Text(
+                "That dimension is not there. After each reduction, the dimensions that remain are numbered from 0 again.",
+                "그런 차원은 없습니다. 축소 연산을 한 번 할 때마다 남은 차원의 번호가 0부터 다시 매겨집니다.",
+            ),
+            when=lambda a: a.error.startswith("IndexError: dimension"),
+        ),
     ],
 )
 def channel_means(images):
@@ -171,6 +195,10 @@ def predict_min_indices():
     return prices.min(dim=0).indices.tolist()
 
 
+def _guessing(guess):
+    return lambda scores, labels: (guess(scores) == labels).float().mean().item()
+
+
 def _scores_and_labels(draw):
     n, classes = draw.size(2, 8), draw.size(2, 5)
     scores = draw.tensor((n, classes), FLOATS, low=-2, high=2)
@@ -199,6 +227,7 @@ def _scores_and_labels(draw):
         ),
     ],
     slips=[
+        _PAIR_AS_TENSOR,
         _MEAN_OF_INTEGERS,
         Slip(
             "count for fraction",
@@ -220,6 +249,28 @@ def _scores_and_labels(draw):
             gives=lambda scores, labels: statistics.fmean(
                 row[label] == max(row)
                 for row, label in zip(scores.tolist(), labels.tolist(), strict=True)
+            ),
+        ),
+        Slip(
+            "guesses in a column",
+            Text(
+                "Your guesses have shape `(N, 1)`, so `==` compares every guess with every label. They need the shape of `labels`.",
+                "예측의 shape이 `(N, 1)`이어서 `==`가 모든 예측을 모든 정답과 비교합니다. 예측의 shape은 `labels`와 같아야 합니다.",
+            ),
+            gives=_guessing(lambda scores: scores.argmax(dim=1, keepdim=True)),
+        ),
+        Slip(
+            "not one class for each sample",
+            Text(
+                "Print your guesses before you compare them. There must be one for each row, and each must be a class number, not a score.",
+                "비교하기 전에 예측을 출력해 보세요. 행마다 하나씩 있어야 하고, 점수가 아니라 클래스 번호여야 합니다.",
+            ),
+            when=lambda a: (
+                "do not broadcast" in a.error
+                or any(
+                    a.failure == "value" and _guessing(guess)(*a.args) == a.got
+                    for guess in (torch.argmax, lambda s: s.amax(dim=1), lambda s: s.argmax(dim=0))
+                )
             ),
         ),
     ],
@@ -276,8 +327,8 @@ def _zeroed(x, where):
         Slip(
             "whole columns zeroed",
             Text(
-                "A slice with a list picks whole columns. For one point in each row, list the rows too.",
-                "슬라이스와 리스트를 함께 쓰면 열 전체를 고릅니다. 행마다 한 점만 고르려면 행 번호도 나열하세요.",
+                "Whole columns became 0. For one point in each row, index with two vectors of shape `(M,)`: no `:`, and no `keepdim`.",
+                "열 전체가 0이 되었습니다. 행마다 한 점만 고르려면 `:`나 `keepdim` 없이, shape이 `(M,)`인 벡터 두 개로 인덱싱하세요.",
             ),
             when=_returns(lambda x: _zeroed(x, lambda row, j: j in x.argmin(dim=1).tolist())),
         ),
@@ -420,10 +471,18 @@ def _standardized(x, deviation):
         Slip(
             "constant column",
             Text(
-                "There is a `nan` in the result. Look for a column whose standard deviation is 0.",
-                "결과에 `nan`이 있습니다. 표준편차가 0인 열이 있는지 살펴보세요.",
+                "There is a `nan` in the result. Look for a column whose standard deviation is 0. Multiplying by a mask afterwards is too late: `nan * 0` is still `nan`.",
+                "결과에 `nan`이 있습니다. 표준편차가 0인 열이 있는지 살펴보세요. `nan * 0`도 `nan`이므로 나눈 뒤에 마스크를 곱해서는 없앨 수 없습니다.",
             ),
             when=_has_nan,
+        ),
+        Slip(
+            "one if for every column",
+            Text(
+                "An `if` makes one decision, and you need one for each column. Assign through a mask instead.",
+                "`if`는 판단을 한 번만 하는데, 여기서는 열마다 판단해야 합니다. 마스크로 대입해 보세요.",
+            ),
+            when=lambda a: "neither true nor false" in a.error,
         ),
     ],
 )
@@ -470,6 +529,17 @@ def _far_scores(draw):
                 "`exp()`의 결과가 무한대가 되었거나 모두 0이 되었습니다. `dim`을 따라 늘어선 한 줄마다 그 줄의 최댓값을 빼야 합니다. 텐서 전체나 다른 줄의 최댓값으로는 안 됩니다.",
             ),
             when=_has_nan,
+        ),
+        Slip(
+            "divided by the wrong sum",
+            Text(
+                "Your result does not add up to 1 along `dim`. Both reductions need that `dim`, and both need `keepdim=True`.",
+                "결과를 `dim`을 따라 더해도 1이 되지 않습니다. 두 축소 연산 모두에 그 `dim`과 `keepdim=True`가 필요합니다.",
+            ),
+            when=lambda a: (
+                "do not broadcast" in a.error
+                or (a.failure == "value" and ((a.got.sum(a.args[1]) - 1).abs() > 1e-2).any())
+            ),
         ),
     ],
 )
@@ -528,6 +598,22 @@ def _each_row(x, lengths, f):
                 torch.allclose(a.got, _each_row(*a.args, wrong))
                 for wrong in (lambda row, n: sum(row) / n, lambda row, n: sum(row[: n + 1]) / n)
             ),
+        ),
+        Slip(
+            "lengths as a row",
+            Text(
+                "`lengths` is lined up with the columns, but it has one number for each row. Make it a column before you compare.",
+                "`lengths`는 행마다 값이 하나인데 열에 맞춰지고 있습니다. 비교하기 전에 세로로 세우세요.",
+            ),
+            when=lambda a: "do not broadcast" in a.error,
+        ),
+        Slip(
+            "a slice for each row",
+            Text(
+                "A slice cuts every row at the same place. For a different length in each row, use a mask.",
+                "슬라이스는 모든 행을 같은 자리에서 자릅니다. 행마다 길이가 다르면 마스크를 쓰세요.",
+            ),
+            when=lambda a: "an index or a size needs exactly one element" in a.error,
         ),
     ],
 )

@@ -47,17 +47,27 @@ WRONG = {
         ("value", _shapes((1, 4), (3, 1), (2, 1, 4)), "reduction keeps its axis"),
         ("value", _shapes((4,), (3, 1), (2, 4)), "reduction keeps its axis"),
         ("value", _shapes((3,), (4,), (3,)), "dim as the one that stays"),
+        ("value", _shapes(4, 3, (2, 4)), "number for a tuple"),
     ],
     "channel_means": [
         ("error", "def channel_means(x): return x.mean(dim=(0, 2, 3))", "mean without floats"),
         ("shape", "def channel_means(x): return x.float().mean(dim=1)", "channels averaged away"),
         ("shape", "def channel_means(x): return x.float().mean((2, 3))", "a mean for each image"),
         ("shape", "def channel_means(x): return x.float().mean((2, 3)).mean(0).squeeze()"),
-        ("value", "def channel_means(x): return x.float().reshape(x.shape[1], -1).mean(1)"),
+        (
+            "value",
+            "def channel_means(x): return x.float().reshape(x.shape[1], -1).mean(1)",
+            "reshaped, not reduced",
+        ),
         ("dtype", "def channel_means(x): return x.double().mean((0, 2, 3))"),
         (
             "rule",
             "def channel_means(x): return torch.stack([c.float().mean() for c in x.unbind(1)])",
+        ),
+        (
+            "error",
+            "def channel_means(x): return x.float().mean(0).mean(2).mean(3)",
+            "dimensions renumbered",
         ),
     ],
     "predict_min_indices": [
@@ -89,6 +99,27 @@ WRONG = {
         (
             "value",
             "def accuracy(s, y): return (s.argmax(1, keepdim=True) == y).float().mean().item()",
+            "guesses in a column",
+        ),
+        (
+            "error",
+            "def accuracy(s, y): return (s.max(1) == y).float().mean().item()",
+            "pair used as a tensor",
+        ),
+        (
+            "value",
+            "def accuracy(s, y): return (s.argmax() == y).float().mean().item()",
+            "not one class for each sample",
+        ),
+        (
+            "value",
+            "def accuracy(s, y): return (s.amax(1) == y).float().mean().item()",
+            "not one class for each sample",
+        ),
+        (
+            "value",
+            "def accuracy(s, y): return (s.argmax(0) == y).float().mean().item()",
+            "not one class for each sample",
         ),
     ],
     "zero_row_min": [
@@ -105,6 +136,11 @@ WRONG = {
         ("value", _zero("y[x.argmin(dim=0), range(x.shape[1])] = 0"), "minimum of each column"),
         ("value", _zero("y[range(len(x)), -1 - x.flip(1).argmin(dim=1)] = 0")),
         ("value", _zero("y[range(len(x)), x.abs().argmin(dim=1)] = 0")),
+        (
+            "value",
+            _zero("y[torch.arange(len(x)), x.argmin(1, keepdim=True)] = 0"),
+            "whole columns zeroed",
+        ),
     ],
     "predict_subtracted_means": [
         ("value", "predict_subtracted_means = [[-1, 1], [-1, 1]]", "means stay beside their rows"),
@@ -130,6 +166,16 @@ WRONG = {
             _standardize("x.std(0, correction=0)", "s[s == 0] = 1; x -= x.mean(0)"),
             "input changed",
         ),
+        (
+            "error",
+            _standardize("x.std(0, correction=0)", "if s == 0: s = 1"),
+            "one if for every column",
+        ),
+        (
+            "value",
+            "def standardize_columns(x):\n s = x.std(0, correction=0)\n return (x - x.mean(0)) / s * (s != 0)",
+            "constant column",
+        ),
     ],
     "stable_softmax": [
         ("value", _softmax("0"), "not shifted by its own maximum"),
@@ -140,6 +186,8 @@ WRONG = {
         ("value", _softmax("x.amax(dim, keepdim=True)", "e.sum(dim)")),
         ("value", _softmax("x.amax(-1, keepdim=True)", "e.sum(-1, keepdim=True)")),
         ("rule", "def stable_softmax(x, dim): return x.softmax(dim)"),
+        ("value", _softmax("x.amax(dim)", "e.sum(dim)"), "divided by the wrong sum"),
+        ("value", _softmax("x.amax(dim, keepdim=True)", "e.sum()"), "divided by the wrong sum"),
     ],
     "padded_mean": [
         ("value", _padded("(x * real).mean(1)"), "divided by the padded length"),
@@ -153,6 +201,12 @@ WRONG = {
         ("shape", _padded("(x * real).sum(1, keepdim=True) / n")),
         ("mutated", _padded("x.mul_(real).sum(1) / n"), "input changed"),
         ("rule", _padded("torch.stack([x[i, : n[i]].mean() for i in range(len(x))])")),
+        (
+            "error",
+            _padded("(x * real).sum(1) / n", "torch.arange(x.shape[1]) < n"),
+            "lengths as a row",
+        ),
+        ("error", _padded("x[:, :n].mean(1)"), "a slice for each row"),
     ],
     "sum_along": [
         ("value", _sum_along("offset + ", ""), "offset ignored"),

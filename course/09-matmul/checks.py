@@ -209,9 +209,15 @@ def _three_parts(x, y, middle):
     return like(x, rows)
 
 
-def _both_parts_as_rows(attempt):
+def _all_products(x, y):
+    return x @ x.T - 2 * x @ y.T + y @ y.T
+
+
+def _parts_turned(attempt):
     x, y = attempt.args
-    return torch.equal(attempt.got, (x * x).sum(1) - 2 * x @ y.T + (y * y).sum(1))
+    xx, yy = (x * x).sum(1), (y * y).sum(1)
+    wrong = (xx + yy, (xx + yy)[:, None], xx + yy[:, None])
+    return any(torch.equal(attempt.got, parts - 2 * x @ y.T) for parts in wrong)
 
 
 # Quarters of small numbers, so that expanding the square rounds nothing.
@@ -245,7 +251,7 @@ def _both_parts_as_rows(attempt):
                 "The parts do not line up. The one from `x` has a number for each row of the result, and the one from `y` a number for each column.",
                 "세 항의 shape이 맞지 않습니다. `x`의 항은 결과의 행마다, `y`의 항은 결과의 열마다 값이 하나씩이어야 합니다.",
             ),
-            when=lambda a: "do not broadcast" in a.error or _both_parts_as_rows(a),
+            when=lambda a: "do not broadcast" in a.error or _parts_turned(a),
         ),
         Slip(
             "middle part once",
@@ -259,6 +265,22 @@ def _both_parts_as_rows(attempt):
                 "거리를 구했습니다. 이 문제에서는 제곱 거리를 반환해야 합니다.",
             ),
             gives=lambda x, y: _three_parts(x, y, -2).sqrt(),
+        ),
+        Slip(
+            "every point against every other",
+            Text(
+                "`x @ x.T` pairs every point of `x` with every other. The first part needs each point only with itself, and so does the last.",
+                "`x @ x.T`는 `x`의 모든 점을 서로 내적합니다. 첫 항과 마지막 항에는 각 점을 자기 자신과 내적한 값만 필요합니다.",
+            ),
+            when=lambda a: torch.equal(a.got, _all_products(*a.args)),
+        ),
+        Slip(
+            "formula for vectors",
+            Text(
+                "`x` and `y` are tables of points, so the line for two vectors does not carry over. The middle part needs a transpose, and the other two are sums of squares.",
+                "`x`와 `y`는 점 여러 개를 담은 표이므로 벡터 두 개의 식을 그대로 쓸 수 없습니다. 가운데 항에는 전치가 필요하고, 나머지 두 항은 제곱의 합입니다.",
+            ),
+            when=lambda a: "inner sizes" in a.error,
         ),
     ],
 )
@@ -300,10 +322,10 @@ def squared_distances(x, y):
         Slip(
             "matrix as a batch of vectors",
             Text(
-                "`@` does not know that you meant five vectors. What does it take any 2-dimensional tensor for?",
-                "벡터 다섯 개라는 의도를 `@`는 알지 못합니다. `@`는 2차원 텐서를 무엇으로 보나요?",
+                "In the last one, `(5, 3)` is not a batch of five vectors. What does `@` take any 2-dimensional tensor for, and what does it do with a batch on the other side?",
+                "마지막 식의 `(5, 3)`은 벡터 다섯 개의 배치가 아닙니다. `@`는 2차원 텐서를 무엇으로 보고, 반대쪽이 배치이면 어떻게 하나요?",
             ),
-            when=lambda a: a.got["(5, 3) @ (5, 3, 4)"] in ((5, 4), (5, 1, 4)),
+            when=lambda a: a.got["(5, 3) @ (5, 3, 4)"] in ((5, 4), (5, 1, 4), "error"),
         ),
     ],
 )
@@ -428,6 +450,14 @@ def predict_einsum_results():
             ),
             gives=lambda images, recipe: torch.einsum("nchw,kd->nkhw", images, recipe),
         ),
+        Slip(
+            "old channels kept",
+            Text(
+                "The result still has the old channels. Which letter stands for the new ones?",
+                "결과에 원래 채널이 남아 있습니다. 새 채널을 나타내는 글자는 무엇인가요?",
+            ),
+            gives=lambda images, recipe: torch.einsum("nchw,kc->nchw", images, recipe),
+        ),
     ],
 )
 def mix_channels(images, recipe):
@@ -482,6 +512,16 @@ def mix_channels(images, recipe):
             ),
             gives=lambda q, k: (
                 q.reshape(q.transpose(1, 2).shape) @ k.reshape(k.permute(0, 2, 3, 1).shape)
+            ),
+        ),
+        Slip(
+            "all dimensions reversed",
+            Text(
+                "`.T` reverses all four dimensions. Swap only the last two.",
+                "`.T`는 네 차원의 순서를 모두 뒤집습니다. 마지막 두 차원만 바꾸세요.",
+            ),
+            when=lambda a: torch.equal(
+                a.got, a.args[0].transpose(1, 2) @ a.args[1].permute(3, 1, 2, 0)
             ),
         ),
     ],
@@ -594,6 +634,14 @@ def _channels_last_patches(image, size):
             ),
             when=lambda a: a.failure == "shape" and a.got.shape[:-1] == (a.args[1] ** 2,),
         ),
+        Slip(
+            "one name twice",
+            Text(
+                "Each dimension needs a name of its own, even when two have the same size. Use two names, and give each its size as a keyword.",
+                "크기가 같아도 차원마다 이름이 달라야 합니다. 이름을 두 개 쓰고, 각각의 크기를 키워드 인자로 주세요.",
+            ),
+            when=lambda a: "duplicate dimension" in a.error,
+        ),
     ],
 )
 def image_to_patches(image, size):
@@ -616,6 +664,12 @@ def _attention(q, k, v, *, sees=lambda t, s: s <= t, power=0.5, hidden=-math.inf
             total = sum(powers) or math.nan
             result.append([_dot(powers, column) / total for column in _columns(values)])
     return like(v, result, v.shape)
+
+
+def _softmax_down_the_columns(q, k, v):
+    positions = torch.arange(q.shape[1])
+    scores = q @ k.transpose(1, 2) / q.shape[2] ** 0.5
+    return scores.masked_fill(positions > positions[:, None], -math.inf).softmax(1) @ v
 
 
 def _wrong_attention(name, message, **mistake):
@@ -651,8 +705,8 @@ def _wrong_attention(name, message, **mistake):
         _wrong_attention(
             "future not hidden",
             Text(
-                "Later words still get a weight. Hide them with minus infinity, not 0, and keep what `masked_fill` returns.",
-                "뒤의 단어가 여전히 가중치를 받습니다. 0이 아니라 음의 무한대로 가리고, `masked_fill`이 반환한 텐서를 써야 합니다.",
+                "Later words still get a weight. Hide them before the softmax, and keep what `masked_fill` returns: it is a copy.",
+                "뒤의 단어가 여전히 가중치를 받습니다. 소프트맥스 전에 가리고, `masked_fill`이 반환한 복사본을 써야 합니다.",
             ),
             sees=lambda t, s: True,
         ),
@@ -667,8 +721,8 @@ def _wrong_attention(name, message, **mistake):
         Slip(
             "whole row hidden",
             Text(
-                "A row that is all minus infinity gives `nan`. Every word may see itself: print your mask.",
-                "한 행이 모두 음의 무한대이면 `nan`이 나옵니다. 어느 단어든 자기 자신은 볼 수 있어야 하니 마스크를 출력해 보세요.",
+                "A row that is all minus infinity gives `nan`. Print your mask: it must be `True` only for later words, and `False` for the word itself.",
+                "한 행이 모두 음의 무한대이면 `nan`이 나옵니다. 마스크를 출력해 보세요. 뒤의 단어만 `True`이고 자기 자신은 `False`여야 합니다.",
             ),
             when=lambda a: a.failure == "value" and a.got.isnan().any(),
         ),
@@ -694,10 +748,31 @@ def _wrong_attention(name, message, **mistake):
                 "Your weights add up to 1 down each column. One word's weights are a row.",
                 "가중치의 합이 열마다 1이 되었습니다. 한 단어의 가중치는 한 행에 들어 있습니다.",
             ),
-            when=lambda a: (
-                a.failure == "value"
-                and torch.allclose(a.got.sum(dim=1), a.args[2].sum(dim=1), atol=1e-4)
+            gives=_softmax_down_the_columns,
+        ),
+        _wrong_attention(
+            "hidden with 0",
+            Text(
+                "A score of 0 still gets a weight. Hide the future with minus infinity.",
+                "점수가 0이어도 가중치는 받습니다. 미래는 음의 무한대로 가리세요.",
             ),
+            hidden=0,
+        ),
+        _wrong_attention(
+            "divided by D",
+            Text(
+                "You divided the scores by `D`. Divide by its square root.",
+                "점수를 `D`로 나눴습니다. `D`의 제곱근으로 나누세요.",
+            ),
+            power=1,
+        ),
+        Slip(
+            "keys not transposed",
+            Text(
+                "The shapes of a product do not fit. Swap only the last two dimensions of `k`; `.T` reverses all three.",
+                "행렬 곱의 shape이 맞지 않습니다. `k`의 마지막 두 차원만 바꾸세요. `.T`는 세 차원의 순서를 모두 뒤집습니다.",
+            ),
+            when=lambda a: "inner sizes" in a.error,
         ),
     ],
 )

@@ -93,11 +93,15 @@ WRONG = {
         ("value", distances("xx[:, None] - x @ y.T + yy"), "middle part once"),
         ("value", distances("(xx[:, None] - 2 * x @ y.T + yy).sqrt()"), "root taken"),
         ("rule", distances("((x[:, None] - y) ** 2).sum(2)")),
+        ("value", distances("xx[:, None] - 2 * x @ y.T + yy[:, None]"), "parts not lined up"),
+        ("value", distances("x @ x.T - 2 * x @ y.T + y @ y.T"), "every point against every other"),
+        ("error", distances("x @ x - 2 * x @ y + y @ y"), "formula for vectors"),
     ],
     "predict_product_shapes": [
         ("value", shapes((2, 3), (2,), (5, 2, 4), (5, 5, 4)), "equal shapes fit"),
         ("value", shapes("error", (2, 1), (5, 2, 4), (5, 5, 4)), "vector stays a column"),
         ("value", shapes("error", (2,), (5, 2, 4), (5, 4)), "matrix as a batch of vectors"),
+        ("value", shapes("error", (2,), (5, 2, 4), "error"), "matrix as a batch of vectors"),
     ],
     "weighted_sums": [
         ("shape", "def weighted_sums(w, v): return w @ v", "three dimensions"),
@@ -124,6 +128,7 @@ WRONG = {
         ("shape", mix("nchw,kc->nhwk")),
         ("shape", mix("nchw,kc->knhw")),
         ("rule", "def mix_channels(x, r): return (x.movedim(1, 3) @ r.T).movedim(3, 1)"),
+        ("shape", mix("nchw,kc->nchw"), "old channels kept"),
     ],
     "head_scores": [
         ("shape", "def head_scores(q, k): return q @ k.transpose(2, 3)", "heads as rows"),
@@ -138,6 +143,11 @@ WRONG = {
             "reshaped, not permuted",
         ),
         ("rule", "def head_scores(q, k): return torch.einsum('bthd,bshd->bhts', q, k)"),
+        (
+            "shape",
+            "def head_scores(q, k): return q.transpose(1, 2) @ k.transpose(1, 2).T",
+            "all dimensions reversed",
+        ),
     ],
     "predict_group_order": [
         (
@@ -160,10 +170,11 @@ WRONG = {
             "rule",
             "def image_to_patches(x, n):\n c, h, w = x.shape\n return x.reshape(c, h // n, n, w // n, n).permute(1, 3, 0, 2, 4).reshape(-1, c * n * n)",
         ),
+        ("error", patches("c (h n) (w n) -> (h w) (c n n)", "n=n"), "one name twice"),
     ],
     "causal_attention": [
         ("value", attention("s.softmax(-1)"), "future not hidden"),
-        ("value", attention("s.masked_fill(future, 0).softmax(-1)"), "future not hidden"),
+        ("value", attention("s.masked_fill(future, 0).softmax(-1)"), "hidden with 0"),
         ("value", attention("s.softmax(-1) * ~future")),
         ("value", attention(future="n < n[:, None]"), "past hidden"),
         ("value", attention(future="n >= n[:, None]"), "whole row hidden"),
@@ -179,6 +190,9 @@ WRONG = {
             attention("s.masked_fill(future, float('-inf')).softmax(1)"),
             "softmax down the columns",
         ),
+        ("value", attention(scores="q @ k.transpose(1, 2) / q.shape[2]"), "divided by D"),
+        ("value", attention(future="n <= n[:, None]"), "whole row hidden"),
+        ("error", attention(scores="q @ k.T"), "keys not transposed"),
     ],
 }
 

@@ -82,6 +82,14 @@ def predict_unfolded_matrix():
     ],
     slips=[
         Slip(
+            "window dimension in the middle",
+            Text(
+                "The dimension inside a window comes last, after the columns, in the shape and in the strides.",
+                "윈도우 안의 차원은 shape에서도 스트라이드에서도 열 차원 뒤, 맨 마지막에 옵니다.",
+            ),
+            when=lambda a: a.got["shape"] == (2, 4, 2),
+        ),
+        Slip(
             "partial window counted",
             Text(
                 "Which rows would a third window need? Does the table have them all?",
@@ -268,6 +276,24 @@ def _frames(x, size, step, strides, offset):
                 x, size, step, (step, x.stride(0)), x.storage_offset()
             ),
         ),
+        Slip(
+            "inner stride still 1",
+            Text(
+                "Each window starts in the right slot. But inside a window, the elements of `x` need not be 1 slot apart either.",
+                "윈도우가 시작하는 칸은 모두 맞습니다. 하지만 윈도우 안에서도 `x`의 원소가 1칸 간격이라는 보장은 없습니다.",
+            ),
+            gives=lambda x, size, step: _frames(
+                x, size, step, (step * x.stride(0), 1), x.storage_offset()
+            ),
+        ),
+        Slip(
+            "tuple for a stride",
+            Text(
+                "`x.stride()` is a tuple, even for a vector. `x.stride(0)` is the number in it.",
+                "`x.stride()`는 벡터에서도 튜플입니다. 그 안의 숫자는 `x.stride(0)`으로 얻습니다.",
+            ),
+            when=lambda a: "whole numbers, but got ((" in a.error,
+        ),
     ],
 )
 def cut_frames(x, size, step):
@@ -337,6 +363,30 @@ def _diagonal(x, k, stride, offset):
             ),
             gives=lambda x, k: _diagonal(x, k, sum(x.stride()), x.storage_offset() + k),
         ),
+        Slip(
+            "layout of a fresh matrix",
+            Text(
+                "Stride `N + 1` and offset `k` fit only a fresh matrix. Work both out from `x.stride()` and `x.storage_offset()`.",
+                "스트라이드 `N + 1`과 오프셋 `k`는 새로 만든 행렬에서만 맞습니다. 둘 다 `x.stride()`와 `x.storage_offset()`으로 계산하세요.",
+            ),
+            gives=lambda x, k: _diagonal(x, k, x.shape[1] + 1, k),
+        ),
+        Slip(
+            "number for a tuple",
+            Text(
+                "`(5)` is only the number 5. The shape and the strides need a comma: `(5,)`.",
+                "`(5)`는 그냥 숫자 5입니다. shape과 스트라이드에는 `(5,)`처럼 쉼표를 붙여야 합니다.",
+            ),
+            when=lambda a: "expected a tuple" in a.error,
+        ),
+        Slip(
+            "wrong length",
+            Text(
+                "The length is wrong. Starting at column `k` leaves fewer columns, but all the rows. Which run out first?",
+                "길이가 틀립니다. `k`번 열에서 시작하면 열은 줄어들지만 행은 그대로입니다. 어느 쪽이 먼저 끝나나요?",
+            ),
+            when=lambda a: a.failure == "shape" and a.got.ndim == 1,
+        ),
     ],
 )
 def strided_diagonal(x, k):
@@ -404,6 +454,24 @@ def _pool(images, size, step):
                 "차원이 남았습니다. 패치 안의 차원은 두 개이고, 둘 다 없애야 합니다.",
             ),
             when=lambda a: a.got.ndim > 4,
+        ),
+        Slip(
+            "batch unfolded",
+            Text(
+                "You unfolded a dimension that is too short. In `(N, C, H, W)`, which two are the rows and the columns?",
+                "너무 짧은 차원을 `unfold`했습니다. `(N, C, H, W)`에서 행과 열은 몇 번 차원인가요?",
+            ),
+            when=lambda a: "does not fit a dimension" in a.error,
+        ),
+        Slip(
+            "patches reduced",
+            Text(
+                "You reduced the dimensions that count the patches. Those inside a patch are the last two.",
+                "패치를 세는 차원을 없앴습니다. 패치 안의 차원은 마지막 두 개입니다.",
+            ),
+            gives=lambda images, size, step: (
+                images.unfold(2, size, step).unfold(3, size, step).amax((2, 3))
+            ),
         ),
     ],
 )
@@ -606,6 +674,14 @@ def _merge(windows, step, combine):
                 "모든 위치를 윈도우 `size`개가 덮는 것은 아닙니다. 예를 들어 첫 위치를 덮는 윈도우는 하나뿐입니다.",
             ),
             gives=lambda windows, step: _merge(windows, step, sum) / windows.shape[1],
+        ),
+        Slip(
+            "float32 zeros",
+            Text(
+                "`torch.zeros` and `torch.ones` give `float32` unless you pass a `dtype`. Give them that of `windows`.",
+                "`torch.zeros`와 `torch.ones`는 `dtype`을 주지 않으면 `float32`가 됩니다. `windows`의 자료형을 넘기세요.",
+            ),
+            when=lambda a: "of one dtype" in a.error,
         ),
     ],
 )

@@ -77,6 +77,11 @@ WRONG = {
             'predict_window_layout = {"shape": (2, 2, 4), "strides": (6, 1, 1)}',
             "new stride is 1",
         ),
+        (
+            "value",
+            'predict_window_layout = {"shape": (2, 4, 2), "strides": (6, 2, 1)}',
+            "window dimension in the middle",
+        ),
     ],
     "moving_average": [
         (
@@ -103,6 +108,12 @@ WRONG = {
         ("aliasing", FRAMES + "x.clone().as_strided(shape, (step, 1))"),
         ("aliasing", FRAMES + "x.contiguous().as_strided(shape, (step, 1))"),
         ("rule", FRAMES + "x.unfold(0, size, step)"),
+        ("value", FRAMES + "x.as_strided(shape, (step * s, 1))", "inner stride still 1"),
+        (
+            "error",
+            FRAMES + "x.as_strided(shape, (step * x.stride(), x.stride()))",
+            "tuple for a stride",
+        ),
     ],
     "strided_diagonal": [
         (
@@ -114,6 +125,17 @@ WRONG = {
         ("value", DIAGONAL + "x.as_strided(shape, (a + b,), start + k)", "k as slots"),
         ("aliasing", DIAGONAL + "x[range(shape[0]), range(k, k + shape[0])]"),
         ("rule", DIAGONAL + "x.diagonal(k)"),
+        ("value", DIAGONAL + "x.as_strided(shape, (n + 1,), k)", "layout of a fresh matrix"),
+        (
+            "error",
+            DIAGONAL + "x.as_strided((min(m, n - k)), (a + b), start + k * b)",
+            "number for a tuple",
+        ),
+        (
+            "shape",
+            DIAGONAL + "x.as_strided((max(min(m, n) - k, 0),), (a + b,), start + k * b)",
+            "wrong length",
+        ),
     ],
     "max_pool": [
         (
@@ -132,6 +154,16 @@ WRONG = {
             "patch not reduced",
         ),
         ("value", POOL + "x.unfold(2, size, step).unfold(3, size, step).amax((4, 5)).clamp(min=0)"),
+        (
+            "error",
+            POOL + "x.unfold(0, size, step).unfold(1, size, step).amax((4, 5))",
+            "batch unfolded",
+        ),
+        (
+            "shape",
+            POOL + "x.unfold(2, size, step).unfold(3, size, step).amax((2, 3))",
+            "patches reduced",
+        ),
     ],
     "convolve": [
         (
@@ -175,6 +207,11 @@ WRONG = {
         ("value", MERGE + "return sums / size", "divided by the size"),
         ("value", MERGE + "return sums / at.bincount().clamp(max=2)"),
         ("dtype", MERGE + "return sums.float() / at.bincount()"),
+        (
+            "error",
+            MERGE + "return sums / zeros.index_add(0, at, torch.ones(count * size))",
+            "float32 zeros",
+        ),
     ],
     "layout_fits": [
         ("value", FITS + "offset + reach < slots", "empty layout refused"),
