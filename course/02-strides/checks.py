@@ -15,6 +15,10 @@ _OFFSET_FORGOTTEN = Text(
     "You started from slot 0, but the first element of this tensor is somewhere else.",
     "0번 칸에서 출발했습니다. 이 텐서의 첫 원소는 다른 칸에 있습니다.",
 )
+_METHOD_NOT_CALLED = Text(
+    "`stride` and `storage_offset` are methods, so they need round brackets: `x.stride(0)`, `x.storage_offset()`.",
+    "`stride`와 `storage_offset`은 메소드이므로 `x.stride(0)`, `x.storage_offset()`처럼 소괄호를 붙여 호출해야 합니다.",
+)
 _STRIDES_FROM_SHAPE = Text(
     "You worked out the steps from the shape, which holds for a new tensor but not for every view. Ask the tensor for its strides.",
     "걸음의 폭을 shape에서 계산했습니다. 새로 만든 텐서라면 맞지만 뷰에서는 다를 수 있으니, 텐서의 스트라이드를 직접 확인하세요.",
@@ -59,6 +63,14 @@ _STRIDES_FROM_SHAPE = Text(
             ),
             when=lambda a: a.got["torch.zeros(4, 2, 5)"] == (2, 5, 1),
         ),
+        Slip(
+            "comma missing",
+            Text(
+                "A vector has one stride, but it still comes in a tuple. A tuple of one item needs its comma, as in `(3,)`.",
+                "벡터는 스트라이드가 하나뿐이어도 튜플로 적습니다. 항목이 하나인 튜플에는 `(3,)`처럼 쉼표가 필요합니다.",
+            ),
+            when=lambda a: a.got["torch.zeros(7)"] == 1,
+        ),
     ],
 )
 def predict_fresh_strides():
@@ -93,13 +105,10 @@ def predict_fresh_strides():
         Slip(
             "strides do not fit the storage",
             Text(
-                "Try your strides on your storage. From the 10, does one step down reach the 11?",
-                "적은 스트라이드로 스토리지를 직접 읽어 보세요. 10에서 아래로 한 걸음 가면 11이 나오나요?",
+                "Try your strides on your storage. From the 10, does one step down reach the 11, and one step right the 20?",
+                "적은 스트라이드로 스토리지를 직접 읽어 보세요. 10에서 아래로 한 걸음 가면 11이, 오른쪽으로 한 걸음 가면 20이 나오나요?",
             ),
-            when=lambda a: (
-                a.got["storage of y"] == a.expected["storage of y"]
-                and a.got["y.stride()"] in ((2, 1), (3, 1))
-            ),
+            when=lambda a: a.got["storage of y"] == a.expected["storage of y"],
         ),
     ],
 )
@@ -135,6 +144,7 @@ def _slot_by_shape(x, index):
         ),
     ],
     slips=[
+        Slip("method not called", _METHOD_NOT_CALLED, when=lambda a: "'method'" in a.error),
         Slip(
             "offset forgotten",
             _OFFSET_FORGOTTEN,
@@ -152,6 +162,16 @@ def _slot_by_shape(x, index):
                 "원소의 값을 반환했습니다. 그 값이 들어 있는 칸의 번호를 반환하세요.",
             ),
             gives=lambda x, index: x[index].item(),
+        ),
+        Slip(
+            "two dimensions assumed",
+            Text(
+                "This tensor is not a matrix. The formula has one term for each dimension, however many there are.",
+                "이 텐서는 행렬이 아닙니다. 공식의 항은 차원이 몇 개이든 차원마다 하나씩입니다.",
+            ),
+            when=lambda a: (
+                a.args[0].ndim != 2 and ("out of range" in a.error or "to unpack" in a.error)
+            ),
         ),
     ],
 )
@@ -194,6 +214,14 @@ def slot_of(x, index):
                 "한 걸음 가서 도착한 칸의 번호를 적었습니다. 스트라이드는 걸음의 폭입니다.",
             ),
             when=lambda a: a.got["strides"] == (3, 6),
+        ),
+        Slip(
+            "values for slots",
+            Text(
+                "You used the values. Strides and the offset count slots, so look up the slot of each value first.",
+                "값을 가지고 계산했습니다. 스트라이드와 오프셋의 단위는 칸이므로, 먼저 각 값이 몇 번 칸에 있는지 찾으세요.",
+            ),
+            when=lambda a: a.got["offset"] == 14 or a.got["strides"] == (78, 75),
         ),
     ],
 )
@@ -292,6 +320,14 @@ def recover_layout(slots):
             ),
             when=lambda a: (a.got["z[0, 1]"], a.got["z[2, 0]"]) in ((8, 64), (32, 256)),
         ),
+        Slip(
+            "wrong row stride",
+            Text(
+                "The width of a slot is right. Which slot holds `z[2, 0]`? Use the strides of `z`.",
+                "한 칸의 크기는 맞습니다. `z[2, 0]`은 몇 번 칸에 있나요? `z`의 스트라이드로 계산해 보세요.",
+            ),
+            when=lambda a: a.got["z[0, 1]"] == 4 and a.got["z[2, 0]"] != 32,
+        ),
     ],
 )
 def predict_pointer_gaps():
@@ -332,6 +368,7 @@ def _matrix_and_position(draw):
             ),
             gives=lambda x, i, j: _slot(x, (i, j)) * 4,
         ),
+        Slip("method not called", _METHOD_NOT_CALLED, when=lambda a: "'method'" in a.error),
         Slip(
             "offset forgotten",
             _OFFSET_FORGOTTEN,
@@ -351,6 +388,14 @@ def _matrix_and_position(draw):
             "strides from the shape",
             _STRIDES_FROM_SHAPE,
             gives=lambda x, i, j: (x.storage_offset() + i * x.shape[1] + j) * x.element_size(),
+        ),
+        Slip(
+            "eight bytes assumed",
+            Text(
+                "The slot is right, but only some dtypes are 8 bytes wide. Ask the tensor for the width.",
+                "칸은 맞게 찾았습니다. 하지만 한 칸이 늘 8바이트인 것은 아닙니다. 한 칸의 크기를 텐서에서 알아내세요.",
+            ),
+            gives=lambda x, i, j: _slot(x, (i, j)) * 8,
         ),
     ],
 )
@@ -512,6 +557,17 @@ _SMALL = (list(range(10, 17)), (2, 2), (3, 1), 1)
             ),
             when=lambda a: a.got == a.args[0].index(a.expected),
         ),
+        Slip(
+            "valid index refused",
+            Text(
+                "This index is in range. A dimension of size 3 allows -3, although it does not allow 3.",
+                "이 인덱스는 범위 안에 있습니다. 크기가 3인 차원에서 3은 쓸 수 없지만 -3은 쓸 수 있습니다.",
+            ),
+            when=lambda a: (
+                a.error.startswith("IndexError")
+                and any(i == -n for i, n in zip(a.args[4], a.args[1], strict=True))
+            ),
+        ),
     ],
 )
 def read_element(storage, shape, strides, offset, index):
@@ -629,6 +685,14 @@ def _has_no_gaps(shape, strides):
                 "마지막 스트라이드가 1이면 한 행 안의 원소는 붙어 있습니다. 하지만 앞 행이 끝난 바로 다음 칸에서 다음 행이 시작하는지도 확인해야 합니다.",
             ),
             when=lambda a: a.got is True and a.args[1][-1] == 1,
+        ),
+        Slip(
+            "size 1 excuses all",
+            Text(
+                "A dimension of size 1 excuses only its own stride. The other dimensions must still step through consecutive slots.",
+                "크기가 1인 차원은 자기 스트라이드만 따지지 않습니다. 나머지 차원은 여전히 칸을 빈틈없이 차례로 읽어야 합니다.",
+            ),
+            when=lambda a: a.got is True and 1 in a.args[0],
         ),
     ],
 )

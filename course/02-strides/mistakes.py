@@ -49,10 +49,12 @@ WRONG = {
         ("value", _fresh((2, 1), (10, 5, 1), (4, 2)), "dtype changes strides"),
         ("value", _fresh((5, 1), (8, 2, 1), (5, 1)), "own size as the stride"),
         ("value", _fresh((2, 1), (2, 5, 1), (2, 1)), "only the next size"),
+        ("value", _fresh((2, 1), (10, 5, 1), (2, 1)).replace("(1,)", "(1)"), "comma missing"),
     ],
     "predict_under_transpose": [
         ("value", _transposed([10, 20, 11, 21, 12, 22], (2, 1)), "transpose moves data"),
         ("value", _transposed([10, 11, 12, 20, 21, 22], (3, 1)), "strides do not fit the storage"),
+        ("value", _transposed([10, 11, 12, 20, 21, 22], (1, 2)), "strides do not fit the storage"),
     ],
     "slot_of": [
         (
@@ -66,12 +68,18 @@ WRONG = {
             "strides from the shape",
         ),
         ("value", _SLOT + "return x[index].item()", "value for the slot"),
-        ("error", _SLOT + "i, j = index\n return i * x.stride(0) + j * x.stride(1)"),
+        ("error", _SLOT + "return x.storage_offset + index[0] * x.stride(0)", "method not called"),
+        (
+            "error",
+            _SLOT + "i, j = index\n return i * x.stride(0) + j * x.stride(1)",
+            "two dimensions assumed",
+        ),
     ],
     "predict_pictured_layout": [
         ("value", _pictured((5, 2)), "strides swapped"),
         ("value", _pictured((2, 1)), "strides of a new tensor"),
         ("value", _pictured((3, 6)), "slots for steps"),
+        ("value", _pictured((78, 75)), "values for slots"),
     ],
     "recover_layout": [
         ("value", _RECOVER + _FITS + "return (a, d), o", "strides swapped"),
@@ -87,6 +95,7 @@ WRONG = {
     "predict_pointer_gaps": [
         ("value", _gaps(1, 8), "slots for bytes"),
         ("value", _gaps(8, 64), "wrong width"),
+        ("value", _gaps(4, 24), "wrong row stride"),
     ],
     "byte_position": [
         ("value", _BYTE + "return (x.storage_offset() + steps) * 4", "four bytes assumed"),
@@ -102,6 +111,8 @@ WRONG = {
             "strides from the shape",
         ),
         ("value", _BYTE + "return (x.storage_offset() + i * x.stride(0) + j) * x.element_size()"),
+        ("error", _BYTE + "return i * x.stride[0] + j * x.stride[1]", "method not called"),
+        ("value", _BYTE + "return (x.storage_offset() + steps) * 8", "eight bytes assumed"),
     ],
     "predict_which_contiguous": [
         ("value", _contiguous(True, False, True, True), "no gaps is enough"),
@@ -149,6 +160,14 @@ WRONG = {
             "rule",
             _READ + "return torch.tensor(storage).as_strided(shape, strides, offset)[index].item()",
         ),
+        (
+            "error",
+            _READ
+            + "if any(abs(i) >= n for i, n in zip(index, shape)): raise IndexError\n "
+            + _IN_RANGE
+            + f"return storage[{_ADDRESS}]",
+            "valid index refused",
+        ),
     ],
     "unravel": [
         (
@@ -172,7 +191,6 @@ WRONG = {
             "no gaps is enough",
         ),
         ("value", _CONTIGUOUS + "return not shape or strides[-1] == 1", "last stride only"),
-        ("value", _CONTIGUOUS + "return 1 in shape or strides == contiguous_strides(shape)"),
         (
             "rule",
             "from mytorch._layout import Layout\n"
@@ -182,6 +200,11 @@ WRONG = {
             "rule",
             "from mytorch import _layout\n"
             "def layout_is_contiguous(a, b): return _layout.Layout(a, b).is_contiguous()",
+        ),
+        (
+            "value",
+            _CONTIGUOUS + "return 1 in shape or strides == contiguous_strides(shape)",
+            "size 1 excuses all",
         ),
     ],
 }

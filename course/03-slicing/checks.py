@@ -1,14 +1,5 @@
 import mytorch as torch
-from autograder.checks.define import (
-    ALL_DTYPES,
-    NO_LOOPS,
-    Checks,
-    Slip,
-    Text,
-    like,
-    plain_python,
-    without,
-)
+from autograder.checks.define import ALL_DTYPES, NO_LOOPS, Checks, Slip, Text, like, plain_python
 
 checks = Checks()
 
@@ -40,6 +31,14 @@ checks = Checks()
                 "위치를 하나만 골라도 슬라이스는 슬라이스입니다. `[7, 8, 9][-1:]`의 결과는 무엇인가요?",
             ),
             when=lambda a: a.got["x[:, 0:1]"] == (3,) or a.got["x[-1:]"] == (4,),
+        ),
+        Slip(
+            "positions miscounted",
+            Text(
+                "List the columns that `0:1` and `::3` pick out of 0, 1, 2, 3. A slice includes its start, but not its stop.",
+                "0, 1, 2, 3번 열 중 `0:1`과 `::3`이 고르는 열을 적어 보세요. `start`는 포함되고 `stop`은 포함되지 않습니다.",
+            ),
+            when=lambda a: a.got["x[:, 0:1]"] == (3, 2) or a.got["x[1, ::3]"] in ((1,), (3,)),
         ),
     ],
 )
@@ -218,6 +217,14 @@ def _board(height, width, is_one):
             ),
             gives=lambda height, width: _board(height, width, lambda i, j: i % 2 < j % 2),
         ),
+        Slip(
+            "rows sliced twice",
+            Text(
+                "Every row is all zeros or all ones. `b[rows][columns]` slices the rows twice; put both slices in one pair of brackets, with a comma.",
+                "행마다 전부 0이거나 전부 1입니다. `b[rows][columns]`는 행을 두 번 자릅니다. 두 슬라이스를 한 대괄호 안에 쉼표로 구분해 적으세요.",
+            ),
+            gives=lambda height, width: _board(height, width, lambda i, j: i % 4 in (1, 2)),
+        ),
     ],
 )
 def checkerboard(height, width):
@@ -318,6 +325,22 @@ def _halved(x, j, convert):
             ),
             when=lambda a: a.failure == "mutated" and a.args[0].dtype == torch.float32,
         ),
+        Slip(
+            "conversion thrown away",
+            Text(
+                "The result is not converted. `to` returns the converted tensor and leaves the old one alone, so keep what it returns.",
+                "결과의 자료형이 바뀌지 않았습니다. `to`는 원래 텐서를 그대로 두고 변환한 텐서를 반환하므로, 반환값을 변수에 담아야 합니다.",
+            ),
+            when=lambda a: a.failure == "dtype" and a.got.dtype == a.args[0].dtype,
+        ),
+        Slip(
+            "halves not written",
+            Text(
+                "The column is unchanged. `=` with a bare name on the left writes nothing into the storage.",
+                "열이 그대로입니다. `=`의 왼쪽에 이름만 있으면 스토리지에는 아무것도 쓰이지 않습니다.",
+            ),
+            gives=lambda x, j: x.to(torch.float32),
+        ),
     ],
 )
 def halve_column(x, j):
@@ -356,8 +379,8 @@ def _matrix_and_rows(draw):
         Slip(
             "saved a view",
             Text(
-                "One row is still there twice. A row kept under another name is only a view, and is overwritten too.",
-                "여전히 같은 행이 두 번 나옵니다. 행을 다른 변수에 담아 두어도 뷰일 뿐이어서 함께 덮어쓰입니다.",
+                "One row is still there twice. The row that is overwritten first needs a copy of its own; another name for it is only a view.",
+                "여전히 같은 행이 두 번 나옵니다. 먼저 덮어쓰이는 행의 복사본이 필요합니다. 다른 변수에 담기만 한 행은 뷰일 뿐입니다.",
             ),
             when=lambda a: (
                 a.failure == "value"
@@ -465,16 +488,16 @@ def _two_parts(draw):
             "`x[0]`과 `x[2]`는 시작하는 칸이 다릅니다. 그래도 달라지지 않는 주소는 무엇일까요?",
         ),
         Text(
-            "Look again at how the storage was reached to measure its bytes.",
-            "앞에서 바이트 수를 잴 때 스토리지를 어떻게 꺼냈는지 다시 보세요.",
+            "Lesson 02 showed two addresses. One belongs to the tensor, and the other to what `untyped_storage()` returns.",
+            "02에서 두 가지 주소를 배웠습니다. 하나는 텐서의 것이고, 다른 하나는 `untyped_storage()`가 반환하는 객체의 것입니다.",
         ),
     ],
     slips=[
         Slip(
             "view missed",
             Text(
-                "These share a storage, wherever in it they start. If you subtract the offset, remember that it counts slots, and an address counts bytes.",
-                "시작하는 칸이 어디이든 두 텐서의 스토리지는 같습니다. 오프셋을 빼서 계산한다면, 오프셋은 칸 단위이고 주소는 바이트 단위라는 점에 주의하세요.",
+                "These share a storage, but start in different slots, and a tensor's `data_ptr()` is the address of its first element. If you subtract the offset, mind that it counts slots, not bytes.",
+                "두 텐서는 스토리지가 같고 시작하는 칸만 다릅니다. 텐서의 `data_ptr()`은 첫 원소의 주소입니다. 오프셋을 빼서 계산한다면, 오프셋은 칸 단위이고 주소는 바이트 단위라는 점에 주의하세요.",
             ),
             when=lambda a: a.got is False,
         ),
@@ -615,15 +638,15 @@ def _layout_and_index(draw):
             (slice(2, 1), 1),
         ]
     ],
-    rules=[plain_python("Layout", "slice"), without("select")],
+    rules=[plain_python()],
     hints=[
         Text(
-            "Go through the items, and keep track of the dimension that the next one applies to.",
-            "항목을 차례로 처리하면서, 다음 항목이 몇 번 차원에 적용될지를 따로 기록하세요.",
+            "Item number `d` belongs to the old dimension `d`. Collect the new sizes and strides in two lists that start empty.",
+            "`d`번 항목은 원래의 `d`번 차원에 적용됩니다. 빈 리스트 두 개에 새 크기와 스트라이드를 모아 보세요.",
         ),
         Text(
-            "An integer moves the offset, and then its size and stride are removed. What is the next dimension's number after that?",
-            "정수는 오프셋을 옮긴 뒤 자기 차원의 크기와 스트라이드를 없앱니다. 그러면 다음 차원은 몇 번이 되나요?",
+            "Both kinds of item move the offset. Which kind adds to the lists? And what about the dimensions that have no item?",
+            "정수와 슬라이스 모두 오프셋을 옮깁니다. 리스트에 값을 추가하는 것은 어느 쪽인가요? 항목이 없는 차원은 어떻게 해야 할까요?",
         ),
         Text(
             "In a dimension of size 3, the integers from -3 to 2 are allowed, and -1 means 2.",
@@ -659,6 +682,14 @@ def _layout_and_index(draw):
                 "없는 차원을 찾았습니다. 정수가 차원을 하나 없애면 그 뒤 차원들의 번호가 하나씩 당겨집니다.",
             ),
             when=lambda a: "tuple index out of range" in a.error or "list index out" in a.error,
+        ),
+        Slip(
+            "last dimensions dropped",
+            Text(
+                "Too few dimensions are left. Those after the end of `index` stay as they are.",
+                "차원이 모자랍니다. `index`에 항목이 없는 뒤쪽 차원은 그대로 남아야 합니다.",
+            ),
+            when=lambda a: len(a.got[0]) < len(a.expected[0]) and len(a.args[3]) < len(a.args[0]),
         ),
     ],
 )

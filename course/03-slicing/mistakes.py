@@ -38,24 +38,25 @@ def index_layout(shape, strides, offset, index):
     return tuple(sizes), tuple(steps), offset
 """
 
-_INDEX_BY_LAYOUT = """
-from mytorch._layout import Layout
+_INDEX_BY_DELETING = """
 def index_layout(shape, strides, offset, index):
-    layout = Layout(shape, strides, offset)
+    sizes, steps = list(shape), list(strides)
     for dim, item in reversed(list(enumerate(index))):
+        picked = range(sizes[dim])[item]
         if isinstance(item, slice):
-            layout = layout.slice(dim, item.start, item.stop, item.step or 1)
+            offset += picked.start * steps[dim]
+            sizes[dim], steps[dim] = len(picked), steps[dim] * picked.step
         else:
-            sizes, steps = list(layout.shape), list(layout.strides)
-            moved = range(sizes.pop(dim))[item] * steps.pop(dim)
-            layout = Layout(tuple(sizes), tuple(steps), layout.offset + moved)
-    return layout
+            offset += picked * steps[dim]
+            del sizes[dim], steps[dim]
+    return tuple(sizes), tuple(steps), offset
 """
 
 WRONG = {
     "predict_slice_shapes": [
         ("value", _shapes((3, 1), (3, 1), (1, 4)), "a column stands upright"),
         ("value", _shapes((3,), (3,), (4,)), "slice of one as an integer"),
+        ("value", _shapes((3,), (3, 2), (1, 4)), "positions miscounted"),
     ],
     "predict_slice_writes": [
         ("value", "predict_slice_writes = [10, 11, 12]", "a slice is a snapshot"),
@@ -86,6 +87,7 @@ WRONG = {
         ("value", _BOARD.format("b.view(-1)[1::2] = 1")),
         ("dtype", _BOARD.format("b[::2, 1::2] = b[1::2, ::2] = 1; b = b.float()"), "default dtype"),
         ("rule", _BOARD.format("for i in range(h): b[i, 1 - i % 2 :: 2] = 1")),
+        ("value", _BOARD.format("b[::2][1::2] = 1; b[1::2][::2] = 1"), "rows sliced twice"),
     ],
     "predict_assigned_fractions": [
         ("value", "predict_assigned_fractions = [2.75, -2.75, 0.5, 40.0]", "assignment widens"),
@@ -104,11 +106,17 @@ WRONG = {
             "def halve_column(x, j):\n r = x.to(torch.float32)\n r[:, j] /= 2\n return r",
             "to did not copy",
         ),
+        ("dtype", "def halve_column(x, j):\n r = x.double()\n r[:, j] /= 2\n return r"),
+        (
+            "dtype",
+            "def halve_column(x, j):\n r = x.clone()\n r.to(torch.float32)\n r[:, j] = r[:, j] / 2\n return r",
+            "conversion thrown away",
+        ),
         (
             "value",
             "def halve_column(x, j):\n r = x.float().clone()\n c = r[:, j]\n c = c / 2\n return r",
+            "halves not written",
         ),
-        ("dtype", "def halve_column(x, j):\n r = x.double()\n r[:, j] /= 2\n return r"),
     ],
     "swap_rows": [
         (
@@ -166,24 +174,16 @@ WRONG = {
         ),
         ("value", _INDEX.replace("[item]", "[item]; start = item"), "negative integer"),
         ("value", _INDEX.replace("range(size)[item]", "item % size")),
-        ("value", _INDEX.replace(" + (slice(None),) * len(shape)", "")),
         (
             "error",
-            _INDEX_BY_LAYOUT.replace(
-                "reversed(list(enumerate(index)))", "enumerate(index)"
-            ).replace(
-                "sizes.pop(dim))[item] * steps.pop(dim)",
-                "sizes[dim])[item] * steps[dim]; del sizes[dim], steps[dim]",
-            ),
+            _INDEX_BY_DELETING.replace("reversed(list(enumerate(index)))", "enumerate(index)"),
             "dimension numbers shifted",
         ),
         (
             "rule",
-            _INDEX_BY_LAYOUT.replace(
-                "Layout(tuple(sizes), tuple(steps), layout.offset + moved)",
-                "layout.select(dim, item)",
-            ),
+            "def index_layout(shape, strides, offset, index):\n y = torch.zeros(999).as_strided(shape, strides, offset)[index]\n return tuple(y.shape), y.stride(), y.storage_offset()",
         ),
+        ("value", _INDEX.replace(" + (slice(None),) * len(shape)", ""), "last dimensions dropped"),
     ],
 }
 
@@ -213,5 +213,5 @@ RIGHT = {
         "def same_storage(a, b): return a.storage().data_ptr() == b.storage().data_ptr()",
     ],
     "slice_layout": [_SLICE],
-    "index_layout": [_INDEX, _INDEX_BY_LAYOUT],
+    "index_layout": [_INDEX, _INDEX_BY_DELETING],
 }

@@ -56,6 +56,14 @@ def _shape_or_error(call):
             ),
             when=lambda a: a.got["x[:, ::2].t().stride()"] in ((2, 1), (1, 2)),
         ),
+        Slip(
+            "slice strides not swapped",
+            Text(
+                "Find the strides of the slice `x[:, ::2]` first, with its step of 2. Then apply the transpose to them.",
+                "먼저 간격이 2인 슬라이스 `x[:, ::2]`의 스트라이드를 구하세요. 전치는 그다음에 적용합니다.",
+            ),
+            when=lambda a: a.got["x[:, ::2].t().stride()"] in ((1, 3), (3, 1), (3, 2)),
+        ),
     ],
 )
 def predict_transposed_write():
@@ -91,6 +99,14 @@ def predict_transposed_write():
                 "`t()`가 있다는 것만 보고 판단하지 않았나요? 기준은 읽는 칸의 순서뿐입니다. 텐서마다 칸 번호를 차례로 적어 보세요.",
             ),
             when=lambda a: a.got["torch.zeros(1, 4).t()"] is False,
+        ),
+        Slip(
+            "square stays contiguous",
+            Text(
+                "A square transpose has the same shape as before. Does it have the same strides?",
+                "정사각 행렬은 전치해도 shape이 같습니다. 스트라이드도 같을까요?",
+            ),
+            when=lambda a: a.got["torch.zeros(4, 4).t()"] is True,
         ),
     ],
 )
@@ -143,13 +159,22 @@ def predict_permuted_shapes():
     }
 
 
+def _unequal_sizes(draw, count):
+    """Sizes that all differ, so that a failing input shows which dimension went where."""
+    return tuple(draw.sample(range(1, 5), count))
+
+
 def _planes_of(rows):
     return [[[pixel[c] for pixel in row] for row in rows] for c in range(len(rows[0][0]))]
 
 
 @checks.function(
     inputs=lambda draw: (
-        draw.tensor(draw.shape(draw.turn((3, 4)), most=4), ALL_DTYPES, distinct=True),
+        draw.tensor(
+            (*draw.shape(draw.turn((0, 1)), most=3), *_unequal_sizes(draw, 3)),
+            ALL_DTYPES,
+            distinct=True,
+        ),
     ),
     examples=[
         (torch.tensor([[[10, 20, 30], [11, 21, 31]], [[12, 22, 32], [13, 23, 33]]]),),
@@ -244,6 +269,22 @@ def _permuted(draw):
             ),
             gives=lambda y, dims: y.permute(dims[::-1]),
         ),
+        Slip(
+            "same order twice more",
+            Text(
+                "Going round again gets back only for some orders. Work out one order that goes straight back.",
+                "같은 순서를 거듭 적용해서 돌아오는 것은 일부 경우뿐입니다. 한 번에 되돌아가는 순서를 구하세요.",
+            ),
+            gives=lambda y, dims: y.permute(dims).permute(dims),
+        ),
+        Slip(
+            "nothing moved",
+            Text(
+                "This returns `y` as it is. The order 0, 1, 2, ... moves nothing, because `permute` numbers the dimensions as they are now.",
+                "`y`가 그대로 반환되었습니다. `permute`의 번호는 지금의 차원을 가리키므로 0, 1, 2, ... 순서로는 아무것도 바뀌지 않습니다.",
+            ),
+            gives=lambda y, dims: y,
+        ),
     ],
 )
 def undo_permute(y, dims):
@@ -310,6 +351,14 @@ def predict_squeezed_shapes():
     ],
     slips=[
         Slip(
+            "nothing squeezed",
+            Text(
+                "No dimension was removed. `squeeze` returns a new view and leaves `pooled` as it was, so use what it returns.",
+                "차원이 하나도 없어지지 않았습니다. `squeeze`는 `pooled`를 그대로 두고 새 뷰를 반환하므로, 그 반환값을 써야 합니다.",
+            ),
+            gives=lambda pooled: pooled,
+        ),
+        Slip(
             "too much squeezed",
             Text(
                 "`N` or `C` is 1 here, and that dimension was removed too. Remove only the last two.",
@@ -346,8 +395,8 @@ def pooled_features(pooled):
             "`a.shape`은 무엇인가요? 차원은 몇 개이고, 번호는 어떻게 되나요?",
         ),
         Text(
-            "Think of Python lists: `cat` is like `a + b`, and `stack` is like `[a, b]`.",
-            "파이썬 리스트로 치면 `cat`은 `a + b`, `stack`은 `[a, b]`와 비슷합니다.",
+            "Write out each result with its brackets. Does laying two vectors end to end need another pair? Does piling them up?",
+            "각 결과를 대괄호까지 직접 적어 보세요. 두 벡터의 끝과 끝을 이으면 대괄호가 한 겹 더 필요한가요? 포개어 쌓으면요?",
         ),
     ],
     slips=[
@@ -379,7 +428,7 @@ def predict_joined_shapes():
 
 
 def _planes(draw):
-    shape = draw.shape(2, most=4)
+    shape = _unequal_sizes(draw, 2)
     return ([draw.tensor(shape, distinct=True) for _ in range(draw.size(1, 5))],)
 
 
@@ -418,6 +467,14 @@ def _planes(draw):
             ),
             gives=lambda planes: torch.stack(planes),
         ),
+        Slip(
+            "list in a list",
+            Text(
+                "`planes` is a list already, so it needs no brackets around it.",
+                "`planes`는 이미 리스트이므로 대괄호로 다시 감쌀 필요가 없습니다.",
+            ),
+            when=lambda a: "must be a tensor, not list" in a.error,
+        ),
     ],
 )
 def image_from_planes(planes):
@@ -426,7 +483,7 @@ def image_from_planes(planes):
 
 
 def _batch_and_photo(draw):
-    n, c, h, w = draw.shape(4, most=3)
+    n, (c, h, w) = draw.size(most=3), _unequal_sizes(draw, 3)
     return draw.tensor((n, c, h, w), low=1), draw.tensor((h, w, c), high=-1, distinct=True)
 
 
@@ -472,6 +529,22 @@ def _batch_and_photo(draw):
                 "사진이 배치의 맨 앞에 들어갔습니다. 맨 뒤에 와야 합니다.",
             ),
             gives=lambda batch, photo: like(batch, [_planes_of(photo.tolist()), *batch.tolist()]),
+        ),
+        Slip(
+            "tensors not in a list",
+            Text(
+                "The tensors to join go in one list, as in `torch.cat([a, b])`.",
+                "합칠 텐서는 `torch.cat([a, b])`처럼 리스트 하나에 담아 넘깁니다.",
+            ),
+            when=lambda a: "expected a list or tuple" in a.error,
+        ),
+        Slip(
+            "wrong count for permute",
+            Text(
+                "`permute` needs one number for each dimension: three before `unsqueeze`, and four after it.",
+                "`permute`에는 차원 수만큼 숫자가 필요합니다. `unsqueeze` 전에는 세 개, 후에는 네 개입니다.",
+            ),
+            when=lambda a: "permute needs" in a.error,
         ),
     ],
 )
@@ -523,6 +596,19 @@ def _layout_and_order(draw):
         ),
     ],
     slips=[
+        Slip(
+            "negative twin missed",
+            Text(
+                "These numbers all differ, yet two of them name the same dimension. Convert the negative ones before you compare.",
+                "숫자는 모두 다르지만 그중 둘이 같은 차원을 가리킵니다. 음수를 먼저 바꾼 다음에 비교하세요.",
+            ),
+            when=lambda a: (
+                len(a.args[0])
+                == len(a.args[3])
+                == len(set(a.args[3]))
+                > len({dim % len(a.args[0]) for dim in a.args[3]})
+            ),
+        ),
         Slip(
             "numbers as destinations",
             Text(
@@ -600,6 +686,14 @@ def _layout_and_place(draw):
             when=lambda a: (
                 a.failure == "value" and a.got[0] == a.expected[0] and a.got[1] != a.expected[1]
             ),
+        ),
+        Slip(
+            "no next dimension",
+            Text(
+                "A dimension was looked up that is not there. Make `dim` a position in the result first; if it is the last, no dimension follows it.",
+                "없는 차원을 찾았습니다. 먼저 `dim`을 결과에서의 위치로 바꾸세요. 그 위치가 맨 뒤이면 뒤에 오는 차원이 없습니다.",
+            ),
+            when=lambda a: "tuple index out of range" in a.error or "list index out" in a.error,
         ),
     ],
 )

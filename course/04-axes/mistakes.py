@@ -52,11 +52,12 @@ WRONG = {
         ("value", _write([[11, 12, 13], [21, 22, 23]], (2, 1)), "transpose moves data"),
         ("value", _write([[11, 99, 13], [21, 22, 23]], (2, 3)), "same index in both"),
         ("value", _write([[11, 12, 13], [99, 22, 23]], (1, 2)), "strides of a packed matrix"),
+        ("value", _write([[11, 12, 13], [99, 22, 23]], (1, 3)), "slice strides not swapped"),
     ],
     "predict_transposed_contiguity": [
         ("value", _contiguity(True, True, True, True), "transpose is a fresh tensor"),
         ("value", _contiguity(False, False, False, True), "transpose is never contiguous"),
-        ("value", _contiguity(False, True, True, True)),
+        ("value", _contiguity(False, True, True, True), "square stays contiguous"),
     ],
     "predict_permuted_shapes": [
         ("value", _permuted((5, 7, 6), (6, 7, 5), (6, 5), (6, 5)), "three numbers for a matrix"),
@@ -71,7 +72,7 @@ WRONG = {
             "numbers as destinations",
         ),
         ("error", "def channels_first(x): return x.permute(2, 0, 1)", "one case only"),
-        ("shape", "def channels_first(x): return x.movedim(-1, 0)"),
+        ("value", "def channels_first(x): return x.movedim(-1, 0)"),
         ("value", "def channels_first(x): return x.reshape(x.movedim(-1, -3).shape)"),
         ("aliasing", "def channels_first(x): return x.movedim(-1, -3).clone()"),
     ],
@@ -82,11 +83,16 @@ WRONG = {
             "def undo_permute(y, dims): return y.permute(dims[::-1])",
             "order read backwards",
         ),
-        ("shape", "def undo_permute(y, dims): return y.permute(dims).permute(dims)"),
         (
             "shape",
             "def undo_permute(y, dims): return y.permute(sorted(range(y.ndim), key=y.size))",
         ),
+        (
+            "shape",
+            "def undo_permute(y, dims): return y.permute(dims).permute(dims)",
+            "same order twice more",
+        ),
+        ("shape", "def undo_permute(y, dims): return y.permute(sorted(dims))", "nothing moved"),
     ],
     "predict_squeezed_shapes": [
         ("value", _squeezed((32, 5), (1, 5), (1, 5), (1, 5, 1)), "bare squeeze is safe"),
@@ -102,6 +108,11 @@ WRONG = {
         ("shape", "def pooled_features(p): return p.squeeze(-1)", "too little squeezed"),
         ("error", "def pooled_features(p): return p.squeeze(2).squeeze(3)", "old number used"),
         ("aliasing", "def pooled_features(p): return p[:, :, 0, 0].clone()"),
+        (
+            "shape",
+            "def pooled_features(p):\n p.squeeze(3)\n p.squeeze(2)\n return p",
+            "nothing squeezed",
+        ),
     ],
     "predict_joined_shapes": [
         ("value", _joined((6, 1), (2, 3), (3, 2)), "vector as a column"),
@@ -113,6 +124,7 @@ WRONG = {
         ("shape", "def image_from_planes(p): return torch.stack(p)", "channels first"),
         ("shape", "def image_from_planes(p): return torch.stack(p).transpose(0, 2)"),
         ("rule", "def image_from_planes(p): return torch.cat([m.unsqueeze(2) for m in p], 2)"),
+        ("error", "def image_from_planes(p): return torch.stack([p], dim=2)", "list in a list"),
     ],
     "add_photo": [
         (
@@ -133,6 +145,16 @@ WRONG = {
         ),
         ("value", "def add_photo(b, p): return torch.cat([b, p.reshape(b[:1].shape)])"),
         ("rule", "def add_photo(b, p): return torch.stack([*b, p.permute(2, 0, 1)])"),
+        (
+            "error",
+            "def add_photo(b, p): return torch.cat(b, p.permute(2, 0, 1)[None])",
+            "tensors not in a list",
+        ),
+        (
+            "error",
+            "def add_photo(b, p): return torch.cat([b, p.unsqueeze(0).permute(2, 0, 1)])",
+            "wrong count for permute",
+        ),
     ],
     "permute_layout": [
         ("value", _PERMUTE.replace("strides[d]", "strides[k]"), "strides left behind"),
@@ -141,7 +163,6 @@ WRONG = {
             _PERMUTE.replace("k, d in enumerate", "d, k in enumerate"),
             "numbers as destinations",
         ),
-        ("value", _PERMUTE.replace("d % n for", "d for")),
         ("error", _PERMUTE.replace("len(dims) != n or ", "")),
         ("value", _PERMUTE.replace("(new_strides), offset", "(new_strides), 0")),
         ("type", _PERMUTE.replace("tuple(", "list(")),
@@ -149,6 +170,7 @@ WRONG = {
             "rule",
             "def permute_layout(shape, strides, offset, dims):\n y = torch.zeros(2000).as_strided(shape, strides, offset).permute(dims)\n return tuple(y.shape), y.stride(), offset",
         ),
+        ("value", _PERMUTE.replace("d % n for", "d for"), "negative twin missed"),
     ],
     "unsqueeze_layout": [
         (
@@ -158,6 +180,7 @@ WRONG = {
         ),
         ("value", _UNSQUEEZE.replace("shape[dim] * strides[dim]", "1"), "another stride"),
         ("value", _UNSQUEEZE.replace("range(len(shape) + 1)[dim]", "dim % (len(shape) + 1)")),
+        ("error", _UNSQUEEZE.replace("1 if dim == len(shape) else ", ""), "no next dimension"),
     ],
 }
 
