@@ -276,6 +276,14 @@ def predict_view_copy_error():
             ),
             when=_view_refused,
         ),
+        Slip(
+            "left flat",
+            Text(
+                "The zeros are in the right places. Now give the result the shape of `x` again.",
+                "0은 제자리에 들어갔습니다. 이제 결과를 `x`의 shape으로 되돌리세요.",
+            ),
+            gives=lambda x, k: like(x, [value if n % k else 0 for n, value in enumerate(_read(x))]),
+        ),
     ],
 )
 def zero_every(x, k):
@@ -326,6 +334,22 @@ def zero_every(x, k):
             ),
             when=_view_refused,
         ),
+        Slip(
+            "height and width swapped",
+            Text(
+                "The channels are first, but height and width have changed places too. One swap cannot turn `(H, W, C)` into `(C, H, W)`.",
+                "채널은 맨 앞으로 왔지만 높이와 너비도 서로 바뀌었습니다. 한 번 맞바꿔서는 `(H, W, C)`를 `(C, H, W)`로 만들 수 없습니다.",
+            ),
+            gives=lambda bad: bad.reshape(*bad.shape[1:], len(bad)).transpose(0, 2),
+        ),
+        Slip(
+            "permuted the other way",
+            Text(
+                "You got the picture back, but `permute` went the wrong way. Its numbers say where each dimension comes from.",
+                "원래 그림은 되찾았지만 `permute`의 방향이 반대입니다. `permute`에는 각 차원을 어디에서 가져올지를 적습니다.",
+            ),
+            gives=lambda bad: bad.reshape(*bad.shape[1:], len(bad)).permute(1, 2, 0),
+        ),
     ],
 )
 def unscramble(bad):
@@ -335,7 +359,9 @@ def unscramble(bad):
 
 def _words_and_heads(draw):
     heads, d = draw.turn(((2, 3), (3, 2), (4, 2), (1, 3), (3, 1), (2, 2)))
-    return draw.tensor((draw.size(1, 3), draw.size(2, 4), heads * d), distinct=True), heads
+    # With as many words as heads, a missing transpose would not show in the shape.
+    words = draw.choice([n for n in (2, 3, 4) if n != heads])
+    return draw.tensor((draw.size(1, 3), words, heads * d), distinct=True), heads
 
 
 @checks.function(
@@ -369,6 +395,22 @@ def _words_and_heads(draw):
                 "카드를 돌리듯 값을 헤드마다 하나씩 번갈아 주었습니다. 헤드 하나는 이웃한 값 `d`개를 받아야 합니다. 나눌 때 적은 두 크기의 순서를 확인하세요.",
             ),
             gives=lambda x, heads: x.reshape(*x.shape[:2], -1, heads).permute(0, 3, 1, 2),
+        ),
+        Slip(
+            "split only",
+            Text(
+                "The split is right, and gives `(B, T, heads, d)`. Now reorder the dimensions.",
+                "`(B, T, heads, d)`로 나누는 데까지는 맞았습니다. 이제 차원의 순서를 바꾸세요.",
+            ),
+            gives=lambda x, heads: x.reshape(*x.shape[:2], heads, -1),
+        ),
+        Slip(
+            "needless copy",
+            Text(
+                "Splitting and reordering work on any strides, so nothing here needs `contiguous()` or `clone()`.",
+                "나누기와 순서 바꾸기는 스트라이드가 어떻든 뷰로 됩니다. `contiguous()`나 `clone()`은 필요 없습니다.",
+            ),
+            when=lambda a: a.failure == "aliasing",
         ),
     ],
 )
@@ -433,6 +475,14 @@ def _side_by_side(values):
             ),
             when=_view_refused,
         ),
+        Slip(
+            "split in the order of the result",
+            Text(
+                "You split `x` as (row, half, column), the order of the result. Split it in the order in which `x` is read: what changes slowest goes first.",
+                "`x`를 결과의 순서인 (행, 절반, 열)로 나누었습니다. 나눌 때는 `x`를 읽는 순서를 따르세요. 가장 느리게 바뀌는 것이 첫 차원입니다.",
+            ),
+            gives=lambda x: x.reshape(3, 2, 4).transpose(0, 1).reshape(3, 8),
+        ),
     ],
 )
 def reshape_practice(x):
@@ -493,6 +543,14 @@ def _shape_and_count(draw):
                 "반환한 shape의 크기를 모두 곱해 보세요. `numel`과 다릅니다.",
             ),
             when=lambda a: min(a.got) >= 0 and prod(a.got) != a.args[1],
+        ),
+        Slip(
+            "float size",
+            Text(
+                "`/` always gives a float. Sizes are ints, so divide with `//`.",
+                "`/`의 결과는 언제나 실수입니다. 크기는 정수여야 하므로 `//`로 나누세요.",
+            ),
+            when=lambda a: float in map(type, a.got),
         ),
     ],
 )
@@ -558,6 +616,16 @@ def _runs(shape, strides):
                 "반복문이 끝날 때 만들고 있던 구간이 빠졌습니다.",
             ),
             gives=lambda shape, strides: _runs(shape, strides)[:-1],
+        ),
+        Slip(
+            "step of the outer dimension",
+            Text(
+                "The lengths are right, but a step is not. When a dimension joins a run, the run keeps the step that it had.",
+                "길이는 맞지만 간격이 틀렸습니다. 구간에 차원을 하나 더 합쳐도 간격은 그대로입니다.",
+            ),
+            when=lambda a: (
+                a.failure == "value" and [run[0] for run in a.got] == [run[0] for run in a.expected]
+            ),
         ),
     ],
 )
@@ -631,6 +699,22 @@ def _layout_and_new_shape(draw):
                 "이 뷰는 만들 수 없습니다. 새 차원 하나가 두 구간에 걸칩니다. 크기의 곱이 각 구간의 길이와 정확히 같아야 합니다.",
             ),
             when=lambda a: a.failure == "type" and a.expected is None,
+        ),
+        Slip(
+            "strides reversed",
+            Text(
+                "The strides are in reverse order. You worked from the right, so turn the result round at the end.",
+                "스트라이드의 순서가 거꾸로입니다. 오른쪽부터 계산했으니 마지막에 다시 뒤집으세요.",
+            ),
+            when=lambda a: a.failure == "value" and a.got == a.expected[::-1],
+        ),
+        Slip(
+            "runs unpacked",
+            Text(
+                "These runs are not pairs. Write `for run in ...`, and read `run.length` and `run.step`.",
+                "이 구간은 쌍이 아닙니다. `for run in ...`으로 하나씩 받아 `run.length`와 `run.step`을 읽으세요.",
+            ),
+            when=lambda a: "too many values to unpack" in a.error,
         ),
     ],
 )

@@ -85,7 +85,11 @@ WRONG = {
             "def zero_every(x, k):\n y = x.clone()\n y.view(-1)[::k] = 0\n return y",
             "clone is not contiguous",
         ),
-        ("shape", "def zero_every(x, k):\n y = x.clone().reshape(-1)\n y[::k] = 0\n return y"),
+        (
+            "shape",
+            "def zero_every(x, k):\n y = x.clone().reshape(-1)\n y[::k] = 0\n return y",
+            "left flat",
+        ),
     ],
     "unscramble": [
         (
@@ -111,6 +115,16 @@ WRONG = {
             "error",
             "def unscramble(b):\n c, h, w = b.shape\n return b.reshape(h, w, 3).permute(2, 0, 1)",
         ),
+        (
+            "shape",
+            "def unscramble(b):\n c, h, w = b.shape\n return b.reshape(h, w, c).transpose(0, 2)",
+            "height and width swapped",
+        ),
+        (
+            "shape",
+            "def unscramble(b):\n c, h, w = b.shape\n return b.reshape(h, w, c).permute(1, 2, 0)",
+            "permuted the other way",
+        ),
     ],
     "split_heads": [
         (
@@ -123,11 +137,12 @@ WRONG = {
             "def split_heads(x, n): return x.view(*x.shape[:2], -1, n).permute(0, 3, 1, 2)",
             "heads dealt like cards",
         ),
-        ("value", "def split_heads(x, n): return x.view(*x.shape[:2], n, -1)"),
         (
             "aliasing",
             "def split_heads(x, n): return x.contiguous().view(*x.shape[:2], n, -1).transpose(1, 2)",
+            "needless copy",
         ),
+        ("shape", "def split_heads(x, n): return x.view(*x.shape[:2], n, -1)", "split only"),
     ],
     "reshape_practice": [
         ("value", "def reshape_practice(x): return x.view(3, 8)", "plain view"),
@@ -150,7 +165,11 @@ WRONG = {
             "def reshape_practice(x): return x.view(2, 3, 4).transpose(0, 1).view(3, 8)",
             "merged with view",
         ),
-        ("value", "def reshape_practice(x): return x.view(3, 2, 4).transpose(0, 1).reshape(3, 8)"),
+        (
+            "value",
+            "def reshape_practice(x): return x.view(3, 2, 4).transpose(0, 1).reshape(3, 8)",
+            "split in the order of the result",
+        ),
     ],
     "fill_shape": [
         (
@@ -168,6 +187,13 @@ WRONG = {
             "rule",
             "def fill_shape(shape, numel): return tuple(torch.zeros(numel).view(shape).shape)",
         ),
+        (
+            "type",
+            _FILL.format(two="shape.count(-1) > 1", count="prod(filled) != numel").replace(
+                "//", "/"
+            ),
+            "float size",
+        ),
     ],
     "find_runs": [
         ("value", _RUNS.format(needed=_NEEDED, result="runs[::-1]"), "first to last"),
@@ -177,6 +203,11 @@ WRONG = {
             "rule",
             _LAYOUT
             + "def find_runs(a, b): return [(r.length, r.step) for r in Layout(a, b).runs()]",
+        ),
+        (
+            "value",
+            _RUNS.format(needed=_NEEDED, result="runs").replace("runs[-1][1]", "strides[i]"),
+            "step of the outer dimension",
         ),
     ],
     "view_strides": [
@@ -202,6 +233,18 @@ WRONG = {
             "rule",
             _LAYOUT + "def view_strides(shape, strides, new):\n"
             " found = Layout(shape, strides).view(new)\n return found and found.strides",
+        ),
+        (
+            "value",
+            _LAYOUT
+            + "def view_strides(shape, strides, new):\n found = Layout(shape, strides).view(new)\n return found and found.strides[::-1]",
+            "strides reversed",
+        ),
+        (
+            "error",
+            _LAYOUT
+            + "def view_strides(shape, strides, new):\n for n, step in Layout(shape, strides).runs(): pass",
+            "runs unpacked",
         ),
     ],
 }

@@ -33,6 +33,14 @@ checks = Checks()
             ),
             when=lambda a: a.got["x[1]"] == a.got["x[[1]]"],
         ),
+        Slip(
+            "comma left out",
+            Text(
+                "A tuple of one item needs its comma: `(7)` is only the number 7, and `(7,)` is a shape.",
+                "항목이 하나인 튜플에는 쉼표가 필요합니다. `(7)`은 그냥 숫자 7이고, `(7,)`이 shape입니다.",
+            ),
+            when=lambda a: float in map(type, a.got.values()),
+        ),
     ],
 )
 def predict_list_shapes():
@@ -67,6 +75,14 @@ def predict_list_shapes():
             ),
             when=lambda a: "dimension 0" in a.error and "index" in a.error,
         ),
+        Slip(
+            "list without brackets",
+            Text(
+                "Each comma starts the index of another dimension. The column numbers need square brackets of their own.",
+                "쉼표를 찍을 때마다 다음 차원의 인덱스가 됩니다. 열 번호들은 대괄호로 한 번 더 묶으세요.",
+            ),
+            when=lambda a: "the index has 5 dimensions" in a.error,
+        ),
     ],
 )
 def shuffle_cols(x):
@@ -96,6 +112,14 @@ def shuffle_cols(x):
             ),
             when=lambda a: a.failure == "shape" and len(a.got) == len(a.expected) - 1,
         ),
+        Slip(
+            "started past the end",
+            Text(
+                "With `M` rows, the last one is row `M - 1`.",
+                "행이 `M`개이면 마지막 행은 `M - 1`번입니다.",
+            ),
+            when=lambda a: f"index {len(a.args[0])} is out of range for dimension 0" in a.error,
+        ),
     ],
 )
 def reverse_rows(x):
@@ -109,8 +133,8 @@ def reverse_rows(x):
             "더 간단한 경우부터 생각해 보세요. `x[[0], [1]]`은 무엇일까요?",
         ),
         Text(
-            "PyTorch walks along both lists at the same time.",
-            "PyTorch는 두 리스트를 나란히, 동시에 읽어 나갑니다.",
+            "Now add one number to each list. Does that add one point, or a whole row and a whole column? Only one of these could pick scattered points.",
+            "이제 두 리스트에 수를 하나씩 더 넣어 보세요. 점이 하나 늘까요, 행과 열이 통째로 늘까요? 흩어진 점을 고를 수 있는 것은 둘 중 하나뿐입니다.",
         ),
     ],
     slips=[
@@ -151,6 +175,34 @@ def predict_two_lists():
             "행 번호 세 개를 한 리스트에, 열 번호 세 개를 다른 리스트에 모으세요.",
         ),
     ],
+    slips=[
+        Slip(
+            "one list for each point",
+            Text(
+                "Write one list for each dimension, not one for each point: all the row numbers, then all the column numbers.",
+                "리스트는 점마다 하나가 아니라 차원마다 하나씩 적습니다. 행 번호를 모은 리스트, 열 번호를 모은 리스트 순입니다.",
+            ),
+            when=lambda a: "the index has 3 dimensions" in a.error,
+        ),
+        Slip(
+            "lists swapped",
+            Text(
+                "The row numbers go in the first list, and the column numbers in the second.",
+                "행 번호는 첫 번째 리스트에, 열 번호는 두 번째 리스트에 적습니다.",
+            ),
+            when=lambda a: "index 3 is out of range for dimension 1" in a.error,
+        ),
+        Slip(
+            "slice for a list",
+            Text(
+                "That is a block. Rows and columns are read in pairs only when both are lists in the same brackets.",
+                "블록을 골랐습니다. 행과 열이 짝을 이루려면 대괄호 한 쌍 안에 둘 다 리스트로 적어야 합니다.",
+            ),
+            when=lambda a: (
+                a.failure == "shape" and a.got.ndim == 2 and len(a.got) == 3 and a.got.shape[1] >= 3
+            ),
+        ),
+    ],
 )
 def take_one_elem_per_col(x):
     rows = x.tolist()
@@ -172,6 +224,16 @@ def _square_and_vector(draw):
         Text(
             "The points are (0, 0), (1, 1), (2, 2) and so on. What are the row list and the column list?",
             "바꿀 점은 (0, 0), (1, 1), (2, 2), ...입니다. 행 리스트와 열 리스트는 각각 무엇일까요?",
+        ),
+    ],
+    slips=[
+        Slip(
+            "written to a copy",
+            Text(
+                "Nothing changed. `y[rows][columns] = ...` first reads a copy, and writes into that. Put both lists in one pair of brackets.",
+                "바뀐 것이 없습니다. `y[rows][columns] = ...`는 먼저 복사본을 읽고 거기에 씁니다. 두 리스트를 대괄호 한 쌍 안에 적으세요.",
+            ),
+            gives=lambda x, values: x,
         ),
     ],
 )
@@ -212,6 +274,22 @@ def set_diagonal(x, values):
             ),
             gives=lambda x: torch.tensor([[float(k in x) for k in range(max(x) + 1)] for _ in x]),
         ),
+        Slip(
+            "one column short",
+            Text(
+                "There is no column for the largest class. Classes count from 0.",
+                "가장 큰 클래스가 들어갈 열이 없습니다. 클래스 번호는 0부터 셉니다.",
+            ),
+            when=lambda a: f"empty dimension of shape ({len(a.args[0])}, 0)" in a.error,
+        ),
+        Slip(
+            "classes as rows",
+            Text(
+                "The class numbers were used as row numbers. They are the column list, and you need a row list before it.",
+                "클래스 번호를 행 번호로 썼습니다. 클래스 번호는 열 리스트이고, 그 앞에 행 리스트가 있어야 합니다.",
+            ),
+            when=lambda a: f"index {max(a.args[0])} is out of range for dimension 0" in a.error,
+        ),
     ],
 )
 def make_one_hot(x):
@@ -248,6 +326,14 @@ def make_one_hot(x):
                 "양수인 원소의 개수를 구했습니다. 마스크가 아니라 원소를 더하세요.",
             ),
             gives=lambda x: sum(value > 0 for value in x.flatten().tolist()),
+        ),
+        Slip(
+            "built-in sum",
+            Text(
+                "Python's own `sum(t)` is a loop, and gives a plain 0 when nothing was picked. Use the method, `t.sum()`.",
+                "파이썬 내장 함수 `sum(t)`는 반복문이고, 고른 원소가 없으면 텐서가 아닌 0을 반환합니다. 메소드 `t.sum()`을 쓰세요.",
+            ),
+            when=lambda a: "'int' object has no attribute 'item'" in a.error,
         ),
     ],
 )
@@ -316,6 +402,14 @@ def predict_chained_write():
                 "바뀐 것이 없습니다. 0이 여전히 복사본에 쓰이고 있습니다.",
             ),
             gives=lambda records, limit: records,
+        ),
+        Slip(
+            "whole rows zeroed",
+            Text(
+                "The whole row of each late student became 0. Only column 1 should.",
+                "늦게 낸 학생의 행 전체가 0이 되었습니다. 1번 열만 바꿔야 합니다.",
+            ),
+            gives=lambda records, limit: records * (records[:, :1] <= limit),
         ),
     ],
 )
@@ -388,6 +482,30 @@ def _labels(draw):
                 "겹치는 레이블이 여전히 한 번만 세어집니다.",
             ),
             gives=lambda labels, n: torch.tensor([int(k in labels.tolist()) for k in range(n)]),
+        ),
+        Slip(
+            "amounts do not fit",
+            Text(
+                "The amounts must be an `int64` tensor with a 1 for each label.",
+                "더할 값은 레이블마다 1이 하나씩 든 `int64` 텐서여야 합니다.",
+            ),
+            when=lambda a: "index_add" in a.error and "needs" in a.error,
+        ),
+        Slip(
+            "labels added up",
+            Text(
+                "You added up the labels themselves. To count, each label must add 1.",
+                "레이블의 값을 더했습니다. 개수를 세려면 레이블마다 1을 더해야 합니다.",
+            ),
+            gives=lambda labels, n: torch.tensor([k * labels.tolist().count(k) for k in range(n)]),
+        ),
+        Slip(
+            "underscore left out",
+            Text(
+                "Every count is still 0. Without its underscore, `index_add` returns a new tensor and leaves `counts` alone.",
+                "개수가 모두 0 그대로입니다. 밑줄이 없는 `index_add`는 새 텐서를 반환할 뿐 `counts`를 바꾸지 않습니다.",
+            ),
+            gives=lambda labels, n: torch.zeros(n, dtype=torch.int64),
         ),
     ],
 )

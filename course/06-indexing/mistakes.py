@@ -7,6 +7,11 @@ WRONG = {
             'predict_list_shapes = {"x[1]": (4,), "x[[1]]": (4,), "x[:, [0, 0, 0, 3, 3]]": (3, 5)}',
             "list of one as an integer",
         ),
+        (
+            "value",
+            'predict_list_shapes = {"x[1]": (4), "x[[1]]": (1, 4), "x[:, [0, 0, 0, 3, 3]]": (3, 5)}',
+            "comma left out",
+        ),
     ],
     "shuffle_cols": [
         (
@@ -23,6 +28,7 @@ WRONG = {
         ),
         ("rule", "def shuffle_cols(x): return torch.shuffle_cols(x)", "model answer"),
         ("type", "def shuffle_cols(x): print(x[:, [0, 0, 2, 1]])", "no return"),
+        ("error", "def shuffle_cols(x): return x[:, 0, 0, 2, 1]", "list without brackets"),
     ],
     "reverse_rows": [
         ("error", "def reverse_rows(x): return x[[2, 1, 0]]", "size from the example"),
@@ -30,6 +36,11 @@ WRONG = {
         ("shape", "def reverse_rows(x): return x[torch.arange(len(x) - 1, 0, -1)]", "row 0 missed"),
         ("rule", "def reverse_rows(x): return x.flip(0)"),
         ("rule", "def reverse_rows(x): return torch.tensor(x.tolist()[::-1], dtype=x.dtype)"),
+        (
+            "error",
+            "def reverse_rows(x): return x[torch.arange(len(x), 0, -1)]",
+            "started past the end",
+        ),
     ],
     "predict_two_lists": [
         ("value", "predict_two_lists = [[11, 13], [31, 33]]", "two lists as a block"),
@@ -49,6 +60,13 @@ WRONG = {
             "dimension of size 1",
         ),
         ("rule", "def take_one_elem_per_col(x): return torch.stack([x[1, 0], x[0, 1], x[3, 2]])"),
+        (
+            "error",
+            "def take_one_elem_per_col(x): return x[[1, 0], [0, 1], [3, 2]]",
+            "one list for each point",
+        ),
+        ("error", "def take_one_elem_per_col(x): return x[[0, 1, 2], [1, 0, 3]]", "lists swapped"),
+        ("shape", "def take_one_elem_per_col(x): return x[[1, 0, 3], :3]", "slice for a list"),
     ],
     "set_diagonal": [
         (
@@ -60,6 +78,11 @@ WRONG = {
         (
             "rule",
             "def set_diagonal(x, v):\n y = x.clone()\n for i in range(len(v)): y[i, i] = v[i]\n return y",
+        ),
+        (
+            "value",
+            "def set_diagonal(x, v):\n y, i = x.clone(), range(len(v))\n y[i][i] = v\n return y",
+            "written to a copy",
         ),
     ],
     "make_one_hot": [
@@ -78,6 +101,16 @@ WRONG = {
         (
             "rule",
             "def make_one_hot(x):\n y = torch.zeros(len(x), max(x) + 1)\n for n, c in enumerate(x): y[n, c] = 1\n return y",
+        ),
+        (
+            "error",
+            "def make_one_hot(x):\n y = torch.zeros(len(x), max(x))\n y[range(len(x)), x] = 1\n return y",
+            "one column short",
+        ),
+        (
+            "error",
+            "def make_one_hot(x):\n y = torch.zeros(len(x), max(x) + 1)\n y[x] = 1\n return y",
+            "classes as rows",
         ),
     ],
     "sum_positive_entries": [
@@ -100,6 +133,7 @@ WRONG = {
             "rule",
             "def helper(v): return sum(max(a, 0) for a in v)\ndef sum_positive_entries(x): return int(helper(x.flatten()))",
         ),
+        ("error", "def sum_positive_entries(x): return sum(x[x > 0]).item()", "built-in sum"),
     ],
     "predict_chained_write": [
         ("value", "predict_chained_write = [[1, 0], [3, 4], [5, 0]]", "mask gives a view"),
@@ -119,6 +153,11 @@ WRONG = {
             "def zero_late_scores(r, limit):\n r = r.clone()\n r[r[:, 0] > limit, -1] = 0\n return r",
         ),
         ("mutated", "def zero_late_scores(r, limit):\n r[r[:, 0] > limit, 1] = 0\n return r"),
+        (
+            "value",
+            "def zero_late_scores(r, limit):\n r = r.clone()\n r[r[:, 0] > limit] = 0\n return r",
+            "whole rows zeroed",
+        ),
     ],
     "predict_repeated_index": [
         ("value", "predict_repeated_index = [1, 0, 2, 0]", "repeats add twice"),
@@ -137,6 +176,31 @@ WRONG = {
         (
             "rule",
             "def histogram(labels, n): return torch.stack([(labels == k).sum() for k in range(n)])",
+        ),
+        (
+            "error",
+            "def histogram(labels, n):\n c = torch.zeros(n).long()\n c.index_add_(0, labels, 1)\n return c",
+            "amounts do not fit",
+        ),
+        (
+            "error",
+            "def histogram(labels, n):\n c = torch.zeros(n).long()\n c.index_add_(0, labels, torch.ones(len(labels)))\n return c",
+            "amounts do not fit",
+        ),
+        (
+            "error",
+            "def histogram(labels, n):\n c = torch.zeros(n).long()\n c.index_add_(0, labels, torch.ones_like(c))\n return c",
+            "amounts do not fit",
+        ),
+        (
+            "value",
+            "def histogram(labels, n):\n c = torch.zeros(n).long()\n c.index_add_(0, labels, labels)\n return c",
+            "labels added up",
+        ),
+        (
+            "value",
+            "def histogram(labels, n):\n c = torch.zeros(n).long()\n c.index_add(0, labels, torch.ones_like(labels))\n return c",
+            "underscore left out",
         ),
     ],
 }

@@ -24,6 +24,14 @@ def _polar(distance, degrees, unit=math.pi / 180):
     )
 
 
+def _wrong_unit(attempt):
+    units = (180 / math.pi, math.pi / 360, math.pi / 90, math.pi, 1 / 180, 3.14 / 180)
+    got = torch.stack(attempt.got)
+    return attempt.failure == "value" and any(
+        torch.allclose(got, torch.stack(_polar(*attempt.args, unit)), atol=0.01) for unit in units
+    )
+
+
 def _readings(draw):
     shape = draw.shape(draw.turn((1, 2, 3)), most=3)
     return draw.tensor(shape, FLOATS, low=1, high=9), draw.tensor(shape, FLOATS, low=-180, high=360)
@@ -61,6 +69,14 @@ def _readings(draw):
             ),
             gives=lambda distance, degrees: _polar(distance, degrees)[::-1],
         ),
+        Slip(
+            "wrong conversion",
+            Text(
+                "The conversion is off. Try it on 180 degrees, which must become exactly `torch.pi`.",
+                "단위 변환이 틀렸습니다. 180도를 넣었을 때 정확히 `torch.pi`가 나오는지 확인해 보세요.",
+            ),
+            when=_wrong_unit,
+        ),
     ],
 )
 def polar_to_xy(distance, degrees):
@@ -82,10 +98,10 @@ def polar_to_xy(distance, degrees):
         Slip(
             "prefix written",
             Text(
-                'Leave out the `torch.`: write the name alone, such as "int32".',
-                '`torch.` 부분은 빼고 "int32"처럼 이름만 적으세요.',
+                'Leave out the `torch.`: write the name alone, in quotes, such as "int32".',
+                '`torch.` 부분은 빼고 "int32"처럼 이름만 따옴표 안에 적으세요.',
             ),
-            when=lambda a: any("torch." in part for part in a.got.values()),
+            when=lambda a: any("torch." in str(part) for part in a.got.values()),
         ),
         Slip(
             "widens to fit",
@@ -132,8 +148,8 @@ def predict_promoted_dtypes():
             "스트라이드를 잘 고르면 `row`의 스토리지를 그대로 읽어서 `wide`를 만들 수 있을까요?",
         ),
         Text(
-            "Print `row.expand(2, 3).stride()`, and work out the slot of each element.",
-            "`row.expand(2, 3).stride()`를 출력해 보고, 각 원소가 몇 번 칸에 있는지 계산해 보세요.",
+            "If so, a step down to the next row must land on the same numbers. How many slots does it move?",
+            "그렇다면 한 행 아래로 가도 같은 값이 나와야 합니다. 이때 스토리지에서는 몇 칸을 움직일까요?",
         ),
     ],
     slips=[
@@ -189,6 +205,14 @@ def predict_expanded_write():
                 "경고조차 없이 실행됩니다. `expand`는 크기가 1인 차원을 어떻게 할 수 있었나요?",
             ),
             when=lambda a: a.got == "error",
+        ),
+        Slip(
+            "transposed",
+            Text(
+                "Those are the right numbers in the wrong places. `guess` is a column, so each guess has a row of its own.",
+                "값은 맞지만 자리가 다릅니다. `guess`는 열이므로 예측값마다 행을 하나씩 맡습니다.",
+            ),
+            when=lambda a: a.got == ((5, 18), (-5, 8)),
         ),
     ],
 )
@@ -285,6 +309,12 @@ def _camera(draw):
     )
 
 
+def _wrapped(attempt):
+    images, black, gain = attempt.args
+    wrapped = (images - black[:, None, None]) * gain[:, None, None]
+    return attempt.failure == "value" and torch.allclose(attempt.got, wrapped)
+
+
 def _bytes(values):
     return torch.tensor(values, dtype=torch.uint8)
 
@@ -317,7 +347,7 @@ def _bytes(values):
                 "The dark pixels wrapped round: the subtraction was done in `uint8`, before any float took part.",
                 "어두운 픽셀에서 오버플로가 났습니다. 실수로 바뀌기 전에 `uint8`끼리 뺐기 때문입니다.",
             ),
-            gives=lambda images, black, gain: (images - black[:, None, None]) * gain[:, None, None],
+            when=_wrapped,
         ),
         Slip(
             "channels not lined up",
@@ -497,8 +527,8 @@ def _sale(draw):
         Slip(
             "rows still share",
             Text(
-                "Every day is a sale, so the rows still read the same slots. Was the copy made before `expand`?",
-                "모든 날이 반값입니다. 행들이 여전히 같은 칸을 읽고 있습니다. `expand`보다 먼저 복사하지 않았나요?",
+                "Every day is a sale, so the rows still read the same slots. They need a copy that is made after `expand`, whatever the dtype.",
+                "모든 날이 반값입니다. 행들이 여전히 같은 칸을 읽고 있습니다. 자료형과 상관없이 `expand` 뒤에 복사해야 합니다.",
             ),
             gives=lambda prices, days, sale_day: (prices / 2).expand(days, -1),
         ),
@@ -588,6 +618,12 @@ def common_shape(a, b):
         raise RuntimeError(str(error)) from None
 
 
+def _unstretched_zeroed(attempt):
+    sizes = attempt.args[2]
+    zeroed = tuple(0 if n == 1 else s for n, s in zip(sizes, attempt.expected, strict=True))
+    return attempt.got == zeroed
+
+
 def _layout_and_shape(draw):
     shape = [draw.choice((1, draw.size(2))) for _ in range(draw.randint(1, 3))]
     new_shape = [draw.choice((1, 2, 5)) if size == 1 else size for size in shape]
@@ -637,10 +673,7 @@ def _layout_and_shape(draw):
                 "A size of 1 that stays 1 is not stretched, and keeps its stride.",
                 "크기가 1에서 그대로 1인 차원은 늘어난 것이 아니므로 스트라이드도 그대로입니다.",
             ),
-            gives=lambda shape, strides, new_shape: (
-                (0,) * (len(new_shape) - len(shape))
-                + tuple(0 if n == 1 else s for n, s in zip(shape, strides, strict=True))
-            ),
+            when=_unstretched_zeroed,
         ),
         Slip(
             "new dimensions forgotten",
@@ -649,6 +682,19 @@ def _layout_and_shape(draw):
                 "`new_shape`의 모든 차원에 스트라이드가 있어야 합니다. 맨 앞의 새 차원도 마찬가지입니다.",
             ),
             when=lambda a: isinstance(a.got, tuple) and len(a.got) < len(a.expected),
+        ),
+        Slip(
+            "stretched a size over 1",
+            Text(
+                "Only a size of 1 can change. Here another size would have to.",
+                "크기를 바꿀 수 있는 것은 크기가 1인 차원뿐입니다. 이 입력에서는 다른 크기가 바뀌어야 합니다.",
+            ),
+            when=lambda a: (
+                isinstance(a.got, tuple)
+                and any(
+                    1 != n != new for n, new in zip(a.args[0][::-1], a.args[2][::-1], strict=False)
+                )
+            ),
         ),
     ],
 )

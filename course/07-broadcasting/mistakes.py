@@ -63,12 +63,32 @@ WRONG = {
             "input changed",
         ),
         ("value", _POLAR + "d = d * torch.pi / 180\n return d.cos(), d.sin()"),
+        (
+            "value",
+            _POLAR + "d = d * 180 / torch.pi\n return r * d.cos(), r * d.sin()",
+            "wrong conversion",
+        ),
+        (
+            "value",
+            _POLAR + "d = d / 360 * torch.pi\n return r * d.cos(), r * d.sin()",
+            "wrong conversion",
+        ),
+        (
+            "value",
+            _POLAR + "d = d / 180 * 3.14\n return r * d.cos(), r * d.sin()",
+            "wrong conversion",
+        ),
     ],
     "predict_promoted_dtypes": [
         ("value", _dtypes("torch.uint8", "int64", "float32", "float32"), "prefix written"),
         ("value", _dtypes("int64", "int64", "float32", "float32"), "widens to fit"),
         ("value", _dtypes("uint8", "int64", "int64", "float32"), "even division stays integer"),
         ("value", _dtypes("uint8", "int64", "float32", "float64"), "64 bits carried over"),
+        (
+            "value",
+            _dtypes("uint8", "int64", "float32", "float32").replace("'uint8'", "torch.uint8"),
+            "prefix written",
+        ),
     ],
     "predict_expanded_write": [
         (
@@ -86,6 +106,7 @@ WRONG = {
         ("value", "predict_column_minus_vector = [5, 8]", "column minus vector is elementwise"),
         ("value", "predict_column_minus_vector = [[5], [8]]", "column minus vector is elementwise"),
         ("value", 'predict_column_minus_vector = "error"', "expects an error"),
+        ("value", "predict_column_minus_vector = [[5, 18], [-5, 8]]", "transposed"),
     ],
     "predict_broadcast_shapes": [
         ("value", _shapes((4, 3), (4, 3), (2, 5, 3), "error"), "lined up on the left"),
@@ -117,6 +138,7 @@ WRONG = {
             "batch dimension added",
         ),
         ("value", _CALIBRATE + "return x * g.view(-1, 1, 1) - b.view(-1, 1, 1)"),
+        ("value", _CALIBRATE + "return (x - b) * g", "subtracted in uint8"),
     ],
     "mean_squared_error": [
         ("value", _LOSS + "return ((p.flatten() - t) ** 2).mean().item()", "still every pair"),
@@ -137,7 +159,7 @@ WRONG = {
         ("error", _sale("p.expand(days, -1).clone()"), "still integers"),
         ("value", _sale("p.float().clone().expand(days, -1)"), "rows still share"),
         ("mutated", _sale("p.float().expand(days, -1).contiguous()"), "no copy was needed"),
-        ("value", _sale("p.expand(days, -1).float()")),
+        ("value", _sale("p.expand(days, -1).float()"), "rows still share"),
     ],
     "common_shape": [
         ("value", _common(pairs="zip(a[::-1], b[::-1])"), "leading sizes lost"),
@@ -153,6 +175,7 @@ WRONG = {
         ("value", _expanded(fewer="False"), "dimension removed"),
         ("value", _expanded(bad="1 != n != new != 1")),
         ("value", _expanded(bad="new % n")),
+        ("value", _expanded(bad="False", zero="n == 1"), "stretched a size over 1"),
     ],
 }
 
