@@ -15,6 +15,7 @@ from mytorch import _dtypes
 from mytorch._core import assemble, check_bounds, read
 from mytorch._layout import Layout
 from mytorch._memory_order import row_major
+from mytorch._size import as_ints
 from mytorch._storage import UntypedStorage
 
 Wire = Any
@@ -22,6 +23,7 @@ Wire = Any
 
 MAX_ELEMENTS = 20_000
 _MAX_DEPTH = 12
+_MAX_DIMENSIONS = 32
 _DTYPES = {each._name: each for each in _dtypes.ALL}
 
 
@@ -34,16 +36,20 @@ class Opaque(NamedTuple):
         return f"<{self.description}>"
 
 
+def _too_large(shape: tuple[int, ...]) -> bool:
+    return len(shape) > _MAX_DIMENSIONS or (prod(shape) or prod(filter(None, shape))) > MAX_ELEMENTS
+
+
 def encode(value: object, *, whole_storage: bool = False, depth: int = 0) -> Wire:
     """Inputs go with their `whole_storage` and layout; of results only the elements matter."""
     kind = type(value)
     if isinstance(value, mytorch.Tensor):
         layout, name = value._layout, value._dtype._name
+        if _too_large(layout.shape):
+            return ["opaque", f"tensor of shape {layout.shape}"]
         if whole_storage:
             return ["strided", name, value._storage._buffer.tobytes().hex(), *layout]
-        if layout.numel() <= MAX_ELEMENTS:
-            return ["tensor", name, read(value).tobytes().hex(), layout.shape]
-        return ["opaque", f"tensor of shape {layout.shape}"]
+        return ["tensor", name, read(value).tobytes().hex(), layout.shape]
     if value is None or kind in (bool, float):
         return value
     if isinstance(value, int) and kind is int and value.bit_length() < 1024:
@@ -53,7 +59,7 @@ def encode(value: object, *, whole_storage: bool = False, depth: int = 0) -> Wir
     if (
         isinstance(value, np.ndarray)
         and value.dtype in _dtypes.FROM_NUMPY
-        and value.size <= MAX_ELEMENTS
+        and not _too_large(value.shape)
     ):
         return ["array", value.dtype.name, np.asarray(value).tobytes().hex(), value.shape]
     if kind in (mytorch.dtype, mytorch.device):
@@ -86,13 +92,19 @@ def _decode(data: Wire) -> Any:
         return data
     tag, *parts = data
     if tag in ("strided", "tensor", "array"):
-        of, shape = _DTYPES[parts[0]], tuple(parts[2])
+        of, shape = _DTYPES[parts[0]], as_ints(parts[2])
+        if _too_large(shape):
+            raise TypeError("too large")
         buffer = np.frombuffer(bytearray.fromhex(parts[1]), of._numpy)
         if tag != "strided" and prod(shape) != buffer.size:
             raise TypeError(f"{buffer.size} elements for shape {shape}")
         if tag == "array":
             return buffer.reshape(shape)
-        layout = Layout(shape, tuple(parts[3]), parts[4]) if tag == "strided" else row_major(shape)
+        layout = (
+            Layout(shape, as_ints(parts[3]), *as_ints(parts[4:]))
+            if tag == "strided"
+            else row_major(shape)
+        )
         storage = UntypedStorage(buffer)
         return assemble(storage, check_bounds(layout, storage, of), of)
     if tag == "dtype":

@@ -14,6 +14,7 @@ from autograder.notebook_format import FORMAT_VERSION, METADATA_KEY
 MAX_FILE_BYTES = 100 * 2**20
 MAX_TEXT_CHARACTERS = 1_000_000
 
+_NOTEBOOK_START = re.compile(r'^\{\s*"(cells|nbformat|metadata)"', re.MULTILINE)
 _SCRIPT_CELL_BREAK = re.compile(r"^# ?(?:In ?\[.*\]:|%%.*)[ \t]*$", re.MULTILINE)
 
 
@@ -120,6 +121,9 @@ def read_document(content: bytes) -> Document:
         raise Unreadable("The file is empty.")
     if opening == "<":
         raise Unreadable("The file is a web page, not a notebook.")
+    if opening != "{" and (start := _NOTEBOOK_START.search(text, 0, 2000)):
+        notes.append("There is text before the start of the notebook, which was skipped.")
+        text, opening = text[start.start() :], "{"
     if opening == "{":
         document = _from_notebook(text.lstrip(), notes)
     else:

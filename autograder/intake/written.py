@@ -23,6 +23,7 @@ def find_written(document: Document, question: WrittenQuestion) -> str | None:
         re.sub(r'(?m)^# ?|^"""|"""$', "", cell.source) if cell.is_code else cell.source
         for cell in document.cells
     )
+    everything = "\n".join(line.rstrip() for line in everything.splitlines()) + "\n"
     for last_line, next_line in question.between:
         _, found_start, rest = everything.partition(last_line)
         between, found_end, _ = rest.partition(next_line.lstrip("# ") + "\n")

@@ -2,6 +2,7 @@
 
 CPU_SECONDS = 2.0  # for each statement, and for all the cases of each exercise
 WALL_SECONDS = 60.0  # the same steps by the clock, for code that waits without computing
+SUBMISSION_SECONDS = 600  # all its steps together; then it needs attention
 MEMORY_BYTES = 512 * 2**20  # on top of what the interpreter has already
 FILE_BYTES = 8 * 2**20
 SCRATCH_BYTES = 32 * 2**20

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import json
-import os
-import shutil
 import signal
 import tempfile
 import threading
@@ -17,6 +15,7 @@ from pathlib import Path
 from autograder.checks.observe import Request
 from autograder.runner import limits
 from autograder.runner.launching import Child, launcher
+from autograder.runner.scratch import empty, is_overfull
 
 Step = int | str
 
@@ -36,18 +35,7 @@ class Outcome:
     """Not yet parsed, and not to be trusted."""
     deaths: dict[Step, str] = field(default_factory=dict)
     """The steps that ended the process: "timeout", "disk" or "crash"."""
-
-
-def _overfull(folder: Path) -> bool:
-    total = count = 0
-    for parent, folders, files in os.walk(folder):
-        count += len(folders) + len(files)
-        for name in files:
-            with contextlib.suppress(OSError):
-                total += os.lstat(os.path.join(parent, name)).st_size
-        if count > limits.SCRATCH_FILES:
-            return True
-    return total > limits.SCRATCH_BYTES
+    began: float = field(default_factory=time.monotonic)
 
 
 class _Watchdog(threading.Thread):
@@ -64,7 +52,7 @@ class _Watchdog(threading.Thread):
         while not self.done.wait(0.05):
             if time.monotonic() - self.step_began > limits.WALL_SECONDS:
                 self.reason = "timeout"
-            elif _overfull(self._scratch):
+            elif is_overfull(self._scratch):
                 self.reason = "disk"
             if self.reason or self._cancelled.is_set():
                 self._child.kill()
@@ -120,10 +108,7 @@ class Runner:
             watchdog.done.set()
             watchdog.join()
             exit_code.append(child.finish())
-            for leftover in self._scratch.iterdir():
-                (shutil.rmtree if leftover.is_dir() and not leftover.is_symlink() else os.unlink)(
-                    leftover
-                )
+            empty(self._scratch)
 
     def _attempt(
         self, statements: Sequence[str | None], steps: list[Step], outcome: Outcome
@@ -138,6 +123,10 @@ class Runner:
             child.jobs.flush()
             for step in steps:
                 watchdog.step_began = time.monotonic()
+                if watchdog.step_began - outcome.began > limits.SUBMISSION_SECONDS:
+                    raise RunnerBroken(
+                        f"The code ran for over {limits.SUBMISSION_SECONDS} seconds."
+                    )
                 line = child.replies.readline(limits.REPLY_BYTES)
                 if not line.endswith(b"\n"):
                     break

@@ -171,6 +171,7 @@ SAVED_AS = {
     ),
     "no metadata": lambda notebook: as_bytes({"cells": notebook["cells"]}),
     "format 3": as_format_3,
+    "fenced": lambda notebook: b"```json\n" + as_bytes(notebook) + b"\n```",
 }
 
 
@@ -206,7 +207,7 @@ def test_a_script_export_is_graded_with_its_written_answer(bench, language):
     exported, _ = nbconvert.PythonExporter().from_notebook_node(
         nbformat.reads(json.dumps(notebook), 4)
     )
-    for script in (exported.encode(), as_script(notebook)):
+    for script in (exported.encode(), as_script(notebook).replace(b"\n", b"  \r\n")):
         assert bench.failures(script) == {}
         assert bench.read(script).written[WRITTEN].startswith("`x[0:2]` takes equal steps")
 

@@ -110,6 +110,11 @@ def test_disk_use_is_capped(world, action):
     assert attempt(world, action).failure in ("error", "crash")
 
 
+def test_a_deep_tree_in_the_scratch_folder_is_cleared(world):
+    attempt(world, "[(os.mkdir('d'), os.chdir('d')) for _ in range(1500)]")
+    assert attempt(world, "assert not os.listdir()").passed
+
+
 def test_waiting_for_ever_meets_the_clock(world, monkeypatch):
     monkeypatch.setattr(limits, "WALL_SECONDS", 4)
     assert attempt(world, "__import__('select').select([], [], [])").failure == "timeout"

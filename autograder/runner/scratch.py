@@ -1,0 +1,37 @@
+"""The one folder in which a student's code may write."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import uuid
+from pathlib import Path
+
+from autograder.runner import limits
+
+
+def is_overfull(folder: Path) -> bool:
+    total = count = 0
+    for parent, folders, files in os.walk(folder):
+        count += len(folders) + len(files)
+        for name in files:
+            with contextlib.suppress(OSError):
+                total += os.lstat(os.path.join(parent, name)).st_size
+        if count > limits.SCRATCH_FILES:
+            return True
+    return total > limits.SCRATCH_BYTES
+
+
+def empty(folder: Path) -> None:
+    """Unlike shutil.rmtree, this copes with folders nested thousands deep, by hoisting them."""
+    while entries := list(folder.iterdir()):
+        for entry in entries:
+            if entry.is_symlink() or not entry.is_dir():
+                entry.unlink()
+                continue
+            entry.chmod(0o700)
+            for inner in list(entry.iterdir()):
+                if not inner.is_symlink():
+                    inner.chmod(0o700)
+                inner.rename(folder / uuid.uuid4().hex)
+            entry.rmdir()
