@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import re
 from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 import mytorch
 from autograder.checks.compare import difference
 from autograder.checks.exercises import Attempt, Exercise, Slip
+from autograder.checks.wire import Opaque
 from mytorch._language import Text
 from mytorch.tracing import tensors_in
 
@@ -30,6 +32,34 @@ _ANYWHERE = (
             "함수가 None을 반환했습니다. `return`을 빠뜨리지 않았나요? 출력과 반환은 다릅니다.",
         ),
         when=lambda a: a.failure == "type" and a.got is None,
+    ),
+    Slip(
+        "method not called",
+        Text(
+            "A method needs its parentheses, as in `x.item()` or `x.stride()[0]`.",
+            "메소드에는 `x.item()`, `x.stride()[0]`처럼 괄호를 붙여야 합니다.",
+        ),
+        when=lambda a: (
+            (isinstance(a.got, Opaque) and a.got.description == "method")
+            or "'method' object" in a.error
+        ),
+    ),
+    Slip(
+        "attribute called",
+        Text(
+            "Something that is not a function was called. `shape`, `ndim`, `dtype` and `T` are "
+            "attributes, and take no parentheses.",
+            "함수가 아닌 것을 호출했습니다. `shape`, `ndim`, `dtype`, `T`는 속성이므로 괄호를 붙이지 않습니다.",
+        ),
+        when=lambda a: "object is not callable" in a.error,
+    ),
+    Slip(
+        "error returned",
+        Text(
+            "An exception is raised, not returned: `raise ValueError(...)`.",
+            "예외는 반환하는 것이 아니라 `raise ValueError(...)`처럼 일으키는 것입니다.",
+        ),
+        when=lambda a: isinstance(a.got, Opaque) and a.got.description.endswith(("Error", "type")),
     ),
     Slip(
         "tensor for a number",
@@ -68,9 +98,9 @@ _ANYWHERE = (
         "input changed",
         Text(
             "`y = x`, a slice and a view all share the input's storage, so writing to them "
-            "writes to the input. `clone()` makes a copy that is yours to change.",
+            "writes to the input; so do `+=` and `*=`. `clone()` makes a copy that is yours to change.",
             "`y = x`, 슬라이스, 뷰는 모두 입력과 메모리를 공유하므로 거기에 쓰면 입력도 바뀝니다. "
-            "마음대로 바꿔도 되는 복사본은 `clone()`으로 만듭니다.",
+            "`+=`, `*=`도 마찬가지입니다. 마음대로 바꿔도 되는 복사본은 `clone()`으로 만듭니다.",
         ),
         when=lambda a: a.failure == "mutated",
     ),
@@ -125,7 +155,10 @@ def recognise(
         return None
     if not any(all(t.is_contiguous() for t in tensors_in(args)) for args in failing):
         return _NEEDS_CONTIGUOUS
-    if exercise.examples and (attempt.failure != "value" or len(failing) > 2 * len(passing)):
+    about_sizes = attempt.failure == "shape" or re.search(
+        "IndexError|shape|size|unpack", attempt.error
+    )
+    if exercise.examples and about_sizes:
         example = _shapes(exercise.examples[0])
         if example in map(_shapes, passing) and example not in map(_shapes, failing):
             return _EXAMPLE_SIZE

@@ -12,6 +12,10 @@ from autograder.checks.observe import Observation
 from autograder.checks.verdicts import Verdict, not_attempted
 from mytorch._language import Text
 
+_COMMA = Text(
+    "Write a tuple or a list. A tuple of one item needs its comma: (5,)",
+    "튜플이나 리스트로 적으세요. 항목이 하나인 튜플에는 쉼표가 필요합니다: (5,)",
+)
 _BLANK = wire.decode(wire.encode(...))
 
 
@@ -21,9 +25,13 @@ def _plain(value: Any) -> Any:
         return {_plain(key): _plain(item) for key, item in value.items()}
     if isinstance(value, (tuple, list)) and not isinstance(value, wire.Opaque):
         return tuple(map(_plain, value))
-    if type(value) is int and abs(value) < 2**53:
-        return float(value)
+    if type(value) is float and value.is_integer():
+        return int(value)
     return value.strip().lower() if isinstance(value, str) else value
+
+
+def _lacks_comma(expected: Any, got: Any) -> bool:
+    return isinstance(expected, tuple) and type(got) is int
 
 
 def starter_for(exercise: Exercise) -> str:
@@ -65,13 +73,13 @@ def judge_prediction(exercise: Exercise, observation: Observation) -> Verdict:
                 "다음 키를 가진 딕셔너리로 적으세요: {keys}",
             ).fill(keys=", ".join(map(repr, expected))),
         )
-    elif isinstance(expected, tuple) and isinstance(got, float):
+    elif _lacks_comma(expected, got):
         failure, summary = (
             "type",
-            Text(
-                "Write a tuple or a list. A tuple of one item needs its comma: (5,)",
-                "튜플이나 리스트로 적으세요. 항목이 하나인 튜플에는 쉼표가 필요합니다: (5,)",
-            ),
+            _COMMA,
         )
     slip = recognise(exercise, Attempt((), expected, got, failure))
+    both_dicts = isinstance(expected, dict) and isinstance(got, dict)
+    if not slip and both_dicts and any(_lacks_comma(expected.get(k), v) for k, v in got.items()):
+        return Verdict(name, failure, summary, _COMMA, "missing comma")
     return Verdict(name, failure, summary, *((slip.message, slip.name) if slip else (None, None)))

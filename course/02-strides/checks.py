@@ -63,14 +63,6 @@ _STRIDES_FROM_SHAPE = Text(
             ),
             when=lambda a: a.got["torch.zeros(4, 2, 5)"] == (2, 5, 1),
         ),
-        Slip(
-            "comma missing",
-            Text(
-                "A vector has one stride, but it still comes in a tuple. A tuple of one item needs its comma, as in `(3,)`.",
-                "벡터는 스트라이드가 하나뿐이어도 튜플로 적습니다. 항목이 하나인 튜플에는 `(3,)`처럼 쉼표가 필요합니다.",
-            ),
-            when=lambda a: a.got["torch.zeros(7)"] == 1,
-        ),
     ],
 )
 def predict_fresh_strides():

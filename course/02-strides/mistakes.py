@@ -49,7 +49,7 @@ WRONG = {
         ("value", _fresh((2, 1), (10, 5, 1), (4, 2)), "dtype changes strides"),
         ("value", _fresh((5, 1), (8, 2, 1), (5, 1)), "own size as the stride"),
         ("value", _fresh((2, 1), (2, 5, 1), (2, 1)), "only the next size"),
-        ("value", _fresh((2, 1), (10, 5, 1), (2, 1)).replace("(1,)", "(1)"), "comma missing"),
+        ("value", _fresh((2, 1), (10, 5, 1), (2, 1)).replace("(1,)", "(1)"), "missing comma"),
     ],
     "predict_under_transpose": [
         ("value", _transposed([10, 20, 11, 21, 12, 22], (2, 1)), "transpose moves data"),

@@ -33,14 +33,6 @@ checks = Checks()
             ),
             when=lambda a: a.got["x[1]"] == a.got["x[[1]]"],
         ),
-        Slip(
-            "comma left out",
-            Text(
-                "A tuple of one item needs its comma: `(7)` is only the number 7, and `(7,)` is a shape.",
-                "항목이 하나인 튜플에는 쉼표가 필요합니다. `(7)`은 그냥 숫자 7이고, `(7,)`이 shape입니다.",
-            ),
-            when=lambda a: float in map(type, a.got.values()),
-        ),
     ],
 )
 def predict_list_shapes():

@@ -10,7 +10,7 @@ WRONG = {
         (
             "value",
             'predict_list_shapes = {"x[1]": (4), "x[[1]]": (1, 4), "x[:, [0, 0, 0, 3, 3]]": (3, 5)}',
-            "comma left out",
+            "missing comma",
         ),
     ],
     "shuffle_cols": [

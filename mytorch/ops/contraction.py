@@ -104,7 +104,12 @@ def einsum(equation: str, *operands: Any) -> Tensor:
     others = {label for labels in inputs for label in labels} - set(output)
     order = output + sorted(others, key=lambda label: (isinstance(label, str), label))
     aligned = [_align(*pair, order) for pair in zip(tensors, inputs, strict=True)]
-    broadcast_shapes(*(each._layout.shape for each in aligned))
+    for dim, label in enumerate(order):
+        if len(sizes := {each.size(dim) for each in aligned} - {1}) > 1:
+            letter = label if isinstance(label, str) else "..."
+            raise RuntimeError(
+                f"einsum: {letter!r} has the sizes {sorted(sizes)}, which do not broadcast"
+            )
     result, *rest = aligned
     extra = list(range(len(output), len(order)))
     if not rest:

@@ -84,6 +84,8 @@ def _min_or_max(name: str, input: Tensor, dim: Any, keepdim: bool, other: Tensor
         return input.minimum(other) if smallest else input.maximum(other)
     if dim is None:
         return _extreme(name, np.minimum if smallest else np.maximum, input, None, False)
+    if isinstance(dim, (tuple, list)):
+        raise TypeError(f"{name} takes one dimension, not {dim}; a{name} takes several")
     indices = _position(name, input, dim, keepdim)
     values = _extreme(name, np.minimum if smallest else np.maximum, input, dim, keepdim)
     return (return_types.min if smallest else return_types.max)(values, indices)

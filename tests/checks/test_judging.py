@@ -75,6 +75,29 @@ def test_a_wrong_prediction_does_not_show_the_right_one():
     assert "33" not in display.as_text(verdict) + display.as_html(verdict)
 
 
+def test_a_whole_number_must_be_predicted_exactly():
+    exercise = exercises_of("03-slicing")["predict_bytes_kept"]
+    right = exercise.spec()
+    verdicts = [
+        try_answer(exercise, f"predict_bytes_kept = {n}") for n in (right, float(right), right + 1)
+    ]
+    assert [verdict.passed for verdict in verdicts] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("body", "mistake"),
+    [
+        ("x[x > 0].sum().item", "method not called"),
+        ("x.ndim()", "attribute called"),
+        ("ValueError()", "error returned"),
+    ],
+)
+def test_python_slips_are_named(body, mistake):
+    assert (
+        try_answer(EXERCISES["sum_positive_entries"], f"{TOTAL} return {body}").mistake == mistake
+    )
+
+
 def test_a_students_error_message_stays_text():
     code = "def histogram(labels, n): raise ValueError('<b>{x}</b>')"
     assert "&lt;b&gt;{x}" in display.as_html(try_answer(EXERCISES["histogram"], code))
