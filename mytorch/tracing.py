@@ -78,22 +78,23 @@ def record() -> Iterator[list[Event]]:
         yield recorder.events
 
 
-def tensors_in(value: object) -> Iterator[Tensor]:
+def tensors_in(value: object) -> list[Tensor]:
     """The tensors in a value, looking inside lists, tuples and slices."""
-    if isinstance(value, mytorch.Tensor):
-        yield value
-    elif isinstance(value, slice):
-        yield from tensors_in((value.start, value.stop, value.step))
-    elif isinstance(value, (tuple, list)):
-        for item in value:
-            if not isinstance(item, (int, float)):
-                yield from tensors_in(item)
+    if isinstance(value, slice):
+        value = (value.start, value.stop, value.step)
+    found = []
+    for item in value if isinstance(value, (tuple, list)) else (value,):
+        if isinstance(item, mytorch.Tensor):
+            found.append(item)
+        elif isinstance(item, (tuple, list, slice)):
+            found += tensors_in(item)
+    return found
 
 
 def run_and_report(
     to: Listener, function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
 ) -> Any:
-    inputs = tuple(tensors_in((args, tuple(kwargs.values()))))
+    inputs = tuple(tensors_in((*args, *kwargs.values())))
     versions = [tensor._storage._version for tensor in inputs]
     name = function.__name__
     to.before(inputs)
