@@ -179,7 +179,7 @@ def slot_of(x, index):
         ),
         Text(
             "In that grid, where do you start? What does a step down add, and a step to the right?",
-            "그 격자의 첫 번호는 무엇인가요? 아래로 한 걸음, 오른쪽으로 한 걸음 가면 각각 얼마가 커지나요?",
+            "그렇게 적은 격자의 첫 번호는 무엇인가요? 아래로 한 걸음, 오른쪽으로 한 걸음 가면 각각 얼마나 커지나요?",
         ),
     ],
     slips=[
@@ -187,7 +187,7 @@ def slot_of(x, index):
             "strides swapped",
             Text(
                 "The first stride belongs to the first index. Which way do you move in the grid when that index grows?",
-                "첫 번째 스트라이드는 첫 번째 인덱스의 것입니다. 그 인덱스가 커지면 격자에서 어느 쪽으로 움직이나요?",
+                "첫 번째 스트라이드는 첫 번째 인덱스와 짝을 이룹니다. 그 인덱스가 커지면 격자에서 어느 쪽으로 움직이나요?",
             ),
             when=lambda a: a.got["strides"] == (5, 2),
         ),
@@ -450,7 +450,7 @@ def predict_which_contiguous():
         ),
         Text(
             "In (12, 4, 1) for the shape (2, 3, 4), how does each stride follow from the stride and the size to its right?",
-            "shape (2, 3, 4)의 스트라이드 (12, 4, 1)을 보세요. 각 스트라이드는 바로 오른쪽 차원의 스트라이드, 크기와 어떤 관계인가요?",
+            "shape (2, 3, 4)의 스트라이드 (12, 4, 1)을 보세요. 각 스트라이드는 바로 오른쪽 차원의 크기 및 스트라이드와 어떤 관계인가요?",
         ),
     ],
     slips=[
@@ -658,7 +658,7 @@ def _has_no_gaps(shape, strides):
             "size 1 counted",
             Text(
                 "This layout has a dimension of size 1. No step is ever taken along it, so its stride does not count.",
-                "이 레이아웃에는 크기가 1인 차원이 있습니다. 그 차원으로는 걸을 일이 없으므로 스트라이드를 따지지 않습니다.",
+                "이 레이아웃에는 크기가 1인 차원이 있습니다. 그 차원으로는 움직일 일이 없으므로 스트라이드를 따지지 않습니다.",
             ),
             when=lambda a: a.expected is True and a.got is False and 1 in a.args[0],
         ),
@@ -682,7 +682,7 @@ def _has_no_gaps(shape, strides):
             "size 1 excuses all",
             Text(
                 "A dimension of size 1 excuses only its own stride. The other dimensions must still step through consecutive slots.",
-                "크기가 1인 차원은 자기 스트라이드만 따지지 않습니다. 나머지 차원은 여전히 칸을 빈틈없이 차례로 읽어야 합니다.",
+                "무시해도 되는 것은 크기가 1인 차원의 스트라이드뿐입니다. 나머지 차원은 여전히 칸을 빈틈없이 차례로 읽어야 합니다.",
             ),
             when=lambda a: a.got is True and 1 in a.args[0],
         ),

@@ -60,7 +60,7 @@ def predict_slice_shapes():
         ),
         Text(
             "Draw the six slots of `m`. Which of them does each write reach?",
-            "`m`의 여섯 칸을 그려 보세요. 두 번의 쓰기는 각각 어느 칸을 바꾸나요?",
+            "`m`의 여섯 칸을 그려 보세요. 두 대입문은 각각 어느 칸을 바꾸나요?",
         ),
     ],
     slips=[
@@ -76,7 +76,7 @@ def predict_slice_shapes():
             "only one write seen",
             Text(
                 "You let one of the writes reach `top`. Which slot does the other one go to?",
-                "두 번의 쓰기 중 하나만 `top`에 반영했습니다. 다른 하나는 어느 칸에 쓰이나요?",
+                "두 대입문 중 하나만 `top`에 반영했습니다. 다른 하나는 어느 칸에 값을 쓰나요?",
             ),
             when=lambda a: a.got in ((5, 11, 12), (10, 11, 99)),
         ),
@@ -193,7 +193,7 @@ def _board(height, width, is_one):
     hints=[
         Text(
             "Start with zeros of the right dtype, and write the ones into it.",
-            "자료형을 맞춘 0 텐서를 만든 다음, 거기에 1을 써넣으세요.",
+            "자료형에 맞게 0으로 채운 텐서를 만든 다음, 거기에 1을 써넣으세요.",
         ),
         Text(
             "Look at rows 0, 2, 4, ... alone: their ones are evenly spaced. Then do the other rows.",
@@ -305,7 +305,7 @@ def _halved(x, j, convert):
         ),
         Text(
             "Remember lesson 01: what does `to` return if the dtype is already the right one?",
-            "01에서 배운 것을 떠올려 보세요. 자료형이 이미 같으면 `to`는 무엇을 반환하나요?",
+            "01번 수업에서 배운 것을 떠올려 보세요. 자료형이 이미 같으면 `to`는 무엇을 반환하나요?",
         ),
     ],
     slips=[
@@ -321,7 +321,7 @@ def _halved(x, j, convert):
             "to did not copy",
             Text(
                 "This input is `float32` already, so converting it made no copy, and the write went into `x`.",
-                "이 입력은 이미 `float32`여서 변환해도 복사본이 생기지 않습니다. 그래서 `x`에 값이 쓰였습니다.",
+                "이 입력은 이미 `float32`여서 변환해도 복사본이 생기지 않습니다. 그래서 `x`의 값이 바뀌었습니다.",
             ),
             when=lambda a: a.failure == "mutated" and a.args[0].dtype == torch.float32,
         ),
@@ -337,7 +337,7 @@ def _halved(x, j, convert):
             "halves not written",
             Text(
                 "The column is unchanged. `=` with a bare name on the left writes nothing into the storage.",
-                "열이 그대로입니다. `=`의 왼쪽에 이름만 있으면 스토리지에는 아무것도 쓰이지 않습니다.",
+                "열이 그대로입니다. `=`의 왼쪽에 이름만 있으면 스토리지의 값은 바뀌지 않습니다.",
             ),
             gives=lambda x, j: x.to(torch.float32),
         ),
@@ -368,11 +368,11 @@ def _matrix_and_rows(draw):
     hints=[
         Text(
             "Python works out the right side first. What has it got then: two rows of numbers, or two views?",
-            "파이썬은 오른쪽을 먼저 계산합니다. 그때 얻는 것은 두 행의 값일까요, 뷰 두 개일까요?",
+            "파이썬은 `=`의 오른쪽을 먼저 계산합니다. 그때 얻는 것은 두 행의 값일까요, 뷰 두 개일까요?",
         ),
         Text(
             "The first write destroys values that the second one needs. Keep them somewhere safe.",
-            "두 번째 쓰기에 필요한 값을 첫 번째 쓰기가 덮어씁니다. 그 값을 안전한 곳에 보관해 두세요.",
+            "두 번째 대입에 필요한 값이 첫 번째 대입에서 사라집니다. 그 값을 안전한 곳에 보관해 두세요.",
         ),
     ],
     slips=[
@@ -380,7 +380,7 @@ def _matrix_and_rows(draw):
             "saved a view",
             Text(
                 "One row is still there twice. The row that is overwritten first needs a copy of its own; another name for it is only a view.",
-                "여전히 같은 행이 두 번 나옵니다. 먼저 덮어쓰이는 행의 복사본이 필요합니다. 다른 변수에 담기만 한 행은 뷰일 뿐입니다.",
+                "여전히 같은 행이 두 번 나옵니다. 먼저 덮어쓸 행을 미리 복사해 두어야 합니다. 다른 변수에 담기만 한 행은 뷰일 뿐입니다.",
             ),
             when=lambda a: (
                 a.failure == "value"
@@ -489,7 +489,7 @@ def _two_parts(draw):
         ),
         Text(
             "Lesson 02 showed two addresses. One belongs to the tensor, and the other to what `untyped_storage()` returns.",
-            "02에서 두 가지 주소를 배웠습니다. 하나는 텐서의 것이고, 다른 하나는 `untyped_storage()`가 반환하는 객체의 것입니다.",
+            "02번 수업에서 두 가지 주소를 배웠습니다. 하나는 텐서에서, 다른 하나는 `untyped_storage()`가 반환하는 객체에서 얻습니다.",
         ),
     ],
     slips=[
@@ -497,7 +497,7 @@ def _two_parts(draw):
             "view missed",
             Text(
                 "These share a storage, but start in different slots, and a tensor's `data_ptr()` is the address of its first element. If you subtract the offset, mind that it counts slots, not bytes.",
-                "두 텐서는 스토리지가 같고 시작하는 칸만 다릅니다. 텐서의 `data_ptr()`은 첫 원소의 주소입니다. 오프셋을 빼서 계산한다면, 오프셋은 칸 단위이고 주소는 바이트 단위라는 점에 주의하세요.",
+                "두 텐서는 스토리지가 같고 시작하는 칸만 다릅니다. 텐서의 `data_ptr()`는 첫 원소의 주소입니다. 오프셋을 빼서 계산한다면, 오프셋은 칸 단위이고 주소는 바이트 단위라는 점에 주의하세요.",
             ),
             when=lambda a: a.got is False,
         ),
@@ -659,7 +659,7 @@ def _layout_and_index(draw):
             "dimension kept",
             Text(
                 "Too many dimensions are left. Each integer removes a size and a stride.",
-                "차원이 너무 많이 남았습니다. 정수는 자기 차원의 크기와 스트라이드를 없앱니다.",
+                "차원이 너무 많이 남았습니다. 정수로 인덱싱한 차원은 크기와 스트라이드가 모두 없어집니다.",
             ),
             when=lambda a: len(a.got[0]) > len(a.expected[0]),
         ),
@@ -679,7 +679,7 @@ def _layout_and_index(draw):
             "dimension numbers shifted",
             Text(
                 "A dimension was looked up that is not there. After an integer removes one, those behind it move forward.",
-                "없는 차원을 찾았습니다. 정수가 차원을 하나 없애면 그 뒤 차원들의 번호가 하나씩 당겨집니다.",
+                "없는 차원에 접근했습니다. 정수가 차원을 하나 없애면 그 뒤 차원들의 번호가 하나씩 당겨집니다.",
             ),
             when=lambda a: "tuple index out of range" in a.error or "list index out" in a.error,
         ),

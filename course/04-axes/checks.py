@@ -127,7 +127,7 @@ def predict_transposed_contiguity():
         ),
         Text(
             "Go through the arguments from left to right, and look up the size that each one names.",
-            "인자를 왼쪽부터 하나씩 보면서, 그 번호의 차원이 크기가 얼마인지 찾아보세요.",
+            "인자를 왼쪽부터 하나씩 보면서, 그 번호에 해당하는 차원의 크기를 찾아보세요.",
         ),
     ],
     slips=[
@@ -588,7 +588,7 @@ def _layout_and_order(draw):
         ),
         Text(
             "Turn negative numbers into ordinary ones before you check: for a matrix, 1 and -1 are the same dimension.",
-            "검사하기 전에 음수를 보통의 차원 번호로 바꾸세요. 행렬에서 1과 -1은 같은 차원입니다.",
+            "`dims`가 올바른지 확인하기 전에 음수를 0 이상의 차원 번호로 바꾸세요. 행렬에서 1과 -1은 같은 차원입니다.",
         ),
         Text(
             "If `dims` names each dimension exactly once, what does it look like when sorted?",
@@ -691,7 +691,7 @@ def _layout_and_place(draw):
             "no next dimension",
             Text(
                 "A dimension was looked up that is not there. Make `dim` a position in the result first; if it is the last, no dimension follows it.",
-                "없는 차원을 찾았습니다. 먼저 `dim`을 결과에서의 위치로 바꾸세요. 그 위치가 맨 뒤이면 뒤에 오는 차원이 없습니다.",
+                "없는 차원에 접근했습니다. 먼저 `dim`을 결과에서의 위치로 바꾸세요. 그 위치가 맨 뒤이면 뒤에 오는 차원이 없습니다.",
             ),
             when=lambda a: "tuple index out of range" in a.error or "list index out" in a.error,
         ),
