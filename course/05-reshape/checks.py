@@ -37,7 +37,7 @@ def _view_refused(attempt):
         ),
         Text(
             "Write the six elements of `x` on one line first. Then treat that line as `v` was treated.",
-            "먼저 `x`의 원소 여섯 개를 한 줄로 적어 보세요. 그 줄에 `v`와 같은 일이 일어납니다.",
+            "먼저 `x`의 원소 여섯 개를 한 줄로 적어 보세요. 그런 다음 위에서 `v`를 나눈 것처럼 그 줄을 여러 행으로 나누세요.",
         ),
     ],
     slips=[
@@ -45,7 +45,7 @@ def _view_refused(attempt):
             "view transposes",
             Text(
                 "That is `x.t()`. It has the shape that was asked for, but `view` is given only sizes. Nothing tells it to swap rows and columns.",
-                "그것은 `x.t()`입니다. shape은 같지만, `view`는 크기만 받을 뿐 행과 열을 맞바꾸라는 지시는 받지 않습니다.",
+                "`x.t()`의 결과를 적었습니다. shape은 같지만, `view`는 크기만 받을 뿐 행과 열을 맞바꾸지는 않습니다.",
             ),
             when=lambda a: a.got == ((11, 21), (12, 22), (13, 23)),
         ),
@@ -73,7 +73,7 @@ def predict_view_order():
         ),
         Text(
             "Only the matrix needs a size from `x`: the number of samples. Where in `x.shape` is it?",
-            "`x`에서 크기를 읽어 와야 하는 것은 행렬뿐입니다. 샘플 개수는 `x.shape`의 어디에 있나요?",
+            "`x`의 크기를 알아야 하는 것은 세 번째 뷰인 행렬뿐입니다. 샘플 개수는 `x.shape`의 어디에 있나요?",
         ),
     ],
     slips=[
@@ -89,7 +89,7 @@ def predict_view_order():
             "last dimension kept",
             Text(
                 "The matrix kept the last dimension. Keep the first, and merge all the others.",
-                "행렬에 마지막 차원을 남겼습니다. 첫 차원을 남기고 나머지를 모두 합치세요.",
+                "행렬을 만들 때 마지막 차원을 남겼습니다. 첫 차원을 남기고 나머지를 모두 합치세요.",
             ),
             gives=lambda x: (x.view(-1), x.view(1, -1), x.view(-1, x.shape[-1])),
         ),
@@ -108,7 +108,7 @@ def flat_views(x):
         ),
         Text(
             "PyTorch avoids a copy when it can. Could a vector, which has one stride, visit those slots?",
-            "PyTorch는 되도록 복사를 피합니다. 스트라이드가 하나뿐인 벡터로 그 칸들을 차례로 지날 수 있을까요?",
+            "PyTorch는 되도록 복사를 피합니다. 스트라이드가 하나뿐인 벡터로 그 칸들을 차례로 읽을 수 있을까요?",
         ),
     ],
     slips=[
@@ -146,7 +146,7 @@ def predict_reshape_write():
         ),
         Text(
             "A view is only a shape and strides. Are there two strides that visit those slots?",
-            "뷰는 shape과 스트라이드일 뿐입니다. 그 칸들을 차례로 지나는 스트라이드 두 개가 있을까요?",
+            "뷰는 shape과 스트라이드만 정하면 만들 수 있습니다. 그 칸들을 차례로 읽도록 스트라이드 두 개를 정할 수 있을까요?",
         ),
     ],
     slips=[
@@ -154,7 +154,7 @@ def predict_reshape_write():
             "view needs contiguous",
             Text(
                 "That would follow if `view` tested for contiguity. What it really looks for is strides. Which slots would the result have to read?",
-                "`view`가 연속인지를 검사한다면 그렇게 됩니다. 하지만 `view`가 찾는 것은 스트라이드입니다. 결과는 몇 번 칸들을 읽어야 할까요?",
+                "`view`를 연속 텐서에만 쓸 수 있다면 그렇게 됩니다. 하지만 `view`는 알맞은 스트라이드만 있으면 됩니다. 결과는 어느 칸들을 읽어야 할까요?",
             ),
             when=lambda a: a.got == "error",
         ),
@@ -280,7 +280,7 @@ def predict_view_copy_error():
             "left flat",
             Text(
                 "The zeros are in the right places. Now give the result the shape of `x` again.",
-                "0은 제자리에 들어갔습니다. 이제 결과를 `x`의 shape으로 되돌리세요.",
+                "0은 맞는 위치에 들어갔습니다. 이제 결과를 `x`의 shape으로 되돌리세요.",
             ),
             gives=lambda x, k: like(x, [value if n % k else 0 for n, value in enumerate(_read(x))]),
         ),
@@ -302,11 +302,11 @@ def zero_every(x, k):
     hints=[
         Text(
             "The accident kept the reading order. So which call gets the original picture back?",
-            "실수로 shape을 바꿨어도 읽는 순서는 그대로입니다. 그렇다면 어떤 호출로 원래 그림을 되찾을 수 있을까요?",
+            "shape을 잘못 바꿨어도 읽는 순서는 그대로입니다. 그렇다면 어떤 메소드로 원래 그림을 되찾을 수 있을까요?",
         ),
         Text(
             "Once you have the `(H, W, C)` picture again, move its channels to the front as you did in lesson 04.",
-            "`(H, W, C)` 그림을 되찾았다면, 04에서 배운 대로 채널을 맨 앞으로 옮기세요.",
+            "`(H, W, C)` 그림을 되찾았다면, 04번 수업에서 배운 대로 채널을 맨 앞으로 옮기세요.",
         ),
     ],
     slips=[
@@ -322,7 +322,7 @@ def zero_every(x, k):
             "permuted first",
             Text(
                 "You reordered the dimensions of the scrambled tensor, which mean nothing yet. Undo the `reshape` first.",
-                "뒤섞인 텐서의 차원은 아직 아무 의미가 없는데 그 순서부터 바꿨습니다. `reshape`을 먼저 되돌리세요.",
+                "차원의 순서부터 바꿨습니다. 뒤섞인 상태에서는 각 차원이 채널, 높이, 너비를 뜻하지 않습니다. `reshape`을 먼저 되돌리세요.",
             ),
             gives=lambda bad: bad.permute(1, 2, 0).reshape(bad.shape),
         ),
@@ -440,7 +440,7 @@ def _side_by_side(values):
         ),
         Text(
             "Three things have names: the half, the row, and the column inside a half. Along `x`, which changes slowest, and which fastest? Split in that order.",
-            "이름을 붙일 것은 어느 쪽 절반인지, 몇 번 행인지, 절반 안에서 몇 번 열인지의 셋입니다. `x`를 읽을 때 가장 느리게 바뀌는 것부터 차례로 놓아 나누세요.",
+            "원소의 위치는 어느 쪽 절반인지, 몇 번 행인지, 절반 안에서 몇 번 열인지로 정해집니다. `x`를 읽을 때 이 셋 중 느리게 바뀌는 것이 앞 차원이 되도록 나누세요.",
         ),
         Text(
             "The result reads both halves of a row before the next row. Put the dimensions in that order, then merge.",
@@ -668,7 +668,7 @@ def _layout_and_new_shape(draw):
         ),
         Text(
             "The first size that you take for a run gets the run's step as its stride. How many such steps does the next one skip?",
-            "한 구간에서 처음 꺼낸 차원의 스트라이드는 그 구간의 간격입니다. 그다음 차원은 한 걸음에 그 간격을 몇 번 건너뛸까요?",
+            "한 구간에서 처음 꺼낸 차원의 스트라이드는 그 구간의 간격입니다. 그다음 차원의 스트라이드는 그 간격의 몇 배일까요?",
         ),
         Text(
             "Stop taking sizes when the product reaches the run's length. What does it mean if it has gone past?",
@@ -712,7 +712,7 @@ def _layout_and_new_shape(draw):
             "runs unpacked",
             Text(
                 "These runs are not pairs. Write `for run in ...`, and read `run.length` and `run.step`.",
-                "이 구간은 쌍이 아닙니다. `for run in ...`으로 하나씩 받아 `run.length`와 `run.step`을 읽으세요.",
+                "`runs()`가 돌려주는 구간은 튜플이 아닙니다. `for run in ...`으로 하나씩 받아 `run.length`와 `run.step`을 읽으세요.",
             ),
             when=lambda a: "too many values to unpack" in a.error,
         ),

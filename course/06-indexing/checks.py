@@ -17,7 +17,7 @@ checks = Checks()
     hints=[
         Text(
             "Start from (3, 4), and ask what the index does to its own dimension.",
-            "(3, 4)에서 출발해, 인덱스가 자기 차원을 어떻게 바꾸는지 생각해 보세요.",
+            "(3, 4)에서 출발해, 각 인덱스가 해당 차원을 어떻게 바꾸는지 생각해 보세요.",
         ),
         Text(
             "In the cell above, compare each list's length with the shape that came out.",
@@ -134,7 +134,7 @@ def reverse_rows(x):
             "two lists as a block",
             Text(
                 "That would be the block where those rows and columns cross. Two slices do that, but two lists do not.",
-                "그것은 두 행과 두 열이 만나는 블록입니다. 슬라이스 두 개는 블록을 고르지만 리스트 두 개는 그렇지 않습니다.",
+                "두 행과 두 열이 만나는 블록을 적었습니다. 슬라이스 두 개는 블록을 고르지만 리스트 두 개는 그렇지 않습니다.",
             ),
             when=lambda a: a.got == ((11, 13), (31, 33)),
         ),
@@ -223,7 +223,7 @@ def _square_and_vector(draw):
             "written to a copy",
             Text(
                 "Nothing changed. `y[rows][columns] = ...` first reads a copy, and writes into that. Put both lists in one pair of brackets.",
-                "바뀐 것이 없습니다. `y[rows][columns] = ...`는 먼저 복사본을 읽고 거기에 씁니다. 두 리스트를 대괄호 한 쌍 안에 적으세요.",
+                "바뀐 것이 없습니다. `y[rows][columns] = ...`는 먼저 복사본을 만들고 거기에 값을 씁니다. 두 리스트를 대괄호 한 쌍 안에 적으세요.",
             ),
             gives=lambda x, values: x,
         ),
@@ -241,7 +241,10 @@ def set_diagonal(x, values):
     examples=[([1, 3, 0],), ([0],), ([2, 2],)],
     rules=[NO_LOOPS],
     hints=[
-        Text("Start with zeros of the final shape.", "최종 shape과 같은 0 텐서에서 시작하세요."),
+        Text(
+            "Start with zeros of the final shape.",
+            "먼저 결과와 shape이 같고 0으로 채워진 텐서를 만드세요.",
+        ),
         Text(
             "Each row gets one 1. Look again at how `scores` was read, one element from each row.",
             "행마다 1이 하나씩 들어갑니다. 앞에서 `scores`의 원소를 행마다 하나씩 읽은 방법을 다시 보세요.",
@@ -278,7 +281,7 @@ def set_diagonal(x, values):
             "classes as rows",
             Text(
                 "The class numbers were used as row numbers. They are the column list, and you need a row list before it.",
-                "클래스 번호를 행 번호로 썼습니다. 클래스 번호는 열 리스트이고, 그 앞에 행 리스트가 있어야 합니다.",
+                "클래스 번호를 행 번호로 썼습니다. 클래스 번호는 열 리스트로 써야 하고, 그 앞에 행 리스트가 있어야 합니다.",
             ),
             when=lambda a: f"index {max(a.args[0])} is out of range for dimension 0" in a.error,
         ),
@@ -303,7 +306,7 @@ def make_one_hot(x):
     hints=[
         Text(
             "Three steps: make a mask, pick with it, add up.",
-            "마스크 만들기, 마스크로 고르기, 더하기의 세 단계입니다.",
+            "마스크를 만들고, 그 마스크로 원소를 고른 다음, 고른 원소를 더하세요.",
         ),
         Text(
             "The result must be a Python number, not a 0-dimensional tensor.",
@@ -341,7 +344,7 @@ def sum_positive_entries(x):
         ),
         Text(
             "Could strides describe whatever rows a mask picks?",
-            "마스크가 어떤 행을 고르든 스트라이드로 나타낼 수 있을까요?",
+            "마스크로 고른 행들을 언제나 스트라이드로 나타낼 수 있을까요?",
         ),
     ],
     slips=[
@@ -379,7 +382,7 @@ def predict_chained_write():
     hints=[
         Text(
             "Which line reads a copy, and then writes into it?",
-            "복사본을 읽은 뒤 그 복사본에 쓰는 줄은 어디인가요?",
+            "인덱싱으로 복사본을 만든 뒤 거기에 값을 쓰는 줄은 어디인가요?",
         ),
         Text(
             "Name the rows and the column in the same pair of brackets.",
@@ -471,7 +474,7 @@ def _labels(draw):
             "repeats counted once",
             Text(
                 "A repeated label is still counted once.",
-                "겹치는 레이블이 여전히 한 번만 세어집니다.",
+                "여러 번 나오는 레이블을 여전히 한 번만 세고 있습니다.",
             ),
             gives=lambda labels, n: torch.tensor([int(k in labels.tolist()) for k in range(n)]),
         ),

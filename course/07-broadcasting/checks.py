@@ -123,7 +123,7 @@ def polar_to_xy(distance, degrees):
             "64 bits carried over",
             Text(
                 "The 64 bits of an integer say nothing about which float is chosen. Read the rules again.",
-                "정수가 64비트라는 점은 어떤 실수 자료형이 되는지와 상관없습니다. 규칙을 다시 읽어 보세요.",
+                "정수가 64비트라고 해서 결과도 64비트 실수가 되지는 않습니다. 규칙을 다시 읽어 보세요.",
             ),
             when=lambda a: "float64" in a.got.values(),
         ),
@@ -202,7 +202,7 @@ def predict_expanded_write():
             "expects an error",
             Text(
                 "It runs, without even a warning. What can `expand` do to a size of 1?",
-                "경고조차 없이 실행됩니다. `expand`는 크기가 1인 차원을 어떻게 할 수 있었나요?",
+                "경고조차 없이 실행됩니다. 크기가 1인 차원에 `expand`를 쓰면 어떻게 되었나요?",
             ),
             when=lambda a: a.got == "error",
         ),
@@ -236,7 +236,7 @@ def predict_column_minus_vector():
             "lined up on the left",
             Text(
                 "In `(4, 3) + (4,)`, which size stands above the lone 4? Line them up on the right.",
-                "`(4, 3) + (4,)`에서 혼자 있는 4는 어느 크기와 만나나요? 오른쪽 끝을 맞춰 보세요.",
+                "`(4, 3) + (4,)`에서 오른쪽 shape의 4는 어느 크기와 짝이 되나요? 오른쪽 끝을 맞춰 보세요.",
             ),
             when=lambda a: a.got["(4, 3) + (4,)"] == (4, 3),
         ),
@@ -270,11 +270,11 @@ def predict_broadcast_shapes():
     hints=[
         Text(
             "Which two shapes, each with a 1 in it, broadcast to `(M, N)`?",
-            "1이 하나씩 들어 있는 두 shape 중, 브로드캐스팅하면 `(M, N)`이 되는 것은 무엇일까요?",
+            "어떤 두 shape을 브로드캐스팅하면 `(M, N)`이 될까요? 두 shape에는 1이 하나씩 들어 있습니다.",
         ),
         Text(
             "`u` gives one number for each row of the result, and `v` one for each column.",
-            "`u`는 결과의 행마다, `v`는 열마다 값을 하나씩 맡습니다.",
+            "`u`의 원소는 결과의 행을 하나씩, `v`의 원소는 열을 하나씩 맡습니다.",
         ),
     ],
     slips=[
@@ -407,7 +407,7 @@ def _every_pair(predicted, target):
         ),
         Text(
             "Give both tensors one shape before you subtract. Lesson 05 has ways that work whichever shape comes in.",
-            "빼기 전에 두 텐서의 shape을 같게 만드세요. 어느 shape이 들어와도 통하는 방법을 05에서 배웠습니다.",
+            "빼기 전에 두 텐서의 shape을 같게 만드세요. 어느 shape이 들어와도 통하는 방법을 05번 수업에서 배웠습니다.",
         ),
     ],
     slips=[
@@ -415,7 +415,7 @@ def _every_pair(predicted, target):
             "still every pair",
             Text(
                 "For these shapes, every prediction is still compared with every target. Either input may be the column, or both.",
-                "이 shape에서는 여전히 모든 예측값을 모든 정답과 비교합니다. 어느 쪽이든 열일 수 있고, 둘 다 열일 수도 있습니다.",
+                "이 shape 조합에서는 여전히 모든 예측값을 모든 정답과 비교합니다. 어느 쪽이든 열일 수 있고, 둘 다 열일 수도 있습니다.",
             ),
             gives=_every_pair,
         ),
@@ -508,7 +508,7 @@ def _sale(draw):
     hints=[
         Text(
             "Before the `/=`, `table` needs two things: a dtype that holds halves, and a slot for every element.",
-            "`/=`를 하기 전에 `table`에는 두 가지가 필요합니다. 소수를 담을 수 있는 자료형, 그리고 원소마다 하나씩의 칸입니다.",
+            "`/=`를 하기 전에 `table`이 두 조건을 갖춰야 합니다. 자료형이 실수여야 하고, 원소마다 자기 칸이 있어야 합니다.",
         ),
         Text(
             "Order matters. How many slots do you get if you copy and then expand? And the other way round?",
@@ -520,7 +520,7 @@ def _sale(draw):
             "still integers",
             Text(
                 "The table still holds integers when it is divided in place.",
-                "제자리에서 나눌 때 표가 아직 정수 텐서입니다.",
+                "`table`이 아직 정수 텐서인데 제자리 연산으로 나누었습니다.",
             ),
             when=lambda a: "cannot be stored in place" in a.error,
         ),
@@ -528,7 +528,7 @@ def _sale(draw):
             "rows still share",
             Text(
                 "Every day is a sale, so the rows still read the same slots. They need a copy that is made after `expand`, whatever the dtype.",
-                "모든 날이 반값입니다. 행들이 여전히 같은 칸을 읽고 있습니다. 자료형과 상관없이 `expand` 뒤에 복사해야 합니다.",
+                "모든 날의 가격이 반값이 되었습니다. 행들이 여전히 같은 칸을 읽고 있습니다. 자료형과 상관없이 `expand` 뒤에 복사해야 합니다.",
             ),
             gives=lambda prices, days, sale_day: (prices / 2).expand(days, -1),
         ),
@@ -578,7 +578,7 @@ def _two_shapes(draw):
         ),
         Text(
             "Then walk along both with `zip`. Each pair is equal, has a 1 on one side or the other, or is an error.",
-            "그다음 `zip`으로 두 튜플을 함께 읽으세요. 각 쌍은 서로 같거나, 어느 한쪽이 1이거나, 오류입니다.",
+            "그다음 `zip`으로 두 튜플을 함께 읽으세요. 두 크기가 같거나 어느 한쪽이 1이어야 하고, 그렇지 않으면 오류입니다.",
         ),
     ],
     slips=[
@@ -655,7 +655,7 @@ def _layout_and_shape(draw):
         ),
         Text(
             "An old dimension is unchanged, stretched or impossible. Test for unchanged first.",
-            "원래 차원은 그대로이거나, 늘어나거나, 만들 수 없거나 셋 중 하나입니다. 그대로인 경우부터 확인하세요.",
+            "원래 있던 차원마다 크기가 그대로인지, 늘릴 수 있는지, 오류인지 따져 보세요. 그대로인 경우부터 확인하세요.",
         ),
     ],
     slips=[
@@ -687,7 +687,7 @@ def _layout_and_shape(draw):
             "stretched a size over 1",
             Text(
                 "Only a size of 1 can change. Here another size would have to.",
-                "크기를 바꿀 수 있는 것은 크기가 1인 차원뿐입니다. 이 입력에서는 다른 크기가 바뀌어야 합니다.",
+                "크기를 바꿀 수 있는 것은 크기가 1인 차원뿐입니다. 이 입력은 크기가 1이 아닌 차원을 바꾸려고 하므로 오류를 내야 합니다.",
             ),
             when=lambda a: (
                 isinstance(a.got, tuple)
