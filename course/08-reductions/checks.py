@@ -80,7 +80,7 @@ _MEAN_OF_INTEGERS = Slip(
             "dim as the one that stays",
             Text(
                 "You read `dim=0` as 'one total for each row'. It names the direction in which the adding moves.",
-                "`dim=0`을 '행마다 합 하나'로 읽었습니다. `dim`은 더해 나가는 방향을 가리킵니다.",
+                "`dim=0`을 행별 합을 구하라는 뜻으로 읽은 것 같습니다. `dim`은 더해 나가는 방향을 가리킵니다.",
             ),
             when=lambda a: a.got["sales.sum(dim=0)"] == (3,),
         ),
@@ -104,7 +104,7 @@ def predict_reduced_shapes():
     hints=[
         Text(
             "You want one number for each channel. Which dimensions must go?",
-            "채널마다 숫자가 하나씩 필요합니다. 사라져야 하는 차원은 무엇무엇인가요?",
+            "채널마다 숫자가 하나씩 필요합니다. 사라져야 하는 차원은 어느 것들인가요?",
         ),
         Text(
             "`dim` takes a tuple, and its dimensions need not be neighbours. Mind the dtype first.",
@@ -312,7 +312,7 @@ def _zeroed(x, where):
         ),
         Text(
             "Copy first. Then write to all the points at once, as `make_one_hot` did in lesson 06.",
-            "먼저 복사본을 만드세요. 그다음 06의 `make_one_hot`처럼 모든 점에 한꺼번에 쓰면 됩니다.",
+            "먼저 복사본을 만드세요. 그다음 06번 수업의 `make_one_hot`처럼 고른 원소에 한꺼번에 대입하면 됩니다.",
         ),
     ],
     slips=[
@@ -328,7 +328,7 @@ def _zeroed(x, where):
             "whole columns zeroed",
             Text(
                 "Whole columns became 0. For one point in each row, index with two vectors of shape `(M,)`: no `:`, and no `keepdim`.",
-                "열 전체가 0이 되었습니다. 행마다 한 점만 고르려면 `:`나 `keepdim` 없이, shape이 `(M,)`인 벡터 두 개로 인덱싱하세요.",
+                "열 전체가 0이 되었습니다. 행마다 원소를 하나만 고르려면 `:`나 `keepdim` 없이, shape이 `(M,)`인 벡터 두 개로 인덱싱하세요.",
             ),
             when=_returns(lambda x: _zeroed(x, lambda row, j: j in x.argmin(dim=1).tolist())),
         ),
@@ -362,7 +362,7 @@ def zero_row_min(x):
             "means stay beside their rows",
             Text(
                 "That is what the line's author hoped for. It needs the means to stand in a column. What shape do they have?",
-                "코드를 쓴 사람이 바란 결과입니다. 그러려면 평균이 세로로 놓여 있어야 합니다. 평균의 shape은 무엇인가요?",
+                "코드를 쓴 사람이 의도한 결과를 적었습니다. 그렇게 나오려면 평균이 세로로 놓여 있어야 합니다. 평균의 shape은 무엇인가요?",
             ),
             when=lambda a: a.got == ((-1, 1), (-1, 1)),
         ),
@@ -401,7 +401,7 @@ def _rows_met_columns(attempt):
         Text("Print `low`. Is it a tensor?", "`low`를 출력해 보세요. 텐서인가요?"),
         Text(
             "What shape must `low` and `high` have, so that each row meets its own number?",
-            "각 행이 자기 행의 값과 계산되려면 `low`와 `high`의 shape이 무엇이어야 할까요?",
+            "행마다 그 행의 최솟값과 최댓값으로 계산하려면 `low`와 `high`의 shape이 무엇이어야 할까요?",
         ),
     ],
     slips=[
@@ -456,7 +456,7 @@ def _standardized(x, deviation):
         ),
         Text(
             "Before you divide, change some of the standard deviations by assigning through a mask.",
-            "나누기 전에 마스크로 대입해서 표준편차의 일부를 바꿔 두세요.",
+            "나누기 전에, 문제가 되는 표준편차만 마스크로 골라 다른 값을 대입하세요.",
         ),
     ],
     slips=[
@@ -480,7 +480,7 @@ def _standardized(x, deviation):
             "one if for every column",
             Text(
                 "An `if` makes one decision, and you need one for each column. Assign through a mask instead.",
-                "`if`는 판단을 한 번만 하는데, 여기서는 열마다 판단해야 합니다. 마스크로 대입해 보세요.",
+                "`if`는 판단을 한 번만 하는데, 여기서는 열마다 판단해야 합니다. 마스크로 골라서 대입해 보세요.",
             ),
             when=lambda a: "neither true nor false" in a.error,
         ),
@@ -517,7 +517,7 @@ def _far_scores(draw):
         ),
         Text(
             "Each result meets a tensor of the full shape again. What must you pass to both?",
-            "두 결과 모두 원래 shape의 텐서와 다시 계산됩니다. 두 연산에 어떤 인자를 주어야 할까요?",
+            "두 결과 모두 원래 shape의 텐서와 함께 계산해야 합니다. 두 연산에 어떤 인자를 주어야 할까요?",
         ),
     ],
     slips=[

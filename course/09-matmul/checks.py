@@ -295,7 +295,7 @@ def squared_distances(x, y):
     hints=[
         Text(
             "Cover all but the last two sizes on each side. Are the inner two equal?",
-            "양쪽에서 마지막 두 크기만 남기고 가려 보세요. 안쪽의 두 크기가 같은가요?",
+            "두 shape에서 마지막 두 크기만 남기고 나머지는 가려 보세요. 안쪽의 두 크기가 같은가요?",
         ),
         Text(
             "Work out the shape of one matrix product. Then broadcast the sizes that you covered, and put them in front.",
@@ -307,7 +307,7 @@ def squared_distances(x, y):
             "equal shapes fit",
             Text(
                 "Equal shapes are what `*` likes. Which two sizes does `@` compare?",
-                "shape이 같으면 되는 것은 `*`입니다. `@`는 어느 두 크기를 비교하나요?",
+                "shape이 같기만 하면 계산되는 연산은 `*`입니다. `@`는 어느 두 크기를 비교하나요?",
             ),
             when=lambda a: isinstance(a.got["(2, 3) @ (2, 3)"], tuple),
         ),
@@ -407,7 +407,7 @@ def weighted_sums(weights, values):
             "lined up from the right",
             Text(
                 "Your second answer is `m * v`, lined up from the right. Which letter does `v` have?",
-                "두 번째 답은 오른쪽 끝부터 맞춘 `m * v`입니다. `v`에 붙은 글자는 무엇인가요?",
+                "두 번째에 적은 답은 오른쪽 끝부터 맞춘 `m * v`의 결과입니다. `v`에 붙은 글자는 무엇인가요?",
             ),
             when=lambda a: a.got["ij,i->ij"] == ((1, 20), (3, 40)),
         ),
@@ -552,7 +552,7 @@ def head_scores(q, k):
             "plain flatten",
             Text(
                 "Your first answer is `(row col)`. The pattern has the names the other way round.",
-                "첫 번째 답은 `(row col)`의 결과입니다. 문제의 패턴은 이름의 순서가 반대입니다.",
+                "첫 번째에 적은 답은 `(row col)`의 결과입니다. 문제의 패턴은 이름의 순서가 반대입니다.",
             ),
             when=lambda a: a.got["rearrange"] == (1, 2, 3, 4, 5, 6),
         ),
@@ -560,7 +560,7 @@ def head_scores(q, k):
             "whole vector repeated",
             Text(
                 "In your second answer `item` changes fastest. Which name is last in the parentheses?",
-                "두 번째 답에서는 `item`이 가장 빨리 바뀝니다. 괄호 안의 마지막 이름은 무엇인가요?",
+                "두 번째에 적은 답에서는 `item`이 가장 빨리 바뀝니다. 괄호 안의 마지막 이름은 무엇인가요?",
             ),
             when=lambda a: a.got["repeat"] == (7, 8, 7, 8),
         ),
@@ -630,7 +630,7 @@ def _channels_last_patches(image, size):
             "size counts the patches",
             Text(
                 "You cut the image into `size` × `size` patches in all. `size` is the side of one patch, in pixels.",
-                "이미지를 모두 `size` × `size`조각으로 잘랐습니다. `size`는 패치 한 변의 픽셀 수입니다.",
+                "이미지를 가로세로 `size`등분했습니다. `size`는 패치 한 변의 픽셀 수입니다.",
             ),
             when=lambda a: a.failure == "shape" and a.got.shape[:-1] == (a.args[1] ** 2,),
         ),
@@ -698,7 +698,7 @@ def _wrong_attention(name, message, **mistake):
         ),
         Text(
             "Each row of weights must add up to 1. The last step is a second matrix product.",
-            "가중치는 행마다 합이 1이어야 합니다. 마지막 단계는 또 한 번의 행렬 곱입니다.",
+            "가중치는 행마다 합이 1이어야 합니다. 마지막 단계에서는 행렬 곱을 한 번 더 합니다.",
         ),
     ],
     slips=[

@@ -184,7 +184,7 @@ def moving_average(x, size):
         ),
         Text(
             "Element `i` of any view is in slot offset + i × stride. Put in the numbers from the call.",
-            "어떤 뷰에서든 `i`번 원소는 오프셋 + i × 스트라이드번 칸에 있습니다. 호출에 적힌 값을 넣어 보세요.",
+            "어떤 뷰에서든 `i`번 원소의 칸 번호는 오프셋 + i × 스트라이드입니다. 호출에 적힌 값을 넣어 보세요.",
         ),
     ],
     slips=[
@@ -359,7 +359,7 @@ def _diagonal(x, k, stride, offset):
             "k as slots",
             Text(
                 "`k` counts columns. In this `x`, the next column is more than 1 slot away.",
-                "`k`는 열의 개수입니다. 이 `x`에서는 열 사이의 거리가 1칸이 아닙니다.",
+                "`k`는 칸이 아니라 열을 센 값입니다. 이 `x`에서는 열 사이의 거리가 1칸이 아닙니다.",
             ),
             gives=lambda x, k: _diagonal(x, k, sum(x.stride()), x.storage_offset() + k),
         ),
@@ -533,7 +533,7 @@ def _kernels_last(image, kernels, step):
         ),
         Text(
             "Those three must be neighbours, in the kernel's order, before you merge them. Split, reorder, merge, as in lesson 05.",
-            "그 세 차원을 커널과 같은 순서로 나란히 놓은 다음에 합쳐야 합니다. 05에서처럼 나누고, 순서를 바꾸고, 합치세요.",
+            "그 세 차원을 커널과 같은 순서로 나란히 놓은 다음에 합쳐야 합니다. 05번 수업에서처럼 나누고, 순서를 바꾸고, 합치세요.",
         ),
         Text(
             "Aim for a product of shapes (K, C·h·w) and (C·h·w, patches). Then split the patches into rows and columns.",
@@ -579,7 +579,7 @@ def convolve(image, kernels, step):
         ),
         Text(
             "Write the three windows under `v`, each in its place. `F.fold` uses every value. What is the simplest thing to do with two that land together?",
-            "윈도우 세 개를 `v` 아래 제자리에 적어 보세요. `F.fold`는 값을 하나도 버리지 않습니다. 두 값이 한자리에 오면 어떻게 하는 것이 가장 간단할까요?",
+            "윈도우 세 개를 `v` 아래에 위치를 맞춰 적어 보세요. `F.fold`는 값을 하나도 버리지 않습니다. 두 값이 한자리에 오면 어떻게 하는 것이 가장 간단할까요?",
         ),
         Text(
             "`dir(torch.Tensor)` lists everything that a tensor can do.",
@@ -599,7 +599,7 @@ def convolve(image, kernels, step):
             "F.fold is the inverse",
             Text(
                 "For `b`: the columns hold six numbers, and the result has four positions. `F.fold` does not know that some are repeats.",
-                "`b`를 다시 보세요. 열에 든 값은 여섯 개인데 결과의 자리는 네 개입니다. `F.fold`는 그중에 중복된 값이 있다는 것을 모릅니다.",
+                "`b`를 다시 보세요. `columns`에 든 값은 여섯 개인데 결과의 자리는 네 개입니다. `F.fold`는 그중에 중복된 값이 있다는 것을 모릅니다.",
             ),
             when=lambda a: a.got["b"] == (5, 1, 3, 7),
         ),
@@ -671,7 +671,7 @@ def _merge(windows, step, combine):
             "divided by the size",
             Text(
                 "Not every position is covered by `size` windows. The first, for one, is covered only once.",
-                "모든 위치를 윈도우 `size`개가 덮는 것은 아닙니다. 예를 들어 첫 위치를 덮는 윈도우는 하나뿐입니다.",
+                "위치마다 윈도우가 꼭 `size`개씩 겹치는 것은 아닙니다. 예를 들어 첫 위치를 덮는 윈도우는 하나뿐입니다.",
             ),
             gives=lambda windows, step: _merge(windows, step, sum) / windows.shape[1],
         ),
