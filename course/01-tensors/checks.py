@@ -2,7 +2,6 @@ import numpy as np
 
 import mytorch as torch
 from autograder.checks.define import (
-    ALL_DTYPES,
     FLOATS,
     Checks,
     Slip,
@@ -20,8 +19,8 @@ _PLAIN = "contiguous"
 _INPUT_WRITTEN = Slip(
     "wrote to the input",
     Text(
-        "`y = x` only gives the same tensor a second name. `x[...] = ` and `x += ` write into the caller's tensor, so put your result in a new one.",
-        "`y = x`는 같은 텐서에 이름을 하나 더 붙일 뿐입니다. `x[...] = `와 `x += `는 넘겨받은 텐서를 직접 바꾸므로, 결과는 새 텐서에 담으세요.",
+        "`y = x` only gives the same tensor a second name. `x[0] = 1` and `x += 1` write into the caller's tensor, so put your result in a new one.",
+        "`y = x`는 같은 텐서에 이름을 하나 더 붙일 뿐입니다. `x[0] = 1`이나 `x += 1`은 넘겨받은 텐서를 직접 바꾸므로, 결과는 새 텐서에 담으세요.",
     ),
     when=lambda a: a.failure == "mutated",
 )
@@ -51,9 +50,17 @@ _INPUT_WRITTEN = Slip(
             "number as a vector",
             Text(
                 "A shape with one size belongs to a list, such as `[4]`. How many levels of brackets does `4` have?",
-                "크기가 하나 적힌 shape은 `[4]` 같은 리스트의 shape입니다. `4`에는 대괄호가 몇 겹 있나요?",
+                "shape에 크기가 하나 있으려면 `[4]`처럼 리스트여야 합니다. `4`에는 대괄호가 몇 겹 있나요?",
             ),
-            when=lambda a: a.got["4"] in ((0,), (1,), (4,)),
+            when=lambda a: a.got["4"] in (0, 1, 4, (0,), (1,), (4,)),
+        ),
+        Slip(
+            "inner size first",
+            Text(
+                "The sizes go from the outside in. How many items does the outermost list have?",
+                "크기는 바깥쪽 대괄호부터 차례로 적습니다. 가장 바깥 리스트에는 항목이 몇 개 있나요?",
+            ),
+            when=lambda a: a.got["[[4, 5, 6]]"] == (3, 1) or a.got["[[4], [5], [6]]"] == (1, 3),
         ),
     ],
 )
@@ -66,11 +73,11 @@ def predict_nested_shapes():
     hints=[
         Text(
             "The result is `uint8` too. Which of the three sums does not fit?",
-            "결과도 `uint8`입니다. 세 합 가운데 범위를 벗어나는 것은 무엇인가요?",
+            "결과도 `uint8`입니다. 100을 더한 세 값 중 범위를 벗어나는 것은 무엇인가요?",
         ),
         Text(
             "A counter with three wheels goes 998, 999, 000, 001. This one has 256 positions.",
-            "세 자리 계수기는 998, 999, 000, 001로 넘어갑니다. `uint8`은 눈금이 256개인 계수기입니다.",
+            "세 자리 번호표는 998, 999 다음에 000, 001로 넘어갑니다. `uint8`에는 번호가 256개 있습니다.",
         ),
     ],
     slips=[
@@ -131,7 +138,7 @@ def _pixels(*values):
         ),
         Text(
             "Calculate in a dtype with more room, and come back to `uint8` at the very end.",
-            "더 넉넉한 자료형으로 계산하고, 맨 마지막에 `uint8`로 돌아오세요.",
+            "더 넉넉한 자료형으로 계산하고, 맨 마지막에 `uint8`로 되돌리세요.",
         ),
     ],
     slips=[
@@ -168,7 +175,8 @@ def blend_images(a, b):
 
 def _image_and_position(draw):
     rows, columns = draw.shape(2, most=4)
-    image = draw.tensor((rows, columns), ALL_DTYPES, low=1, distinct=True, layouts=_PLAIN)
+    dtypes = (torch.int64, torch.uint8, torch.float32, torch.float64, torch.int32)
+    image = draw.tensor((rows, columns), dtypes, low=1, distinct=True, layouts=_PLAIN)
     return image, draw.randrange(rows), draw.randrange(columns)
 
 
@@ -187,6 +195,14 @@ def _image_and_position(draw):
     ],
     slips=[
         _INPUT_WRITTEN,
+        Slip(
+            "only the pixel",
+            Text(
+                "That is the one element alone. Return a whole matrix, with zeros round it.",
+                "원소 하나만 반환했습니다. 나머지 위치를 0으로 채운 행렬 전체를 반환하세요.",
+            ),
+            when=lambda a: isinstance(a.got, int | float) or a.got.ndim == 0,
+        ),
         Slip(
             "dtype not taken",
             Text(
@@ -237,7 +253,7 @@ def _range_ends(draw):
             "went past last",
             Text(
                 "It goes past `last`. When no step lands on `last`, moving the end that far lets in one number too many.",
-                "`last`를 지나쳤습니다. `last`에 정확히 닿지 않는 경우에는 끝값을 그만큼 옮기면 숫자가 하나 더 들어옵니다.",
+                "`last`를 지나쳤습니다. 끝값을 너무 멀리 잡으면, `last`에 정확히 닿지 않는 경우에 숫자가 하나 더 들어옵니다.",
             ),
             when=lambda a: len(a.got) > len(a.expected),
         ),
@@ -307,6 +323,14 @@ def _disturbed(x, seed, noise):
             ),
             gives=lambda x, std, seed: _disturbed(x, seed, lambda: torch.randn_like(x)),
         ),
+        Slip(
+            "one random number",
+            Text(
+                "Every element got the same noise. Draw as many numbers as `x` has, in its shape.",
+                "모든 원소에 같은 잡음을 더했습니다. 난수를 `x`와 같은 shape으로 뽑으세요.",
+            ),
+            gives=lambda x, std, seed: _disturbed(x, seed, lambda: std * torch.randn(1)),
+        ),
     ],
 )
 def add_noise(x, std, seed):
@@ -337,7 +361,7 @@ def add_noise(x, std, seed):
             "the other way round",
             Text(
                 "They do differ. `torch.tensor` also takes lists, which have no strip that it could read. What must it do with its data?",
-                "둘이 다른 것은 맞습니다. `torch.tensor`는 읽을 띠가 없는 리스트도 받습니다. 그렇다면 받은 데이터를 어떻게 처리할까요?",
+                "둘이 다른 것은 맞습니다. `torch.tensor`는 리스트도 받는데, 리스트에는 함께 읽을 띠가 없습니다. 그렇다면 받은 데이터를 어떻게 처리할까요?",
             ),
             when=lambda a: a.got == {"first": (99, 20, 30), "second": (10, 20, 30)},
         ),
@@ -397,6 +421,14 @@ def _with_camera(answer, scenes):
                 "여전히 모든 프레임이 마지막 장면입니다. 카메라가 덮어쓰기 전에 한 장씩 복사하세요.",
             ),
             gives=lambda scenes: [torch.tensor(scenes[-1]) for _ in scenes],
+        ),
+        Slip(
+            "arrays returned",
+            Text(
+                "`ndarray` is the type of a NumPy array. Turn each frame into a tensor.",
+                "`ndarray`는 NumPy 배열의 타입입니다. 프레임을 하나씩 텐서로 바꿔 담으세요.",
+            ),
+            when=lambda a: isinstance(a.got[0], np.ndarray),
         ),
         Slip(
             "dtype changed",
@@ -460,7 +492,7 @@ def _array_or_tensor(draw):
     hints=[
         Text(
             "Two steps: first make sure that you have a tensor, then that it is `float32`.",
-            "먼저 텐서로 만들고, 그다음 `float32`로 맞추는 두 단계입니다.",
+            "두 단계로 나누어 보세요. 먼저 텐서로 만들고, 그다음 자료형을 `float32`로 맞춥니다.",
         ),
         Text(
             "Section 1 has a function that tells a tensor from anything else. You need not test the dtype: what does `to` do when it is right already?",
@@ -471,8 +503,8 @@ def _array_or_tensor(draw):
         Slip(
             "needless copy",
             Text(
-                "This input is `float32` already, yet it was copied. `torch.tensor`, `clone` and `copy=True` always copy.",
-                "이미 `float32`인 입력을 복사했습니다. `torch.tensor`, `clone`, `copy=True`는 언제나 복사합니다.",
+                "This input is `float32` already, yet it was copied. `torch.tensor`, `clone` and `copy=True` always copy. If you test the dtype, an array's is `np.float32`, which does not equal `torch.float32`.",
+                "이미 `float32`인 입력을 복사했습니다. `torch.tensor`, `clone`, `copy=True`는 언제나 복사합니다. 자료형을 직접 비교했다면, 배열의 `np.float32`는 `torch.float32`와 다른 값이라는 점도 확인하세요.",
             ),
             when=lambda a: a.failure == "aliasing",
         ),
@@ -518,7 +550,7 @@ def _on_computer(answer, want_gpu, has_gpu):
         ),
         Text(
             "The cell above shows how to ask whether there is a GPU. Ask inside your function.",
-            "GPU가 있는지 묻는 방법은 바로 위 셀에 있습니다. 함수 안에서 물어보세요.",
+            "GPU가 있는지 확인하는 방법은 문제 바로 위의 셀에 있습니다. 함수 안에서 확인하세요.",
         ),
     ],
     slips=[
@@ -529,6 +561,14 @@ def _on_computer(answer, want_gpu, has_gpu):
                 "장치의 이름인 문자열을 반환했습니다. 그 이름으로 `torch.device`를 만들어 반환하세요.",
             ),
             when=lambda a: isinstance(a.got, str),
+        ),
+        Slip(
+            "has_gpu used",
+            Text(
+                "`has_gpu` exists only in this report. Your function has to ask `torch.cuda` itself.",
+                "`has_gpu`는 검사 결과에만 나오는 표시입니다. GPU가 있는지는 함수 안에서 `torch.cuda`의 함수로 확인하세요.",
+            ),
+            when=lambda a: a.error.startswith("NameError") and "has_gpu" in a.error,
         ),
         Slip(
             "never asked",

@@ -1,10 +1,10 @@
 """Answers that must fail, each with its failure and the slip that is named; and ones that pass."""
 
 
-def _shapes(vector, number):
+def _shapes(vector, number, row="(1, 3)", column="(3, 1)"):
     return (
-        f'predict_nested_shapes = {{"[4, 5, 6]": {vector}, "[[4, 5, 6]]": (1, 3), '
-        f'"[[4], [5], [6]]": (3, 1), "4": {number}}}'
+        f'predict_nested_shapes = {{"[4, 5, 6]": {vector}, "[[4, 5, 6]]": {row}, '
+        f'"[[4], [5], [6]]": {column}, "4": {number}}}'
     )
 
 
@@ -27,6 +27,8 @@ WRONG = {
     "predict_nested_shapes": [
         ("value", _shapes("(1, 3)", "()"), "vector as a matrix"),
         ("value", _shapes("(3,)", "(1,)"), "number as a vector"),
+        ("value", _shapes("(3,)", "(1)"), "number as a vector"),
+        ("value", _shapes("(3,)", "()", "(3, 1)", "(1, 3)"), "inner size first"),
         ("value", _shapes("(3)", "()"), "missing comma"),
     ],
     "predict_bright_pixels": [
@@ -59,6 +61,8 @@ WRONG = {
             "wrote to the input",
         ),
         ("value", _KEEP + "y = torch.zeros_like(x)\n y[r, c] = 1\n return y"),
+        ("shape", _KEEP + "return x[r, c]", "only the pixel"),
+        ("type", _KEEP + "return x[r, c].item()", "only the pixel"),
     ],
     "inclusive_range": [
         ("shape", _RANGE + "return torch.arange(first, last, step)"),
@@ -75,7 +79,7 @@ WRONG = {
         ("value", _NOISE + "return x + std * torch.randn_like(x)", "seed not used"),
         ("value", _SEEDED + "return x + std * torch.rand_like(x)", "even noise"),
         ("value", _SEEDED + "return x + torch.randn_like(x)", "std not used"),
-        ("value", _SEEDED + "return x + std * torch.randn(1)"),
+        ("value", _SEEDED + "return x + std * torch.randn(1)", "one random number"),
         ("mutated", _SEEDED + "x += std * torch.randn_like(x)\n return x", "wrote to the input"),
     ],
     "predict_numpy_write": [
@@ -95,7 +99,7 @@ WRONG = {
             "dtype changed",
         ),
         ("dtype", _RECORD + "return [torch.Tensor(read()) for _ in range(count)]", "dtype changed"),
-        ("type", _RECORD + "return [read().copy() for _ in range(count)]"),
+        ("type", _RECORD + "return [read().copy() for _ in range(count)]", "arrays returned"),
         ("value", _RECORD + "return [torch.tensor(read())] * count"),
     ],
     "predict_write_after_to": [
@@ -107,6 +111,11 @@ WRONG = {
         (
             "aliasing",
             _FLOAT + "return (d.clone() if torch.is_tensor(d) else torch.from_numpy(d)).float()",
+            "needless copy",
+        ),
+        (
+            "aliasing",
+            _FLOAT + "return d if d.dtype == torch.float32 else torch.tensor(d).float()",
             "needless copy",
         ),
         ("error", _FLOAT + "return torch.from_numpy(d).float()", "one kind of input"),
@@ -135,6 +144,11 @@ WRONG = {
             "wish ignored",
         ),
         ("value", _PICK + "return torch.device('cpu')"),
+        (
+            "error",
+            _PICK + "return torch.device('cuda' if want and has_gpu else 'cpu')",
+            "has_gpu used",
+        ),
     ],
     "nested_shape": [
         (
@@ -175,6 +189,7 @@ RIGHT = {
     ],
     "keep_one_pixel": [
         _KEEP + "y = torch.zeros(x.shape, dtype=x.dtype)\n y[r][c] = x[r][c].item()\n return y",
+        _KEEP + "y = x * 0\n y[r, c] = x[r, c]\n return y",
         _KEEP + "y = torch.full_like(x, 0)\n y[r, c] = x[r, c]\n return y",
     ],
     "inclusive_range": [
