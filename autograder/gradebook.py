@@ -10,28 +10,40 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-from nbgrader import api, utils
-from sqlalchemy import URL, insert, select, update
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from nbgrader import api, dbutil, utils
+from sqlalchemy import URL, create_engine, insert, select, update
 from sqlalchemy.exc import DBAPIError
 
 from autograder.errors import CourseError
 from autograder.results import Result
 
 
-def _connect(path: Path) -> Any:
-    # A ? or % in a folder's name means something in a URL, so SQLAlchemy gets its own URL object.
-    return api.Gradebook(URL.create("sqlite", database=str(path)))
+def _url(path: Path) -> URL:
+    """An object, since in a string a ? or % in a folder's name would mean something."""
+    return URL.create("sqlite", database=str(path))
+
+
+def _create(path: Path) -> None:
+    """nbgrader would start a second Python, for four seconds, to learn its schema's version."""
+    partial = path.with_suffix(".partial")  # a crash must not leave half a schema
+    partial.unlink(missing_ok=True)
+    engine = create_engine(_url(partial))
+    with engine.begin() as connection:
+        api.Base.metadata.create_all(connection)
+        migrations = ScriptDirectory(dbutil.ALEMBIC_DIR)
+        MigrationContext.configure(connection).stamp(migrations, "head")
+    engine.dispose()
+    os.replace(partial, path)
 
 
 @contextlib.contextmanager
 def open_gradebook(path: Path) -> Iterator[Gradebook]:
     try:
-        if not path.exists():  # nbgrader creates one in several steps, which a crash could split
-            partial = path.with_suffix(".partial")
-            partial.unlink(missing_ok=True)
-            _connect(partial).close()
-            os.replace(partial, path)
-        with _connect(path) as book:
+        if not path.exists():
+            _create(path)
+        with api.Gradebook(_url(path)) as book:
             yield Gradebook(book)
     except (DBAPIError, api.InvalidEntry) as error:
         cause = getattr(error, "orig", error)

@@ -22,7 +22,7 @@ from autograder.assignment import load_assignment
 from autograder.checks import catalog
 from autograder.demo import filled_in
 
-STOCK_SAMPLE = 4
+STOCK_SAMPLE = 6
 
 
 def write_class(folder: Path, lesson: str, size: int) -> Path:

@@ -94,7 +94,7 @@ def tensors_in(value: object) -> list[Tensor]:
 def run_and_report(
     to: Listener, function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
 ) -> Any:
-    inputs = tuple(tensors_in((*args, *kwargs.values())))
+    inputs = tuple(tensors_in((*args, *kwargs.values()) if kwargs else args))
     versions = [tensor._storage._version for tensor in inputs]
     name = function.__name__
     to.before(inputs)
@@ -103,17 +103,13 @@ def run_and_report(
     except Exception as error:
         to.after(Event(name, function, args, kwargs, inputs, (), "error", error))
         raise
-    outputs = tuple(tensors_in(result))
-    effect: Effect
-    if versions != [tensor._storage._version for tensor in inputs]:
-        effect, outputs = "in-place", inputs[:1]
-    elif not outputs:
-        effect = "read"
-    elif any(outputs[0] is tensor for tensor in inputs):
-        effect = "same"
-    elif any(outputs[0]._storage is tensor._storage for tensor in inputs):
-        effect = "view"
-    else:
-        effect = "copy"
+    outputs = (result,) if isinstance(result, mytorch.Tensor) else tuple(tensors_in(result))
+    effect: Effect = "copy" if outputs else "read"
+    for tensor, version in zip(inputs, versions, strict=True):
+        if tensor._storage._version != version:
+            effect, outputs = "in-place", inputs[:1]
+            break
+        if outputs and effect != "same" and outputs[0]._storage is tensor._storage:
+            effect = "same" if outputs[0] is tensor else "view"
     to.after(Event(name, function, args, kwargs, inputs, outputs, effect, result))
     return result

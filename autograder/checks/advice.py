@@ -72,10 +72,10 @@ _ANYWHERE = (
     Slip(
         "dimension of size 1",
         Text(
-            "The shapes differ only by dimensions of size 1. An integer index or a reduction "
-            "drops a dimension; a slice, a nested list or `keepdim=True` keeps one.",
-            "크기가 1인 차원만 다릅니다. 정수 인덱스와 축소 연산은 차원을 없애고, "
-            "슬라이스, 중첩 리스트, `keepdim=True`는 차원을 남깁니다.",
+            "The shapes differ only by dimensions of size 1. An integer index "
+            "drops a dimension; a slice or a nested list keeps one. (In a sum, so does `keepdim=True`.)",
+            "크기가 1인 차원만 다릅니다. 정수 인덱스는 차원을 없애고, "
+            "슬라이스와 중첩 리스트는 차원을 남깁니다. (합계 등에서는 `keepdim=True`도 차원을 남깁니다.)",
         ),
         when=lambda a: (
             a.failure == "shape"

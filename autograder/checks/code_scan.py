@@ -6,6 +6,7 @@ import ast
 import dis
 import functools
 import hashlib
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from types import CodeType, FunctionType, ModuleType
@@ -103,8 +104,8 @@ def _closure(function: FunctionType) -> Iterator[object]:
             continue
 
 
-def last_definition(name: str, sources: Sequence[str]) -> ast.stmt | None:
-    """The statement that last gave `name` a value, in cells that ran in this order."""
+def _last_definition(name: str, sources: Sequence[str]) -> tuple[ast.stmt | None, str]:
+    """The statement that last gave `name` a value, and its cell, of cells that ran in this order."""
     for source in reversed(sources):
         if name not in source:
             continue
@@ -114,8 +115,8 @@ def last_definition(name: str, sources: Sequence[str]) -> ast.stmt | None:
             continue
         for statement in reversed(statements):
             if getattr(statement, "name", None) == name or _assigns(statement, name):
-                return statement
-    return None
+                return statement, source
+    return None, ""
 
 
 def _assigns(statement: ast.stmt, name: str) -> bool:
@@ -129,14 +130,21 @@ def _assigns(statement: ast.stmt, name: str) -> bool:
     return False
 
 
-def fingerprint(definition: ast.stmt | None) -> str:
-    """The same for two definitions that differ only in comments and spacing."""
-    return hashlib.sha256(ast.dump(definition).encode()).hexdigest()[:16] if definition else ""
+def fingerprint(name: str, sources: Sequence[str]) -> str:
+    """The same for two definitions that differ only in comments and blank lines."""
+    definition, source = _last_definition(name, sources)
+    lines = source.split("\n")[definition.lineno - 1 : definition.end_lineno] if definition else []
+    code = [
+        re.sub(r"#[^'\"]*$", "", line).rstrip()
+        for line in lines
+        if not line.lstrip().startswith("#")
+    ]
+    return hashlib.sha256("\n".join(filter(None, code)).encode(errors="replace")).hexdigest()[:16]
 
 
 def is_written_out(name: str, sources: Sequence[str]) -> bool:
     """Whether `name` got its value from a literal, and not from running something."""
-    definition = last_definition(name, sources)
+    definition, _ = _last_definition(name, sources)
     if definition is None:
         return not sources  # outside a notebook there is no source to judge by
     return isinstance(definition, (ast.Assign, ast.AnnAssign)) and _is_literal(definition.value)

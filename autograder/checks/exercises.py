@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 import mytorch
 from autograder.checks import wire
 from autograder.checks.draws import Draw
-from autograder.checks.observe import Call, Request, call_once
+from autograder.checks.observe import Arguments, Call, Request, call_once
 from autograder.checks.rules import Rule
 from mytorch._language import Text
 
@@ -95,7 +95,7 @@ class Exercise:
         if not isinstance(args, tuple):
             raise TypeError(f"the inputs of {self.name} must be a tuple of arguments")
         encoded = wire.encode(args, whole_storage=True)
-        expected = call_once(self.spec, encoded, self.spec.__globals__)
+        expected = call_once(self.spec, Arguments(encoded), self.spec.__globals__)
         raised = expected.get("raised")
         if raised and not raised["line"].startswith("raise "):
             raise ValueError(

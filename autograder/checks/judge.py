@@ -61,10 +61,9 @@ def judge(exercise: Exercise, cases: Sequence[Case], observation: Observation) -
 
 
 def _is_untouched(exercise: Exercise, observation: Observation) -> bool:
-    if exercise.starter:
-        starter = code_scan.last_definition(exercise.name, [exercise.starter])
-        if observation["fingerprint"] == code_scan.fingerprint(starter):
-            return True
+    starter = exercise.starter
+    if starter and observation["fingerprint"] == code_scan.fingerprint(exercise.name, [starter]):
+        return True
     errors = [call.get("raised") for call in observation["calls"]]
     return all(e and e["own"] and e["types"][0] == "NotImplementedError" for e in errors)
 

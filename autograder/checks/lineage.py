@@ -64,20 +64,18 @@ class Lineage(tracing.Listener):
         self._labels = ["input"]
         self._anywhere: set[str] = set()
         self._on_inputs: set[str] = set()
-        # The objects are kept as keys' values so that their ids are not reused.
-        self._history: dict[int, tuple[object, int]] = {id(t): (t, _FROM_INPUT) for t in inputs}
+        self._history: dict[object, int] = dict.fromkeys(inputs, _FROM_INPUT)  # by identity
 
     def _events_behind(self, tensors: Iterable[mytorch.Tensor]) -> int:
-        events = 0
+        events, history = 0, self._history
         for tensor in tensors:
-            for holder in (tensor, tensor._storage):
-                events |= self._history.get(id(holder), (None, 0))[1]
+            events |= history.get(tensor, 0) | history.get(tensor._storage, 0)
         return events
 
     def after(self, event: tracing.Event) -> None:
         if event.effect == "error":
             return
-        label = _label(event)
+        label = _label(event) if event.name[0] == "_" else event.name
         self._anywhere.add(label)
         # These take only a shape or a dtype from the tensor that they are called on.
         shape_only = event.name.startswith("new_") or event.name.endswith("_like")
@@ -90,7 +88,7 @@ class Lineage(tracing.Listener):
             self._labels.append(label)
             for output in event.outputs:
                 holder = output._storage if event.effect == "in-place" else output
-                self._history[id(holder)] = (holder, events)
+                self._history[holder] = events
 
     def trace(self, result: object) -> Trace:
         events = self._events_behind(tracing.tensors_in(result))

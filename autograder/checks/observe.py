@@ -102,12 +102,15 @@ def describe_error(error: BaseException, namespace: dict[str, Any]) -> Raised:
     }
 
 
-def _arrays_in(value: object, depth: int = 0) -> Iterator[Any]:
+def _arrays_in(value: object, depth: int = 0) -> list[Any]:
     if isinstance(value, (mytorch.Tensor, np.ndarray)):
-        yield value
-    elif isinstance(value, (tuple, list, dict)) and depth < 3:
+        return [value]
+    found = []
+    if isinstance(value, (tuple, list, dict)) and depth < 3:
         for item in value.values() if isinstance(value, dict) else value:
-            yield from _arrays_in(item, depth + 1)
+            if type(item) not in wire.ATOMS:
+                found += _arrays_in(item, depth + 1)
+    return found
 
 
 def _memory(output: Any, inputs: list[Any]) -> str:
@@ -123,12 +126,30 @@ def _memory(output: Any, inputs: list[Any]) -> str:
     return "view" if shared else "copy"
 
 
+class Arguments:
+    """One case, decoded and ready to be used once. A server readies them before it forks."""
+
+    def __init__(self, case: wire.Wire) -> None:
+        self.values: tuple[Any, ...] = wire.decode(case)
+        self.arrays = _arrays_in(self.values)
+        self.before = self.state()
+
+    def state(self) -> wire.Wire:
+        """Changes if the arguments do. For plain data, repr is far quicker than encoding."""
+        return wire.encode(self.values, whole_storage=True) if self.arrays else repr(self.values)
+
+
+def ready(request: Request) -> list[Arguments]:
+    return [Arguments(case) for case in request["cases"] or ()]
+
+
 def call_once(
-    function: Callable[..., Any], case: wire.Wire, namespace: dict[str, Any], traced: bool = False
+    function: Callable[..., Any],
+    arguments: Arguments,
+    namespace: dict[str, Any],
+    traced: bool = False,
 ) -> Call:
-    args = wire.decode(case)
-    before = wire.encode(args, whole_storage=True)
-    inputs = list(_arrays_in(args))
+    args, inputs = arguments.values, arguments.arrays
     lineage = Lineage(tracing.tensors_in(args)) if traced else None
     generator = dict(vars(mytorch.default_generator))  # the notebook's random numbers go on after
     mytorch.manual_seed(0)
@@ -142,10 +163,9 @@ def call_once(
         tracing.listener.reset(token)
         vars(mytorch.default_generator).update(generator)
     call["result"] = wire.encode(result)
-    after = wire.encode(args, whole_storage=True)
-    if after != before:
-        call["changed"] = after
-    outputs = list(_arrays_in(result))[:16]
+    if arguments.state() != arguments.before:
+        call["changed"] = wire.encode(args, whole_storage=True)
+    outputs = _arrays_in(result)[:16]
     if outputs:
         call["memory"] = [_memory(output, inputs) for output in outputs]
         call["strides"] = [each.stride() for each in outputs if isinstance(each, mytorch.Tensor)]
@@ -161,7 +181,12 @@ def _driven(source: str, answer: object) -> Callable[..., Any]:
     return lambda *args: driver(answer, *args)
 
 
-def observe(request: Request, namespace: dict[str, Any], sources: Sequence[str]) -> Observation:
+def observe(
+    request: Request,
+    namespace: dict[str, Any],
+    sources: Sequence[str],
+    readied: list[Arguments] | None = None,
+) -> Observation:
     """`sources` are the cells that made `namespace`, in the order in which they ran."""
     name = request["name"]
     if name not in namespace:
@@ -174,10 +199,11 @@ def observe(request: Request, namespace: dict[str, Any], sources: Sequence[str])
         }
     observation: Observation = {"scan": code_scan.scan(answer, namespace)}
     if request["starter"]:
-        observation["fingerprint"] = code_scan.fingerprint(code_scan.last_definition(name, sources))
+        observation["fingerprint"] = code_scan.fingerprint(name, sources)
     function = _driven(request["driver"], answer) if request["driver"] else answer
     with _undisturbed(namespace):
         observation["calls"] = [
-            call_once(function, case, namespace, request["traced"]) for case in request["cases"]
+            call_once(function, case, namespace, request["traced"])
+            for case in readied or ready(request)
         ]
     return observation

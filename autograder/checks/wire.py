@@ -22,6 +22,7 @@ Wire = Any
 """None, a bool, a number, a string, or a list whose first item says what it stands for."""
 
 MAX_ELEMENTS = 20_000
+ATOMS = frozenset({int, float, bool, type(None)})
 _MAX_DEPTH = 12
 _MAX_DIMENSIONS = 32
 _DTYPES = {each._name: each for each in _dtypes.ALL}
@@ -40,9 +41,11 @@ def _too_large(shape: tuple[int, ...]) -> bool:
     return len(shape) > _MAX_DIMENSIONS or (prod(shape) or prod(filter(None, shape))) > MAX_ELEMENTS
 
 
-def encode(value: object, *, whole_storage: bool = False, depth: int = 0) -> Wire:
+def encode(value: Any, *, whole_storage: bool = False, depth: int = 0) -> Wire:
     """Inputs go with their `whole_storage` and layout; of results only the elements matter."""
     kind = type(value)
+    if kind in ATOMS and (kind is not int or value.bit_length() < 1024):
+        return value
     if isinstance(value, mytorch.Tensor):
         layout, name = value._layout, value._dtype._name
         if _too_large(layout.shape):
@@ -50,10 +53,6 @@ def encode(value: object, *, whole_storage: bool = False, depth: int = 0) -> Wir
         if whole_storage:
             return ["strided", name, value._storage._buffer.tobytes().hex(), *layout]
         return ["tensor", name, read(value).tobytes().hex(), layout.shape]
-    if value is None or kind in (bool, float):
-        return value
-    if isinstance(value, int) and kind is int and value.bit_length() < 1024:
-        return value
     if isinstance(value, str) and kind is str:
         return value[:1000]
     if (
@@ -67,11 +66,13 @@ def encode(value: object, *, whole_storage: bool = False, depth: int = 0) -> Wir
     if isinstance(value, slice):
         return ["slice", *(encode(part) for part in (value.start, value.stop, value.step))]
     if isinstance(value, (tuple, list, dict)) and depth < _MAX_DEPTH and len(value) <= MAX_ELEMENTS:
-        tag = next(each.__name__ for each in (tuple, list, dict) if isinstance(value, each))
+        tag = "tuple" if isinstance(value, tuple) else "list" if isinstance(value, list) else "dict"
         items = value.items() if isinstance(value, dict) else value
+        if ATOMS.issuperset(map(type, items)):
+            return [tag, *items]
         return [
             tag,
-            *(encode(item, whole_storage=whole_storage, depth=depth + 1) for item in items),
+            *[encode(item, whole_storage=whole_storage, depth=depth + 1) for item in items],
         ]
     module = "" if kind.__module__ in ("builtins", "__main__") else f"{kind.__module__}."
     return ["opaque", f"{module}{kind.__name__}"[:100]]

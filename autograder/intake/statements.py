@@ -19,6 +19,7 @@ _LINE_MAGIC = re.compile(
 _TIMED_LINE = re.compile(r"^([ \t]*)%time +", re.M)
 _STARTS_STATEMENT = re.compile(r"\n(?![\s#)\]}]|(?:else|elif|except|finally)\b)")
 _NAME_BEING_DEFINED = re.compile(r"^(?:(?:def|class) +(\w+)|(\w+) *=(?!=))", re.M)
+_MODULE_ALIAS = re.compile(r"\w+ = (torch|np)(\.\w+)*")  # F = torch.nn.functional
 _PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
 _MOST_PIECES_JOINED = 40
 _warnings_lock = Lock()
@@ -155,6 +156,7 @@ def _analysed(source: str, node: ast.stmt) -> Statement:
         frozenset(uses),
         frozenset(uses & touched | declared),
         is_definition=isinstance(node, (ast.FunctionDef, ast.ClassDef)),
-        is_import=isinstance(node, (ast.Import, ast.ImportFrom)),
+        is_import=isinstance(node, (ast.Import, ast.ImportFrom))
+        or bool(_MODULE_ALIAS.fullmatch(source)),
         is_placeholder=_is_placeholder(node),
     )

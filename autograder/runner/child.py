@@ -18,7 +18,7 @@ from typing import IO, Any, TypedDict
 import numpy as np
 
 import mytorch
-from autograder.checks.observe import Request, describe_error, observe
+from autograder.checks.observe import Arguments, Request, describe_error, observe, ready
 from autograder.runner import limits
 from mytorch import viz
 
@@ -82,12 +82,19 @@ def _execute(source: str, number: int, namespace: dict[str, Any]) -> dict[str, A
     return {}
 
 
-def work(job: Job, requests: Sequence[Request], replies: IO[bytes]) -> None:
+Tasks = dict[str, tuple[Request, list[Arguments]]]
+
+
+def tasks_for(requests: Sequence[Request]) -> Tasks:
+    """Good for one `work`. Each fork gets its own copy for free."""
+    return {request["name"]: (request, ready(request)) for request in requests}
+
+
+def work(job: Job, tasks: Tasks, replies: IO[bytes]) -> None:
     notebook = sys.modules["__notebook__"] = ModuleType("__main__")
     namespace = vars(notebook)
     namespace.update(torch=mytorch, mytorch=mytorch, np=np, viz=viz)
     namespace.update(dict.fromkeys(("display", "check", "hint", "progress"), _ignore))
-    by_name = {request["name"]: request for request in requests}
     ran: list[str] = []
     timer, dumps = _CpuTimer(), json.dumps
     for step in job["steps"]:
@@ -97,7 +104,8 @@ def work(job: Job, requests: Sequence[Request], replies: IO[bytes]) -> None:
             reply = _execute(job["statements"][step], step, namespace)
             ran += [job["statements"][step]] * (not reply)
         else:
-            reply = observe(by_name[step], namespace, ran)
+            request, readied = tasks[step]
+            reply = observe(request, namespace, ran, readied)
             mytorch.set_default_dtype(mytorch.float32)
         replies.write(dumps(reply, separators=(",", ":")).encode() + b"\n")
         replies.flush()

@@ -15,8 +15,9 @@ import signal
 import socket
 import sys
 from pathlib import Path
-from typing import IO, Any, NoReturn
+from typing import IO, NoReturn
 
+from autograder.checks.observe import Request
 from autograder.runner import child
 from autograder.runner.confinement import Confinement
 
@@ -24,41 +25,38 @@ _WARM_UP = "def {name}(*args, **kwargs): return torch.arange(6).view(2, 3)[:, [0
 
 
 def _be_child(
-    setup: dict[str, Any], confinement: Confinement, jobs: IO[bytes], replies: IO[bytes]
+    tasks: child.Tasks, confinement: Confinement, jobs: IO[bytes], replies: IO[bytes]
 ) -> NoReturn:
     try:
         nowhere = os.open(os.devnull, os.O_RDWR)
         for standard in (0, 1, 2):
             os.dup2(nowhere, standard)
+        gc.set_threshold(50_000)  # most answers finish before a collection is due
         confinement.enter(keep=(jobs.fileno(), replies.fileno()))
         replies.write(json.dumps(confinement.in_force()).encode() + b"\n")  # "I am ready"
         replies.flush()
-        child.work(json.loads(jobs.readline()), setup["requests"], replies)
+        child.work(json.loads(jobs.readline()), tasks, replies)
     finally:
         os._exit(0)
 
 
-def _warm_up(setup: dict[str, Any]) -> None:
+def _warm_up(requests: list[Request]) -> None:
     """Python speeds code up as it runs it, and children inherit that."""
-    names = [request["name"] for request in setup["requests"]]
+    names = [request["name"] for request in requests]
     statements = [_WARM_UP.format(name=name) for name in names]
-    child.work(
-        {"statements": statements, "steps": [*range(len(names)), *names]},
-        setup["requests"],
-        io.BytesIO(),
-    )
+    job: child.Job = {"statements": statements, "steps": [*range(len(names)), *names]}
+    child.work(job, child.tasks_for(requests), io.BytesIO())
     signal.setitimer(signal.ITIMER_PROF, 0)
     child.prepare()
+
+
+def _serve(tasks: child.Tasks, confinement: Confinement, control: socket.socket) -> None:
     gc.freeze()  # or the collector would touch, and so copy, every page in every child
-
-
-def _serve(setup: dict[str, Any], confinement: Confinement, control: socket.socket) -> None:
-    _warm_up(setup)
     while descriptors := socket.recv_fds(control, 1, 2)[1]:
         pid = os.fork()
         if not pid:
             _be_child(
-                setup, confinement, os.fdopen(descriptors[0], "rb"), os.fdopen(descriptors[1], "wb")
+                tasks, confinement, os.fdopen(descriptors[0], "rb"), os.fdopen(descriptors[1], "wb")
             )
         for descriptor in descriptors:
             os.close(descriptor)
@@ -76,9 +74,11 @@ def main() -> None:
     setup = json.loads(jobs.readline())
     child.prepare()
     confinement = Confinement(Path(setup["scratch"]), setup["secrets"], kernel=len(sys.argv) > 1)
+    tasks = child.tasks_for(setup["requests"])
     if len(sys.argv) == 1:
-        _be_child(setup, confinement, jobs, replies)
-    _serve(setup, confinement, socket.socket(fileno=int(sys.argv[1])))
+        _be_child(tasks, confinement, jobs, replies)
+    _warm_up(setup["requests"])
+    _serve(tasks, confinement, socket.socket(fileno=int(sys.argv[1])))
 
 
 if __name__ == "__main__":

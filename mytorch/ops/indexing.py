@@ -278,7 +278,7 @@ def __setitem__(input: Tensor, index: Any, value: Tensor | float) -> None:
         return
     layout, picks = _resolve(input, None if index is True else index)
     view = view_of(input, layout)
-    shape = value._layout.shape
+    shape = as_given = value._layout.shape
     if not picks and not shape:
         view.fill_(value)
         return
@@ -289,7 +289,7 @@ def __setitem__(input: Tensor, index: Any, value: Tensor | float) -> None:
     if picks:
         _put(view, picks, value, accumulate=False)
     else:
-        view.copy_(value if shape == layout.shape else value.expand(layout.shape))
+        view.copy_(value if as_given == layout.shape else value.expand(layout.shape))
 
 
 def _put(view: Tensor, picks: Picks, values: Tensor, accumulate: bool) -> None:

@@ -72,7 +72,7 @@ def _with_constant(input: Tensor, margins: Margins, value: float) -> Tensor:
 def _sources(size: int, before: int, after: int, mode: str) -> Array:
     """For each position of a padded dimension, the position that it copies."""
     limit = {"reflect": size - 1, "circular": size}.get(mode, max(before, after))
-    if not size or max(before, after) > limit or size + before + after < (mode != "circular"):
+    if not size or max(before, after) > limit or size + before + after < 0:
         raise RuntimeError(f"mode {mode!r} cannot pad size {size} by {before} and {after}")
     places = np.arange(-before, size + after)
     if mode == "replicate":
@@ -93,6 +93,8 @@ def _with_own_elements(input: Tensor, margins: Margins, mode: str) -> Tensor:
         )
     for dim, (before, after) in margins.items():
         values = values.take(_sources(values.shape[dim], before, after, mode), dim)
+    if mode != "circular" and not any(values.shape[dim] for dim in margins):
+        raise RuntimeError(f"the padding crops shape {input._layout.shape} to nothing")
     if input._dtype is _dtypes.bool and mode != "circular":
         raise not_for(f"mode {mode!r}", input._dtype)
     follows_input = mode != "circular" and values.ndim == len(margins) + 2

@@ -60,6 +60,15 @@ def test_our_scores_are_stock_nbgraders(lesson, tmp_path):
         "blank-ko": 0,
         "wrong": full - 2,
     }
+    schemas = []
+    for folder in (stock, ours):
+        with contextlib.closing(sqlite3.connect(folder / "gradebook.db")) as db:
+            tables = db.execute("select name, sql from sqlite_master where type = 'table'")
+            schemas.append(
+                dict(tables)
+                | {"alembic_version": db.execute("select * from alembic_version").fetchall()}
+            )
+    assert schemas[0] == schemas[1]
     for student in notebooks:
         scores = [total(recorded(folder)[student]) for folder in (stock, ours)]
         assert [*scores, students[student]["score"]] == [expected[student]] * 3

@@ -231,7 +231,9 @@ class Chain:
             expect(
                 "layout", (tuple(ours.shape), ours.stride()), (tuple(theirs.shape), theirs.stride())
             )
-            if not undefined:
+            # Through a view of another dtype, a float's last bit is a whole number.
+            retyped = any(same_storage(theirs, t) and t.dtype != theirs.dtype for t in self.inputs)
+            if not undefined and not retyped:
                 expect_close("memory", slots_of(ours), slots_of(theirs))
         for name in self.names if everything else ():
             self.synchronise(self.ours[name], self.theirs[name])

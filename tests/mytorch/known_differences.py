@@ -9,7 +9,7 @@ def is_known(code, mismatch, inputs):
     if mismatch.kind == "storage":  # PyTorch keeps a larger storage than the result needs
         return bool(re.search(r"F\.(un)?fold|unique", code))
     if mismatch.kind in ("values", "memory"):
-        rounding_order = re.search(r"prod|scatter_add|index_add", code) and "float16" in str(
+        rounding_order = re.search(r"prod|scatter_add|index_add|alpha", code) and "float16" in str(
             inputs[0].dtype
         )
         return bool(rounding_order) or ("median" in code and 0 in inputs[0].stride())
