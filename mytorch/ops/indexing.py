@@ -285,7 +285,7 @@ def __setitem__(input: Tensor, index: Any, value: Tensor | float) -> None:
     if shape != layout.shape:
         while shape[:1] == (1,):  # leading sizes of 1 need not fit
             shape = shape[1:]
-        value = value.view(shape) if shape != value._layout.shape else value
+        value = value.view(shape)
     if picks:
         _put(view, picks, value, accumulate=False)
     else:
