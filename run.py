@@ -18,7 +18,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 EXTRAS = ["notebook", "instructor", "dev"]  # each includes those before it
-NEEDS = {"test": "dev", "grade": "instructor", "demo": "instructor", "build": "instructor"}
+STUDENTS = ("lab", "check", "doctor", "--help", "-h", "--version")
 
 
 def install(extra: str) -> None:
@@ -46,7 +46,8 @@ def main() -> int:
     if not arguments:
         print(__doc__)
         return 0
-    install(NEEDS.get(arguments[0], "notebook"))
+    needs_most = arguments[0] == "test" or any(each.startswith("--scheduler") for each in arguments)
+    install("dev" if needs_most else "notebook" if arguments[0] in STUDENTS else "instructor")
     command = [str(PYTHON), "-m", "autograder", *arguments]
     if arguments[0] == "test":
         os.chdir(ROOT)

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from autograder import paths
 from autograder.checks import catalog
 from autograder.checks.exercises import Exercise
-from mytorch._language import LANGUAGES
+from autograder.errors import CourseError
+from mytorch._language import LANGUAGES, Text
 
 
 def source_of(cell: dict[str, Any]) -> str:
@@ -41,6 +42,14 @@ class Assignment:
         return {name: by_id[f"check_{name}"]["nbgrader"]["points"] for name in self.exercises}
 
     @cached_property
+    def all_points(self) -> dict[str, float]:
+        """With the written questions, in the notebook's order."""
+        gradings = (cell["metadata"].get("nbgrader", {}) for cell in self._cells)
+        return {
+            g["grade_id"].removeprefix("check_"): g["points"] for g in gradings if g.get("grade")
+        }
+
+    @cached_property
     def starters(self) -> dict[str, str]:
         return {cell["id"]: source_of(cell) for cell in self._cells if cell["id"] in self.exercises}
 
@@ -67,9 +76,29 @@ class Assignment:
         return source_of(self.blank[language]["cells"][0]).splitlines()[0].removeprefix("# ")
 
 
-@cache
+def load_graded(wanted: str) -> Assignment:
+    assignment = load_assignment(wanted)
+    if not assignment.written:
+        message = Text(
+            "{lesson} has no written question, so it is not a graded lesson.",
+            "서술형 문제가 없는 수업은 채점하지 않습니다: {lesson}",
+        )
+        raise CourseError(message(lesson=assignment.lesson))
+    return assignment
+
+
 def load_assignment(wanted: str) -> Assignment:
-    lesson = paths.find_lesson(wanted)
+    return _load(paths.find_lesson(wanted))
+
+
+@cache
+def _load(lesson: str) -> Assignment:
+    if not paths.notebook_path("assignments", "en", lesson).exists():
+        message = Text(
+            "{lesson} is not built yet. Run mytorch-course build.",
+            "아직 빌드하지 않은 수업입니다: {lesson}. mytorch-course build를 실행하세요.",
+        )
+        raise CourseError(message(lesson=lesson))
     blank = {
         language: json.loads(paths.notebook_path("assignments", language, lesson).read_bytes())
         for language in LANGUAGES

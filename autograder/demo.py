@@ -10,8 +10,10 @@ from typing import Any
 from autograder import paths
 from autograder.assignment import source_of
 from autograder.checks import catalog
+from autograder.distribution.kit import zipped
 from autograder.errors import CourseError
 from autograder.files import write_whole
+from mytorch._language import Text
 
 LESSON = "06-indexing"
 _MARKER = "made-up-class.txt"
@@ -56,28 +58,49 @@ def _sample_files() -> dict[str, bytes]:
     }
     name = f"{LESSON}.ipynb"
     return {
-        f"sample-01/{name}": saved("en", {}),
-        f"sample-02/{name}": saved("ko", other_ways),
-        f"sample-03/{name}": saved("ko", wrong("shuffle_cols", "predict_two_lists")),
-        f"sample-04/{name}": saved("en", wrong("reverse_rows", "sum_positive_entries")),
-        f"sample-05/{LESSON}의 사본.ipynb": saved("ko", wrong("set_diagonal"), "cp949"),
-        f"sample-06/{name}": saved("en", endless),
-        f"sample-07/{name}": saved("en", cheat),
-        f"sample-08/{name}": paths.notebook_path("assignments", "ko", LESSON).read_bytes(),
-        f"sample-09/{name}": saved("en", {})[:5000],
+        f"sampleone_9001_501_{name}": saved("en", {}),
+        f"예시이_9002_502_{name}": saved("ko", other_ways),
+        f"예시삼_LATE_9003_503_{name}": saved("ko", wrong("shuffle_cols", "predict_two_lists")),
+        f"samplefour_9004_504_{name}": saved(
+            "en", wrong("shuffle_cols", "reverse_rows", "sum_positive_entries")
+        ),
+        f"예시오_9005_505_{LESSON}의 사본.ipynb": saved("ko", wrong("set_diagonal"), "cp949"),
+        f"samplesix_9006_506_{name}": saved("en", endless),
+        f"sampleseven_9007_507_{name}": saved("en", cheat),
+        f"예시팔_9008_508_{name}": paths.notebook_path("assignments", "ko", LESSON).read_bytes(),
+        f"samplenine_9009_509_{name}": saved("en", {})[:5000],
+        f"예시쌍둥이_9010_510_{name}": saved("ko", {}),
     }
 
 
-def write_sample_class(folder: Path) -> Path:
-    """Returns the folder of hand-ins."""
+_NAMES = "Sample One,예시이,예시삼,Sample Four,예시오,Sample Six,Sample Seven,예시팔,Sample Nine,예시쌍둥이,예시쌍둥이"
+
+
+def write_sample_class(folder: Path) -> list[list[str]]:
+    """Writes a roster and a Canvas download, and returns the commands of a whole term."""
     if (
         folder.exists()
         and not (folder / _MARKER).exists()
         and (folder.is_file() or any(folder.iterdir()))
     ):
-        raise CourseError(f"{folder} holds other files. Name a new or empty folder for the demo.")
+        message = Text(
+            "{folder} holds other files. Name a new or empty folder for the demo.",
+            "다른 파일이 있는 폴더입니다. 비어 있거나 새 폴더를 지정하세요: {folder}",
+        )
+        raise CourseError(message(folder=folder))
     write_whole(folder / _MARKER, b"mytorch-course demo made up everything in this folder.\n")
-    for name, content in _sample_files().items():
-        if not (folder / "hand-ins" / name).exists():
-            write_whole(folder / "hand-ins" / name, content)
-    return folder / "hand-ins"
+    roster, download, classroom = (
+        str(folder / name) for name in ("roster.csv", "submissions.zip", "class")
+    )
+    rows = [f"{20990001 + number},{name}" for number, name in enumerate(_NAMES.split(","))]
+    write_whole(Path(roster), "\r\n".join(["수강생 명단", "학번,성명", *rows]).encode("cp949"))
+    write_whole(Path(download), zipped(_sample_files()))
+    in_class = ["--class", classroom]
+    return [
+        ["init", classroom, "--roster", roster, "--timezone", "Asia/Seoul"],
+        ["release", LESSON, *in_class],
+        ["grade", LESSON, download, *in_class],
+        ["feedback", *in_class],
+        ["report", *in_class],
+        ["export", *in_class, "-o", str(folder / "grades.xlsx")],
+    ]

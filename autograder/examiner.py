@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
+from autograder import paths
 from autograder.assignment import Assignment
 from autograder.checks.judge import error_summary, judge
+from autograder.checks.observe import Request
 from autograder.checks.verdicts import Verdict
 from autograder.intake.submission import Submission
 from autograder.runner import limits
-from autograder.runner.supervisor import Outcome, Runner
+from autograder.runner.supervisor import Outcome, Runner, Runs
 from mytorch._language import Text
 
 _DEATHS = {
@@ -43,12 +45,13 @@ class Examiner:
         self._remembered = lru_cache(maxsize=256)(self._judge)
 
     def new_runner(self, secrets: Sequence[Path] = ()) -> Runner:
-        return Runner(
-            [e.request(self._cases[name]) for name, e in self._exercises.items()], secrets
-        )
+        return Runner(self.requests(), [*secrets, *paths.roots()[:-1]])
+
+    def requests(self) -> list[Request]:
+        return [exercise.request(self._cases[name]) for name, exercise in self._exercises.items()]
 
     @staticmethod
-    def run(runner: Runner, submission: Submission) -> Outcome:
+    def run(runner: Runs, submission: Submission) -> Outcome:
         return runner.run([None if s.syntax_error else s.source for s in submission.statements])
 
     def _judge(self, name: str, reply: bytes) -> Verdict:

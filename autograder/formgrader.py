@@ -1,4 +1,4 @@
-"""Sends nbgrader's autograding through our runner. A class's nbgrader_config.py calls this."""
+"""What a class's nbgrader_config.py does: above all, send autograding through our runner."""
 
 from __future__ import annotations
 
@@ -11,15 +11,19 @@ from typing import Any
 from nbgrader.converters import Autograde, NbGraderException
 
 from autograder import paths
-from autograder.classroom import SETTINGS
+from autograder.classroom import SETTINGS, read_settings
+from autograder.notebook_format import CODE_STUB, TEXT_STUB
 
 _stock_start = Autograde.start
 
 
 def _start(self: Any) -> None:
     course = self.coursedir
-    lessons = [name for name in paths.lesson_names() if fnmatch(name, course.assignment_id)]
-    if not lessons or not (Path(course.root) / SETTINGS).exists():
+    root, names = Path(course.root), []
+    if (root / SETTINGS).exists():
+        own = read_settings(root).own_lessons
+        names = paths.lesson_names() + (paths.lesson_names(Path(own) / "course") if own else [])
+    if not (lessons := sorted({name for name in names if fnmatch(name, course.assignment_id)})):
         _stock_start(self)  # an assignment of the instructor's own, or another course
         return
     for lesson in lessons:
@@ -33,6 +37,16 @@ def _start(self: Any) -> None:
             raise NbGraderException(done.stderr)
 
 
-def use_our_runner() -> None:
-    """A preprocessor would come too late: nbgrader fails on a damaged file as it opens it."""
+def configure(config: Any, file: str) -> None:
+    """Set nbgrader up for the class whose nbgrader_config.py is `file`."""
+    root = Path(file).resolve().parent
+    settings = read_settings(root)
+    config.CourseDirectory.root, config.CourseDirectory.course_id = str(root), settings.course_id
+    config.ClearSolutions.code_stub, config.ClearSolutions.text_stub = (
+        {"python": CODE_STUB},
+        TEXT_STUB,
+    )
+    if settings.exchange:
+        config.Exchange.root = settings.exchange
+    # A preprocessor would come too late: nbgrader fails on a damaged file as it opens it.
     Autograde.start = _start

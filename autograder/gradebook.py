@@ -5,9 +5,10 @@ from __future__ import annotations
 import contextlib
 import json
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import nbformat
 from alembic.migration import MigrationContext
@@ -16,8 +17,11 @@ from nbgrader import api, dbutil, utils
 from sqlalchemy import URL, create_engine, insert, select, update
 from sqlalchemy.exc import DBAPIError
 
+from autograder import paths
+from autograder.classroom import Classroom
 from autograder.errors import CourseError
 from autograder.results import Result
+from mytorch._language import Text
 
 
 def _url(path: Path) -> URL:
@@ -48,15 +52,86 @@ def open_gradebook(path: Path) -> Iterator[Gradebook]:
     except (DBAPIError, api.InvalidEntry) as error:
         cause = getattr(error, "orig", error)
         raise CourseError(
-            f"Cannot use {path}: {cause}. What was recorded before is safe."
+            Text(
+                "Cannot use {path}: {cause}. What was recorded before is safe.",
+                "성적부를 쓸 수 없습니다({path}): {cause}. 이미 기록된 내용은 안전합니다.",
+            )(path=path, cause=cause)
         ) from None
+
+
+class Marked(NamedTuple):
+    score: float | None
+    """None while it waits for the marker."""
+    comment: str
 
 
 class Gradebook:
     def __init__(self, book: Any) -> None:
         self._book, self._db = book, book.db
 
-    def register(self, lesson: str, source_notebook: bytes, changed: bool) -> None:
+    def enrol(self, roster: Mapping[str, Mapping[str, str]]) -> None:
+        """Formgrader shows "last name, first name"; a whole name reads best as the first of those."""
+        known = set(self._db.scalars(select(api.Student.id)))
+        rows = [
+            {"id": s, "last_name": each.get("name"), "email": each.get("email")}
+            for s, each in roster.items()
+        ]
+        self._insert(api.Student, [row for row in rows if row["id"] not in known])
+        if changes := [row for row in rows if row["id"] in known]:
+            self._db.execute(update(api.Student), changes)
+        self._db.commit()
+
+    def take_lesson(self, classroom: Classroom, lesson: str) -> None:
+        """Bring nbgrader's copy of a lesson and of its deadlines up to date."""
+        notebook = paths.notebook_path("solutions", "en", lesson).read_bytes()
+        stored = classroom.root / "source" / lesson / f"{lesson}.ipynb"
+        self._register(
+            lesson, notebook, changed=not stored.exists() or stored.read_bytes() != notebook
+        )
+        classroom.store(stored, notebook)
+        deadline = classroom.settings.deadlines.get(lesson)
+        if deadline and deadline.due:
+            due, assignment = (
+                datetime.fromisoformat(deadline.due),
+                self._book.find_assignment(lesson),
+            )
+            assignment.duedate = due.astimezone(UTC).replace(tzinfo=None)
+            for student, later in deadline.extensions.items():
+                with contextlib.suppress(api.MissingEntry):
+                    self._book.find_submission(lesson, student).extension = (
+                        datetime.fromisoformat(later) - due
+                    )
+            self._db.commit()
+
+    def marks(self, lesson: str) -> dict[str, dict[str, Marked]]:
+        """By student, then by exercise or written question. A manual score counts before ours."""
+        owners = api.SubmittedAssignment, api.SubmittedNotebook
+
+        def rows(model: Any, *columns: Any) -> Any:
+            query = (
+                select(owners[0].student_id, api.BaseCell.name, *columns)
+                .select_from(model)
+                .join(api.BaseCell, api.BaseCell.id == model.cell_id)
+                .join(owners[1], owners[1].id == model.notebook_id)
+                .join(owners[0], owners[0].id == owners[1].assignment_id)
+                .where(owners[0].assignment_id == self._book.find_assignment(lesson).id)
+            )
+            return self._db.execute(query)
+
+        comments = {
+            (s, name): text for s, name, text in rows(api.Comment, api.Comment.manual_comment)
+        }
+        marks: dict[str, dict[str, Marked]] = {}
+        grade = api.Grade
+        for student, cell, auto, manual, extra in rows(
+            grade, grade.auto_score, grade.manual_score, grade.extra_credit
+        ):
+            name, score = cell.removeprefix("check_"), auto if manual is None else manual
+            total = None if score is None else score + (extra or 0)
+            marks.setdefault(student, {})[name] = Marked(total, comments.get((student, name)) or "")
+        return marks
+
+    def _register(self, lesson: str, source_notebook: bytes, changed: bool) -> None:
         """Tell nbgrader a lesson's cells. Unlike its own way, this can add one after hand-in."""
         book, source = self._book, nbformat.reads(source_notebook.decode(), 4)
         cells = [cell for cell in source.cells if "nbgrader" in cell.metadata]

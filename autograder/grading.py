@@ -15,15 +15,19 @@ import autograder
 import mytorch
 from autograder import paths
 from autograder.assignment import Assignment
+from autograder.checks.observe import Request
 from autograder.classroom import Classroom
+from autograder.collecting import take_in
 from autograder.examiner import Examiner
 from autograder.files import digest, write_whole
-from autograder.intake.discovery import TIMESTAMP, choose_file, files_in, shown
-from autograder.intake.reading import Unreadable, read_bytes, read_document
+from autograder.intake.matching import Handin
+from autograder.intake.reading import Unreadable, read_document
 from autograder.intake.submission import Submission, read_submission
+from autograder.reports.explanations import explain
 from autograder.reports.graded_notebook import graded_notebook
 from autograder.results import Result
-from autograder.runner.supervisor import Outcome, Runner, RunnerBroken
+from autograder.runner.supervisor import Outcome, RunnerBroken, Runs
+from mytorch._language import Text
 
 _BATCH = 50
 _AHEAD = 64  # enough to keep the runners busy while nbgrader is imported
@@ -44,15 +48,19 @@ class Grader:
     classroom: Classroom
     assignment: Assignment
     force: bool = False
+    secrets: Sequence[Path] = ()
+    """Places that student code must not read, beside the class folder."""
+    elsewhere: Callable[[list[Request]], Runs] | None = None
+    """Makes runners on other machines."""
     protections: dict[str, bool] = field(default_factory=dict)
     """What the runners reported to be in force. Empty if nothing had to run."""
 
     def __post_init__(self) -> None:
         self._lesson = self.assignment.lesson
-        self._examiner = Examiner(self.assignment, self.classroom.seed)
+        self._examiner = Examiner(self.assignment, self.classroom.settings.seed)
         self._source = paths.notebook_path("solutions", "en", self._lesson).read_bytes()
         packages = [Path(package.__path__[0]) for package in (mytorch, autograder)]
-        code = [paths.COURSE / self._lesson / "checks.py"]
+        code = [paths.checks_path(self._lesson)]
         code += sorted(
             p
             for folder in packages
@@ -60,48 +68,22 @@ class Grader:
             if "_data" not in p.parts[len(folder.parts) :]
         )
         self._checks = digest(
-            self.classroom.seed.encode(), self._source, *map(Path.read_bytes, code)
+            self.classroom.settings.seed.encode(), self._source, *map(Path.read_bytes, code)
         )
-        self._idle: queue.SimpleQueue[Runner] = queue.SimpleQueue()
-        self._runners: list[Runner] = []
+        self._idle: queue.SimpleQueue[Runs] = queue.SimpleQueue()
+        self._runners: list[Runs] = []
 
-    def _take_in(self, student: str, offered: Sequence[Path], notes: list[str]) -> bytes:
-        """Keep the file in the class folder, byte for byte, and return its content."""
-        folder = self.classroom.submitted(student, self._lesson)
-        stored = files_in(folder) if folder.is_dir() else []
-        if not (offered or stored):
-            raise Unreadable("The student's folder is empty.")
-        chosen = choose_file(offered or stored, self.assignment)
-        if len(offered or stored) > 1:
-            notes.append(f"Of {len(offered or stored)} files, {shown(chosen.name)} was graded.")
-        elif chosen.name != f"{self._lesson}.ipynb":
-            notes.append(f"The file was handed in as {shown(chosen.name)}.")
-        content = read_bytes(chosen)
-        if chosen.resolve() not in stored:
-            suffix = (
-                chosen.suffix.lower()
-                if chosen.suffix.lower() in (".py", ".pdf", ".zip", ".html")
-                else ".ipynb"
-            )
-            target = folder / f"{self._lesson}{suffix}"
-            self.classroom.store(target, content)
-            if (timestamp := chosen.with_name(TIMESTAMP)).is_file() and not timestamp.is_symlink():
-                self.classroom.store(folder / TIMESTAMP, read_bytes(timestamp))
-            for earlier in stored:
-                if earlier != target:
-                    self.classroom.retire(earlier)
-        return content
-
-    def _run_one(self, student: str, offered: Sequence[Path], secrets: Sequence[Path]) -> _Ran:
+    def _run_one(self, student: str, handin: Handin) -> _Ran:
         result = Result(student, sum(self.assignment.points.values()))
         earlier = Result.load(self.classroom.result(student, self._lesson))
         try:
-            content = self._take_in(student, offered, result.notes)
+            content = take_in(self.classroom, self.assignment, handin, result)
             result.handin = digest(content)
-            timestamp = self.classroom.submitted(student, self._lesson) / TIMESTAMP
-            if timestamp.is_file():
-                result.timestamp = read_bytes(timestamp)[:100].decode(errors="replace").strip()
-            fingerprint = digest(f"{result.handin} {result.timestamp} {self._checks}".encode())
+            if earlier and earlier.handin == result.handin:
+                result.origin = result.origin or earlier.origin
+            fingerprint = digest(
+                f"{result.handin} {result.timestamp} {result.origin} {self._checks}".encode()
+            )
             shown_in_formgrader = self.classroom.autograded(student, self._lesson).exists()
             if (
                 earlier
@@ -111,12 +93,17 @@ class Grader:
             ):
                 return _Ran(earlier, unchanged=True)
             submission = read_submission(read_document(content), self.assignment)
-            with self._runner(secrets) as runner:
+            with self._runner() as runner:
                 outcome = self._examiner.run(runner, submission)
         except (Unreadable, RunnerBroken) as problem:
             result.problem = str(problem)
             if self.classroom.autograded(student, self._lesson).exists():
-                result.notes.append("The gradebook keeps the scores of the earlier hand-in.")
+                result.notes.append(
+                    Text(
+                        "The gradebook keeps the scores of the earlier hand-in.",
+                        "성적부에는 이전 제출물의 점수가 남아 있습니다.",
+                    )()
+                )
             return _Ran(result)
         result.fingerprint = fingerprint
         return _Ran(
@@ -124,12 +111,15 @@ class Grader:
         )
 
     @contextlib.contextmanager
-    def _runner(self, secrets: Sequence[Path]) -> Iterator[Runner]:
+    def _runner(self) -> Iterator[Runs]:
         """Runners start on demand. One that broke is not used again."""
         try:
             runner = self._idle.get_nowait()
         except queue.Empty:
-            runner = self._examiner.new_runner([self.classroom.root, *secrets])
+            if self.elsewhere:
+                runner = self.elsewhere(self._examiner.requests())
+            else:
+                runner = self._examiner.new_runner([self.classroom.root, *self.secrets])
             self._runners.append(runner)
         yield runner
         self.protections = runner.protections
@@ -149,19 +139,20 @@ class Grader:
             result.written[name] = "missing" if text is None else "answered" if text else "blank"
         result.language = submission.language
         result.notes = submission.notes = result.notes + submission.notes
+        write_whole(
+            self.classroom.explanations(result.student, self._lesson), explain(submission, verdicts)
+        )
         notebook = graded_notebook(self.assignment, submission, verdicts)
         write_whole(self.classroom.autograded(result.student, self._lesson), notebook)
 
     def grade(
         self,
-        handins: dict[str, list[Path]],
+        handins: dict[str, Handin],
         jobs: int,
-        secrets: Sequence[Path] = (),
         on_progress: Callable[[], object] = lambda: None,
     ) -> list[Result]:
-        """A student with no files listed is graded on what the class folder already holds."""
         pool = ThreadPoolExecutor(jobs)
-        starts = (pool.submit(self._run_one, *item, secrets) for item in sorted(handins.items()))
+        starts = (pool.submit(self._run_one, *item) for item in sorted(handins.items()))
         try:
             running = deque(islice(starts, max(_AHEAD, 2 * jobs)))
             return self._record(self._in_order(running, starts, on_progress))
@@ -192,14 +183,8 @@ class Grader:
         from autograder.gradebook import open_gradebook  # slow, so the runners were started first
 
         room, lesson, results = self.classroom, self._lesson, []
-        source = room.root / "source" / lesson / f"{lesson}.ipynb"
         with open_gradebook(room.gradebook) as book:
-            book.register(
-                lesson,
-                self._source,
-                changed=not source.exists() or source.read_bytes() != self._source,
-            )
-            room.store(source, self._source)
+            book.take_lesson(room, lesson)
             while batch := list(islice(finished, _BATCH)):
                 # The gradebook first: a saved result says that there is nothing left to do.
                 book.record(
@@ -211,4 +196,5 @@ class Grader:
                     if not ran.unchanged:
                         ran.result.save(room.result(ran.result.student, lesson))
                     results.append(ran.result)
+            book.take_lesson(room, lesson)  # extensions attach to hand-ins, which now exist
         return results

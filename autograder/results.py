@@ -27,6 +27,8 @@ class Result:
     """The digest of the file as handed in."""
     timestamp: str | None = None
     """The hand-in time, where nbgrader collected one."""
+    origin: dict[str, Any] = field(default_factory=dict)
+    """From an LMS: its name as "system", its id for the student as "user", and "late"."""
     language: str = "en"
     exercises: dict[str, Mark] = field(default_factory=dict)
     written: dict[str, str] = field(default_factory=dict)

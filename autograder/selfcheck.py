@@ -16,7 +16,7 @@ from autograder.intake.reading import Unreadable, read_bytes, read_document
 from autograder.intake.submission import Submission, lesson_of, read_submission
 from autograder.runner.supervisor import RunnerBroken
 from autograder.workspace import EARLIER, INDEX, SHEET
-from mytorch._language import Text, speaking
+from mytorch._language import Text, get_language, speaking
 
 _TOTAL = Text("{done} of {all} exercises passed", "{all}문제 중 {done}문제 통과")
 _WRITTEN = {
@@ -32,9 +32,13 @@ def _examine(path: Path) -> tuple[Submission, list[Verdict]]:
     document = read_document(read_bytes(path))
     lesson = lesson_of(document)
     if lesson is None:
-        raise Unreadable("The file is not one of this course's lessons.")
+        raise Unreadable(
+            Text("The file is not one of this course's lessons.", "이 강좌의 노트북이 아닙니다.")()
+        )
     assignment = load_assignment(lesson)
-    submission, examiner = read_submission(document, assignment), Examiner(assignment, None)
+    with speaking(document.language or get_language()):
+        submission = read_submission(document, assignment)
+    examiner = Examiner(assignment, None)
     with contextlib.closing(examiner.new_runner()) as runner:
         return submission, list(
             examiner.verdicts(submission, examiner.run(runner, submission)).values()
@@ -51,7 +55,9 @@ def _details(submission: Submission, verdicts: list[Verdict]) -> Iterator[str]:
 def check_path(path: Path) -> bool:
     """Print how a notebook stands or, for a folder, a line for each. True if all is passed."""
     if not path.exists():
-        raise CourseError(f"There is nothing at {path}.")
+        raise CourseError(
+            Text("There is nothing at {path}.", "파일이나 폴더가 없습니다: {path}")(path=path)
+        )
     files = [path]
     if path.is_dir():
         files = [
@@ -60,7 +66,12 @@ def check_path(path: Path) -> bool:
             if f.suffix == ".ipynb" and f.name not in (INDEX, SHEET) and f.parent.name != EARLIER
         ]
         if not files:
-            raise CourseError(f"There are no notebooks in {path}. mytorch-course lab makes them.")
+            raise CourseError(
+                Text(
+                    "There are no notebooks in {path}. mytorch-course lab makes them.",
+                    "노트북이 없습니다. mytorch-course lab으로 만드세요: {path}",
+                )(path=path)
+            )
     done = total = unreadable = 0
     language = "en"
     for file in files:

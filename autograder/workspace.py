@@ -25,7 +25,9 @@ _WELCOME = Text(
 
 
 def system_language() -> str:
-    names = [os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG")]
+    names = [
+        os.environ.get(name) for name in ("MYTORCH_COURSE_LANG", "LC_ALL", "LC_MESSAGES", "LANG")
+    ]
     name = next(filter(None, [*names, locale.getlocale()[0]]), "")
     return "ko" if name.lower().startswith(("ko_", "korean")) or name == "ko" else "en"
 

@@ -1,6 +1,7 @@
 """Our grader beside stock nbgrader, on the same notebooks. Linux only.
 
 python benchmarks/grading.py lessons [LESSON ...]   a class of 100 on one core
+python benchmarks/grading.py feedback               feedback for a class of 100
 python benchmarks/grading.py scaling                two cores, and 3,000 students
 """
 
@@ -25,9 +26,9 @@ from autograder.demo import filled_in
 STOCK_SAMPLE = 6
 
 
-def write_class(folder: Path, lesson: str, size: int) -> Path:
+def write_class(folder: Path, lesson: str, size: int, wrong: float = 0) -> Path:
     """Solved and run, so with all their pictures. No two share an answer cell's text."""
-    others = catalog.load_module(paths.COURSE / lesson / "mistakes.py").RIGHT
+    samples = catalog.load_module(paths.COURSE / lesson / "mistakes.py")
     run = {}
     for language in ("en", "ko"):
         notebook = nbformat.reads(json.dumps(filled_in(lesson, language)), 4)
@@ -36,7 +37,9 @@ def write_class(folder: Path, lesson: str, size: int) -> Path:
         rng, notebook = random.Random(number), json.loads(run["ko" if number % 2 else "en"])
         for cell in notebook["cells"]:
             if cell["id"] in load_assignment(lesson).exercises:
-                answer = rng.choice([cell["source"], *others.get(cell["id"], [])])
+                answer = rng.choice([cell["source"], *samples.RIGHT.get(cell["id"], [])])
+                if rng.random() < wrong:
+                    answer = rng.choice(samples.WRONG[cell["id"]])[1]
                 cell["source"] = f"# student {number}\n{answer}  # {rng.random()}"
         path = folder / f"s{number:04}" / lesson / f"{lesson}.ipynb"
         path.parent.mkdir(parents=True)
@@ -93,6 +96,14 @@ def compare_lessons(folder: Path, lessons: list[str]) -> None:
         print(f"| {lesson} | {theirs:.1f} | {mine * 1000:.0f} | {theirs / mine:.0f} |", flush=True)
 
 
+def feedback(folder: Path, lesson: str = "06-indexing") -> None:
+    handins, classroom = write_class(folder / "in", lesson, 100, wrong=0.3), folder / "class"
+    measure(["autograder", "grade", lesson, handins, "--class", classroom], 2, folder)
+    theirs = measure(["nbgrader", "generate_feedback", lesson], 1, classroom)[0]
+    mine = measure(["autograder", "feedback", "--class", classroom], 1, folder)[0]
+    print(f"nbgrader {theirs:.1f} s, ours {mine:.1f} s: {theirs / mine:.0f} times as fast")
+
+
 def scaling(folder: Path, lesson: str = "06-indexing") -> None:
     small, large = (write_class(folder / str(size), lesson, size) for size in (300, 3000))
     one, two, many = ours(small, lesson, 1), ours(small, lesson, 2), ours(large, lesson, 2)
@@ -105,8 +116,8 @@ def scaling(folder: Path, lesson: str = "06-indexing") -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        if sys.argv[1:] == ["scaling"]:
-            scaling(Path(scratch))
+        if sys.argv[1:] in (["scaling"], ["feedback"]):
+            {"scaling": scaling, "feedback": feedback}[sys.argv[1]](Path(scratch))
         else:
             graded = [name for name in paths.lesson_names() if load_assignment(name).written]
             compare_lessons(

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import NamedTuple
 
 LANGUAGES = ("en", "ko")
 _current = "en"
+_for_now: ContextVar[str | None] = ContextVar("language", default=None)
 
 
 def set_language(language: str) -> None:
@@ -20,17 +22,17 @@ def set_language(language: str) -> None:
 
 def get_language() -> str:
     """The language that was last set."""
-    return _current
+    return _for_now.get() or _current
 
 
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
-    before = _current
-    set_language(language)
+    """Another language for a ``with`` block, in this thread only."""
+    token = _for_now.set(language)
     try:
         yield
     finally:
-        set_language(before)
+        _for_now.reset(token)
 
 
 class Text(NamedTuple):
@@ -40,7 +42,7 @@ class Text(NamedTuple):
     ko: str
 
     def __call__(self, **blanks: object) -> str:
-        text = self.in_language(_current)
+        text = self.in_language(get_language())
         return text.format(**blanks) if blanks else text
 
     def in_language(self, language: str) -> str:

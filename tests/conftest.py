@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 import mytorch
 
 os.environ.setdefault("MPLBACKEND", "Agg")
+os.environ["MYTORCH_COURSE_LANG"] = "en"
 
 settings.register_profile(
     "seeded",

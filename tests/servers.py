@@ -39,6 +39,14 @@ def jupyter(command, folder, cwd=None):
         ):
             assert server.poll() is None and time.monotonic() < deadline, log.read_text()
             time.sleep(0.2)
+        while True:
+            with (
+                contextlib.suppress(ConnectionError),
+                socket.create_connection(("127.0.0.1", port)),
+            ):
+                break
+            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.2)
         yield found[1], found[2]
     finally:
         server.terminate()

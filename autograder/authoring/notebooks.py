@@ -19,10 +19,20 @@ from autograder.authoring.solutions import with_markers
 from autograder.authoring.source import Answer, Block, Demo, Prose, Written
 from autograder.checks.exercises import Exercise
 from autograder.checks.predictions import starter_for
+from autograder.distribution import kit
 from autograder.notebook_format import CODE_STUB, FORMAT_VERSION, METADATA_KEY, TEXT_STUB
 from mytorch._language import Text
 
 _SETUP = """\
+import importlib.util
+
+if not importlib.util.find_spec("mytorch"):
+    raise ModuleNotFoundError(
+        "Put the kit from your instructor beside this notebook, and run in a new cell: "
+        "선생님께 받은 키트를 이 노트북 옆에 두고 새 셀에서 실행하세요: "
+        "%pip install einops {kit}"
+    )
+
 import numpy as np
 import mytorch as torch
 from mytorch import viz
@@ -34,7 +44,7 @@ start("{lesson}")"""
 _BEFORE_SETUP = Text(
     "Type your name and student number between the quotes. Then run these three cells: click the "
     "first, and press **Shift+Enter** three times. Run them again whenever you reopen the notebook.",
-    "따옴표 안에 이름과 학번을 적으세요. 그런 다음 첫 셀을 클릭하고 **Shift+Enter**를 세 번 눌러 "
+    "따옴표 안에 이름과 학번을 적으세요. 그런 다음 바로 아래 셀을 클릭하고 **Shift+Enter**를 세 번 눌러 "
     "아래 세 셀을 실행하세요. 노트북을 다시 열 때마다 이 셀들부터 실행해야 합니다.",
 )
 _BEFORE_PROGRESS = Text(
@@ -106,7 +116,7 @@ def source_notebook(
     cells[1:1] = [
         _cell("markdown", "course-before-setup", _BEFORE_SETUP.in_language(language)),
         _cell("code", "course-student", 'student_name = ""\nstudent_number = ""'),
-        _cell("code", "course-setup", _SETUP.format(lesson=lesson), locked=True),
+        _cell("code", "course-setup", _SETUP.format(lesson=lesson, kit=kit.NAME), locked=True),
         _cell("code", "course-language", f'torch.set_language("{language}")'),
     ]
     cells += [

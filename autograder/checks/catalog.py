@@ -23,8 +23,9 @@ def load_module(path: Path) -> ModuleType:
 
 
 @cache
-def exercises_of(lesson: str, course: Path = paths.COURSE) -> dict[str, Exercise]:
-    path = course / paths.find_lesson(lesson, course) / "checks.py"
+def exercises_of(lesson: str, course: Path | None = None) -> dict[str, Exercise]:
+    lesson = paths.find_lesson(lesson, course)
+    path = course / lesson / "checks.py" if course else paths.checks_path(lesson)
     checks = getattr(load_module(path), "checks", None)
     if not isinstance(checks, Checks):
         raise CourseError(f"{path} must define checks = Checks()")

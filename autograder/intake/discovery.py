@@ -1,69 +1,169 @@
-"""Finds each student's file in folders of <student>/<any name>.ipynb."""
+"""Lists the files in folders, zips and zips within zips. Whose they are is for matching.py."""
 
 from __future__ import annotations
 
+import contextlib
+import lzma
+import shutil
 import unicodedata
-from collections import defaultdict
-from collections.abc import Sequence
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
-from autograder.assignment import Assignment
 from autograder.errors import CourseError
-from autograder.intake.reading import Unreadable, read_bytes, read_document
-from autograder.intake.submission import read_submission
+from autograder.intake.lms import origin_of
+from autograder.intake.reading import Unreadable
+from mytorch._language import Text
 
 TIMESTAMP = "timestamp.txt"  # nbgrader's exchange puts one beside each hand-in
-_CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", TIMESTAMP)
+MAX_UNPACKED_BYTES = 4 * 2**30
+MAX_FILES = 20_000
+MAX_DEPTH = 3
+
+_CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "index.html", TIMESTAMP)
+_NAMES_ARE_UTF8 = 0x800
+_ZIP_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    NotImplementedError,
+    RuntimeError,
+    ValueError,
+)
 
 
-class Found(NamedTuple):
-    by_student: dict[str, list[Path]]
-    unmatched: list[str]
+@dataclass(frozen=True)
+class Offer:
+    """A file that someone handed in."""
+
+    path: Path
+    parts: tuple[str, ...]
+    """Its folders, its archives and its own name, below the place that was given."""
+    label: str
+    modified: tuple[float, ...] = ()
+    problem: str | None = None
+
+
+def _is_clutter(name: str) -> bool:
+    return name.startswith((".", "~$")) or name in _CLUTTER
 
 
 def files_in(folder: Path) -> list[Path]:
     """Without checkpoints and system files, and without links, which could lead anywhere."""
     found = []
     for entry in sorted(folder.iterdir()):
-        if entry.name.startswith(".") or entry.name in _CLUTTER or entry.is_symlink():
-            continue
-        found += files_in(entry) if entry.is_dir() else [entry] * entry.is_file()
+        if not _is_clutter(entry.name) and not entry.is_symlink():
+            found += files_in(entry) if entry.is_dir() else [entry] * entry.is_file()
     return found
 
 
+def _decoded(name: bytes) -> str:
+    """macOS splits Hangul into its letters, and Korean Windows stores names as CP949."""
+    for encoding in ("utf-8", "cp949"):
+        with contextlib.suppress(UnicodeDecodeError):
+            return unicodedata.normalize("NFC", name.decode(encoding))
+    return name.decode("cp437")
+
+
 def shown(name: object) -> str:
-    """A file's name as text that can be stored: macOS splits Hangul, and Linux allows any bytes."""
-    return unicodedata.normalize("NFC", str(name).encode("utf-8", "replace").decode())
+    return _decoded(str(name).encode("utf-8", "surrogateescape"))
 
 
-def find_handins(places: Sequence[Path]) -> Found:
-    by_student: dict[str, list[Path]] = defaultdict(list)
-    unmatched = []
+class _Unpacker:
+    """Members are written under numbers of our own, so no name in an archive decides a path."""
+
+    def __init__(self, folder: Path) -> None:
+        self._paths = (folder / str(number) for number in count())
+        self._bytes_left, self._files_left = MAX_UNPACKED_BYTES, MAX_FILES
+
+    def _charge(self, members: list[zipfile.ZipInfo], depth: int) -> None:
+        # zipfile never reads past the size that a member declares. One student gets a twentieth.
+        share, size = 1 if depth == 1 else 20, sum(member.file_size for member in members)
+        too_much = size > min(self._bytes_left, MAX_UNPACKED_BYTES // share)
+        if (
+            too_much
+            or len(members) > min(self._files_left, MAX_FILES // share)
+            or depth > MAX_DEPTH
+        ):
+            message = Text(
+                "The archive is over the limits: {size:,} MB in {files:,} files, at depth {depth}.",
+                "압축 파일이 한도를 넘습니다. 크기 {size:,} MB, 파일 {files:,}개, 중첩 {depth}단계",
+            )
+            raise Unreadable(message(size=size >> 20, files=len(members), depth=depth))
+        self._bytes_left -= size
+        self._files_left -= len(members)
+
+    def unpack(self, archive: Offer, depth: int = 1) -> list[Offer]:
+        offers = []
+        try:
+            with zipfile.ZipFile(archive.path) as opened:
+                members = [(_name_parts(m), m) for m in opened.infolist() if not m.is_dir()]
+                members = [
+                    (parts, m) for parts, m in members if parts and not any(map(_is_clutter, parts))
+                ]
+                self._charge([member for _, member in members], depth)
+                for parts, member in members:
+                    with (
+                        opened.open(member) as source,
+                        (path := next(self._paths)).open("wb") as target,
+                    ):
+                        shutil.copyfileobj(source, target)
+                    label = "/".join((archive.label, *parts))
+                    offers.append(Offer(path, (*archive.parts, *parts), label, member.date_time))
+        except _ZIP_ERRORS as error:
+            message = Text(
+                "The archive is damaged or locked: {error}",
+                "압축 파일이 손상되었거나 암호가 걸려 있습니다: {error}",
+            )
+            raise Unreadable(message(error=error)) from None
+        return [inner for offer in offers for inner in self.opened(offer, depth + 1)]
+
+    def opened(self, offer: Offer, depth: int = 2) -> list[Offer]:
+        """One student's bad archive is their problem, and does not stop the class."""
+        if not offer.parts[-1].lower().endswith(".zip"):
+            return [offer]
+        try:
+            return self.unpack(offer, depth) or [offer]
+        except Unreadable as problem:
+            return [replace(offer, problem=str(problem))]
+
+
+def _name_parts(member: zipfile.ZipInfo) -> tuple[str, ...]:
+    raw = member.orig_filename.encode("utf-8" if member.flag_bits & _NAMES_ARE_UTF8 else "cp437")
+    return tuple(part for part in _decoded(raw).replace("\\", "/").split("/") if part.strip("."))
+
+
+def _without_wrapper(offers: list[Offer]) -> list[Offer]:
+    """Zipping a folder of hand-ins puts that folder round them all."""
+    while len({o.parts[0] for o in offers}) == 1 and len({o.parts[1:2] for o in offers}) > 1:
+        if origin_of(offers[0].parts[:1]) or not all(
+            len(o.parts) > 2 or origin_of(o.parts[1:]) for o in offers
+        ):
+            break
+        offers = [replace(offer, parts=offer.parts[1:]) for offer in offers]
+    return offers
+
+
+def find_offers(places: Sequence[Path], scratch: Path) -> Iterator[Offer]:
+    """Archives are unpacked into `scratch`."""
+    unpacker = _Unpacker(scratch)
     for place in places:
         if not place.exists():
-            raise CourseError(f"There is nothing at {place}.")
-        for file in files_in(place) if place.is_dir() else [place]:
-            folders = file.relative_to(place).parts[:-1]
-            if folders:
-                by_student[shown(folders[0])].append(file)
-            else:
-                unmatched.append(shown(file))
-    return Found(dict(by_student), unmatched)
-
-
-def choose_file(files: Sequence[Path], assignment: Assignment) -> Path:
-    """Of several files: this lesson, not blank, a notebook rather than a script, the newest."""
-
-    def rank(path: Path) -> tuple[int, bool, float]:
-        is_notebook, merit = ".ipynb" in path.name.lower(), 0
-        if is_notebook or path.suffix.lower() in (".py", ".txt", ".json", ""):
-            try:
-                merit = 1 + bool(
-                    read_submission(read_document(read_bytes(path)), assignment).attempted
+            raise CourseError(
+                Text("There is nothing at {place}.", "파일이나 폴더가 없습니다: {place}")(
+                    place=place
                 )
-            except Unreadable:
-                merit = 0
-        return merit, is_notebook, path.stat().st_mtime
-
-    return files[0] if len(files) == 1 else max(files, key=rank)
+            )
+        if place.is_file() and place.suffix.lower() == ".zip":
+            try:
+                yield from _without_wrapper(unpacker.unpack(Offer(place, (), shown(place))))
+            except Unreadable as problem:
+                raise CourseError(f"{place}: {problem}") from None
+            continue
+        for file in files_in(place) if place.is_dir() else [place]:
+            parts = tuple(map(shown, file.relative_to(place).parts or [file.name]))
+            yield from unpacker.opened(Offer(file, parts, shown(file), (file.stat().st_mtime,)))

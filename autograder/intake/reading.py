@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from autograder.notebook_format import FORMAT_VERSION, METADATA_KEY
+from mytorch._language import Text
 
 MAX_FILE_BYTES = 100 * 2**20
 MAX_TEXT_CHARACTERS = 1_000_000
@@ -36,22 +37,34 @@ class Document:
     notes: list[str] = field(default_factory=list)
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
         size = path.stat().st_size
-        if size > MAX_FILE_BYTES:
+        if size > limit:
             raise Unreadable(
-                f"The file is {size / 2**20:,.0f} MB, over the limit of {MAX_FILE_BYTES >> 20} MB. "
-                "Clearing the notebook's outputs makes it smaller."
+                Text(
+                    "The file is {size:,} MB, over the limit of {limit} MB. "
+                    "Clearing a notebook's outputs makes it smaller.",
+                    "파일 크기({size:,} MB)가 한도({limit} MB)를 넘습니다. 노트북의 출력을 지우면 작아집니다.",
+                )(size=size >> 20, limit=limit >> 20)
             )
         return path.read_bytes()
     except OSError as error:
-        raise Unreadable(f"The file cannot be opened: {error.strerror}.") from None
+        raise Unreadable(
+            Text("The file cannot be opened: {cause}.", "파일을 열 수 없습니다: {cause}")(
+                cause=error.strerror
+            )
+        ) from None
 
 
-def _decode(content: bytes, notes: list[str]) -> str:
+def decode(content: bytes, notes: list[str]) -> str:
     if content.startswith(codecs.BOM_UTF8):
-        notes.append("The file starts with a byte order mark, which was skipped.")
+        notes.append(
+            Text(
+                "The file starts with a byte order mark, which was skipped.",
+                "파일 앞의 BOM을 건너뛰었습니다.",
+            )()
+        )
     guess = json.detect_encoding(content)  # tells UTF-16 and UTF-32, with or without a mark
     for encoding in (guess, "cp949"):
         try:
@@ -59,9 +72,19 @@ def _decode(content: bytes, notes: list[str]) -> str:
         except UnicodeDecodeError:
             continue
         if not encoding.startswith("utf-8"):
-            notes.append(f"The file was read as {encoding.upper()}, not UTF-8.")
+            notes.append(
+                Text(
+                    "The file was read as {encoding}, not UTF-8.",
+                    "UTF-8이 아닌 인코딩으로 읽었습니다: {encoding}",
+                )(encoding=encoding.upper())
+            )
         return text.lstrip("\ufeff")
-    notes.append("Some characters are in an unknown encoding, and were replaced.")
+    notes.append(
+        Text(
+            "Some characters are in an unknown encoding, and were replaced.",
+            "인코딩을 알 수 없는 글자를 다른 글자로 바꿨습니다.",
+        )()
+    )
     return content.decode(guess, "replace")
 
 
@@ -82,19 +105,39 @@ def _from_notebook(text: str, notes: list[str]) -> Document:
     try:
         notebook, end = json.JSONDecoder(strict=False).raw_decode(text)
     except (ValueError, RecursionError) as error:
-        raise Unreadable(f"The notebook is cut short or damaged: {error}.") from None
+        raise Unreadable(
+            Text(
+                "The notebook is cut short or damaged: {error}.",
+                "노트북이 중간에 잘렸거나 손상되었습니다: {error}",
+            )(error=error)
+        ) from None
     if text[end:].strip():
-        notes.append("There is text after the end of the notebook, which was skipped.")
+        notes.append(
+            Text(
+                "There is text after the end of the notebook, which was skipped.",
+                "노트북 끝에 붙은 글을 건너뛰었습니다.",
+            )()
+        )
     cells, sheets = _field(notebook, "cells"), _field(notebook, "worksheets")
     if cells is None and isinstance(sheets, list) and sheets:
         cells = _field(sheets[0], "cells")
-        notes.append("The notebook is in the old format 3.")
+        notes.append(Text("The notebook is in the old format 3.", "예전 형식(3)의 노트북입니다.")())
     if not isinstance(cells, list):
-        raise Unreadable("The file is JSON, but not a notebook: it has no cells.")
+        raise Unreadable(
+            Text(
+                "The file is JSON, but not a notebook: it has no cells.",
+                "JSON 파일이지만 셀이 없어 노트북이 아닙니다.",
+            )()
+        )
     ours = _field(notebook, "metadata", METADATA_KEY)
     version = _field(ours, "format")
     if isinstance(version, int) and version > FORMAT_VERSION:
-        raise Unreadable(f"The notebook is in format {version}, from a newer mytorch-course.")
+        raise Unreadable(
+            Text(
+                "The notebook is in format {version}, from a newer mytorch-course.",
+                "더 새로운 mytorch-course의 노트북입니다. 형식: {version}",
+            )(version=version)
+        )
     read = [
         Cell(
             cell.get("cell_type") == "code",
@@ -113,21 +156,35 @@ def read_document(content: bytes) -> Document:
     notes: list[str] = []
     if content.startswith((b"PK\x03\x04", b"%PDF")):
         raise Unreadable(
-            f"The file is a {'PDF' if content[0] == 37 else 'zip archive'}, not a notebook."
+            Text("The file is a {kind}, not a notebook.", "노트북이 아니라 {kind} 파일입니다.")(
+                kind="PDF" if content.startswith(b"%") else "zip"
+            )
         )
-    text = _decode(content, notes)
+    text = decode(content, notes)
     opening = text.lstrip()[:1]
     if not text.strip("\0 \t\r\n"):
-        raise Unreadable("The file is empty.")
+        raise Unreadable(Text("The file is empty.", "파일이 비어 있습니다.")())
     if opening == "<":
-        raise Unreadable("The file is a web page, not a notebook.")
+        raise Unreadable(
+            Text("The file is a web page, not a notebook.", "노트북이 아니라 웹 페이지입니다.")()
+        )
     if opening != "{" and (start := _NOTEBOOK_START.search(text, 0, 2000)):
-        notes.append("There is text before the start of the notebook, which was skipped.")
+        notes.append(
+            Text(
+                "There is text before the start of the notebook, which was skipped.",
+                "노트북 앞에 붙은 글을 건너뛰었습니다.",
+            )()
+        )
         text, opening = text[start.start() :], "{"
     if opening == "{":
         document = _from_notebook(text.lstrip(), notes)
     else:
-        notes.append("The file is a Python script, not a notebook.")
+        notes.append(
+            Text(
+                "The file is a Python script, not a notebook.",
+                "노트북이 아니라 파이썬 스크립트입니다.",
+            )()
+        )
         document = Document(
             [Cell(True, part) for part in _SCRIPT_CELL_BREAK.split(_text(text))], notes=notes
         )
@@ -139,5 +196,9 @@ def read_document(content: bytes) -> Document:
         for cell in document.cells
     ]
     if sum(len(cell.source) + 1 for cell in document.cells) > MAX_TEXT_CHARACTERS:
-        raise Unreadable(f"The cells hold more than {MAX_TEXT_CHARACTERS:,} characters.")
+        raise Unreadable(
+            Text("The cells hold more than {n:,} characters.", "셀의 내용이 {n:,}자를 넘습니다.")(
+                n=MAX_TEXT_CHARACTERS
+            )
+        )
     return document

@@ -12,7 +12,7 @@ from autograder.intake.reading import Cell, Document, Unreadable
 from autograder.intake.slicing import Dependencies
 from autograder.intake.statements import Statement, statements_in
 from autograder.intake.written import find_written
-from mytorch._language import LANGUAGES
+from mytorch._language import LANGUAGES, Text
 
 _FENCED = re.compile(r"```[a-z]*\n(.*?)```", re.DOTALL)
 
@@ -27,6 +27,12 @@ class Submission:
     attempted: int
     written: dict[str, str | None]
     notes: list[str]
+
+    def code_of(self, exercise: str) -> str:
+        """An answer with its helpers, for people to read."""
+        setup = ("import mytorch as torch", "import numpy as np", "from mytorch import viz")
+        sources = (self.statements[number].source for number in self.needs[exercise])
+        return "\n\n".join(source for source in sources if source not in setup)
 
 
 def _is_starter(statement: Statement, name: str, assignment: Assignment) -> bool:
@@ -65,9 +71,14 @@ def _statements(document: Document, assignment: Assignment, notes: list[str]) ->
             statements += code
         elif answers - in_code:
             statements += [s for s in code if not _answers(s, assignment) & in_code]
-            notes += [f"{name} was taken from a text cell." for name in sorted(answers - in_code)]
+            notes += [
+                Text("{name} was taken from a text cell.", "글 셀에서 가져온 답: {name}")(name=name)
+                for name in sorted(answers - in_code)
+            ]
         notes += [
-            f"{name} was found outside its own cell."
+            Text("{name} was found outside its own cell.", "원래 셀이 아닌 곳에서 찾은 답: {name}")(
+                name=name
+            )
             for name in sorted(answers)
             if cell.is_code and cell.key != name and any(c.key == name for c in document.cells)
         ]
@@ -86,7 +97,10 @@ def _without_accidents(
             continue  # the untouched starter, when the answer is in another cell
         if own := [n for n in names if re.match(rf"{n} *= *{n}\(", statement.source)]:
             notes.append(
-                f"A line stores the result of {own[0]} under the same name; it was skipped."
+                Text(
+                    "A line stores the result of {name} under the same name; it was skipped.",
+                    "함수의 결과를 같은 이름에 대입하는 줄을 건너뛰었습니다: {name}",
+                )(name=own[0])
             )
             continue
         kept.append(statement)
@@ -97,24 +111,45 @@ def _notes_on(statements: list[Statement], document: Document, assignment: Assig
     notes = []
     counts = Counter(name for statement in statements for name in _answers(statement, assignment))
     notes += [
-        f"{name} is defined {n} times; the last counts." for name, n in counts.items() if n > 1
+        Text(
+            "{name} is defined {n} times; the last counts.",
+            "{n}번 정의되어 마지막 것을 채점했습니다: {name}",
+        )(name=name, n=n)
+        for name, n in counts.items()
+        if n > 1
     ]
     notes += [
-        f"A statement was skipped for a syntax error: {s.syntax_error}"
+        Text(
+            "A statement was skipped for a syntax error: {error}",
+            "문법 오류가 있는 문장을 건너뛰었습니다: {error}",
+        )(error=s.syntax_error)
         for s in statements
         if s.syntax_error
     ][:5]
     if any("check" in s.binds and not s.is_import for s in statements):
-        notes.append("The notebook redefines check; the course's own checks were used.")
+        notes.append(
+            Text(
+                "The notebook redefines check; the course's own checks were used.",
+                "노트북에서 check를 다시 정의했지만, 원래의 검사로 채점했습니다.",
+            )()
+        )
     keys = Counter(cell.key for cell in document.cells)
     tests = {f"check_{name}": f'check("{name}")' for name in assignment.exercises}
     if not keys.keys() & tests.keys():
-        notes.append("The cells have no labels; answers were found by the names that they define.")
+        notes.append(
+            Text(
+                "The cells have no labels; answers were found by the names that they define.",
+                "셀에 표식이 없어, 정의된 이름으로 답을 찾았습니다.",
+            )()
+        )
     elif any(keys[key] != 1 for key in (*tests, "course-setup")) or any(
         not cell.source.startswith(tests.get(cell.key, "")) for cell in document.cells
     ):
         notes.append(
-            "A set-up or test cell was deleted, copied or edited; the course's own were used."
+            Text(
+                "A set-up or test cell was deleted, copied or edited; the course's own were used.",
+                "준비 셀이나 검사 셀이 삭제, 복사 또는 수정되어 원래의 것으로 채점했습니다.",
+            )()
         )
     return notes
 
@@ -147,21 +182,36 @@ def read_submission(document: Document, assignment: Assignment) -> Submission:
             found != assignment.lesson and 2 * len(defined) < len(assignment.exercises)
         ):
             what = (
-                f"It is lesson {found}"
+                Text("It is lesson {found}", "이 파일의 수업: {found}")(found=found)
                 if found not in (None, assignment.lesson)
-                else "It has no answers"
+                else Text("It has no answers", "답이 들어 있지 않습니다")()
             )
-            raise Unreadable(f"The file is not a notebook of {assignment.lesson}. {what}.")
+            raise Unreadable(
+                Text(
+                    "The file is not a notebook of {lesson}. {what}.",
+                    "{lesson} 수업의 노트북이 아닙니다. {what}.",
+                )(lesson=assignment.lesson, what=what)
+            )
         if document.lesson:
             notes.append(
-                f"The notebook is labelled {document.lesson}, but has this lesson's answers."
+                Text(
+                    "The notebook is labelled {lesson}, but has this lesson's answers.",
+                    "다른 수업({lesson})의 노트북이지만 이 수업의 답이 들어 있습니다.",
+                )(lesson=document.lesson)
             )
     elif not defined:
-        raise Unreadable("The notebook has lost all its answer cells.")
+        raise Unreadable(
+            Text(
+                "The notebook has lost all its answer cells.", "노트북에 답안 셀이 하나도 없습니다."
+            )()
+        )
     notes += _notes_on(statements, document, assignment)
     written = {question.name: find_written(document, question) for question in assignment.written}
     notes += [
-        f"The written answer {name} was not found; look in the file as handed in."
+        Text(
+            "The written answer {name} was not found; look in the file as handed in.",
+            "서술형 답안을 찾지 못했습니다. 제출된 파일을 확인하세요: {name}",
+        )(name=name)
         for name, text in written.items()
         if text is None
     ]

@@ -48,11 +48,7 @@ def graded_notebook(
     changes: dict[str, dict[str, Any]] = {}
     with speaking(submission.language):
         for name, verdict in verdicts.items():
-            code = [submission.statements[number].source for number in submission.needs[name]]
-            setup = ("import mytorch as torch", "import numpy as np", "from mytorch import viz")
-            changes[name] = {
-                "source": "\n\n".join(source for source in code if source not in setup)
-            }
+            changes[name] = {"source": submission.code_of(name)}
             changes[f"check_{name}"] = {"outputs": _outputs(verdict)}
         for name, text in submission.written.items():
             if text != "":

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 
+from autograder.intake.matching import Unmatched
 from autograder.results import Result
+from mytorch._language import Text
 
 
 def _safe(text: str) -> str:
@@ -16,35 +18,62 @@ def _safe(text: str) -> str:
 
 def _row(result: Result) -> tuple[str, str, str]:
     if result.problem:
-        return result.student, "-", "needs attention"
+        return result.student, "-", Text("needs attention", "확인 필요")()
     failures = {name: mark["failure"] for name, mark in result.exercises.items() if mark["failure"]}
     lost = [f"{name} ({failure})" for name, failure in failures.items() if failure != "blank"]
     if blank := len(failures) - len(lost):
-        lost.append(f"{blank} not attempted")
+        lost.append(Text("{n} not attempted", "{n}문제 풀지 않음")(n=blank))
     return result.student, f"{result.score:g}/{result.max_score:g}", ", ".join(lost)
 
 
-def class_table(lesson: str, results: Sequence[Result], unmatched: Sequence[str]) -> str:
-    rows = [("Student", "Score", "Points lost on"), *map(_row, results)]
-    width = max(cell_len(row[0]) for row in rows)
+def class_table(
+    lesson: str, results: Sequence[Result], unmatched: Sequence[Unmatched], untimed: Sequence[str]
+) -> str:
+    rows = [
+        (
+            Text("Student", "학생")(),
+            Text("Score", "점수")(),
+            Text("Points lost on", "감점된 문제")(),
+        ),
+        *map(_row, results),
+    ]
+    width = max(cell_len(row[0]) for row in rows) + 9
     lines = [
-        f"{name}{' ' * (width - cell_len(name))}  {score:>7}  {lost}".rstrip()
+        f"{name}{' ' * (width - cell_len(name + score))}{score}  {lost}".rstrip()
         for name, score, lost in rows
     ]
     scores = [result.score for result in results if result.score is not None]
-    mean = f", mean {sum(scores) / len(scores):.1f}" if scores else ""
-    to_mark = sum(state != "blank" for result in results for state in result.written.values())
+    summary = Text(
+        "{lesson}: {n} of {all} graded, mean {mean:.1f}. Written answers handed in: {written}.",
+        "{lesson}: {all}명 중 {n}명 채점, 평균 {mean:.1f}점. 제출된 서술형 답안: {written}개",
+    )
+    written = sum(state != "blank" for result in results for state in result.written.values())
     lines += [
         "",
-        f"{lesson}: {len(scores)} of {len(results)} graded{mean}. Written answers for you to mark: {to_mark}.",
+        summary(
+            lesson=lesson,
+            n=len(scores),
+            all=len(results),
+            mean=sum(scores) / max(len(scores), 1),
+            written=written,
+        ),
     ]
     sections = {
-        "Notes": [f"{r.student}: {note}" for r in results if not r.problem for note in r.notes],
-        "Needs attention (no score was recorded)": [
+        Text("Notes", "참고"): [
+            f"{r.student}: {note}" for r in results if not r.problem for note in r.notes
+        ],
+        Text(
+            "Hand-in time unknown, so no late penalty (set one with: mytorch-course deadline --handed-in)",
+            "제출 시각을 몰라 지각 감점을 하지 않음 (입력하려면: mytorch-course deadline --handed-in)",
+        ): [", ".join(untimed)] * bool(untimed),
+        Text("Needs attention (no score was recorded)", "확인 필요 (점수를 기록하지 않음)"): [
             f"{r.student}: {' '.join([r.problem, *r.notes])}" for r in results if r.problem
         ],
-        "In no student's folder, so not graded": list(unmatched),
+        Text(
+            "Unmatched, so not graded (run mytorch-course assign FILE STUDENT --class CLASS, then grade again)",
+            "주인을 찾지 못해 채점하지 않음 (mytorch-course assign 파일 학번 --class 반 실행 후 다시 채점)",
+        ): [f"{each.label}: {each.reason}" for each in unmatched],
     }
     for title, items in sections.items():
-        lines += ["", f"{title}:", *(f"  {item}" for item in items)] if items else []
+        lines += ["", f"{title()}:", *(f"  {item}" for item in items)] if items else []
     return "\n".join(map(_safe, lines))

@@ -1,5 +1,7 @@
 """How much one submission may use. docs/grading.md lists these."""
 
+from mytorch._language import Text
+
 CPU_SECONDS = 2.0  # for each statement, and for all the cases of each exercise
 WALL_SECONDS = 60.0  # the same steps by the clock, for code that waits without computing
 SUBMISSION_SECONDS = 600  # all its steps together; then it needs attention
@@ -14,12 +16,18 @@ MOST_RESTARTS = 30
 TIMEOUT_EXIT = 124  # where there is no timer signal, a child out of time exits with this
 
 PROTECTIONS = {
-    "files": "reading the class folder or the model answers, and writing outside a scratch folder",
-    "network": "using the network",
-    "processes": "starting, signalling or outliving processes",
-    "environment": "reading your environment variables",
-    "memory": "using too much memory",
-    "time": "running for too long",
-    "disk": "filling the disk",
+    "files": Text(
+        "reading the class folder or the model answers, and writing outside a scratch folder",
+        "반 폴더나 모범 답안 읽기, 임시 폴더 밖에 쓰기",
+    ),
+    "network": Text("using the network", "네트워크 사용"),
+    "processes": Text(
+        "starting, signalling or outliving processes",
+        "프로세스 생성, 신호 보내기, 채점 뒤에도 남아 있기",
+    ),
+    "environment": Text("reading your environment variables", "환경 변수 읽기"),
+    "memory": Text("using too much memory", "과도한 메모리 사용"),
+    "time": Text("running for too long", "너무 오래 실행하기"),
+    "disk": Text("filling the disk", "디스크 채우기"),
 }
 """What student code is kept from, by the name under which the runner reports it."""

@@ -11,6 +11,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Protocol
 
 from autograder.checks.observe import Request
 from autograder.runner import limits
@@ -57,6 +58,16 @@ class _Watchdog(threading.Thread):
             if self.reason or self._cancelled.is_set():
                 self._child.kill()
                 return
+
+
+class Runs(Protocol):
+    """A `Runner`, here or on another machine."""
+
+    cancelled: threading.Event
+    protections: dict[str, bool]
+
+    def run(self, statements: Sequence[str | None]) -> Outcome: ...
+    def close(self) -> None: ...
 
 
 class Runner:

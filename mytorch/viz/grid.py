@@ -95,7 +95,7 @@ class Grid:
         if not self.slots:
             return paragraph(Text("(no elements)", "(원소 없음)")(), MUTED)
         outer = self.positions[:-2]
-        across = outer[-1] if outer else [0]
+        across: Positions = outer[-1] if outer else [0]
         blocks = {prefix: self._block(prefix) for prefix in product(*map(_real, outer))}
         xs = starts(across, max(block.width for block in blocks.values()) + 10, gap=22)
         rows: list[Box] = []

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from autograder.demo import filled_in
+from autograder.reports.explanations import explain
 from autograder.reports.graded_notebook import graded_notebook
 from autograder.runner.supervisor import Outcome
 from tests.handins import LESSON, Bench
@@ -52,4 +53,5 @@ def test_a_spoilt_report_costs_at_most_its_own_exercise(honest, rng):
     reply = json.dumps(spoil(json.loads(outcome.replies[name]), rng)).encode()
     verdicts = bench.examiner.verdicts(submission, Outcome(outcome.replies | {name: reply}))
     assert all(verdict.passed for other, verdict in verdicts.items() if other != name)
+    assert json.loads(explain(submission, verdicts))
     assert json.loads(graded_notebook(bench.assignment, submission, verdicts))["cells"]

@@ -1,0 +1,30 @@
+"""Starts a lesson in an instructor's own folder: a small new one, or a copy of one of ours."""
+
+from __future__ import annotations
+
+import re
+import shutil
+from pathlib import Path
+
+from autograder import paths
+from autograder.errors import CourseError
+from mytorch._language import Text
+
+
+def start_lesson(root: Path, name: str) -> Path:
+    ours = [n for n in paths.lesson_names(paths.COURSE) if name in (n, n.partition("-")[0])]
+    name = ours[0] if ours else name
+    if not re.fullmatch(r"\d\d-[a-z0-9-]+", name):
+        message = Text(
+            "Name a lesson like 20-images, not {name!r}.",
+            "수업 이름은 20-images처럼 지으세요. 지금 이름: {name!r}",
+        )
+        raise CourseError(message(name=name))
+    folder = root / "course" / name
+    if folder.exists():
+        raise CourseError(
+            Text("{folder} exists already.", "이미 있는 폴더입니다: {folder}")(folder=folder)
+        )
+    model = paths.COURSE / name if ours else Path(__file__).with_name("template")
+    shutil.copytree(model, folder, ignore=shutil.ignore_patterns("__pycache__"))
+    return folder

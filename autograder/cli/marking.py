@@ -1,0 +1,215 @@
+"""The commands from hand-in to exported grades."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import secrets
+import socket
+import sys
+import tempfile
+from argparse import Namespace
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from autograder import collecting
+from autograder.assignment import Assignment, load_assignment, load_graded
+from autograder.classroom import Classroom, Deadline, open_classroom
+from autograder.cli.student import open_jupyterlab
+from autograder.distribution.release import collect
+from autograder.errors import CourseError
+from autograder.files import write_whole
+from autograder.grading import Grader
+from autograder.intake.matching import Handin, Unmatched
+from autograder.reports.terminal import class_table
+from autograder.results import Result
+from autograder.runner.limits import PROTECTIONS
+from mytorch._language import Text
+
+if TYPE_CHECKING:
+    from autograder.standing import Standing
+
+
+@contextlib.contextmanager
+def _progress(total: int) -> Iterator[Callable[[], None]]:
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(
+        *columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
+    ) as bar:
+        yield partial(bar.advance, bar.add_task(Text("Grading", "채점 중")(), total=total))
+
+
+def _handins(
+    classroom: Classroom, lesson: str, options: Namespace, scratch: Path
+) -> tuple[dict[str, Handin], list[Unmatched]]:
+    held = (
+        {} if options.paths else {student: Handin() for student in classroom.students_with(lesson)}
+    )
+    places = options.paths or list(filter(None, [collect(classroom, lesson)]))
+    found, unmatched = (
+        collecting.find_handins(classroom, lesson, places, scratch) if places else ({}, [])
+    )
+    handins = {
+        student: each
+        for student, each in (held | found).items()
+        if options.student in (None, student)
+    }
+    if not handins and not unmatched:
+        raise CourseError(
+            Text(
+                "There are no hand-ins. Name an LMS's zip, or a folder of <student>/<any name>.ipynb.",
+                "제출물이 없습니다. LMS에서 받은 zip이나, <학번>/<파일>.ipynb가 든 폴더를 지정하세요.",
+            )()
+        )
+    return handins, unmatched
+
+
+def _untimed(deadline: Deadline | None, results: Sequence[Result]) -> list[str]:
+    return [
+        result.student + " (Canvas: LATE)" * bool(result.origin.get("late"))
+        for result in results
+        if deadline
+        and deadline.due
+        and not (result.problem or result.timestamp or result.student in deadline.handed_in)
+    ]
+
+
+def grade(options: Namespace) -> None:
+    with contextlib.ExitStack() as stack:
+        classroom = stack.enter_context(open_classroom(options.classroom, create=True))
+        assignment = load_graded(options.lesson)
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="mytorch-unpacked-")))
+        handins, unmatched = _handins(classroom, assignment.lesson, options, scratch)
+        grader = Grader(classroom, assignment, options.force, secrets=[*options.paths, scratch])
+        jobs = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+        if options.scheduler:
+            from autograder import cluster
+
+            client, jobs = cluster.connect(options.scheduler)
+            grader.elsewhere = partial(cluster.RemoteRunner, stack.enter_context(client))
+        results = grader.grade(
+            handins, options.jobs or jobs, stack.enter_context(_progress(len(handins)))
+        )
+    warning = Text(
+        "Warning: here nothing firmly keeps student code from {what}.",
+        "경고: 이 시스템에서는 학생 코드에서 다음을 확실히 막지 못합니다: {what}",
+    )
+    for name, in_force in grader.protections.items():
+        if not in_force:
+            print(warning(what=PROTECTIONS[name]()), file=sys.stderr)
+    if options.json:
+        students = {result.student: result.public() for result in results}
+        print(
+            json.dumps(
+                {
+                    "lesson": assignment.lesson,
+                    "students": students,
+                    "unmatched": [each.label for each in unmatched],
+                }
+            )
+        )
+    else:
+        untimed = _untimed(classroom.settings.deadlines.get(assignment.lesson), results)
+        print(class_table(assignment.lesson, results, unmatched, untimed))
+
+
+def assign(options: Namespace) -> None:
+    with open_classroom(options.classroom) as classroom:
+        label = collecting.assign(classroom, options.file, options.student)
+    print(
+        f"{label} → {options.student}.",
+        Text("Now grade the same download again.", "같은 파일로 다시 채점하세요.")(),
+    )
+
+
+def formgrader(options: Namespace) -> None:
+    with open_classroom(options.classroom) as classroom:
+        root = classroom.root
+    # Stated here, so that no Jupyter configuration of the user's can open the grades to others.
+    token = secrets.token_hex(24)
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", options.port or 0))
+        options.port = probe.getsockname()[1]
+    print(f"Formgrader: http://127.0.0.1:{options.port}/?token={token}", flush=True)
+    private = (
+        "--ServerApp.ip=127.0.0.1",
+        f"--IdentityProvider.token={token}",
+        "--ServerApp.port_retries=0",
+    )
+    open_jupyterlab(root, "/formgrader", options, *private)
+
+
+def _standings(classroom: Classroom, wanted: str | None) -> dict[Assignment, list[Standing]]:
+    from autograder.gradebook import open_gradebook
+    from autograder.standing import standings
+
+    chosen = load_graded(wanted) if wanted else None
+    assignments = [
+        a for a in map(load_assignment, classroom.lessons()) if a.written and chosen in (None, a)
+    ]
+    if not assignments:
+        raise CourseError(
+            Text(
+                "Nothing is graded yet. Run mytorch-course grade first.",
+                "아직 채점한 것이 없습니다. 먼저 mytorch-course grade를 실행하세요.",
+            )()
+        )
+    with open_gradebook(classroom.gradebook) as book:
+        return {assignment: standings(classroom, book, assignment) for assignment in assignments}
+
+
+def feedback(options: Namespace) -> None:
+    from autograder.reports.feedback import write_feedback
+
+    with open_classroom(options.classroom) as classroom:
+        pages = sum(
+            write_feedback(classroom, *item)
+            for item in _standings(classroom, options.lesson).items()
+        )
+    print(
+        Text("Feedback pages: {n}, in {folder}", "피드백 페이지 {n}개: {folder}")(
+            n=pages, folder=classroom.root / "feedback"
+        )
+    )
+
+
+def report(options: Namespace) -> None:
+    from autograder.reports.class_report import class_report
+
+    with open_classroom(options.classroom) as classroom:
+        write_whole(
+            classroom.root / "report.html",
+            class_report(classroom, _standings(classroom, options.lesson)),
+        )
+    print(Text("The report: {path}", "보고서: {path}")(path=classroom.root / "report.html"))
+
+
+def export(options: Namespace) -> None:
+    from autograder.reports.export import export
+
+    output: Path = options.output
+    format = options.format or ("xlsx" if output.suffix.lower() == ".xlsx" else "csv")
+    with open_classroom(options.classroom) as classroom:
+        lessons = _standings(classroom, options.lesson)
+        content = export(format, lessons, classroom.settings.roster)
+        if output.is_file() and (earlier := output.read_bytes()) != content:  # it may hold edits
+            classroom.store(classroom.root / "replaced" / "exports" / output.name, earlier)
+        write_whole(output, content)
+    print(Text("The grades: {path}", "성적 파일: {path}")(path=output))
+    waiting = sum(
+        s.state in ("unmarked", "needs_attention")
+        for standings in lessons.values()
+        for s in standings
+    )
+    if waiting:
+        message = Text(
+            "Hand-ins with no grade in it, since they need marking or attention: {n}. See mytorch-course report.",
+            "채점이나 확인이 남아 점수를 적지 않은 제출물: {n}개. mytorch-course report를 보세요.",
+        )
+        print(message(n=waiting))

@@ -1,0 +1,39 @@
+"""The zip that Gradescope builds an autograder from."""
+
+from __future__ import annotations
+
+import json
+
+from autograder.distribution import kit
+
+# Gradescope unpacks the zip into /autograder/source, and copies run_autograder to /autograder.
+_SETUP = f"""\
+#!/usr/bin/env bash
+set -euo pipefail
+cd "$(dirname "$0")"
+python=python3
+if ! python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))'; then
+  python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' || python=python3.11
+  apt-get update
+  apt-get install -y "$python-venv" libseccomp2
+fi
+"$python" -m venv venv
+venv/bin/pip install --quiet {kit.NAME} einops
+"""
+_RUN = """\
+#!/usr/bin/env bash
+set -euo pipefail
+cd "$(dirname "$0")"
+source/venv/bin/python -m autograder.gradescope .
+"""
+
+
+def bundle(lesson: str, seed: str) -> bytes:
+    return kit.zipped(
+        {
+            "setup.sh": _SETUP.encode(),
+            "run_autograder": _RUN.encode(),
+            "settings.json": json.dumps({"lesson": lesson, "seed": seed}).encode(),
+            kit.NAME: kit.kit([lesson]),
+        }
+    )

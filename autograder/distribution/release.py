@@ -1,0 +1,76 @@
+"""Hands a lesson out: as a zip for an LMS, and through nbgrader's exchange."""
+
+from __future__ import annotations
+
+import subprocess
+import sys
+from pathlib import Path
+
+from autograder import paths
+from autograder.classroom import Classroom
+from autograder.distribution import kit
+from autograder.errors import CourseError
+from autograder.files import write_whole
+from mytorch._language import LANGUAGES, Text
+
+_NBGRADERS_USUAL_EXCHANGE = Path("/usr/local/share/nbgrader/exchange")
+
+
+def exchange_of(classroom: Classroom) -> Path | None:
+    if classroom.settings.exchange:
+        return Path(classroom.settings.exchange)
+    return _NBGRADERS_USUAL_EXCHANGE if _NBGRADERS_USUAL_EXCHANGE.is_dir() else None
+
+
+def _nbgrader(classroom: Classroom, *arguments: str) -> None:
+    command = [sys.executable, "-m", "nbgrader", *arguments]
+    done = subprocess.run(
+        command, cwd=classroom.root, capture_output=True, encoding="utf-8", errors="replace"
+    )
+    if done.returncode:
+        causes = [
+            line for line in done.stderr.splitlines() if "ERROR" in line or "CRITICAL" in line
+        ]
+        message = Text(
+            "nbgrader {command} failed. {cause}", "nbgrader {command} 실행에 실패했습니다. {cause}"
+        )
+        raise CourseError(
+            message(command=arguments[0], cause=" ".join(causes) or done.stderr[-300:])
+        )
+
+
+def release(classroom: Classroom, lesson: str, language: str) -> Path:
+    """Returns the zip. Its kit has every lesson's checks, so students install it only once."""
+    wheel = kit.kit(paths.lesson_names())
+    notebooks = {
+        each: paths.notebook_path("assignments", each, lesson).read_bytes() for each in LANGUAGES
+    }
+    handout = classroom.root / "handouts" / f"{lesson}.zip"
+    files = {f"{lesson}/{each}/{lesson}.ipynb": content for each, content in notebooks.items()}
+    write_whole(handout, kit.zipped(files | {f"{lesson}/{kit.NAME}": wheel}))
+    folder = classroom.root / "release" / lesson
+    classroom.store(folder / f"{lesson}.ipynb", notebooks[language])
+    write_whole(folder / kit.NAME, wheel)
+    if exchange_of(classroom):
+        _nbgrader(classroom, "release_assignment", lesson, "--force")
+    return handout
+
+
+def collect(classroom: Classroom, lesson: str) -> Path | None:
+    """The folder of what was submitted through the exchange, if this lesson went out that way.
+
+    It is not submitted/, because nbgrader deletes an earlier attempt as it collects a later one.
+    """
+    exchange = exchange_of(classroom)
+    if not exchange or not (exchange / classroom.settings.course_id / "outbound" / lesson).is_dir():
+        return None
+    folder = classroom.root / "collected" / lesson
+    folder.mkdir(parents=True, exist_ok=True)
+    _nbgrader(
+        classroom,
+        "collect",
+        lesson,
+        "--update",
+        f"--CourseDirectory.submitted_directory=collected/{lesson}",
+    )
+    return folder

@@ -1,0 +1,36 @@
+"""One page for each student, in that student's language."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from autograder.assignment import Assignment
+from autograder.classroom import Classroom
+from autograder.files import write_whole
+from autograder.reports.explanations import load_explanations
+from autograder.reports.pages import render
+from autograder.standing import Standing
+from mytorch._language import speaking
+
+
+def write_feedback(
+    classroom: Classroom, assignment: Assignment, standings: Sequence[Standing]
+) -> int:
+    """Returns how many pages were written. They go where nbgrader's own would."""
+    lesson, written = assignment.lesson, 0
+    for standing in standings:
+        if standing.result is None:
+            continue
+        with speaking(standing.result.language):
+            page = render(
+                "feedback.html",
+                title=assignment.title(standing.result.language),
+                order=assignment.all_points,
+                s=standing,
+                explanations=load_explanations(classroom.explanations(standing.student, lesson)),
+            )
+        write_whole(
+            classroom.root / "feedback" / standing.student / lesson / f"{lesson}.html", page
+        )
+        written += 1
+    return written

@@ -1,0 +1,82 @@
+"""Where each student stands in a lesson: our verdicts, the marker's points and the deadline."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from autograder.assignment import Assignment
+from autograder.classroom import Classroom, Deadline
+from autograder.gradebook import Gradebook, Marked
+from autograder.results import Result
+from autograder.times import from_timestamp
+from mytorch._language import Text
+
+State = Literal["missing", "needs_attention", "unmarked", "graded"]
+
+STATE_WORDS: dict[State, Text] = {
+    "missing": Text("not handed in", "미제출"),
+    "needs_attention": Text("needs attention", "확인 필요"),
+    "unmarked": Text("not yet graded", "채점 전"),
+    "graded": Text("graded", "채점 완료"),
+}
+
+
+@dataclass
+class Standing:
+    student: str
+    name: str
+    state: State
+    result: Result | None = None
+    marks: dict[str, Marked] = field(default_factory=dict)
+    """By exercise or written question."""
+    days_late: int | None = 0
+    """Days begun after the student's deadline. None if there is one, and the time is unknown."""
+    penalty: float = 0
+
+    @property
+    def earned(self) -> float:
+        return sum(mark.score or 0 for mark in self.marks.values())
+
+    @property
+    def final(self) -> float:
+        return round(self.earned - self.penalty, 2)
+
+
+def _days_late(deadline: Deadline, result: Result) -> int | None:
+    due = deadline.extensions.get(result.student, deadline.due)
+    if due is None:
+        return 0
+    given = deadline.handed_in.get(result.student)
+    time = datetime.fromisoformat(given) if given else from_timestamp(result.timestamp)
+    if time is None:
+        return None
+    return max(math.ceil((time - datetime.fromisoformat(due)).total_seconds() / 86400), 0)
+
+
+def standings(classroom: Classroom, book: Gradebook, assignment: Assignment) -> list[Standing]:
+    lesson, roster = assignment.lesson, classroom.settings.roster
+    deadline = classroom.settings.deadlines.get(lesson, Deadline())
+    marks, handed_in = book.marks(lesson), set(classroom.students_with(lesson))
+    with_results = {path.stem for path in classroom.result("*", lesson).parent.glob("*.json")}
+    found = []
+    for student in sorted({*roster, *handed_in, *with_results}):
+        result = Result.load(classroom.result(student, lesson))
+        standing = Standing(student, roster.get(student, {}).get("name", ""), "missing", result)
+        if result is None:
+            standing.state = "unmarked" if student in handed_in else "missing"
+        elif result.problem:
+            standing.state = "needs_attention"
+        else:
+            standing.marks = marks.get(student, {})
+            waiting = not standing.marks or any(
+                mark.score is None for mark in standing.marks.values()
+            )
+            standing.state = "unmarked" if waiting else "graded"
+            standing.days_late = _days_late(deadline, result)
+            share = min((standing.days_late or 0) * deadline.percent_per_day / 100, 1)
+            standing.penalty = round(standing.earned * share, 2)
+        found.append(standing)
+    return found
