@@ -109,6 +109,10 @@ class Tensor(LeftOutMethods):
         """Always False: mytorch has no autograd."""
         return False
 
+    @requires_grad.setter
+    def requires_grad(self, wanted: builtins.bool) -> None:
+        creation.chosen_dtype({"requires_grad": wanted})
+
     @property
     def T(self) -> Tensor:
         """A view with the dimensions in reverse order."""

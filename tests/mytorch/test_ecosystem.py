@@ -109,7 +109,7 @@ def test_importing_loads_nothing_heavy_and_no_answers():
     ],
 )
 def test_an_unsupported_argument_is_never_ignored(call):
-    with pytest.raises((TypeError, NotImplementedError, AttributeError)):
+    with pytest.raises((TypeError, NotImplementedError)):
         call(torch.ones(2, 2))
 
 

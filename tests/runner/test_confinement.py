@@ -83,8 +83,9 @@ def test_the_kernel_refuses_what_goes_round_python(world):
     went_round = attempt(
         world, "assert __import__('ctypes').pythonapi.open({book!r}.encode(), 0) < 0"
     )
-    assert went_round.passed == (world.kind == "fork")
-    assert world.runner.protections["files"] == (world.kind == "fork")
+    assert went_round.passed == world.runner.protections["files"]
+    if os.environ.get("MYTORCH_COURSE_NO_SKIPS"):  # CI's kernel has all the protections
+        assert all(world.runner.protections.values()) == (world.kind == "fork")
 
 
 def test_it_sees_no_secret_in_its_own_process(world):
