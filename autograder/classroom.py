@@ -55,6 +55,8 @@ class Settings:
     deadlines: dict[str, Deadline] = field(default_factory=dict)
     roster: dict[str, dict[str, str]] = field(default_factory=dict)
     assigned: dict[str, str] = field(default_factory=dict)
+    """The student for each unmatched file's key; `assigned_files` has the file's name."""
+    assigned_files: dict[str, str] = field(default_factory=dict)
 
 
 def read_settings(root: Path) -> Settings:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
 
 from autograder.assignment import Assignment
@@ -15,7 +17,7 @@ from autograder.intake.attempts import choose, time_of
 from autograder.intake.discovery import TIMESTAMP, Offer, files_in, find_offers, shown
 from autograder.intake.lms import origin_of
 from autograder.intake.matching import Handin, Matcher, Unmatched
-from autograder.intake.reading import Unreadable, read_bytes
+from autograder.intake.reading import Unreadable, read_bytes, read_document
 from autograder.intake.roster import Student, is_usable_id
 from autograder.results import Result
 from autograder.times import as_timestamp
@@ -31,38 +33,65 @@ def find_handins(
     handins, unmatched = Matcher(roster, classroom.settings.assigned).match(
         find_offers(places, scratch)
     )
+    _refuse_another_lesson(classroom, lesson, handins)
+    # What an earlier download left unmatched may still be some student's only hand-in.
+    seen = {offer.label for handin in handins.values() for offer in handin.offers}
+    seen |= {key for handin in handins.values() for key in handin.assigned.values()}
+    seen |= {name for each in unmatched for name in (each.label, each.key)}
+    earlier = [
+        u for u in unmatched_in(classroom, lesson) if u.students and not {u.label, u.key} & seen
+    ]
     write_whole(
-        classroom.unmatched(lesson), json.dumps([asdict(each) for each in unmatched]).encode()
+        classroom.unmatched(lesson),
+        json.dumps([asdict(each) for each in (*earlier, *unmatched)]).encode(),
     )
     return handins, unmatched
 
 
+def _refuse_another_lesson(classroom: Classroom, lesson: str, handins: dict[str, Handin]) -> None:
+    """A mistyped lesson would otherwise join the class, with everyone needing attention."""
+    if lesson in classroom.lessons() or len(handins) < 3 or not classroom.lessons():
+        return
+    found = set()
+    for offer in islice((offer for handin in handins.values() for offer in handin.offers), 30):
+        with contextlib.suppress(Unreadable):
+            found.add(read_document(read_bytes(offer.path)).lesson)
+    if len(named := found - {None}) == 1 and (other := named.pop()) in classroom.lessons():
+        message = Text(
+            "These are notebooks of {other}, not of {lesson}.",
+            "{lesson} 수업이 아니라 {other} 수업의 노트북입니다.",
+        )
+        raise CourseError(message(other=other, lesson=lesson))
+
+
 def unmatched_in(classroom: Classroom, lesson: str) -> list[Unmatched]:
-    """What the last run could not match, less what has been assigned since."""
+    """The files that are still to be assigned or, once assigned, to be graded."""
     path = classroom.unmatched(lesson)
     listed = [Unmatched(**each) for each in json.loads(path.read_bytes())] if path.exists() else []
-    return [each for each in listed if each.key not in classroom.settings.assigned]
+    waiting = Text(
+        "Assigned to {student}. Grade its download again.",
+        "지정한 학생: {student}. 이 파일이 든 zip이나 폴더를 다시 채점하세요.",
+    )
+    for each in listed:
+        if student := classroom.settings.assigned.get(each.key):
+            each.reason, each.students = waiting(student=student), [student]
+    return listed
 
 
 def assign(classroom: Classroom, file: str, student: str) -> str:
-    """Remember whose an unmatched file is. `file` is any part of its name that no other has."""
-    roster = classroom.settings.roster
-    if not is_usable_id(student) or (roster and student not in roster):
+    """Remember whose a file is, or correct that. `file` is any part of its name that no other has."""
+    settings = classroom.settings
+    if not is_usable_id(student) or (settings.roster and student not in settings.roster):
         message = Text(
             "{student!r} is not a student number on the roster.",
             "명단에 없는 학번입니다: {student!r}",
         )
         raise CourseError(message(student=student))
-    # Those already assigned are offered too, so that a slip can be put right.
-    lists = (
-        json.loads(path.read_bytes()) for path in sorted(classroom.root.glob("unmatched/*.json"))
-    )
-    found = {
-        each["key"]: each["label"]
-        for listed in lists
-        for each in listed
-        if shown(file) in each["label"]
+    lessons = sorted(path.stem for path in classroom.root.glob("unmatched/*.json"))
+    known = settings.assigned_files | {
+        u.key: u.label for lesson in lessons for u in unmatched_in(classroom, lesson)
     }
+    found = {key: label for key, label in known.items() if shown(file) in label}
     if len(found) != 1:
         message = Text(
             "{n} unmatched files have {file!r} in their name, and it must be exactly one. {labels}",
@@ -70,9 +99,28 @@ def assign(classroom: Classroom, file: str, student: str) -> str:
         )
         raise CourseError(message(n=len(found), file=file, labels=", ".join(found.values())))
     ((key, label),) = found.items()
-    classroom.settings.assigned[key] = student
+    if (before := settings.assigned.get(key, student)) != student:
+        _withdraw(classroom, before, key)
+    settings.assigned[key], settings.assigned_files[key] = student, label
     classroom.save()
-    return str(label)
+    return label
+
+
+def _withdraw(classroom: Classroom, student: str, key: str) -> None:
+    """Take back from a student the work that was assigned to them by mistake."""
+    for lesson in classroom.lessons():
+        result = Result.load(classroom.result(student, lesson))
+        if result and result.assigned == key:
+            folder = classroom.submitted(student, lesson)
+            for path in (
+                *folder.glob("*"),
+                classroom.result(student, lesson),
+                classroom.autograded(student, lesson),
+            ):
+                if path.exists():
+                    classroom.retire(path)
+            with contextlib.suppress(OSError):
+                folder.rmdir()
 
 
 def take_in(classroom: Classroom, assignment: Assignment, handin: Handin, result: Result) -> bytes:
@@ -100,10 +148,11 @@ def take_in(classroom: Classroom, assignment: Assignment, handin: Handin, result
     if origin:
         result.origin = {"system": origin.system, "user": origin.user, "late": origin.late}
     result.notes += handin.notes
+    result.assigned = handin.assigned.get(chosen.label)
     if len(offers) > 1:
         result.notes.append(
-            Text("Of {n} files, {name} was graded.", "파일 {n}개 중 채점한 것: {name}")(
-                n=len(offers), name=chosen.parts[-1]
+            Text("Of {n} files, {name} was chosen.", "파일 {n}개 중 고른 것: {name}")(
+                n=len(offers), name="/".join(chosen.parts[-2:])
             )
         )
     elif name != f"{lesson}.ipynb":

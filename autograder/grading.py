@@ -81,6 +81,13 @@ class Grader:
             result.handin = digest(content)
             if earlier and earlier.handin == result.handin:
                 result.origin = result.origin or earlier.origin
+                result.assigned = result.assigned or earlier.assigned
+            elif earlier and earlier.score is not None:
+                replaced = Text(
+                    "This replaces a hand-in that scored {score:g}, now kept in the class's replaced/.",
+                    "{score:g}점이던 이전 제출물을 대체했습니다. 이전 파일은 반 폴더의 replaced/에 있습니다.",
+                )
+                result.notes.append(replaced(score=earlier.score))
             fingerprint = digest(
                 f"{result.handin} {result.timestamp} {result.origin} {self._checks}".encode()
             )
@@ -106,9 +113,7 @@ class Grader:
                 )
             return _Ran(result)
         result.fingerprint = fingerprint
-        return _Ran(
-            result, (submission, outcome), bool(earlier and earlier.handin != result.handin)
-        )
+        return _Ran(result, (submission, outcome), not earlier or earlier.handin != result.handin)
 
     @contextlib.contextmanager
     def _runner(self) -> Iterator[Runs]:

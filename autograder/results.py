@@ -29,6 +29,8 @@ class Result:
     """The hand-in time, where nbgrader collected one."""
     origin: dict[str, Any] = field(default_factory=dict)
     """From an LMS: its name as "system", its id for the student as "user", and "late"."""
+    assigned: str | None = None
+    """The file's key, if the instructor said whose it is."""
     language: str = "en"
     exercises: dict[str, Mark] = field(default_factory=dict)
     written: dict[str, str] = field(default_factory=dict)

@@ -9,6 +9,7 @@ from typing import Literal
 
 from autograder.assignment import Assignment
 from autograder.classroom import Classroom, Deadline
+from autograder.collecting import unmatched_in
 from autograder.gradebook import Gradebook, Marked
 from autograder.results import Result
 from autograder.times import from_timestamp
@@ -61,12 +62,16 @@ def standings(classroom: Classroom, book: Gradebook, assignment: Assignment) -> 
     deadline = classroom.settings.deadlines.get(lesson, Deadline())
     marks, handed_in = book.marks(lesson), set(classroom.students_with(lesson))
     with_results = {path.stem for path in classroom.result("*", lesson).parent.glob("*.json")}
+    may_own_a_file = {
+        student for each in unmatched_in(classroom, lesson) for student in each.students
+    }
     found = []
     for student in sorted({*roster, *handed_in, *with_results}):
         result = Result.load(classroom.result(student, lesson))
         standing = Standing(student, roster.get(student, {}).get("name", ""), "missing", result)
         if result is None:
-            standing.state = "unmarked" if student in handed_in else "missing"
+            if student in handed_in | may_own_a_file:
+                standing.state = "unmarked" if student in handed_in else "needs_attention"
         elif result.problem:
             standing.state = "needs_attention"
         else:

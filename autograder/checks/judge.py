@@ -29,8 +29,9 @@ def judge(exercise: Exercise, cases: Sequence[Case], observation: Observation) -
     name = exercise.name
     if observation.get("missing"):
         advice = Text(
-            "Nothing is named `{name}` yet. Did you run the answer's cell?",
-            "아직 정의되지 않은 이름입니다: `{name}`. 답을 쓴 셀을 실행했나요?",
+            "Nothing is named `{name}` yet. Does the answer's cell still have that name, and did you run it?",
+            "아직 정의되지 않은 이름입니다: `{name}`. "
+            "답을 쓴 셀에 이 이름이 그대로 있는지, 그 셀을 실행했는지 확인하세요.",
         )
         return not_attempted(name, advice.fill(name=name))
     if exercise.is_prediction:
@@ -43,7 +44,11 @@ def judge(exercise: Exercise, cases: Sequence[Case], observation: Observation) -
         kind = type_name(wire.decode(observation["value"]))
         return Verdict(name, "type", summary.fill(name=name, kind=kind))
     if _is_untouched(exercise, observation):
-        return not_attempted(name)
+        advice = Text(
+            "Put your code in place of the line `raise NotImplementedError()`, and run the cell.",
+            "`raise NotImplementedError()` 줄을 지우고 그 자리에 코드를 쓴 뒤 셀을 실행하세요.",
+        )
+        return not_attempted(name, None if exercise.starter else advice)
     if borrowed := borrows_model_answer(observation["scan"]):
         return Verdict(name, "rule", borrowed, mistake="model answer")
     calls = observation["calls"]

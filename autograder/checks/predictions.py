@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from autograder.checks import wire
@@ -72,6 +73,11 @@ def judge_prediction(exercise: Exercise, observation: Observation) -> Verdict:
                 "Write a dict with exactly these keys: {keys}",
                 "다음 키를 가진 딕셔너리로 적으세요: {keys}",
             ).fill(keys=", ".join(map(repr, expected))),
+        )
+    elif isinstance(got, str) and re.match(r"[-\d(\[]", got) and not isinstance(expected, str):
+        failure, summary = (
+            "type",
+            Text("Write the value without quotes.", "따옴표 없이 값을 적으세요."),
         )
     elif _lacks_comma(expected, got):
         failure, summary = (

@@ -27,6 +27,14 @@ def _percent(text: str) -> float:
         raise argparse.ArgumentTypeError(
             f"{text!r}: " + _t("give a number from 0 to 100", "0부터 100까지의 수를 적으세요")
         )
+    if 0 < float(number) < 1 and not text.endswith("%"):
+        raise argparse.ArgumentTypeError(
+            f"{text!r}: "
+            + _t(
+                "write 10 for a tenth, or add % if you mean it",
+                "10퍼센트는 10으로 적으세요. 정말 1퍼센트 미만이면 %를 붙이세요",
+            )
+        )
     return float(number)
 
 
@@ -239,8 +247,8 @@ def _for_marking(commands: _Commands) -> None:
     assign = commands.add(
         "marking",
         "assign _9002_ 20260007 --class my-class",
-        "say whose an unmatched file is",
-        "주인을 찾지 못한 파일이 누구 것인지 지정합니다",
+        "say whose an unmatched file is; run it again to correct a slip",
+        "주인을 찾지 못한 파일이 누구 것인지 지정합니다. 잘못 지정했으면 다시 실행하세요",
     )
     assign.add_argument(
         "file",

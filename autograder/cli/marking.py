@@ -53,7 +53,9 @@ def _handins(
     )
     places = options.paths or list(filter(None, [collect(classroom, lesson)]))
     found, unmatched = (
-        collecting.find_handins(classroom, lesson, places, scratch) if places else ({}, [])
+        collecting.find_handins(classroom, lesson, places, scratch)
+        if places
+        else ({}, collecting.unmatched_in(classroom, lesson))
     )
     handins = {
         student: each
@@ -122,6 +124,18 @@ def grade(options: Namespace) -> None:
 def assign(options: Namespace) -> None:
     with open_classroom(options.classroom) as classroom:
         label = collecting.assign(classroom, options.file, options.student)
+        for lesson in classroom.lessons():
+            waits_here = any(
+                each.label == label for each in collecting.unmatched_in(classroom, lesson)
+            )
+            if waits_here and options.student in classroom.students_with(lesson):
+                warning = Text(
+                    "Warning: {student} already has a hand-in for {lesson}, which this may replace. "
+                    "If you meant someone else, run assign again.",
+                    "경고: {student} 학생은 이미 {lesson} 제출물이 있고, 이 파일로 바뀔 수 있습니다. "
+                    "다른 학생이라면 assign을 다시 실행하세요.",
+                )
+                print(warning(student=options.student, lesson=lesson), file=sys.stderr)
     print(
         f"{label} → {options.student}.",
         Text("Now grade the same download again.", "같은 파일로 다시 채점하세요.")(),
@@ -195,11 +209,24 @@ def export(options: Namespace) -> None:
 
     output: Path = options.output
     format = options.format or ("xlsx" if output.suffix.lower() == ".xlsx" else "csv")
+    if output.suffix.lower() != (suffix := ".xlsx" if format == "xlsx" else ".csv"):
+        message = Text(
+            "The name of the file must end in {suffix}: {path}",
+            "파일 이름이 {suffix}로 끝나야 합니다: {path}",
+        )
+        raise CourseError(message(suffix=suffix, path=output))
     with open_classroom(options.classroom) as classroom:
         lessons = _standings(classroom, options.lesson)
+        unmatched = sum(len(collecting.unmatched_in(classroom, each.lesson)) for each in lessons)
         content = export(format, lessons, classroom.settings.roster)
         if output.is_file() and (earlier := output.read_bytes()) != content:  # it may hold edits
-            classroom.store(classroom.root / "replaced" / "exports" / output.name, earlier)
+            classroom.store(kept := classroom.root / "replaced" / "exports" / output.name, earlier)
+            print(
+                Text(
+                    "The file that was there is kept as {path}",
+                    "원래 있던 파일을 보관했습니다: {path}",
+                )(path=kept)
+            )
         write_whole(output, content)
     print(Text("The grades: {path}", "성적 파일: {path}")(path=output))
     waiting = sum(
@@ -213,3 +240,10 @@ def export(options: Namespace) -> None:
             "채점이나 확인이 남아 점수를 적지 않은 제출물: {n}개. mytorch-course report를 보세요.",
         )
         print(message(n=waiting))
+    if unmatched:
+        print(
+            Text(
+                "Unmatched files, which are not in it: {n}",
+                "주인을 찾지 못해 반영하지 않은 파일: {n}개",
+            )(n=unmatched)
+        )

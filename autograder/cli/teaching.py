@@ -6,6 +6,7 @@ import os
 import shlex
 from argparse import Namespace
 from dataclasses import asdict
+from datetime import datetime
 
 from autograder import paths
 from autograder.assignment import load_graded
@@ -75,7 +76,14 @@ def _set_deadline(classroom: Classroom, lesson: str, options: Namespace) -> None
         )
     deadline = settings.deadlines.setdefault(lesson, Deadline())
     if options.due and student:
-        deadline.extensions[student] = parse_time(options.due, settings.timezone).isoformat()
+        later = parse_time(options.due, settings.timezone)
+        if deadline.due and later < datetime.fromisoformat(deadline.due):
+            message = Text(
+                "An extension cannot end before the class's deadline, {due}.",
+                "연장한 마감이 반의 마감보다 이릅니다. 반의 마감: {due}",
+            )
+            raise CourseError(message(due=deadline.due))
+        deadline.extensions[student] = later.isoformat()
     elif options.due:
         deadline.due = parse_time(options.due, settings.timezone).isoformat()
     if handed_in and student:

@@ -14,6 +14,19 @@ from autograder.files import write_whole
 from mytorch._language import LANGUAGES, Text
 
 _NBGRADERS_USUAL_EXCHANGE = Path("/usr/local/share/nbgrader/exchange")
+_README = f"""\
+You need Python 3.11 or later. In this folder, run the two commands below.
+Python 3.11 이상이 필요합니다. 이 폴더에서 아래 두 명령을 실행하세요.
+
+    python -m pip install "{kit.NAME}[notebook]"
+    python -m autograder lab --lang en      (한국어: --lang ko)
+
+That opens all the lessons, in my-lessons. Lesson 00 is a ten-minute tour. Hand in the .ipynb file.
+my-lessons 폴더에 모든 수업이 열립니다. 00번 수업은 10분짜리 안내입니다. 제출할 것은 .ipynb 파일입니다.
+
+In Colab, upload the notebook from en or ko, and the .whl file. The notebook says how to go on.
+Colab에서는 en이나 ko 폴더의 노트북과 .whl 파일을 올린 뒤, 노트북의 안내를 따르세요.
+"""
 
 
 def exchange_of(classroom: Classroom) -> Path | None:
@@ -47,7 +60,13 @@ def release(classroom: Classroom, lesson: str, language: str) -> Path:
     }
     handout = classroom.root / "handouts" / f"{lesson}.zip"
     files = {f"{lesson}/{each}/{lesson}.ipynb": content for each, content in notebooks.items()}
-    write_whole(handout, kit.zipped(files | {f"{lesson}/{kit.NAME}": wheel}))
+    write_whole(
+        handout,
+        kit.zipped(
+            files
+            | {f"{lesson}/README.txt": _README.encode("utf-8-sig"), f"{lesson}/{kit.NAME}": wheel}
+        ),
+    )
     folder = classroom.root / "release" / lesson
     classroom.store(folder / f"{lesson}.ipynb", notebooks[language])
     write_whole(folder / kit.NAME, wheel)

@@ -24,6 +24,8 @@ class Handin:
 
     offers: list[Offer] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    assigned: dict[str, str] = field(default_factory=dict)
+    """The key of each offer, by its label, that the instructor assigned by hand."""
 
 
 @dataclass
@@ -32,6 +34,8 @@ class Unmatched:
     key: str
     """What `assign` remembers the instructor's decision under."""
     reason: str
+    students: list[str]
+    """Whose it may be."""
 
 
 class _Claim(NamedTuple):
@@ -200,9 +204,14 @@ class Matcher:
             else:
                 handin = handins[names]
                 handin.offers += claim.offers
+                if claim.key in self._assigned:
+                    handin.assigned |= {offer.label: claim.key for offer in claim.offers}
                 handin.notes += (
                     [claim.note] if claim.note and claim.note not in handin.notes else []
                 )
                 continue
-            unmatched += [Unmatched(offer.label, claim.key, reason) for offer in claim.offers]
+            unmatched += [
+                Unmatched(offer.label, claim.key, reason, sorted(claim.students))
+                for offer in claim.offers
+            ]
         return dict(handins), unmatched

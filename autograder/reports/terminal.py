@@ -70,8 +70,10 @@ def class_table(
             f"{r.student}: {' '.join([r.problem, *r.notes])}" for r in results if r.problem
         ],
         Text(
-            "Unmatched, so not graded (run mytorch-course assign FILE STUDENT --class CLASS, then grade again)",
-            "주인을 찾지 못해 채점하지 않음 (mytorch-course assign 파일 학번 --class 반 실행 후 다시 채점)",
+            "Unmatched, so not graded (run mytorch-course assign FILE STUDENT --class CLASS, "
+            "then grade its download again)",
+            "주인을 찾지 못해 채점하지 않음 "
+            "(mytorch-course assign 파일 학번 --class 반 실행 후 같은 zip이나 폴더를 다시 채점)",
         ): [f"{each.label}: {each.reason}" for each in unmatched],
     }
     for title, items in sections.items():

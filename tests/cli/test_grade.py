@@ -146,7 +146,7 @@ def test_regrading_runs_only_what_changed_and_keeps_manual_marks(tmp_path):
             ("well put",)
         ]
     hand_in(folder, "b", b"")
-    assert "keeps the scores" in grade(folder, "--class", classroom)["students"]["b"]["notes"][1]
+    assert "keeps the scores" in grade(folder, "--class", classroom)["students"]["b"]["notes"][-1]
     assert total(recorded(classroom)["b"]) == FULL
 
 

@@ -117,6 +117,20 @@ def test_exports_keep_every_state_apart_and_names_as_text(term, tmp_path):
     assert sheet["C8"].value == "미제출"
 
 
+def test_a_tired_instructors_slips_are_refused(term):
+    download, before = term.parent / "bb.zip", sorted(term.rglob("*"))
+    slips = {
+        "must end in .csv": ["export", "-o", download],
+        "cannot end before": ["deadline", "06", "--student", "01", "--due", "2098-03-05"],
+        "write 10 for a tenth": ["deadline", "06", "--late-penalty", "0.1"],
+        "notebooks of 06-indexing": ["grade", "09", download],
+    }
+    for cause, arguments in slips.items():
+        done = run(*arguments, "--class", term)
+        assert done.returncode == 2 and cause in done.stderr
+    assert sorted(term.rglob("*")) == before
+
+
 def test_feedback_and_the_report_in_a_browser(term, page):
     ok("feedback", "--class", term)
     ok("report", "--class", term)
@@ -163,6 +177,12 @@ def test_canvas_namesakes_a_new_roster_and_moodle(tmp_path):
     ok("init", classroom, "--roster", roster)
     ok("deadline", "06", "--class", classroom, "--due", "2099-03-01 KST", "--late-penalty", "50")
     assert "any of: 001, 002" in ok("grade", "06", download, "--class", classroom)
+    assert "Unmatched files" in ok("export", "--class", classroom, "-o", tmp_path / "out.csv")
+    assert [row[2] for row in rows(tmp_path / "out.csv")[1:]] == ["needs attention"] * 2
+    ok("assign", "_77_", "001", "--class", classroom)  # a slip, which is graded and then corrected
+    assert "Grade its download again" in ok("grade", "06", "--class", classroom)
+    grade(download, "--class", classroom)
+    mark(classroom, "001")
     ok("assign", "_77_", "002", "--class", classroom)
     assert "002 (Canvas: LATE)" in ok("grade", "06", download, "--class", classroom)
     mark(classroom, "002")

@@ -39,7 +39,7 @@ def test_a_handout_holds_no_answer_no_hidden_test_and_no_seed(tmp_path):
         == 0
     )
     handout = zipfile.ZipFile(tmp_path / "handouts" / f"{LESSON}.zip")
-    *notebooks, wheel = handout.namelist()
+    *notebooks, _readme, wheel = handout.namelist()
     assert notebooks == [f"{LESSON}/{language}/{LESSON}.ipynb" for language in ("en", "ko")]
     kit = zipfile.ZipFile(io.BytesIO(handout.read(wheel)))
     assert not [
