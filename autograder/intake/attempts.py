@@ -10,7 +10,7 @@ from autograder.intake.discovery import TIMESTAMP, Offer
 from autograder.intake.lms import origin_of
 from autograder.intake.reading import Unreadable, read_bytes, read_document
 from autograder.intake.submission import read_submission
-from autograder.times import from_timestamp, parse_time
+from autograder.times import from_timestamp
 
 _MOST_COMPARED = 50
 
@@ -19,7 +19,7 @@ def time_of(offer: Offer, zone: str | None) -> datetime | None:
     """Only what a system recorded. A file's own date says when it was saved or downloaded."""
     origin, timestamp = origin_of(offer.parts), offer.path.with_name(TIMESTAMP)
     if origin and origin.time:
-        return parse_time(origin.time, zone) if zone else None
+        return from_timestamp(f"{origin.time} {zone}") if zone else None
     if timestamp.is_file() and not timestamp.is_symlink():
         return from_timestamp(read_bytes(timestamp)[:100].decode(errors="replace"))
     return None

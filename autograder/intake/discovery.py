@@ -164,6 +164,9 @@ def find_offers(places: Sequence[Path], scratch: Path) -> Iterator[Offer]:
             except Unreadable as problem:
                 raise CourseError(f"{place}: {problem}") from None
             continue
-        for file in files_in(place) if place.is_dir() else [place]:
-            parts = tuple(map(shown, file.relative_to(place).parts or [file.name]))
+        files = files_in(place) if place.is_dir() else [place]
+        names = [tuple(map(shown, file.relative_to(place).parts or [file.name])) for file in files]
+        if len({parts[0] for parts in names}) == 1 and all(origin_of(parts[1:]) for parts in names):
+            names = [parts[1:] for parts in names]  # a download that was unpacked into a folder
+        for file, parts in zip(files, names, strict=True):
             yield from unpacker.opened(Offer(file, parts, shown(file), (file.stat().st_mtime,)))
