@@ -13,7 +13,13 @@ from importlib import import_module as _import_module
 from math import e as e, inf as inf, nan as nan, pi as pi
 from typing import TYPE_CHECKING, Any
 
-from mytorch import cuda as cuda, nn as nn, random as random, return_types as return_types
+from mytorch import (
+    autograd as autograd,
+    cuda as cuda,
+    nn as nn,
+    random as random,
+    return_types as return_types,
+)
 from mytorch._device import device as device
 from mytorch._dtypes import (
     bool as bool,
@@ -46,6 +52,13 @@ from mytorch._printing import set_printoptions as set_printoptions
 from mytorch._size import Size as Size
 from mytorch._storage import TypedStorage as TypedStorage, UntypedStorage as UntypedStorage
 from mytorch._tensor import Tensor as Tensor
+from mytorch.autograd.attributes import detach as detach
+from mytorch.autograd.mode import (
+    enable_grad as enable_grad,
+    is_grad_enabled as is_grad_enabled,
+    no_grad as no_grad,
+    set_grad_enabled as set_grad_enabled,
+)
 from mytorch.ops.arithmetic import (
     add as add,
     atan2 as atan2,
@@ -87,7 +100,7 @@ from mytorch.ops.axes import (
     unsqueeze as unsqueeze,
 )
 from mytorch.ops.contraction import einsum as einsum
-from mytorch.ops.conversion import clone as clone, detach as detach
+from mytorch.ops.conversion import clone as clone
 from mytorch.ops.creation import (
     arange as arange,
     empty as empty,

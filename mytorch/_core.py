@@ -24,7 +24,7 @@ def assemble(storage: UntypedStorage, layout: Layout, of: dtype) -> Tensor:
     tensor._storage = storage
     tensor._layout = layout
     tensor._dtype = of
-    tensor._base = tensor._array = None
+    tensor._base = tensor._array = tensor._history = tensor._writes = None
     return tensor
 
 
@@ -32,6 +32,13 @@ def view_of(tensor: Tensor, layout: Layout) -> Tensor:
     """Another way to read the same storage."""
     view = assemble(tensor._storage, layout, tensor._dtype)
     view._base = tensor if tensor._base is None else tensor._base
+    return view
+
+
+def standalone(view: Tensor) -> Tensor:
+    """For a view of an operation's own scratch tensor, which PyTorch does not count as a view."""
+    if view._base is not None:
+        view._writes, view._base = view._base._writes, None
     return view
 
 
@@ -211,6 +218,8 @@ def as_number(value: object) -> Number:
     if isinstance(value, np.generic):
         value = value.item()
     elif isinstance(value, mytorch.Tensor) and not value._layout.shape:
+        if value.requires_grad and mytorch.is_grad_enabled():
+            raise TypeError("expected a plain number, but this tensor requires grad; use item()")
         value = read(value).item()
     if isinstance(value, (int, float)):
         if isinstance(value, int) and not -(2**63) <= value < 2**64:

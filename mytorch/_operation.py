@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextvars import Context
 from functools import wraps
+from inspect import unwrap
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -32,7 +33,7 @@ def operation(function: F) -> F:
     """
     if function.__name__.endswith("_method"):
         function.__name__ = function.__qualname__ = function.__name__.removesuffix("_method")
-        function.__doc__ = function.__globals__[function.__name__].__doc__
+        function.__doc__ = unwrap(function).__globals__[function.__name__].__doc__
 
     @wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
@@ -75,6 +76,6 @@ def named(name: str, doc: str | None) -> Callable[[F], F]:
 
 
 def body_of(public: F) -> F:
-    """An operation without its boundary, for calling from inside another."""
-    body: F = public.__wrapped__  # type: ignore[attr-defined]
+    """An operation without its boundary and its gradient, for calling from inside another."""
+    body: F = unwrap(public)
     return body

@@ -100,6 +100,14 @@ def _elements(values: Array) -> str:
     return block(values.tolist(), 0)
 
 
+def _history_note(tensor: Tensor) -> str:
+    try:
+        node = tensor.grad_fn
+    except RuntimeError:  # a view that autograd lost track of can still be looked at
+        return "grad_fn=<Invalid>"
+    return "requires_grad=True" if node is None else f"grad_fn=<{type(node).__name__}>"
+
+
 def to_text(tensor: Tensor) -> str:
     values, notes = read(tensor), []
     evident = [_dtypes.get_default_dtype()]
@@ -112,6 +120,8 @@ def to_text(tensor: Tensor) -> str:
             notes.append(f"size={values.shape}")
     if tensor._dtype not in evident:
         notes.append(f"dtype={tensor._dtype}")
+    if tensor.requires_grad:
+        notes.append(_history_note(tensor))
     column = len(text.rpartition("\n")[2]) + 2
     for note in notes:
         if column + len(note) + 2 > _options.linewidth:

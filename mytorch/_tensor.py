@@ -8,11 +8,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mytorch import _device, _dtypes, _printing, random
-from mytorch._core import assemble, read
+from mytorch._core import read
 from mytorch._layout import Layout
 from mytorch._left_out import left_out_methods
 from mytorch._size import Size
 from mytorch._storage import Array, UntypedStorage
+from mytorch.autograd import attributes, history, passes
+from mytorch.autograd.engine import Node
+from mytorch.autograd.saving import Writes
 from mytorch.ops import (
     arithmetic,
     axes,
@@ -54,13 +57,25 @@ class Tensor(LeftOutMethods):
     """
 
     __module__ = "mytorch"
-    __slots__ = ("__dict__", "__weakref__", "_array", "_base", "_dtype", "_layout", "_storage")
+    __slots__ = (
+        "__dict__",
+        "__weakref__",
+        "_array",
+        "_base",
+        "_dtype",
+        "_history",
+        "_layout",
+        "_storage",
+        "_writes",
+    )
 
     _storage: UntypedStorage
     _layout: Layout
     _dtype: _dtypes.dtype
     _base: Tensor | None  # the tensor that this is a view of
     _array: Array | None  # NumPy's window on the same elements, made when first needed
+    _history: history.History | None  # None until autograd has something to remember
+    _writes: Writes | None
 
     def __new__(cls, *args: Any) -> Tensor:
         return from_data.construct(None, args)
@@ -106,12 +121,40 @@ class Tensor(LeftOutMethods):
 
     @property
     def requires_grad(self) -> builtins.bool:
-        """Always False: mytorch has no autograd."""
-        return False
+        """Whether operations on this tensor are recorded, so that it can have a gradient."""
+        return history.requires_grad(self)
 
     @requires_grad.setter
     def requires_grad(self, wanted: builtins.bool) -> None:
-        creation.chosen_dtype({"requires_grad": wanted})
+        attributes.set_requires_grad(self, wanted)
+
+    @property
+    def grad(self) -> Tensor | None:
+        """The sum of the gradients that ``backward()`` has brought to this leaf."""
+        return attributes.get_grad(self)
+
+    @grad.setter
+    def grad(self, grad: Tensor | None) -> None:
+        attributes.set_grad(self, grad)
+
+    @grad.deleter
+    def grad(self) -> None:
+        attributes.set_grad(self, None)
+
+    @property
+    def grad_fn(self) -> Node | None:
+        """The recorded operation that made this tensor."""
+        return attributes.grad_fn(self)
+
+    @property
+    def is_leaf(self) -> builtins.bool:
+        """Whether no recorded operation made this tensor."""
+        return history.origin(self) is None
+
+    @property
+    def retains_grad(self) -> builtins.bool:
+        """Whether ``retain_grad()`` has taken effect."""
+        return self._history is not None and self._history.retains_grad
 
     @property
     def T(self) -> Tensor:
@@ -135,8 +178,12 @@ class Tensor(LeftOutMethods):
 
     @property
     def data(self) -> Tensor:
-        """The same as ``detach()``."""
-        return conversion.detach(self)
+        """Like ``detach()``, but autograd does not notice writes to it. Prefer `no_grad`."""
+        return attributes.data(self)
+
+    @data.setter
+    def data(self, source: Tensor) -> None:
+        attributes.set_data(self, source)
 
     mH = mT
 
@@ -154,6 +201,12 @@ class Tensor(LeftOutMethods):
     is_set_to = inspection.is_set_to
     _is_view = inspection.is_view
 
+    requires_grad_ = attributes.requires_grad_
+    retain_grad = attributes.retain_grad
+    detach = attributes.detach
+    detach_ = attributes.detach_
+    backward = passes.backward_from
+
     new_empty = creation.new_empty
     new_zeros = creation.new_zeros
     new_ones = creation.new_ones
@@ -163,8 +216,6 @@ class Tensor(LeftOutMethods):
 
     clone = conversion.clone
     contiguous = conversion.contiguous
-    detach = conversion.detach
-    detach_ = conversion.detach_
     to = conversion.to
     type_as = conversion.type_as
     cpu = conversion.cpu
@@ -412,6 +463,7 @@ class Tensor(LeftOutMethods):
     where = logic.where_method
 
     sum = reductions.sum
+    sum_to_size = reductions.sum_to_size
     nansum = reductions.nansum
     mean = reductions.mean
     nanmean = reductions.nanmean
@@ -469,7 +521,7 @@ class Tensor(LeftOutMethods):
     __add__ = __radd__ = forward(add)
     __iadd__ = forward(add_)
     __sub__ = forward(sub)
-    __rsub__ = reflected(sub)
+    __rsub__ = forward(operators.subtract_from)
     __isub__ = forward(sub_)
     __mul__ = __rmul__ = forward(mul)
     __imul__ = forward(mul_)
@@ -510,6 +562,8 @@ class Tensor(LeftOutMethods):
     __invert__ = logic.invert
     __contains__ = operators.contains
     __hash__ = object.__hash__
+    __reduce__ = attributes.reduce
+    __deepcopy__ = attributes.deepcopy
 
     __getitem__ = indexing.__getitem__
     __setitem__ = indexing.__setitem__
@@ -541,10 +595,6 @@ class Tensor(LeftOutMethods):
 
     def __format__(self, spec: str) -> str:
         return object.__format__(self, spec) if self._layout.shape else format(self.item(), spec)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        # The storage is saved whole, so tensors that are copied together go on sharing it.
-        return assemble, (self._storage, self._layout, self._dtype), self.__dict__ or None
 
     # These come last because they hide Python's own names in the class body.
     type = conversion.type

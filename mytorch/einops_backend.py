@@ -22,7 +22,7 @@ class MytorchBackend(AbstractBackend):
         return mytorch.from_numpy(x)
 
     def to_numpy(self, x: Tensor) -> Any:
-        return x.numpy()
+        return x.detach().numpy()
 
     def arange(self, start: int, stop: int) -> Tensor:
         return mytorch.arange(start, stop)

@@ -22,7 +22,8 @@ from mytorch._layout import broadcast_shapes
 from mytorch._operation import operation
 from mytorch._size import Ints, as_ints, spread
 from mytorch._storage import Array
-from mytorch.ops.creation import LikeOptions, Options, blank, blank_like
+from mytorch.autograd.rules import gradient, zero
+from mytorch.ops.creation import LikeOptions, Options, blank, blank_like, creation
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -132,6 +133,7 @@ def _require_floats(name: str, input: Tensor) -> None:
 
 
 @operation
+@gradient("UniformBackward0", input=zero)
 def uniform_(
     input: Tensor, a: float = 0, to: float = 1, *, generator: Generator | None = None
 ) -> Tensor:
@@ -148,6 +150,7 @@ def uniform_(
 
 
 @operation
+@gradient("NormalBackward0", input=zero)
 def normal_(
     input: Tensor, mean: float = 0, std: float = 1, *, generator: Generator | None = None
 ) -> Tensor:
@@ -167,6 +170,7 @@ def normal_(
 
 
 @operation
+@gradient("RandomBackward0", input=zero)
 def random_(
     input: Tensor, low: int, high: int | None = None, /, *, generator: Generator | None = None
 ) -> Tensor:
@@ -184,7 +188,7 @@ def random_(
     return _fill(input, (words % np.uint64(high - low)).astype(np.int64) + low)
 
 
-@operation
+@creation
 def rand(
     *sizes: Ints,
     size: Sequence[int] | None = None,
@@ -195,7 +199,7 @@ def rand(
     return uniform_(blank(spread(sizes, size), options), generator=generator)
 
 
-@operation
+@creation
 def randn(
     *sizes: Ints,
     size: Sequence[int] | None = None,
@@ -206,7 +210,7 @@ def randn(
     return normal_(blank(spread(sizes, size), options), generator=generator)
 
 
-@operation
+@creation
 def randint(
     low: int | None = None,
     high: Any = None,
@@ -229,7 +233,7 @@ def randint(
     return random_(blank(as_ints(size), options, _dtypes.int64), *bounds, generator=generator)
 
 
-@operation
+@creation
 def randperm(n: int, *, generator: Generator | None = None, **options: Unpack[Options]) -> Tensor:
     """The numbers 0 to n - 1, shuffled."""
     result = blank(as_ints((n,)), options, _dtypes.int64)
@@ -241,7 +245,7 @@ def randperm(n: int, *, generator: Generator | None = None, **options: Unpack[Op
     return write(result, np.array(order))
 
 
-@operation
+@creation
 def normal(
     mean: float | Tensor,
     std: float | Tensor = 1.0,
@@ -254,9 +258,18 @@ def normal(
     if size is not None:
         result = blank(as_ints(size), options)
         return normal_(result, as_number(mean), as_number(std), generator=generator)
-    tensors = [each for each in (mean, std) if isinstance(each, mytorch.Tensor)]
-    if not tensors or options:
+    if options or not (mytorch.is_tensor(mean) or mytorch.is_tensor(std)):
         raise TypeError("normal takes two numbers, a size and options, or else tensors alone")
+    return _normal_each(mean, std, generator)
+
+
+def _normal_name(mean: object, std: object) -> str:
+    return f"NormalBackward{mytorch.is_tensor(mean) + 2 * mytorch.is_tensor(std)}"
+
+
+@gradient(_normal_name, mean=zero, std=zero)
+def _normal_each(mean: float | Tensor, std: float | Tensor, generator: Generator | None) -> Tensor:
+    tensors = [each for each in (mean, std) if isinstance(each, mytorch.Tensor)]
     result = tensors[0].new_empty(broadcast_shapes(*(each._layout.shape for each in tensors)))
     if not isinstance(std, mytorch.Tensor):
         return normal_(result, 0, std, generator=generator).add_(mean)
@@ -266,6 +279,7 @@ def normal(
 
 
 @operation
+@gradient("BernoulliBackward0", input=zero)
 def bernoulli(input: Tensor, *, generator: Generator | None = None) -> Tensor:
     """1 with the probability that each element gives, and otherwise 0."""
     result = input.new_empty(input._layout.shape)
@@ -278,7 +292,7 @@ def bernoulli(input: Tensor, *, generator: Generator | None = None) -> Tensor:
     )
 
 
-@operation
+@creation
 def rand_like(
     input: Tensor, *, generator: Generator | None = None, **options: Unpack[LikeOptions]
 ) -> Tensor:
@@ -286,7 +300,7 @@ def rand_like(
     return uniform_(blank_like(input, options), generator=generator)
 
 
-@operation
+@creation
 def randn_like(
     input: Tensor, *, generator: Generator | None = None, **options: Unpack[LikeOptions]
 ) -> Tensor:
@@ -294,7 +308,7 @@ def randn_like(
     return normal_(blank_like(input, options), generator=generator)
 
 
-@operation
+@creation
 def randint_like(
     input: Tensor,
     low: int = 0,

@@ -8,6 +8,7 @@ import torch
 OWNERS = {
     "torch": torch,
     "Tensor": torch.Tensor,
+    "torch.autograd": torch.autograd,
     "torch.cuda": torch.cuda,
     "torch.nn": torch.nn,
     "torch.nn.functional": torch.nn.functional,

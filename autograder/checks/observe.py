@@ -22,6 +22,14 @@ from autograder.checks import code_scan, wire
 from autograder.checks.lineage import Lineage, Trace
 from mytorch import tracing
 
+TORCH_MODULES = {
+    "torch": mytorch,
+    "torch.autograd": mytorch.autograd,
+    "torch.nn": mytorch.nn,
+    "torch.nn.functional": mytorch.nn.functional,
+}
+"""What stands in for real PyTorch while an answer is checked."""
+
 
 class Request(TypedDict):
     """What to ask of one answer. A prediction has no cases."""
@@ -72,18 +80,22 @@ class _Discard(io.TextIOBase):
 @contextlib.contextmanager
 def _undisturbed(namespace: dict[str, Any]) -> Iterator[None]:
     """Prints and warnings cost no points, and a check leaves the notebook's state as it was."""
-    real_torch = sys.modules.get("torch", mytorch)
-    swapped = [name for name, value in namespace.items() if value is real_torch]
+    ours = {
+        id(sys.modules[name]): module
+        for name, module in TORCH_MODULES.items()
+        if name in sys.modules
+    }
+    swapped = {name: value for name, value in namespace.items() if id(value) in ours}
     with (
         warnings.catch_warnings(action="ignore"),
         contextlib.redirect_stdout(_Discard()),
         contextlib.redirect_stderr(_Discard()),
     ):
-        namespace.update(dict.fromkeys(swapped, mytorch))
+        namespace.update({name: ours[id(value)] for name, value in swapped.items()})
         try:
             yield
         finally:
-            namespace.update(dict.fromkeys(swapped, real_torch))
+            namespace.update(swapped)
 
 
 def describe_error(error: BaseException, namespace: dict[str, Any]) -> Raised:
@@ -156,7 +168,8 @@ def call_once(
     call: Call = {}
     token = tracing.listener.set(lineage)
     try:
-        result = function(*args)
+        with mytorch.enable_grad():
+            result = function(*args)
     except (Exception, SystemExit) as error:
         return {"raised": describe_error(error, namespace)}
     finally:

@@ -18,7 +18,7 @@ from mytorch._language import LANGUAGES
 NAME = f"mytorch_course-{mytorch.__version__}-py3-none-any.whl"
 
 _ALLOWED = {
-    mytorch: "*.py *.txt py.typed nn/*.py ops/*.py viz/*.py viz/*.js viz/*.css",
+    mytorch: "*.py *.txt py.typed autograd/*.py datasets/*.* nn/*.py ops/*.py viz/*.py viz/*.js viz/*.css",
     autograder: "__init__.py __main__.py assignment.py errors.py examiner.py files.py gradescope.py "
     "notebook_format.py paths.py selfcheck.py times.py workspace.py "
     "checks/*.py cli/__init__.py cli/arguments.py cli/student.py intake/*.py runner/*.py",

@@ -18,7 +18,14 @@ from typing import IO, Any, TypedDict
 import numpy as np
 
 import mytorch
-from autograder.checks.observe import Arguments, Request, describe_error, observe, ready
+from autograder.checks.observe import (
+    TORCH_MODULES,
+    Arguments,
+    Request,
+    describe_error,
+    observe,
+    ready,
+)
 from autograder.runner import limits
 from mytorch import viz
 
@@ -33,14 +40,8 @@ class Job(TypedDict):
 
 def prepare() -> None:
     """Make this interpreter look, to a student's code, like the notebook that it was written in."""
-    sys.modules.update(
-        {
-            "torch": mytorch,
-            "torch.nn": mytorch.nn,
-            "torch.nn.functional": mytorch.nn.functional,
-            "mytorch.reference": None,  # type: ignore[dict-item]
-        }
-    )
+    sys.modules.update(TORCH_MODULES)
+    sys.modules["mytorch.reference"] = None  # type: ignore[assignment]
     # The same hand-in must always get the same score, and waiting is no reason to lose it.
     random.seed(0)
     np.random.seed(0)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from mytorch import _dtypes
 from mytorch._core import adopt, as_element, as_number, not_for, read, require_same_dtype
 from mytorch._dtypes import Number, dtype
 from mytorch._operation import operation
+from mytorch.autograd.rules import gradient, unchanged, undefined, zero
 from mytorch.ops.mapping import (
     Kernel,
     apply,
@@ -37,7 +39,17 @@ def _scaled(combine: Kernel, alpha: Number, of: dtype) -> Kernel:
     return lambda a, b: combine(a, b * factor)
 
 
+def _overload(name: str, *operands: object) -> str:
+    """PyTorch numbers the form that takes a tensor 1, and the form that takes a number 0."""
+    return f"{name}Backward{int(any(map(mytorch.is_tensor, operands)))}"
+
+
+def _times(grad: Tensor, alpha: Number) -> Tensor:
+    return grad if alpha == 1 else grad * alpha
+
+
 @operation
+@gradient("AddBackward0", input=unchanged, other=_times)
 def add(input: Operand, other: Operand, *, alpha: Number = 1) -> Tensor:
     """``input + alpha * other``.
 
@@ -58,6 +70,7 @@ def _is_boolean(operand: Operand) -> bool:
 
 
 @operation
+@gradient("SubBackward0", input=unchanged, other=lambda grad, alpha: _times(-grad, alpha))
 def sub(input: Operand, other: Operand, *, alpha: Number = 1) -> Tensor:
     """``input - alpha * other``."""
     if _is_boolean(input) or _is_boolean(other):
@@ -75,6 +88,9 @@ def _scale(kernel: Kernel, of: dtype, input: Operand, other: Operand) -> Tensor:
 
 
 @operation
+@gradient(
+    "MulBackward0", input=lambda grad, other: grad * other, other=lambda grad, input: grad * input
+)
 def mul(input: Operand, other: Operand) -> Tensor:
     """``input * other``, element by element. The matrix product is ``@``."""
     return _scale(np.multiply, result_type(input, other), input, other)
@@ -95,7 +111,22 @@ def _divide_towards_zero(a: Any, b: Any) -> Any:
     return np.trunc(a / b) if a.dtype.kind == "f" else (a - np.fmod(a, b)) // b
 
 
+def _dividend_gradient(grad: Tensor, other: Operand, rounding_mode: str | None) -> Tensor:
+    return zero(grad) if rounding_mode else grad / other
+
+
+def _divisor_gradient(
+    grad: Tensor, input: Operand, other: Tensor, rounding_mode: str | None
+) -> Tensor:
+    return zero(grad) if rounding_mode else -grad * (div(input, other) / other)
+
+
 @operation
+@gradient(
+    lambda rounding_mode: "DivBackward2" if rounding_mode else "DivBackward0",
+    input=_dividend_gradient,
+    other=_divisor_gradient,
+)
 def div(input: Operand, other: Operand, *, rounding_mode: str | None = None) -> Tensor:
     """``input / other``, a float even for integers, unless rounded by "floor" or "trunc".
 
@@ -112,18 +143,29 @@ def div(input: Operand, other: Operand, *, rounding_mode: str | None = None) -> 
 
 
 @operation
+@gradient(
+    "DivBackward0",
+    input=lambda grad, other: grad / other,
+    other=lambda grad, input, other: _divisor_gradient(grad, input, other, None),
+)
 def true_divide(input: Operand, other: Operand) -> Tensor:
     """``input / other``."""
     return div(input, other)
 
 
 @operation
+@gradient("NotImplemented", input=undefined("//"), other=undefined("//"))
 def floor_divide(input: Operand, other: Operand) -> Tensor:
     """``input // other``, rounded down as in Python."""
     return div(input, other, rounding_mode="floor")
 
 
 @operation
+@gradient(
+    lambda other: _overload("Remainder", other),
+    input=unchanged,
+    other=lambda grad, input, other: -grad * div(input, other, rounding_mode="floor"),
+)
 def remainder(input: Operand, other: Operand) -> Tensor:
     """``input % other``, with the sign of `other` as in Python."""
     of = result_type(input, other)
@@ -139,6 +181,11 @@ def _remainder(a: Any, b: Any) -> Any:
 
 
 @operation
+@gradient(
+    lambda other: _overload("Fmod", other),
+    input=unchanged,
+    other=lambda grad, input, other: -grad * div(input, other, rounding_mode="trunc"),
+)
 def fmod(input: Tensor, other: Operand) -> Tensor:
     """The remainder with the sign of `input`, as in C."""
     of = result_type(input, other)
@@ -155,7 +202,27 @@ def _power(base: Any, exponent: Any) -> Any:
     return np.where((exponent < 0) & (base != 1) & (base != -1), 0, result)
 
 
+def _power_name(input: Operand, exponent: Operand) -> str:
+    if not isinstance(exponent, mytorch.Tensor):
+        return "PowBackward0"
+    return "PowBackward1" if isinstance(input, mytorch.Tensor) else "PowBackward2"
+
+
+def _base_gradient(grad: Tensor, input: Tensor, exponent: Operand) -> Tensor:
+    """``x ** 0`` is constant, even at 0, where the formula would give NaN."""
+    if isinstance(exponent, mytorch.Tensor):
+        exponent = exponent.to(grad._dtype)
+        return mytorch.where(exponent == 0, 0, grad * (exponent * input ** (exponent - 1)))
+    return grad * (exponent * input ** (exponent - 1)) if exponent else zero(grad)
+
+
+def _exponent_gradient(grad: Tensor, input: Operand, exponent: Tensor, result: Tensor) -> Tensor:
+    base = mytorch.as_tensor(input, grad._dtype)
+    return grad * mytorch.where((base == 0) & (exponent >= 0), 0, result * base.log())
+
+
 @operation
+@gradient(_power_name, input=_base_gradient, exponent=_exponent_gradient)
 def pow(input: Operand, exponent: Operand) -> Tensor:
     """``input ** exponent``."""
     of = result_type(input, exponent)
@@ -176,19 +243,57 @@ def pow(input: Operand, exponent: Operand) -> Tensor:
 _QUICK_POWERS: dict[float, Kernel] = {2: np.square, 0.5: np.sqrt, -0.5: lambda x: 1 / np.sqrt(x)}
 
 
+def _if_larger(grad: Tensor, a: Tensor, b: Tensor) -> Tensor:
+    """The gradient where `a` is the larger; a tie gives half to each."""
+    return mytorch.where(a == b, grad / 2, grad).masked_fill(a < b, 0)
+
+
 @operation
+@gradient(
+    "MaximumBackward0",
+    input=lambda grad, input, other: _if_larger(grad, input, other),
+    other=lambda grad, input, other: _if_larger(grad, other, input),
+)
 def maximum(input: Tensor, other: Tensor) -> Tensor:
     """The larger of each pair of elements."""
     return apply(np.maximum, tensor_dtype(input, other), input, other)
 
 
 @operation
+@gradient(
+    "MinimumBackward0",
+    input=lambda grad, input, other: _if_larger(grad, other, input),
+    other=lambda grad, input, other: _if_larger(grad, input, other),
+)
 def minimum(input: Tensor, other: Tensor) -> Tensor:
     """The smaller of each pair of elements."""
     return apply(np.minimum, tensor_dtype(input, other), input, other)
 
 
+def _inside(grad: Tensor, input: Tensor, min: Operand | None, max: Operand | None) -> Tensor:
+    inside = (input >= (-math.inf if min is None else min)) & (
+        input <= (math.inf if max is None else max)
+    )
+    return mytorch.where(inside, grad, 0)
+
+
+def _raised(grad: Tensor, input: Tensor, min: Tensor, max: Operand | None) -> Tensor:
+    return mytorch.where(input < min if max is None else (input < min) & (min < max), grad, 0)
+
+
+def _lowered(grad: Tensor, input: Tensor, min: Operand | None, max: Tensor) -> Tensor:
+    return mytorch.where(input > max if min is None else (input > max) | (max < min), grad, 0)
+
+
 @operation
+@gradient(
+    lambda min, max: (
+        "ClampBackward0" if any(map(mytorch.is_tensor, (min, max))) else "ClampBackward1"
+    ),
+    input=_inside,
+    min=_raised,
+    max=_lowered,
+)
 def clamp(input: Tensor, min: Operand | None = None, max: Operand | None = None) -> Tensor:
     """Raise what is below `min` and lower what is above `max`.
 
@@ -218,18 +323,40 @@ def clamp(input: Tensor, min: Operand | None = None, max: Operand | None = None)
 
 
 @operation
+@gradient(
+    lambda min: _overload("ClampMin", min),
+    input=lambda grad, input, min: _inside(grad, input, min, None),
+    min=lambda grad, input, min: _raised(grad, input, min, None),
+)
 def clamp_min(input: Tensor, min: Operand) -> Tensor:
     """`clamp` from below."""
     return clamp(input, min=min)
 
 
 @operation
+@gradient(
+    lambda max: _overload("ClampMax", max),
+    input=lambda grad, input, max: _inside(grad, input, None, max),
+    max=lambda grad, input, max: _lowered(grad, input, None, max),
+)
 def clamp_max(input: Tensor, max: Operand) -> Tensor:
     """`clamp` from above."""
     return clamp(input, max=max)
 
 
+def _per_squared_radius(y: Tensor, x: Tensor) -> Tensor:
+    squared = y * y + x * x
+    return mytorch.where(squared == 0, 0, squared.reciprocal())
+
+
 @operation
+@gradient(
+    "Atan2Backward0",
+    input=lambda grad, input, other: grad * other * _per_squared_radius(input, other),
+    other=lambda grad, input, other: (
+        grad * -input.to(grad.dtype) * _per_squared_radius(input, other)
+    ),
+)
 def atan2(input: Tensor, other: Tensor) -> Tensor:
     """The angle of the point whose y is `input` and whose x is `other`."""
     return apply_floating(np.arctan2, input, other)
@@ -243,18 +370,34 @@ def _floats_only(name: str, kernel: Kernel, of: dtype, *operands: Operand) -> Te
 
 
 @operation
+@gradient(
+    "HypotBackward0",
+    input=lambda grad, input, result: grad * (input / result),
+    other=lambda grad, other, result: grad * (other / result),
+)
 def hypot(input: Tensor, other: Tensor) -> Tensor:
     """``sqrt(input**2 + other**2)``."""
     return _floats_only("hypot", np.hypot, tensor_dtype(input, other), input, other)
 
 
 @operation
+@gradient(
+    "LogaddexpBackward0",
+    input=lambda grad, input, other: grad / (1 + (other.to(grad.dtype) - input).exp()),
+    other=lambda grad, input, other: grad / (1 + (input.to(grad.dtype) - other).exp()),
+)
 def logaddexp(input: Tensor, other: Tensor) -> Tensor:
     """``log(exp(input) + exp(other))``, without overflow."""
     return _floats_only("logaddexp", np.logaddexp, tensor_dtype(input, other), input, other)
 
 
 @operation
+@gradient(
+    lambda weight: _overload("Lerp", weight),
+    input=lambda grad, weight: grad * (1 - weight),
+    end=lambda grad, weight: grad * weight,
+    weight=lambda grad, input, end: grad * (end - input),
+)
 def lerp(input: Tensor, end: Tensor, weight: Operand) -> Tensor:
     """The point `weight` of the way from `input` to `end`."""
     require_same_dtype("lerp", input, end)

@@ -8,9 +8,13 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
 from mytorch import _layout
 from mytorch._core import check_bounds, relayout, require_same_dtype, tensor_list, view_of
-from mytorch._layout import Layout, wrap_dim
+from mytorch._layout import Layout, Shape, wrap_dim
+from mytorch._memory_order import row_major
 from mytorch._operation import body_of, named, operation
 from mytorch._size import Ints, Size, as_ints, checked_shape, distinct_dims, one_or_many, spread
+from mytorch.autograd.rules import gradient
+from mytorch.autograd.views import through_storage
+from mytorch.ops.writing import gradient_of
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -30,6 +34,7 @@ def _permuted(layout: Layout, dims: tuple[int, ...]) -> Layout:
 
 
 @operation
+@gradient("TransposeBackward0", input=lambda grad, dim0, dim1: grad.transpose(dim0, dim1))
 def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
     """A view with two dimensions swapped.
 
@@ -43,12 +48,14 @@ def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
 
 
 @operation
+@gradient("TransposeBackward0", input=lambda grad, axis0, axis1: grad.transpose(axis0, axis1))
 def swapaxes(input: Tensor, axis0: int, axis1: int) -> Tensor:
     """NumPy's name for `transpose`."""
     return transpose(input, axis0, axis1)
 
 
 @operation
+@gradient("TBackward0", input=lambda grad: grad.t())
 def t(input: Tensor) -> Tensor:
     """The transpose of a matrix, as a view. A vector stays as it is.
 
@@ -64,6 +71,7 @@ def t(input: Tensor) -> Tensor:
 
 
 @named("T", "A view with the dimensions in reverse order.")
+@gradient("PermuteBackward0", input=lambda grad: grad.T)
 def reverse_dims(input: Tensor) -> Tensor:
     shape, strides, offset = input._layout
     return view_of(input, Layout(shape[::-1], strides[::-1], offset))
@@ -91,6 +99,16 @@ def real(input: Tensor) -> Tensor:
     return input.cpu()
 
 
+def _inverse(dims: Sequence[int]) -> list[int]:
+    """The order that undoes a permutation."""
+    return sorted(range(len(dims)), key=lambda place: dims[place] % len(dims))
+
+
+@gradient("PermuteBackward0", input=lambda grad, dims: grad.permute(_inverse(dims)))
+def _permute(input: Tensor, dims: tuple[int, ...]) -> Tensor:
+    return view_of(input, _permuted(input._layout, dims))
+
+
 @operation
 def permute(input: Tensor, dims: Sequence[int]) -> Tensor:
     """A view whose dimension ``k`` is the input's dimension ``dims[k]``.
@@ -98,12 +116,12 @@ def permute(input: Tensor, dims: Sequence[int]) -> Tensor:
     >>> torch.zeros(32, 48, 3).permute(2, 0, 1).shape
     torch.Size([3, 32, 48])
     """
-    return view_of(input, _permuted(input._layout, as_ints(dims)))
+    return _permute(input, as_ints(dims))
 
 
 @operation
 def permute_method(input: Tensor, *order: Ints, dims: Sequence[int] | None = None) -> Tensor:
-    return view_of(input, _permuted(input._layout, spread(order, dims)))
+    return _permute(input, spread(order, dims))
 
 
 @operation
@@ -119,7 +137,17 @@ def movedim(input: Tensor, source: Ints, destination: Ints) -> Tensor:
     return permute(input, [moved[dim] if dim in moved else next(others) for dim in range(ndim)])
 
 
+def reshaped_back(grad: Tensor, input_shape: Shape) -> Tensor:
+    """The rule for every view that keeps the elements in their order."""
+    return grad.reshape(input_shape)
+
+
+def _squeeze_name(dim: Ints | None) -> str:
+    return f"SqueezeBackward{0 if dim is None else 2 if isinstance(dim, Sequence) else 1}"
+
+
 @operation
+@gradient(_squeeze_name, input=reshaped_back)
 def squeeze(input: Tensor, dim: Ints | None = None) -> Tensor:
     """A view without the dimensions of size 1: all of them, or only those named.
 
@@ -132,11 +160,15 @@ def squeeze(input: Tensor, dim: Ints | None = None) -> Tensor:
 
 
 @operation
+@gradient(
+    lambda dims, dim: _squeeze_name(dims[0] if len(dims) == 1 else dims or dim), input=reshaped_back
+)
 def squeeze_method(input: Tensor, *dims: Ints, dim: Ints | None = None) -> Tensor:
     return squeeze(input, spread(dims, None if dim is None else one_or_many(dim)) if dims else dim)
 
 
 @operation
+@gradient("UnsqueezeBackward0", input=reshaped_back)
 def unsqueeze(input: Tensor, dim: int) -> Tensor:
     """A view with a new dimension of size 1 at position `dim`.
 
@@ -148,6 +180,7 @@ def unsqueeze(input: Tensor, dim: int) -> Tensor:
 
 
 @operation
+@gradient("ExpandBackward0", input=lambda grad, input_shape: grad.sum_to_size(input_shape))
 def expand(input: Tensor, *sizes: Ints, size: Sequence[int] | None = None) -> Tensor:
     """A view that repeats dimensions of size 1, by giving them stride 0. -1 keeps a size.
 
@@ -216,7 +249,14 @@ def meshgrid(*tensors: Any, indexing: str | None = None) -> tuple[Tensor, ...]:
     )
 
 
+def on_diagonal(grad: Tensor, input_shape: Shape, offset: int, dim1: int, dim2: int) -> Tensor:
+    whole = grad.new_zeros(input_shape)
+    whole.diagonal(offset, dim1, dim2).copy_(grad)
+    return whole
+
+
 @operation
+@gradient("DiagonalBackward0", input=on_diagonal)
 def diagonal(input: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1) -> Tensor:
     """A view of a diagonal, `offset` places above the main one.
 
@@ -228,7 +268,15 @@ def diagonal(input: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1) -> Te
     return view_of(input, input._layout.diagonal(above, wrap_dim(dim1, ndim), wrap_dim(dim2, ndim)))
 
 
+def _folded_back(grad: Tensor, input_shape: Shape, dimension: int, size: int, step: int) -> Tensor:
+    """An element gets a gradient from each window that holds it."""
+    source = row_major(input_shape)
+    windows = source.unfold(wrap_dim(dimension, len(input_shape)), *as_ints((size, step)))
+    return through_storage(grad, windows, source)
+
+
 @operation
+@gradient("UnfoldBackward0", input=_folded_back)
 def unfold(input: Tensor, dimension: int, size: int, step: int) -> Tensor:
     """A view of every window of `size` elements, `step` apart. The windows may overlap.
 
@@ -242,6 +290,12 @@ def unfold(input: Tensor, dimension: int, size: int, step: int) -> Tensor:
 
 
 @operation
+@gradient(
+    "AsStridedBackward0",
+    input=lambda grad, result_layout, input_layout: through_storage(
+        grad, result_layout, input_layout
+    ),
+)
 def as_strided(
     input: Tensor, size: Sequence[int], stride: Sequence[int], storage_offset: int | None = None
 ) -> Tensor:
@@ -282,10 +336,11 @@ def in_place(
     view: Callable[Concatenate[Tensor, P], Tensor],
 ) -> Callable[Concatenate[Tensor, P], Tensor]:
     """The ``_`` form of a view operation: the tensor itself takes the view's layout."""
-    body = body_of(view)
+    body, name = body_of(view), f"{view.__name__}_"
 
-    @named(f"{view.__name__}_", f"Like `{view.__name__}`, but changes this tensor's own layout.")
     def change(input: Tensor, /, *args: P.args, **kwargs: P.kwargs) -> Tensor:
         return relayout(input, body(input, *args, **kwargs)._layout)
 
-    return change
+    change.__name__ = name
+    doc = f"Like `{view.__name__}`, but changes this tensor's own layout."
+    return named(name, doc)(gradient_of(view)(change, like=view, layout_only=True))

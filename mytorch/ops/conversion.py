@@ -10,7 +10,7 @@ import numpy as np
 
 import mytorch
 from mytorch import _dtypes
-from mytorch._core import assemble, cast, copy_of, describe, read
+from mytorch._core import copy_of, describe, read
 from mytorch._device import device, require_cpu
 from mytorch._dtypes import dtype
 from mytorch._memory_order import (
@@ -23,12 +23,14 @@ from mytorch._memory_order import (
 )
 from mytorch._operation import named, operation
 from mytorch._storage import Array
+from mytorch.autograd.rules import gradient, unchanged
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
 
 
 @operation
+@gradient("CloneBackward0", input=unchanged)
 def clone(input: Tensor, *, memory_format: memory_format = preserve_format) -> Tensor:
     """A copy on a storage of its own. It keeps the order of the strides.
 
@@ -39,6 +41,7 @@ def clone(input: Tensor, *, memory_format: memory_format = preserve_format) -> T
 
 
 @operation
+@gradient("CloneBackward0", input=unchanged)
 def contiguous(input: Tensor, *, memory_format: memory_format = contiguous_format) -> Tensor:
     """The tensor itself if it is contiguous, and otherwise a row-major copy.
 
@@ -52,18 +55,14 @@ def contiguous(input: Tensor, *, memory_format: memory_format = contiguous_forma
     return copy_of(input, for_copy(input._layout, memory_format), input._dtype)
 
 
-@operation
-def detach(input: Tensor) -> Tensor:
-    """A tensor on the same storage that does not count as a view of this one."""
-    return assemble(input._storage, input._layout, input._dtype)
+@gradient("ToCopyBackward0", input=unchanged)
+def _copy_as(input: Tensor, of: dtype, format: memory_format = preserve_format) -> Tensor:
+    return copy_of(input, for_copy(input._layout, format), of)
 
 
-@operation
-def detach_(input: Tensor) -> Tensor:
-    """`detach` in place, which a view cannot do."""
-    if input._base is not None:
-        raise RuntimeError("a view cannot be detached in place; use detach()")
-    return input
+def converted(input: Tensor, of: dtype) -> Tensor:
+    """The tensor in a dtype, with a gradient that finds its way back."""
+    return input if input._dtype is of else _copy_as(input, of)
 
 
 @operation
@@ -97,13 +96,13 @@ def to(
     laid_out = memory_format is preserve_format or memory_format is nearest_format(input._layout)
     if of is input._dtype and laid_out and not copy:
         return input
-    return copy_of(input, for_copy(input._layout, memory_format), of)
+    return _copy_as(input, of, memory_format)
 
 
 def converter(name: str, of: dtype) -> Callable[[Tensor], Tensor]:
     @named(name, f"Short for ``to({of})``.")
     def convert(input: Tensor) -> Tensor:
-        return cast(input, of)
+        return converted(input, of)
 
     return convert
 
@@ -111,7 +110,7 @@ def converter(name: str, of: dtype) -> Callable[[Tensor], Tensor]:
 @operation
 def type_as(input: Tensor, other: Tensor) -> Tensor:
     """Convert to the dtype of `other`."""
-    return cast(input, other._dtype)
+    return converted(input, other._dtype)
 
 
 @operation
@@ -123,8 +122,8 @@ def type(input: Tensor, dtype: Any = None) -> Any:
     if isinstance(dtype, str):
         if dtype not in by_name:
             raise ValueError(f"{dtype!r} is not one of {', '.join(by_name)}")
-        return cast(input, by_name[dtype])
-    return cast(input, _dtypes.as_dtype(getattr(dtype, "dtype", dtype)))
+        return converted(input, by_name[dtype])
+    return converted(input, _dtypes.as_dtype(getattr(dtype, "dtype", dtype)))
 
 
 @operation
@@ -164,18 +163,27 @@ def tolist(input: Tensor) -> Any:
 
 @operation
 def numpy(input: Tensor, *, force: bool = False) -> Array:
-    """A NumPy array over the same memory. `force` makes no difference on a CPU."""
-    return read(input).view()
+    """A NumPy array over the same memory. With `force`, even if the tensor requires grad."""
+    return read(input if force else _unrecorded(input, RuntimeError)).view()
+
+
+def _unrecorded(input: Tensor, error: builtins.type[Exception]) -> Tensor:
+    if input.requires_grad and (mytorch.is_grad_enabled() or error is BufferError):
+        raise error(
+            "this tensor requires grad, and autograd cannot follow it into another library; "
+            "call detach() first, as in x.detach().numpy()"
+        )
+    return input
 
 
 @named("__array__", None)
 def as_array(input: Tensor, dtype: Any = None, copy: bool | None = None) -> Array:
-    return np.array(read(input).view(), dtype=dtype, copy=copy)
+    return np.array(numpy(input), dtype=dtype, copy=copy)
 
 
 @named("__dlpack__", None)
 def as_dlpack(input: Tensor, **options: Any) -> Any:
-    return read(input).__dlpack__(**options)
+    return read(_unrecorded(input, BufferError)).__dlpack__(**options)
 
 
 @named("__bool__", None)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypedDict, Unpack
+from functools import wraps
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack, cast
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from mytorch._device import device, require_cpu
 from mytorch._dtypes import Number, dtype
 from mytorch._layout import Layout
 from mytorch._memory_order import for_copy, memory_format, preserve_format, row_major
-from mytorch._operation import operation
+from mytorch._operation import F, operation
 from mytorch._size import Ints, as_ints, checked_shape, spread
 
 if TYPE_CHECKING:
@@ -39,11 +40,22 @@ def chosen_dtype(options: Options, default: dtype | None = None) -> dtype:
         for name in options.keys() - Options.__optional_keys__:
             raise TypeError(f"mytorch does not support the argument {name}= here")
         require_cpu(options.get("device"))
-        if options.get("requires_grad"):
-            raise NotImplementedError("mytorch has no autograd, so requires_grad must be False")
         if options.get("dtype") is not None:
             return _dtypes.as_dtype(options["dtype"])
     return default or _dtypes.get_default_dtype()
+
+
+def creation(function: F) -> F:
+    """`operation`, for one that takes `Options`: its finished result may become a leaf."""
+
+    @wraps(function)
+    def create(*args: Any, requires_grad: bool = False, **kwargs: Any) -> Tensor:
+        if not isinstance(requires_grad, bool):
+            raise TypeError(f"requires_grad is True or False, not {requires_grad!r}")
+        tensor: Tensor = function(*args, **kwargs)
+        return tensor.requires_grad_() if requires_grad else tensor
+
+    return operation(cast(F, create))
 
 
 def blank(shape: tuple[int, ...], options: Options, default: dtype | None = None) -> Tensor:
@@ -55,13 +67,13 @@ def _filled(tensor: Tensor, value: Number | Tensor) -> Tensor:
     return tensor
 
 
-@operation
+@creation
 def empty(*sizes: Ints, size: Sequence[int] | None = None, **options: Unpack[Options]) -> Tensor:
     """A tensor that holds whatever its memory held before."""
     return blank(spread(sizes, size), options)
 
 
-@operation
+@creation
 def zeros(*sizes: Ints, size: Sequence[int] | None = None, **options: Unpack[Options]) -> Tensor:
     """A tensor of zeros, float32 unless told otherwise.
 
@@ -72,13 +84,13 @@ def zeros(*sizes: Ints, size: Sequence[int] | None = None, **options: Unpack[Opt
     return _filled(blank(spread(sizes, size), options), 0)
 
 
-@operation
+@creation
 def ones(*sizes: Ints, size: Sequence[int] | None = None, **options: Unpack[Options]) -> Tensor:
     """A tensor of ones, float32 unless told otherwise."""
     return _filled(blank(spread(sizes, size), options), 1)
 
 
-@operation
+@creation
 def full(size: Sequence[int], fill_value: Number | Tensor, **options: Unpack[Options]) -> Tensor:
     """A tensor filled with one number, whose type decides the dtype.
 
@@ -89,7 +101,7 @@ def full(size: Sequence[int], fill_value: Number | Tensor, **options: Unpack[Opt
     return _filled(blank(as_ints(size), options, default), fill_value)
 
 
-@operation
+@creation
 def empty_strided(size: Sequence[int], stride: Sequence[int], **options: Unpack[Options]) -> Tensor:
     """Like `empty`, with strides of your choice and a storage just large enough for them."""
     shape, strides = checked_shape(as_ints(size)), as_ints(stride)
@@ -98,7 +110,7 @@ def empty_strided(size: Sequence[int], stride: Sequence[int], **options: Unpack[
     return allocate(Layout(shape, strides), chosen_dtype(options))
 
 
-@operation
+@creation
 def eye(n: int, m: int | None = None, **options: Unpack[Options]) -> Tensor:
     """An n by m matrix with ones on its diagonal.
 
@@ -110,7 +122,7 @@ def eye(n: int, m: int | None = None, **options: Unpack[Options]) -> Tensor:
     return adopt(np.eye(rows, columns, dtype=chosen_dtype(options)._numpy))
 
 
-@operation
+@creation
 def arange(
     start: Number | Tensor | None = None,
     end: Number | Tensor | None = None,
@@ -155,7 +167,7 @@ def _spaced(name: str, start: Number, end: Number, steps: int, of: dtype) -> np.
     return np.linspace(as_number(start), as_number(end), count)
 
 
-@operation
+@creation
 def linspace(start: Number, end: Number, steps: int, **options: Unpack[Options]) -> Tensor:
     """`steps` evenly spaced numbers that include both ends.
 
@@ -168,7 +180,7 @@ def linspace(start: Number, end: Number, steps: int, **options: Unpack[Options])
     return adopt(_spaced("linspace", start, end, steps, of).astype(of._numpy))
 
 
-@operation
+@creation
 def logspace(
     start: Number, end: Number, steps: int, base: float = 10.0, **options: Unpack[Options]
 ) -> Tensor:
@@ -182,13 +194,13 @@ def blank_like(input: Tensor, options: LikeOptions) -> Tensor:
     return allocate(layout, chosen_dtype(options, input._dtype))
 
 
-@operation
+@creation
 def empty_like(input: Tensor, **options: Unpack[LikeOptions]) -> Tensor:
     """Unset memory with the shape, the dtype and the stride order of `input`."""
     return blank_like(input, options)
 
 
-@operation
+@creation
 def zeros_like(input: Tensor, **options: Unpack[LikeOptions]) -> Tensor:
     """Zeros with the shape, the dtype and the stride order of `input`.
 
@@ -198,19 +210,19 @@ def zeros_like(input: Tensor, **options: Unpack[LikeOptions]) -> Tensor:
     return _filled(blank_like(input, options), 0)
 
 
-@operation
+@creation
 def ones_like(input: Tensor, **options: Unpack[LikeOptions]) -> Tensor:
     """Ones with the shape, the dtype and the stride order of `input`."""
     return _filled(blank_like(input, options), 1)
 
 
-@operation
+@creation
 def full_like(input: Tensor, fill_value: Number | Tensor, **options: Unpack[LikeOptions]) -> Tensor:
     """One number, with the shape, the dtype and the stride order of `input`."""
     return _filled(blank_like(input, options), fill_value)
 
 
-@operation
+@creation
 def new_empty(
     input: Tensor, *sizes: Ints, size: Sequence[int] | None = None, **options: Unpack[Options]
 ) -> Tensor:
@@ -218,7 +230,7 @@ def new_empty(
     return blank(spread(sizes, size), options, input._dtype)
 
 
-@operation
+@creation
 def new_zeros(
     input: Tensor, *sizes: Ints, size: Sequence[int] | None = None, **options: Unpack[Options]
 ) -> Tensor:
@@ -230,7 +242,7 @@ def new_zeros(
     return _filled(blank(spread(sizes, size), options, input._dtype), 0)
 
 
-@operation
+@creation
 def new_ones(
     input: Tensor, *sizes: Ints, size: Sequence[int] | None = None, **options: Unpack[Options]
 ) -> Tensor:
@@ -238,7 +250,7 @@ def new_ones(
     return _filled(blank(spread(sizes, size), options, input._dtype), 1)
 
 
-@operation
+@creation
 def new_full(
     input: Tensor, size: Sequence[int], fill_value: Number | Tensor, **options: Unpack[Options]
 ) -> Tensor:

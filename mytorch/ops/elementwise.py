@@ -11,6 +11,7 @@ from mytorch import _dtypes
 from mytorch._core import adopt, not_for, read
 from mytorch._memory_order import for_copy
 from mytorch._operation import operation
+from mytorch.autograd.rules import gradient, unchanged, zero
 from mytorch.ops.mapping import Kernel, apply, apply_floating
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ def _refuse_booleans(name: str, input: Tensor) -> None:
 
 
 @operation
+@gradient("NegBackward0", input=lambda grad: -grad)
 def neg(input: Tensor) -> Tensor:
     """``-input``."""
     _refuse_booleans("neg", input)
@@ -47,12 +49,14 @@ def positive(input: Tensor) -> Tensor:
 
 
 @operation
+@gradient("AbsBackward0", input=lambda grad, input: grad * input.sign())
 def abs(input: Tensor) -> Tensor:
     """The absolute value of each element."""
     return _keeping_dtype("abs", np.abs, input)
 
 
 @operation
+@gradient("SignBackward0", input=zero)
 def sign(input: Tensor) -> Tensor:
     """-1, 0 or 1, by the sign of each element. NaN gives 0."""
 
@@ -63,12 +67,14 @@ def sign(input: Tensor) -> Tensor:
 
 
 @operation
+@gradient("PowBackward0", input=lambda grad, input: grad * (2 * input))
 def square(input: Tensor) -> Tensor:
     """``input ** 2``."""
     return input.pow(2)
 
 
 @operation
+@gradient("ReluBackward0", input=lambda grad, result: grad.masked_fill(result <= 0, 0))
 def relu(input: Tensor) -> Tensor:
     """Each element, or 0 where it is negative."""
     _refuse_booleans("relu", input)
@@ -76,6 +82,7 @@ def relu(input: Tensor) -> Tensor:
 
 
 @operation
+@gradient(lambda decimals: f"RoundBackward{int(decimals is not None)}", input=zero)
 def round(input: Tensor, *, decimals: int | None = None) -> Tensor:
     """Round to the nearest whole number, or to so many decimals. A half goes to the even side.
 
@@ -88,24 +95,28 @@ def round(input: Tensor, *, decimals: int | None = None) -> Tensor:
 
 
 @operation
+@gradient("FloorBackward0", input=zero)
 def floor(input: Tensor) -> Tensor:
     """Round down."""
     return _rounding("floor", np.floor, input)
 
 
 @operation
+@gradient("CeilBackward0", input=zero)
 def ceil(input: Tensor) -> Tensor:
     """Round up."""
     return _rounding("ceil", np.ceil, input)
 
 
 @operation
+@gradient("TruncBackward0", input=zero)
 def trunc(input: Tensor) -> Tensor:
     """Round towards 0."""
     return _rounding("trunc", np.trunc, input)
 
 
 @operation
+@gradient("FracBackward0", input=unchanged)
 def frac(input: Tensor) -> Tensor:
     """What `trunc` cuts off."""
     if not input._dtype.is_floating_point:
@@ -114,6 +125,7 @@ def frac(input: Tensor) -> Tensor:
 
 
 @operation
+@gradient("NanToNumBackward0", input=lambda grad, input: grad * input.isfinite())
 def nan_to_num(
     input: Tensor, nan: float | None = 0.0, posinf: float | None = None, neginf: float | None = None
 ) -> Tensor:
@@ -123,18 +135,21 @@ def nan_to_num(
 
 
 @operation
+@gradient("Deg2RadBackward0", input=lambda grad: grad.deg2rad())
 def deg2rad(input: Tensor) -> Tensor:
     """Degrees to radians."""
     return adopt(read(apply_floating(np.deg2rad, input)), for_copy(input._layout))
 
 
 @operation
+@gradient("Rad2DegBackward0", input=lambda grad: grad.rad2deg())
 def rad2deg(input: Tensor) -> Tensor:
     """Radians to degrees."""
     return adopt(read(apply_floating(np.rad2deg, input)), for_copy(input._layout))
 
 
 @operation
+@gradient("SqrtBackward0", input=lambda grad, result: grad / (2 * result))
 def sqrt(input: Tensor) -> Tensor:
     """The square root of each element.
 
@@ -145,138 +160,163 @@ def sqrt(input: Tensor) -> Tensor:
 
 
 @operation
+@gradient("RsqrtBackward0", input=lambda grad, result: -0.5 * grad * result**3)
 def rsqrt(input: Tensor) -> Tensor:
     """``1 / sqrt(input)``."""
     return apply_floating(lambda x: 1 / np.sqrt(x), input)
 
 
 @operation
+@gradient("ReciprocalBackward0", input=lambda grad, result: -grad * result**2)
 def reciprocal(input: Tensor) -> Tensor:
     """``1 / input``."""
     return apply_floating(np.reciprocal, input)
 
 
 @operation
+@gradient("ExpBackward0", input=lambda grad, result: grad * result)
 def exp(input: Tensor) -> Tensor:
     """e raised to each element."""
     return apply_floating(np.exp, input)
 
 
 @operation
+@gradient("Exp2Backward0", input=lambda grad, result: grad * result * math.log(2))
 def exp2(input: Tensor) -> Tensor:
     """2 raised to each element."""
     return apply_floating(np.exp2, input)
 
 
 @operation
+@gradient("Expm1Backward0", input=lambda grad, result: grad * (result + 1))
 def expm1(input: Tensor) -> Tensor:
     """``exp(input) - 1``, precise near 0."""
     return apply_floating(np.expm1, input)
 
 
 @operation
+@gradient("LogBackward0", input=lambda grad, input: grad / input)
 def log(input: Tensor) -> Tensor:
     """The natural logarithm."""
     return apply_floating(np.log, input)
 
 
 @operation
+@gradient("Log2Backward0", input=lambda grad, input: grad / (input * math.log(2)))
 def log2(input: Tensor) -> Tensor:
     """The logarithm to base 2."""
     return apply_floating(np.log2, input)
 
 
 @operation
+@gradient("Log10Backward0", input=lambda grad, input: grad / (input * math.log(10)))
 def log10(input: Tensor) -> Tensor:
     """The logarithm to base 10."""
     return apply_floating(np.log10, input)
 
 
 @operation
+@gradient("Log1PBackward0", input=lambda grad, input: grad / (input + 1))
 def log1p(input: Tensor) -> Tensor:
     """``log(1 + input)``, precise near 0."""
     return apply_floating(np.log1p, input)
 
 
 @operation
+@gradient("SinBackward0", input=lambda grad, input: grad * input.cos())
 def sin(input: Tensor) -> Tensor:
     """The sine of angles in radians."""
     return apply_floating(np.sin, input)
 
 
 @operation
+@gradient("CosBackward0", input=lambda grad, input: grad * -input.sin())
 def cos(input: Tensor) -> Tensor:
     """The cosine of angles in radians."""
     return apply_floating(np.cos, input)
 
 
 @operation
+@gradient("TanBackward0", input=lambda grad, result: grad * (1 + result**2))
 def tan(input: Tensor) -> Tensor:
     """The tangent of angles in radians."""
     return apply_floating(np.tan, input)
 
 
 @operation
+@gradient("AsinBackward0", input=lambda grad, input: grad * (1 - input**2).rsqrt())
 def asin(input: Tensor) -> Tensor:
     """The inverse of `sin`."""
     return apply_floating(np.arcsin, input)
 
 
 @operation
+@gradient("AcosBackward0", input=lambda grad, input: grad * -(1 - input**2).rsqrt())
 def acos(input: Tensor) -> Tensor:
     """The inverse of `cos`."""
     return apply_floating(np.arccos, input)
 
 
 @operation
+@gradient("AtanBackward0", input=lambda grad, input: grad / (input**2 + 1))
 def atan(input: Tensor) -> Tensor:
     """The inverse of `tan`."""
     return apply_floating(np.arctan, input)
 
 
 @operation
+@gradient("SinhBackward0", input=lambda grad, input: grad * input.cosh())
 def sinh(input: Tensor) -> Tensor:
     """The hyperbolic sine."""
     return apply_floating(np.sinh, input)
 
 
 @operation
+@gradient("CoshBackward0", input=lambda grad, input: grad * input.sinh())
 def cosh(input: Tensor) -> Tensor:
     """The hyperbolic cosine."""
     return apply_floating(np.cosh, input)
 
 
 @operation
+@gradient("TanhBackward0", input=lambda grad, result: grad * (1 - result**2))
 def tanh(input: Tensor) -> Tensor:
     """The hyperbolic tangent."""
     return apply_floating(np.tanh, input)
 
 
 @operation
+@gradient("AsinhBackward0", input=lambda grad, input: grad * (input**2 + 1).rsqrt())
 def asinh(input: Tensor) -> Tensor:
     """The inverse of `sinh`."""
     return apply_floating(np.arcsinh, input)
 
 
 @operation
+@gradient("AcoshBackward0", input=lambda grad, input: grad * (input**2 - 1).rsqrt())
 def acosh(input: Tensor) -> Tensor:
     """The inverse of `cosh`."""
     return apply_floating(np.arccosh, input)
 
 
 @operation
+@gradient("AtanhBackward0", input=lambda grad, input: grad / (1 - input**2))
 def atanh(input: Tensor) -> Tensor:
     """The inverse of `tanh`."""
     return apply_floating(np.arctanh, input)
 
 
 @operation
+@gradient("SigmoidBackward0", input=lambda grad, result: grad * (1 - result) * result)
 def sigmoid(input: Tensor) -> Tensor:
     """``1 / (1 + exp(-input))``, which lies between 0 and 1."""
     return apply_floating(lambda x: 1 / (1 + np.exp(-x)), input)
 
 
 @operation
+@gradient(
+    "ErfBackward0", input=lambda grad, input: grad * (-(input**2)).exp() * (2 / math.sqrt(math.pi))
+)
 def erf(input: Tensor) -> Tensor:
     """The error function."""
     return apply_floating(lambda x: np.vectorize(math.erf, otypes=[x.dtype])(x), input)

@@ -9,9 +9,11 @@ import numpy as np
 import mytorch
 from mytorch import _dtypes, return_types
 from mytorch._core import adopt, read
+from mytorch._layout import Shape
 from mytorch._operation import operation
 from mytorch._size import Ints, as_ints
-from mytorch.ops.reductions import Axes, axes_of, checked_flag
+from mytorch.autograd.rules import gradient
+from mytorch.ops.reductions import Axes, axes_of, checked_flag, spread_back
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -46,13 +48,33 @@ def _arg_extreme(name: str, input: Tensor, dim: int | None, keepdim: bool) -> Te
     return _position(name, input, dim, keepdim)
 
 
+def shared_by_ties(grad: Tensor, input: Tensor, result: Tensor) -> Tensor:
+    """The elements that equal the one result share its gradient equally."""
+    chosen = (input == result) | (input.isnan() & result.isnan())
+    return mytorch.where(chosen, grad / chosen.sum(), 0)
+
+
+def _shared_along(grad: Tensor, input: Tensor, dim: Ints | None, result: Tensor) -> Tensor:
+    chosen = input == spread_back(result, input.shape, dim)
+    return spread_back(grad, input.shape, dim) / chosen.sum(dim, True) * chosen
+
+
+def to_positions(grad: Tensor, input_shape: Shape, dim: int, indices: Tensor) -> Tensor:
+    """The rule for every (values, indices) pair: each gradient goes where its value came from."""
+    if grad.ndim < len(input_shape):
+        grad, indices = grad.unsqueeze(dim), indices.unsqueeze(dim)
+    return grad.new_zeros(input_shape).scatter_add(dim, indices, grad)
+
+
 @operation
+@gradient("AminBackward0", input=_shared_along)
 def amin(input: Tensor, dim: Ints | None = (), keepdim: bool = False) -> Tensor:
     """The smallest elements along any dimensions, without their positions."""
     return _extreme("amin", np.minimum, input, dim, keepdim)
 
 
 @operation
+@gradient("AmaxBackward0", input=_shared_along)
 def amax(input: Tensor, dim: Ints | None = (), keepdim: bool = False) -> Tensor:
     """The largest elements along any dimensions, without their positions."""
     return _extreme("amax", np.maximum, input, dim, keepdim)
@@ -83,9 +105,20 @@ def _min_or_max(name: str, input: Tensor, dim: Any, keepdim: bool, other: Tensor
     if other is not None:
         return input.minimum(other) if smallest else input.maximum(other)
     if dim is None:
-        return _extreme(name, np.minimum if smallest else np.maximum, input, None, False)
+        return _of_all(input, name)
     if isinstance(dim, (tuple, list)):
         raise TypeError(f"{name} takes one dimension, not {dim}; a{name} takes several")
+    return _along(input, name, dim, keepdim)
+
+
+@gradient(lambda name: f"{name.title()}Backward1", input=shared_by_ties)
+def _of_all(input: Tensor, name: str) -> Tensor:
+    return _extreme(name, np.minimum if name == "min" else np.maximum, input, None, False)
+
+
+@gradient(lambda name: f"{name.title()}Backward0", input=to_positions)
+def _along(input: Tensor, name: str, dim: int, keepdim: bool) -> Any:
+    smallest = name == "min"
     indices = _position(name, input, dim, keepdim)
     values = _extreme(name, np.minimum if smallest else np.maximum, input, dim, keepdim)
     return (return_types.min if smallest else return_types.max)(values, indices)

@@ -10,7 +10,7 @@ import numpy as np
 
 import mytorch
 from mytorch import _dtypes
-from mytorch._core import adopt, as_element, assemble, copy_of, describe, read, view_of
+from mytorch._core import adopt, as_element, assemble, copy_of, describe, read
 from mytorch._device import device
 from mytorch._dtypes import dtype
 from mytorch._layout import Layout, Shape
@@ -18,7 +18,8 @@ from mytorch._memory_order import for_copy
 from mytorch._operation import operation
 from mytorch._size import Size, as_ints
 from mytorch._storage import Array, UntypedStorage
-from mytorch.ops.creation import Options, blank, chosen_dtype
+from mytorch.ops.conversion import converted
+from mytorch.ops.creation import Options, blank, chosen_dtype, creation
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -126,10 +127,10 @@ def _convert(data: Any, options: Options, *, copy: bool) -> Tensor:
         of = chosen_dtype(options)
         return from_nested(data, None if options.get("dtype") is None else of)
     of = chosen_dtype(options, data._dtype)
-    return copy_of(data, for_copy(data._layout), of) if copy or of is not data._dtype else data
+    return copy_of(data, for_copy(data._layout), of) if copy else converted(data, of)
 
 
-@operation
+@creation
 def tensor(data: Any, **options: Unpack[Options]) -> Tensor:
     """A tensor that holds a *copy* of a number, nested lists or an array.
 
@@ -146,7 +147,7 @@ def as_tensor(data: Any, dtype: dtype | None = None, device: str | device | None
     return _convert(data, {"dtype": dtype, "device": device}, copy=False)
 
 
-@operation
+@creation
 def new_tensor(input: Tensor, data: Any, **options: Unpack[Options]) -> Tensor:
     """A copy of `data`, with this tensor's dtype."""
     return _convert(data, {"dtype": chosen_dtype(options, input._dtype)}, copy=True)
@@ -182,7 +183,7 @@ def construct(of: dtype | None, args: tuple[Any, ...]) -> Tensor:
     if isinstance(data, mytorch.Tensor):
         if of not in (None, data._dtype):
             raise TypeError(f"expected a tensor of dtype {of}, not {data._dtype}; use to()")
-        return view_of(data, data._layout)
+        return data[...]
     if isinstance(data, (Size, int, np.integer)):
         return blank(as_ints(data if isinstance(data, Size) else (data,)), {}, of)
     if not _is_sequence(data):

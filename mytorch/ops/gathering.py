@@ -10,10 +10,11 @@ import mytorch
 from mytorch import _dtypes
 from mytorch._core import adopt, as_element, describe, read, require_same_dtype
 from mytorch._dtypes import Number
-from mytorch._layout import broadcast_shapes, wrap_dim
+from mytorch._layout import Shape, broadcast_shapes, wrap_dim
 from mytorch._memory_order import for_copy
 from mytorch._operation import operation
 from mytorch._storage import Array
+from mytorch.autograd.rules import gradient, unchanged, undefined
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -51,6 +52,10 @@ def _points(name: str, values: Array, dim: int, index: Tensor) -> tuple[Array, .
 
 
 @operation
+@gradient(
+    "GatherBackward0",
+    input=lambda grad, input, dim, index: grad.new_zeros(input.shape).scatter_add(dim, index, grad),
+)
 def gather(input: Tensor, dim: int, index: Tensor) -> Tensor:
     """For ``dim=1``: ``result[i, j] = input[i, index[i, j]]``.
 
@@ -88,7 +93,33 @@ def _scatter(
     return adopt(result.reshape(input._layout.shape))
 
 
+def _scatter_name(src: object, reduce: str | None) -> str:
+    return "NotImplemented" if reduce else f"ScatterBackward{int(not mytorch.is_tensor(src))}"
+
+
+def _kept_gradient(grad: Tensor, dim: int, index: Tensor, reduce: str | None) -> Tensor:
+    """An element that was overwritten had no effect."""
+    return undefined("scatter with reduce=")() if reduce else scatter(grad, dim, index, 0)
+
+
+def _src_gradient(grad: Tensor, dim: int, index: Tensor, src_shape: Shape) -> Tensor:
+    """`src` may be larger than the index; the rest of it went unused."""
+    used, whole = gather(grad, dim, index), grad.new_zeros(src_shape)
+    if used.numel():
+        whole[tuple(map(slice, used.shape[: len(src_shape)]))] = used
+    return whole
+
+
 @operation
+@gradient(
+    _scatter_name,
+    input=_kept_gradient,
+    src=lambda grad, dim, index, src_shape, reduce: (
+        undefined("scatter with reduce=")()
+        if reduce
+        else _src_gradient(grad, dim, index, src_shape)
+    ),
+)
 def scatter(
     input: Tensor,
     dim: int,
@@ -114,6 +145,7 @@ def scatter(
 
 
 @operation
+@gradient("ScatterAddBackward0", input=unchanged, src=_src_gradient)
 def scatter_add(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     """Like `scatter`, but adds, once for each repeat of a position."""
     if not isinstance(src, mytorch.Tensor):
@@ -121,7 +153,13 @@ def scatter_add(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     return _scatter("scatter_add", input, dim, index, src, np.add)
 
 
+def _put_back(grad: Tensor, input: Tensor, index: Tensor) -> Tensor:
+    totals = grad.new_zeros(input.numel()).index_put_((index,), grad, accumulate=True)
+    return totals.view(input.shape)
+
+
 @operation
+@gradient("TakeBackward0", input=_put_back)
 def take(input: Tensor, index: Tensor) -> Tensor:
     """The elements at these row-major positions, in the shape of `index`."""
     if index._dtype is not _dtypes.int64:
@@ -157,6 +195,12 @@ def _vector_index(name: str, index: Tensor, dtypes: tuple[Any, ...] = _INDEX_DTY
 
 
 @operation
+@gradient(
+    "IndexSelectBackward0",
+    input=lambda grad, input_shape, dim, index: grad.new_zeros(input_shape).index_add(
+        dim, index, grad
+    ),
+)
 def index_select(input: Tensor, dim: int, index: Tensor) -> Tensor:
     """A copy of the listed positions along `dim`: for ``dim=1``, ``input[:, index]``."""
     values = _elements(input)
@@ -184,6 +228,13 @@ def _slices_at(name: str, input: Tensor, dim: int, positions: Array, source: Ten
 
 
 @operation
+@gradient(
+    "IndexAddBackward0",
+    input=unchanged,
+    source=lambda grad, dim, index, source, alpha: (
+        grad.index_select(dim, index).reshape(source.shape) * alpha
+    ),
+)
 def index_add(
     input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Number = 1
 ) -> Tensor:
@@ -200,6 +251,11 @@ def index_add(
 
 
 @operation
+@gradient(
+    "IndexCopyBackward0",
+    input=lambda grad, dim, index: grad.index_fill(dim, index, 0),
+    source=lambda grad, dim, index, source: grad.index_select(dim, index).reshape(source.shape),
+)
 def index_copy(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tensor:
     """A copy with slices of `source` stored at the listed positions."""
     result = _elements(input).copy()
@@ -210,6 +266,11 @@ def index_copy(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tensor
 
 
 @operation
+@gradient(
+    lambda value: f"IndexFillBackward{int(mytorch.is_tensor(value))}",
+    input=lambda grad, dim, index: grad.index_fill(dim, index, 0),
+    value=lambda grad, dim, index: (grad - grad.index_fill(dim, index, 0)).sum(),
+)
 def index_fill(input: Tensor, dim: int, index: Tensor, value: Number | Tensor) -> Tensor:
     """A copy with the slices at the listed positions set to one number."""
     if index._dtype is not _dtypes.int64:

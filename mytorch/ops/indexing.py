@@ -26,10 +26,14 @@ from mytorch._core import (
     view_of,
     write,
 )
-from mytorch._layout import Layout, broadcast_shapes
+from mytorch._layout import Layout, Shape, broadcast_shapes
 from mytorch._memory_order import for_copy, for_elementwise
 from mytorch._operation import operation
 from mytorch._storage import Array
+from mytorch.autograd.history import check_writable
+from mytorch.autograd.mode import mode
+from mytorch.autograd.rules import gradient
+from mytorch.autograd.saving import name_write
 from mytorch.ops.from_data import from_nested, share_array
 
 if TYPE_CHECKING:
@@ -42,6 +46,7 @@ _MASKS = (_dtypes.bool, _dtypes.uint8)
 _INDEX_DTYPES = (_dtypes.int64, _dtypes.int32, *_MASKS)
 _NESTED = (list, tuple, range, np.ndarray)
 _ALL = slice(None)
+_WHOLE = [(), (0, None, None), (None, None, 1), (0, None, 1)]
 
 
 class _Pick(NamedTuple):
@@ -83,7 +88,7 @@ def _bound(value: Any) -> int | None:
     return None if value is None else operator.index(value)
 
 
-def _resolve(input: Tensor, index: object) -> tuple[Layout, Picks]:
+def _resolve(input: Tensor, index: object, *, writing: bool = False) -> tuple[Tensor, Picks]:
     """Apply the parts of an index that make a view, and hand back the rest."""
     steps: list[Any] = []
     tensors = []
@@ -112,7 +117,33 @@ def _resolve(input: Tensor, index: object) -> tuple[Layout, Picks]:
             else:
                 steps.append(int(read(tensor)))
     layout, places = _walk(input._layout, tuple(steps))
-    return layout, dict(zip(places, tensors, strict=True)) if tensors else {}
+    spared = (tensors or writing) and layout == input._layout  # a view that nobody would see
+    view = input if spared else _view(input, layout, steps)
+    return view, dict(zip(places, tensors, strict=True)) if tensors else {}
+
+
+def _view_name(steps: list[Any]) -> str:
+    """PyTorch makes a node for each step; this is the name of its last."""
+    for step in reversed(steps):
+        if step is None:
+            return "UnsqueezeBackward0"
+        if type(step) is int:
+            return "SelectBackward0"
+        if type(step) is tuple and (len(steps) == 1 or step not in _WHOLE):
+            return "SliceBackward0"
+    return "AliasBackward0"
+
+
+def _in_zeros(grad: Tensor, input_shape: Shape, steps: tuple[Any, ...]) -> Tensor:
+    """What the view left out had no effect on the result, so its gradient is 0."""
+    whole = grad.new_zeros(input_shape)
+    view_of(whole, _walk(whole._layout, steps)[0]).copy_(grad)
+    return whole
+
+
+@gradient(_view_name, input=_in_zeros)
+def _view(input: Tensor, layout: Layout, steps: list[Any]) -> Tensor:
+    return view_of(input, layout)
 
 
 @lru_cache(maxsize=4096)
@@ -255,14 +286,27 @@ def _picked_layout(
 
 @operation
 def __getitem__(input: Tensor, index: Any) -> Tensor:
-    layout, picks = _resolve(input, index)
-    view = view_of(input, layout)
-    if not picks:
-        return view
+    view, picks = _resolve(input, index)
+    return _pick(view, picks) if picks else view
+
+
+def _added_back(grad: Tensor, input_shape: Shape, picks: Picks) -> Tensor:
+    """An element that was picked twice gets both gradients."""
+    whole = grad.new_zeros(input_shape)
+    _Selection(whole, picks).scatter(grad, accumulate=True)
+    return whole
+
+
+@gradient("IndexBackward0", input=_added_back)
+def _pick(input: Tensor, picks: Picks) -> Tensor:
     mask = picks.get(0)
-    if mask is not None and mask._dtype is _dtypes.bool and mask._layout.shape == layout.shape:
-        return adopt(read(view).compress(read(mask).ravel()))  # no need to list the positions
-    return _Selection(view, picks).gather()
+    if (
+        mask is not None
+        and mask._dtype is _dtypes.bool
+        and mask._layout.shape == input._layout.shape
+    ):
+        return adopt(read(input).compress(read(mask).ravel()))  # no need to list the positions
+    return _Selection(input, picks).gather()
 
 
 @operation
@@ -276,8 +320,19 @@ def __setitem__(input: Tensor, index: Any, value: Tensor | float) -> None:
         value = adopt(np.float16(value) if of is _dtypes.float16 else as_element(value, of))
     if index is False:
         return
-    layout, picks = _resolve(input, None if index is True else index)
-    view = view_of(input, layout)
+    view, picks = _resolve(input, None if index is True else index, writing=True)
+    if (
+        (input.requires_grad or value.requires_grad)
+        and mode.recording
+        and input.is_floating_point()
+    ):
+        check_writable(view, "__setitem__")
+    _assign(view, picks, value)
+    name_write(input, "__setitem__")
+
+
+def _assign(view: Tensor, picks: Picks, value: Tensor) -> None:
+    layout = view._layout
     shape = as_given = value._layout.shape
     if not picks and not shape:
         view.fill_(value)
@@ -287,18 +342,25 @@ def __setitem__(input: Tensor, index: Any, value: Tensor | float) -> None:
             shape = shape[1:]
         value = value.view(shape)
     if picks:
-        _put(view, picks, value, accumulate=False)
+        _put_(view, picks, value, accumulate=False)
     else:
         view.copy_(value if as_given == layout.shape else value.expand(layout.shape))
 
 
-def _put(view: Tensor, picks: Picks, values: Tensor, accumulate: bool) -> None:
+def _kept_gradient(grad: Tensor, picks: Picks, accumulate: bool) -> Tensor:
+    """An element that was overwritten had no effect."""
+    return grad if accumulate else _put_(grad.clone(), picks, grad.new_zeros(()), False)
+
+
+@gradient("IndexPutBackward0", input=_kept_gradient, values=lambda grad, picks: _pick(grad, picks))
+def _put_(input: Tensor, picks: Picks, values: Tensor, accumulate: bool) -> Tensor:
     first, *others = picks.values()
     if first._dtype in _MASKS and not others and values._layout.numel() == 1 and not accumulate:
-        values = adopt(as_element(read(values).item(), view._dtype))  # one number is cast
+        values = adopt(as_element(read(values).item(), input._dtype))  # one number is cast
     else:
-        check_sources(view, values, *picks.values(), allow_same=False)
-    _Selection(view, picks).scatter(values, accumulate)
+        check_sources(input, values, *picks.values(), allow_same=False)
+    _Selection(input, picks).scatter(values, accumulate)
+    return input
 
 
 @operation
@@ -317,7 +379,8 @@ def index_put_(
         dim += len(tensor._layout.shape) if tensor._dtype in _MASKS else 1
     if not picks or dim > len(input._layout.shape):
         raise IndexError(f"{dim} indexed dimensions do not fit shape {input._layout.shape}")
-    _put(input, picks, values, accumulate)
+    _put_(input, picks, values, accumulate)
+    name_write(input, "index_put_")
     return input
 
 

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache, reduce
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mytorch._core import adopt, read, tensor_list
+from mytorch._core import adopt, read, standalone, tensor_list
 from mytorch._dtypes import promote_types
 from mytorch._layout import Layout, wrap_dim
 from mytorch._memory_order import contiguous_format, in_format, nearest_format
 from mytorch._operation import operation
+from mytorch.autograd.rules import gradient
 from mytorch.ops.axes import atleast_1d, atleast_2d, atleast_3d, unsqueeze
 
 if TYPE_CHECKING:
@@ -53,6 +55,18 @@ def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
     parts = tensor_list(tensors)
     if not parts:
         raise ValueError("cat needs at least one tensor")
+    return _cat(dim, *parts)
+
+
+def _cut_apart(grad: Tensor, parts_layout: list[Layout], dim: int) -> list[Tensor]:
+    shapes = [layout.shape for layout in parts_layout]
+    dim = _plan(tuple(parts_layout), dim)[1]
+    pieces = grad.tensor_split(list(accumulate(0 if s == (0,) else s[dim] for s in shapes)), dim)
+    return [piece.reshape(shape) for piece, shape in zip(pieces, shapes, strict=False)]
+
+
+@gradient("CatBackward0", parts=_cut_apart)
+def _cat(dim: int, *parts: Tensor) -> Tensor:
     layout, dim = _plan(tuple([part._layout for part in parts]), dim)
     of = reduce(promote_types, {part._dtype for part in parts})
     # An empty vector may join anything, so that a result can be grown from torch.tensor([]).
@@ -80,9 +94,17 @@ def stack(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
     for part in parts:
         if part._layout.shape != shape:
             raise RuntimeError(f"stack needs equal shapes, not {shape} and {part._layout.shape}")
+    return _stack(dim, *parts)
+
+
+@gradient(
+    "StackBackward0", parts=lambda grad, dim: [grad.select(dim, k) for k in range(grad.size(dim))]
+)
+def _stack(dim: int, *parts: Tensor) -> Tensor:
+    shape = parts[0]._layout.shape
     if dim == len(shape):
         return cat([unsqueeze(part, dim) for part in parts], dim)
-    return cat(parts, dim).view((*shape[:dim], len(parts), *shape[dim:])).detach()
+    return standalone(cat(parts, dim).view((*shape[:dim], len(parts), *shape[dim:])))
 
 
 @operation

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import prod
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,9 +10,10 @@ import numpy as np
 from mytorch import _dtypes
 from mytorch._core import adopt, as_element, not_for, read, require_same_dtype
 from mytorch._dtypes import Number
-from mytorch._layout import broadcast_shapes
+from mytorch._layout import Shape, broadcast_shapes
 from mytorch._operation import operation
 from mytorch._size import distinct_dims
+from mytorch.autograd.rules import gradient
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -19,6 +21,35 @@ if TYPE_CHECKING:
     from mytorch._tensor import Tensor
 
 
+def _product_name(input_shape: Shape, other_shape: Shape) -> str:
+    names = {
+        (1, 1): "DotBackward0",
+        (2, 1): "MvBackward0",
+        (1, 2): "SqueezeBackward4",
+        (2, 2): "MmBackward0",
+    }
+    return names.get((len(input_shape), len(other_shape)), "UnsafeViewBackward0")
+
+
+def _left_gradient(grad: Tensor, other: Tensor, input_shape: Shape) -> Tensor:
+    """``grad @ other.mT``. A vector counts as a row on the left, and a column on the right."""
+    if other.ndim == 1:
+        return grad.unsqueeze(-1) * other
+    if len(input_shape) == 1:
+        grad = grad.unsqueeze(-2)
+    return _product(grad, other.mT)
+
+
+def _right_gradient(grad: Tensor, input: Tensor, other_shape: Shape) -> Tensor:
+    """``input.mT @ grad``."""
+    if len(other_shape) == 1:
+        return grad.unsqueeze(-1) * input
+    if input.ndim == 1:
+        return input.unsqueeze(-1) * grad.unsqueeze(-2)
+    return _product(input.mT, grad)
+
+
+@gradient(_product_name, input=_left_gradient, other=_right_gradient)
 def _product(input: Tensor, other: Tensor) -> Tensor:
     a, b = read(input), read(other)
     if not (a.ndim and b.ndim):
@@ -84,6 +115,11 @@ def mm(input: Tensor, mat2: Tensor) -> Tensor:
 
 
 @operation
+@gradient(
+    "BmmBackward0",
+    input=lambda grad, mat2: grad @ mat2.mT,
+    mat2=lambda grad, input: input.mT @ grad,
+)
 def bmm(input: Tensor, mat2: Tensor) -> Tensor:
     """A batch of matrices times an equally long batch: (B, N, M) @ (B, M, P) is (B, N, P)."""
     _exactly("bmm", input, mat2, (3, 3))
@@ -93,6 +129,12 @@ def bmm(input: Tensor, mat2: Tensor) -> Tensor:
 
 
 @operation
+@gradient(
+    "AddmmBackward0",
+    input=lambda grad, beta: grad * beta,
+    mat1=lambda grad, mat2, alpha: grad @ mat2.t() * alpha,
+    mat2=lambda grad, mat1, alpha: mat1.t() @ grad * alpha,
+)
 def addmm(
     input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1
 ) -> Tensor:
@@ -133,8 +175,13 @@ def tensordot(a: Tensor, b: Tensor, dims: int | Sequence[Sequence[int]] = 2) -> 
             raise RuntimeError(f"cannot pair sizes {a.size(left)} and {b.size(right)}")
     if a._dtype is _dtypes.bool and a.numel() and b.numel():
         raise not_for("tensordot", a._dtype)
-    result = adopt(np.tensordot(read(a), read(b), (of_a, of_b)))
-    return result.view_as(result)  # PyTorch's is a view too, of a matrix product
+    free_a = [dim for dim in range(a.ndim) if dim not in of_a]
+    free_b = [dim for dim in range(b.ndim) if dim not in of_b]
+    rows, columns = [a.size(dim) for dim in free_a], [b.size(dim) for dim in free_b]
+    inner = prod(a.size(dim) for dim in of_a)
+    left = a.permute([*free_a, *of_a]).reshape(prod(rows), inner)
+    right = b.permute([*of_b, *free_b]).reshape(inner, prod(columns))
+    return _product(left, right).view([*rows, *columns])
 
 
 @operation

@@ -11,6 +11,7 @@ from mytorch import _dtypes
 from mytorch._core import adopt, as_element, cast, not_for, read, require_same_dtype
 from mytorch._memory_order import for_copy, for_elementwise
 from mytorch._operation import named, operation
+from mytorch.autograd.rules import gradient
 from mytorch.ops.mapping import Kernel, apply, result_type, tensor_dtype
 
 if TYPE_CHECKING:
@@ -211,6 +212,11 @@ def where(condition: Tensor) -> tuple[Tensor, ...]: ...
 @overload
 def where(condition: Tensor, input: Operand, other: Operand) -> Tensor: ...
 @operation
+@gradient(
+    "WhereBackward0",
+    input=lambda grad, condition: where(condition, grad, 0),
+    other=lambda grad, condition: where(condition, 0, grad),
+)
 def where(
     condition: Tensor, input: Operand | None = None, other: Operand | None = None
 ) -> Tensor | tuple[Tensor, ...]:

@@ -19,9 +19,11 @@ from mytorch._core import (
     write,
 )
 from mytorch._dtypes import Number
+from mytorch._layout import Shape
 from mytorch._memory_order import contiguous_format, packed
 from mytorch._operation import operation
 from mytorch._storage import Array
+from mytorch.autograd.rules import gradient
 from mytorch.ops.axes import broadcast_tensors
 
 if TYPE_CHECKING:
@@ -39,13 +41,25 @@ def _broadcast_copy(input: Tensor, mask: Tensor) -> Tensor:
 
 
 @operation
+@gradient(
+    "MaskedSelectBackward0",
+    input=lambda grad, input, mask: input.new_zeros(input.shape).masked_scatter(mask, grad),
+)
 def masked_select(input: Tensor, mask: Tensor) -> Tensor:
     """A vector of the elements where the mask is true. The two broadcast together."""
     input, mask = broadcast_tensors(input, mask)
     return adopt(read(input)[_mask_for(input, mask)])
 
 
+_FILL_GRADIENT = gradient(
+    lambda value: f"MaskedFillBackward{int(mytorch.is_tensor(value))}",
+    input=lambda grad, mask: grad.masked_fill(mask, 0),
+    value=lambda grad, mask: grad.masked_select(mask).sum(),
+)
+
+
 @operation
+@_FILL_GRADIENT
 def masked_fill_(input: Tensor, mask: Tensor, value: Number | Tensor) -> Tensor:
     """Set the elements where the mask is true to one number."""
     if isinstance(value, mytorch.Tensor) and value._layout.shape:
@@ -55,6 +69,7 @@ def masked_fill_(input: Tensor, mask: Tensor, value: Number | Tensor) -> Tensor:
 
 
 @operation
+@_FILL_GRADIENT
 def masked_fill(input: Tensor, mask: Tensor, value: Number | Tensor) -> Tensor:
     """A copy with one number wherever the mask is true.
 
@@ -64,7 +79,21 @@ def masked_fill(input: Tensor, mask: Tensor, value: Number | Tensor) -> Tensor:
     return masked_fill_(_broadcast_copy(input, mask), mask, value)
 
 
+def _source_gradient(grad: Tensor, mask: Tensor, source_shape: Shape) -> Tensor:
+    used, whole = grad.masked_select(mask), grad.new_zeros(source_shape)
+    whole.view(-1)[: len(used)] = used
+    return whole
+
+
+_SCATTER_GRADIENT = gradient(
+    "MaskedScatterBackward0",
+    input=lambda grad, mask: grad.masked_fill(mask, 0),
+    source=_source_gradient,
+)
+
+
 @operation
+@_SCATTER_GRADIENT
 def masked_scatter_(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
     """Store the elements of `source`, in order, where the mask is true."""
     check_overlap(input)
@@ -77,6 +106,7 @@ def masked_scatter_(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
 
 
 @operation
+@_SCATTER_GRADIENT
 def masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
     """`masked_scatter_` on a copy."""
     return masked_scatter_(_broadcast_copy(input, mask), mask, source)

@@ -10,6 +10,7 @@ import numpy as np
 import mytorch
 from mytorch._core import describe, read
 from mytorch._operation import named
+from mytorch.autograd.rules import gradient, unchanged
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -41,6 +42,12 @@ def equality(function: Callable[[Tensor, Any], Tensor]) -> Operator:
 def reflected(function: Callable[[Any, Tensor], Tensor]) -> Operator:
     """``2 - tensor``."""
     return forward(lambda input, other: function(other, input))
+
+
+@named("sub", None)
+@gradient("RsubBackward1", input=lambda grad: -grad, other=unchanged)
+def subtract_from(input: Tensor, other: float) -> Tensor:
+    return mytorch.sub(other, input)
 
 
 @named("div", None)

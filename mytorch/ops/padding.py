@@ -9,15 +9,18 @@ import numpy as np
 
 from mytorch import _dtypes
 from mytorch._core import adopt, allocate, not_for, read
+from mytorch._layout import Shape
 from mytorch._memory_order import contiguous_format, in_format, nearest_format
 from mytorch._operation import operation
 from mytorch._size import as_ints
 from mytorch._storage import Array
+from mytorch.autograd.rules import gradient
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
 
-Margins = dict[int, tuple[int, int]]
+Margins = Sequence[tuple[int, int, int]]
+"""For each padded dimension: its number, and the widths before and after."""
 
 
 @operation
@@ -34,9 +37,9 @@ def pad(
     widths, shape = as_ints(pad), input._layout.shape
     if len(widths) % 2 or len(widths) > 2 * len(shape):
         raise RuntimeError(f"pad needs two numbers per padded dimension of {shape}, not {widths}")
-    margins = {
-        len(shape) - 1 - k: (widths[2 * k], widths[2 * k + 1]) for k in range(len(widths) // 2)
-    }
+    margins = [
+        (len(shape) - 1 - k, widths[2 * k], widths[2 * k + 1]) for k in range(len(widths) // 2)
+    ]
     if mode == "constant":
         return _with_constant(input, margins, value or 0)
     if value:
@@ -51,18 +54,23 @@ def pad(
     return _with_own_elements(input, margins, mode)
 
 
+def _cropped(grad: Tensor, margins: Margins) -> Tensor:
+    return _with_constant(grad, [(dim, -before, -after) for dim, before, after in margins], 0)
+
+
+@gradient("ConstantPadNdBackward0", input=_cropped)
 def _with_constant(input: Tensor, margins: Margins, value: float) -> Tensor:
     kept, shape = input, list(input._layout.shape)
-    for dim, (before, after) in margins.items():
+    for dim, before, after in margins:
         cut_before, cut_after = max(-before, 0), max(-after, 0)
         if cut_before + cut_after > shape[dim]:
             raise RuntimeError(f"cannot crop {cut_before} and {cut_after} from size {shape[dim]}")
         kept = kept.narrow(dim, cut_before, shape[dim] - cut_before - cut_after)
         shape[dim] += before + after
-    if all(max(margin) <= 0 for margin in margins.values()):
+    if all(max(before, after) <= 0 for _, before, after in margins):
         return kept.clone()
     result = inside = allocate(in_format(tuple(shape), nearest_format(input._layout)), input._dtype)
-    for dim, (before, _) in margins.items():
+    for dim, before, _ in margins:
         inside = inside.narrow(dim, max(before, 0), kept.size(dim))
     result.fill_(float(value))
     inside.copy_(kept)
@@ -85,15 +93,30 @@ def _sources(size: int, before: int, after: int, mode: str) -> Array:
     return start + (places - start) % max(kept, 1)
 
 
+def _own_elements_name(margins: Margins, mode: str) -> str:
+    kind = {"reflect": "Reflection", "replicate": "Replication"}.get(mode)
+    return f"{kind}Pad{len(margins)}DBackward0" if kind else "CopySlices"
+
+
+def _added_back(grad: Tensor, input_shape: Shape, margins: Margins, mode: str) -> Tensor:
+    """An element gets the gradient of each of its copies."""
+    for dim, before, after in margins:
+        shape = (*grad.shape[:dim], input_shape[dim], *grad.shape[dim + 1 :])
+        sources = adopt(_sources(input_shape[dim], before, after, mode))
+        grad = grad.new_zeros(shape).index_add(dim, sources, grad)
+    return grad
+
+
+@gradient(_own_elements_name, input=_added_back)
 def _with_own_elements(input: Tensor, margins: Margins, mode: str) -> Tensor:
     values = read(input)
     if mode != "circular" and 0 in values.shape[values.ndim - len(margins) - 1 :]:
         raise RuntimeError(
             f"only the batch dimension may be empty, but the shape is {values.shape}"
         )
-    for dim, (before, after) in margins.items():
+    for dim, before, after in margins:
         values = values.take(_sources(values.shape[dim], before, after, mode), dim)
-    if mode != "circular" and not any(values.shape[dim] for dim in margins):
+    if mode != "circular" and not any(values.shape[dim] for dim, _, _ in margins):
         raise RuntimeError(f"the padding crops shape {input._layout.shape} to nothing")
     if input._dtype is _dtypes.bool and mode != "circular":
         raise not_for(f"mode {mode!r}", input._dtype)

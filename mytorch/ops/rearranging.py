@@ -9,18 +9,28 @@ import numpy as np
 
 import mytorch
 from mytorch import _dtypes
-from mytorch._core import adopt, describe, not_for, read
-from mytorch._layout import wrap_dim
+from mytorch._core import adopt, describe, not_for, read, standalone
+from mytorch._layout import Shape, wrap_dim
 from mytorch._memory_order import contiguous_format, for_copy
 from mytorch._operation import operation
 from mytorch._size import Ints, as_ints, distinct_dims, existing_dim, one_or_many, spread
+from mytorch.autograd.rules import gradient
+from mytorch.ops.axes import on_diagonal
 from mytorch.ops.joining import cat
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
 
 
+def _sum_of_copies(grad: Tensor, input_shape: Shape) -> Tensor:
+    sizes = (1,) * (grad.ndim - len(input_shape)) + input_shape
+    pairs = [(total // (size or 1), size) for total, size in zip(grad.shape, sizes, strict=True)]
+    copies = grad.reshape([count for pair in pairs for count in pair])
+    return copies.sum(tuple(range(0, copies.ndim, 2))).reshape(input_shape)
+
+
 @operation
+@gradient("RepeatBackward0", input=_sum_of_copies)
 def repeat(input: Tensor, *times: Ints, repeats: Sequence[int] | None = None) -> Tensor:
     """Copies of the whole tensor, so many along each dimension. `expand` does it without copying.
 
@@ -67,11 +77,13 @@ def repeat_interleave(
         raise not_for("repeat_interleave", _dtypes.of_array(counts))
     if (counts < 0).any():
         raise RuntimeError(f"the counts must be 0 or more, not {counts.tolist()}")
-    result = adopt(np.repeat(values, counts, dim))
+    source = input.reshape(values.shape)
+    result = source.index_select(dim, adopt(np.arange(values.shape[dim]).repeat(counts)))
     return result if isinstance(repeats, mytorch.Tensor) else result.view_as(result)  # as PyTorch's
 
 
 @operation
+@gradient("FlipBackward0", input=lambda grad, dims: flip(grad, dims))
 def flip(input: Tensor, dims: Sequence[int]) -> Tensor:
     """A copy with some dimensions reversed. It is no view, because strides cannot be negative.
 
@@ -107,7 +119,12 @@ def fliplr(input: Tensor) -> Tensor:
     return flip(input, (1,))
 
 
+def _rolled_back(grad: Tensor, shifts: Ints, dims: Ints) -> Tensor:
+    return roll(grad, [-amount for amount in one_or_many(shifts)], dims)
+
+
 @operation
+@gradient("RollBackward0", input=_rolled_back)
 def roll(input: Tensor, shifts: Ints, dims: Ints = ()) -> Tensor:
     """Shift the elements along; those that fall off one end come back at the other.
 
@@ -116,7 +133,7 @@ def roll(input: Tensor, shifts: Ints, dims: Ints = ()) -> Tensor:
     """
     amounts, places = one_or_many(shifts), one_or_many(dims)
     if len(amounts) == 1 and not places:
-        return roll(input.ravel(), amounts, 0).view(input._layout.shape).detach()
+        return standalone(roll(input.ravel(), amounts, 0).view(input._layout.shape))
     if not amounts or len(amounts) != len(places):
         raise RuntimeError(f"roll needs one shift per dimension, not {amounts} for {places}")
     if not input._layout.numel():
@@ -129,6 +146,7 @@ def roll(input: Tensor, shifts: Ints, dims: Ints = ()) -> Tensor:
 
 
 @operation
+@gradient("Rot90Backward0", input=lambda grad, k, dims: rot90(grad, -k, dims))
 def rot90(input: Tensor, k: int = 1, dims: Sequence[int] = (0, 1)) -> Tensor:
     """Turn `k` quarter turns anticlockwise, in the plane of two dimensions."""
     _require_dims("rot90", input, 2)
@@ -145,6 +163,7 @@ def rot90(input: Tensor, k: int = 1, dims: Sequence[int] = (0, 1)) -> Tensor:
 
 
 @operation
+@gradient("TrilBackward0", input=lambda grad, diagonal: tril(grad, diagonal))
 def tril(input: Tensor, diagonal: int = 0) -> Tensor:
     """A copy with zeros above a diagonal.
 
@@ -157,6 +176,7 @@ def tril(input: Tensor, diagonal: int = 0) -> Tensor:
 
 
 @operation
+@gradient("TriuBackward0", input=lambda grad, diagonal: triu(grad, diagonal))
 def triu(input: Tensor, diagonal: int = 0) -> Tensor:
     """A copy with zeros below a diagonal."""
     _require_dims("triu", input, 2)
@@ -164,6 +184,9 @@ def triu(input: Tensor, diagonal: int = 0) -> Tensor:
 
 
 @operation
+@gradient(
+    "DiagEmbedBackward0", input=lambda grad, offset, dim1, dim2: grad.diagonal(offset, dim1, dim2)
+)
 def diag_embed(input: Tensor, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor:
     """Matrices of zeros, with the last dimension of `input` laid along their diagonals."""
     shape = list(input._layout.shape)
@@ -188,7 +211,16 @@ def diag(input: Tensor, diagonal: int = 0) -> Tensor:
     """
     if len(input._layout.shape) not in (1, 2):
         raise RuntimeError(f"diag needs a vector or a matrix, not {describe(input)}")
-    return adopt(np.diag(read(input), *as_ints((diagonal,))))
+    (offset,) = as_ints((diagonal,))
+    return diag_embed(input, offset) if input.ndim == 1 else _diagonal_copy(input, offset)
+
+
+@gradient(
+    "DiagonalBackward0_copy",
+    input=lambda grad, input_shape, offset: on_diagonal(grad, input_shape, offset, 0, 1),
+)
+def _diagonal_copy(input: Tensor, offset: int) -> Tensor:
+    return input.diagonal(offset).clone(memory_format=contiguous_format)
 
 
 @operation

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import builtins
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from math import inf, prod as product
 from typing import TYPE_CHECKING, Any
@@ -13,9 +13,11 @@ import numpy as np
 from mytorch import _dtypes
 from mytorch._core import adopt, cast, describe, not_for, read
 from mytorch._dtypes import dtype
-from mytorch._layout import wrap_dim
+from mytorch._layout import Shape, wrap_dim
 from mytorch._operation import operation
-from mytorch._size import Ints, as_ints, distinct_dims
+from mytorch._size import Ints, as_ints, distinct_dims, spread
+from mytorch.autograd.rules import gradient
+from mytorch.ops.axes import on_diagonal
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -32,7 +34,10 @@ _ALL = _NotGiven()
 
 def axes_of(input: Tensor, dim: Ints | None) -> Axes:
     """The dimensions to reduce. None, or an empty tuple, means all of them."""
-    ndim = len(input._layout.shape)
+    return _axes(len(input._layout.shape), dim)
+
+
+def _axes(ndim: int, dim: Ints | None) -> Axes:
     if dim is None or type(dim) is int:
         return _one_or_all(dim, ndim)
     if dim is _ALL:
@@ -91,7 +96,25 @@ def _total(values: Any, axes: Axes, keepdim: Any) -> Any:
     return np.add.reduce(values, axis=axes, dtype=wide, keepdims=keepdim)
 
 
+def spread_back(reduced: Tensor, input_shape: Shape, dim: Ints | None) -> Tensor:
+    """Undo a reduction's effect on the shape: each element sees the number that it went into."""
+    axes = _axes(len(input_shape), dim)
+    kept = [1 if axis in axes else size for axis, size in enumerate(input_shape)]
+    return reduced.reshape(kept).expand(input_shape)
+
+
+def _averaged(grad: Tensor, input_shape: Shape, dim: Ints | None) -> Tensor:
+    return spread_back(grad, input_shape, dim) / (product(input_shape) // (grad.numel() or 1))
+
+
+def _whole_or_along(name: str) -> Callable[[Any], str]:
+    return lambda dim: f"{name}Backward{int(dim is not _ALL)}"
+
+
 @operation
+@gradient(
+    _whole_or_along("Sum"), input=lambda grad, input_shape, dim: spread_back(grad, input_shape, dim)
+)
 def sum(
     input: Tensor, dim: Ints | None = _ALL, keepdim: bool = False, *, dtype: dtype | None = None
 ) -> Tensor:
@@ -110,6 +133,31 @@ def sum(
 
 
 @operation
+def sum_to_size(input: Tensor, *sizes: Ints, size: Sequence[int] | None = None) -> Tensor:
+    """Undo a broadcast: add up along each dimension that `size` lacks, or has as 1.
+
+    >>> torch.ones(4, 2, 3).sum_to_size(2, 1)
+    tensor([[12.],
+            [12.]])
+    """
+    wanted, shape = spread(sizes, size), input._layout.shape
+    added = len(shape) - len(wanted)
+    if added < 0 or builtins.any(
+        a not in (1, b) for a, b in zip(wanted, shape[added:], strict=True)
+    ):
+        raise RuntimeError(f"shape {wanted} does not broadcast to {shape}")
+    if not wanted:
+        return sum(input)
+    axes = [dim for dim in range(len(shape)) if dim < added or wanted[dim - added] != shape[dim]]
+    total = sum(input, axes, True) if axes else input
+    return total.view(wanted) if added else total
+
+
+@operation
+@gradient(
+    "NansumBackward0",
+    input=lambda grad, input, dim: spread_back(grad, input.shape, dim) * ~input.isnan(),
+)
 def nansum(
     input: Tensor, dim: Ints | None = None, keepdim: bool = False, *, dtype: dtype | None = None
 ) -> Tensor:
@@ -123,6 +171,7 @@ def _require_floats(name: str, of: dtype) -> None:
 
 
 @operation
+@gradient(_whole_or_along("Mean"), input=_averaged)
 def mean(
     input: Tensor, dim: Ints | None = _ALL, keepdim: bool = False, *, dtype: dtype | None = None
 ) -> Tensor:
@@ -145,7 +194,19 @@ def nanmean(input: Tensor, dim: Ints | None = None, keepdim: bool = False) -> Te
     return nansum(input, dim, keepdim) / sum(~input.isnan(), dim, keepdim)
 
 
+def _product_of_others(grad: Tensor, input: Tensor, dim: int | None, result: Tensor) -> Tensor:
+    """``result / input``, except that it must also be right for a 0."""
+    values, zeros = input.to(grad._dtype), input == 0
+    if not zeros.any():
+        return spread_back(grad * result, input.shape, dim) / values
+    nonzero = values.masked_fill(zeros, 1)
+    others = spread_back(prod(nonzero, dim), input.shape, dim) / nonzero
+    other_zeros = spread_back(sum(zeros, dim), input.shape, dim) - zeros.long()
+    return spread_back(grad, input.shape, dim) * others.masked_fill(other_zeros > 0, 0)
+
+
 @operation
+@gradient(lambda dim: f"ProdBackward{int(dim is not None)}", input=_product_of_others)
 def prod(
     input: Tensor, dim: int | None = None, keepdim: bool = False, *, dtype: dtype | None = None
 ) -> Tensor:
@@ -158,15 +219,22 @@ def prod(
     )
 
 
-def _variance(
-    input: Tensor, dim: Ints | None, unbiased: bool | None, keepdim: bool, correction: float | None
-) -> Any:
+def _settled(
+    dim: Ints | None, unbiased: bool | None, correction: float | None
+) -> tuple[Ints | None, float]:
     if isinstance(dim, bool):  # the old form, var(unbiased)
         dim, unbiased = None, dim
     if unbiased is not None and (correction is not None or not isinstance(unbiased, bool)):
         raise TypeError("give either correction, a number, or unbiased, a bool")
     if correction is None:
         correction = 0 if unbiased is False else 1
+    return dim, correction
+
+
+def _variance(
+    input: Tensor, dim: Ints | None, unbiased: bool | None, keepdim: bool, correction: float | None
+) -> Any:
+    dim, correction = _settled(dim, unbiased, correction)
     _require_floats("a variance", input._dtype)
     axes, values = axes_of(input, dim), read(input).astype(np.float64)
     count = _count(input, axes)
@@ -175,7 +243,28 @@ def _variance(
     return squares / builtins.max(count - correction, 0)
 
 
+def _variance_gradient(
+    grad: Tensor, input: Tensor, dim: Ints | None, unbiased: bool | None, correction: float | None
+) -> Tensor:
+    dim, correction = _settled(dim, unbiased, correction)
+    freedom = builtins.max(_count(input, axes_of(input, dim)) - correction, 0)
+    return spread_back(grad, input.shape, dim) * (input - mean(input, dim, True)) * 2 / freedom
+
+
+def _deviation_gradient(
+    grad: Tensor,
+    input: Tensor,
+    dim: Ints | None,
+    unbiased: bool | None,
+    correction: float | None,
+    result: Tensor,
+) -> Tensor:
+    of_variance = (grad / (2 * result)).masked_fill(result == 0, 0)
+    return _variance_gradient(of_variance, input, dim, unbiased, correction)
+
+
 @operation
+@gradient("VarBackward0", input=_variance_gradient)
 def var(
     input: Tensor,
     dim: Ints | None = None,
@@ -189,6 +278,7 @@ def var(
 
 
 @operation
+@gradient("StdBackward0", input=_deviation_gradient)
 def std(
     input: Tensor,
     dim: Ints | None = None,
@@ -231,6 +321,12 @@ def count_nonzero(input: Tensor, dim: Ints | None = None) -> Tensor:
 
 
 @operation
+@gradient(
+    "LogsumexpBackward0",
+    input=lambda grad, input, dim, result: (
+        spread_back(grad, input.shape, dim) * (input - spread_back(result, input.shape, dim)).exp()
+    ),
+)
 def logsumexp(input: Tensor, dim: Ints, keepdim: bool = False) -> Tensor:
     """``log(sum(exp(input)))`` along `dim`, without overflow."""
     axes, values = axes_of(input, dim), cast(input, _dtypes.floating(input._dtype))
@@ -265,7 +361,25 @@ def std_mean(
     return std(input, dim, unbiased, keepdim, correction=correction), mean(input, dim, keepdim)
 
 
+def _norm_gradient(
+    grad: Tensor, input: Tensor, p: float | str | None, dim: Ints | None, result: Tensor
+) -> Tensor | None:
+    """At 0, where a norm has a corner, the gradient is taken to be 0."""
+    power = 2 if p is None or isinstance(p, str) else p
+    grad, length = (spread_back(each, input.shape, dim) for each in (grad, result))
+    if power == 0:
+        return None
+    if power == 1:
+        return grad * input.sign()
+    if power in (inf, -inf):
+        largest = (input.abs() == length) | input.isnan()
+        return grad * input.sign() * largest / sum(largest, dim, True)
+    slope = input.sign() * (input.abs() / length) ** (power - 1)
+    return grad * slope.masked_fill((length == 0) | (input == 0), 0)
+
+
 @operation
+@gradient("LinalgVectorNormBackward0", input=_norm_gradient)
 def norm(
     input: Tensor, p: float | str | None = "fro", dim: Ints | None = None, keepdim: bool = False
 ) -> Tensor:
@@ -292,6 +406,7 @@ def norm(
 
 
 @operation
+@gradient("TraceBackward0", input=lambda grad, input_shape: on_diagonal(grad, input_shape, 0, 0, 1))
 def trace(input: Tensor) -> Tensor:
     """The sum of a matrix's diagonal."""
     if input._dtype is _dtypes.bool:

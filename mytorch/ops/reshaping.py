@@ -13,6 +13,9 @@ from mytorch._layout import Layout, Shape, infer_shape, wrap_dim
 from mytorch._memory_order import row_major
 from mytorch._operation import operation
 from mytorch._size import Ints, as_ints, spread
+from mytorch.autograd.attributes import alias
+from mytorch.autograd.rules import gradient
+from mytorch.ops.axes import reshaped_back
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -21,6 +24,7 @@ _viewed = lru_cache(maxsize=1024)(Layout.view)
 
 
 @operation
+@gradient(lambda result: None if result._base is None else "ViewBackward0", input=reshaped_back)
 def view(
     input: Tensor,
     *shape: Ints | dtype,
@@ -63,7 +67,7 @@ def _reinterpret(input: Tensor, to: dtype) -> Tensor:
             )
         size, *outer, offset = (count // new for count in counts)
         layout = Layout((*shape[:-1], size), (*outer, 1), offset)
-    return assemble(input._storage, layout, to)
+    return alias(input, layout, to)
 
 
 @operation
@@ -72,6 +76,13 @@ def view_as(input: Tensor, other: Tensor) -> Tensor:
     return view(input, other._layout.shape)
 
 
+def _reshape_name(input: Tensor, result: Tensor) -> str:
+    if result._base is None:
+        return "UnsafeViewBackward0"
+    return "ViewBackward0" if input.is_contiguous() else "ReshapeAliasBackward0"
+
+
+@gradient(_reshape_name, input=reshaped_back)
 def _reshape(input: Tensor, shape: Shape) -> Tensor:
     layout = _viewed(input._layout, shape)
     if layout is not None:

@@ -13,6 +13,8 @@ from mytorch._dtypes import dtype
 from mytorch._layout import wrap_dim
 from mytorch._operation import operation
 from mytorch._storage import Array
+from mytorch.autograd.rules import gradient
+from mytorch.ops.extremes import to_positions
 from mytorch.ops.reductions import widened
 
 if TYPE_CHECKING:
@@ -38,6 +40,7 @@ def _running(name: str, combine: np.ufunc, input: Tensor, dim: int, of: dtype) -
 
 
 @operation
+@gradient("CumsumBackward0", input=lambda grad, dim: grad.flip(dim).cumsum(dim).flip(dim))
 def cumsum(input: Tensor, dim: int, *, dtype: dtype | None = None) -> Tensor:
     """The running total along `dim`.
 
@@ -47,7 +50,20 @@ def cumsum(input: Tensor, dim: int, *, dtype: dtype | None = None) -> Tensor:
     return _running("cumsum", np.add, input, dim, widened(input, dtype))
 
 
+def _cumprod_gradient(grad: Tensor, input: Tensor, dim: int, result: Tensor) -> Tensor:
+    """What came before each element, times what came of it. It never divides, so 0 is safe."""
+    if not input._layout.shape:
+        return grad
+    factors, products, after = (read(each.movedim(dim, 0)) for each in (input, result, grad))
+    after = after.copy()
+    for place in reversed(range(1, len(after))):
+        after[place - 1] += after[place] * factors[place]
+    after[1:] *= products[:-1]
+    return adopt(after).movedim(0, dim)
+
+
 @operation
+@gradient("CumprodBackward0", input=_cumprod_gradient)
 def cumprod(input: Tensor, dim: int, *, dtype: dtype | None = None) -> Tensor:
     """The running product along `dim`."""
     return _running("cumprod", np.multiply, input, dim, widened(input, dtype))
@@ -63,12 +79,20 @@ def _running_best(pick: np.ufunc, input: Tensor, dim: int) -> tuple[Tensor, Tens
 
 
 @operation
+@gradient(
+    "CummaxBackward0",
+    input=lambda grad, input, dim, indices: to_positions(grad, input.shape, dim, indices),
+)
 def cummax(input: Tensor, dim: int) -> return_types.cummax:
     """The largest element so far along `dim`, and where it was last seen."""
     return return_types.cummax(*_running_best(np.maximum, input, dim))
 
 
 @operation
+@gradient(
+    "CumminBackward0",
+    input=lambda grad, input, dim, indices: to_positions(grad, input.shape, dim, indices),
+)
 def cummin(input: Tensor, dim: int) -> return_types.cummin:
     """The smallest element so far along `dim`, and where it was last seen."""
     return return_types.cummin(*_running_best(np.minimum, input, dim))
@@ -108,6 +132,10 @@ def _normalised(name: str, input: Tensor, dim: int, dtype: dtype | None) -> Tens
 
 
 @operation
+@gradient(
+    "SoftmaxBackward0",
+    input=lambda grad, dim, result: result * (grad - (grad * result).sum(dim, True)),
+)
 def softmax(input: Tensor, dim: int, dtype: dtype | None = None) -> Tensor:
     """Turn scores along `dim` into positive numbers that add up to 1.
 
@@ -118,6 +146,9 @@ def softmax(input: Tensor, dim: int, dtype: dtype | None = None) -> Tensor:
 
 
 @operation
+@gradient(
+    "LogSoftmaxBackward0", input=lambda grad, dim, result: grad - result.exp() * grad.sum(dim, True)
+)
 def log_softmax(input: Tensor, dim: int, dtype: dtype | None = None) -> Tensor:
     """The logarithm of `softmax`, computed without passing through tiny numbers."""
     return _normalised("log_softmax", input, dim, dtype)

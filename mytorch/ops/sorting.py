@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 
 from mytorch import _dtypes, return_types
-from mytorch._core import adopt, describe, not_for, read
+from mytorch._core import adopt, describe, not_for, read, standalone
 from mytorch._memory_order import for_copy
 from mytorch._operation import operation
 from mytorch._size import as_ints, existing_dim
 from mytorch._storage import Array
-from mytorch.ops.extremes import nonempty_axes
+from mytorch.autograd.rules import gradient, undefined
+from mytorch.ops.extremes import nonempty_axes, shared_by_ties, to_positions
 from mytorch.ops.reductions import checked_flag
 from mytorch.ops.scans import lines_along, shaped_like
 
@@ -30,6 +31,7 @@ def _order(values: Array, axis: int, descending: bool = False) -> Array:
 
 
 @operation
+@gradient(lambda stable: f"SortBackward{int(stable)}", input=to_positions)
 def sort(
     input: Tensor, dim: int = -1, descending: bool = False, *, stable: bool = False
 ) -> return_types.sort:
@@ -53,6 +55,7 @@ def argsort(
 
 
 @operation
+@gradient("TopkBackward0", input=to_positions)
 def topk(
     input: Tensor, k: int, dim: int = -1, largest: bool = True, sorted: bool = True
 ) -> return_types.topk:
@@ -93,6 +96,7 @@ def _ranked(name: str, input: Tensor, dim: int) -> tuple[Array, int, Array]:
 
 
 @operation
+@gradient("KthvalueBackward0", input=to_positions)
 def kthvalue(input: Tensor, k: int, dim: int = -1, keepdim: bool = False) -> return_types.kthvalue:
     """The `k`-th smallest element along `dim`, counting from 1, and its position."""
     values, axis, order = _ranked("kthvalue", input, dim)
@@ -111,9 +115,19 @@ def median(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Any:
     if dim is None:
         if keepdim:
             raise TypeError("median takes keepdim only together with dim")
-        if not input._layout.numel():
-            return adopt(np.array(np.nan).astype(input._dtype._numpy))
-        return median(input.flatten(), 0).values
+        return _median_of_all(input)
+    return _median_along(input, dim, keepdim)
+
+
+@gradient("MedianBackward0", input=shared_by_ties)
+def _median_of_all(input: Tensor) -> Tensor:
+    if not input._layout.numel():
+        return adopt(np.array(np.nan).astype(input._dtype._numpy))
+    return _median_along(input.flatten(), 0, False).values
+
+
+@gradient("MedianBackward1", input=to_positions)
+def _median_along(input: Tensor, dim: int, keepdim: bool) -> return_types.median:
     values, axis, order = _ranked("median", input, dim)
     middle = order.take([(values.shape[axis] - 1) // 2], axis)
     missing = values != values
@@ -123,6 +137,7 @@ def median(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Any:
 
 
 @operation
+@gradient("ModeBackward0", input=to_positions)
 def mode(input: Tensor, dim: int = -1, keepdim: bool = False) -> return_types.mode:
     """The commonest element along `dim`, the smallest if there is a tie, and one position of it."""
     values, axis, order = _ranked("mode", input, dim)
@@ -135,6 +150,10 @@ def mode(input: Tensor, dim: int = -1, keepdim: bool = False) -> return_types.mo
 
 
 @operation
+@gradient(
+    lambda dim: "Unique2Backward0" if dim is None else "UniqueDimBackward0",
+    input=undefined("unique", NotImplementedError),
+)
 def unique(
     input: Tensor,
     sorted: bool = True,
@@ -155,7 +174,7 @@ def unique(
     if axis is None:
         results = [adopt(distinct), adopt(inverse.reshape(values.shape)), adopt(counts)]
     else:
-        slices = adopt(np.moveaxis(distinct, axis, 0)).movedim(0, axis).detach()
+        slices = standalone(adopt(np.moveaxis(distinct, axis, 0)).movedim(0, axis))
         results = [
             slices if values.size else adopt(distinct),
             adopt(inverse.ravel()),
@@ -166,6 +185,7 @@ def unique(
 
 
 @operation
+@gradient("NotImplemented", weights=undefined("bincount"))
 def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -> Tensor:
     """How often each of 0, 1, 2 ... occurs in a vector, or the sum of its weights.
 

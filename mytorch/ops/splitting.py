@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING
 import mytorch
 from mytorch import _dtypes
 from mytorch._core import describe, read, view_of
-from mytorch._layout import wrap_dim
+from mytorch._layout import Shape, wrap_dim
 from mytorch._operation import named, operation
 from mytorch._size import Ints, as_ints, existing_dim
+from mytorch.autograd.history import MADE_TOGETHER, seal
+from mytorch.autograd.rules import gradient
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -25,11 +27,36 @@ def _dim_and_size(input: Tensor, dim: int) -> tuple[int, int]:
     return dim, shape[dim]
 
 
+def _in_zeros(grad: Tensor, input_shape: Shape, dim: int, index: int | slice) -> Tensor:
+    """What the view left out had no effect on the result, so its gradient is 0."""
+    whole = grad.new_zeros(input_shape)
+    whole.movedim(dim, 0)[index] = grad.movedim(dim, 0) if isinstance(index, slice) else grad
+    return whole
+
+
+@gradient("SliceBackward0", input=_in_zeros)
+def _slice(input: Tensor, dim: int, index: slice) -> Tensor:
+    return view_of(input, input._layout.slice(dim, index.start, index.stop))
+
+
 def _cut(input: Tensor, dim: int, edges: Iterable[int]) -> tuple[Tensor, ...]:
-    return tuple(view_of(input, input._layout.slice(dim, a, b)) for a, b in pairwise(edges))
+    return tuple(_slice(input, dim, slice(*pair)) for pair in pairwise(edges))
+
+
+def _siblings(views: Iterable[Tensor]) -> tuple[Tensor, ...]:
+    """Views that share one node, so that autograd cannot follow a write to one of them."""
+    together = tuple(views)
+    for view in together:
+        seal(view, MADE_TOGETHER)
+    return together
+
+
+def _rejoined(grad: list[Tensor], dim: int) -> Tensor:
+    return mytorch.cat(grad, dim)
 
 
 @operation
+@gradient("SelectBackward0", input=_in_zeros)
 def select(input: Tensor, dim: int, index: int) -> Tensor:
     """A view of one position along `dim`: ``x.select(1, 2)`` is ``x[:, 2]``."""
     layout = input._layout
@@ -48,10 +75,11 @@ def narrow(input: Tensor, dim: int, start: int, length: int) -> Tensor:
     start += size if start < 0 else 0
     if start + length > size:
         raise RuntimeError(f"{length} elements from {start} pass the end of a dimension of {size}")
-    return _cut(input, dim, (start, start + length))[0]
+    return _slice(input, dim, slice(start, start + length))
 
 
 @operation
+@gradient("UnbindBackward0", input=lambda grad, dim: mytorch.stack(grad, dim))
 def unbind(input: Tensor, dim: int = 0) -> tuple[Tensor, ...]:
     """A view of each position along `dim`.
 
@@ -60,7 +88,9 @@ def unbind(input: Tensor, dim: int = 0) -> tuple[Tensor, ...]:
     """
     layout = input._layout
     dim = existing_dim(dim, layout.shape)
-    return tuple(view_of(input, layout.select(dim, index)) for index in range(layout.shape[dim]))
+    return _siblings(
+        view_of(input, layout.select(dim, index)) for index in range(layout.shape[dim])
+    )
 
 
 @named("__iter__", None)
@@ -71,13 +101,14 @@ def iterate(input: Tensor) -> Iterator[Tensor]:
 
 
 @operation
+@gradient("SplitWithSizesBackward0", input=_rejoined)
 def split_with_sizes(input: Tensor, split_sizes: Sequence[int], dim: int = 0) -> tuple[Tensor, ...]:
     """Views of consecutive pieces with the given sizes."""
     sizes = as_ints(split_sizes)
     dim, size = _dim_and_size(input, dim)
     if min(sizes, default=0) < 0 or sum(sizes) != size:
         raise RuntimeError(f"the sizes {sizes} must be 0 or more, and add up to {size}")
-    return _cut(input, dim, accumulate(sizes, initial=0))
+    return _siblings(_cut(input, dim, accumulate(sizes, initial=0)))
 
 
 @operation
@@ -89,13 +120,17 @@ def split(tensor: Tensor, split_size_or_sections: Ints, dim: int = 0) -> tuple[T
     """
     if isinstance(split_size_or_sections, (list, tuple)):
         return split_with_sizes(tensor, split_size_or_sections, dim)
-    (piece,) = as_ints((split_size_or_sections,))
+    return _split(tensor, *as_ints((split_size_or_sections,)), dim)
+
+
+@gradient("SplitBackward0", input=_rejoined)
+def _split(input: Tensor, piece: int, dim: int) -> tuple[Tensor, ...]:
     if piece < 0:
         raise RuntimeError(f"the size of a piece must be 0 or more, not {piece}")
-    dim, size = _dim_and_size(tensor, dim)
+    dim, size = _dim_and_size(input, dim)
     if piece == 0 and size:
         raise RuntimeError(f"pieces of size 0 cannot cover a dimension of size {size}")
-    return _cut(tensor, dim, (*range(0, size or 1, piece or 1), size))
+    return _siblings(_cut(input, dim, (*range(0, size or 1, piece or 1), size)))
 
 
 @operation

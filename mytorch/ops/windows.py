@@ -9,6 +9,7 @@ from mytorch._core import not_for
 from mytorch._memory_order import contiguous_format
 from mytorch._operation import operation
 from mytorch._size import Ints, one_or_many
+from mytorch.autograd.rules import gradient
 from mytorch.ops.padding import pad
 
 if TYPE_CHECKING:
@@ -63,6 +64,12 @@ def _check_dtype(name: str, input: Tensor) -> None:
 
 
 @operation
+@gradient(
+    "Im2ColBackward0",
+    input=lambda grad, input_shape, kernel_size, dilation, padding, stride: fold(
+        grad, input_shape[-2:], kernel_size, dilation, padding, stride
+    ),
+)
 def unfold(
     input: Tensor, kernel_size: Ints, dilation: Ints = 1, padding: Ints = 0, stride: Ints = 1
 ) -> Tensor:
@@ -79,6 +86,12 @@ def unfold(
 
 
 @operation
+@gradient(
+    "Col2ImBackward0",
+    input=lambda grad, kernel_size, dilation, padding, stride: unfold(
+        grad, kernel_size, dilation, padding, stride
+    ),
+)
 def fold(
     input: Tensor,
     output_size: Ints,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from inspect import signature
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeGuard
 
 import numpy as np
@@ -24,6 +25,7 @@ from mytorch._layout import Layout, contiguous_strides
 from mytorch._operation import body_of, named, operation
 from mytorch._size import as_ints, checked_shape
 from mytorch._storage import TypedStorage, UntypedStorage
+from mytorch.autograd.rules import gradient, unchanged, zero
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -44,7 +46,6 @@ def in_place(
     """
     body, name = body_of(compute), f"{compute.__name__}_"
 
-    @named(name, f"Like `{compute.__name__}`, but stores the result in this tensor.")
     def update(input: Tensor, /, *args: P.args, **kwargs: P.kwargs) -> Tensor:
         if direct and len(args) == 1 and not kwargs and _alike(other := args[0], input):
             check_overlap(input, other)
@@ -60,7 +61,18 @@ def in_place(
         _check_fit(name, input, result)
         return write(input, read(result))
 
-    return update
+    update.__name__ = name
+    doc = f"Like `{compute.__name__}`, but stores the result in this tensor."
+    return named(name, doc)(gradient_of(compute)(update, like=compute))
+
+
+def gradient_of(compute: Callable[..., Tensor]) -> gradient:
+    """An operation without rules is a comparison or the like. Stored in floats, it is a step."""
+    rules: gradient | None = getattr(compute, "gradient", None)
+    name = compute.__name__.title().replace("_", "")
+    return rules or gradient(
+        f"{name}Backward0", **dict.fromkeys(signature(compute).parameters, zero)
+    )
 
 
 def _alike(other: object, input: Tensor) -> TypeGuard[Tensor]:
@@ -86,6 +98,11 @@ def _check_fit(name: str, target: Tensor, result: Tensor) -> None:
 
 
 @operation
+@gradient(
+    lambda value: "FillBackward3" if mytorch.is_tensor(value) else "FillBackward2",
+    input=zero,
+    value=unchanged,
+)
 def fill_(input: Tensor, value: Number | Tensor) -> Tensor:
     """Set every element to one number.
 
@@ -103,12 +120,14 @@ def fill_(input: Tensor, value: Number | Tensor) -> Tensor:
 
 
 @operation
+@gradient("ZeroBackward0", input=zero)
 def zero_(input: Tensor) -> Tensor:
     """Set every element to 0."""
     return write(input, 0)
 
 
 @operation
+@gradient("CopyBackwards", input=zero, other=unchanged)
 def copy_(input: Tensor, other: Tensor | Number, non_blocking: bool = False) -> Tensor:
     """Overwrite the elements with those of `other`, broadcast and cast to fit."""
     if not isinstance(other, mytorch.Tensor):
@@ -147,6 +166,10 @@ def set_(
     tensor([[1., 2.],
             [3., 4.]])
     """
+    if mytorch.is_grad_enabled() and any(
+        isinstance(each, mytorch.Tensor) and each.requires_grad for each in (input, source)
+    ):
+        raise NotImplementedError("set_ has no gradient; call it under no_grad, or detach() first")
     if source is None:
         source = input.new_empty(0)
     if isinstance(source, mytorch.Tensor):

@@ -14,13 +14,14 @@ from typing import TYPE_CHECKING
 from mytorch.viz.comparing import compare
 from mytorch.viz.diagram import Diagram
 from mytorch.viz.explaining import explain_view
+from mytorch.viz.graphing import graph
 from mytorch.viz.showing import show
 from mytorch.viz.stepping import steps
 
 if TYPE_CHECKING:
     from mytorch.viz.explorer import Explorer
 
-__all__ = ["Diagram", "compare", "explain_view", "explore", "show", "steps"]
+__all__ = ["Diagram", "compare", "explain_view", "explore", "graph", "show", "steps"]
 
 
 def explore(x: object) -> Explorer | Diagram:

@@ -18,15 +18,16 @@ from mytorch.viz.subject import Memory, Subject, overlap, share_memories, subjec
 _MOST_TENSORS = 8
 
 
-def name_in_caller(value: object, fallback: str) -> str:
-    """The variable that the caller of a viz function keeps this value in, if there is one."""
+def variables_of_caller() -> dict[str, object]:
+    """The variables of whoever called a viz function."""
     frame = sys._getframe(1)
     while frame.f_back and frame.f_globals.get("__name__", "").startswith("mytorch."):
         frame = frame.f_back
-    for name, held in frame.f_locals.items():
-        if held is value and not name.startswith("_"):
-            return name
-    return fallback
+    return {name: held for name, held in frame.f_locals.items() if not name.startswith("_")}
+
+
+def name_in_caller(value: object, fallback: str) -> str:
+    return next((name for name, held in variables_of_caller().items() if held is value), fallback)
 
 
 def show(*tensors: object, **named: object) -> Diagram:

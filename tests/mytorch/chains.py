@@ -28,6 +28,10 @@ class Mismatch(AssertionError):
         self.kind, self.detail = kind, detail
 
 
+class Ended(Exception):
+    """The two libraries may now differ by right, so the chain stops."""
+
+
 def assign(x, index, dtype):
     """Write a tensor through an index, with values that agree wherever a position repeats."""
     x[index] = (x[index] + x[index]).to(dtype)
@@ -36,7 +40,7 @@ def assign(x, index, dtype):
 def slots_of(tensor):
     """The whole storage as a NumPy array."""
     count = tensor.untyped_storage().nbytes() // tensor.element_size()
-    return tensor.as_strided((count,), (1,), 0).numpy()
+    return tensor.detach().as_strided((count,), (1,), 0).numpy()
 
 
 def same_storage(a, b):
@@ -66,6 +70,8 @@ def expect_close(kind, ours, theirs):
 
 
 class Chain:
+    families, most_steps = FAMILIES, MOST_STEPS
+
     def __init__(self, torch, rng):
         self.torch, self.rng = torch, rng
         self.ours, self.theirs = (
@@ -89,6 +95,13 @@ class Chain:
             code += f".permute({order}).contiguous().permute({[order.index(d) for d in range(len(shape))]})"
         if shape and self.rng.random() > 0.85:
             code += ".repeat_interleave(2, -1)[..., 1::2]"
+        code = self.finish(code, dtype)
+        return code if code in self.names else self.define(code)
+
+    def finish(self, code, dtype):
+        return code
+
+    def define(self, code):
         name = f"t{len(self.names)}"
         self.names.append(name)
         self.lines.append(f"{name} = {code}")
@@ -120,25 +133,40 @@ class Chain:
         for library in (mytorch, self.torch):
             library.manual_seed(seed)
         current = self.fresh(self.shape())
-        for _ in range(self.rng.randint(1, MOST_STEPS)):
+        for _ in range(self.rng.randint(1, self.most_steps)):
             if self.rng.random() > 0.8 or not self.usable(self.theirs[current]):
                 current = self.any_tensor()
-            self.template = self.rng.choice(self.rng.choice(FAMILIES))
-            code = Drawer(self, current).fill(self.template)
+            code = self.draw(current)
             count = len(self.names)
-            try:
-                self.step(code)
-            except Mismatch as mismatch:
-                if is_known(code, mismatch, self.inputs):
-                    return  # the two have parted ways, so the chain ends here
-                mismatch.add_note("\n".join(self.lines))
-                raise
+            if not self.attempt(code):
+                return False
             current = self.names[-1] if len(self.names) > count else current
+        return True
+
+    def draw(self, current):
+        self.template = self.rng.choice(self.rng.choice(self.families))
+        return Drawer(self, current).fill(self.template)
+
+    def attempt(self, code):
+        """Take a step, and say whether the two libraries are still together."""
+        try:
+            self.step(code)
+        except Ended:
+            return False
+        except Mismatch as mismatch:
+            if self.is_known(code, mismatch):
+                return False
+            mismatch.add_note("\n".join(self.lines))
+            raise
+        return True
+
+    def is_known(self, code, mismatch):
+        return is_known(code, mismatch, self.inputs)
 
     def step(self, code):
         self.lines.append(code)
         self.inputs = [self.theirs[name] for name in re.findall(r"\bt\d+\b", code)]
-        undefined = self.is_undefined(code)
+        undefined = self.undefined = self.is_undefined(code)
         compiled, outcomes = compile(code, "<chain>", "eval"), []
         for scope in (self.ours, self.theirs):
             try:
@@ -146,7 +174,8 @@ class Chain:
             except Exception as error:
                 outcomes.append(error)
         ours, theirs = outcomes
-        if isinstance(ours, Exception) or isinstance(theirs, Exception):
+        self.failed = isinstance(ours, Exception) or isinstance(theirs, Exception)
+        if self.failed:
             kinds = [
                 type(each).__name__.replace("OutOfMemory", "Runtime")
                 if isinstance(each, Exception)
@@ -194,7 +223,7 @@ class Chain:
         expect("dtype", str(ours.dtype), str(theirs.dtype))
         expect("shape", tuple(ours.shape), tuple(theirs.shape))
         if not undefined:
-            expect_close("values", ours.numpy(), theirs.numpy())
+            expect_close("values", ours.detach().numpy(), theirs.detach().numpy())
         for relation in (lambda a, b: a is b, same_storage, lambda a, b: a._base is b):
             related = [
                 [n for n in self.names if relation(t, scope[n])]
@@ -237,16 +266,19 @@ class Chain:
                 expect_close("memory", slots_of(ours), slots_of(theirs))
         for name in self.names if everything else ():
             self.synchronise(self.ours[name], self.theirs[name])
+        self.compare_text(ours, theirs)
+
+    def compare_text(self, ours, theirs):
         expect("printed", repr(ours), repr(theirs))
 
 
-def run_chain(torch, rng):
-    chain = Chain(torch, rng)
+def run_chain(torch, rng, kind=Chain):
+    chain = kind(torch, rng)
     with warnings.catch_warnings(action="ignore"):
         chain.run()
 
 
-def main():
+def main(kind_of_chain=Chain):
     import torch
 
     torch.set_num_threads(1)
@@ -254,12 +286,14 @@ def main():
     count, first = int(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 0
     kinds, examples = Counter(), {}
     for seed in range(first, first + count):
-        chain = Chain(torch, random.Random(seed))
+        chain = kind_of_chain(torch, random.Random(seed))
         try:
             chain.run()
         except Mismatch as mismatch:
+            if count == 1:
+                print(*chain.lines, mismatch.detail, sep="\n")
             kind = (
-                re.sub(r"\{.*", "", chain.template),
+                re.sub(r"\{.*", "", chain.template if chain.template != "backward" else str(seed)),
                 mismatch.kind,
                 mismatch.detail.split(":")[0] * (mismatch.kind == "outcome"),
             )
@@ -268,7 +302,7 @@ def main():
                 f"{str(t.dtype)[6:]}{list(t.shape)}/{t.stride()}" for t in chain.inputs
             )
             examples.setdefault(
-                kind, f"seed {seed}: {chain.lines[-1]} | {inputs} | {mismatch.detail[:260]}"
+                kind, f"seed {seed}: {chain.lines[-1]} | {inputs} | {mismatch.detail[:200]}"
             )
     for kind, times in sorted(kinds.items()):
         print(f"{times}x {kind[1]}, {examples[kind]}")

@@ -228,6 +228,43 @@ RANDOM = [
     "torch.rand_like(x).bernoulli()",
 ]
 
+WRITING = [
+    *each("add_ sub_ mul_ div_ copy_", "x.OP({operand})", "x.OP({alike})"),
+    *each("exp_ sin_ relu_ neg_ zero_ tanh_", "x.OP()", "x[{basic}].OP()"),
+    *["x.__setitem__(({basic}), {value})"] * 4,
+    "x.__setitem__(({advanced}), {scalar})",
+    "x.fill_({scalar})",
+    "x.masked_fill_({mask}, {scalar})",
+    "x.index_fill({listed}, {scalar})",
+    "x.data.mul_(2)",
+    "x.detach().mul_(2)",
+    "unrecorded(torch, lambda: x.sub_(1))",
+]
+
+AUTOGRAD = [
+    *["x.retain_grad()"] * 3,
+    "x.requires_grad_({flag})",
+    "x.detach_()",
+    "x.backward()",
+    "x.sum().backward(retain_graph={flag})",
+    "x.backward(seed_for(x), retain_graph=True, inputs=[{earlier}])",
+    "torch.autograd.grad(x, [{earlier}, {earlier}], seed_for(x), True, allow_unused={flag})",
+    "x.numpy().tolist()",
+    "x.sum_to_size({broadcastable})",
+]
+
+LOSSES = [
+    "F.relu(x, {flag})",
+    "F.mse_loss(x, {other}, reduction={reduction})",
+    *each(
+        "cross_entropy nll_loss",
+        "F.OP(x, {classes}, reduction={reduction})",
+        "F.OP(x, {classes}, {class_weights}, ignore_index=1, reduction={reduction})",
+    ),
+    "F.cross_entropy(x, {classes}, {class_weights}, reduction={reduction}, label_smoothing=0.25)",
+    "F.cross_entropy(x, {alike}, {class_weights}, reduction={reduction}, label_smoothing={one:0.0|0.25})",
+]
+
 FAMILIES = (
     [VIEWS] * 5
     + [PICKING] * 3
@@ -453,6 +490,26 @@ class Drawer:
             return self.positions(shape, size, negative=True), 1
 
         return self.basic(pick)
+
+    def earlier(self):
+        return self.chain.any_tensor()
+
+    def scalar(self):
+        return self.chain.fresh((), self.own_dtype)
+
+    def reduction(self):
+        return repr(self.rng.choice(["mean", "sum", "none"]))
+
+    def _class_count(self):
+        return (self.shape or (1,))[min(self.ndim - 1, 1)]
+
+    def classes(self):
+        shape = self.shape[:1] + self.shape[2:] if self.ndim > 1 else ()
+        return self.positions(shape, self._class_count())
+
+    def class_weights(self):
+        weights = self.chain.fresh((self._class_count(),), self.own_dtype)
+        return "None" if self.flag() else f"{weights}.detach().abs()"
 
     def margins(self):
         return tuple(self.rng.choice([0, 1, 1, 2, -1]) for _ in range(2 * self.rng.randint(1, 2)))

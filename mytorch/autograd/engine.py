@@ -1,0 +1,137 @@
+"""The backward pass: walk the graph from the result to the leaves, applying the chain rule.
+
+While a program runs, each operation on a tensor that needs a gradient leaves a `Node` behind. A
+node knows one thing: given the gradient of its result, what the gradients of its inputs are. Its
+*edges* lead to the nodes that made those inputs. So the nodes form a graph, and the tensor that
+you call ``backward()`` on is the way in.
+
+Read `flow` first; the rest of this file serves it. The gradient rules themselves stand beside
+their operations in ops/, and rules.py turns them into nodes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import count
+from typing import TYPE_CHECKING, NamedTuple
+
+import mytorch
+from mytorch._dtypes import dtype
+from mytorch._layout import Shape
+
+if TYPE_CHECKING:
+    from mytorch._tensor import Tensor
+
+    Gradients = Sequence[Tensor | None]
+
+_clock = count()
+
+
+class Edge(NamedTuple):
+    """Where the gradient of a tensor goes: the node that made it, and which result it was."""
+
+    node: Node
+    output: int
+
+
+class Node:
+    """One recorded operation. It is what a tensor's ``grad_fn`` holds."""
+
+    def __init__(self, edges: Sequence[Edge | None], results: Iterable[Tensor]) -> None:
+        self.edges = edges  # one for each input; None if the input needs no gradient
+        self.results = [(result._layout.shape, result._dtype) for result in results]
+        self.time = next(_clock)
+
+    def differentiate(self, grads: Gradients, wanted: Sequence[bool]) -> Gradients:
+        """From a gradient for each result, a gradient for each input that is wanted."""
+        raise NotImplementedError
+
+    def release(self) -> None:
+        """Let go of the values that `differentiate` needed."""
+
+    def with_zeros(self, grads: Gradients) -> list[Tensor]:
+        """A result that nobody used has a gradient of zero."""
+        return [
+            mytorch.zeros(shape, dtype=of) if grad is None else grad
+            for grad, (shape, of) in zip(grads, self.results, strict=True)
+        ]
+
+    def name(self) -> str:
+        return type(self).__name__
+
+    @property
+    def next_functions(self) -> tuple[tuple[Node | None, int], ...]:
+        """The edges, in PyTorch's form."""
+        return tuple((None, 0) if edge is None else (edge.node, edge.output) for edge in self.edges)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} object at {id(self):#x}>"
+
+
+def flow(
+    seeds: Sequence[tuple[Edge, Tensor]], retain_graph: bool, targets: Collection[Edge] | None
+) -> Iterator[tuple[Edge, Tensor]]:
+    """Send gradients back from the seeds, and give each tensor's gradient once it is complete.
+
+    With `targets`, only the part of the graph that leads to them is worked out.
+    """
+    nodes = newest_first(edge.node for edge, _ in seeds)
+    useful = None if targets is None else _leading_to(targets, nodes)
+    pending: dict[Edge, Tensor] = {}
+    for edge, grad in seeds:
+        _send(grad, edge, pending)
+
+    for node in nodes:
+        # Every node that used this one's results is newer, so all their shares have arrived.
+        grads = []
+        for output in range(len(node.results)):
+            edge = Edge(node, output)
+            grads.append(total := pending.pop(edge, None))
+            if total is not None:
+                yield edge, total
+
+        wanted = [each is not None and (useful is None or each in useful) for each in node.edges]
+        if any(wanted):
+            shares = node.differentiate(grads, wanted)
+            for onward, share, is_wanted in zip(node.edges, shares, wanted, strict=True):
+                if is_wanted and onward is not None and share is not None:
+                    _send(share, onward, pending)
+            if not retain_graph:
+                node.release()
+
+
+def newest_first(starts: Iterable[Node]) -> list[Node]:
+    """Every node that can be reached, each before the nodes that made its inputs.
+
+    An input exists before it is used, so the order of creation, reversed, is such an order. The
+    search keeps its own stack, because Python's would overflow on a long chain.
+    """
+    found = set(starts)
+    stack = list(found)
+    while stack:
+        for edge in stack.pop().edges:
+            if edge is not None and edge.node not in found:
+                found.add(edge.node)
+                stack.append(edge.node)
+    return sorted(found, key=lambda node: node.time, reverse=True)
+
+
+def _leading_to(targets: Collection[Edge], nodes: list[Node]) -> set[Edge]:
+    useful = set(targets)
+    for node in reversed(nodes):
+        if any(edge in useful for edge in node.edges):
+            useful.update(Edge(node, output) for output in range(len(node.results)))
+    return useful
+
+
+def _send(grad: Tensor, edge: Edge, pending: dict[Edge, Tensor]) -> None:
+    """A tensor that was used several times gets the sum of a gradient from each use."""
+    grad = _fitted(grad, *edge.node.results[edge.output])
+    pending[edge] = pending[edge] + grad if edge in pending else grad
+
+
+def _fitted(grad: Tensor, shape: Shape, of: dtype) -> Tensor:
+    """Undo broadcasting and promotion here, once, so that no rule has to."""
+    if grad._layout.shape != shape:
+        grad = grad.sum_to_size(shape)
+    return grad if grad._dtype is of else grad.to(of)

@@ -1,0 +1,172 @@
+"""What autograd knows about one tensor: where it came from, and where its gradient is kept.
+
+A write changes that. The tensor gets a new node, and if it is a view, then its base does too.
+Other views of the base learn of it when they are next used.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+from weakref import ref
+
+from mytorch._core import copy_of
+from mytorch._memory_order import for_copy, is_dense, row_major
+from mytorch.autograd.engine import Edge, Node
+from mytorch.autograd.saving import spelt, writes_of
+from mytorch.autograd.views import AsStridedBackward0, CopySlices
+
+if TYPE_CHECKING:
+    from mytorch._tensor import Tensor
+    from mytorch.autograd.engine import Gradients
+
+MADE_UNRECORDED = "was made under no_grad"
+MADE_TOGETHER = "is one of several that one call returned, as from unbind, split or a for loop"
+MADE_BY_FUNCTION = "was returned by a custom Function"
+
+
+class History:
+    wanted = False  # the user asked for this leaf's gradient
+    edge: Edge | None = None
+    leaf_node: ref[AccumulateGrad] | None = None
+    grad: Tensor | None = None
+    retains_grad = False
+    # For a view: how many writes `edge` accounts for, and why it could not account for more.
+    writes_seen = -1
+    sealed: str | None = None
+
+
+class AccumulateGrad(Node):
+    """Where the graph ends: it stands for a leaf."""
+
+    def __init__(self, leaf: Tensor) -> None:
+        super().__init__((), (leaf,))
+        self.variable = leaf
+
+    def differentiate(self, grads: Gradients, wanted: Sequence[bool]) -> Gradients:
+        return ()
+
+    def name(self) -> str:
+        return "torch::autograd::AccumulateGrad"
+
+
+def history_of(tensor: Tensor) -> History:
+    if tensor._history is None:
+        tensor._history = History()
+    return tensor._history
+
+
+def base_of(tensor: Tensor) -> Tensor | None:
+    """The tensor that this one views, unless either has since moved to another storage."""
+    base = tensor._base
+    return base if base is not None and base._storage is tensor._storage else None
+
+
+def requires_grad(tensor: Tensor) -> bool:
+    history = tensor._history
+    if history is not None and (history.wanted or history.edge is not None):
+        return True
+    return (
+        tensor._base is not None and (base := base_of(tensor)) is not None and requires_grad(base)
+    )
+
+
+def origin(tensor: Tensor) -> Edge | None:
+    """The operation that gave a tensor its present value, or None for a leaf."""
+    base = None if tensor._base is None else base_of(tensor)
+    if base is not None and base._history is not None and requires_grad(tensor):
+        history, writes = history_of(tensor), writes_of(tensor)
+        if history.writes_seen != writes.count and (history.edge or requires_grad(base)):
+            if history.sealed:
+                raise RuntimeError(
+                    f"this view {history.sealed}, and its memory has since been modified in place "
+                    f"by {spelt(writes.latest)}. Autograd cannot follow that: take the view again"
+                )
+            attach(tensor, Edge(AsStridedBackward0(edge_to(base), base, tensor), 0))
+    return None if tensor._history is None else tensor._history.edge
+
+
+def edge_to(tensor: Tensor) -> Edge | None:
+    """Where to send a tensor's gradient, or None if nobody wants it."""
+    edge, history = origin(tensor), tensor._history
+    if edge is not None or history is None or not history.wanted:
+        return edge
+    # The node holds the leaf, so the leaf holds the node weakly: a cycle would be freed late.
+    node = history.leaf_node() if history.leaf_node else None
+    if node is None or node.results != [(tensor._layout.shape, tensor._dtype)]:
+        node = AccumulateGrad(tensor)
+        history.leaf_node = ref(node)
+    return Edge(node, 0)
+
+
+def attach(tensor: Tensor, edge: Edge | None) -> None:
+    history = history_of(tensor)
+    if history.retains_grad and history.edge is not None:
+        _keepers(history.edge.node).pop(history.edge.output, None)
+    history.edge = edge
+    if history.retains_grad and edge is not None:
+        _keepers(edge.node)[edge.output] = ref(tensor)
+    if tensor._base is not None:
+        history.writes_seen = writes_of(tensor).count
+
+
+def seal(view: Tensor, reason: str | None) -> None:
+    history = history_of(view)
+    history.sealed, history.writes_seen = reason, writes_of(view).count
+
+
+def check_writable(target: Tensor, name: str) -> None:
+    """Refuse a recorded write that would leave some gradient without a meaning."""
+    base, history = base_of(target), target._history
+    if base is not None and history is not None and history.sealed:
+        raise RuntimeError(
+            f"{spelt(name)} cannot modify this view in place, because it {history.sealed}. "
+            "Index the base tensor instead, or change a clone()"
+        )
+    if requires_grad(target) and origin(target if base is None else base) is None:
+        what = "a leaf" if origin(target) is None else "a view of a leaf"
+        raise RuntimeError(
+            f"{spelt(name)} would modify in place {what} that requires grad. To update a weight, "
+            "do it inside 'with torch.no_grad():'; otherwise change a clone()"
+        )
+
+
+def record_write(target: Tensor, node: Node) -> None:
+    """`node`, whose first input is the target's old value, has made its new one."""
+    base = base_of(target)
+    if base is None:
+        attach(target, Edge(node, 0))
+    else:
+        attach(base, Edge(CopySlices(node, edge_to(base), base, target), 0))
+        origin(target)
+
+
+def _keepers(node: Node) -> dict[int, ref[Tensor]]:
+    """Those results of a node that were told to ``retain_grad()``."""
+    keepers: dict[int, ref[Tensor]] = vars(node).setdefault("keepers", {})
+    return keepers
+
+
+def keeper_of(edge: Edge) -> Tensor | None:
+    """The tensor whose ``grad`` is to receive the gradient that arrives at `edge`."""
+    node = edge.node
+    if isinstance(node, AccumulateGrad):
+        if origin(node.variable) is not None:
+            raise RuntimeError(
+                "a leaf of this graph has since been overwritten by a recorded write"
+            )
+        return node.variable if requires_grad(node.variable) else None
+    keeper = vars(node).get("keepers", {}).get(edge.output)
+    return keeper() if keeper else None
+
+
+def accumulate(tensor: Tensor, grad: Tensor) -> None:
+    """Add to ``tensor.grad``. The first gradient is copied, since others may share its memory."""
+    history, layout = history_of(tensor), tensor._layout
+    if history.grad is None:
+        like = for_copy(layout) if is_dense(layout) else row_major(layout.shape)
+        history.grad = copy_of(grad, like, grad._dtype)
+    elif history.edge is None:
+        history.grad.add_(grad)
+    else:
+        history.grad = history.grad + grad

@@ -1,0 +1,162 @@
+"""The two ways to run the engine: `backward` stores gradients, and `grad` returns them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+import mytorch
+from mytorch._core import adopt, describe, tensor_list
+from mytorch._operation import named, operation
+from mytorch.autograd import history
+from mytorch.autograd.engine import Edge, flow
+from mytorch.autograd.mode import no_grad
+
+if TYPE_CHECKING:
+    from mytorch._tensor import Tensor
+
+    Tensors = Tensor | Sequence[Tensor]
+    Seeds = Tensor | Sequence[Tensor | None] | None
+
+
+def _listed(tensors: Tensors) -> list[Tensor]:
+    return [tensors] if isinstance(tensors, mytorch.Tensor) else tensor_list(list(tensors))
+
+
+def _edge(tensor: Tensor, role: str) -> Edge:
+    edge = history.edge_to(tensor)
+    if edge is None:
+        raise RuntimeError(
+            f"{role} does not require grad. Make the leaves with requires_grad=True, and see that "
+            "no detach(), item() or no_grad cuts the way from them"
+        )
+    return edge
+
+
+def seeds_for(outputs: Tensors, grads: Seeds) -> list[tuple[Edge, Tensor]]:
+    """Where the backward pass starts. The gradient of a single number by itself is 1."""
+    results = _listed(outputs)
+    if grads is None:
+        grads = [None] * len(results)
+    given: list[Any] = [grads] if isinstance(grads, mytorch.Tensor) else list(grads)
+    if len(given) != len(results):
+        raise RuntimeError(f"{len(results)} results need as many gradients, not {len(given)}")
+    seeds = []
+    for result, grad in zip(results, given, strict=True):
+        edge, shape = _edge(result, "the result"), result._layout.shape
+        if grad is None and result._layout.numel() != 1:
+            raise RuntimeError(
+                f"the backward pass starts from one number, but the result has shape {shape}. "
+                "Reduce it with sum() or mean(), or pass a gradient of that shape"
+            )
+        if grad is None:
+            grad = adopt(np.ones(shape, result._dtype._numpy))
+        elif not isinstance(grad, mytorch.Tensor):
+            raise TypeError(f"a gradient is a tensor, not {describe(grad)}")
+        elif grad._layout.shape != shape:
+            raise RuntimeError(
+                f"a result of shape {shape} cannot take {describe(grad)} as gradient"
+            )
+        seeds.append((edge, grad.detach() if grad.requires_grad else grad))
+    return seeds
+
+
+def _targets(inputs: Tensors) -> list[tuple[Tensor, Edge]]:
+    tensors = _listed(inputs)
+    if not tensors:
+        raise RuntimeError("inputs is empty: name at least one tensor")
+    return [(each, _edge(each, f"input {place}")) for place, each in enumerate(tensors)]
+
+
+def _refuse_second_order(create_graph: bool) -> None:
+    if create_graph:
+        raise NotImplementedError(
+            "mytorch has no gradients of gradients, so create_graph must be False"
+        )
+
+
+@operation
+def backward(
+    tensors: Tensors,
+    grad_tensors: Seeds = None,
+    retain_graph: bool | None = None,
+    create_graph: bool = False,
+    *,
+    inputs: Tensors | None = None,
+) -> None:
+    """Add the gradient of `tensors` to the ``grad`` of every leaf, or only of the `inputs`."""
+    _refuse_second_order(create_graph)
+    seeds, targets = seeds_for(tensors, grad_tensors), None
+    if inputs is not None:
+        chosen = _targets(inputs)
+        targets = {edge for _, edge in chosen}
+        for tensor, _ in chosen:
+            tensor.retain_grad()
+    with no_grad():
+        for edge, total in flow(seeds, bool(retain_graph), targets):
+            keeper = history.keeper_of(edge)
+            if keeper is not None and (targets is None or edge in targets or edge.node.edges):
+                history.accumulate(keeper, total)
+
+
+@named(
+    "backward",
+    """Add the gradient of this tensor to the ``grad`` of every leaf that it was computed from.
+
+    >>> x = torch.tensor([1.0, 2.0], requires_grad=True)
+    >>> (x * x).sum().backward()
+    >>> x.grad
+    tensor([2., 4.])
+    """,
+)
+def backward_from(
+    input: Tensor,
+    gradient: Tensor | None = None,
+    retain_graph: bool | None = None,
+    create_graph: bool = False,
+    inputs: Tensors | None = None,
+) -> None:
+    backward(input, gradient, retain_graph, create_graph, inputs=inputs)
+
+
+@operation
+def grad(
+    outputs: Tensors,
+    inputs: Tensors,
+    grad_outputs: Seeds = None,
+    retain_graph: bool | None = None,
+    create_graph: bool = False,
+    *,
+    allow_unused: bool | None = None,
+    materialize_grads: bool = False,
+) -> tuple[Any, ...]:
+    """The gradient of `outputs` by each of `inputs`. No leaf's ``grad`` changes.
+
+    An input that the outputs do not depend on is an error, or None with `allow_unused`, or zeros
+    with `materialize_grads`.
+
+    >>> x = torch.tensor(3.0, requires_grad=True)
+    >>> torch.autograd.grad(x**2, x)
+    (tensor(6.),)
+    """
+    _refuse_second_order(create_graph)
+    if materialize_grads and allow_unused is False:
+        raise ValueError("materialize_grads=True needs allow_unused to be True or left out")
+    seeds, targets = seeds_for(outputs, grad_outputs), _targets(inputs)
+    found: dict[Edge, Tensor | None] = {edge: None for _, edge in targets}
+    with no_grad():
+        for edge, total in flow(seeds, bool(retain_graph), found):
+            if edge in found:
+                found[edge] = total
+            if edge.node.edges and (keeper := history.keeper_of(edge)) is not None:
+                history.accumulate(keeper, total)
+    for place, (tensor, edge) in enumerate(targets):
+        if found[edge] is None and materialize_grads:
+            found[edge] = mytorch.zeros_like(tensor)
+        elif found[edge] is None and not allow_unused:
+            raise RuntimeError(
+                f"the outputs were not computed from input {place}; allow_unused=True gives None"
+            )
+    return tuple(found[edge] for _, edge in targets)

@@ -1,0 +1,204 @@
+"""Losses: one number that says how wrong a model's output is."""
+
+from __future__ import annotations
+
+import warnings
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mytorch import _dtypes
+from mytorch._core import adopt, describe, not_for, read, require_same_dtype
+from mytorch._layout import Shape
+from mytorch._operation import operation
+from mytorch._size import existing_dim
+from mytorch._storage import Array
+from mytorch.autograd.rules import gradient
+from mytorch.ops.mapping import apply, tensor_dtype
+
+if TYPE_CHECKING:
+    from mytorch._tensor import Tensor
+
+
+def _check_reduction(reduction: str) -> None:
+    if reduction not in ("mean", "sum", "none"):
+        raise ValueError(f"reduction is 'mean', 'sum' or 'none', not {reduction!r}")
+
+
+def _reduced(losses: Tensor, reduction: str) -> Tensor:
+    return losses if reduction == "none" else losses.sum() if reduction == "sum" else losses.mean()
+
+
+def _squared_error_gradient(grad: Tensor, input: Tensor, target: Tensor, reduction: str) -> Tensor:
+    error = input.to(grad._dtype) - target.to(grad._dtype)
+    return error * (grad * (2 / max(error.numel(), 1) if reduction == "mean" else 2))
+
+
+@operation
+@gradient(
+    "MseLossBackward0",
+    input=_squared_error_gradient,
+    target=lambda grad, input, target, reduction: _squared_error_gradient(
+        grad, target, input, reduction
+    ),
+)
+def mse_loss(input: Tensor, target: Tensor, *, reduction: str = "mean") -> Tensor:
+    """The mean of the squared differences. It warns if the shapes differ, as they broadcast.
+
+    >>> torch.nn.functional.mse_loss(torch.tensor([1.0, 4.0]), torch.tensor([1.0, 2.0]))
+    tensor(2.)
+    """
+    _check_reduction(reduction)
+    if input._layout.shape != target._layout.shape:
+        warnings.warn(
+            f"mse_loss got shapes {input._layout.shape} and {target._layout.shape}. They will be "
+            "broadcast, which is rarely what is meant",
+            UserWarning,
+            stacklevel=5,
+        )
+    of = tensor_dtype(input, target)
+    if not of.is_floating_point:
+        raise not_for("mse_loss", of)
+    return _reduced(apply(lambda a, b: np.square(a - b), of, input, target), reduction)
+
+
+def _class_dim(shape: Shape) -> int:
+    return 1 if len(shape) > 1 else 0
+
+
+def _answers(
+    shape: Shape, target: Tensor, weight: Tensor | None, ignore_index: int, of: Any
+) -> tuple[tuple[Array, ...], Array]:
+    """A NumPy index of each sample's right class, and how much each sample counts."""
+    classes, dim = read(target), _class_dim(shape)
+    if not dim:
+        classes = classes.reshape(())
+    counted = classes != ignore_index
+    classes = classes * counted if not counted.all() else classes
+    if classes.size and not 0 <= classes.min() <= classes.max() < shape[dim]:
+        wrong = classes[(classes < 0) | (classes >= shape[dim])].flat[0]
+        raise IndexError(f"the target has class {wrong}, but the classes are 0 to {shape[dim] - 1}")
+    points = (
+        [np.arange(shape[0])] if len(shape) == 2 else list(np.indices(classes.shape, sparse=True))
+    )
+    points.insert(dim, classes)
+    return tuple(points), counted.astype(of) if weight is None else read(weight)[classes] * counted
+
+
+def _check_classes(input: Tensor, target: Tensor, weight: Tensor | None) -> None:
+    shape, given = input._layout.shape, target._layout.shape
+    if not shape:
+        raise ValueError("the scores need a dimension for the classes, but they are 0-d")
+    wanted = (shape[0], *shape[2:]) if len(shape) > 1 else ()
+    if given != wanted and (len(shape) > 1 or given != (1,)):
+        other_batch = len(shape) > 1 and given[:1] != wanted[:1]
+        raise (ValueError if other_batch or (len(shape) == 1 == len(given)) else RuntimeError)(
+            f"scores of shape {shape} need a target of shape {wanted}, one class number for each "
+            f"sample, not {given}"
+        )
+    if target._dtype not in (_dtypes.int64, _dtypes.uint8):
+        raise RuntimeError(f"class numbers must be int64, not {target._dtype}; call long() first")
+    if not input._dtype.is_floating_point:
+        raise not_for("nll_loss", input._dtype)
+    _check_weight(input, weight)
+
+
+def _check_weight(input: Tensor, weight: Tensor | None) -> None:
+    if weight is not None:
+        require_same_dtype("a weighted loss", input, weight)
+        count = input._layout.shape[_class_dim(input._layout.shape)]
+        if weight._layout.shape != (count,):
+            raise RuntimeError(f"{count} classes need {count} weights, not {describe(weight)}")
+
+
+def _at_answers(
+    grad: Tensor,
+    input: Tensor,
+    target: Tensor,
+    weight: Tensor | None,
+    ignore_index: int,
+    reduction: str,
+) -> Tensor:
+    """Only each sample's right class went into the loss."""
+    shape, of = input._layout.shape, input._dtype._numpy
+    points, counts = _answers(shape, target, weight, ignore_index, of)
+    shares = np.zeros(shape, of)
+    shares[points] = counts * (-read(grad) / ((counts.sum() or 1) if reduction == "mean" else 1))
+    return adopt(shares)
+
+
+@operation
+@gradient(
+    lambda input_shape: "NllLoss2DBackward0" if len(input_shape) > 2 else "NllLossBackward0",
+    input=_at_answers,
+)
+def nll_loss(
+    input: Tensor,
+    target: Tensor,
+    weight: Tensor | None = None,
+    *,
+    ignore_index: int = -100,
+    reduction: str = "mean",
+) -> Tensor:
+    """From log-probabilities (N, C) and class numbers (N,): the mean of ``-input[n, target[n]]``.
+
+    `weight` gives each class a share in the mean. Samples of class `ignore_index` have none.
+    """
+    _check_reduction(reduction)
+    _check_classes(input, target, weight)
+    values = read(input)
+    points, counts = _answers(values.shape, target, weight, ignore_index, values.dtype)
+    losses = np.where(counts == 0, 0, -values[points] * counts)
+    if reduction == "none":
+        return adopt(losses)
+    return adopt(losses.sum() / counts.sum() if reduction == "mean" else losses.sum())
+
+
+@operation
+def cross_entropy(
+    input: Tensor,
+    target: Tensor,
+    weight: Tensor | None = None,
+    *,
+    ignore_index: int = -100,
+    reduction: str = "mean",
+    label_smoothing: float = 0.0,
+) -> Tensor:
+    """The loss of a classifier: `log_softmax` of the scores (N, C), and then `nll_loss`.
+
+    The target is a class number for each sample, or else probabilities in the shape of `input`.
+    `label_smoothing` moves that much of each answer evenly onto all the classes.
+
+    >>> torch.nn.functional.cross_entropy(torch.zeros(1, 4), torch.tensor([2]))
+    tensor(1.3863)
+    """
+    shape = input._layout.shape
+    dim = existing_dim(_class_dim(shape), shape)
+    if label_smoothing > 1:
+        raise RuntimeError(f"label_smoothing is from 0 to 1, not {label_smoothing}")
+    if target._layout.shape == shape:
+        if not target._dtype.is_floating_point or ignore_index >= 0:
+            raise RuntimeError(
+                f"a target with the shape of the scores, {shape}, holds probabilities: it must be "
+                "floating-point, and ignore_index does not apply"
+            )
+        if label_smoothing > 0:
+            target = target * (1 - label_smoothing) + label_smoothing / max(input.size(dim), 1)
+        _check_reduction(reduction)
+        losses = -(_weighted(input.log_softmax(dim), weight) * target).sum(dim)
+        return _reduced(losses, reduction)
+    logs = input.log_softmax(dim)
+    loss = nll_loss(logs, target, weight, ignore_index=ignore_index, reduction=reduction)
+    if label_smoothing <= 0:
+        return loss
+    ignored = (target == ignore_index).view(shape[:dim] + shape[dim + 1 :])
+    even = -_weighted(logs, weight).sum(dim).masked_fill(ignored, 0)
+    if reduction != "none":
+        counts = _answers(shape, target, weight, ignore_index, input._dtype._numpy)[1]
+        even = even.sum() / (counts.sum().item() if reduction == "mean" else 1)
+    return (1 - label_smoothing) * loss + even * (label_smoothing / max(input.size(dim), 1))
+
+
+def _weighted(logs: Tensor, weight: Tensor | None) -> Tensor:
+    _check_weight(logs, weight)
+    return logs if weight is None else logs * weight.view(-1, *[1] * (logs.ndim - 2))
