@@ -35,6 +35,8 @@ def operation(function: F) -> F:
         function.__name__ = function.__qualname__ = function.__name__.removesuffix("_method")
         function.__doc__ = unwrap(function).__globals__[function.__name__].__doc__
 
+    without_history = getattr(function, "without_history", None)  # set by @gradient
+
     @wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
         if kwargs and ("axis" in kwargs or "keepdims" in kwargs):
@@ -42,6 +44,14 @@ def operation(function: F) -> F:
         listener = _current_listener()
         try:
             if listener is None:
+                if without_history and not kwargs:  # the usual case skips a call or two
+                    for arg in args:
+                        if type(arg) is mytorch.Tensor and (
+                            arg._history or (arg._base is not None and arg._base._history)
+                        ):
+                            break
+                    else:
+                        return _quiet_context().run(without_history, *args)
                 return _quiet_context().run(function, *args, **kwargs)
             return _quiet_context().run(tracing.run_and_report, listener, function, args, kwargs)
         except MemoryError as error:

@@ -40,6 +40,7 @@ from mytorch.ops import (
     writing,
 )
 from mytorch.ops.operators import forward, reflected
+from mytorch.ops.sorting import unique  # by name, so that mypy reads all of ops/ before this file
 from mytorch.ops.writing import in_place
 
 if TYPE_CHECKING:
@@ -500,7 +501,7 @@ class Tensor(LeftOutMethods):
     kthvalue = sorting.kthvalue
     median = sorting.median
     mode = sorting.mode
-    unique = sorting.unique
+    unique = unique
     bincount = sorting.bincount
 
     matmul = linalg.matmul

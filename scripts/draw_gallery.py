@@ -20,6 +20,17 @@ def gallery() -> dict[str, viz.Diagram]:
         x[:, 1:3].zero_()
         x.t().view(-1)
 
+    def product() -> viz.Diagram:
+        a = torch.tensor([[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]], requires_grad=True)
+        b = torch.tensor([10.0, 20.0, 30.0], requires_grad=True)
+        loss = (a * b)[:, 1:].sum()
+        return viz.graph(loss)
+
+    def overwritten() -> viz.Diagram:
+        y = torch.tensor([0.0, 1.0, 2.0], requires_grad=True).exp()
+        y[0] = 5
+        return viz.graph(y)
+
     return {
         "aliases": viz.show(x=x, xt=x.t(), corner=x[1:, ::2]),
         "copy": viz.show(xt=x.t(), copied=x.t().contiguous()),
@@ -36,6 +47,8 @@ def gallery() -> dict[str, viz.Diagram]:
         "steps-error": viz.steps(write_through_a_view, x.clone()),
         "view-works": viz.explain_view(torch.arange(50, 74).view(4, 6)[:, ::2], (2, 6)),
         "view-fails": viz.explain_view(x.t(), (2, 6)),
+        "graph": product(),
+        "graph-error": overwritten(),
         "check": viz.compare(
             {"x": torch.tensor([[4, 1, 1], [2, 5, 6]])}, torch.tensor([[4, 0, 1], [0, 5, 6]]), wrong
         ),

@@ -6,7 +6,7 @@ node knows one thing: given the gradient of its result, what the gradients of it
 you call ``backward()`` on is the way in.
 
 Read `flow` first; the rest of this file serves it. The gradient rules themselves stand beside
-their operations in ops/, and rules.py turns them into nodes.
+their operations in ops/, and rules.py explains how to read them.
 """
 
 from __future__ import annotations
@@ -16,13 +16,14 @@ from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
 import mytorch
-from mytorch._dtypes import dtype
-from mytorch._layout import Shape
 
 if TYPE_CHECKING:
+    from weakref import ref
+
     from mytorch._tensor import Tensor
 
     Gradients = Sequence[Tensor | None]
+    Pending = dict["Node", list[Tensor | None]]
 
 _clock = count()
 
@@ -37,13 +38,15 @@ class Edge(NamedTuple):
 class Node:
     """One recorded operation. It is what a tensor's ``grad_fn`` holds."""
 
+    keepers: dict[int, ref[Tensor]] | None = None  # the results that were told to retain_grad()
+
     def __init__(self, edges: Sequence[Edge | None], results: Iterable[Tensor]) -> None:
         self.edges = edges  # one for each input; None if the input needs no gradient
         self.results = [(result._layout.shape, result._dtype) for result in results]
         self.time = next(_clock)
 
     def differentiate(self, grads: Gradients, wanted: Sequence[bool]) -> Gradients:
-        """From a gradient for each result, a gradient for each input that is wanted."""
+        """From a gradient for each result, one for each input that is wanted, and else None."""
         raise NotImplementedError
 
     def release(self) -> None:
@@ -70,31 +73,27 @@ class Node:
 
 def flow(
     seeds: Sequence[tuple[Edge, Tensor]], retain_graph: bool, targets: Collection[Edge] | None
-) -> Iterator[tuple[Edge, Tensor]]:
-    """Send gradients back from the seeds, and give each tensor's gradient once it is complete.
+) -> Iterator[tuple[Node, Gradients]]:
+    """Send gradients back from the seeds, and give each node's once they are complete.
 
     With `targets`, only the part of the graph that leads to them is worked out.
     """
-    nodes = newest_first(edge.node for edge, _ in seeds)
+    nodes = newest_first([edge.node for edge, _ in seeds])
     useful = None if targets is None else _leading_to(targets, nodes)
-    pending: dict[Edge, Tensor] = {}
+    pending: Pending = {node: [None] * len(node.results) for node in nodes}
     for edge, grad in seeds:
-        _send(grad, edge, pending)
+        if useful is None or edge in useful:
+            _send(grad, edge, pending)
 
     for node in nodes:
         # Every node that used this one's results is newer, so all their shares have arrived.
-        grads = []
-        for output in range(len(node.results)):
-            edge = Edge(node, output)
-            grads.append(total := pending.pop(edge, None))
-            if total is not None:
-                yield edge, total
+        grads = pending.pop(node)
+        yield node, grads
 
         wanted = [each is not None and (useful is None or each in useful) for each in node.edges]
         if any(wanted):
-            shares = node.differentiate(grads, wanted)
-            for onward, share, is_wanted in zip(node.edges, shares, wanted, strict=True):
-                if is_wanted and onward is not None and share is not None:
+            for onward, share in zip(node.edges, node.differentiate(grads, wanted), strict=True):
+                if onward is not None and share is not None:
                     _send(share, onward, pending)
             if not retain_graph:
                 node.release()
@@ -124,14 +123,14 @@ def _leading_to(targets: Collection[Edge], nodes: list[Node]) -> set[Edge]:
     return useful
 
 
-def _send(grad: Tensor, edge: Edge, pending: dict[Edge, Tensor]) -> None:
-    """A tensor that was used several times gets the sum of a gradient from each use."""
-    grad = _fitted(grad, *edge.node.results[edge.output])
-    pending[edge] = pending[edge] + grad if edge in pending else grad
-
-
-def _fitted(grad: Tensor, shape: Shape, of: dtype) -> Tensor:
-    """Undo broadcasting and promotion here, once, so that no rule has to."""
+def _send(grad: Tensor, edge: Edge, pending: Pending) -> None:
+    node, output = edge
+    # Broadcasting and promotion are undone here, once, so that no rule has to.
+    shape, of = node.results[output]
     if grad._layout.shape != shape:
-        grad = grad.sum_to_size(shape)
-    return grad if grad._dtype is of else grad.to(of)
+        grad = grad.sum(0) if grad._layout.shape[1:] == shape else grad.sum_to_size(shape)
+    if grad._dtype is not of:
+        grad = grad.to(of)
+    # A tensor that was used several times gets the sum of a share from each use.
+    so_far = pending[node][output]
+    pending[node][output] = grad if so_far is None else so_far + grad

@@ -77,32 +77,29 @@ class _FunctionNode(Node):
                 f"{who} must return {count} gradients, one for each argument of forward, not "
                 f"{len(shares)}. Return None for an argument that has none"
             )
+        checked: list[Tensor | None] = []
         for place, (share, shape) in enumerate(zip(shares, self.shapes, strict=False)):
-            if share is not None:
-                _check_share(f"gradient {place} of {who}", share, shape, wanted, self.shapes, place)
-        pairs = zip(shares, self.shapes, strict=False)
-        return [share for share, shape in pairs if shape is not None]
+            which = f"gradient {place} of {who}"
+            if shape is not None:
+                checked.append(_checked(which, share, shape) if wanted[len(checked)] else None)
+            elif share is not None:
+                raise RuntimeError(f"{which} must be None, because that argument is not a tensor")
+        return checked
 
     def release(self) -> None:
         self.ctx._saved = None
 
 
-def _check_share(
-    who: str,
-    share: object,
-    shape: tuple[int, ...] | None,
-    wanted: Sequence[bool],
-    shapes: list[tuple[int, ...] | None],
-    place: int,
-) -> None:
-    if shape is None:
-        raise RuntimeError(f"{who} must be None, because that argument is not a tensor")
+def _checked(which: str, share: object, shape: tuple[int, ...]) -> Tensor | None:
+    """A gradient may be a broadcast of its argument's shape; the engine sums it back."""
+    if share is None:
+        return None
     if not isinstance(share, mytorch.Tensor):
-        raise TypeError(f"{who} must be a tensor or None, not {describe(share)}")
+        raise TypeError(f"{which} must be a tensor or None, not {describe(share)}")
     lined_up = zip(shape[::-1], share.shape[::-1], strict=False)
-    fits = share.ndim >= len(shape) and all(size in (1, given) for size, given in lined_up)
-    if not fits and wanted[sum(each is not None for each in shapes[:place])]:
-        raise RuntimeError(f"{who} is {describe(share)}, but that argument has shape {shape}")
+    if share.ndim < len(shape) or any(size not in (1, given) for size, given in lined_up):
+        raise RuntimeError(f"{which} is {describe(share)}, but that argument has shape {shape}")
+    return share.detach()
 
 
 class Function:

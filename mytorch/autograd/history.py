@@ -6,14 +6,17 @@ Other views of the base learn of it when they are next used.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 from weakref import ref
 
-from mytorch._core import copy_of
+import numpy as np
+
+import mytorch
+from mytorch._core import check_overlap, copy_of, read, write
 from mytorch._memory_order import for_copy, is_dense, row_major
 from mytorch.autograd.engine import Edge, Node
-from mytorch.autograd.saving import spelt, writes_of
+from mytorch.autograd.saving import note_write, spelt, writes_of
 from mytorch.autograd.views import AsStridedBackward0, CopySlices
 
 if TYPE_CHECKING:
@@ -71,6 +74,25 @@ def requires_grad(tensor: Tensor) -> bool:
     )
 
 
+def any_requires_grad(values: Iterable[object]) -> bool:
+    for value in values:  # noqa: SIM110 - a generator would double the time
+        if type(value) is mytorch.Tensor and requires_grad(value):
+            return True
+    return False
+
+
+def any_history(values: Iterable[Any]) -> bool:
+    """A quick look, which lets most operations skip autograd altogether."""
+    tensor = mytorch.Tensor
+    for value in values:
+        if type(value) is tensor and (
+            value._history is not None
+            or (value._base is not None and value._base._history is not None)
+        ):
+            return True
+    return False
+
+
 def origin(tensor: Tensor) -> Edge | None:
     """The operation that gave a tensor its present value, or None for a leaf."""
     base = None if tensor._base is None else base_of(tensor)
@@ -101,11 +123,12 @@ def edge_to(tensor: Tensor) -> Edge | None:
 
 def attach(tensor: Tensor, edge: Edge | None) -> None:
     history = history_of(tensor)
-    if history.retains_grad and history.edge is not None:
-        _keepers(history.edge.node).pop(history.edge.output, None)
+    if history.retains_grad:
+        if history.edge is not None and history.edge.node.keepers:
+            history.edge.node.keepers.pop(history.edge.output, None)
+        if edge is not None:
+            edge.node.keepers = {**(edge.node.keepers or {}), edge.output: ref(tensor)}
     history.edge = edge
-    if history.retains_grad and edge is not None:
-        _keepers(edge.node)[edge.output] = ref(tensor)
     if tensor._base is not None:
         history.writes_seen = writes_of(tensor).count
 
@@ -141,23 +164,17 @@ def record_write(target: Tensor, node: Node) -> None:
         origin(target)
 
 
-def _keepers(node: Node) -> dict[int, ref[Tensor]]:
-    """Those results of a node that were told to ``retain_grad()``."""
-    keepers: dict[int, ref[Tensor]] = vars(node).setdefault("keepers", {})
-    return keepers
-
-
-def keeper_of(edge: Edge) -> Tensor | None:
-    """The tensor whose ``grad`` is to receive the gradient that arrives at `edge`."""
-    node = edge.node
-    if isinstance(node, AccumulateGrad):
-        if origin(node.variable) is not None:
+def keepers_of(node: Node) -> dict[int, Tensor]:
+    """For each of a node's results whose gradient is to be kept, the tensor that keeps it."""
+    if type(node) is AccumulateGrad:
+        if history_of(node.variable).edge is not None:
             raise RuntimeError(
                 "a leaf of this graph has since been overwritten by a recorded write"
             )
-        return node.variable if requires_grad(node.variable) else None
-    keeper = vars(node).get("keepers", {}).get(edge.output)
-    return keeper() if keeper else None
+        return {0: node.variable} if requires_grad(node.variable) else {}
+    if not node.keepers:
+        return {}
+    return {output: kept for output, weak in node.keepers.items() if (kept := weak()) is not None}
 
 
 def accumulate(tensor: Tensor, grad: Tensor) -> None:
@@ -167,6 +184,7 @@ def accumulate(tensor: Tensor, grad: Tensor) -> None:
         like = for_copy(layout) if is_dense(layout) else row_major(layout.shape)
         history.grad = copy_of(grad, like, grad._dtype)
     elif history.edge is None:
-        history.grad.add_(grad)
+        check_overlap(history.grad)
+        note_write(write(history.grad, read(grad), combine=np.add), "backward()")
     else:
         history.grad = history.grad + grad

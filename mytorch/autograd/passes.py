@@ -9,13 +9,14 @@ import numpy as np
 
 import mytorch
 from mytorch._core import adopt, describe, tensor_list
-from mytorch._operation import named, operation
+from mytorch._operation import body_of, named, operation
 from mytorch.autograd import history
-from mytorch.autograd.engine import Edge, flow
+from mytorch.autograd.engine import Edge, Node, flow
 from mytorch.autograd.mode import no_grad
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
+    from mytorch.autograd.engine import Gradients
 
     Tensors = Tensor | Sequence[Tensor]
     Seeds = Tensor | Sequence[Tensor | None] | None
@@ -52,7 +53,7 @@ def seeds_for(outputs: Tensors, grads: Seeds) -> list[tuple[Edge, Tensor]]:
                 "Reduce it with sum() or mean(), or pass a gradient of that shape"
             )
         if grad is None:
-            grad = adopt(np.ones(shape, result._dtype._numpy))
+            grad = adopt(np.array(1, result._dtype._numpy, ndmin=len(shape)))
         elif not isinstance(grad, mytorch.Tensor):
             raise TypeError(f"a gradient is a tensor, not {describe(grad)}")
         elif grad._layout.shape != shape:
@@ -77,6 +78,12 @@ def _refuse_second_order(create_graph: bool) -> None:
         )
 
 
+def _keep(node: Node, grads: Gradients) -> None:
+    for output, keeper in history.keepers_of(node).items():
+        if (total := grads[output]) is not None:
+            history.accumulate(keeper, total)
+
+
 @operation
 def backward(
     tensors: Tensors,
@@ -95,10 +102,11 @@ def backward(
         for tensor, _ in chosen:
             tensor.retain_grad()
     with no_grad():
-        for edge, total in flow(seeds, bool(retain_graph), targets):
-            keeper = history.keeper_of(edge)
-            if keeper is not None and (targets is None or edge in targets or edge.node.edges):
-                history.accumulate(keeper, total)
+        for node, grads in flow(seeds, bool(retain_graph), targets):
+            _keep(node, grads)
+
+
+_backward = body_of(backward)
 
 
 @named(
@@ -118,7 +126,7 @@ def backward_from(
     create_graph: bool = False,
     inputs: Tensors | None = None,
 ) -> None:
-    backward(input, gradient, retain_graph, create_graph, inputs=inputs)
+    _backward(input, gradient, retain_graph, create_graph, inputs=inputs)
 
 
 @operation
@@ -147,11 +155,12 @@ def grad(
     seeds, targets = seeds_for(outputs, grad_outputs), _targets(inputs)
     found: dict[Edge, Tensor | None] = {edge: None for _, edge in targets}
     with no_grad():
-        for edge, total in flow(seeds, bool(retain_graph), found):
-            if edge in found:
-                found[edge] = total
-            if edge.node.edges and (keeper := history.keeper_of(edge)) is not None:
-                history.accumulate(keeper, total)
+        for node, grads in flow(seeds, bool(retain_graph), found):
+            for output, total in enumerate(grads):
+                if (edge := Edge(node, output)) in found:
+                    found[edge] = total
+            if node.keepers:
+                _keep(node, grads)
     for place, (tensor, edge) in enumerate(targets):
         if found[edge] is None and materialize_grads:
             found[edge] = mytorch.zeros_like(tensor)

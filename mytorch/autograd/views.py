@@ -73,7 +73,7 @@ class CopySlices(Node):
         before, *others = self.write.differentiate([part.clone()], wanted)
         if wanted[0]:
             part.copy_(0 if before is None else before)
-        return [whole, *others]
+        return [whole if wanted[0] else None, *others]
 
     def release(self) -> None:
         self.write.release()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from math import prod
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,12 +13,19 @@ from mytorch._dtypes import Number
 from mytorch._layout import Shape, broadcast_shapes
 from mytorch._operation import operation
 from mytorch._size import distinct_dims
+from mytorch._storage import Array
 from mytorch.autograd.rules import gradient
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from mytorch._tensor import Tensor
+
+
+def _matrix_product(a: Array, b: Array) -> Any:
+    if a.dtype == np.float16:
+        return np.matmul(a, b, dtype=np.float32).astype(np.float16)
+    return np.matmul(a, b)
 
 
 def _product_name(input_shape: Shape, other_shape: Shape) -> str:
@@ -37,7 +44,7 @@ def _left_gradient(grad: Tensor, other: Tensor, input_shape: Shape) -> Tensor:
         return grad.unsqueeze(-1) * other
     if len(input_shape) == 1:
         grad = grad.unsqueeze(-2)
-    return _product(grad, other.mT)
+    return adopt(_matrix_product(read(grad), read(other).mT))
 
 
 def _right_gradient(grad: Tensor, input: Tensor, other_shape: Shape) -> Tensor:
@@ -46,7 +53,7 @@ def _right_gradient(grad: Tensor, input: Tensor, other_shape: Shape) -> Tensor:
         return grad.unsqueeze(-1) * input
     if input.ndim == 1:
         return input.unsqueeze(-1) * grad.unsqueeze(-2)
-    return _product(input.mT, grad)
+    return adopt(_matrix_product(read(input).mT, read(grad)))
 
 
 @gradient(_product_name, input=_left_gradient, other=_right_gradient)
@@ -68,9 +75,7 @@ def _product(input: Tensor, other: Tensor) -> Tensor:
         require_same_dtype("a matrix product", input, other)
     if input._dtype is _dtypes.bool and a.size and b.size:
         raise not_for("a matrix product", input._dtype)
-    if input._dtype is _dtypes.float16:
-        return adopt(np.matmul(a, b, dtype=np.float32).astype(np.float16))
-    return adopt(np.matmul(a, b))
+    return adopt(_matrix_product(a, b))
 
 
 @operation
@@ -179,9 +184,9 @@ def tensordot(a: Tensor, b: Tensor, dims: int | Sequence[Sequence[int]] = 2) -> 
     free_b = [dim for dim in range(b.ndim) if dim not in of_b]
     rows, columns = [a.size(dim) for dim in free_a], [b.size(dim) for dim in free_b]
     inner = prod(a.size(dim) for dim in of_a)
-    left = a.permute([*free_a, *of_a]).reshape(prod(rows), inner)
-    right = b.permute([*of_b, *free_b]).reshape(inner, prod(columns))
-    return _product(left, right).view([*rows, *columns])
+    first = a.permute([*free_a, *of_a]).reshape(prod(rows), inner)
+    second = b.permute([*of_b, *free_b]).reshape(inner, prod(columns))
+    return _product(first, second).view([*rows, *columns])
 
 
 @operation

@@ -214,8 +214,8 @@ def where(condition: Tensor, input: Operand, other: Operand) -> Tensor: ...
 @operation
 @gradient(
     "WhereBackward0",
-    input=lambda grad, condition: where(condition, grad, 0),
-    other=lambda grad, condition: where(condition, 0, grad),
+    input=lambda grad, condition: grad.where(condition, 0),
+    other=lambda grad, condition: grad.masked_fill(condition.bool(), 0),
 )
 def where(
     condition: Tensor, input: Operand | None = None, other: Operand | None = None

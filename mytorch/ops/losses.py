@@ -68,21 +68,31 @@ def _class_dim(shape: Shape) -> int:
 
 def _answers(
     shape: Shape, target: Tensor, weight: Tensor | None, ignore_index: int, of: Any
-) -> tuple[tuple[Array, ...], Array]:
-    """A NumPy index of each sample's right class, and how much each sample counts."""
-    classes, dim = read(target), _class_dim(shape)
-    if not dim:
-        classes = classes.reshape(())
-    counted = classes != ignore_index
-    classes = classes * counted if not counted.all() else classes
-    if classes.size and not 0 <= classes.min() <= classes.max() < shape[dim]:
-        wrong = classes[(classes < 0) | (classes >= shape[dim])].flat[0]
-        raise IndexError(f"the target has class {wrong}, but the classes are 0 to {shape[dim] - 1}")
-    points = (
-        [np.arange(shape[0])] if len(shape) == 2 else list(np.indices(classes.shape, sparse=True))
-    )
-    points.insert(dim, classes)
-    return tuple(points), counted.astype(of) if weight is None else read(weight)[classes] * counted
+) -> tuple[tuple[Array, ...], Array | None]:
+    """A NumPy index of each sample's right class, and how much each counts, if not all alike."""
+    dim = _class_dim(shape)
+    classes, counts = read(target).reshape(shape[:dim] + shape[dim + 1 :]), None
+    # Read as unsigned, a negative number is huge, so one look finds everything unusual.
+    if (
+        ignore_index >= 0
+        or np.maximum.reduce(classes.astype(np.uint64), None, initial=0) >= shape[dim]
+    ):
+        counted = classes != ignore_index
+        for wrong in classes[counted & ((classes < 0) | (classes >= shape[dim]))]:
+            raise IndexError(
+                f"the target has class {wrong}, but the classes are 0 to {shape[dim] - 1}"
+            )
+        classes, counts = classes * counted, counted.astype(of)
+    if weight is not None:
+        counts = read(weight)[classes] * (1 if counts is None else counts)
+    if len(shape) == 2:
+        return (np.arange(shape[0]), classes), counts
+    others: tuple[Array, ...] = np.indices(classes.shape, sparse=True)
+    return (*others[:dim], classes, *others[dim:]), counts
+
+
+def _total_count(target: Tensor, counts: Array | None) -> Any:
+    return target._layout.numel() if counts is None else counts.sum()
 
 
 def _check_classes(input: Tensor, target: Tensor, weight: Tensor | None) -> None:
@@ -123,7 +133,8 @@ def _at_answers(
     shape, of = input._layout.shape, input._dtype._numpy
     points, counts = _answers(shape, target, weight, ignore_index, of)
     shares = np.zeros(shape, of)
-    shares[points] = counts * (-read(grad) / ((counts.sum() or 1) if reduction == "mean" else 1))
+    each = -read(grad) / ((_total_count(target, counts) or 1) if reduction == "mean" else 1)
+    shares[points] = each if counts is None else each * counts
     return adopt(shares)
 
 
@@ -148,10 +159,14 @@ def nll_loss(
     _check_classes(input, target, weight)
     values = read(input)
     points, counts = _answers(values.shape, target, weight, ignore_index, values.dtype)
-    losses = np.where(counts == 0, 0, -values[points] * counts)
+    losses = (
+        -values[points] if counts is None else np.where(counts == 0, 0, -values[points] * counts)
+    )
     if reduction == "none":
         return adopt(losses)
-    return adopt(losses.sum() / counts.sum() if reduction == "mean" else losses.sum())
+    return adopt(
+        np.add.reduce(losses, None) / (_total_count(target, counts) if reduction == "mean" else 1)
+    )
 
 
 @operation
@@ -195,7 +210,7 @@ def cross_entropy(
     even = -_weighted(logs, weight).sum(dim).masked_fill(ignored, 0)
     if reduction != "none":
         counts = _answers(shape, target, weight, ignore_index, input._dtype._numpy)[1]
-        even = even.sum() / (counts.sum().item() if reduction == "mean" else 1)
+        even = even.sum() / (float(_total_count(target, counts)) if reduction == "mean" else 1)
     return (1 - label_smoothing) * loss + even * (label_smoothing / max(input.size(dim), 1))
 
 

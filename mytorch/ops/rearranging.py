@@ -83,7 +83,7 @@ def repeat_interleave(
 
 
 @operation
-@gradient("FlipBackward0", input=lambda grad, dims: flip(grad, dims))
+@gradient("FlipBackward0", input=lambda grad, dims: grad.flip(dims))
 def flip(input: Tensor, dims: Sequence[int]) -> Tensor:
     """A copy with some dimensions reversed. It is no view, because strides cannot be negative.
 
@@ -146,7 +146,7 @@ def roll(input: Tensor, shifts: Ints, dims: Ints = ()) -> Tensor:
 
 
 @operation
-@gradient("Rot90Backward0", input=lambda grad, k, dims: rot90(grad, -k, dims))
+@gradient("Rot90Backward0", input=lambda grad, k, dims: grad.rot90(-k, dims))
 def rot90(input: Tensor, k: int = 1, dims: Sequence[int] = (0, 1)) -> Tensor:
     """Turn `k` quarter turns anticlockwise, in the plane of two dimensions."""
     _require_dims("rot90", input, 2)
@@ -163,7 +163,7 @@ def rot90(input: Tensor, k: int = 1, dims: Sequence[int] = (0, 1)) -> Tensor:
 
 
 @operation
-@gradient("TrilBackward0", input=lambda grad, diagonal: tril(grad, diagonal))
+@gradient("TrilBackward0", input=lambda grad, diagonal: grad.tril(diagonal))
 def tril(input: Tensor, diagonal: int = 0) -> Tensor:
     """A copy with zeros above a diagonal.
 
@@ -176,7 +176,7 @@ def tril(input: Tensor, diagonal: int = 0) -> Tensor:
 
 
 @operation
-@gradient("TriuBackward0", input=lambda grad, diagonal: triu(grad, diagonal))
+@gradient("TriuBackward0", input=lambda grad, diagonal: grad.triu(diagonal))
 def triu(input: Tensor, diagonal: int = 0) -> Tensor:
     """A copy with zeros below a diagonal."""
     _require_dims("triu", input, 2)

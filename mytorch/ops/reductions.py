@@ -42,6 +42,8 @@ def _axes(ndim: int, dim: Ints | None) -> Axes:
         return _one_or_all(dim, ndim)
     if dim is _ALL:
         return _one_or_all(None, ndim)
+    if type(dim) is tuple and len(dim) == 1 and type(dim[0]) is int:
+        return _one_or_all(dim[0], ndim)
     named = distinct_dims(dim, ndim)
     return named if named and ndim else tuple(range(ndim))
 
@@ -132,6 +134,16 @@ def sum(
     return adopt(total.astype(of._numpy, copy=False))
 
 
+@lru_cache(maxsize=256)
+def _stretched_axes(narrow: Shape, wide: Shape) -> Axes:
+    added = len(wide) - len(narrow)
+    if added < 0 or builtins.any(
+        a not in (1, b) for a, b in zip(narrow, wide[added:], strict=True)
+    ):
+        raise RuntimeError(f"shape {narrow} does not broadcast to {wide}")
+    return tuple(dim for dim, size in enumerate(wide) if dim < added or narrow[dim - added] != size)
+
+
 @operation
 def sum_to_size(input: Tensor, *sizes: Ints, size: Sequence[int] | None = None) -> Tensor:
     """Undo a broadcast: add up along each dimension that `size` lacks, or has as 1.
@@ -141,16 +153,11 @@ def sum_to_size(input: Tensor, *sizes: Ints, size: Sequence[int] | None = None) 
             [12.]])
     """
     wanted, shape = spread(sizes, size), input._layout.shape
-    added = len(shape) - len(wanted)
-    if added < 0 or builtins.any(
-        a not in (1, b) for a, b in zip(wanted, shape[added:], strict=True)
-    ):
-        raise RuntimeError(f"shape {wanted} does not broadcast to {shape}")
+    axes = _stretched_axes(wanted, shape)
     if not wanted:
         return sum(input)
-    axes = [dim for dim in range(len(shape)) if dim < added or wanted[dim - added] != shape[dim]]
     total = sum(input, axes, True) if axes else input
-    return total.view(wanted) if added else total
+    return total.view(wanted) if len(wanted) < len(shape) else total
 
 
 @operation

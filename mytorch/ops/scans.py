@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from math import inf
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -122,11 +121,11 @@ def _normalised(name: str, input: Tensor, dim: int, dtype: dtype | None) -> Tens
     if values.dtype == np.float16:
         values = values.astype(np.float32)
     # Subtracting the largest changes nothing in the result, and keeps exp from overflowing.
-    shifted = values - values.max(axis, keepdims=True, initial=-inf)
+    shifted = values - np.maximum.reduce(values, axis, keepdims=True)
     powers = np.exp(shifted)
-    total = powers.sum(axis, keepdims=True)
+    total = np.add.reduce(powers, axis, keepdims=True)
     if name == "log_softmax" and axis == values.ndim - 1:  # PyTorch rounds this sum on its way
-        total = total.astype(input._dtype._numpy)
+        total = total.astype(input._dtype._numpy, copy=False)
     result: Any = powers / total if name == "softmax" else shifted - np.log(total)
     return adopt(shaped_like(input, result.astype(input._dtype._numpy, copy=False)))
 
@@ -145,10 +144,18 @@ def softmax(input: Tensor, dim: int, dtype: dtype | None = None) -> Tensor:
     return _normalised("softmax", input, dim, dtype)
 
 
+def _log_softmax_gradient(grad: Tensor, dim: int, result: Tensor) -> Tensor:
+    """Raising one score lowers every result by that score's probability."""
+    shares, axis = lines_along(grad, dim)
+    return adopt(
+        shaped_like(
+            grad, shares - np.exp(read(result)) * np.add.reduce(shares, axis, keepdims=True)
+        )
+    )
+
+
 @operation
-@gradient(
-    "LogSoftmaxBackward0", input=lambda grad, dim, result: grad - result.exp() * grad.sum(dim, True)
-)
+@gradient("LogSoftmaxBackward0", input=_log_softmax_gradient)
 def log_softmax(input: Tensor, dim: int, dtype: dtype | None = None) -> Tensor:
     """The logarithm of `softmax`, computed without passing through tiny numbers."""
     return _normalised("log_softmax", input, dim, dtype)

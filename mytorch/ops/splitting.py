@@ -120,7 +120,7 @@ def split(tensor: Tensor, split_size_or_sections: Ints, dim: int = 0) -> tuple[T
     """
     if isinstance(split_size_or_sections, (list, tuple)):
         return split_with_sizes(tensor, split_size_or_sections, dim)
-    return _split(tensor, *as_ints((split_size_or_sections,)), dim)
+    return _split(tensor, as_ints((split_size_or_sections,))[0], dim)
 
 
 @gradient("SplitBackward0", input=_rejoined)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from mytorch import _dtypes
 from mytorch._core import not_for
+from mytorch._layout import Shape
 from mytorch._memory_order import contiguous_format
 from mytorch._operation import operation
 from mytorch._size import Ints, one_or_many
@@ -63,13 +64,15 @@ def _check_dtype(name: str, input: Tensor) -> None:
         raise not_for(name, input._dtype)
 
 
+def _folded(
+    grad: Tensor, input_shape: Shape, kernel_size: Ints, dilation: Ints, padding: Ints, stride: Ints
+) -> Tensor:
+    """Each of `unfold` and `fold` is the other's gradient."""
+    return fold(grad, input_shape[-2:], kernel_size, dilation, padding, stride)
+
+
 @operation
-@gradient(
-    "Im2ColBackward0",
-    input=lambda grad, input_shape, kernel_size, dilation, padding, stride: fold(
-        grad, input_shape[-2:], kernel_size, dilation, padding, stride
-    ),
-)
+@gradient("Im2ColBackward0", input=_folded)
 def unfold(
     input: Tensor, kernel_size: Ints, dilation: Ints = 1, padding: Ints = 0, stride: Ints = 1
 ) -> Tensor:

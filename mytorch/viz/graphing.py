@@ -47,11 +47,12 @@ class _Pass:
         node = start.node
         try:
             with mytorch.no_grad():
-                for edge, grad in engine.flow([(start, seed)], True, None):
-                    node = edge.node
-                    if node.time < drawn[-1].time:
+                for node, grads in engine.flow([(start, seed)], True, None):
+                    for output, grad in enumerate(grads):
+                        if grad is not None:
+                            self.grads[Edge(node, output)] = grad
+                    if node is drawn[-1]:
                         break
-                    self.grads[edge] = grad
         except Exception as error:
             self.stopped_at, self.error = node, error
 
@@ -60,7 +61,7 @@ def _numbers(title: str, tensor: mytorch.Tensor, is_gradient: bool) -> Box:
     heading = code_line([Span(title, _GRADIENT_INK if is_gradient else MUTED, is_gradient)], 11)
     values = read(tensor)
     if values.size > _MOST_ELEMENTS or values.ndim > 3:
-        span = f"{values.min():.2g} … {values.max():.2g}" if values.size else "–"
+        span = f"{values.min():.3g} … {values.max():.3g}" if values.size else "–"
         return column([heading, code_line([Span(span)], 12)], 0)
     subject = subject_of("", tensor + 0)  # which turns -0.0 into 0.0
     sizes = np.nan_to_num(np.abs(values.astype(float)), posinf=0)
@@ -84,7 +85,7 @@ def _results(
         parts = [] if tensor is None else [_numbers(Text("value", "값")(), tensor.detach(), False)]
         if edge in run.grads:
             parts.append(_numbers(Text("gradient", "기울기")(), run.grads[edge], True))
-        elif run.was_freed and (keeper := history.keeper_of(edge)) is not None:
+        elif run.was_freed and (keeper := history.keepers_of(node).get(output)) is not None:
             parts += [_numbers(".grad", grad, True) for grad in [keeper.grad] if grad is not None]
         heading = code_line([*title, Span("shape ", MUTED), *coloured_tuple(shape)], 12)
         yield column([heading, flow(parts, 11, width=440)], 2)

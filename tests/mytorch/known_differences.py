@@ -33,54 +33,54 @@ def is_known(code, mismatch, inputs):
 
 
 # PyTorch's own backward fails, or it refuses something that has a clear gradient.
-_PYTORCH_FAILS = """returned an invalid gradient|grad_input must be contiguous|Index to scalar\
-|Subtraction, the|INTERNAL ASSERT|detached in-place|aten::(floor_divide|remainder)|inplace version of|doesn't match the broadcast|Autograd not support dtype"""
-_BUILT_OTHERWISE = (
-    r"atleast|_mean\(|cross_entropy|movedim|\) % |logical_not_|@|slice\((-?\d|None, \d)"
+_PYTORCH_FAILS = re.compile(
+    "returned an invalid gradient|grad_input must be contiguous|Index to scalar|Subtraction, the"
+    "|INTERNAL ASSERT|detached in-place|aten::(floor_divide|remainder)|inplace version of"
+    "|doesn't match the broadcast|Autograd not support dtype"
 )
-_SAVES_OTHERWISE = r"einsum|tensordot|inner|@|repeat_interleave|_mean\(|cross_entropy|F\.pad"
-_UNDEFINED = r"topk|kthvalue|mode\(|median\(-?\d|\.data\b|(var|std)\(\(\)|logical_not_"
+# Operations that the two libraries build from different parts, which save different values.
+_BUILT_OTHERWISE = re.compile(
+    r"einsum|tensordot|inner|@|repeat_interleave|_mean\(|cross_entropy|F\.pad"
+)
+_NAMED_OTHERWISE = re.compile(r"atleast|movedim|\) % |logical_not_|slice\((-?\d|None, \d)")
+# Ties that PyTorch breaks in no fixed way, and cases in which its gradient is wrong.
+_UNDEFINED = re.compile(r"topk|kthvalue|mode\(|median\(-?\d|\.data\.|(var|std)\(\(\)|logical_not_")
+_LAYOUT_IN_PLACE = re.compile(r"(\bt|transpose|squeeze|as_strided)_\(")
+_WRITES = {"FillBackward", "CopyBackwards", "CopySlices", "AsStridedBackward"}
 
 
 def is_known_of_gradients(lines, mismatch, tensors):
-    code, kind, detail = "\n".join(lines), mismatch.kind, mismatch.detail
-    if re.search(r"(\bt|transpose|squeeze|as_strided)_\(", code) and kind in (
-        "node",
-        "gradient",
-        "outcome",
-    ):
-        if "retain_grad" in code or "inputs=" in code or kind == "node" or "CopySlices" in detail:
-            return True  # PyTorch takes a change of layout for a write to the elements
+    code, last, kind, detail = "\n".join(lines), lines[-1], mismatch.kind, mismatch.detail
     if kind == "node":
         ours, theirs = (name.rstrip("0123456789") for name in detail.split()[:2])
-        writes = {ours, theirs} <= {
-            "FillBackward",
-            "CopyBackwards",
-            "CopySlices",
-            "AsStridedBackward",
-        }
-        return bool(
-            writes or (ours == theirs and "_(" in code) or re.search(_BUILT_OTHERWISE, code)
+        in_place = {ours, theirs} <= _WRITES or (ours == theirs and "_(" in code)
+        others = (_BUILT_OTHERWISE, _NAMED_OTHERWISE, _LAYOUT_IN_PLACE)
+        return (
+            in_place or any(each.search(code) for each in others) or "requires_grad_(True" in code
         )
-    if kind in ("storage", "base", "values", "strides"):
-        losses = re.search(r"_loss|cross_entropy", lines[-1])
+    if kind in ("storage", "base", "strides", "values"):
         empty = any(not tensor.numel() for tensor in tensors)
-        return bool(losses and (kind != "values" or empty)) or (
-            kind == "strides" and "@" in lines[-1]
-        )
-    if any(t.requires_grad and not t.is_floating_point() for t in tensors):
+        loss = re.search("_loss|cross_entropy", last) and (kind != "values" or empty)
+        return bool(loss) or (kind == "strides" and "@" in last)
+    if any(tensor.requires_grad and not tensor.is_floating_point() for tensor in tensors):
         return True
+    if _LAYOUT_IN_PLACE.search(code) and re.search(
+        "retain_grad\\(|inputs=|CopySlices", code + detail
+    ):
+        return True  # PyTorch takes a change of layout for a write to the elements
     early_view = "unrecorded" in code or "requires_grad_(True" in code
     if kind == "history":
         return "logical_not_" in code or (early_view and "PyTorch's 'los" in detail)
     if kind != "outcome":
-        return bool(re.search(_UNDEFINED, code))
-    if re.search(r"set_\(|logical_not_", lines[-1]):
+        return bool(_UNDEFINED.search(code))
+    if re.search(r"set_\(|logical_not_", last):
         return True
-    if re.search(r"in ?place|second time", detail) and re.search(r"backward\(|autograd", lines[-1]):
-        return bool(re.search(_SAVES_OTHERWISE, code) or re.search(_PYTORCH_FAILS, detail))
+    if re.search("in ?place|second time", detail) and re.search(r"backward\(|autograd", last):
+        return any(each.search(code) for each in (_BUILT_OTHERWISE, _LAYOUT_IN_PLACE)) or bool(
+            _PYTORCH_FAILS.search(detail) or "logical_not_" in code
+        )
     return detail.startswith("ours success") and bool(
-        re.search(_PYTORCH_FAILS, detail)
+        _PYTORCH_FAILS.search(detail)
         or (early_view and "no_grad mode" in detail)
-        or ("'a leaf Variable" in detail and "__setitem__" in code)
+        or ("'a leaf Variable" in detail and "_(" in code)
     )

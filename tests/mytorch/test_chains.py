@@ -1,15 +1,31 @@
 import random
 
+import pytest
 from hypothesis import given, settings, strategies as st
 
 import mytorch
 from tests.mytorch import chains
+from tests.mytorch.gradient_chains import GradientChain
 
 
 @settings(max_examples=2000)
 @given(st.randoms(use_true_random=False))
 def test_random_chains_agree_with_pytorch(real_torch, rng):
     chains.run_chain(real_torch, rng)
+
+
+@settings(max_examples=1000)
+@given(st.randoms(use_true_random=False))
+def test_gradients_and_their_errors_agree_with_pytorch(real_torch, rng):
+    chains.run_chain(real_torch, rng, GradientChain)
+
+
+def test_the_comparison_notices_a_wrong_gradient(real_torch, monkeypatch):
+    monkeypatch.setattr(mytorch.exp.gradient.rules["input"], "function", lambda grad, result: grad)
+    chain = GradientChain(real_torch, random.Random(0))
+    chain.define("torch.ones(2, requires_grad=True)")
+    with pytest.raises(chains.Mismatch, match="gradient"):
+        chain.attempt("t0.exp().sum().backward()")
 
 
 def test_the_comparison_notices_a_wrong_stride(real_torch, monkeypatch):

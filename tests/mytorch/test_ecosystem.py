@@ -103,9 +103,7 @@ def test_importing_loads_nothing_heavy_and_no_answers():
     [
         lambda x: torch.zeros(2, pin_memory=True),
         lambda x: torch.add(x, x, out=x),
-        lambda x: torch.ones(2, requires_grad=True),
         lambda x: x.norm("nuc"),
-        lambda x: setattr(x, "requires_grad", True),
     ],
 )
 def test_an_unsupported_argument_is_never_ignored(call):
