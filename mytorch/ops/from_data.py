@@ -68,6 +68,16 @@ def _dtype_of_item(item: object) -> dtype:
     raise RuntimeError(f"a tensor holds numbers, not {describe(item)}")
 
 
+def _warn_if_cut(source: Tensor) -> None:
+    if source.requires_grad and mytorch.is_grad_enabled():
+        warnings.warn(
+            "tensor() copies only the numbers, so no gradient will reach the tensors that it was "
+            "given. To keep the gradient use stack() or clone(); to drop it, detach() first",
+            UserWarning,
+            stacklevel=2,
+        )
+
+
 def _number_in(item: Any, of: dtype) -> Any:
     if isinstance(item, mytorch.Tensor):
         if item._layout.numel() != 1:
@@ -76,6 +86,7 @@ def _number_in(item: Any, of: dtype) -> Any:
                 f"tensor() wants numbers, but the list holds {describe(item)}; "
                 "to join tensors, use torch.stack"
             )
+        _warn_if_cut(item)
         item = read(item)
     if isinstance(item, (np.generic, np.ndarray)):
         item = item.item()
@@ -127,6 +138,8 @@ def _convert(data: Any, options: Options, *, copy: bool) -> Tensor:
         of = chosen_dtype(options)
         return from_nested(data, None if options.get("dtype") is None else of)
     of = chosen_dtype(options, data._dtype)
+    if copy:
+        _warn_if_cut(data)
     return copy_of(data, for_copy(data._layout), of) if copy else converted(data, of)
 
 

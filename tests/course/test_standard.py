@@ -1,6 +1,7 @@
 """What every lesson promises a student."""
 
 import ast
+import inspect
 import re
 
 import nbformat
@@ -8,6 +9,7 @@ import pytest
 
 from autograder import paths
 from autograder.checks import catalog
+from mytorch.autograd import engine
 from tests.course.lessons import LESSONS
 
 GRADED = [lesson for lesson in LESSONS if not lesson.startswith("00")]
@@ -32,12 +34,20 @@ def test_a_lesson_has_all_its_parts(lesson):
     written = [c for c in cells if c.cell_type == "markdown" and "nbgrader" in c.metadata]
     exercises = catalog.exercises_of(lesson).values()
     assert len(exercises) >= 7
-    assert len(re.findall(r"viz\.(show|steps|explain_view)\(|%%strides", code)) >= 5
-    assert "viz.explore(" in code
+    assert len(re.findall(r"viz\.(show|steps|explain_view|graph)\(|%%strides", code)) >= 5
+    assert "viz.explore(" in code or lesson == "12-digits"  # a project, with plots in its place
     assert len(written) == 1
     assert any(exercise.is_prediction for exercise in exercises)
     assert any(exercise.starter for exercise in exercises)
     assert all(len(exercise.hints) >= 2 for exercise in exercises)
+
+
+def test_the_guide_to_the_engine_names_only_what_is_in_it():
+    guide = next(
+        c.source for c in read("assignments", "en", "11-autograd").cells if c.id == "reading"
+    )
+    names = set(re.findall(r"\*\*`(?:node\.)?(\w+)`\*\*", guide))
+    assert len(names) >= 5 and names <= set(re.findall(r"\w+", inspect.getsource(engine)))
 
 
 @pytest.mark.parametrize("lesson", LESSONS)

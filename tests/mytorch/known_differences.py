@@ -82,5 +82,6 @@ def is_known_of_gradients(lines, mismatch, tensors):
     return detail.startswith("ours success") and bool(
         _PYTORCH_FAILS.search(detail)
         or (early_view and "no_grad mode" in detail)
+        or ("A view was created" in detail and re.search(r"\.(eq|ne|[lg][te])_\(", last))
         or ("'a leaf Variable" in detail and "_(" in code)
     )

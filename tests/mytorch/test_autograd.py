@@ -147,6 +147,13 @@ def test_a_leaf_survives_copying_and_pickling(torch):
     assert loaded.requires_grad and loaded.is_leaf and loaded.grad is None
 
 
+def test_copying_numbers_out_of_the_graph_warns():
+    x = leaf(mytorch)
+    for data in (x, [x[0], x[1]]):
+        with pytest.warns(UserWarning, match="no gradient will reach"):
+            assert not mytorch.tensor(data).requires_grad
+
+
 REFUSALS = {
     "x += 1": r"add_ \(\+=\) would modify in place a leaf",
     "x[0] = 1": r"an assignment .* a view of a leaf",
