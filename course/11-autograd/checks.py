@@ -39,6 +39,15 @@ def _differences(f, x, up, down, distance):
     )
 
 
+def _nudged_together(f, x, h, moved):
+    """The differences if the elements `moved(i)` are nudged, and not element `i` alone."""
+
+    def at(i, amount):
+        return _FORMULAS[f]([v + amount * (k in moved(i)) for k, v in enumerate(x.tolist())])
+
+    return like(x, [(at(i, h) - at(i, -h)) / (2 * h) for i in range(len(x))])
+
+
 @checks.function(
     # Powers of two, so that an answer that nudges `x` itself can put it back exactly.
     inputs=lambda draw: (
@@ -84,6 +93,30 @@ def _differences(f, x, up, down, distance):
             ),
             gives=lambda f, x, h: torch.zeros_like(x),
         ),
+        Slip(
+            "multiplied by h",
+            Text(
+                "`/ 2 * h` divides by 2 and then multiplies by `h`. Put the whole distance in parentheses.",
+                "`/ 2 * h`는 2로 나눈 뒤 `h`를 곱합니다. 전체 거리를 괄호로 묶으세요.",
+            ),
+            gives=lambda f, x, h: _differences(f, x, h, -h, 2 / h),
+        ),
+        Slip(
+            "all nudged at once",
+            Text(
+                "That nudges every element at once. Move element `i`, and hold the others still.",
+                "모든 원소를 한꺼번에 움직였습니다. 나머지는 그대로 두고 `i`번 원소만 움직이세요.",
+            ),
+            gives=lambda f, x, h: _nudged_together(f, x, h, lambda i: range(len(x))),
+        ),
+        Slip(
+            "earlier nudges left",
+            Text(
+                "The first element is right, but its nudge is still there in the later rounds. Start each round from the original values.",
+                "첫 원소는 맞지만, 앞에서 움직인 값이 다음 반복에도 남아 있습니다. 반복할 때마다 원래 값에서 시작하세요.",
+            ),
+            gives=lambda f, x, h: _nudged_together(f, x, h, lambda i: range(i + 1)),
+        ),
     ],
 )
 def numeric_gradient(f, x, h):
@@ -117,6 +150,14 @@ def numeric_gradient(f, x, h):
                 "뷰는 원본 텐서와 스토리지를 공유합니다. 그렇다고 같은 텐서일까요, 아니면 연산의 결과일까요?",
             ),
             when=lambda a: a.got["c"] is True,
+        ),
+        Slip(
+            "unrecorded result taken for a node",
+            Text(
+                "Not every operation is recorded. In the line of `d`, had recording begun when the multiplication ran?",
+                "모든 연산이 기록되는 것은 아닙니다. `d`를 만드는 줄에서 곱셈을 할 때 기록이 이미 켜져 있었나요?",
+            ),
+            when=lambda a: a.got["d"] is False,
         ),
     ],
 )
@@ -184,6 +225,11 @@ def _descent(loss_of, w, rate, steps, cleared=True):
         values = [v - rate * g for v, g in zip(values, grad, strict=True)]
         losses.append(loss)
     return {"returned": losses, "w": like(w, values), "w.requires_grad": True}
+
+
+def _noted_late(loss_of, w, rate, steps):
+    losses = _descent(loss_of, w, rate, steps + 1)["returned"][1:]
+    return _descent(loss_of, w, rate, steps) | {"returned": losses}
 
 
 @checks.function(
@@ -263,6 +309,22 @@ def _descent(loss_of, w, rate, steps, cleared=True):
             when=lambda a: (
                 torch.is_tensor(a.got["returned"][0]) and type(a.got["returned"]) is list
             ),
+        ),
+        Slip(
+            "loss noted after the step",
+            Text(
+                "`w` is right, but each loss was measured after its step. The list starts with the loss of the original `w`.",
+                "`w`는 맞지만 손실을 갱신한 뒤에 쟀습니다. 리스트는 처음 `w`의 손실로 시작해야 합니다.",
+            ),
+            gives=_noted_late,
+        ),
+        Slip(
+            "one loss for all steps",
+            Text(
+                "Call `loss_of(w)` in every round. `retain_graph=True` is no cure here: the old loss belongs to the old `w`.",
+                "반복할 때마다 `loss_of(w)`를 호출하세요. 지난 손실은 갱신하기 전의 `w`로 계산한 것이므로 `retain_graph=True`로는 해결되지 않습니다.",
+            ),
+            when=lambda a: "a second time" in a.error,
         ),
     ],
 )
@@ -452,8 +514,8 @@ def _scores(draw):
         Slip(
             "saved tensor still written",
             Text(
-                "A saved tensor is still written to. `exp` saves its result, and a view of that result, or a write under `no_grad`, changes the same storage.",
-                "여전히 저장된 텐서에 값을 쓰고 있습니다. `exp`는 자신의 결과를 저장합니다. 그 뷰에 쓰거나 `no_grad` 안에서 써도 같은 스토리지가 바뀝니다.",
+                "A saved tensor is still written to. `exp` saves its result, so copying its input does not help. Nor does writing through a view, or under `no_grad`.",
+                "여전히 저장된 텐서에 값을 쓰고 있습니다. `exp`는 자신의 결과를 저장하므로 입력을 복사해도 소용이 없습니다. 뷰에 쓰거나 `no_grad` 안에서 써도 마찬가지입니다.",
             ),
             when=lambda a: "then modified in place" in a.error,
         ),
@@ -473,6 +535,24 @@ def _scores(draw):
             ),
             when=lambda a: (
                 a.got["scores.grad"] is None and a.got["result"].shape == a.args[0].shape
+            ),
+        ),
+        Slip(
+            "column not ruled out",
+            Text(
+                "That column's probability is not 0. If you set its score to 0, remember that `exp(0)` is 1.",
+                "그 열의 확률이 0이 아닙니다. 점수를 0으로 바꿨다면, `exp(0)`은 1이라는 점을 떠올려 보세요.",
+            ),
+            when=lambda a: a.failure == "value" and a.got["result"][0, a.args[1]].item() > 1e-3,
+        ),
+        Slip(
+            "step not recorded",
+            Text(
+                "The probabilities are right, but the gradient is not, so a step is missing from the graph. Nothing here may use `no_grad` or `detach()`.",
+                "확률은 맞지만 기울기가 틀립니다. 그래프에 기록되지 않은 계산이 있다는 뜻입니다. 여기서는 `no_grad`나 `detach()`를 쓰면 안 됩니다.",
+            ),
+            when=lambda a: (
+                a.failure == "value" and torch.allclose(a.got["result"], a.expected["result"])
             ),
         ),
     ],
@@ -510,6 +590,11 @@ def _one_share_each(a):
     return a.failure == "value" and all(got in shares for got, shares in pairs)
 
 
+def _times_own_value(a):
+    x, grad = a.args[0].tolist(), [0.0, *a.args[1].tolist(), 0.0]
+    return a.got["x.grad"].tolist() == [v * (grad[i] + grad[i + 1]) for i, v in enumerate(x)]
+
+
 def _vector_and_gradient(draw):
     n = draw.size(3, 5)
     return (
@@ -520,7 +605,7 @@ def _vector_and_gradient(draw):
 
 @checks.function(
     inputs=_vector_and_gradient,
-    examples=[(_doubles([2, 3, 5]), _doubles([1, 10])), (_doubles([0, 2]), _doubles([-3]))],
+    examples=[(_doubles([2, 3, 5]), _doubles([1, 10])), (_doubles([5, 2]), _doubles([-3]))],
     driver=_applied,
     starter="""
         class NeighbourProducts(torch.autograd.Function):
@@ -582,6 +667,22 @@ def _vector_and_gradient(draw):
                 "`ctx.saved_tensors`는 텐서가 하나뿐이어도 튜플입니다. `Cube`에서 어떻게 꺼냈는지 보세요.",
             ),
             when=lambda a: "tuple" in a.error,
+        ),
+        Slip(
+            "own factor",
+            Text(
+                "Each element's gradient was multiplied by its own value. Nudge `a` in `a * b`: how far does the product move?",
+                "기울기에 그 원소 자신의 값을 곱했습니다. `a * b`에서 `a`를 살짝 움직이면 곱은 몇 배만큼 움직이나요?",
+            ),
+            when=_times_own_value,
+        ),
+        Slip(
+            "shape of the result",
+            Text(
+                "The gradient of `x` has one element more than `grad`. `x[:-1]` and `x[1:]` read different slots, so their gradients go back to different places.",
+                "`x`의 기울기는 `grad`보다 원소가 하나 많습니다. `x[:-1]`과 `x[1:]`은 읽는 칸이 다르므로 기울기가 돌아갈 자리도 다릅니다.",
+            ),
+            when=lambda a: "but that argument has shape" in a.error,
         ),
     ],
 )
@@ -648,7 +749,11 @@ _TWO_ROWS = torch.tensor([[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]])
                 "모든 원소를 더해 버렸습니다. `sum`에 빈 차원 목록을 주면 아무것도 더하지 않는 것이 아니라 전부 더합니다.",
             ),
             when=lambda a: (
-                a.got.numel() == 1 < a.expected.numel() and a.got.item() == a.args[0].sum().item()
+                "cannot hold exactly 1 elements" in a.error
+                or (
+                    a.got.numel() == 1 < a.expected.numel()
+                    and a.got.item() == a.args[0].sum().item()
+                )
             ),
         ),
         Slip(
@@ -718,6 +823,14 @@ def _counting(n):
                 "순서가 그대로입니다. `y`의 스트라이드는 새로 계산하는 것이 아니라 `x`의 스트라이드를 순서만 바꾼 것입니다.",
             ),
             gives=lambda grad, shape, dims: grad,
+        ),
+        Slip(
+            "slot outside the storage",
+            Text(
+                "An index is out of range. If it is a slot, see that each size of `y` is paired with its own stride: `dims` reorders both alike.",
+                "인덱스가 범위를 벗어났습니다. 칸 번호라면 `y`의 크기와 스트라이드가 짝이 맞는지 확인하세요. 둘 다 `dims`의 순서를 따라야 합니다.",
+            ),
+            when=lambda a: a.error.startswith("IndexError"),
         ),
     ],
 )

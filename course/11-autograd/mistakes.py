@@ -91,8 +91,17 @@ WRONG = {
     "numeric_gradient": [
         ("value", _numeric(_NUDGE, "g[i] = (f(x + e) - f(x - e)) / h"), "divided by h"),
         ("value", _numeric(_NUDGE, "g[i] = (f(x + e) - f(x)) / h"), "one way only"),
-        ("value", _numeric(_NUDGE, "g[i] = (f(x + e) - f(x - e)) / 2 * h")),
-        ("value", _numeric("g[i] = (f(x + h) - f(x - h)) / (2 * h)")),
+        ("value", _numeric(_NUDGE, "g[i] = (f(x + e) - f(x - e)) / 2 * h"), "multiplied by h"),
+        ("value", _numeric("g[i] = (f(x + h) - f(x - h)) / (2 * h)"), "all nudged at once"),
+        (
+            "value",
+            _numeric(
+                "e[i] = h",
+                "g[i] = (f(x + e) - f(x - e)) / (2 * h)",
+                start="torch.zeros_like(x); e = g.clone()",
+            ),
+            "earlier nudges left",
+        ),
         (
             "value",
             _numeric("a = b = x; a[i] += h; b[i] -= h", "g[i] = (f(a) - f(b)) / (2 * h)"),
@@ -119,6 +128,11 @@ WRONG = {
             'predict_who_keeps_grad = {"a": True, "b": False, "c": True, "d": True}',
             "view taken for its base",
         ),
+        (
+            "value",
+            'predict_who_keeps_grad = {"a": True, "b": False, "c": False, "d": False}',
+            "unrecorded result taken for a node",
+        ),
     ],
     "predict_three_backwards": [
         ("value", "predict_three_backwards = [2.0, 4.0]", "grad is replaced"),
@@ -140,6 +154,17 @@ WRONG = {
             _descend(
                 "loss_of(w).backward()", _UPDATE, "w.grad = None", "out.append(loss_of(w).item())"
             ),
+            "loss noted after the step",
+        ),
+        (
+            "error",
+            _descend(
+                "if not out: loss = loss_of(w)",
+                "loss.backward(); out.append(loss.item())",
+                _UPDATE,
+                "w.grad = None",
+            ),
+            "one loss for all steps",
         ),
         (
             "value",
@@ -182,11 +207,17 @@ WRONG = {
         ),
         ("error", _softmax("s[:, c] = -1e9", "p = s.exp()"), "written to the leaf"),
         ("type", _softmax("p = s.exp().detach()", "p[:, c] = 0"), "cured by cutting"),
-        ("value", _softmax("p = s.clone()", "p[:, c] = 0", "p = p.exp()")),
+        ("value", _softmax("p = s.clone()", "p[:, c] = 0", "p = p.exp()"), "column not ruled out"),
+        (
+            "value",
+            _softmax("p = s.exp().clone()", "with torch.no_grad(): p[:, c] = 0"),
+            "step not recorded",
+        ),
         ("value", _softmax("p = s.softmax(1).clone()", "p[:, c] = 0", result="p")),
         (
             "value",
             _softmax("p = s.exp().clone()", "p[:, c] = 0", result="p / p.sum(1, True).detach()"),
+            "step not recorded",
         ),
     ],
     "NeighbourProducts": [
@@ -197,9 +228,13 @@ WRONG = {
             "one read of two",
         ),
         ("value", _neighbours("t[:-1] += x[1:]", "t[1:] += x[:-1]", "return t"), "grad left out"),
-        ("value", _neighbours("t[:-1] += g * x[:-1]", "t[1:] += g * x[1:]", "return t")),
+        (
+            "value",
+            _neighbours("t[:-1] += g * x[:-1]", "t[1:] += g * x[1:]", "return t"),
+            "own factor",
+        ),
         ("error", _neighbours("return t", saved="x"), "saved tensors not unpacked"),
-        ("error", _neighbours("return g * x[1:] + g * x[:-1]")),
+        ("error", _neighbours("return g * x[1:] + g * x[:-1]"), "shape of the result"),
     ],
     "unbroadcast": [
         ("value", _unbroadcast(reduce="mean"), "mean for sum"),
@@ -213,6 +248,12 @@ WRONG = {
             "shape",
             "def unbroadcast(g, shape):\n while g.ndim > len(shape): g = g.sum(0)\n"
             " return g.sum([d for d, n in enumerate(shape) if n == 1], keepdim=True)",
+            "empty list of dimensions",
+        ),
+        (
+            "error",
+            "def unbroadcast(g, shape):\n full = (1,) * (g.ndim - len(shape)) + shape\n"
+            " return g.sum([d for d, n in enumerate(full) if n != g.shape[d]]).reshape(shape)",
             "empty list of dimensions",
         ),
         ("rule", "def unbroadcast(g, shape): return g.sum_to_size(shape)"),
@@ -232,6 +273,12 @@ WRONG = {
                 ),
                 "out[slot] = grad[k]",
             ),
+            "slot outside the storage",
+        ),
+        (
+            "error",
+            _permute("contiguous_strides(shape)", "out[slot] = grad[k]"),
+            "slot outside the storage",
         ),
         (
             "rule",
