@@ -116,6 +116,7 @@ from mytorch.ops.creation import (
     zeros as zeros,
     zeros_like as zeros_like,
 )
+from mytorch.ops.distances import cdist as cdist
 from mytorch.ops.elementwise import (
     abs as abs,
     acos as acos,
@@ -207,7 +208,6 @@ from mytorch.ops.joining import (
 from mytorch.ops.linalg import (
     addmm as addmm,
     bmm as bmm,
-    cdist as cdist,
     dot as dot,
     inner as inner,
     matmul as matmul,

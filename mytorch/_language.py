@@ -8,6 +8,7 @@ from contextvars import ContextVar
 from typing import NamedTuple
 
 LANGUAGES = ("en", "ko")
+_LONGEST_BLANK = 600
 _current = "en"
 _for_now: ContextVar[str | None] = ContextVar("language", default=None)
 
@@ -42,20 +43,24 @@ class Text(NamedTuple):
     ko: str
 
     def __call__(self, **blanks: object) -> str:
-        text = self.in_language(get_language())
-        return text.format(**blanks) if blanks else text
+        return self._filled(get_language(), blanks) if blanks else self.in_language(get_language())
 
     def in_language(self, language: str) -> str:
         return self.ko if language == "ko" else self.en
 
     def fill(self, **blanks: object) -> Text:
         """Fill the blanks in both languages. A blank may itself be a `Text`."""
+        return Text(self._filled("en", blanks), self._filled("ko", blanks))
 
-        def filled(language: str) -> str:
-            values = {
-                name: value.in_language(language) if isinstance(value, Text) else value
-                for name, value in blanks.items()
-            }
-            return self.in_language(language).format(**values)
+    def _filled(self, language: str, blanks: dict[str, object]) -> str:
+        values = {
+            name: value.in_language(language) if isinstance(value, Text) else _shortened(value)
+            for name, value in blanks.items()
+        }
+        return self.in_language(language).format(**values)
 
-        return Text(filled("en"), filled("ko"))
+
+def _shortened(value: object) -> object:
+    """A blank may come from a student's file, and so be of any length."""
+    text = str(value)
+    return value if len(text) <= _LONGEST_BLANK else f"{text[:_LONGEST_BLANK]}…"

@@ -157,6 +157,8 @@ def _is_literal(node: ast.expr | None) -> bool:
         return all(map(_is_literal, (*node.keys, *node.values)))
     if isinstance(node, ast.UnaryOp):
         return _is_literal(node.operand)
+    if isinstance(node, ast.BinOp) and isinstance(node.left, (ast.List, ast.Tuple)):  # [3] * 5
+        return _is_literal(node.left) and _is_literal(node.right)
     if isinstance(node, ast.Attribute):  # torch.float32
         return ast.unparse(node.value) in ("torch", "mytorch")
     if isinstance(node, ast.Call):

@@ -23,6 +23,8 @@ Wire = Any
 
 MAX_ELEMENTS = 20_000
 ATOMS = frozenset({int, float, bool, type(None)})
+_MAX_PARTS = 10 * MAX_ELEMENTS
+_MAX_TEXT = 1000
 _MAX_DEPTH = 12
 _MAX_DIMENSIONS = 32
 _DTYPES = {each._name: each for each in _dtypes.ALL}
@@ -54,7 +56,7 @@ def encode(value: Any, *, whole_storage: bool = False, depth: int = 0) -> Wire:
             return ["strided", name, value._storage._buffer.tobytes().hex(), *layout]
         return ["tensor", name, read(value).tobytes().hex(), layout.shape]
     if isinstance(value, str) and kind is str:
-        return value[:1000]
+        return value[:_MAX_TEXT]
     if (
         isinstance(value, np.ndarray)
         and value.dtype in _dtypes.FROM_NUMPY
@@ -78,24 +80,34 @@ def encode(value: Any, *, whole_storage: bool = False, depth: int = 0) -> Wire:
     return ["opaque", f"{module}{kind.__name__}"[:100]]
 
 
+class _TooMuch(Exception):
+    """A few bytes can describe a huge value, such as many tensors with stride 0."""
+
+
 def decode(data: Wire) -> Any:
     """A fresh value each time. Data that `encode` could not have made raises ValueError."""
     try:
-        return _decode(data)
+        return _decode(data, [_MAX_PARTS])
+    except _TooMuch:
+        return Opaque("too much data")
     except (TypeError, LookupError, RuntimeError, OverflowError) as error:
         raise ValueError(f"not an encoded value: {error}") from error
 
 
-def _decode(data: Wire) -> Any:
+def _decode(data: Wire, parts_left: list[int]) -> Any:
     if not isinstance(data, list):
         if isinstance(data, dict):
             raise TypeError("a bare object")
-        return data
+        return data[:_MAX_TEXT] if isinstance(data, str) else data
+    parts_left[0] -= len(data)
+    if parts_left[0] < 0:
+        raise _TooMuch
     tag, *parts = data
     if tag in ("strided", "tensor", "array"):
         of, shape = _DTYPES[parts[0]], as_ints(parts[2])
         if _too_large(shape):
             raise TypeError("too large")
+        parts_left[0] -= prod(shape)
         buffer = np.frombuffer(bytearray.fromhex(parts[1]), of._numpy)
         if tag != "strided" and prod(shape) != buffer.size:
             raise TypeError(f"{buffer.size} elements for shape {shape}")
@@ -113,8 +125,8 @@ def _decode(data: Wire) -> Any:
     if tag == "device":
         return mytorch.device(parts[0])
     if tag == "opaque":
-        return Opaque(str(parts[0]))
-    items = [_decode(part) for part in parts]
+        return Opaque(str(parts[0])[:_MAX_TEXT])
+    items = [_decode(part, parts_left) for part in parts]
     return (
         slice(*items)
         if tag == "slice"

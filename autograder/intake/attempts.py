@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -13,6 +14,7 @@ from autograder.intake.submission import read_submission
 from autograder.times import from_timestamp
 
 _MOST_COMPARED = 50
+_MOST_STATEMENTS_COMPARED = 40_000
 
 
 def time_of(offer: Offer, zone: str | None) -> datetime | None:
@@ -28,17 +30,18 @@ def time_of(offer: Offer, zone: str | None) -> datetime | None:
 def choose(offers: Sequence[Offer], assignment: Assignment) -> Offer:
     """This lesson, from the latest attempt, not blank, a notebook before a script, the newest."""
 
+    effort = _MOST_STATEMENTS_COMPARED
+
     def rank(offer: Offer) -> tuple[object, ...]:
+        nonlocal effort
         name, origin = offer.parts[-1].lower(), origin_of(offer.parts)
         readable = attempted = False
         if ".ipynb" in name or name.endswith((".py", ".txt", ".json")) or "." not in name:
-            try:
-                attempted = (
-                    read_submission(read_document(read_bytes(offer.path)), assignment).attempted > 0
-                )
-                readable = True
-            except Unreadable:
-                pass
+            with contextlib.suppress(Unreadable):
+                document = read_document(read_bytes(offer.path))
+                effort -= document.most_statements()
+                if effort > 0:
+                    attempted, readable = read_submission(document, assignment).attempted > 0, True
         attempt = (origin and origin.time) or str(time_of(offer, None) or "")
         return (
             readable,
@@ -49,5 +52,9 @@ def choose(offers: Sequence[Offer], assignment: Assignment) -> Offer:
             offer.modified,
         )
 
-    likely_first = sorted(offers, key=lambda offer: ".ipynb" not in offer.parts[-1].lower())
+    def unlikely(offer: Offer) -> tuple[bool, bool]:
+        name = offer.parts[-1].lower()
+        return ".ipynb" not in name, assignment.lesson not in name
+
+    likely_first = sorted(offers, key=unlikely)
     return offers[0] if len(offers) == 1 else max(likely_first[:_MOST_COMPARED], key=rank)

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import contextlib
-import lzma
-import shutil
+import os
 import unicodedata
 import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -16,6 +14,7 @@ from pathlib import Path
 from autograder.errors import CourseError
 from autograder.intake.lms import origin_of
 from autograder.intake.reading import Unreadable
+from autograder.intake.zips import chunks_of, open_zip
 from mytorch._language import Text
 
 TIMESTAMP = "timestamp.txt"  # nbgrader's exchange puts one beside each hand-in
@@ -25,15 +24,6 @@ MAX_DEPTH = 3
 
 _CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "index.html", TIMESTAMP)
 _NAMES_ARE_UTF8 = 0x800
-_ZIP_ERRORS = (
-    zipfile.BadZipFile,
-    zlib.error,
-    lzma.LZMAError,
-    EOFError,
-    NotImplementedError,
-    RuntimeError,
-    ValueError,
-)
 
 
 @dataclass(frozen=True)
@@ -70,7 +60,9 @@ def _decoded(name: bytes) -> str:
 
 
 def shown(name: object) -> str:
-    return _decoded(str(name).encode("utf-8", "surrogateescape"))
+    return _decoded(
+        str(name).encode("utf-8", "surrogatepass" if os.name == "nt" else "surrogateescape")
+    )
 
 
 class _Unpacker:
@@ -81,7 +73,7 @@ class _Unpacker:
         self._bytes_left, self._files_left = MAX_UNPACKED_BYTES, MAX_FILES
 
     def _charge(self, members: list[zipfile.ZipInfo], depth: int) -> None:
-        # zipfile never reads past the size that a member declares. One student gets a twentieth.
+        # One student gets a twentieth.
         share, size = 1 if depth == 1 else 20, sum(member.file_size for member in members)
         too_much = size > min(self._bytes_left, MAX_UNPACKED_BYTES // share)
         if (
@@ -99,27 +91,17 @@ class _Unpacker:
 
     def unpack(self, archive: Offer, depth: int = 1) -> list[Offer]:
         offers = []
-        try:
-            with zipfile.ZipFile(archive.path) as opened:
-                members = [(_name_parts(m), m) for m in opened.infolist() if not m.is_dir()]
-                members = [
-                    (parts, m) for parts, m in members if parts and not any(map(_is_clutter, parts))
-                ]
-                self._charge([member for _, member in members], depth)
-                for parts, member in members:
-                    with (
-                        opened.open(member) as source,
-                        (path := next(self._paths)).open("wb") as target,
-                    ):
-                        shutil.copyfileobj(source, target)
-                    label = "/".join((archive.label, *parts))
-                    offers.append(Offer(path, (*archive.parts, *parts), label, member.date_time))
-        except _ZIP_ERRORS as error:
-            message = Text(
-                "The archive is damaged or locked: {error}",
-                "압축 파일이 손상되었거나 암호가 걸려 있습니다: {error}",
-            )
-            raise Unreadable(message(error=error)) from None
+        with archive.path.open("rb") as file, open_zip(file) as opened:
+            named = [(_name_parts(m), m) for m in opened.infolist() if not m.filename.endswith("/")]
+            members = [
+                (parts, m) for parts, m in named if parts and not any(map(_is_clutter, parts))
+            ]
+            self._charge([member for _, member in members], depth)
+            for parts, member in members:
+                with (path := next(self._paths)).open("wb") as target:
+                    target.writelines(chunks_of(opened, member))
+                label = "/".join((archive.label, *parts))
+                offers.append(Offer(path, (*archive.parts, *parts), label, member.date_time))
         return [inner for offer in offers for inner in self.opened(offer, depth + 1)]
 
     def opened(self, offer: Offer, depth: int = 2) -> list[Offer]:

@@ -13,9 +13,12 @@ from autograder.notebook_format import FORMAT_VERSION, METADATA_KEY
 from mytorch._language import Text
 
 MAX_FILE_BYTES = 100 * 2**20
+MAX_JSON_VALUES = 5_000_000
 MAX_TEXT_CHARACTERS = 1_000_000
+MAX_STATEMENTS = 10_000
 
 _NOTEBOOK_START = re.compile(r'^\{\s*"(cells|nbformat|metadata)"', re.MULTILINE)
+_MAY_START_STATEMENT = re.compile(r"\n(?![\s#])|;|\\n")
 _SCRIPT_CELL_BREAK = re.compile(r"^# ?(?:In ?\[.*\]:|%%.*)[ \t]*$", re.MULTILINE)
 
 
@@ -35,6 +38,10 @@ class Document:
     lesson: str | None = None
     language: str | None = None
     notes: list[str] = field(default_factory=list)
+
+    def most_statements(self) -> int:
+        """A quick upper bound, which says how long a proper reading would take."""
+        return sum(1 + len(_MAY_START_STATEMENT.findall(cell.source)) for cell in self.cells)
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -101,7 +108,20 @@ def _field(value: Any, *keys: str) -> Any:
     return value
 
 
+def _check_size(count: int, limit: int, what: Text) -> None:
+    if count > limit:
+        message = Text(
+            "The file has more than {n:,} {what}.", "파일의 {what} 수가 {n:,}개를 넘습니다."
+        )
+        raise Unreadable(message(n=limit, what=what))
+
+
 def _from_notebook(text: str, notes: list[str]) -> Document:
+    _check_size(
+        sum(map(text.count, ",[{")),
+        MAX_JSON_VALUES,
+        Text("values, outputs included", "값(출력 포함)"),
+    )
     try:
         notebook, end = json.JSONDecoder(strict=False).raw_decode(text)
     except (ValueError, RecursionError) as error:
@@ -138,6 +158,7 @@ def _from_notebook(text: str, notes: list[str]) -> Document:
                 "더 새로운 mytorch-course의 노트북입니다. 형식: {version}",
             )(version=version)
         )
+    _check_size(len(cells), MAX_STATEMENTS, Text("cells", "셀"))
     read = [
         Cell(
             cell.get("cell_type") == "code",
@@ -185,9 +206,8 @@ def read_document(content: bytes) -> Document:
                 "노트북이 아니라 파이썬 스크립트입니다.",
             )()
         )
-        document = Document(
-            [Cell(True, part) for part in _SCRIPT_CELL_BREAK.split(_text(text))], notes=notes
-        )
+        parts = _SCRIPT_CELL_BREAK.split(_text(text), MAX_STATEMENTS)
+        document = Document([Cell(True, part) for part in parts], notes=notes)
     # A picture pasted into a text cell can be megabytes long, and is not what the limit is for.
     document.cells = [
         cell
@@ -195,10 +215,7 @@ def read_document(content: bytes) -> Document:
         else cell._replace(source=re.sub(r"base64,[\w+/=]{200,}", "base64,", cell.source))
         for cell in document.cells
     ]
-    if sum(len(cell.source) + 1 for cell in document.cells) > MAX_TEXT_CHARACTERS:
-        raise Unreadable(
-            Text("The cells hold more than {n:,} characters.", "셀의 내용이 {n:,}자를 넘습니다.")(
-                n=MAX_TEXT_CHARACTERS
-            )
-        )
+    characters = sum(len(cell.source) + 1 for cell in document.cells)
+    _check_size(characters, MAX_TEXT_CHARACTERS, Text("characters in its cells", "셀에 든 글자"))
+    _check_size(document.most_statements(), MAX_STATEMENTS, Text("statements", "문장"))
     return document

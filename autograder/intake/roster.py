@@ -6,17 +6,22 @@ import csv
 import io
 import re
 import unicodedata
-import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from autograder.errors import CourseError
 from autograder.intake.reading import Unreadable, decode, read_bytes
+from autograder.intake.zips import chunks_of, open_zip
 from mytorch._language import Text
 
 _MAX_BYTES = 20 * 2**20
-_MAX_ROWS = 50_000
+_MAX_XML_TAGS = 1_000_000
+_MAX_SHEETS, _MAX_ROWS, _MAX_COLUMNS = 20, 50_000, 100
+_HEADER_WITHIN = 50
+
+Row = list[str]
 
 # For each field, its headers from the best to the worst, without spaces or punctuation.
 _HEADERS = {
@@ -30,7 +35,11 @@ _HEADERS = {
     "section": "section 분반",
 }
 _NOT_STUDENTS = ("pointspossible", "studenttest", "teststudent")
-_UNSAFE_IN_A_FOLDER_NAME = re.compile(r'[\\/:*?"<>|\x00-\x1f]|^\.|^.{100}')
+# On some system: Windows drops a last dot or space, and keeps some names for devices.
+_UNSAFE_IN_A_FOLDER_NAME = re.compile(
+    r'[\\/:*?"<>|\x00-\x1f\ud800-\udfff]|^\.|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)',
+    re.IGNORECASE,
+)
 
 
 @dataclass
@@ -49,11 +58,7 @@ def squeezed(text: str) -> str:
 
 
 def is_usable_id(text: str) -> bool:
-    return bool(text) and not _UNSAFE_IN_A_FOLDER_NAME.search(text)
-
-
-def _refuse(path: Path, problem: Text, **blanks: object) -> CourseError:
-    return CourseError(f"{path}: {problem(**blanks)}")
+    return not _UNSAFE_IN_A_FOLDER_NAME.search(text) and 0 < len(text.encode()) < 200
 
 
 def _cell_text(value: object, number_format: str = "") -> str:
@@ -64,40 +69,51 @@ def _cell_text(value: object, number_format: str = "") -> str:
     return re.sub(r"""^="(.*)"$|^'(\d+)$|^(\d+)\.0+$""", lambda m: m[1] or m[2] or m[3] or "", text)
 
 
-def _tables(path: Path, content: bytes) -> Iterator[list[list[str]]]:
-    """Each way to read the file as rows: a workbook's sheets, or text under each separator."""
-    if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise _refuse(
-            path,
-            Text(
-                "Save this old or locked Excel file as .xlsx or CSV.",
-                "예전 형식이거나 암호가 걸린 엑셀 파일입니다. .xlsx나 CSV로 저장하세요.",
-            ),
-        )
-    if not content.startswith(b"PK"):
-        text = decode(content, []).replace("\0", "")
-        for separator in ",\t;|":
-            rows = csv.reader(
-                io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True
-            )
-            yield [[_cell_text(cell) for cell in row] for row in rows]
-        return
+def _sheets(content: bytes) -> Iterator[Iterator[Row]]:
     import openpyxl
 
-    if (
-        sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist())
-        > 10 * _MAX_BYTES
-    ):
-        raise ValueError("it unpacks to too much")
-    for sheet in openpyxl.load_workbook(
-        io.BytesIO(content), read_only=True, data_only=True
-    ).worksheets:
+    size = tags = 0
+    with open_zip(io.BytesIO(content)) as archive:
+        for chunk in (c for member in archive.infolist() for c in chunks_of(archive, member)):
+            size, tags = size + len(chunk), tags + chunk.count(b"<")
+            if size > 5 * _MAX_BYTES or tags > _MAX_XML_TAGS:
+                message = Text(
+                    "The workbook is too large. Copy the class list alone into a new one.",
+                    "엑셀 파일이 너무 큽니다. 명단만 새 파일에 복사하세요.",
+                )
+                raise Unreadable(message())
+    workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+    for sheet in workbook.worksheets[:_MAX_SHEETS]:
         sheet.reset_dimensions()  # other programs record them wrongly
-        cells = sheet.iter_rows(max_row=_MAX_ROWS, max_col=100)
-        yield [[_cell_text(cell.value, cell.number_format or "") for cell in row] for row in cells]
+        yield (
+            [
+                "" if cell.value is None else _cell_text(cell.value, cell.number_format or "")
+                for cell in row
+            ]
+            for row in sheet.iter_rows(max_col=_MAX_COLUMNS)
+        )
 
 
-def _columns(row: list[str]) -> dict[str, list[int]]:
+def _tables(content: bytes) -> Iterator[Iterator[Row]]:
+    """Each way to read the file as rows: a workbook's sheets, or text under each separator."""
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        message = Text(
+            "Save this old or locked Excel file as .xlsx or CSV.",
+            "예전 형식이거나 암호가 걸린 엑셀 파일입니다. .xlsx나 CSV로 저장하세요.",
+        )
+        raise Unreadable(message())
+    if content.startswith(b"PK"):
+        yield from _sheets(content)
+        return
+    text = decode(content, []).replace("\0", "")
+    for separator in ",\t;|":
+        rows = csv.reader(
+            io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True
+        )
+        yield ([_cell_text(cell) for cell in row[:_MAX_COLUMNS]] for row in rows)
+
+
+def _columns(row: Row) -> dict[str, list[int]]:
     # "학번(Student ID)" is known by either half.
     spellings = [{squeezed(part) for part in (cell, *re.split(r"[()/]", cell))} for cell in row]
     columns = {
@@ -117,7 +133,7 @@ def _columns(row: list[str]) -> dict[str, list[int]]:
     return columns
 
 
-def _students(path: Path, rows: list[list[str]], header: int) -> list[Student]:
+def _students(rows: list[Row], header: int) -> list[Student]:
     columns = _columns(rows[header])
     students: dict[str, Student] = {}
     for line, row in enumerate(rows[header + 1 :], header + 2):
@@ -162,35 +178,41 @@ def _students(path: Path, rows: list[list[str]], header: int) -> list[Student]:
             )
         else:
             continue
-        raise _refuse(path, problem, line=line, id=student.id)
+        raise Unreadable(problem(line=line, id=student.id))
     return list(students.values())
+
+
+def _is_header(row: Row) -> bool:
+    columns = _columns([cell[:200] for cell in row])
+    others = (set(columns[field]) - set(columns["id"]) for field in ("name", "last", "email"))
+    return bool(columns["id"]) and any(others)
+
+
+def _read(content: bytes) -> list[Student]:
+    for table in _tables(content):
+        rows = list(islice(table, _HEADER_WITHIN))
+        header = next((number for number, row in enumerate(rows) if _is_header(row)), None)
+        if header is None:
+            continue
+        rows += islice(table, _MAX_ROWS - len(rows))
+        if any(map(any, islice(table, _HEADER_WITHIN))):
+            message = Text("The list has over {n:,} rows.", "명단이 {n:,}행을 넘습니다.")
+            raise Unreadable(message(n=_MAX_ROWS))
+        if students := _students(rows, header):
+            return students
+    message = Text(
+        "No students were found. It needs a header row with a student number "
+        "(학번, Student ID) and a name (이름, Name), and rows under it.",
+        "학생을 찾지 못했습니다. 학번과 이름(또는 성명)이 적힌 머리글 행과, 그 아래 학생 행이 있어야 합니다.",
+    )
+    raise Unreadable(message())
 
 
 def read_roster(path: Path) -> list[Student]:
     try:
-        for rows in _tables(path, read_bytes(path, _MAX_BYTES)):
-            for header, row in enumerate(rows[:50]):
-                columns = _columns(row)
-                named = any(
-                    set(columns[field]) - set(columns["id"]) for field in ("name", "last", "email")
-                )
-                if columns["id"] and named and (students := _students(path, rows, header)):
-                    return students
-    except CourseError:
-        raise
+        return _read(read_bytes(path, _MAX_BYTES))
     except Unreadable as problem:
         raise CourseError(f"{path}: {problem}") from None
     except Exception as error:  # openpyxl has no one kind of error for a damaged file
-        raise _refuse(
-            path,
-            Text("The file cannot be read: {error}", "파일을 읽을 수 없습니다: {error}"),
-            error=error,
-        ) from None
-    raise _refuse(
-        path,
-        Text(
-            "No students were found. It needs a header row with a student number "
-            "(학번, Student ID) and a name (이름, Name), and rows under it.",
-            "학생을 찾지 못했습니다. 학번과 이름(또는 성명)이 적힌 머리글 행과, 그 아래 학생 행이 있어야 합니다.",
-        ),
-    )
+        message = Text("The file cannot be read: {error}", "파일을 읽을 수 없습니다: {error}")
+        raise CourseError(f"{path}: {message(error=error)}") from None

@@ -11,6 +11,11 @@ PROVIDED = frozenset({"torch", "mytorch", "np", "viz"})
 """What the runner defines, whatever became of the set-up cell."""
 
 
+def _calls_of(function: str) -> str:
+    """A made-up name, which every statement that may call the function affects."""
+    return f"{function}()"
+
+
 class Dependencies:
     def __init__(self, statements: Sequence[Statement]) -> None:
         self._statements = statements
@@ -22,13 +27,16 @@ class Dependencies:
         }
         self._affecting: dict[str, list[int]] = defaultdict(list)
         for number, statement in enumerate(statements):
-            altered: set[str] = set()
+            affected = set(statement.binds)
             if not statement.is_definition:
-                altered |= statement.alters
-                for called in statement.uses & functions.keys():
-                    altered |= functions[called].alters
-            for name in statement.binds | (altered - constants):
+                affected |= statement.alters - constants
+                affected.update(_calls_of(name) for name in statement.uses if name in functions)
+            for name in affected:
                 self._affecting[name].append(number)
+        self._altered_by: dict[str, set[str]] = defaultdict(set)
+        for name, function in functions.items():
+            for altered in function.alters - constants:
+                self._altered_by[altered].add(_calls_of(name))
 
     def of(self, names: Iterable[str]) -> list[int]:
         """The statements that bind or may change these names, and all that those need in turn."""
@@ -36,8 +44,11 @@ class Dependencies:
         waiting = ["*", *names]
         seen = set(waiting)
         for name in waiting:
+            further = set(self._altered_by.get(name, ()))
             for number in self._affecting.get(name, ()):
-                needed.add(number)
-                waiting += self._statements[number].uses - seen
-                seen |= self._statements[number].uses
+                if number not in needed:
+                    needed.add(number)
+                    further |= self._statements[number].uses
+            waiting += further - seen
+            seen |= further
         return sorted(needed)

@@ -56,18 +56,32 @@ def _split(cell: str) -> Iterator[Statement]:
     except _PARSE_ERRORS:
         cell = _LINE_MAGIC.sub(r"\1pass", _TIMED_LINE.sub(r"\1", cell))
     pieces = _STARTS_STATEMENT.split(cell)
-    start = 0
+    start, effort = 0, _Effort(4 * len(cell) + 20_000)
     while start < len(pieces):
-        found, start = _next_statements(pieces, start)
+        found, start = _next_statements(pieces, start, effort)
         yield from found
 
 
-def _next_statements(pieces: list[str], start: int) -> tuple[list[Statement], int]:
+class _Effort:
+    """How much text may still be parsed again, so that many open brackets cannot take minutes."""
+
+    def __init__(self, characters: int) -> None:
+        self._left = characters
+
+    def allows(self, code: str) -> bool:
+        self._left -= len(code) + 200
+        return self._left > 0
+
+
+def _next_statements(pieces: list[str], start: int, effort: _Effort) -> tuple[list[Statement], int]:
     """A string or a bracket can hold unindented lines, so a statement may need several pieces."""
     problem = ""
     for end in range(start + 1, min(start + _MOST_PIECES_JOINED, len(pieces)) + 1):
+        code = "\n".join(pieces[start:end])
+        if problem and not effort.allows(code):
+            break
         try:
-            return _parsed("\n".join(pieces[start:end])), end
+            return _parsed(code), end
         except _PARSE_ERRORS as error:
             line = (getattr(error, "text", None) or "").strip()[:120]
             problem = problem or f"{getattr(error, 'msg', type(error).__name__)}: {line}".strip(
@@ -88,7 +102,8 @@ def _parsed(code: str) -> list[Statement]:
     for at, node in enumerate(nodes):
         if (body := _exported_magic(node)) is not None:
             found += _split(body)
-        elif isinstance(node, ast.Import):  # one missing module must not take the others with it
+        elif isinstance(node, ast.Import) and len(node.names) <= _MOST_PIECES_JOINED:
+            # One missing module must not take the others with it.
             found += [_analysed(f"import {ast.unparse(alias)}", node) for alias in node.names]
         else:
             first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))

@@ -65,6 +65,7 @@ def _statements(document: Document, assignment: Assignment, notes: list[str]) ->
         for name in _answers(s, assignment)
     }
     statements: list[Statement] = []
+    keys = {cell.key for cell in document.cells}
     for cell, code in cells:
         answers = {name for statement in code for name in _answers(statement, assignment)}
         if cell.is_code:
@@ -80,7 +81,7 @@ def _statements(document: Document, assignment: Assignment, notes: list[str]) ->
                 name=name
             )
             for name in sorted(answers)
-            if cell.is_code and cell.key != name and any(c.key == name for c in document.cells)
+            if cell.is_code and cell.key != name and name in keys
         ]
     return statements
 

@@ -99,7 +99,7 @@ def _claimed(result: Tensor, input: Tensor) -> Array:
     slopes = np.zeros((*input.shape, *result.shape))
     for at in np.ndindex(*result.shape) if result.requires_grad else ():
         seed = result.new_zeros(result.shape)
-        seed[at] = 1
+        seed[at] = -2  # with 1, a rule that forgot to multiply by grad would pass
         (row,) = grad(result, input, seed, retain_graph=True, materialize_grads=True)
-        slopes[(..., *at)] = read(row)
+        slopes[(..., *at)] = read(row) / -2
     return slopes

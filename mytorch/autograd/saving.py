@@ -47,7 +47,7 @@ def name_write(tensor: Tensor, name: str) -> None:
 def spelt(name: str) -> str:
     """An in-place operation as the user may have written it."""
     if name == "__setitem__":
-        return "an assignment (x[...] = ...)"
+        return "an assignment to [...]"
     return f"{name} ({_OPERATORS[name]})" if name in _OPERATORS else name
 
 

@@ -198,13 +198,3 @@ def inner(input: Tensor, other: Tensor) -> Tensor:
     if left[-1] != right[-1]:
         raise RuntimeError(f"the last sizes of {left} and {right} differ")
     return tensordot(input, other, ([-1], [-1]))
-
-
-@operation
-def cdist(x1: Tensor, x2: Tensor, p: float = 2.0) -> Tensor:
-    """The distance between each row of `x1` and each row of `x2`."""
-    left, right = x1._layout.shape, x2._layout.shape
-    if min(len(left), len(right)) < 2 or left[-1] != right[-1] or p < 0:
-        raise RuntimeError(f"cdist needs rows of one length and p >= 0: {left}, {right}, p={p}")
-    require_same_dtype("cdist", x1, x2)
-    return (x1.unsqueeze(-2) - x2.unsqueeze(-3)).norm(p, dim=-1)

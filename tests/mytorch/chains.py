@@ -205,7 +205,7 @@ class Chain:
                 return True
         casts = re.search(r"\.to\(|type_as|long\(|dtype=|copy_|__setitem__|assign", code)
         return bool(casts) and any(
-            t.is_floating_point() and not (t.abs() < 60).all() for t in self.inputs
+            t.is_floating_point() and not (t.detach().abs() < 60).all() for t in self.inputs
         )
 
     def compare(self, ours, theirs, undefined):

@@ -285,4 +285,6 @@ def test_gradcheck_finds_a_wrong_element_and_restores_its_input():
     with pytest.raises(GradcheckError, match=r"input 0\[2\]: autograd gives 3, but .* give 2"):
         gradcheck(wrong.apply, (x,))
     assert not gradcheck(lambda x: x.detach() * 2, x, raise_exception=False)
+    forgetful = function(mytorch, lambda ctx, x: x * 2, lambda ctx, g: g.new_tensor([2]))
+    assert not gradcheck(forgetful.apply, leaf(mytorch, 1), raise_exception=False)
     assert x.tolist() == [1, 2, 3] and x.grad is None

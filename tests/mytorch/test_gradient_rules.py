@@ -74,6 +74,7 @@ SMOOTH = [
     # Products and losses
     "x @ y.t(), x @ v, v @ x.t(), v @ v, z.mT @ v, v @ z, x @ z, z.mT @ x.t(), z[0].bmm(z[1].mT)",
     "s.addmm(x, y.t(), beta=2, alpha=3), v.outer(v), x.inner(y), torch.cdist(x, y)",
+    "torch.cdist(z.view(-1, 1)[:26], v[:, None]), torch.cdist(x, y, 1)",
     "torch.einsum('ij,abjk->aki', x, z), torch.tensordot(x, z, ([1], [2]))",
     *each(
         "mean sum none",

@@ -1,0 +1,51 @@
+"""Distances between the rows of two matrices."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import mytorch
+from mytorch._core import require_same_dtype
+from mytorch._operation import operation
+from mytorch.autograd.rules import gradient
+
+if TYPE_CHECKING:
+    from mytorch._tensor import Tensor
+
+_FEW_ROWS = 25  # up to here PyTorch, too, subtracts
+_DIFFERENCES_AT_ONCE = 1 << 22
+
+
+def _pull(grad: Tensor, own: Tensor, others: Tensor, distances: Tensor) -> Tensor:
+    """Each row is pulled straight away from each of the others; a twin has no direction."""
+    weights = (grad / distances).masked_fill(distances == 0, 0)
+    return weights.sum(-1, True) * own - weights @ others
+
+
+@gradient(
+    "EuclideanDistBackward0",
+    x1=lambda grad, x1, x2, result: _pull(grad, x1, x2, result),
+    x2=lambda grad, x1, x2, result: _pull(grad.mT, x2, x1, result.mT),
+)
+def _by_product(x1: Tensor, x2: Tensor) -> Tensor:
+    """``|a - b|² = |a|² + |b|² - 2 a·b``, in float64 because the terms nearly cancel."""
+    a, b = x1.double(), x2.double()
+    squares = (a @ b.mT).mul_(-2).add_(a.square().sum(-1, True))
+    return squares.add_(b.square().sum(-1).unsqueeze(-2)).relu().sqrt().to(x1._dtype)
+
+
+@operation
+def cdist(x1: Tensor, x2: Tensor, p: float = 2.0) -> Tensor:
+    """The distance between each row of `x1` and each row of `x2`.
+
+    >>> torch.cdist(torch.zeros(1, 2), torch.tensor([[3.0, 4.0], [0.0, 1.0]]))
+    tensor([[5., 1.]])
+    """
+    left, right = x1._layout.shape, x2._layout.shape
+    if min(len(left), len(right)) < 2 or left[-1] != right[-1] or p < 0:
+        raise RuntimeError(f"cdist needs rows of one length and p >= 0: {left}, {right}, p={p}")
+    require_same_dtype("cdist", x1, x2)
+    if p == 2 and max(left[-2], right[-2]) > _FEW_ROWS and x1._dtype.is_floating_point:
+        return _by_product(x1, x2)
+    strips = x1.split(max(_DIFFERENCES_AT_ONCE // max(x2.numel(), 1), 1), -2)
+    return mytorch.cat([(rows.unsqueeze(-2) - x2.unsqueeze(-3)).norm(p, -1) for rows in strips], -2)

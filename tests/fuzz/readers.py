@@ -1,0 +1,179 @@
+"""Each reader of what users bring, with a way to make its input. All must end in a result or a refusal."""
+
+import contextlib
+import io
+import json
+import tempfile
+import zipfile
+from functools import cache
+from pathlib import Path
+
+import openpyxl
+
+from autograder.assignment import source_of
+from autograder.checks.verdicts import not_attempted
+from autograder.demo import filled_in
+from autograder.errors import CourseError
+from autograder.intake.attempts import choose
+from autograder.intake.discovery import Offer, find_offers
+from autograder.intake.matching import Matcher, typed_identity
+from autograder.intake.reading import Unreadable
+from autograder.intake.roster import Student, is_usable_id, read_roster
+from autograder.reports.explanations import explain
+from autograder.reports.graded_notebook import graded_notebook
+from autograder.runner import limits
+from autograder.runner.supervisor import Outcome
+from tests.fuzz import mutations
+from tests.handins import LESSON, Bench, as_bytes
+
+ROWS = [
+    ["명단"],
+    ["학번", "성명", "Email"],
+    *([f"0209900{n}", f"예시{n}", f"s{n}@example.org"] for n in range(4)),
+]
+ROSTER = {row[0]: Student(*row) for row in ROWS[2:]}
+
+
+@cache
+def honest():
+    """A right hand-in, and what the runner said of it."""
+    with contextlib.closing(Bench()) as bench:
+        submission = bench.read(filled_in(LESSON))
+        return bench, submission, bench.examiner.run(bench.runner, submission)
+
+
+@cache
+def notebook():
+    return filled_in(LESSON, "ko")
+
+
+@cache
+def script():
+    cells = notebook()["cells"]
+    parts = (
+        source_of(c) if c["cell_type"] == "code" else "# " + source_of(c).replace("\n", "\n# ")
+        for c in cells
+    )
+    return "\n\n# In[ ]:\n".join(parts).encode()
+
+
+@cache
+def workbook():
+    book = openpyxl.Workbook()
+    for row in ROWS:
+        book.active.append(row)
+    book.save(buffer := io.BytesIO())
+    archive = zipfile.ZipFile(buffer)
+    return {
+        name: archive.read(name)
+        for name in archive.namelist()
+        if "docProps" not in name and "theme" not in name
+    }
+
+
+@contextlib.contextmanager
+def saved(content, name):
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, name)).write_bytes(content)
+        yield path
+
+
+def make_notebook(rng, room):
+    if rng.random() < 0.3:
+        return mutations.bytes_of(json.dumps(notebook(), indent=1).encode(), rng, room)
+    return json.dumps(mutations.json_of(notebook(), rng, room)).encode()
+
+
+def read_handin(content):
+    bench = honest()[0]
+    with saved(content, "a.ipynb") as path:
+        typed_identity(Offer(path, (path.name,), ""))
+    submission = bench.read(content)
+    verdicts = {name: not_attempted(name) for name in bench.assignment.exercises}
+    assert json.loads(graded_notebook(bench.assignment, submission, verdicts))["cells"]
+    assert (
+        submission.needs.keys() == verdicts.keys()
+        and " ".join(submission.notes).encode() is not None
+    )
+
+
+def make_archive(rng, room):
+    small = as_bytes(
+        {"cells": [c for c in notebook()["cells"] if c["id"] in ("course-student", "shuffle_cols")]}
+    )
+    own = mutations.zipped({"work/a.ipynb": small, "work/b.py": b"x = 1"}, rng)
+    members = {
+        "예시0_11_50001_a.ipynb": small,
+        "예시1_LATE_12_50002_a.zip": own,
+        "예시2_13_assignsubmission_file/a.zip": own,
+        "Lab_02099003_attempt_2027-03-01-10-00-00_a.ipynb": small,
+    }
+    return mutations.zip_of(members, rng, room)
+
+
+def read_archive(content):
+    with saved(content, "download.zip") as path, tempfile.TemporaryDirectory() as scratch:
+        offers = list(find_offers([path], Path(scratch)))
+        assert all(offer.path.parent == Path(scratch) for offer in offers)
+        for roster in (ROSTER, {}):
+            handins, _ = Matcher(roster, {}).match(offers)
+            for student, handin in handins.items():
+                Path(scratch, "class", student).mkdir(parents=True, exist_ok=True)
+                assert choose(handin.offers, honest()[0].assignment) in offers
+
+
+def make_roster(rng, room):
+    if rng.random() < 0.5:
+        return mutations.zip_of(workbook(), rng, room)
+    text = (
+        "\r\n".join(rng.choice(",\t;").join(row) for row in ROWS)
+        if rng.random() < 0.1
+        else "\n".join(map(",".join, ROWS))
+    )
+    return mutations.bytes_of(
+        text.encode(rng.choice(["utf-8", "utf-8", "cp949", "utf-16"])), rng, room
+    )
+
+
+def read_class_list(content):
+    with saved(content, "roster") as path:
+        students = read_roster(path)
+        assert students and all(is_usable_id(student.id) for student in students)
+        Path(path.parent, students[0].id + ".json").touch()
+        json.dumps([vars(student) for student in students], ensure_ascii=False).encode()
+
+
+def make_reply(rng, room):
+    replies = honest()[2].replies
+    step = rng.choice(
+        [step for step in replies if isinstance(step, str)]
+        + [max(s for s in replies if isinstance(s, int))]
+    )
+    room = min(room, limits.REPLY_BYTES // 4)
+    if rng.random() < 0.2:
+        return json.dumps(step).encode() + b"\n" + mutations.bytes_of(replies[step], rng, room)
+    return f"{json.dumps(step)}\n{json.dumps(mutations.json_of(json.loads(replies[step]), rng, room))}".encode()
+
+
+def read_reply(content):
+    """A student's code can write anything here. It may cost that exercise, and nothing else."""
+    bench, submission, outcome = honest()
+    step, _, reply = content.partition(b"\n")
+    step = json.loads(step)
+    spoilt = {step: reply} | ({} if isinstance(step, str) else {"histogram": b'{"missing":true}'})
+    verdicts = bench.examiner.verdicts(submission, Outcome(outcome.replies | spoilt))
+    assert all(verdict.passed for name, verdict in verdicts.items() if name not in spoilt)
+    written = explain(submission, verdicts) + graded_notebook(
+        bench.assignment, submission, verdicts
+    )
+    assert len(written) < 2_000_000
+
+
+READERS = {
+    "notebook": (make_notebook, read_handin, Unreadable),
+    "script": (lambda rng, room: mutations.bytes_of(script(), rng, room), read_handin, Unreadable),
+    "archive": (make_archive, read_archive, CourseError),
+    "roster": (make_roster, read_class_list, CourseError),
+    "reply": (make_reply, read_reply, ()),
+}
+"""By name: how to make an input, how to read it, and the error that counts as a clear refusal."""
