@@ -111,6 +111,18 @@ def _tiled(images, columns, by_column=False):
             gives=lambda images, columns: images.reshape(-1, columns * images.shape[2]),
         ),
         Slip(
+            "tiles interleaved",
+            Text(
+                "Neighbouring tiles are shuffled together, pixel by pixel. A row of one tile must end before the next tile begins.",
+                "이웃한 타일의 픽셀이 하나씩 번갈아 섞였습니다. 한 타일의 행이 끝난 뒤에 다음 타일이 시작되어야 합니다.",
+            ),
+            gives=lambda images, columns: (
+                images.unflatten(0, (-1, columns))
+                .permute(0, 2, 3, 1)
+                .reshape(-1, columns * images.shape[2])
+            ),
+        ),
+        Slip(
             "tiles go down",
             Text(
                 "The tiles are whole, but they go down first. When you split `N`, the part that changes fastest comes last.",
@@ -170,12 +182,16 @@ def _neighbourhood(draw):
     return known, _labels(draw, count, classes), queries, draw.randint(1, count), classes
 
 
-def _voted(known, labels, queries, k, classes, farthest=False, later=False, larger=False):
+def _voted(
+    known, labels, queries, k, classes, farthest=False, later=False, larger=False, once=False
+):
     points, names, answers = known.tolist(), labels.tolist(), []
     for query in queries.tolist():
         gaps = [sum((p - q) ** 2 for p, q in zip(point, query, strict=True)) for point in points]
         indices = range(len(points))[:: -1 if later else 1]
         voters = [names[i] for i in sorted(indices, key=gaps.__getitem__, reverse=farthest)[:k]]
+        if once:
+            voters = list(set(voters))
         answers.append(max(range(classes)[:: -1 if larger else 1], key=voters.count))
     return torch.tensor(answers)
 
@@ -233,6 +249,22 @@ _CORNERS = torch.tensor([[3.0, 0.0], [2.0, 2.0]]), torch.tensor([0, 1])
             gives=partial(_voted, later=True),
         ),
         Slip(
+            "repeated votes lost",
+            Text(
+                "Each label got at most one vote: with index tensors, `+= 1` counts a repeat once. Compare the labels with the classes, and sum.",
+                "레이블마다 많아야 한 표만 받았습니다. 인덱스 텐서에 `+= 1`을 하면 겹치는 것을 한 번만 셉니다. 레이블을 클래스와 비교한 뒤 더하세요.",
+            ),
+            gives=partial(_voted, once=True),
+        ),
+        Slip(
+            "one answer for each known point",
+            Text(
+                "There is an answer for each known point, not for each query. The table of distances needs a row for each query.",
+                "쿼리가 아니라 `known`의 점마다 답이 나왔습니다. 거리 표는 쿼리마다 한 행이어야 합니다.",
+            ),
+            when=lambda a: a.failure == "shape" and a.got.shape == (len(a.args[0]),),
+        ),
+        Slip(
             "only the nearest",
             Text(
                 "Only the nearest point had a say. All `k` neighbours must vote.",
@@ -260,6 +292,11 @@ def _without_rows(x, start, stop):
     return like(x, rows[:start] + rows[stop:]), like(x, rows[start:stop])
 
 
+def _early_fold(x, folds, i):
+    size, extra = divmod(len(x), folds)
+    return _without_rows(x, i * size, (i + 1) * size + (i < extra))
+
+
 @checks.function(
     inputs=_rows_and_fold,
     examples=[
@@ -278,6 +315,14 @@ def _without_rows(x, start, stop):
         ),
     ],
     slips=[
+        Slip(
+            "starts too early",
+            Text(
+                "The fold has the right length, but starts too early. The extra rows of the folds before it push it along.",
+                "폴드의 길이는 맞지만 너무 일찍 시작합니다. 앞쪽 폴드에 더 들어간 행만큼 시작 위치가 밀려야 합니다.",
+            ),
+            gives=_early_fold,
+        ),
         Slip(
             "remainder ignored",
             Text(
@@ -377,6 +422,17 @@ _NINE = torch.arange(1, 10).view(1, 3, 3)
     ],
     slips=[
         Slip(
+            "slices do not fit",
+            Text(
+                "A slice came out the wrong size. `:-0` is empty, and a negative bound counts from the end. Try your slices with a shift of 0, a negative one, and the largest.",
+                "슬라이스의 크기가 맞지 않습니다. `:-0`은 빈 슬라이스이고 음수는 끝에서부터 셉니다. 옮기는 양이 0일 때, 음수일 때, 가장 클 때를 각각 따져 보세요.",
+            ),
+            when=lambda a: (
+                "cannot expand" in a.error
+                or (a.failure == "shape" and a.got.ndim == 3 and a.got.numel() < a.expected.numel())
+            ),
+        ),
+        Slip(
             "wrapped round",
             Text(
                 "Pixels that left on one side came back on the other. Those places must be 0.",
@@ -430,12 +486,36 @@ def shift_images(images, down, right):
             when=lambda a: a.got["loss"] == 0,
         ),
         Slip(
+            "probability as the loss",
+            Text(
+                "The loss is not a probability. Put the true class's probability `p` into `-log(p)`.",
+                "손실은 확률이 아닙니다. 정답 클래스의 확률 `p`를 `-log(p)`에 넣으세요.",
+            ),
+            when=lambda a: a.got["loss"] in (0.1, 0.9),
+        ),
+        Slip(
+            "negative loss",
+            Text(
+                "`log(p)` is negative, and the cost has a minus sign in front of it.",
+                "`log(p)`는 음수이고, 손실은 그 앞에 마이너스를 붙인 값입니다.",
+            ),
+            when=lambda a: a.got["loss"] == -2.3,
+        ),
+        Slip(
             "not the natural log",
             Text(
                 "The cost is `-log(p)`, with the natural logarithm, `np.log`.",
                 "손실은 `-log(p)`이고, 여기에서 `log`는 자연로그인 `np.log`입니다.",
             ),
-            when=lambda a: a.got["loss"] in (0.1, 0.9, 1, 3.3, -2.3),
+            when=lambda a: a.got["loss"] in (1, 3.3),
+        ),
+        Slip(
+            "loss keeps a dimension",
+            Text(
+                "The loss is the mean over the whole batch. How many dimensions does `mean()` leave?",
+                "손실은 배치 전체의 평균입니다. `mean()`을 하면 차원이 몇 개 남나요?",
+            ),
+            when=lambda a: a.got["loss.shape"] in ((1,), (32,)),
         ),
         Slip(
             "gradient for each image",
@@ -496,6 +576,22 @@ def _scores_and_labels(draw):
             when=lambda a: a.failure == "value" and not math.isfinite(a.got.item()),
         ),
         Slip(
+            "half shifted",
+            Text(
+                "The maximum was subtracted in only one of the formula's two terms. Use the shifted scores in both.",
+                "공식의 두 항 중 한쪽에서만 최댓값을 뺐습니다. 두 항 모두에 최댓값을 뺀 점수를 쓰세요.",
+            ),
+            gives=lambda scores, labels: mean_cross_entropy(scores, labels) - scores.amax(1).mean(),
+        ),
+        Slip(
+            "whole columns picked",
+            Text(
+                "`[:, labels]` takes every label's column from every row. Pair each row number with its own label.",
+                "`[:, labels]`는 모든 행에서 모든 레이블의 열을 가져옵니다. 행 번호와 그 행의 레이블을 짝지어 인덱싱하세요.",
+            ),
+            gives=lambda scores, labels: (scores.logsumexp(1, True) - scores[:, labels]).mean(),
+        ),
+        Slip(
             "summed",
             Text(
                 "That is the sum of the costs. The loss is their mean.",
@@ -544,14 +640,16 @@ def _step_twice(answer, W, b, x, y, lr, decay):
     return {"losses": losses, "W": W.detach(), "b": b.detach()}
 
 
-def _two_steps(W, b, x, y, lr, decay, bias_decays=False, leaks=False):
-    losses, gradient = [], 0
+def _two_steps(W, b, x, y, lr, decay, bias_decays=False, leaks="", decay_without_lr=False):
+    losses, W_grad, b_grad = [], 0, 0
     for _ in range(2):
         scores = x @ W + b
         losses.append(mean_cross_entropy(scores, y).item())
-        gradient = _score_gradient(scores, y) + leaks * gradient
-        W = W - lr * (x.T @ gradient + decay * W)
-        b = b - lr * (gradient.sum(dim=0) + bias_decays * decay * b)
+        gradient = _score_gradient(scores, y)
+        W_grad = x.T @ gradient + ("W" in leaks) * W_grad
+        b_grad = gradient.sum(dim=0) + ("b" in leaks) * b_grad
+        W = W - lr * W_grad - (1 if decay_without_lr else lr) * decay * W
+        b = b - lr * (b_grad + bias_decays * decay * b)
     return {"losses": losses, "W": W, "b": b}
 
 
@@ -605,7 +703,31 @@ def _two_steps(W, b, x, y, lr, decay, bias_decays=False, leaks=False):
                 "The second step used the sum of both steps' gradients. Clear them in each step.",
                 "두 번째 스텝에서 두 스텝의 기울기를 합한 값을 썼습니다. 스텝마다 기울기를 지우세요.",
             ),
-            gives=partial(_two_steps, leaks=True),
+            gives=partial(_two_steps, leaks="Wb"),
+        ),
+        Slip(
+            "bias gradient leaks",
+            Text(
+                "`W` is right, but `b` is not. It has a gradient of its own to clear.",
+                "`W`는 맞지만 `b`가 다릅니다. `b`의 기울기도 지워야 합니다.",
+            ),
+            gives=partial(_two_steps, leaks="b"),
+        ),
+        Slip(
+            "decay without lr",
+            Text(
+                "`lr` multiplies the decay as well as the gradient. Look at the parentheses.",
+                "`lr`은 기울기뿐 아니라 감쇠 항에도 곱해야 합니다. 괄호를 확인하세요.",
+            ),
+            gives=partial(_two_steps, decay_without_lr=True),
+        ),
+        Slip(
+            "no gradient to clear",
+            Text(
+                "A `.grad` is None. That is so before the first `backward`, and after `W = W - ...`, which makes a new tensor. Move in place, then clear.",
+                "`.grad`가 None입니다. 첫 `backward` 전이거나, `W = W - ...`로 새 텐서를 만든 뒤에 그렇게 됩니다. 제자리에서 갱신한 다음에 기울기를 지우세요.",
+            ),
+            when=lambda a: "'NoneType' object has no attribute 'zero_'" in a.error,
         ),
         Slip(
             "bias decayed",

@@ -11,8 +11,8 @@ def _votes(*answers):
     return f"predict_neighbour_votes = {parts}"
 
 
-def _first_loss(loss=2.3, bias=(10,)):
-    shapes = {"scores.shape": (32, 10), "loss.shape": (), "W.grad.shape": (64, 10)}
+def _first_loss(loss=2.3, bias=(10,), shape=()):
+    shapes = {"scores.shape": (32, 10), "loss.shape": shape, "W.grad.shape": (64, 10)}
     return f"predict_first_loss = {shapes | {'loss': loss, 'b.grad.shape': bias}}"
 
 
@@ -67,6 +67,11 @@ WRONG = {
             _MONTAGE + "x.view(c, -1, h, w).permute(1, 2, 0, 3).reshape(-1, c * w)",
             "tiles go down",
         ),
+        (
+            "value",
+            _MONTAGE + "x.view(-1, c, h, w).permute(0, 2, 3, 1).reshape(-1, c * w)",
+            "tiles interleaved",
+        ),
         ("error", _MONTAGE + "x.view(-1, c, h, w).permute(0, 2, 1, 3).view(-1, c * w)"),
         ("rule", _MONTAGE + "torch.cat(x.view(-1, c, h, w).unbind(1), 2).reshape(-1, c * w)"),
     ],
@@ -84,6 +89,18 @@ WRONG = {
         ),
         ("value", _knn(answer="y[d.argmin(1)]"), "only the nearest"),
         ("value", _knn(distances="(q[:, None] - x).abs().sum(2)")),
+        (
+            "value",
+            _knn(
+                votes="torch.zeros(len(q), c); votes[torch.arange(len(q))[:, None], y[near]] += 1"
+            ),
+            "repeated votes lost",
+        ),
+        (
+            "shape",
+            _knn(distances="torch.cdist(x, q)", votes="torch.eye(c)[y[near % len(y)]].sum(1)"),
+            "one answer for each known point",
+        ),
         ("error", _knn(votes="torch.eye(10)[y[near]].sum(1)")),
         ("rule", _knn(nearest="d.topk(k, largest=False).indices")),
     ],
@@ -98,6 +115,12 @@ WRONG = {
             "value",
             _FOLD + "p = x.tensor_split(folds)\n return p[i], torch.cat(p[:i] + p[i + 1:])",
             "pair swapped",
+        ),
+        (
+            "value",
+            _FOLD + "n = len(x) // folds\n stop = i * n + n + (i < len(x) % folds)\n"
+            " return torch.cat([x[:i * n], x[stop:]]), x[i * n:stop]",
+            "starts too early",
         ),
         ("shape", _FOLD + "p = x.chunk(folds)\n return torch.cat(p[:i] + p[i + 1:]), p[i]"),
         ("value", _FOLD + "p = x.tensor_split(folds)\n return torch.cat(p[i + 1:] + p[:i]), p[i]"),
@@ -124,6 +147,17 @@ WRONG = {
     "shift_images": [
         ("value", _SHIFT + "return x.roll((d, r), (1, 2))", "wrapped round"),
         ("value", _SHIFT + "return torch.nn.functional.pad(x, (-r, r, -d, d))", "opposite way"),
+        (
+            "error",
+            _SHIFT + "y = torch.zeros_like(x)\n y[:, d:, r:] = x[:, :-d, :-r]\n return y",
+            "slices do not fit",
+        ),
+        (
+            "shape",
+            _SHIFT + "n, h, w = x.shape\n y = torch.nn.functional.pad(x, (1, 1, 1, 1))\n"
+            " return y[:, 1 - d:1 - d + h, 1 - r:1 - r + w]",
+            "slices do not fit",
+        ),
         ("dtype", _SHIFT + "return torch.nn.functional.pad(x.float(), (r, -r, d, -d))"),
         (
             "aliasing",
@@ -133,6 +167,9 @@ WRONG = {
     "predict_first_loss": [
         ("value", _first_loss(loss=0.0), "zero weights, zero loss"),
         ("value", _first_loss(loss=1.0), "not the natural log"),
+        ("value", _first_loss(loss=0.1), "probability as the loss"),
+        ("value", _first_loss(loss=-2.3), "negative loss"),
+        ("value", _first_loss(shape=(1,)), "loss keeps a dimension"),
         ("value", _first_loss(bias=(32, 10)), "gradient for each image"),
     ],
     "mean_cross_entropy": [
@@ -144,6 +181,12 @@ WRONG = {
             "not finite",
         ),
         ("value", _ENTROPY + "return -(s.softmax(1)[rows, y] + 1e-9).log().mean()"),
+        (
+            "value",
+            _ENTROPY + "return ((s - s.amax(1, True)).exp().sum(1).log() - s[rows, y]).mean()",
+            "half shifted",
+        ),
+        ("value", _COSTS.replace("s[rows, y]", "s[:, y]") + "costs.mean()", "whole columns picked"),
         ("value", _COSTS + "costs.sum()", "summed"),
         ("value", _COSTS + "-costs.mean()", "sign lost"),
         ("type", _COSTS + "costs.mean().item()"),
@@ -158,7 +201,14 @@ WRONG = {
             "name rebound",
         ),
         ("value", _step(after="pass"), "gradients leak"),
-        ("value", _step(after="W.grad.zero_()")),
+        ("value", _step(after="W.grad.zero_()"), "bias gradient leaks"),
+        ("value", _step(move="W -= lr * W.grad + decay * W; b -= lr * b.grad"), "decay without lr"),
+        ("error", _step(before="W.grad.zero_()"), "no gradient to clear"),
+        (
+            "error",
+            _step(move="W = W - lr * (W.grad + decay * W)", after="W.grad.zero_()"),
+            "no gradient to clear",
+        ),
         (
             "value",
             _step(move="W -= lr * (W.grad + decay * W); b -= lr * (b.grad + decay * b)"),
