@@ -65,7 +65,7 @@ def _nudged_together(f, x, h, moved):
         ),
         Text(
             "Each round needs two tensors that differ from `x` in element `i` only. Make them afresh each time, so that no earlier nudge is left in them.",
-            "반복할 때마다 `x`와 `i`번 원소만 다른 텐서가 두 개 필요합니다. 앞에서 움직인 값이 남지 않도록 매번 새로 만드세요.",
+            "반복할 때마다 `x`에서 `i`번 원소만 바꾼 텐서가 두 개 필요합니다. 앞에서 움직인 값이 남지 않도록 매번 새로 만드세요.",
         ),
     ],
     slips=[
@@ -256,7 +256,7 @@ def _noted_late(loss_of, w, rate, steps):
             "gradient not cleared",
             Text(
                 "The first step is right, but later ones still carry the earlier gradients. Clear `w.grad` in every round.",
-                "첫 단계는 맞지만 그다음부터는 앞의 기울기가 섞여 있습니다. 반복할 때마다 `w.grad`를 지우세요.",
+                "첫 스텝은 맞지만 그다음부터는 앞의 기울기가 섞여 있습니다. 반복할 때마다 `w.grad`를 지우세요.",
             ),
             gives=lambda *args: _descent(*args, cleared=False),
         ),
@@ -280,7 +280,7 @@ def _noted_late(loss_of, w, rate, steps):
             "leaf replaced",
             Text(
                 "The loss has no graph. `w = w - ...` makes a new tensor and leaves the leaf behind; `-=` keeps it. And the loss must be computed outside `no_grad`.",
-                "손실에 그래프가 없습니다. `w = w - ...`는 원래의 리프를 두고 새 텐서를 만드니 `-=`를 쓰세요. 손실은 `no_grad` 밖에서 계산해야 합니다.",
+                "손실에 그래프가 없습니다. `w = w - ...`는 원래 리프는 그대로 둔 채 새 텐서를 만드니 `-=`를 쓰세요. 손실은 `no_grad` 밖에서 계산해야 합니다.",
             ),
             when=lambda a: "does not require grad" in a.error,
         ),
@@ -314,7 +314,7 @@ def _noted_late(loss_of, w, rate, steps):
             "loss noted after the step",
             Text(
                 "`w` is right, but each loss was measured after its step. The list starts with the loss of the original `w`.",
-                "`w`는 맞지만 손실을 갱신한 뒤에 쟀습니다. 리스트는 처음 `w`의 손실로 시작해야 합니다.",
+                "`w`는 맞지만, `w`를 갱신한 뒤의 손실을 담았습니다. 리스트는 처음 `w`의 손실로 시작해야 합니다.",
             ),
             gives=_noted_late,
         ),
@@ -507,7 +507,7 @@ def _scores(draw):
         ),
         Text(
             "The saved tensor must stay as it is. Write into another storage that keeps the history, or get the zeros with no write at all.",
-            "저장된 텐서는 그대로 두어야 합니다. 기록은 이어지면서 스토리지만 다른 텐서에 쓰거나, 값을 쓰지 않고 0을 만드는 방법을 찾아보세요.",
+            "저장된 텐서는 그대로 두어야 합니다. 기록은 이어지되 스토리지는 따로 있는 텐서에 값을 쓰거나, 덮어쓰지 않고 0을 만드는 방법을 찾아보세요.",
         ),
     ],
     slips=[
@@ -645,7 +645,7 @@ def _vector_and_gradient(draw):
             "one read of two",
             Text(
                 "Every element but the first and the last is read twice, once on each side of `*`. It needs the sum of both gradients.",
-                "양 끝을 뺀 원소는 `*`의 왼쪽과 오른쪽에서 한 번씩, 두 번 읽습니다. 두 기울기를 모두 더해야 합니다.",
+                "양 끝이 아닌 원소는 `*`의 왼쪽과 오른쪽에서 한 번씩, 두 번 읽습니다. 두 기울기를 모두 더해야 합니다.",
             ),
             when=_one_share_each,
         ),
@@ -653,7 +653,7 @@ def _vector_and_gradient(draw):
             "grad left out",
             Text(
                 "That would be right if `grad` were all ones. By the chain rule, each derivative is multiplied by the gradient that arrives.",
-                "`grad`가 모두 1일 때만 맞는 답입니다. 연쇄 법칙에 따라 미분계수에 도착한 기울기를 곱해야 합니다.",
+                "`grad`가 모두 1일 때만 맞는 답입니다. 연쇄 법칙에 따라 도착한 기울기와 미분계수를 곱해야 합니다.",
             ),
             when=lambda a: (
                 a.got["x.grad"].tolist()
@@ -760,7 +760,7 @@ _TWO_ROWS = torch.tensor([[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]])
             "stretched dimension left",
             Text(
                 "A dimension whose size in `shape` is 1 was stretched too, and needs its own sum.",
-                "`shape`에서 크기가 1인 차원도 늘어난 차원이므로 더해 주어야 합니다.",
+                "`shape`에서 크기가 1인 차원도 브로드캐스팅으로 늘어난 것이므로 그 차원을 따라 합산해야 합니다.",
             ),
             when=lambda a: (
                 a.failure == "shape"
@@ -828,7 +828,7 @@ def _counting(n):
             "slot outside the storage",
             Text(
                 "An index is out of range. If it is a slot, see that each size of `y` is paired with its own stride: `dims` reorders both alike.",
-                "인덱스가 범위를 벗어났습니다. 칸 번호라면 `y`의 크기와 스트라이드가 짝이 맞는지 확인하세요. 둘 다 `dims`의 순서를 따라야 합니다.",
+                "인덱스가 범위를 벗어났습니다. 칸 번호가 벗어난 것이라면 `y`의 크기와 스트라이드가 짝이 맞는지 확인하세요. 둘 다 `dims`의 순서를 따라야 합니다.",
             ),
             when=lambda a: a.error.startswith("IndexError"),
         ),
@@ -887,7 +887,7 @@ def _gathered(grad, index, rows, combine):
             "one list for all rows",
             Text(
                 "All the rows are equal. `[row] * n` repeats one list, much like a stride of 0. Make a new list for each row.",
-                "모든 행이 같습니다. `[row] * n`은 스트라이드 0처럼 리스트 하나를 여러 번 가리킵니다. 행마다 리스트를 새로 만드세요.",
+                "모든 행이 같습니다. `[row] * n`은 스트라이드가 0일 때처럼 리스트 하나를 여러 번 가리킵니다. 행마다 리스트를 새로 만드세요.",
             ),
             gives=lambda grad, index, rows: [list(map(sum, zip(*grad, strict=True)))] * rows,
         ),

@@ -38,7 +38,7 @@ def _labels(draw, count, classes):
             "ordered index as a slice",
             Text(
                 "`batch` has the same values as a slice would. Does indexing look at the numbers in an index tensor before it decides to share?",
-                "`batch`의 값은 슬라이스로 고른 것과 같습니다. 그런데 인덱싱이 인덱스 텐서의 값을 보고 공유 여부를 정할까요?",
+                "`batch`의 값은 슬라이스로 고른 것과 같습니다. 그런데 인덱스 텐서에 든 값에 따라 뷰가 되기도 하고 복사본이 되기도 할까요?",
             ),
             when=lambda a: a.got["batch"] == "view",
         ),
@@ -140,7 +140,7 @@ def make_montage(images, columns):
     hints=[
         Text(
             "Write the five labels in order, nearest first. The diagram above has the same distances.",
-            "레이블 다섯 개를 가까운 순서대로 적어 보세요. 앞의 그림에 나온 것과 같은 거리입니다.",
+            "레이블 다섯 개를 가까운 순서대로 적어 보세요. 거리는 앞의 그림에 나온 것과 같습니다.",
         ),
         Text(
             "For each `k`, count the first `k` labels. If the count is level, which rule applies?",
@@ -160,7 +160,7 @@ def make_montage(images, columns):
             "label breaks the distance tie",
             Text(
                 "With one neighbour there is one vote. The tie is between two distances: which rule is that?",
-                "이웃이 하나이면 표도 하나입니다. 동점인 것은 두 거리입니다. 어느 규칙을 따라야 하나요?",
+                "이웃이 하나이면 표도 하나입니다. 여기서는 표 수가 아니라 두 점의 거리가 같습니다. 어느 규칙을 따라야 하나요?",
             ),
             when=lambda a: a.got["k = 1"] == 3,
         ),
@@ -363,7 +363,7 @@ def _truth_and_guesses(draw):
     hints=[
         Text(
             "This is lesson 06's histogram, with one bin for each cell of the matrix.",
-            "06번 수업의 히스토그램과 같은 문제입니다. 행렬의 칸마다 개수를 세면 됩니다.",
+            "06번 수업의 히스토그램과 같은 문제입니다. 행렬의 원소마다 개수를 세면 됩니다.",
         ),
         Text(
             "In a contiguous `(classes, classes)` matrix, which slot holds `[t, g]`? Count in a flat tensor, and view it afterwards.",
@@ -413,7 +413,7 @@ _NINE = torch.arange(1, 10).view(1, 3, 3)
     hints=[
         Text(
             "One way: lay the images in a frame of zeros that is wide enough for any shift, and slice a window out of it.",
-            "한 가지 방법은 얼마를 옮겨도 될 만큼 넓은 0 테두리 안에 이미지를 놓고, 거기에서 슬라이싱으로 잘라 내는 것입니다.",
+            "한 가지 방법은 얼마를 옮겨도 될 만큼 넉넉하게 0으로 두른 테두리 안에 이미지를 놓고, 거기에서 슬라이싱으로 잘라 내는 것입니다.",
         ),
         Text(
             "For the picture to move down, the window must start higher. With a frame, no slice needs a negative bound.",
@@ -563,7 +563,7 @@ def _scores_and_labels(draw):
         ),
         Text(
             "Use the right side of the formula, on the shifted scores. Two index tensors pick one score from each row.",
-            "값을 뺀 점수에 공식의 오른쪽 식을 적용하세요. 인덱스 텐서 두 개를 쓰면 행마다 점수를 하나씩 고를 수 있습니다.",
+            "그 수를 뺀 점수에 공식의 우변을 적용하세요. 인덱스 텐서 두 개를 쓰면 행마다 점수를 하나씩 고를 수 있습니다.",
         ),
     ],
     slips=[
@@ -667,7 +667,7 @@ def _two_steps(W, b, x, y, lr, decay, bias_decays=False, leaks="", decay_without
         ),
         Text(
             "The caller keeps its own names for `W` and `b`. Which kind of assignment changes the tensor, and not just your name for it?",
-            "호출한 쪽은 원래의 `W`와 `b`를 그대로 들고 있습니다. 이름이 가리키는 대상이 아니라 텐서 자체를 바꾸려면 어떻게 대입해야 하나요?",
+            "호출한 쪽은 원래의 `W`와 `b`를 그대로 들고 있습니다. 이름을 새 텐서에 옮겨 붙이지 않고 원래 텐서의 값을 바꾸려면 어떻게 대입해야 하나요?",
         ),
     ],
     slips=[
