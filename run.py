@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Run mytorch-course from this checkout, installing it into .venv the first time.
+"""Run mytorch-course from this checkout or handout, installing it into .venv the first time.
 
 python3 run.py lab      open the lessons
 python3 run.py demo     grade a made-up class
@@ -13,35 +13,61 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from typing import NoReturn
 
 ROOT = Path(__file__).resolve().parent
+IS_CHECKOUT = (ROOT / "pyproject.toml").exists()
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 EXTRAS = ["notebook", "instructor", "dev"]  # each includes those before it
 STUDENTS = ("lab", "check", "doctor", "--help", "-h", "--version")
 
 
+def stop(english: str, korean: str) -> NoReturn:
+    sys.exit(f"{english}\n{korean}")
+
+
 def install(extra: str) -> None:
-    """Does nothing if this extra is there, and neither the checkout's place nor its needs changed."""
-    state = hashlib.sha256(os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    """Does nothing if this extra is there, and neither the folder's place nor its needs changed."""
+    kit = max(ROOT.glob("mytorch_course-*.whl"), default=None)
+    if IS_CHECKOUT:
+        needs, wanted = ROOT / "pyproject.toml", ["--editable", f".[{extra}]"]
+    elif kit:
+        needs, wanted, extra = kit, [f"{kit.name}[notebook]"], "notebook"
+    else:
+        stop(
+            "The course is not beside run.py. Unpack the whole zip first.",
+            "run.py 옆에 강좌 파일이 없습니다. 먼저 zip 전체의 압축을 푸세요.",
+        )
+    state = hashlib.sha256(os.fsencode(ROOT) + needs.read_bytes()).hexdigest()
     stamp = VENV / "installed.txt"
     recorded = stamp.read_text() if stamp.exists() and PYTHON.exists() else ""
     if recorded in [f"{each} {state}" for each in EXTRAS[EXTRAS.index(extra) :]]:
         return
-    print(f"Installing into {VENV}. This takes a minute or two, once.", file=sys.stderr)
-    if not recorded and subprocess.call(
-        [sys.executable, "-m", "venv", str(VENV)], stdout=sys.stderr
-    ):
-        sys.exit("Could not make .venv. On Debian or Ubuntu: sudo apt install python3-venv")
-    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--editable", f".[{extra}]"]
-    if subprocess.call(pip, cwd=ROOT, stdout=sys.stderr):
-        sys.exit("pip could not install the course. Check the connection, and run this again.")
+    print(f"Installing into {VENV}. This takes a few minutes, once.", file=sys.stderr)
+    print("설치하는 중입니다. 처음 한 번만 몇 분 걸립니다.", file=sys.stderr, flush=True)
+    if not recorded and subprocess.call([sys.executable, "-m", "venv", VENV], stdout=sys.stderr):
+        stop(
+            "Could not make .venv. On Debian or Ubuntu: sudo apt install python3-venv",
+            ".venv를 만들지 못했습니다. Debian이나 Ubuntu라면 위 명령으로 설치하세요.",
+        )
+    pip = [str(PYTHON), "-m", "pip", "--quiet", "--disable-pip-version-check"]
+    if recorded and not IS_CHECKOUT:  # a newer kit has the same version, so pip would keep the old
+        subprocess.call([*pip, "uninstall", "--yes", "mytorch-course"], stdout=sys.stderr)
+    if subprocess.call([*pip, "install", *wanted], cwd=ROOT, stdout=sys.stderr):
+        stop(
+            "pip could not install the course. Check the connection, and run this again.",
+            "설치하지 못했습니다. 인터넷 연결을 확인하고 다시 실행하세요.",
+        )
     stamp.write_text(f"{extra} {state}")
 
 
 def main() -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - this script is how an old Python finds out
-        sys.exit(f"This needs Python 3.11 or later, not {sys.version.split()[0]}.")
+        stop(
+            f"This needs Python 3.11 or later, not {sys.version.split()[0]}.",
+            "Python 3.11 이상이 필요합니다.",
+        )
     arguments = sys.argv[1:]
     if not arguments:
         print(__doc__)

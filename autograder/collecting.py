@@ -108,6 +108,8 @@ def assign(classroom: Classroom, file: str, student: str) -> str:
 
 def _withdraw(classroom: Classroom, student: str, key: str) -> None:
     """Take back from a student the work that was assigned to them by mistake."""
+    from autograder.gradebook import open_gradebook  # slow to import, and seldom needed here
+
     for lesson in classroom.lessons():
         result = Result.load(classroom.result(student, lesson))
         if result and result.assigned == key:
@@ -121,6 +123,8 @@ def _withdraw(classroom: Classroom, student: str, key: str) -> None:
                     classroom.retire(path)
             with contextlib.suppress(OSError):
                 folder.rmdir()
+            with open_gradebook(classroom.gradebook) as book:
+                book.forget(lesson, student)
 
 
 def take_in(classroom: Classroom, assignment: Assignment, handin: Handin, result: Result) -> bytes:

@@ -10,9 +10,8 @@ from typing import Any
 from autograder import paths
 from autograder.assignment import source_of
 from autograder.checks import catalog
-from autograder.distribution.kit import zipped
 from autograder.errors import CourseError
-from autograder.files import write_whole
+from autograder.files import write_whole, zipped
 from mytorch._language import Text
 
 LESSON = "06-indexing"

@@ -63,6 +63,8 @@ class Marked(NamedTuple):
     score: float | None
     """None while it waits for the marker."""
     comment: str
+    is_stale: bool = False
+    """Whether it was marked by hand before the student handed in again."""
 
 
 class Gradebook:
@@ -123,13 +125,21 @@ class Gradebook:
         }
         marks: dict[str, dict[str, Marked]] = {}
         grade = api.Grade
-        for student, cell, auto, manual, extra in rows(
-            grade, grade.auto_score, grade.manual_score, grade.extra_credit
-        ):
+        columns = grade.auto_score, grade.manual_score, grade.extra_credit, grade.needs_manual_grade
+        for student, cell, auto, manual, extra, flagged in rows(grade, *columns):
             name, score = cell.removeprefix("check_"), auto if manual is None else manual
             total = None if score is None else score + (extra or 0)
-            marks.setdefault(student, {})[name] = Marked(total, comments.get((student, name)) or "")
+            comment, is_stale = comments.get((student, name)) or "", flagged and manual is not None
+            marks.setdefault(student, {})[name] = Marked(total, comment, is_stale)
         return marks
+
+    def forget(self, lesson: str, student: str) -> None:
+        """Drop the scores of a hand-in that was not this student's, unless it was marked by hand."""
+        with contextlib.suppress(api.MissingEntry):
+            notebook = self._book.find_submission_notebook(lesson, lesson, student)
+            marked = any(g.manual_score is not None or g.extra_credit for g in notebook.grades)
+            if not marked and not any(comment.manual_comment for comment in notebook.comments):
+                self._book.remove_submission(lesson, student)
 
     def _register(self, lesson: str, source_notebook: bytes, changed: bool) -> None:
         """Tell nbgrader a lesson's cells. Unlike its own way, this can add one after hand-in."""

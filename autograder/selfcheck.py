@@ -11,14 +11,13 @@ from autograder.checks import display
 from autograder.checks.verdicts import Verdict
 from autograder.errors import CourseError
 from autograder.examiner import Examiner
-from autograder.intake.discovery import files_in
+from autograder.intake.discovery import files_in, require_existing
 from autograder.intake.reading import Unreadable, read_bytes, read_document
 from autograder.intake.submission import Submission, lesson_of, read_submission
 from autograder.runner.supervisor import RunnerBroken
 from autograder.workspace import EARLIER, INDEX, SHEET
 from mytorch._language import Text, get_language, speaking
 
-_TOTAL = Text("{done} of {all} exercises passed", "{all}문제 중 {done}문제 통과")
 _WRITTEN = {
     None: Text("not found in this file", "이 파일에서 찾지 못했습니다"),
     "": Text("not written yet", "아직 쓰지 않았습니다"),
@@ -54,10 +53,7 @@ def _details(submission: Submission, verdicts: list[Verdict]) -> Iterator[str]:
 
 def check_path(path: Path) -> bool:
     """Print how a notebook stands or, for a folder, a line for each. True if all is passed."""
-    if not path.exists():
-        raise CourseError(
-            Text("There is nothing at {path}.", "파일이나 폴더가 없습니다: {path}")(path=path)
-        )
+    require_existing(path)
     files = [path]
     if path.is_dir():
         files = [
@@ -90,5 +86,5 @@ def check_path(path: Path) -> bool:
             else:
                 print("\n".join(_details(submission, verdicts)))
     if total:
-        print("\n" + _TOTAL.in_language(language).format(done=done, all=total))
+        print("\n" + display.TOTAL.in_language(language).format(done=done, all=total))
     return done == total and not unreadable

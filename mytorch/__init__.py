@@ -9,9 +9,9 @@ Start reading at _layout.py. This file is only an index.
 
 import contextlib as _contextlib
 import sys as _sys
+import typing as _typing
 from importlib import import_module as _import_module
 from math import e as e, inf as inf, nan as nan, pi as pi
-from typing import TYPE_CHECKING, Any
 
 from mytorch import (
     autograd as autograd,
@@ -62,17 +62,12 @@ from mytorch.autograd.mode import (
 from mytorch.ops.arithmetic import (
     add as add,
     atan2 as atan2,
-    clamp as clamp,
-    clamp_max as clamp_max,
-    clamp_min as clamp_min,
     div as div,
     floor_divide as floor_divide,
     fmod as fmod,
     hypot as hypot,
     lerp as lerp,
     logaddexp as logaddexp,
-    maximum as maximum,
-    minimum as minimum,
     mul as mul,
     pow as pow,
     remainder as remainder,
@@ -99,6 +94,13 @@ from mytorch.ops.axes import (
     transpose as transpose,
     unsqueeze as unsqueeze,
 )
+from mytorch.ops.clamping import (
+    clamp as clamp,
+    clamp_max as clamp_max,
+    clamp_min as clamp_min,
+    maximum as maximum,
+    minimum as minimum,
+)
 from mytorch.ops.contraction import einsum as einsum
 from mytorch.ops.conversion import clone as clone
 from mytorch.ops.creation import (
@@ -116,7 +118,7 @@ from mytorch.ops.creation import (
     zeros as zeros,
     zeros_like as zeros_like,
 )
-from mytorch.ops.distances import cdist as cdist
+from mytorch.ops.distances import cdist as cdist, norm as norm
 from mytorch.ops.elementwise import (
     abs as abs,
     acos as acos,
@@ -191,7 +193,6 @@ from mytorch.ops.gathering import (
     take as take,
     take_along_dim as take_along_dim,
 )
-from mytorch.ops.indexing import index_put as index_put, index_put_ as index_put_
 from mytorch.ops.inspection import (
     is_floating_point as is_floating_point,
     is_tensor as is_tensor,
@@ -250,6 +251,7 @@ from mytorch.ops.masking import (
     masked_select as masked_select,
     nonzero as nonzero,
 )
+from mytorch.ops.picking import index_put as index_put, index_put_ as index_put_
 from mytorch.ops.rearranging import (
     diag as diag,
     diag_embed as diag_embed,
@@ -272,14 +274,9 @@ from mytorch.ops.reductions import (
     mean as mean,
     nanmean as nanmean,
     nansum as nansum,
-    norm as norm,
     prod as prod,
-    std as std,
-    std_mean as std_mean,
     sum as sum,
     trace as trace,
-    var as var,
-    var_mean as var_mean,
 )
 from mytorch.ops.reshaping import (
     flatten as flatten,
@@ -318,6 +315,7 @@ from mytorch.ops.splitting import (
     unbind as unbind,
     vsplit as vsplit,
 )
+from mytorch.ops.variance import std as std, std_mean as std_mean, var as var, var_mean as var_mean
 from mytorch.ops.writing import fill_ as fill_
 from mytorch.random import (
     Generator as Generator,
@@ -383,12 +381,12 @@ with _contextlib.suppress(ImportError):
     _import_module("mytorch.einops_backend")
 
 
-def load_ipython_extension(shell: Any) -> None:
+def load_ipython_extension(shell: _typing.Any) -> None:
     """``%load_ext mytorch`` adds the ``%%strides`` cell magic."""
     _import_module("mytorch.viz.magic").register(shell)
 
 
-def _load_on_demand(name: str) -> Any:
+def _load_on_demand(name: str) -> _typing.Any:
     if name == "viz":
         return _import_module("mytorch.viz")
     if name not in CLASSIC_EXERCISES:
@@ -401,7 +399,7 @@ def _load_on_demand(name: str) -> Any:
         ) from None
 
 
-if TYPE_CHECKING:
+if _typing.TYPE_CHECKING:
     from mytorch.reference.answers import (
         make_one_hot as make_one_hot,
         reshape_practice as reshape_practice,

@@ -19,8 +19,10 @@ from mytorch.autograd.saving import Writes
 from mytorch.ops import (
     arithmetic,
     axes,
+    clamping,
     conversion,
     creation,
+    distances,
     elementwise,
     extremes,
     from_data,
@@ -31,12 +33,14 @@ from mytorch.ops import (
     logic,
     masking,
     operators,
+    picking,
     rearranging,
     reductions,
     reshaping,
     scans,
     sorting,
     splitting,
+    variance,
     writing,
 )
 from mytorch.ops.operators import forward, reflected
@@ -265,8 +269,8 @@ class Tensor(LeftOutMethods):
     hsplit = splitting.hsplit
     dsplit = splitting.dsplit
 
-    index_put_ = indexing.index_put_
-    index_put = indexing.index_put
+    index_put_ = picking.index_put_
+    index_put = picking.index_put
 
     gather = gathering.gather
     scatter = gathering.scatter
@@ -331,13 +335,13 @@ class Tensor(LeftOutMethods):
     fmod_ = in_place(fmod)
     pow = arithmetic.pow
     pow_ = in_place(pow)
-    maximum = arithmetic.maximum
-    minimum = arithmetic.minimum
-    clamp = clip = arithmetic.clamp
+    maximum = clamping.maximum
+    minimum = clamping.minimum
+    clamp = clip = clamping.clamp
     clamp_ = clip_ = in_place(clamp)
-    clamp_min = arithmetic.clamp_min
+    clamp_min = clamping.clamp_min
     clamp_min_ = in_place(clamp_min)
-    clamp_max = arithmetic.clamp_max
+    clamp_max = clamping.clamp_max
     clamp_max_ = in_place(clamp_max)
     atan2 = arctan2 = arithmetic.atan2
     atan2_ = arctan2_ = in_place(atan2)
@@ -469,13 +473,13 @@ class Tensor(LeftOutMethods):
     mean = reductions.mean
     nanmean = reductions.nanmean
     prod = reductions.prod
-    var = reductions.var
-    std = reductions.std
+    var = variance.var
+    std = variance.std
     all = reductions.all
     any = reductions.any
     count_nonzero = reductions.count_nonzero
     logsumexp = reductions.logsumexp
-    norm = reductions.norm
+    norm = distances.norm
     trace = reductions.trace
 
     amin = extremes.amin

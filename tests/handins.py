@@ -1,6 +1,7 @@
 """Helpers for tests that hand notebooks in."""
 
 import contextlib
+import csv
 import json
 import sqlite3
 import subprocess
@@ -11,13 +12,14 @@ from autograder.examiner import Examiner
 from autograder.intake.reading import read_document
 from autograder.intake.submission import read_submission
 
+NASTY = "<img src=x onerror=\"document.title='hacked'\">"
 LESSON = "06-indexing"
 COMMAND = [sys.executable, "-m", "autograder"]
 
 
 def run(*arguments, **options):
     command = [*COMMAND, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+    return subprocess.run(command, capture_output=True, **{"encoding": "utf-8"} | options)
 
 
 def grade(*arguments, lesson=LESSON, **options):
@@ -86,3 +88,28 @@ class Bench:
 
     def failures(self, notebook):
         return {name: v.failure for name, v in self.verdicts(notebook).items() if v.failure}
+
+
+def ok(*arguments, **options):
+    done = run(*arguments, **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def mark(classroom, *students):
+    owned = """notebook_id in (select n.id from submitted_notebook n join submitted_assignment s
+        on s.id = n.assignment_id where s.student_id = ?)"""
+    with contextlib.closing(sqlite3.connect(classroom / "gradebook.db")) as db, db:
+        for student in students:
+            db.execute(
+                f"update grade set manual_score = 2 where auto_score is null and {owned}", [student]
+            )
+            written = "cell_id in (select id from base_cell where name like 'explain%')"
+            db.execute(
+                f"update comment set manual_comment = ? where {written} and {owned}",
+                [f"좋아요 {NASTY}", student],
+            )
+
+
+def rows(path):
+    return list(csv.reader(path.read_text(encoding="utf-8-sig").splitlines()))

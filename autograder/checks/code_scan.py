@@ -162,7 +162,8 @@ def _is_literal(node: ast.expr | None) -> bool:
     if isinstance(node, ast.Attribute):  # torch.float32
         return ast.unparse(node.value) in ("torch", "mytorch")
     if isinstance(node, ast.Call):
-        return ast.unparse(node.func) in ("torch.Size", "float") and all(
-            map(_is_literal, node.args)
+        given = [*node.args, *(keyword.value for keyword in node.keywords)]
+        return ast.unparse(node.func) in ("torch.Size", "float", "dict") and all(
+            map(_is_literal, given)
         )
     return isinstance(node, ast.Constant)

@@ -17,6 +17,7 @@ from mytorch._language import Text
 _INPUT = Text("Smallest failing input", "틀린 입력 중 가장 작은 것")
 _OUTPUTS = {"expected": Text("Expected", "기대한 결과"), "got": Text("Yours", "내 결과")}
 _COLOURS = {"passed": "#2e8b57", "blank": "#8a8a8a", "failed": "#d55e00"}
+TOTAL = Text("{done} of {all} exercises passed", "{all}문제 중 {done}문제 통과")
 MARKS = {"passed": "✓", "blank": "○", "failed": "✗"}
 
 

@@ -114,9 +114,7 @@ def progress() -> None:
     """Check every exercise of the lesson again, and show a table of where you stand."""
     namespace = sys._getframe(1).f_globals
     verdicts = [_verdict(exercise, namespace) for exercise in _exercises.values()]
-    total = Text("{done} of {all} exercises passed", "{all}문제 중 {done}문제 통과")(
-        done=sum(verdict.passed for verdict in verdicts), all=len(verdicts)
-    )
+    total = display.TOTAL(done=sum(verdict.passed for verdict in verdicts), all=len(verdicts))
     rows = [
         (display.MARKS[display.state_of(v)], v.name, display.headline(v).partition("\n")[0])
         for v in verdicts

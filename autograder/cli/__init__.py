@@ -8,8 +8,10 @@ from collections.abc import Sequence
 from importlib import import_module
 
 import mytorch
+from autograder.cli import console
 from autograder.cli.arguments import parser
 from autograder.errors import CourseError
+from autograder.installation import needs, pip
 from autograder.workspace import system_language
 from mytorch._language import Text
 
@@ -27,16 +29,18 @@ _EXTRAS = {"jupyterlab": "notebook", "distributed": "cluster"} | dict.fromkeys(
     ),
     "instructor",
 )
-INSTALL = Text(
-    '{package} is missing. In the course\'s folder, run: pip install ".[{extra}]"',
-    '{package} 패키지가 없습니다. 강좌 폴더에서 실행하세요: pip install ".[{extra}]"',
-)
 
 
-def _why_missing(module: str | None) -> str | None:
+def _why_missing(module: str) -> str | None:
     if module in _EXTRAS:
-        return INSTALL(package=module, extra=_EXTRAS[module])
-    if module in ("autograder.cli.teaching", "autograder.cli.marking"):
+        message = Text(
+            "{package} is missing. Run: {command}",
+            "{package} 패키지가 없습니다. 실행하세요: {command}",
+        )
+        lacking = [need for need in needs(_EXTRAS[module]) if not need.is_met()]
+        command = pip("install", *lacking) if lacking else pip("install", module)
+        return message(package=module, command=command)
+    if module.startswith("autograder.cli."):
         return Text(
             "The student's kit has only lab, check and doctor.",
             "학생용 키트에는 lab, check, doctor만 있습니다.",
@@ -45,10 +49,7 @@ def _why_missing(module: str | None) -> str | None:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a console that lacks Hangul must not stop us
-            unset = stream.encoding.lower() in ("ascii", "ansi_x3.4-1968")
-            stream.reconfigure(encoding="utf-8" if unset else None, errors="backslashreplace")
+    console.prepare()
     # jsonschema would spend two seconds on this optional grammar of URLs, which no notebook needs.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     mytorch.set_language(system_language())
@@ -61,7 +62,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except CourseError as error:
         problem = str(error)
     except ModuleNotFoundError as error:
-        if not (problem := _why_missing(error.name) or ""):
+        if not (problem := _why_missing(error.name or "") or ""):
             raise
     except BrokenPipeError:  # as in: mytorch-course check | head
         sys.stdout = io.StringIO()

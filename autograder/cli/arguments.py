@@ -74,11 +74,6 @@ def _for_students(commands: _Commands) -> None:
     )
     lab.add_argument("folder", nargs="?", type=Path, default=Path("my-lessons"), metavar="DIR")
     lab.add_argument(
-        "--lang",
-        choices=LANGUAGES,
-        help=_t("default: the system's language", "기본값: 시스템 언어"),
-    )
-    lab.add_argument(
         "--reset",
         metavar="LESSON",
         help=_t(
@@ -100,12 +95,18 @@ def _for_students(commands: _Commands) -> None:
         metavar="PATH",
         help=_t("default: my-lessons, or else here", "기본값: my-lessons, 없으면 현재 폴더"),
     )
-    commands.add(
+    doctor = commands.add(
         "student",
         "doctor",
-        "say what is installed, and how hand-ins are confined here",
-        "설치 상태와 제출 코드의 격리 수준을 보여 줍니다",
+        "say what is wrong with this set-up, and how to fix it",
+        "설치에 무엇이 잘못되었고 어떻게 고치는지 알려 줍니다",
     )
+    for command in (lab, doctor):
+        command.add_argument(
+            "--lang",
+            choices=LANGUAGES,
+            help=_t("default: the system's language", "기본값: 시스템 언어"),
+        )
 
 
 def _server_options(command: argparse.ArgumentParser) -> None:
@@ -120,7 +121,7 @@ def _deadline_options(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--due",
         metavar="TIME",
-        help=_t("such as '2027-03-01 23:59 KST'", "예: '2027-03-01 23:59 KST'"),
+        help=_t('such as "2027-03-01 23:59 KST"', '예: "2027-03-01 23:59 KST"'),
     )
     command.add_argument(
         "--late-penalty",
@@ -172,7 +173,7 @@ def _for_setting_up(commands: _Commands) -> None:
     )
     release = commands.add(
         "teaching",
-        "release 06 --class my-class --due '2027-03-01 23:59 KST'",
+        'release 06 --class my-class --due "2027-03-01 23:59 KST"',
         "make what students get: the notebooks and the kit",
         "학생에게 줄 노트북과 키트를 만듭니다",
     )
@@ -215,6 +216,7 @@ def _for_marking(commands: _Commands) -> None:
     grade.add_argument(
         "paths",
         nargs="*",
+        default=[],
         type=Path,
         metavar="PATH",
         help=_t(
@@ -265,19 +267,19 @@ def _for_marking(commands: _Commands) -> None:
         )
     )
     feedback = commands.add(
-        "marking",
+        "reporting",
         "feedback --class my-class",
         "write a page for each student",
         "학생마다 피드백 페이지를 만듭니다",
     )
     report = commands.add(
-        "marking",
+        "reporting",
         "report --class my-class",
         "write a page on how the class did",
         "반 전체의 결과를 한 페이지로 만듭니다",
     )
     export = commands.add(
-        "marking",
+        "reporting",
         "export --class my-class --format canvas -o grades.csv",
         "write the final grades",
         "최종 성적을 내보냅니다",
@@ -296,7 +298,7 @@ def _for_marking(commands: _Commands) -> None:
 
 def _for_authors(commands: _Commands) -> None:
     new = commands.add(
-        "teaching",
+        "authoring",
         "new 20-images --course my-course",
         "start a lesson of your own, or copy one of ours to change it",
         "새 수업을 시작하거나, 고쳐 쓸 기존 수업을 복사합니다",
@@ -304,7 +306,7 @@ def _for_authors(commands: _Commands) -> None:
     new.add_argument("name", metavar="LESSON")
     new.add_argument("--course", type=Path, required=True, metavar="DIR")
     build = commands.add(
-        "teaching",
+        "authoring",
         "build --course my-course",
         "make solutions/ and assignments/ from course/",
         "course/에서 solutions/와 assignments/를 만듭니다",

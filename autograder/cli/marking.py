@@ -1,4 +1,4 @@
-"""The commands from hand-in to exported grades."""
+"""The commands from hand-in to marked answers."""
 
 from __future__ import annotations
 
@@ -19,12 +19,11 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from autograder import collecting
-from autograder.assignment import Assignment, load_assignment, load_graded
+from autograder.assignment import load_graded
 from autograder.classroom import Classroom, Deadline, open_classroom
 from autograder.cli.student import open_jupyterlab
 from autograder.distribution.release import collect
 from autograder.errors import CourseError
-from autograder.files import write_whole
 from autograder.grading import Grader
 from autograder.intake.matching import Handin, Unmatched
 from autograder.reports.terminal import class_table
@@ -33,7 +32,7 @@ from autograder.runner.limits import PROTECTIONS
 from mytorch._language import Text
 
 if TYPE_CHECKING:
-    from autograder.standing import Standing
+    pass
 
 
 @contextlib.contextmanager
@@ -82,6 +81,12 @@ def _untimed(deadline: Deadline | None, results: Sequence[Result]) -> list[str]:
     ]
 
 
+def _cores() -> int:
+    if sys.platform == "linux":  # a container may have fewer than the machine
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
 def grade(options: Namespace) -> None:
     with contextlib.ExitStack() as stack:
         classroom = stack.enter_context(open_classroom(options.classroom, create=True))
@@ -89,7 +94,7 @@ def grade(options: Namespace) -> None:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="mytorch-unpacked-")))
         handins, unmatched = _handins(classroom, assignment.lesson, options, scratch)
         grader = Grader(classroom, assignment, options.force, secrets=[*options.paths, scratch])
-        jobs = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+        jobs = _cores()
         if options.scheduler:
             from autograder import cluster
 
@@ -157,93 +162,3 @@ def formgrader(options: Namespace) -> None:
         "--ServerApp.port_retries=0",
     )
     open_jupyterlab(root, "/formgrader", options, *private)
-
-
-def _standings(classroom: Classroom, wanted: str | None) -> dict[Assignment, list[Standing]]:
-    from autograder.gradebook import open_gradebook
-    from autograder.standing import standings
-
-    chosen = load_graded(wanted) if wanted else None
-    assignments = [
-        a for a in map(load_assignment, classroom.lessons()) if a.written and chosen in (None, a)
-    ]
-    if not assignments:
-        raise CourseError(
-            Text(
-                "Nothing is graded yet. Run mytorch-course grade first.",
-                "아직 채점한 것이 없습니다. 먼저 mytorch-course grade를 실행하세요.",
-            )()
-        )
-    with open_gradebook(classroom.gradebook) as book:
-        return {assignment: standings(classroom, book, assignment) for assignment in assignments}
-
-
-def feedback(options: Namespace) -> None:
-    from autograder.reports.feedback import write_feedback
-
-    with open_classroom(options.classroom) as classroom:
-        pages = sum(
-            write_feedback(classroom, *item)
-            for item in _standings(classroom, options.lesson).items()
-        )
-    print(
-        Text("Feedback pages: {n}, in {folder}", "피드백 페이지 {n}개: {folder}")(
-            n=pages, folder=classroom.root / "feedback"
-        )
-    )
-
-
-def report(options: Namespace) -> None:
-    from autograder.reports.class_report import class_report
-
-    with open_classroom(options.classroom) as classroom:
-        write_whole(
-            classroom.root / "report.html",
-            class_report(classroom, _standings(classroom, options.lesson)),
-        )
-    print(Text("The report: {path}", "보고서: {path}")(path=classroom.root / "report.html"))
-
-
-def export(options: Namespace) -> None:
-    from autograder.reports.export import export
-
-    output: Path = options.output
-    format = options.format or ("xlsx" if output.suffix.lower() == ".xlsx" else "csv")
-    if output.suffix.lower() != (suffix := ".xlsx" if format == "xlsx" else ".csv"):
-        message = Text(
-            "The name of the file must end in {suffix}: {path}",
-            "파일 이름이 {suffix}로 끝나야 합니다: {path}",
-        )
-        raise CourseError(message(suffix=suffix, path=output))
-    with open_classroom(options.classroom) as classroom:
-        lessons = _standings(classroom, options.lesson)
-        unmatched = sum(len(collecting.unmatched_in(classroom, each.lesson)) for each in lessons)
-        content = export(format, lessons, classroom.settings.roster)
-        if output.is_file() and (earlier := output.read_bytes()) != content:  # it may hold edits
-            classroom.store(kept := classroom.root / "replaced" / "exports" / output.name, earlier)
-            print(
-                Text(
-                    "The file that was there is kept as {path}",
-                    "원래 있던 파일을 보관했습니다: {path}",
-                )(path=kept)
-            )
-        write_whole(output, content)
-    print(Text("The grades: {path}", "성적 파일: {path}")(path=output))
-    waiting = sum(
-        s.state in ("unmarked", "needs_attention")
-        for standings in lessons.values()
-        for s in standings
-    )
-    if waiting:
-        message = Text(
-            "Hand-ins with no grade in it, since they need marking or attention: {n}. See mytorch-course report.",
-            "채점이나 확인이 남아 점수를 적지 않은 제출물: {n}개. mytorch-course report를 보세요.",
-        )
-        print(message(n=waiting))
-    if unmatched:
-        print(
-            Text(
-                "Unmatched files, which are not in it: {n}",
-                "주인을 찾지 못해 반영하지 않은 파일: {n}개",
-            )(n=unmatched)
-        )

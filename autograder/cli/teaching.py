@@ -1,9 +1,8 @@
-"""The commands for setting up a class, handing lessons out, and writing them."""
+"""The commands for setting up a class and handing lessons out."""
 
 from __future__ import annotations
 
 import os
-import shlex
 from argparse import Namespace
 from dataclasses import asdict
 from datetime import datetime
@@ -16,6 +15,7 @@ from autograder.demo import write_sample_class
 from autograder.distribution import bundle, release as handouts
 from autograder.errors import CourseError
 from autograder.files import write_whole
+from autograder.installation import command_line
 from autograder.intake.roster import read_roster
 from autograder.times import parse_time, parse_zone
 from mytorch._language import Text, get_language
@@ -140,47 +140,6 @@ def gradescope(options: Namespace) -> None:
     print(message(path=options.output))
 
 
-def new(options: Namespace) -> None:
-    from autograder.authoring.new_lesson import start_lesson
-
-    folder, course = start_lesson(options.course, options.name), shlex.quote(str(options.course))
-    print(
-        Text("Edit the files in {folder}. Then:", "{folder} 폴더의 파일을 고친 뒤 실행하세요:")(
-            folder=folder
-        )
-    )
-    print(
-        f"  mytorch-course build --course {course}\n  mytorch-course init CLASS --course {course}"
-    )
-
-
-def build(options: Namespace) -> int:
-    from autograder.authoring.build import build
-
-    root = options.course.resolve() if options.course else paths.ROOT
-    if not paths.lesson_names(root / "course"):
-        raise CourseError(
-            Text("There are no lessons in {folder}.", "수업이 없습니다: {folder}")(
-                folder=root / "course"
-            )
-        )
-    stale = build(root, options.lessons, write=not options.check, accepted=options.accept)
-    for path in stale:
-        print(
-            (Text("stale:", "갱신 필요:") if options.check else Text("wrote", "작성:"))(),
-            path.relative_to(root),
-        )
-    if stale and options.check:
-        print(
-            Text(
-                "Run mytorch-course build, and commit the result.",
-                "mytorch-course build를 실행하고 결과를 커밋하세요.",
-            )()
-        )
-        return 1
-    return 0
-
-
 def demo(options: Namespace) -> int:
     os.environ.pop(paths.OWN_LESSONS, None)
     print(
@@ -190,9 +149,9 @@ def demo(options: Namespace) -> int:
         )()
     )
     for command in write_sample_class(options.folder):
-        print(f"\n$ mytorch-course {shlex.join(command)}", flush=True)
+        print(f"\n$ mytorch-course {command_line(command)}", flush=True)
         if failed := main(command):
             return failed
     print("\n" + Text("To mark the answers in words:", "서술형 답안을 채점하려면:")())
-    print(f"  mytorch-course formgrader --class {shlex.quote(str(options.folder / 'class'))}")
+    print(f"  mytorch-course formgrader --class {command_line([options.folder / 'class'])}")
     return 0

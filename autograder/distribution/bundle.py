@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 
 from autograder.distribution import kit
+from autograder.files import zipped
 
 # Gradescope unpacks the zip into /autograder/source, and copies run_autograder to /autograder.
 _SETUP = f"""\
@@ -29,7 +30,7 @@ source/venv/bin/python -m autograder.gradescope .
 
 
 def bundle(lesson: str, seed: str) -> bytes:
-    return kit.zipped(
+    return zipped(
         {
             "setup.sh": _SETUP.encode(),
             "run_autograder": _RUN.encode(),

@@ -4,36 +4,25 @@ from __future__ import annotations
 
 import base64
 import hashlib
-import io
-import zipfile
-from collections.abc import Iterator, Mapping, Sequence
-from importlib import metadata
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import autograder
 import mytorch
 from autograder import paths
+from autograder.files import zipped
+from autograder.installation import needs
 from mytorch._language import LANGUAGES
 
 NAME = f"mytorch_course-{mytorch.__version__}-py3-none-any.whl"
 
 _ALLOWED = {
-    mytorch: "*.py *.txt py.typed autograd/*.py datasets/*.* nn/*.py ops/*.py viz/*.py viz/*.js viz/*.css",
-    autograder: "__init__.py __main__.py assignment.py errors.py examiner.py files.py gradescope.py "
-    "notebook_format.py paths.py selfcheck.py times.py workspace.py "
-    "checks/*.py cli/__init__.py cli/arguments.py cli/student.py intake/*.py runner/*.py",
+    mytorch: "*.py *.txt py.typed autograd/*.py datasets/*.py datasets/*.gz datasets/*.md "
+    "nn/*.py ops/*.py viz/*.py viz/*.js viz/*.css",
+    autograder: "__init__.py __main__.py assignment.py doctor.py errors.py examiner.py files.py gradescope.py "
+    "installation.py notebook_format.py paths.py selfcheck.py times.py workspace.py "
+    "checks/*.py cli/__init__.py cli/arguments.py cli/console.py cli/student.py intake/*.py runner/*.py",
 }
-
-
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    """The same files always give the same bytes."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in files.items():
-            entry = zipfile.ZipInfo(name)
-            entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
 
 
 def _contents(lessons: Sequence[str]) -> Iterator[tuple[str, Path]]:
@@ -54,16 +43,14 @@ def _contents(lessons: Sequence[str]) -> Iterator[tuple[str, Path]]:
 
 def kit(lessons: Sequence[str]) -> bytes:
     files = {name: path.read_bytes() for name, path in _contents(lessons)}
-    needs = [
-        r
-        for r in metadata.requires("mytorch-course") or []
-        if "extra" not in r or "notebook" in r.partition(";")[2]
-    ]
     header = ["Metadata-Version: 2.1", "Name: mytorch-course", f"Version: {mytorch.__version__}"]
     header += [
         "Requires-Python: >=3.11",
         "Provides-Extra: notebook",
-        *(f"Requires-Dist: {need}" for need in needs),
+        *(
+            f"Requires-Dist: {n}" + '; extra == "notebook"' * bool(n.extra)
+            for n in needs("notebook")
+        ),
     ]
     info = f"mytorch_course-{mytorch.__version__}.dist-info"
     files[f"{info}/METADATA"] = "\n".join([*header, ""]).encode()

@@ -10,19 +10,20 @@ from autograder import paths
 from autograder.classroom import Classroom
 from autograder.distribution import kit
 from autograder.errors import CourseError
-from autograder.files import write_whole
+from autograder.files import write_whole, zipped
 from mytorch._language import LANGUAGES, Text
 
 _NBGRADERS_USUAL_EXCHANGE = Path("/usr/local/share/nbgrader/exchange")
-_README = f"""\
-You need Python 3.11 or later. In this folder, run the two commands below.
-Python 3.11 이상이 필요합니다. 이 폴더에서 아래 두 명령을 실행하세요.
+_README = """\
+You need Python 3.11 or later. Unpack this zip, open a terminal in this folder, and run the command below.
+Python 3.11 이상이 필요합니다. 압축을 풀고, 이 폴더에서 터미널을 열어 아래 명령을 실행하세요.
 
-    python -m pip install "{kit.NAME}[notebook]"
-    python -m autograder lab --lang en      (한국어: --lang ko)
+    python3 run.py lab --lang en      (한국어: --lang ko)      (Windows: py run.py lab --lang en)
 
-That opens all the lessons, in my-lessons. Lesson 00 is a ten-minute tour. Hand in the .ipynb file.
-my-lessons 폴더에 모든 수업이 열립니다. 00번 수업은 10분짜리 안내입니다. 제출할 것은 .ipynb 파일입니다.
+That opens all the lessons, in my-lessons, so keep to this folder for the whole course. Lesson 00 is a
+ten-minute tour. Hand in the .ipynb file from my-lessons. If something is wrong: python3 run.py doctor
+모든 수업이 my-lessons 폴더에 열리므로, 강좌가 끝날 때까지 이 폴더를 계속 쓰세요. 00번 수업은 10분짜리
+안내입니다. 제출할 것은 my-lessons 안의 .ipynb 파일입니다. 문제가 생기면: python3 run.py doctor --lang ko
 
 In Colab, upload the notebook from en or ko, and the .whl file. The notebook says how to go on.
 Colab에서는 en이나 ko 폴더의 노트북과 .whl 파일을 올린 뒤, 노트북의 안내를 따르세요.
@@ -59,14 +60,10 @@ def release(classroom: Classroom, lesson: str, language: str) -> Path:
         each: paths.notebook_path("assignments", each, lesson).read_bytes() for each in LANGUAGES
     }
     handout = classroom.root / "handouts" / f"{lesson}.zip"
-    files = {f"{lesson}/{each}/{lesson}.ipynb": content for each, content in notebooks.items()}
-    write_whole(
-        handout,
-        kit.zipped(
-            files
-            | {f"{lesson}/README.txt": _README.encode("utf-8-sig"), f"{lesson}/{kit.NAME}": wheel}
-        ),
-    )
+    files = {f"{each}/{lesson}.ipynb": content for each, content in notebooks.items()}
+    files["README.txt"] = _README.encode("utf-8-sig")
+    files |= {"run.py": (paths.ROOT / "run.py").read_bytes(), kit.NAME: wheel}
+    write_whole(handout, zipped({f"{lesson}/{name}": content for name, content in files.items()}))
     folder = classroom.root / "release" / lesson
     classroom.store(folder / f"{lesson}.ipynb", notebooks[language])
     write_whole(folder / kit.NAME, wheel)

@@ -42,6 +42,12 @@ def _is_clutter(name: str) -> bool:
     return name.startswith((".", "~$")) or name in _CLUTTER
 
 
+def require_existing(path: Path) -> None:
+    if not path.exists():
+        message = Text("There is nothing at {path}.", "파일이나 폴더가 없습니다: {path}")
+        raise CourseError(message(path=path))
+
+
 def files_in(folder: Path) -> list[Path]:
     """Without checkpoints and system files, and without links, which could lead anywhere."""
     found = []
@@ -134,12 +140,7 @@ def find_offers(places: Sequence[Path], scratch: Path) -> Iterator[Offer]:
     """Archives are unpacked into `scratch`."""
     unpacker = _Unpacker(scratch)
     for place in places:
-        if not place.exists():
-            raise CourseError(
-                Text("There is nothing at {place}.", "파일이나 폴더가 없습니다: {place}")(
-                    place=place
-                )
-            )
+        require_existing(place)
         if place.is_file() and place.suffix.lower() == ".zip":
             try:
                 yield from _without_wrapper(unpacker.unpack(Offer(place, (), shown(place))))

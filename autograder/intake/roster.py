@@ -171,14 +171,16 @@ def _students(rows: list[Row], header: int) -> list[Student]:
                 "Row {line} has no usable student number: {id!r}",
                 "{line}행의 학번을 쓸 수 없습니다: {id!r}",
             )
-        elif students.setdefault(student.id, student).name != student.name:
+        elif (
+            students.setdefault(student.id.casefold(), student).name != student.name
+        ):  # as folders on Windows and macOS
             problem = Text(
                 "Row {line} gives the number {id} to a second student.",
                 "{line}행의 학번이 다른 학생과 겹칩니다: {id}",
             )
         else:
             continue
-        raise Unreadable(problem(line=line, id=student.id))
+        raise Unreadable(problem(line=line, id=student.id[:100]))
     return list(students.values())
 
 

@@ -160,7 +160,7 @@ def _as_xlsx(rows: Rows) -> bytes:
     return buffer.getvalue()
 
 
-def export(format: str, lessons: Lessons, roster: Roster) -> bytes:
+def exported(format: str, lessons: Lessons, roster: Roster) -> bytes:
     if format == "xlsx":
         return _as_xlsx(_table(lessons))
     if format == "csv":

@@ -38,6 +38,10 @@ def _start_python(setup: dict[str, Any], *descriptors: int) -> subprocess.Popen[
     )
     needed_to_start = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
     environment |= {name: os.environ[name] for name in needed_to_start if name in os.environ}
+    if os.name == "nt":  # conda keeps NumPy's libraries there
+        environment["PATH"] = os.pathsep.join(
+            [sys.prefix, os.path.join(sys.prefix, "Library", "bin")]
+        )
     process = subprocess.Popen(
         [sys.executable, "-m", "autograder.runner.server", *map(str, descriptors)],
         stdin=subprocess.PIPE,

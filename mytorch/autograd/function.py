@@ -42,6 +42,7 @@ class FunctionCtx:
 
     @property
     def saved_tensors(self) -> tuple[Any, ...]:
+        """What forward gave to `save_for_backward`."""
         if self._saved is None:
             raise freed_error(self._name)
         return tuple(each and each.open(self._name) for each in self._saved)

@@ -180,6 +180,10 @@ def keepers_of(node: Node) -> dict[int, Tensor]:
 def accumulate(tensor: Tensor, grad: Tensor) -> None:
     """Add to ``tensor.grad``. The first gradient is copied, since others may share its memory."""
     history, layout = history_of(tensor), tensor._layout
+    if grad._layout.shape != layout.shape:
+        raise RuntimeError(
+            f"a tensor had shape {grad._layout.shape} when it was used, but now has {layout.shape}"
+        )
     if history.grad is None:
         like = for_copy(layout) if is_dense(layout) else row_major(layout.shape)
         history.grad = copy_of(grad, like, grad._dtype)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,7 +16,6 @@ from mytorch.ops.mapping import (
     Kernel,
     apply,
     apply_floating,
-    common_dtype,
     result_type,
     tensor_dtype,
 )
@@ -39,7 +37,7 @@ def _scaled(combine: Kernel, alpha: Number, of: dtype) -> Kernel:
     return lambda a, b: combine(a, b * factor)
 
 
-def _overload(name: str, *operands: object) -> str:
+def numbered(name: str, *operands: object) -> str:
     """PyTorch numbers the form that takes a tensor 1, and the form that takes a number 0."""
     return f"{name}Backward{int(any(map(mytorch.is_tensor, operands)))}"
 
@@ -162,7 +160,7 @@ def floor_divide(input: Operand, other: Operand) -> Tensor:
 
 @operation
 @gradient(
-    lambda other: _overload("Remainder", other),
+    lambda other: numbered("Remainder", other),
     input=unchanged,
     other=lambda grad, input, other: -grad * div(input, other, rounding_mode="floor"),
 )
@@ -182,7 +180,7 @@ def _remainder(a: Any, b: Any) -> Any:
 
 @operation
 @gradient(
-    lambda other: _overload("Fmod", other),
+    lambda other: numbered("Fmod", other),
     input=unchanged,
     other=lambda grad, input, other: -grad * div(input, other, rounding_mode="trunc"),
 )
@@ -243,107 +241,6 @@ def pow(input: Operand, exponent: Operand) -> Tensor:
 _QUICK_POWERS: dict[float, Kernel] = {2: np.square, 0.5: np.sqrt, -0.5: lambda x: 1 / np.sqrt(x)}
 
 
-def _if_larger(grad: Tensor, a: Tensor, b: Tensor) -> Tensor:
-    """The gradient where `a` is the larger; a tie gives half to each."""
-    return mytorch.where(a == b, grad / 2, grad).masked_fill(a < b, 0)
-
-
-@operation
-@gradient(
-    "MaximumBackward0",
-    input=lambda grad, input, other: _if_larger(grad, input, other),
-    other=lambda grad, input, other: _if_larger(grad, other, input),
-)
-def maximum(input: Tensor, other: Tensor) -> Tensor:
-    """The larger of each pair of elements."""
-    return apply(np.maximum, tensor_dtype(input, other), input, other)
-
-
-@operation
-@gradient(
-    "MinimumBackward0",
-    input=lambda grad, input, other: _if_larger(grad, other, input),
-    other=lambda grad, input, other: _if_larger(grad, input, other),
-)
-def minimum(input: Tensor, other: Tensor) -> Tensor:
-    """The smaller of each pair of elements."""
-    return apply(np.minimum, tensor_dtype(input, other), input, other)
-
-
-def _inside(grad: Tensor, input: Tensor, min: Operand | None, max: Operand | None) -> Tensor:
-    inside = (input >= (-math.inf if min is None else min)) & (
-        input <= (math.inf if max is None else max)
-    )
-    return mytorch.where(inside, grad, 0)
-
-
-def _raised(grad: Tensor, input: Tensor, min: Tensor, max: Operand | None) -> Tensor:
-    return mytorch.where(input < min if max is None else (input < min) & (min < max), grad, 0)
-
-
-def _lowered(grad: Tensor, input: Tensor, min: Operand | None, max: Tensor) -> Tensor:
-    return mytorch.where(input > max if min is None else (input > max) | (max < min), grad, 0)
-
-
-@operation
-@gradient(
-    lambda min, max: (
-        "ClampBackward0" if any(map(mytorch.is_tensor, (min, max))) else "ClampBackward1"
-    ),
-    input=_inside,
-    min=_raised,
-    max=_lowered,
-)
-def clamp(input: Tensor, min: Operand | None = None, max: Operand | None = None) -> Tensor:
-    """Raise what is below `min` and lower what is above `max`.
-
-    >>> torch.tensor([-2, 0, 5]).clamp(min=0)
-    tensor([0, 0, 5])
-    """
-    limits = [
-        (f, bound) for f, bound in ((np.maximum, min), (np.minimum, max)) if bound is not None
-    ]
-    if not limits:
-        raise RuntimeError("clamp needs min, max or both")
-    bounds = [bound for _, bound in limits]
-    tensors = [bound for bound in bounds if isinstance(bound, mytorch.Tensor)]
-    if len(tensors) < len(bounds):
-        bounds, tensors = [as_number(bound) for bound in bounds], []
-    of = common_dtype(input, *bounds)
-    if of is _dtypes.bool and len(tensors) != 1:
-        raise not_for("clamp", of)
-    numbers = [] if tensors else [as_element(bound, of) for bound in bounds]
-
-    def limit(values: Any, *given: Any) -> Any:
-        for (function, _), bound in zip(limits, given or numbers, strict=True):
-            values = function(bound, values)
-        return values
-
-    return apply(limit, of, input, *tensors)
-
-
-@operation
-@gradient(
-    lambda min: _overload("ClampMin", min),
-    input=lambda grad, input, min: _inside(grad, input, min, None),
-    min=lambda grad, input, min: _raised(grad, input, min, None),
-)
-def clamp_min(input: Tensor, min: Operand) -> Tensor:
-    """`clamp` from below."""
-    return clamp(input, min=min)
-
-
-@operation
-@gradient(
-    lambda max: _overload("ClampMax", max),
-    input=lambda grad, input, max: _inside(grad, input, None, max),
-    max=lambda grad, input, max: _lowered(grad, input, None, max),
-)
-def clamp_max(input: Tensor, max: Operand) -> Tensor:
-    """`clamp` from above."""
-    return clamp(input, max=max)
-
-
 def _per_squared_radius(y: Tensor, x: Tensor) -> Tensor:
     squared = y * y + x * x
     return mytorch.where(squared == 0, 0, squared.reciprocal())
@@ -393,7 +290,7 @@ def logaddexp(input: Tensor, other: Tensor) -> Tensor:
 
 @operation
 @gradient(
-    lambda weight: _overload("Lerp", weight),
+    lambda weight: numbered("Lerp", weight),
     input=lambda grad, weight: grad * (1 - weight),
     end=lambda grad, weight: grad * weight,
     weight=lambda grad, input, end: grad * (end - input),

@@ -1,19 +1,68 @@
-"""Distances between the rows of two matrices."""
+"""Lengths of vectors, and distances between them."""
 
 from __future__ import annotations
 
+from math import inf
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 import mytorch
-from mytorch._core import require_same_dtype
+from mytorch._core import adopt, read, require_same_dtype
 from mytorch._operation import operation
+from mytorch._size import Ints
 from mytorch.autograd.rules import gradient
+from mytorch.ops.reductions import axes_of, checked_flag, count_in, require_floats, spread_back
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
 
 _FEW_ROWS = 25  # up to here PyTorch, too, subtracts
 _DIFFERENCES_AT_ONCE = 1 << 22
+
+
+def _norm_gradient(
+    grad: Tensor, input: Tensor, p: float | str | None, dim: Ints | None, result: Tensor
+) -> Tensor | None:
+    """At 0, where a norm has a corner, the gradient is taken to be 0."""
+    power = 2 if p is None or isinstance(p, str) else p
+    grad, length = (spread_back(each, input.shape, dim) for each in (grad, result))
+    if power == 0:
+        return None
+    if power == 1:
+        return grad * input.sign()
+    if power in (inf, -inf):
+        largest = (input.abs() == length) | input.isnan()
+        return grad * input.sign() * largest / largest.sum(dim, True)
+    slope = input.sign() * (input.abs() / length) ** (power - 1)
+    return grad * slope.masked_fill((length == 0) | (input == 0), 0)
+
+
+@operation
+@gradient("LinalgVectorNormBackward0", input=_norm_gradient)
+def norm(
+    input: Tensor, p: float | str | None = "fro", dim: Ints | None = None, keepdim: bool = False
+) -> Tensor:
+    """The length of the elements taken as a vector: ``sum(abs(x) ** p) ** (1 / p)``.
+
+    >>> torch.tensor([3.0, 4.0]).norm()
+    tensor(5.)
+    """
+    require_floats("norm", input._dtype)
+    if isinstance(p, str) and p != "fro":
+        raise NotImplementedError(f"mytorch has vector norms and 'fro', but not {p!r}")
+    power = 2 if p is None or isinstance(p, str) else p
+    axes, sizes = axes_of(input, dim), np.abs(read(input), dtype=np.float64)
+    if not count_in(input, axes) and (power < 0 or power == inf):
+        raise RuntimeError(f"the {power} norm of no elements is undefined")
+    keep = checked_flag(keepdim)
+    if power in (inf, -inf):
+        result = (np.max if power > 0 else np.min)(sizes, axes, keepdims=keep)
+    elif power == 0:
+        result = (sizes != 0).sum(axes, keepdims=keep)
+    else:
+        result = (sizes**power).sum(axes, keepdims=keep) ** (1 / power)
+    return adopt(result.astype(input._dtype._numpy))
 
 
 def _pull(grad: Tensor, own: Tensor, others: Tensor, distances: Tensor) -> Tensor:

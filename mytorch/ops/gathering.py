@@ -269,7 +269,9 @@ def index_copy(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tensor
 @gradient(
     lambda value: f"IndexFillBackward{int(mytorch.is_tensor(value))}",
     input=lambda grad, dim, index: grad.index_fill(dim, index, 0),
-    value=lambda grad, dim, index: (grad - grad.index_fill(dim, index, 0)).sum(),
+    value=lambda grad, dim, index: grad[
+        grad.new_zeros(grad.shape).index_fill(dim, index, 1) > 0
+    ].sum(),
 )
 def index_fill(input: Tensor, dim: int, index: Tensor, value: Number | Tensor) -> Tensor:
     """A copy with the slices at the listed positions set to one number."""

@@ -134,7 +134,7 @@ def _at_answers(
     points, counts = _answers(shape, target, weight, ignore_index, of)
     shares = np.zeros(shape, of)
     each = -read(grad) / ((_total_count(target, counts) or 1) if reduction == "mean" else 1)
-    shares[points] = each if counts is None else each * counts
+    shares[points] = each if counts is None else np.where(counts == 0, 0, each * counts)
     return adopt(shares)
 
 

@@ -24,10 +24,6 @@ Kernel = Callable[..., Any]
 _SCALAR = Layout((), ())
 
 
-def as_operand(value: object) -> Operand:
-    return value if isinstance(value, mytorch.Tensor) else as_number(value)
-
-
 def common_dtype(*operands: Operand) -> dtype:
     """Tensors with dimensions decide first, then 0-d tensors, then Python numbers.
 

@@ -64,7 +64,7 @@ def checked_flag(keepdim: bool, dim: Ints | None = None) -> bool:
     return keepdim
 
 
-def _count(input: Tensor, axes: Axes) -> int:
+def count_in(input: Tensor, axes: Axes) -> int:
     return product([input._layout.shape[axis] for axis in axes])
 
 
@@ -172,7 +172,7 @@ def nansum(
     return sum(input.masked_fill(input.isnan(), 0), dim, keepdim, dtype=dtype)
 
 
-def _require_floats(name: str, of: dtype) -> None:
+def require_floats(name: str, of: dtype) -> None:
     if not of.is_floating_point:
         raise RuntimeError(f"{name} needs a floating-point tensor, not {of}; call float() first")
 
@@ -188,16 +188,16 @@ def mean(
     tensor([2., 4.])
     """
     of = input._dtype if dtype is None else _dtypes.as_dtype(dtype)
-    _require_floats("mean", of)
+    require_floats("mean", of)
     axes = axes_of(input, dim)
     total = _total(read(cast(input, of)), axes, checked_flag(keepdim, dim))
-    return adopt((total / _count(input, axes)).astype(of._numpy, copy=False))
+    return adopt((total / count_in(input, axes)).astype(of._numpy, copy=False))
 
 
 @operation
 def nanmean(input: Tensor, dim: Ints | None = None, keepdim: bool = False) -> Tensor:
     """`mean` of the elements that are not NaN."""
-    _require_floats("nanmean", input._dtype)
+    require_floats("nanmean", input._dtype)
     return nansum(input, dim, keepdim) / sum(~input.isnan(), dim, keepdim)
 
 
@@ -224,83 +224,6 @@ def prod(
     return adopt(
         values.prod(axes, of._numpy, keepdims=checked_flag(keepdim, _ALL if dim is None else dim))
     )
-
-
-def _settled(
-    dim: Ints | None, unbiased: bool | None, correction: float | None
-) -> tuple[Ints | None, float]:
-    if isinstance(dim, bool):  # the old form, var(unbiased)
-        dim, unbiased = None, dim
-    if unbiased is not None and (correction is not None or not isinstance(unbiased, bool)):
-        raise TypeError("give either correction, a number, or unbiased, a bool")
-    if correction is None:
-        correction = 0 if unbiased is False else 1
-    return dim, correction
-
-
-def _variance(
-    input: Tensor, dim: Ints | None, unbiased: bool | None, keepdim: bool, correction: float | None
-) -> Any:
-    dim, correction = _settled(dim, unbiased, correction)
-    _require_floats("a variance", input._dtype)
-    axes, values = axes_of(input, dim), read(input).astype(np.float64)
-    count = _count(input, axes)
-    deviations = values - values.sum(axes, keepdims=True) / count
-    squares = np.square(deviations).sum(axes, keepdims=checked_flag(keepdim))
-    return squares / builtins.max(count - correction, 0)
-
-
-def _variance_gradient(
-    grad: Tensor, input: Tensor, dim: Ints | None, unbiased: bool | None, correction: float | None
-) -> Tensor:
-    dim, correction = _settled(dim, unbiased, correction)
-    freedom = builtins.max(_count(input, axes_of(input, dim)) - correction, 0)
-    return spread_back(grad, input.shape, dim) * (input - mean(input, dim, True)) * 2 / freedom
-
-
-def _deviation_gradient(
-    grad: Tensor,
-    input: Tensor,
-    dim: Ints | None,
-    unbiased: bool | None,
-    correction: float | None,
-    result: Tensor,
-) -> Tensor:
-    of_variance = (grad / (2 * result)).masked_fill(result == 0, 0)
-    return _variance_gradient(of_variance, input, dim, unbiased, correction)
-
-
-@operation
-@gradient("VarBackward0", input=_variance_gradient)
-def var(
-    input: Tensor,
-    dim: Ints | None = None,
-    unbiased: bool | None = None,
-    keepdim: bool = False,
-    *,
-    correction: float | None = None,
-) -> Tensor:
-    """The variance. It divides by n - 1, or by n with ``correction=0``."""
-    return adopt(_variance(input, dim, unbiased, keepdim, correction).astype(input._dtype._numpy))
-
-
-@operation
-@gradient("StdBackward0", input=_deviation_gradient)
-def std(
-    input: Tensor,
-    dim: Ints | None = None,
-    unbiased: bool | None = None,
-    keepdim: bool = False,
-    *,
-    correction: float | None = None,
-) -> Tensor:
-    """The standard deviation: the square root of `var`.
-
-    >>> torch.tensor([1.0, 2.0, 3.0]).std()
-    tensor(1.)
-    """
-    variance = _variance(input, dim, unbiased, keepdim, correction)
-    return adopt(np.sqrt(variance).astype(input._dtype._numpy))
 
 
 def _truth(combine: np.ufunc, input: Tensor, dim: Ints | None, keepdim: bool) -> Tensor:
@@ -340,76 +263,6 @@ def logsumexp(input: Tensor, dim: Ints, keepdim: bool = False) -> Tensor:
     peak = adopt(read(values).max(axes, keepdims=True, initial=-inf)).nan_to_num(0, 0, 0)
     result = read(sum((values - peak).exp(), axes, True).log() + peak)
     return adopt(result.copy() if checked_flag(keepdim) else result.squeeze(axes).copy())
-
-
-@operation
-def var_mean(
-    input: Tensor,
-    dim: Ints | None = None,
-    unbiased: bool | None = None,
-    keepdim: bool = False,
-    *,
-    correction: float | None = None,
-) -> tuple[Tensor, Tensor]:
-    """`var` and `mean` together."""
-    return var(input, dim, unbiased, keepdim, correction=correction), mean(input, dim, keepdim)
-
-
-@operation
-def std_mean(
-    input: Tensor,
-    dim: Ints | None = None,
-    unbiased: bool | None = None,
-    keepdim: bool = False,
-    *,
-    correction: float | None = None,
-) -> tuple[Tensor, Tensor]:
-    """`std` and `mean` together."""
-    return std(input, dim, unbiased, keepdim, correction=correction), mean(input, dim, keepdim)
-
-
-def _norm_gradient(
-    grad: Tensor, input: Tensor, p: float | str | None, dim: Ints | None, result: Tensor
-) -> Tensor | None:
-    """At 0, where a norm has a corner, the gradient is taken to be 0."""
-    power = 2 if p is None or isinstance(p, str) else p
-    grad, length = (spread_back(each, input.shape, dim) for each in (grad, result))
-    if power == 0:
-        return None
-    if power == 1:
-        return grad * input.sign()
-    if power in (inf, -inf):
-        largest = (input.abs() == length) | input.isnan()
-        return grad * input.sign() * largest / sum(largest, dim, True)
-    slope = input.sign() * (input.abs() / length) ** (power - 1)
-    return grad * slope.masked_fill((length == 0) | (input == 0), 0)
-
-
-@operation
-@gradient("LinalgVectorNormBackward0", input=_norm_gradient)
-def norm(
-    input: Tensor, p: float | str | None = "fro", dim: Ints | None = None, keepdim: bool = False
-) -> Tensor:
-    """The length of the elements taken as a vector: ``sum(abs(x) ** p) ** (1 / p)``.
-
-    >>> torch.tensor([3.0, 4.0]).norm()
-    tensor(5.)
-    """
-    _require_floats("norm", input._dtype)
-    if isinstance(p, str) and p != "fro":
-        raise NotImplementedError(f"mytorch has vector norms and 'fro', but not {p!r}")
-    power = 2 if p is None or isinstance(p, str) else p
-    axes, sizes = axes_of(input, dim), np.abs(read(input), dtype=np.float64)
-    if not _count(input, axes) and (power < 0 or power == inf):
-        raise RuntimeError(f"the {power} norm of no elements is undefined")
-    keep = checked_flag(keepdim)
-    if power in (inf, -inf):
-        result = (np.max if power > 0 else np.min)(sizes, axes, keepdims=keep)
-    elif power == 0:
-        result = (sizes != 0).sum(axes, keepdims=keep)
-    else:
-        result = (sizes**power).sum(axes, keepdims=keep) ** (1 / power)
-    return adopt(result.astype(input._dtype._numpy))
 
 
 @operation

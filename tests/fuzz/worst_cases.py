@@ -20,19 +20,6 @@ def archive(members, method=zipfile.ZIP_DEFLATED):
     return buffer.getvalue()
 
 
-def lying_bzip2():
-    """It says that it holds 10 bytes, and Python's zipfile would unpack all 1.2 GB at once."""
-    import bz2
-
-    packer = bz2.BZ2Compressor(9)
-    stream = b"".join(packer.compress(bytes(2**24)) for _ in range(72)) + packer.flush()
-    content = bytearray(archive({"a.ipynb": stream}, zipfile.ZIP_STORED))
-    directory = content.rindex(b"PK\x01\x02")
-    content[8] = content[directory + 10] = zipfile.ZIP_BZIP2
-    content[directory + 24 : directory + 28] = (10).to_bytes(4, "little")
-    return archive({"예시0_11_50001_a.zip": bytes(content)})
-
-
 def endless_directory():
     content = archive({".a": b""})
     start, end = content.index(b"PK\x01\x02"), content.index(b"PK\x05\x06")
@@ -80,7 +67,6 @@ WORST = {
         "breaks": lambda: script() + b"\n# %%\n" * 10_000_000,
     },
     "archive": {
-        "a lying bzip2": lying_bzip2,
         "an endless directory": endless_directory,
         "a name of many words": lambda: archive(
             {"a " * 32_000: b"", "1_" * 32_000: b"", "a_1_attempt_" * 5_000: b""}

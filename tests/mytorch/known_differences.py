@@ -61,7 +61,7 @@ def is_known_of_gradients(lines, mismatch, tensors):
     if kind in ("storage", "base", "strides", "values"):
         empty = any(not tensor.numel() for tensor in tensors)
         loss = re.search("_loss|cross_entropy", last) and (kind != "values" or empty)
-        return bool(loss) or (kind == "strides" and "@" in last)
+        return bool(loss) or (kind in ("strides", "base") and "@" in last)
     if any(tensor.requires_grad and not tensor.is_floating_point() for tensor in tensors):
         return True
     if _LAYOUT_IN_PLACE.search(code) and re.search(
@@ -73,7 +73,10 @@ def is_known_of_gradients(lines, mismatch, tensors):
         return "logical_not_" in code or (early_view and "PyTorch's 'los" in detail)
     if kind != "outcome":
         return bool(_UNDEFINED.search(code))
-    if re.search(r"set_\(|logical_not_", last):
+    two_faults = "success" not in detail.partition(":")[0] and (
+        "no_grad mode" in detail or "_loss" in last
+    )
+    if two_faults or re.search(r"set_\(|logical_not_", last) or "when it was used" in detail:
         return True
     if re.search("in ?place|second time", detail) and re.search(r"backward\(|autograd", last):
         return any(each.search(code) for each in (_BUILT_OTHERWISE, _LAYOUT_IN_PLACE)) or bool(

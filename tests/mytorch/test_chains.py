@@ -14,10 +14,9 @@ def test_random_chains_agree_with_pytorch(real_torch, rng):
     chains.run_chain(real_torch, rng)
 
 
-@settings(max_examples=1000)
-@given(st.randoms(use_true_random=False))
-def test_gradients_and_their_errors_agree_with_pytorch(real_torch, rng):
-    chains.run_chain(real_torch, rng, GradientChain)
+def test_gradients_and_their_errors_agree_with_pytorch(real_torch):
+    for seed in range(1500):
+        chains.run_chain(real_torch, random.Random(seed), GradientChain)
 
 
 def test_the_comparison_notices_a_wrong_gradient(real_torch, monkeypatch):

@@ -143,7 +143,7 @@ def test_we_offer_no_name_that_pytorch_lacks(real_torch):
         "newaxis",
     }
     names = {n for n, v in vars(mytorch).items() if n[0] != "_" and not inspect.ismodule(v)}
-    assert names - set(dir(real_torch)) - ours <= {"Any", "TYPE_CHECKING"}
+    assert names - set(dir(real_torch)) <= ours
     assert {n for n in dir(mytorch.zeros(1)) if n[0] != "_"} <= set(dir(real_torch.Tensor))
 
 

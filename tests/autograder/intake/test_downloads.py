@@ -1,22 +1,19 @@
 """From an archive to whose file is whose."""
 
-import contextlib
 import io
 import unicodedata
 import zipfile
 
 import pytest
-from hypothesis import given, strategies as st
 
 from autograder.assignment import load_assignment
 from autograder.demo import filled_in
-from autograder.distribution.kit import zipped
 from autograder.errors import CourseError
+from autograder.files import zipped
 from autograder.intake import discovery
 from autograder.intake.attempts import choose
 from autograder.intake.matching import Matcher
 from autograder.intake.roster import Student
-from autograder.times import parse_time
 from tests.handins import LESSON, as_bytes
 
 ROSTER = {
@@ -148,39 +145,9 @@ def test_archives_past_the_limits(tmp_path, monkeypatch):
     assert len(problems) == 2 and all("over the limits" in problem for problem in problems.values())
 
 
-@given(st.lists(st.tuples(st.integers(0, 10**6), st.integers(0, 255)), min_size=1, max_size=4))
-def test_a_damaged_archive_gives_files_or_a_refusal(tmp_path, damage):
-    archive = bytearray(zipped({"20001/a.ipynb": b"{}" * 50, "b.zip": zipped({"c": b"c"})}))
-    assert zipfile.is_zipfile(io.BytesIO(archive))
-    for at, byte in damage:
-        archive[at % len(archive)] = byte
-    with contextlib.suppress(CourseError):
-        assert set(match(tmp_path, bytes(archive))[0]) <= set(ROSTER)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "2099-03-01T23:59:00+09:00",
-        "2099-03-01 23:59 +0900",
-        "2099. 3. 1. 23:59 KST",
-        "2099-03-01 23:59 Asia/Seoul",
-        "2099-03-01 23:59",
-    ],
-)
-def test_every_way_to_write_one_time(text):
-    assert parse_time(text, "Asia/Seoul") == parse_time("2099-03-01 14:59 UTC", None)
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("2099-03-01 23:59", "needs a time zone"),
-        ("2099-03-01 23:59 CST", "not a time zone"),
-        ("03/01/2099", "not a time"),
-        ("2099-02-30 KST", "not a time"),
-    ],
-)
-def test_a_time_is_never_guessed(text, cause):
-    with pytest.raises(CourseError, match=cause):
-        parse_time(text, None)
+def test_an_archive_that_could_unpack_without_bound_is_its_owners_problem_alone(tmp_path):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("a.ipynb", notebook())
+    handins = match(tmp_path, {"20990003.zip": buffer.getvalue(), "20001.ipynb": notebook()})[0]
+    assert "unusual compression" in handins["20990003"].offers[0].problem
+    assert handins["0020001"].offers[0].problem is None

@@ -1,9 +1,7 @@
-import contextlib
 import io
 
 import openpyxl
 import pytest
-from hypothesis import given, strategies as st
 
 from autograder.errors import CourseError
 from autograder.intake.roster import read_roster
@@ -77,16 +75,10 @@ def test_gradebook_exports(tmp_path):
         ("학번,이름\n2.099E+07,가", "Excel has rounded"),
         ("학번,이름\n../x,가", "Row 2 has no usable"),
         ("학번,이름\n1,가\n,나", "Row 3 has no usable"),
-        (b"PK\x03\x04 cut short", "cannot be read"),
+        (b"PK\x03\x04 cut short", "damaged or locked"),
         (b"\xd0\xcf\x11\xe0", "xlsx or CSV"),
     ],
 )
 def test_a_roster_that_cannot_be_trusted_is_refused(tmp_path, content, cause):
     with pytest.raises(CourseError, match=cause):
         read(tmp_path, content)
-
-
-@given(st.sampled_from([b"", b"PK", "학번,이름\n".encode()]), st.binary())
-def test_any_bytes_give_students_or_a_refusal(tmp_path, start, rest):
-    with contextlib.suppress(CourseError):
-        assert all(student.id for student in read(tmp_path, start + rest))

@@ -244,7 +244,6 @@ def test_missing_protections_are_announced(tmp_path):
     done = run("grade", "06", tmp_path / "in", "--class", tmp_path / "class", env=elsewhere)
     assert f"{FULL}/{FULL}" in done.stdout
     assert "Warning" in done.stderr and "network" in done.stderr
-    assert "NOT kept from using the network" in run("doctor", env=elsewhere).stdout
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ def test_a_handout_holds_no_answer_no_hidden_test_and_no_seed(tmp_path):
         == 0
     )
     handout = zipfile.ZipFile(tmp_path / "handouts" / f"{LESSON}.zip")
-    *notebooks, _readme, wheel = handout.namelist()
+    *notebooks, _readme, _launcher, wheel = handout.namelist()
     assert notebooks == [f"{LESSON}/{language}/{LESSON}.ipynb" for language in ("en", "ko")]
     kit = zipfile.ZipFile(io.BytesIO(handout.read(wheel)))
     assert not [
@@ -47,7 +47,11 @@ def test_a_handout_holds_no_answer_no_hidden_test_and_no_seed(tmp_path):
         for n in kit.namelist()
         if any(w in n for w in ("reference", "solutions", "mistakes", "lesson.md"))
     ]
-    texts = [kit.read(name).decode() for name in kit.namelist() if not name.endswith(".ipynb")]
+    texts = [
+        kit.read(name).decode(errors="ignore")
+        for name in kit.namelist()
+        if not name.endswith(".ipynb")
+    ]
     notebooks = (json.loads(kit.read(name)) for name in kit.namelist() if name.endswith(".ipynb"))
     texts += ["".join(cell["source"]) for notebook in notebooks for cell in notebook["cells"]]
     everything = squeezed("".join(texts))

@@ -1,0 +1,108 @@
+"""Write docs/mytorch.md from the docstrings."""
+
+import inspect
+import re
+from collections import defaultdict
+from pathlib import Path
+
+import mytorch
+from mytorch.autograd.function import FunctionCtx
+
+PAGE = Path(__file__).parents[1] / "docs" / "mytorch.md"
+OPENING = """\
+# mytorch reference
+
+```python
+import mytorch as torch
+
+x = torch.arange(6.0, requires_grad=True)
+x.view(2, 3).t()[1:].sum().backward()
+assert x.grad.tolist() == [0, 1, 1, 0, 1, 1]
+```
+
+Every name does what PyTorch's does on a CPU; [differences](differences.md) lists the exceptions. `help(x.unfold)`
+gives the arguments and an example. `x.f` is a method, `torch.f` a function, and a bare `f` is both. `f(_)` also has
+the in-place form `f_`. Other spellings follow a name. `scripts/write_reference.py` writes this page.
+
+The dtypes are `bool`, `uint8`, `int8`, `int16`, `int32`, `int64`, `float16`, `float32` and `float64`. Not in PyTorch
+are `set_language`, [`viz`](diagrams.md), `tracing`, `datasets.load_digits` and the seven classic answers.
+"""
+FAMILIES = {
+    "Making tensors": "creation from_data",
+    "Random numbers": "random",
+    "Looking at a tensor": "_tensor inspection",
+    "Converting": "conversion",
+    "Views": "axes reshaping splitting",
+    "Picking and writing": "picking gathering masking writing",
+    "Copies": "joining rearranging",
+    "Element by element": "arithmetic clamping elementwise logic",
+    "Reductions": "reductions variance extremes scans sorting",
+    "Products and distances": "linalg contraction distances",
+    "Autograd": "attributes passes mode function checking",
+}
+OTHER = "Types and settings"
+
+
+def summary(thing: object) -> str:
+    first = " ".join((inspect.getdoc(thing) or "").split("\n\n")[0].split())
+    return re.sub(r"``(.+?)``", r"`\1`", first).replace("|", "\\|")
+
+
+def family_of(thing: object) -> str:
+    module = inspect.unwrap(getattr(thing, "fget", thing)).__module__.rpartition(".")[2]
+    return next((title for title, files in FAMILIES.items() if module in files.split()), OTHER)
+
+
+def public(owner: object) -> dict[str, object]:
+    return {
+        name: thing
+        for name, thing in vars(owner).items()
+        if not name.startswith("_") and name != "load_ipython_extension"
+        if inspect.isfunction(thing) or inspect.isclass(thing) or isinstance(thing, property)
+    }
+
+
+def tensor_rows() -> dict[str, list[str]]:
+    methods, functions = public(mytorch.Tensor), public(mytorch)
+    everything = methods | functions
+    spellings = defaultdict(list)
+    for name, thing in everything.items():
+        if not (
+            name.endswith("_") and name[:-1] in everything and summary(thing).startswith("Like `")
+        ):
+            spellings[thing].append(name)
+    rows = defaultdict(list)
+    for thing, names in spellings.items():
+        names.sort(key=lambda name: name != getattr(thing, "__name__", name))
+        first, *others = names
+        owner = (
+            ""
+            if first in methods and first in functions
+            else "x."
+            if first in methods
+            else "torch."
+        )
+        in_place = "(_)" * summary(methods.get(f"{first}_")).startswith("Like `")
+        spelt = ", ".join(f"`{name}`" for name in (owner + first + in_place, *others))
+        rows[family_of(thing)].append(f"| {spelt} | {summary(thing)} |")
+    return rows
+
+
+def page() -> str:
+    rows = tensor_rows()
+    for prefix, owner in (("autograd.", mytorch.autograd), ("ctx.", FunctionCtx)):
+        things = {n: t for n, t in public(owner).items() if n not in vars(mytorch)}
+        rows["Autograd"] += [f"| `{prefix}{n}` | {summary(t)} |" for n, t in things.items()]
+    functional = mytorch.nn.functional
+    rows["nn.functional"] = [
+        f"| `{n}` | {summary(getattr(functional, n))} |" for n in functional.__all__
+    ]
+    tables = (
+        "\n".join([f"## {title}\n\n| Name | What it gives |\n|---|---|", *rows[title]])
+        for title in (*FAMILIES, "nn.functional", OTHER)
+    )
+    return OPENING + "\n" + "\n\n".join(tables) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")
