@@ -77,7 +77,7 @@ def main() -> int:
     command = [str(PYTHON), "-m", "autograder", *arguments]
     if arguments[0] == "test":
         os.chdir(ROOT)
-        command = [str(PYTHON), "-m", "pytest", "-n", "auto", *arguments[1:]]
+        command = [str(PYTHON), "-m", "pytest", "-n", "auto", "--dist", "worksteal", *arguments[1:]]
     if os.name != "nt":
         os.execv(PYTHON, command)
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the command to handle

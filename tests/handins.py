@@ -3,11 +3,16 @@
 import contextlib
 import csv
 import json
+import multiprocessing
+import os
 import sqlite3
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 from autograder.assignment import load_assignment
+from autograder.cli import main
 from autograder.examiner import Examiner
 from autograder.intake.reading import read_document
 from autograder.intake.submission import read_submission
@@ -17,7 +22,27 @@ LESSON = "06-indexing"
 COMMAND = [sys.executable, "-m", "autograder"]
 
 
+def _as_command(arguments, outputs):
+    for descriptor, path in enumerate(outputs, 1):
+        os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT), descriptor)
+    sys.exit(main(arguments))
+
+
+def _run_warm(arguments):
+    """A process of its own, forked from one that has already spent 3 seconds importing nbgrader."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["autograder.gradebook", "autograder.cli.marking"])
+    with tempfile.TemporaryDirectory() as folder:
+        outputs = [Path(folder, name) for name in ("stdout", "stderr")]
+        (process := context.Process(target=_as_command, args=(arguments, outputs))).start()
+        process.join()
+        texts = (path.read_text(encoding="utf-8") for path in outputs)
+        return subprocess.CompletedProcess(arguments, process.exitcode, *texts)
+
+
 def run(*arguments, **options):
+    if not options and sys.platform == "linux":
+        return _run_warm(list(map(str, arguments)))
     command = [*COMMAND, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, **{"encoding": "utf-8"} | options)
 

@@ -9,6 +9,7 @@ import mytorch as torch
 from autograder.authoring.solutions import try_answer
 from autograder.checks import CheckFailed, check, display, hint, start, wire
 from autograder.checks.catalog import exercises_of
+from autograder.checks.code_scan import is_written_out
 from autograder.checks.compare import difference
 
 EXERCISES = exercises_of("06-indexing")
@@ -144,3 +145,16 @@ def test_check_and_hint_in_a_namespace(capsys):
     for opened in (1, 2, 2):
         hint("reverse_rows")
         assert capsys.readouterr().out.count("Hint ") == opened
+
+
+@pytest.mark.parametrize(
+    ("value", "written_out"),
+    [
+        ("[3] * 5", True),
+        ("dict(a=(1,), b='view')", True),
+        ("2 * 3", False),
+        ("[x.sum()] * 2", False),
+    ],
+)
+def test_a_prediction_may_be_spelt_in_any_way_that_runs_nothing(value, written_out):
+    assert is_written_out("p", [f"p = {value}"]) is written_out

@@ -37,7 +37,7 @@ def total(cells):
     return sum(score for name, score in cells.items() if name.startswith("check_"))
 
 
-@pytest.mark.parametrize("lesson", ["05-reshape", "06-indexing", "08-reductions"])
+@pytest.mark.parametrize("lesson", ["06-indexing", "11-autograd"])
 def test_our_scores_are_stock_nbgraders(lesson, tmp_path):
     stock, ours = tmp_path / "stock", tmp_path / "ours"
     shutil.copytree(
