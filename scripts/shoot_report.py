@@ -16,13 +16,13 @@ def main() -> None:
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
-        page = browser.new_page(viewport={"width": 900, "height": 760})
+        page = browser.new_page(viewport={"width": 900, "height": 738})
         for language in ("en", "ko"):
             with tempfile.TemporaryDirectory() as folder:
                 speaking = os.environ | {"MYTORCH_COURSE_LANG": language}
-                demo = [sys.executable, "-m", "autograder", "demo", folder]
-                subprocess.run(demo, env=speaking, check=True, capture_output=True)
-                page.goto(Path(folder, "class", "report.html").as_uri())
+                demo = [sys.executable, "-m", "autograder", "demo"]
+                subprocess.run(demo, cwd=folder, env=speaking, check=True, capture_output=True)
+                page.goto(Path(folder, "demo-class", "class", "report.html").as_uri())
                 page.screenshot(path=PICTURES / f"report.{language}.png")
 
 
