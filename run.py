@@ -75,7 +75,11 @@ def main() -> int:
     needs_most = arguments[0] == "test" or any(each.startswith("--scheduler") for each in arguments)
     install("dev" if needs_most else "notebook" if arguments[0] in STUDENTS else "instructor")
     command = [str(PYTHON), "-m", "autograder", *arguments]
-    if arguments[0] == "test":
+    if arguments[0] != "test":
+        os.environ["MYTORCH_COURSE_COMMAND"] = (
+            f"{'py' if os.name == 'nt' else 'python3'} {sys.argv[0]}"
+        )
+    else:
         os.chdir(ROOT)
         command = [str(PYTHON), "-m", "pytest", "-n", "auto", "--dist", "worksteal", *arguments[1:]]
     if os.name != "nt":

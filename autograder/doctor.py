@@ -13,7 +13,7 @@ from importlib import import_module, metadata
 from pathlib import Path
 from typing import NamedTuple
 
-from autograder.installation import command_line, needs, pip
+from autograder.installation import DISTRIBUTION, command_line, needs, pip, program
 from autograder.runner.limits import PROTECTIONS
 from autograder.runner.supervisor import Runner, RunnerBroken
 from mytorch._language import Text
@@ -40,7 +40,7 @@ def _packages() -> Iterator[Finding]:
     if lacking := [need for need in for_grading if not need.is_met()]:
         problem = Text(
             "Only for instructors: grading needs {names}.",
-            "선생님만 해당: 채점에 필요한 패키지 {names}",
+            "(선생님만 해당) 채점에 필요한 패키지: {names}",
         )
         names = ", ".join(need.package for need in lacking)
         yield Finding(problem(names=names), pip("install", *lacking), blocks=False)
@@ -88,14 +88,14 @@ def _kernel() -> Iterator[Finding]:
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")  # as lab does
     try:
         kernels = import_module("jupyter_client.kernelspec").KernelSpecManager()
-        program = kernels.get_kernel_spec("python3").argv[0]
+        python = kernels.get_kernel_spec("python3").argv[0]
     except ImportError:
         return  # already reported, as a missing JupyterLab
     except (LookupError, ValueError, OSError):
-        program = "?"
+        python = "?"
     # Jupyter reads a bare "python" as its own.
     own = ("python", "python3", "python{}.{}".format(*sys.version_info))
-    if program in own or Path(program).parent.resolve() == Path(sys.executable).parent.resolve():
+    if python in own or Path(python).parent.resolve() == Path(sys.executable).parent.resolve():
         yield Finding(Text("Notebooks run in this Python.", "노트북이 이 파이썬에서 실행됩니다.")())
         return
     problem = Text(
@@ -103,7 +103,7 @@ def _kernel() -> Iterator[Finding]:
         "노트북이 강좌가 없을 수 있는 다른 파이썬에서 실행됩니다: {program}",
     )
     fix = [sys.executable, "-m", "ipykernel", "install", "--sys-prefix"]
-    yield Finding(problem(program=program), command_line(fix))
+    yield Finding(problem(program=python), command_line(fix))
 
 
 def _surroundings() -> Iterator[Finding]:
@@ -115,7 +115,7 @@ def _surroundings() -> Iterator[Finding]:
         )
         fix = Text("go to a folder of your own first", "자신의 폴더로 이동한 뒤 실행하세요")
         yield Finding(problem(path=Path.cwd(), cause=error.strerror), fix())
-    if not shutil.which("mytorch-course"):
+    if program() == DISTRIBUTION and not shutil.which(DISTRIBUTION):
         problem = Text(
             "The command mytorch-course is not on the PATH. In its place you can write:",
             "mytorch-course 명령이 PATH에 없습니다. 대신 이렇게 쓸 수 있습니다.",
@@ -145,7 +145,7 @@ def _confinement() -> Iterator[Finding]:
     if lacking:
         problem = Text(
             "Only for instructors: student code is NOT kept from {what}.",
-            "선생님만 해당: 학생 코드에서 막지 못하는 것 {what}",
+            "(선생님만 해당) 학생 코드에서 막지 못하는 것: {what}",
         )
         fix = Text(
             "grade on Linux 5.13 or later, with Landlock on and libseccomp2 installed",

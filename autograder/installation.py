@@ -56,6 +56,11 @@ def needs(extra: str) -> list[Need]:
     return list(found.values())
 
 
+def program() -> str:
+    """What this user types to run a command. run.py says so, since its .venv is not on the PATH."""
+    return os.environ.get("MYTORCH_COURSE_COMMAND", DISTRIBUTION)
+
+
 def command_line(words: Iterable[object]) -> str:
     """As the user's shell wants it."""
     texts = list(map(str, words))

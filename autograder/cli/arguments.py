@@ -6,6 +6,7 @@ import argparse
 from pathlib import Path
 
 import mytorch
+from autograder.installation import program
 from mytorch._language import LANGUAGES, Text
 
 
@@ -44,7 +45,7 @@ class _Commands:
 
     def add(self, module: str, example: str, english: str, korean: str) -> argparse.ArgumentParser:
         """`example` starts with the command's name, which is also its function's in `module`."""
-        purpose, epilog = _t(english, korean), f"{_t('example', '예')}:\n  mytorch-course {example}"
+        purpose, epilog = _t(english, korean), f"{_t('example', '예')}:\n  {program()} {example}"
         command = self._subparsers.add_parser(
             example.split()[0],
             help=purpose,
@@ -339,7 +340,7 @@ def _for_authors(commands: _Commands) -> None:
 
 def parser() -> argparse.ArgumentParser:
     main = argparse.ArgumentParser(
-        prog="mytorch-course",
+        prog=program(),
         description=_t(
             "Learn how tensors work, or teach it.", "텐서의 동작 원리를 배우고 가르치는 도구입니다."
         ),

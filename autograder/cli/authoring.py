@@ -6,7 +6,7 @@ from argparse import Namespace
 
 from autograder import paths
 from autograder.errors import CourseError
-from autograder.installation import command_line
+from autograder.installation import command_line, program
 from mytorch._language import Text
 
 
@@ -19,9 +19,7 @@ def new(options: Namespace) -> None:
             folder=folder
         )
     )
-    print(
-        f"  mytorch-course build --course {course}\n  mytorch-course init CLASS --course {course}"
-    )
+    print(f"  {program()} build --course {course}\n  {program()} init CLASS --course {course}")
 
 
 def build(options: Namespace) -> int:

@@ -40,5 +40,7 @@ def prepare() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             unset = stream.encoding.lower() in ("ascii", "ansi_x3.4-1968")
-            stream.reconfigure(encoding="utf-8" if unset else None, errors="stand_in")
+            # A terminal shows only its own encoding, but a file or a pipe can take Hangul as UTF-8.
+            lossy = not stream.isatty() and "가".encode(stream.encoding, "ignore") == b""
+            stream.reconfigure(encoding="utf-8" if unset or lossy else None, errors="stand_in")
     vars(argparse)["_"] = _translated  # its hook for gettext; Python ships no Korean catalogue

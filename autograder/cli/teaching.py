@@ -15,7 +15,7 @@ from autograder.demo import write_sample_class
 from autograder.distribution import bundle, release as handouts
 from autograder.errors import CourseError
 from autograder.files import write_whole
-from autograder.installation import command_line
+from autograder.installation import command_line, program
 from autograder.intake.roster import read_roster
 from autograder.times import parse_time, parse_zone
 from mytorch._language import Text, get_language
@@ -149,9 +149,9 @@ def demo(options: Namespace) -> int:
         )()
     )
     for command in write_sample_class(options.folder):
-        print(f"\n$ mytorch-course {command_line(command)}", flush=True)
+        print(f"\n$ {program()} {command_line(command)}", flush=True)
         if failed := main(command):
             return failed
     print("\n" + Text("To mark the answers in words:", "서술형 답안을 채점하려면:")())
-    print(f"  mytorch-course formgrader --class {command_line([options.folder / 'class'])}")
+    print(f"  {program()} formgrader --class {command_line([options.folder / 'class'])}")
     return 0
