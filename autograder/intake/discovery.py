@@ -66,9 +66,7 @@ def _decoded(name: bytes) -> str:
 
 
 def shown(name: object) -> str:
-    return _decoded(
-        str(name).encode("utf-8", "surrogatepass" if os.name == "nt" else "surrogateescape")
-    )
+    return _decoded(os.fsencode(str(name)))
 
 
 class _Unpacker:

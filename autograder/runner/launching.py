@@ -25,6 +25,15 @@ class Child(NamedTuple):
     """Ends it if it still runs, and returns its exit code. Call it exactly once."""
 
 
+def _respelt(setup: dict[str, Any]) -> dict[str, Any]:
+    """The paths as the child must spell them: it reads file names as UTF-8, and we may not."""
+
+    def respell(path: str) -> str:
+        return os.fsencode(path).decode("utf-8", "surrogateescape")
+
+    return {"scratch": respell(setup["scratch"]), "secrets": list(map(respell, setup["secrets"]))}
+
+
 def _start_python(setup: dict[str, Any], *descriptors: int) -> subprocess.Popen[bytes]:
     """A Python that has none of the instructor's environment variables."""
     scratch = setup["scratch"]
@@ -53,7 +62,7 @@ def _start_python(setup: dict[str, Any], *descriptors: int) -> subprocess.Popen[
         start_new_session=True,
     )
     assert process.stdin
-    process.stdin.write(json.dumps(setup).encode() + b"\n")
+    process.stdin.write(json.dumps(setup | _respelt(setup)).encode() + b"\n")
     process.stdin.flush()
     return process
 
