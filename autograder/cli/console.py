@@ -25,9 +25,11 @@ _ARGPARSE_IN_KOREAN = {
 }
 
 
-def _stand_in(error: UnicodeError) -> tuple[str, int]:
+def _stand_in(error: UnicodeError) -> tuple[str | bytes, int]:
     assert isinstance(error, UnicodeEncodeError)
     lacking = error.object[error.start : error.end]
+    if all("\udc80" <= each <= "\udcff" for each in lacking):  # bytes of a file's name
+        return lacking.encode("ascii", "surrogateescape"), error.end
     return "".join(_STAND_INS.get(each) or ascii(each)[1:-1] for each in lacking), error.end
 
 
