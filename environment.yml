@@ -4,7 +4,7 @@ channels:
   - conda-forge
 dependencies:
   - python>=3.11
-  - numpy>=2.1
+  - numpy>=2.2.5
   - jupyterlab>=4.2
   - matplotlib-base>=3.9
   - nbgrader>=0.9.5
