@@ -56,7 +56,8 @@ def _imports() -> Iterator[Finding]:
         done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
         if done.returncode:
             problem = Text(
-                "{package} does not load: {cause}", "불러올 수 없습니다({package}): {cause}"
+                "{package} does not load: {cause}",
+                "{package} 패키지를 불러올 수 없습니다: {cause}",
             )
             cause = done.stderr.strip().rpartition("\n")[2]
             yield Finding(
@@ -100,7 +101,7 @@ def _kernel() -> Iterator[Finding]:
         return
     problem = Text(
         "Notebooks would run in another Python, {program}, which may lack the course.",
-        "노트북이 강좌가 없을 수 있는 다른 파이썬에서 실행됩니다: {program}",
+        "노트북이 다른 파이썬에서 실행되어 강좌 패키지를 찾지 못할 수 있습니다: {program}",
     )
     fix = [sys.executable, "-m", "ipykernel", "install", "--sys-prefix"]
     yield Finding(problem(program=python), command_line(fix))
@@ -113,12 +114,14 @@ def _surroundings() -> Iterator[Finding]:
         problem = Text(
             "Nothing can be saved in {path}: {cause}", "{path} 폴더에 저장할 수 없습니다: {cause}"
         )
-        fix = Text("go to a folder of your own first", "자신의 폴더로 이동한 뒤 실행하세요")
+        fix = Text(
+            "go to a folder of your own first", "쓰기 권한이 있는 폴더로 이동한 뒤 실행하세요"
+        )
         yield Finding(problem(path=Path.cwd(), cause=error.strerror), fix())
     if program() == DISTRIBUTION and not shutil.which(DISTRIBUTION):
         problem = Text(
             "The command mytorch-course is not on the PATH. In its place you can write:",
-            "mytorch-course 명령이 PATH에 없습니다. 대신 이렇게 쓸 수 있습니다.",
+            "mytorch-course 명령이 PATH에 없습니다. 대신 다음 명령을 쓰세요:",
         )
         yield Finding(problem(), command_line([sys.executable, "-m", "autograder"]), blocks=False)
 
@@ -130,7 +133,7 @@ def _confinement() -> Iterator[Finding]:
     except (RunnerBroken, OSError) as error:
         fix = Text(
             "see why it does not start, with: {command}",
-            "시작하지 못하는 이유를 확인하세요: {command}",
+            "시작되지 않는 원인을 다음 명령으로 확인하세요: {command}",
         )
         command = command_line([sys.executable, "-c", "import autograder.runner.server"])
         yield Finding(str(error), fix(command=command))
@@ -139,13 +142,13 @@ def _confinement() -> Iterator[Finding]:
     for name in filter(runner.protections.get, PROTECTIONS):
         kept = Text(
             "While graded, student code is kept from {what}.",
-            "채점할 때 학생 코드에서 막는 것: {what}",
+            "채점할 때 차단하는 동작: {what}",
         )
         yield Finding(kept(what=PROTECTIONS[name]()))
     if lacking:
         problem = Text(
             "Only for instructors: student code is NOT kept from {what}.",
-            "(선생님만 해당) 학생 코드에서 막지 못하는 것: {what}",
+            "(선생님만 해당) 채점할 때 차단하지 못하는 동작: {what}",
         )
         fix = Text(
             "grade on Linux 5.13 or later, with Landlock on and libseccomp2 installed",
