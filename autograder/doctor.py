@@ -10,12 +10,14 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from importlib import import_module, metadata
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 from autograder.installation import DISTRIBUTION, command_line, needs, pip, program
 from autograder.runner.limits import PROTECTIONS
 from autograder.runner.supervisor import Runner, RunnerBroken
+from autograder.workspace import USUAL_FOLDER
 from mytorch._language import Text
 
 _IMPORTED_BY_LESSONS = ("mytorch", "autograder", "numpy", "matplotlib", "einops", "torch")
@@ -29,6 +31,11 @@ class Finding(NamedTuple):
     """Whether the lessons cannot run until it is fixed."""
 
 
+def _grades() -> bool:
+    """A student's installation has no nbgrader, and is spared what concerns only grading."""
+    return find_spec("nbgrader") is not None
+
+
 def _packages() -> Iterator[Finding]:
     for_lessons = needs("notebook")
     yield from (Finding(f"{n.package} {n.installed()}") for n in for_lessons if n.is_met())
@@ -37,6 +44,8 @@ def _packages() -> Iterator[Finding]:
         names = ", ".join(f"{need.package} {need.installed() or ''}".strip() for need in lacking)
         yield Finding(problem(names=names), pip("install", *lacking))
     for_grading = [need for need in needs("instructor") if need not in for_lessons]
+    if not _grades():
+        return
     if lacking := [need for need in for_grading if not need.is_met()]:
         problem = Text(
             "Only for instructors: grading needs {names}.",
@@ -75,7 +84,7 @@ def _namesakes() -> Iterator[Finding]:
             )
             again = Text("; then install the course again", "; 그런 다음 강좌를 다시 설치하세요")
             yield Finding(problem(name=name), pip("uninstall", name) + again())
-    folders = [Path(), *Path("my-lessons").glob("*/*/")]
+    folders = [Path(), *USUAL_FOLDER.glob("*/*/")]
     for path in (folder / f"{name}.py" for folder in folders for name in _IMPORTED_BY_LESSONS):
         if path.is_file():
             problem = Text(
@@ -137,6 +146,8 @@ def _confinement() -> Iterator[Finding]:
         )
         command = command_line([sys.executable, "-c", "import autograder.runner.server"])
         yield Finding(str(error), fix(command=command))
+        return
+    if not _grades():
         return
     lacking = [PROTECTIONS[name]() for name, in_force in runner.protections.items() if not in_force]
     for name in filter(runner.protections.get, PROTECTIONS):

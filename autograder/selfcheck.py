@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from autograder.assignment import load_assignment
@@ -11,7 +12,8 @@ from autograder.checks import display
 from autograder.checks.verdicts import Verdict
 from autograder.errors import CourseError
 from autograder.examiner import Examiner
-from autograder.intake.discovery import files_in, require_existing
+from autograder.intake.discovery import Offer, files_in, require_existing
+from autograder.intake.matching import typed_identity
 from autograder.intake.reading import Unreadable, read_bytes, read_document
 from autograder.intake.submission import Submission, lesson_of, read_submission
 from autograder.runner.supervisor import RunnerBroken
@@ -45,10 +47,25 @@ def _examine(path: Path) -> tuple[Submission, list[Verdict]]:
 
 
 def _details(submission: Submission, verdicts: list[Verdict]) -> Iterator[str]:
-    yield from map(display.as_text, verdicts)
+    for verdict in verdicts:  # how to fill in a blank need not be said twelve times
+        yield display.as_text(
+            replace(verdict, advice=None) if verdict.failure == "blank" else verdict
+        )
     for name, text in submission.written.items():
         yield f"✎ {name}: {_WRITTEN.get(text, _WRITTEN_FOUND)()}"
     yield from (f"! {note}" for note in submission.notes)
+
+
+def _signature(path: Path) -> str:
+    number, name = typed_identity(Offer(path, (path.name,), ""))
+    if number and name:
+        return Text("Student: {name}, {number}", "이름과 학번: {name}, {number}")(
+            name=name, number=number
+        )
+    return Text(
+        "! Type your name and student number in the first code cell.",
+        "! 첫 번째 코드 셀에 이름과 학번을 적으세요.",
+    )()
 
 
 def check_path(path: Path) -> bool:
@@ -84,7 +101,7 @@ def check_path(path: Path) -> bool:
                 marks = "".join(display.MARKS[display.state_of(verdict)] for verdict in verdicts)
                 print(f"{marks:<14}{passed:>2}/{len(verdicts):<3} {file.relative_to(path)}")
             else:
-                print("\n".join(_details(submission, verdicts)))
+                print("\n".join([*_details(submission, verdicts), _signature(file)]))
     if total:
         print("\n" + display.TOTAL.in_language(language).format(done=done, all=total))
     return done == total and not unreadable

@@ -10,8 +10,9 @@ from pathlib import Path
 from autograder import paths
 from autograder.assignment import load_assignment
 from autograder.files import set_aside, write_whole
-from mytorch._language import Text
+from mytorch._language import LANGUAGES, Text
 
+USUAL_FOLDER = Path("my-lessons")
 INDEX = "index.ipynb"
 SHEET = "view-or-copy.ipynb"
 EARLIER = "earlier"
@@ -32,13 +33,19 @@ def system_language() -> str:
     return "ko" if name.lower().startswith(("ko_", "korean")) or name == "ko" else "en"
 
 
-def _notebook(folder: Path, lesson: str) -> Path:
+def language_for(folder: Path) -> str:
+    """A student who has lessons in one language gets that one, so that their work is not "lost"."""
+    present = [language for language in LANGUAGES if (folder / language / INDEX).exists()]
+    return present[0] if len(present) == 1 else system_language()
+
+
+def notebook_of(folder: Path, lesson: str) -> Path:
     return folder / lesson / f"{lesson}.ipynb"
 
 
 def reset(folder: Path, lesson: str) -> Path | None:
     """Move a lesson's notebook aside, so that `fill` makes a fresh one. Returns where it went."""
-    notebook = _notebook(folder, paths.find_lesson(lesson))
+    notebook = notebook_of(folder, paths.find_lesson(lesson))
     return set_aside(notebook, notebook.parent / EARLIER) if notebook.exists() else None
 
 
@@ -46,7 +53,7 @@ def fill(folder: Path, language: str) -> None:
     """Copy in the lessons that are missing, and list them all in an index."""
     links = []
     for lesson in paths.lesson_names():
-        notebook = _notebook(folder, lesson)
+        notebook = notebook_of(folder, lesson)
         if not os.path.lexists(notebook):
             write_whole(notebook, paths.notebook_path("assignments", language, lesson).read_bytes())
         links.append(f"- [{load_assignment(lesson).title(language)}]({lesson}/{lesson}.ipynb)")

@@ -24,9 +24,10 @@ from autograder.notebook_format import CODE_STUB, FORMAT_VERSION, METADATA_KEY, 
 from mytorch._language import Text
 
 _SETUP = """\
+# Just run this cell. / 그대로 실행하세요.
 import importlib.util
 
-if not importlib.util.find_spec("mytorch"):
+if not importlib.util.find_spec("mytorch"):  # only in Colab / Colab에서만 해당
     raise ModuleNotFoundError(
         "Put the kit from your instructor beside this notebook, and run in a new cell: "
         "선생님께 받은 키트를 이 노트북 옆에 두고 새 셀에서 실행하세요: "
@@ -38,7 +39,6 @@ import mytorch as torch
 from mytorch import viz
 from autograder.checks import check, hint, progress, start
 
-%load_ext mytorch
 start("{lesson}")"""
 
 _BEFORE_SETUP = Text(

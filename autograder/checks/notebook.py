@@ -31,8 +31,15 @@ class CheckFailed(AssertionError):
         return [str(self)]
 
 
+def _shell() -> Any:
+    ipython = sys.modules.get("IPython")
+    return ipython and ipython.get_ipython()
+
+
 def start(lesson: str) -> None:
-    """Load a lesson's checks. The notebook's set-up cell calls this."""
+    """Load a lesson's checks, and ``%%strides``. The notebook's set-up cell calls this."""
+    if (shell := _shell()) is not None:
+        shell.extension_manager.load_extension("mytorch")  # silent if it is loaded already
     _exercises.clear()
     _exercises.update(catalog.exercises_of(lesson))
 
@@ -57,9 +64,8 @@ def _find(name: object) -> Exercise:
 
 
 def _show(text: str, html: str) -> None:
-    ipython = sys.modules.get("IPython")
-    if ipython is not None and ipython.get_ipython() is not None:
-        ipython.display.display({"text/plain": text, "text/html": html}, raw=True)
+    if _shell() is not None:
+        sys.modules["IPython"].display.display({"text/plain": text, "text/html": html}, raw=True)
     else:
         print(text)
 

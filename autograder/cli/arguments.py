@@ -7,6 +7,7 @@ from pathlib import Path
 
 import mytorch
 from autograder.installation import program
+from autograder.workspace import USUAL_FOLDER
 from mytorch._language import LANGUAGES, Text
 
 
@@ -73,7 +74,7 @@ def _for_students(commands: _Commands) -> None:
         "copy the missing lessons to DIR/<lang>, and open JupyterLab there",
         "없는 수업을 DIR/<언어>에 복사하고 JupyterLab을 엽니다",
     )
-    lab.add_argument("folder", nargs="?", type=Path, default=Path("my-lessons"), metavar="DIR")
+    lab.add_argument("folder", nargs="?", type=Path, default=USUAL_FOLDER, metavar="DIR")
     lab.add_argument(
         "--reset",
         metavar="LESSON",
@@ -94,7 +95,10 @@ def _for_students(commands: _Commands) -> None:
         nargs="?",
         type=Path,
         metavar="PATH",
-        help=_t("default: my-lessons, or else here", "기본값: my-lessons, 없으면 현재 폴더"),
+        help=_t(
+            "or a lesson's number; default: my-lessons, or else here",
+            "수업 번호도 됩니다. 기본값: my-lessons, 없으면 현재 폴더",
+        ),
     )
     doctor = commands.add(
         "student",
@@ -106,7 +110,10 @@ def _for_students(commands: _Commands) -> None:
         command.add_argument(
             "--lang",
             choices=LANGUAGES,
-            help=_t("default: the system's language", "기본값: 시스템 언어"),
+            help=_t(
+                "default: that of your lessons, or the system's",
+                "기본값: 쓰던 언어, 없으면 시스템 언어",
+            ),
         )
 
 

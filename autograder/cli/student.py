@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import sys
 import sysconfig
@@ -9,10 +10,15 @@ from argparse import Namespace
 from importlib import import_module
 from pathlib import Path
 
-from autograder import workspace
+from autograder import paths, workspace
 from autograder.doctor import diagnose
+from autograder.errors import CourseError
 from autograder.selfcheck import check_path
+from autograder.workspace import USUAL_FOLDER
 from mytorch._language import Text, get_language, set_language
+
+# Jupyter prints its address even so. The rest of its log would only frighten a student.
+_QUIET = ("--ServerApp.log_level=ERROR", "--MappingKernelManager.transport_encryption=auto")
 
 
 def open_jupyterlab(folder: Path, page: str, options: Namespace, *settings: str) -> None:
@@ -31,7 +37,7 @@ def open_jupyterlab(folder: Path, page: str, options: Namespace, *settings: str)
 
 
 def lab(options: Namespace) -> None:
-    set_language(language := options.lang or get_language())
+    set_language(language := options.lang or workspace.language_for(options.folder))
     folder = (options.folder / language).resolve()
     if options.reset and (kept := workspace.reset(folder, options.reset)):
         print(
@@ -40,15 +46,26 @@ def lab(options: Namespace) -> None:
             )
         )
     workspace.fill(folder, language)
-    print(Text("Your lessons are in {path}", "수업 폴더: {path}")(path=folder), flush=True)
-    open_jupyterlab(folder, f"/lab/tree/{workspace.INDEX}", options)
+    message = Text(
+        "Your lessons are in {path}\nIf no browser opens, go to the address below. "
+        "Keep this window open; to stop, save and press Ctrl+C twice.",
+        "수업 폴더: {path}\n브라우저가 열리지 않으면 아래 주소로 접속하세요. "
+        "이 창은 닫지 말고, 끝낼 때는 저장한 뒤 Ctrl+C를 두 번 누르세요.",
+    )
+    print(message(path=folder), flush=True)
+    open_jupyterlab(folder, f"/lab/tree/{workspace.INDEX}", options, *_QUIET)
 
 
 def check(options: Namespace) -> int:
-    default = Path("my-lessons") if Path("my-lessons").is_dir() else Path()
-    return 0 if check_path(options.path or default) else 1
+    set_language(workspace.language_for(USUAL_FOLDER))
+    path = options.path or (USUAL_FOLDER if USUAL_FOLDER.is_dir() else Path())
+    if not path.exists() and USUAL_FOLDER.is_dir():
+        with contextlib.suppress(CourseError):
+            lesson = paths.find_lesson(str(path))
+            path = workspace.notebook_of(USUAL_FOLDER / get_language(), lesson)
+    return 0 if check_path(path) else 1
 
 
 def doctor(options: Namespace) -> int:
-    set_language(options.lang or get_language())
+    set_language(options.lang or workspace.language_for(USUAL_FOLDER))
     return 0 if diagnose() else 1

@@ -15,18 +15,29 @@ from mytorch._language import LANGUAGES, Text
 
 _NBGRADERS_USUAL_EXCHANGE = Path("/usr/local/share/nbgrader/exchange")
 _README = """\
-You need Python 3.11 or later. Unpack this zip, open a terminal in this folder, and run the command below.
+[한국어]
 Python 3.11 이상이 필요합니다. 압축을 풀고, 이 폴더에서 터미널을 열어 아래 명령을 실행하세요.
+Windows에서는 python3 대신 py를 씁니다.
 
-    python3 run.py lab --lang en      (한국어: --lang ko)      (Windows: py run.py lab --lang en)
+    python3 run.py lab --lang ko        수업 열기 (00번 수업은 10분짜리 안내입니다)
+    python3 run.py check {lesson:<14} 제출하기 전에 확인하기
+    python3 run.py doctor --lang ko     잘 안 될 때
 
-That opens all the lessons, in my-lessons, so keep to this folder for the whole course. Lesson 00 is a
-ten-minute tour. Hand in the .ipynb file from my-lessons. If something is wrong: python3 run.py doctor
-모든 수업이 my-lessons 폴더에 열리므로, 강좌가 끝날 때까지 이 폴더를 계속 쓰세요. 00번 수업은 10분짜리
-안내입니다. 제출할 것은 my-lessons 안의 .ipynb 파일입니다. 문제가 생기면: python3 run.py doctor --lang ko
+제출할 파일: my-lessons/ko/{lesson}/{lesson}.ipynb
+모든 수업이 들어 있으니 강좌가 끝날 때까지 이 폴더를 계속 쓰세요.
+Colab에서는 colab/ko의 노트북과 .whl 파일을 올린 뒤, 노트북의 안내를 따르세요.
 
-In Colab, upload the notebook from en or ko, and the .whl file. The notebook says how to go on.
-Colab에서는 en이나 ko 폴더의 노트북과 .whl 파일을 올린 뒤, 노트북의 안내를 따르세요.
+[English]
+You need Python 3.11 or later. Unpack this zip, open a terminal in this folder, and run these.
+On Windows, write py for python3.
+
+    python3 run.py lab --lang en        open the lessons (lesson 00 is a ten-minute tour)
+    python3 run.py check {lesson:<14} look before you hand in
+    python3 run.py doctor --lang en     if something is wrong
+
+Hand in: my-lessons/en/{lesson}/{lesson}.ipynb
+All the lessons are here, so keep to this folder for the whole course.
+In Colab, upload the notebook from colab/en, and the .whl file. The notebook says how to go on.
 """
 
 
@@ -60,8 +71,8 @@ def release(classroom: Classroom, lesson: str, language: str) -> Path:
         each: paths.notebook_path("assignments", each, lesson).read_bytes() for each in LANGUAGES
     }
     handout = classroom.root / "handouts" / f"{lesson}.zip"
-    files = {f"{each}/{lesson}.ipynb": content for each, content in notebooks.items()}
-    files["README.txt"] = _README.encode("utf-8-sig")
+    files = {f"colab/{each}/{lesson}.ipynb": content for each, content in notebooks.items()}
+    files["README.txt"] = _README.format(lesson=lesson).encode("utf-8-sig")
     files |= {"run.py": (paths.ROOT / "run.py").read_bytes(), kit.NAME: wheel}
     write_whole(handout, zipped({f"{lesson}/{name}": content for name, content in files.items()}))
     folder = classroom.root / "release" / lesson

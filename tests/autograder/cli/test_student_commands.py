@@ -57,3 +57,9 @@ def test_the_demo_grades_a_class_and_leaves_other_folders_alone(tmp_path):
         (tmp_path / "demo-class" / name).exists() for name in ("grades.xlsx", "class/report.html")
     )
     assert "holds other files" in run("demo", tmp_path).stderr
+
+
+def test_check_finds_a_lesson_by_its_number_in_the_students_own_language(tmp_path):
+    workspace.fill(tmp_path / "my-lessons" / "ko", "ko")
+    assert "이름과 학번을 적으세요" in run("check", "6", cwd=tmp_path).stdout
+    assert "파일이나 폴더가 없습니다" in run("check", "typo.ipynb", cwd=tmp_path).stderr

@@ -40,7 +40,7 @@ def test_a_handout_holds_no_answer_no_hidden_test_and_no_seed(tmp_path):
     )
     handout = zipfile.ZipFile(tmp_path / "handouts" / f"{LESSON}.zip")
     *notebooks, _readme, _launcher, wheel = handout.namelist()
-    assert notebooks == [f"{LESSON}/{language}/{LESSON}.ipynb" for language in ("en", "ko")]
+    assert notebooks == [f"{LESSON}/colab/{language}/{LESSON}.ipynb" for language in ("en", "ko")]
     kit = zipfile.ZipFile(io.BytesIO(handout.read(wheel)))
     assert not [
         n

@@ -101,7 +101,7 @@ HARMLESS = {
         "def sum_positive_entries", "markdown", "Mine:\n```python\n{}\n```"
     ),
     "prediction in a raw cell": retype("predict_two_lists =", "raw"),
-    "set-up deleted": delete_cell("%load_ext"),
+    "set-up deleted": delete_cell("find_spec"),
     "test deleted": delete_cell('check("shuffle_cols")'),
     "test edited": replace('check("reverse_rows")', "pass"),
     "check shadowed": add("check = 3"),
