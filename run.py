@@ -44,7 +44,10 @@ def install(extra: str) -> None:
     recorded = stamp.read_text() if stamp.exists() and PYTHON.exists() else ""
     if recorded in [f"{each} {state}" for each in EXTRAS[EXTRAS.index(extra) :]]:
         return
-    print(f"Installing into {VENV}. This takes a few minutes, once.", file=sys.stderr)
+    print(
+        f"Installing the {extra} packages into {VENV}. This takes a few minutes, once.",
+        file=sys.stderr,
+    )
     print("설치하는 중입니다. 처음 한 번만 몇 분 걸립니다.", file=sys.stderr, flush=True)
     if not recorded and subprocess.call([sys.executable, "-m", "venv", VENV], stdout=sys.stderr):
         stop(
@@ -59,6 +62,9 @@ def install(extra: str) -> None:
             "pip could not install the course. Check the connection, and run this again.",
             "설치하지 못했습니다. 인터넷 연결을 확인하고 다시 실행하세요.",
         )
+    # Python 3.11 reads this file in the system's encoding, and so could not find a Hangul path.
+    for link in VENV.glob("**/site-packages/*mytorch_course*.pth"):
+        link.write_text(os.path.relpath(ROOT, link.parent) + "\n")
     stamp.write_text(f"{extra} {state}")
 
 

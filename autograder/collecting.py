@@ -159,7 +159,7 @@ def take_in(classroom: Classroom, assignment: Assignment, handin: Handin, result
                 n=len(offers), name="/".join(chosen.parts[-2:])
             )
         )
-    elif name != f"{lesson}.ipynb":
+    elif name != f"{lesson}.ipynb" and not (lesson in name and result.student in name):
         result.notes.append(
             Text("The file was handed in as {name}.", "제출한 파일 이름: {name}")(name=name)
         )

@@ -77,7 +77,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             raise
         problem = Text(
             "File names here are {encoding}, which cannot spell {name}. Set PYTHONUTF8=1, and run this again.",
-            "파일 이름의 인코딩({encoding})으로 쓸 수 없는 이름입니다: {name}. PYTHONUTF8=1을 설정하고 다시 실행하세요.",
+            "{encoding} 인코딩으로 쓸 수 없는 파일 이름입니다: {name}. PYTHONUTF8=1로 다시 실행하세요.",
         )(encoding=error.encoding, name=error.object)
     except KeyboardInterrupt:
         stopped = Text(

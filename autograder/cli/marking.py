@@ -123,7 +123,16 @@ def grade(options: Namespace) -> None:
         )
     else:
         untimed = _untimed(classroom.settings.deadlines.get(assignment.lesson), results)
-        print(class_table(assignment.lesson, results, unmatched, untimed))
+        names = {
+            student: each.get("name", "") for student, each in classroom.settings.roster.items()
+        }
+        heard_of = {
+            *classroom.students_with(assignment.lesson),
+            *handins,
+            *(s for u in unmatched for s in u.students),
+        }
+        absent = sorted(names.keys() - heard_of)
+        print(class_table(assignment.lesson, results, names, unmatched, untimed, absent))
 
 
 def assign(options: Namespace) -> None:
@@ -161,4 +170,4 @@ def formgrader(options: Namespace) -> None:
         f"--IdentityProvider.token={token}",
         "--ServerApp.port_retries=0",
     )
-    open_jupyterlab(root, "/formgrader", options, *private)
+    open_jupyterlab(root, "/formgrader/gradebook", options, *private)

@@ -11,6 +11,7 @@ from autograder.classroom import Classroom, open_classroom
 from autograder.errors import CourseError
 from autograder.files import write_whole
 from autograder.gradebook import open_gradebook
+from autograder.installation import program
 from autograder.reports.class_report import class_report
 from autograder.reports.export import exported
 from autograder.reports.feedback import write_feedback
@@ -88,10 +89,10 @@ def export(options: Namespace) -> None:
         print(message(students=", ".join(stale)))
     if waiting := sum(s.state in ("unmarked", "needs_attention") for s in everyone):
         message = Text(
-            "Hand-ins with no grade in it, since they need marking or attention: {n}. See mytorch-course report.",
-            "채점이나 확인이 남아 점수를 적지 않은 제출물: {n}개. mytorch-course report를 보세요.",
+            "Grades left out because they still need marking or attention: {n}. To see whose: {program} report",
+            "채점이나 확인이 남아 점수를 적지 않은 제출물: {n}개. 명단을 보려면: {program} report",
         )
-        print(message(n=waiting))
+        print(message(n=waiting, program=program()))
     if unmatched:
         print(
             Text(

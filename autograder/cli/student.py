@@ -18,7 +18,11 @@ from autograder.workspace import USUAL_FOLDER
 from mytorch._language import Text, get_language, set_language
 
 # Jupyter prints its address even so. The rest of its log would only frighten a student.
-_QUIET = ("--ServerApp.log_level=ERROR", "--MappingKernelManager.transport_encryption=auto")
+_QUIET = (
+    "--ServerApp.log_level=ERROR",
+    "--LabApp.log_level=ERROR",
+    "--MappingKernelManager.transport_encryption=auto",
+)
 
 
 def open_jupyterlab(folder: Path, page: str, options: Namespace, *settings: str) -> None:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import json
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
-from autograder.assignment import Assignment
+from autograder import paths
+from autograder.assignment import Assignment, source_of
 from autograder.classroom import Classroom
 from autograder.collecting import unmatched_in
 from autograder.reports.explanations import load_explanations
@@ -40,6 +43,14 @@ def _commonest_mistakes(
     ]
 
 
+def _rubrics(assignment: Assignment) -> list[tuple[str, str]]:
+    """Each written question, with its model answer and rubric."""
+    path = paths.notebook_path("solutions", get_language(), assignment.lesson)
+    names = {question.name for question in assignment.written}
+    cells = json.loads(path.read_bytes())["cells"]
+    return [(source_of(a), source_of(b)) for a, b in pairwise(cells) if b["id"] in names]
+
+
 def _section(
     classroom: Classroom, assignment: Assignment, standings: Sequence[Standing]
 ) -> dict[str, Any]:
@@ -66,6 +77,7 @@ def _section(
         "histogram": [counts[score] for score in range(int(full) + 1)],
         "exercises": {name: outcomes(name) for name in assignment.points},
         "mistakes": _commonest_mistakes(classroom, assignment.lesson, graded),
+        "rubrics": _rubrics(assignment),
         "standings": standings,
         "unmatched": unmatched_in(classroom, assignment.lesson),
     }

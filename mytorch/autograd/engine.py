@@ -5,8 +5,16 @@ node knows one thing: given the gradient of its result, what the gradients of it
 *edges* lead to the nodes that made those inputs. So the nodes form a graph, and the tensor that
 you call ``backward()`` on is the way in.
 
-Read `flow` first; the rest of this file serves it. The gradient rules themselves stand beside
-their operations in ops/, and rules.py explains how to read them.
+For ``loss = (x * x).sum()`` with ``x = [3, 5]``, the graph and its backward pass are:
+
+    SumBackward0    gets 1       and sends [1, 1] along its one edge
+    MulBackward0    gets [1, 1]  and sends [3, 5] along each of its two edges, which both lead to
+    AccumulateGrad  gets [6, 10]: it has no edges, and stands for the leaf x
+
+Read `flow` first, taking `targets` to be None; the rest of this file serves it. ``backward()``, in
+passes.py, is little more than a loop over `flow` that adds what each leaf's node gets to that
+leaf's ``grad``. The rules for `differentiate` stand beside their operations in ops/, and rules.py
+explains how to read them.
 """
 
 from __future__ import annotations
@@ -42,6 +50,7 @@ class Node:
 
     def __init__(self, edges: Sequence[Edge | None], results: Iterable[Tensor]) -> None:
         self.edges = edges  # one for each input; None if the input needs no gradient
+        # Of its results a node keeps only the shapes and dtypes.
         self.results = [(result._layout.shape, result._dtype) for result in results]
         self.time = next(_clock)
 
@@ -55,8 +64,8 @@ class Node:
     def with_zeros(self, grads: Gradients) -> list[Tensor]:
         """A result that nobody used has a gradient of zero."""
         return [
-            mytorch.zeros(shape, dtype=of) if grad is None else grad
-            for grad, (shape, of) in zip(grads, self.results, strict=True)
+            mytorch.zeros(shape, dtype=dtype) if grad is None else grad
+            for grad, (shape, dtype) in zip(grads, self.results, strict=True)
         ]
 
     def name(self) -> str:
@@ -76,6 +85,7 @@ def flow(
 ) -> Iterator[tuple[Node, Gradients]]:
     """Send gradients back from the seeds, and give each node's once they are complete.
 
+    A seed is where the pass starts: for ``loss.backward()``, the edge to the loss, and a 1.
     With `targets`, only the part of the graph that leads to them is worked out.
     """
     nodes = newest_first([edge.node for edge, _ in seeds])
@@ -116,6 +126,7 @@ def newest_first(starts: Iterable[Node]) -> list[Node]:
 
 
 def _leading_to(targets: Collection[Edge], nodes: list[Node]) -> set[Edge]:
+    """The edges from which some target can be reached."""
     useful = set(targets)
     for node in reversed(nodes):
         if any(edge in useful for edge in node.edges):
@@ -126,11 +137,12 @@ def _leading_to(targets: Collection[Edge], nodes: list[Node]) -> set[Edge]:
 def _send(grad: Tensor, edge: Edge, pending: Pending) -> None:
     node, output = edge
     # Broadcasting and promotion are undone here, once, so that no rule has to.
-    shape, of = node.results[output]
+    shape, dtype = node.results[output]
     if grad._layout.shape != shape:
-        grad = grad.sum(0) if grad._layout.shape[1:] == shape else grad.sum_to_size(shape)
-    if grad._dtype is not of:
-        grad = grad.to(of)
+        is_batch = grad._layout.shape[1:] == shape  # the usual case, which has a quicker way
+        grad = grad.sum(0) if is_batch else grad.sum_to_size(shape)
+    if grad._dtype is not dtype:
+        grad = grad.to(dtype)
     # A tensor that was used several times gets the sum of a share from each use.
     so_far = pending[node][output]
     pending[node][output] = grad if so_far is None else so_far + grad

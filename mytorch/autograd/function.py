@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -15,6 +16,11 @@ from mytorch.autograd.saving import Saved, freed_error, note_write
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
     from mytorch.autograd.engine import Gradients
+
+
+def once_differentiable(backward: Any) -> Any:
+    """Every backward is, here: mytorch has no gradients of gradients."""
+    return backward
 
 
 class FunctionCtx:
@@ -96,7 +102,7 @@ def _checked(which: str, share: object, shape: tuple[int, ...]) -> Tensor | None
     if share is None:
         return None
     if not isinstance(share, mytorch.Tensor):
-        raise TypeError(f"{which} must be a tensor or None, not {describe(share)}")
+        raise RuntimeError(f"{which} must be a tensor or None, not {describe(share)}")
     lined_up = zip(shape[::-1], share.shape[::-1], strict=False)
     if share.ndim < len(shape) or any(size not in (1, given) for size, given in lined_up):
         raise RuntimeError(f"{which} is {describe(share)}, but that argument has shape {shape}")
@@ -141,15 +147,22 @@ class Function:
         raise NotImplementedError("this Function has no static method backward(ctx, grad)")
 
     @classmethod
-    def apply(cls, *args: Any) -> Any:
+    def apply(cls, *args: Any, **kwargs: Any) -> Any:
         """Run `forward`, and record it as one node."""
+        takes_ctx = cls.setup_context is Function.setup_context
+        if kwargs or not takes_ctx:
+            bound = inspect.signature(cls.forward).bind(*[None] * takes_ctx, *args, **kwargs)
+            bound.apply_defaults()
+            if bound.kwargs:
+                raise TypeError(f"{cls.__name__}.forward cannot have keyword-only arguments")
+            args = bound.args[takes_ctx:]
         ctx = FunctionCtx(cls._node_class.__name__)
         inputs = [each for each in args if isinstance(each, mytorch.Tensor)]
         ctx.needs_input_grad = tuple(mytorch.is_tensor(a) and a.requires_grad for a in args)
         recorded = mode.recording and any(ctx.needs_input_grad)
         edges = [history.edge_to(each) for each in inputs] if recorded else []
         with no_grad():
-            if cls.setup_context is Function.setup_context:
+            if takes_ctx:
                 returned = cls.forward(ctx, *args)
             else:
                 returned = cls.forward(*args)

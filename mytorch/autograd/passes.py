@@ -126,7 +126,7 @@ def backward_from(
     create_graph: bool = False,
     inputs: Tensors | None = None,
 ) -> None:
-    _backward(input, gradient, retain_graph, create_graph, inputs=inputs)
+    _backward(input, [gradient], retain_graph, create_graph, inputs=inputs)
 
 
 @operation

@@ -103,8 +103,9 @@ class GradientChain(Chain):
         single = any(t.dtype == self.torch.float32 for t in map(self.theirs.get, self.names))
         rtol, atol = TOLERANCES["float32" if single else "float64"]
         scale = np.abs(theirs[np.isfinite(theirs)]).max(initial=1)
-        if not np.allclose(ours, theirs, rtol, atol * scale, equal_nan=True):
-            raise Mismatch("gradient", f"{name}: ours {ours.tolist()}, PyTorch's {theirs.tolist()}")
+        for at in np.argwhere(~np.isclose(ours, theirs, rtol, atol * scale, equal_nan=True)):
+            mine, real = ours[tuple(at)], theirs[tuple(at)]
+            raise Mismatch("gradient", f"{name}{at.tolist()}: ours {mine}, PyTorch's {real}")
 
     def compare(self, ours, theirs, undefined):
         if "autograd.grad" not in self.lines[-1]:

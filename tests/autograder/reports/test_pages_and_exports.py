@@ -118,7 +118,15 @@ def test_feedback_and_the_report_in_a_browser(term, page):
     text = page.inner_text("body")
     assert all(
         part in text
-        for part in ("5 of 7", "07 예시칠", "days late 2", "cut short", "Wrong dtype", NASTY)
+        for part in (
+            "5 of 7",
+            "07 예시칠",
+            "days late 2",
+            "cut short",
+            "Wrong dtype",
+            "Rubric",
+            NASTY,
+        )
     )
     assert page.locator("img").count() == 0
     assert all(url.startswith(("file:", "data:")) for url in requests)

@@ -247,7 +247,7 @@ def test_a_function_with_several_arguments_and_results(torch):
         return grad * ctx.power * x ** (ctx.power - 1) + 2 * of_double, None, None
 
     own, x, one = function(torch, forward, backward), leaf(torch), torch.ones(())
-    cubes, _, signs, text = own.apply(x, 3, one)
+    cubes, _, signs, text = own.apply(x, 3, scale=one)
     cubes.sum().backward()
     assert x.grad.tolist() == [3, 12, 27] and not signs.requires_grad and text == "text"
     assert type(cubes.grad_fn).__name__ == "OwnBackward"
