@@ -41,6 +41,18 @@ def _outputs(verdict: Verdict) -> list[dict[str, Any]]:
     return outputs
 
 
+def _for_the_marker(submission: Submission) -> str:
+    # Formgrader gives each score box its cell's name as an id, so a link can lead to it.
+    lines = [
+        f"[Go to the written answer / 서술형 답안으로 이동](#{name})\n"
+        for name in submission.written
+    ]
+    if submission.notes:
+        lines.append("**Notes from the autograder**\n")
+    lines += [f"- {_as_plain_text(' '.join(note.split()))}" for note in submission.notes]
+    return "\n".join(lines)
+
+
 def graded_notebook(
     assignment: Assignment, submission: Submission, verdicts: dict[str, Verdict]
 ) -> bytes:
@@ -56,12 +68,6 @@ def graded_notebook(
                     "source": f"**{_NOT_FOUND()}**" if text is None else _as_plain_text(text)
                 }
     cells = [cell | changes.get(cell["id"], {}) for cell in blank["cells"]]
-    if submission.notes:
-        notes = "".join(
-            f"\n- {_as_plain_text(' '.join(note.split()))}" for note in submission.notes
-        )
-        source = f"**Notes from the autograder**\n{notes}"
-        cells.insert(
-            0, {"cell_type": "markdown", "id": "course-notes", "metadata": {}, "source": source}
-        )
+    opening: dict[str, Any] = {"cell_type": "markdown", "id": "course-notes", "metadata": {}}
+    cells.insert(0, opening | {"source": _for_the_marker(submission)})
     return json.dumps(blank | {"cells": cells}).encode()

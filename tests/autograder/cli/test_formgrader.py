@@ -48,6 +48,8 @@ def test_formgrader_shows_our_results_and_its_button_uses_our_runner(page, tmp_p
         page.goto(f"{address}/formgrader/submissions/{notebook['id']}/?token={token}")
         page.get_by_text("기대한 shape").wait_for()
         page.get_by_text("<b>my</b> words").wait_for()
+        page.get_by_role("link", name="Go to the written answer").click()
+        assert 0 <= page.locator("input#explain_lost_write").bounding_box()["y"] < 1000
         with page.expect_response(lambda response: response.request.method == "PUT"):
             page.locator("input#explain_lost_write").fill("2")
             page.keyboard.press("Tab")
