@@ -18,7 +18,9 @@ from mytorch.viz.subject import Subject, subject_of
 def _differences(expected: Any, got: Any) -> Any:
     if expected is None or got is None or tuple(expected.shape) != tuple(got.shape):
         return None
-    wanted, given = np.asarray(expected), np.asarray(got)
+    wanted, given = (
+        np.asarray(x if isinstance(x, np.ndarray) else x.detach()) for x in (expected, got)
+    )
     if "f" not in (wanted.dtype.kind, given.dtype.kind):
         return np.asarray(wanted != given)
     return np.asarray(~np.isclose(given, wanted, 1e-6, 1e-6, equal_nan=True))

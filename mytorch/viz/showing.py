@@ -23,7 +23,11 @@ def variables_of_caller() -> dict[str, object]:
     frame = sys._getframe(1)
     while frame.f_back and frame.f_globals.get("__name__", "").startswith("mytorch."):
         frame = frame.f_back
-    return {name: held for name, held in frame.f_locals.items() if not name.startswith("_")}
+    nearest_first = dict(frame.f_locals)
+    nearest_first |= {
+        name: held for name, held in frame.f_globals.items() if name not in nearest_first
+    }
+    return {name: held for name, held in nearest_first.items() if not name.startswith("_")}
 
 
 def name_in_caller(value: object, fallback: str) -> str:

@@ -66,3 +66,12 @@ def test_it_says_why_there_is_nothing_to_draw():
         viz.graph(torch.ones(2))
     with pytest.raises(TypeError, match="the result is float"):
         viz.graph(1.0)
+
+
+def test_the_other_diagrams_take_tensors_that_require_grad():
+    x = torch.arange(6.0).view(2, 3).requires_grad_()
+    assert (
+        viz.compare({"x": x}, x * 2, x * 3).svg()
+        == viz.compare({"x": x.data}, x.data * 2, x.data * 3).svg()
+    )
+    assert "[view]" in viz.steps(lambda x: x.t().sum().backward(), x).text()
