@@ -14,7 +14,7 @@ from mytorch._operation import operation
 from mytorch._size import existing_dim
 from mytorch._storage import Array
 from mytorch.autograd.rules import gradient
-from mytorch.ops.mapping import apply, tensor_dtype
+from mytorch.ops.mapping import apply
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -56,7 +56,7 @@ def mse_loss(input: Tensor, target: Tensor, *, reduction: str = "mean") -> Tenso
             UserWarning,
             stacklevel=5,
         )
-    of = tensor_dtype(input, target)
+    of = _dtypes.promote_types(input._dtype, target._dtype)
     if not of.is_floating_point:
         raise not_for("mse_loss", of)
     return _reduced(apply(lambda a, b: np.square(a - b), of, input, target), reduction)
