@@ -57,10 +57,14 @@ def test_links_and_commands_are_real(page):
 
 
 def test_the_instructors_guide_runs_from_top_to_bottom(tmp_path):
-    steps = commands(DOCS / "instructors.md")
-    assert steps == commands(DOCS / "instructors.ko.md")
+    steps, in_korean = (
+        [
+            step for step in commands(DOCS / name) if step[0] not in ("formgrader", "lab")
+        ]  # they wait
+        for name in ("instructors.md", "instructors.ko.md")
+    )
+    assert steps == in_korean
     demo.write_sample_class(tmp_path)
-    steps = [step for step in steps if step[0] != "formgrader"]  # it waits; another test opens it
     script = f"from autograder.cli import main\nfor step in {steps}: assert not main(step), step"
     done = subprocess.run(
         [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, encoding="utf-8"
