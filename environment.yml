@@ -5,6 +5,7 @@ channels:
 dependencies:
   - python>=3.11
   - numpy>=2.2.5
+  - packaging>=23
   - jupyterlab>=4.2
   - matplotlib-base>=3.9
   - nbgrader>=0.9.5

@@ -10,9 +10,8 @@ from typing import Any
 
 from nbgrader.converters import Autograde, NbGraderException
 
-from autograder import paths
-from autograder.classroom import SETTINGS, read_settings
-from autograder.notebook_format import CODE_STUB, TEXT_STUB
+from autograder.classroom.folder import SETTINGS, Classroom, read_settings
+from autograder.lessons.notebook_format import CODE_STUB, TEXT_STUB
 
 _stock_start = Autograde.start
 
@@ -21,8 +20,7 @@ def _start(self: Any) -> None:
     course = self.coursedir
     root, names = Path(course.root), []
     if (root / SETTINGS).exists():
-        own = read_settings(root).own_lessons
-        names = paths.lesson_names() + (paths.lesson_names(Path(own) / "course") if own else [])
+        names = Classroom(root).course.names()
     if not (lessons := sorted({name for name in names if fnmatch(name, course.assignment_id)})):
         _stock_start(self)  # an assignment of the instructor's own, or another course
         return

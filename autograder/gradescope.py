@@ -9,22 +9,22 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from autograder.assignment import load_assignment
+from autograder.base.files import write_whole
 from autograder.checks import display
-from autograder.examiner import Examiner
-from autograder.files import write_whole
 from autograder.intake.attempts import choose
 from autograder.intake.discovery import find_offers
 from autograder.intake.reading import Unreadable, read_bytes, read_document
 from autograder.intake.submission import read_submission
+from autograder.lessons.course import Course
+from autograder.runner.examiner import Examiner
 from autograder.runner.supervisor import RunnerBroken
-from mytorch._language import speaking
+from mytorch.language import speaking
 
 
 def results(root: Path) -> dict[str, Any]:
     secret = root / "source" / "settings.json"
     settings = json.loads(secret.read_bytes())
-    assignment = load_assignment(settings["lesson"])
+    assignment = Course().assignment(settings["lesson"])
     examiner = Examiner(assignment, settings["seed"])
     try:
         with tempfile.TemporaryDirectory() as scratch:

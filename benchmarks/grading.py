@@ -18,17 +18,16 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from autograder import paths
-from autograder.assignment import load_assignment
-from autograder.checks import catalog
-from autograder.demo import filled_in
+from autograder.cli.sample_class import filled_in
+from autograder.lessons import installed
+from autograder.lessons.installed import load_assignment
 
 STOCK_SAMPLE = 6
 
 
 def write_class(folder: Path, lesson: str, size: int, wrong: float = 0) -> Path:
     """Solved and run, so with all their pictures. No two share an answer cell's text."""
-    samples = catalog.load_module(paths.COURSE / lesson / "mistakes.py")
+    samples = installed.load_module(installed.COURSE / lesson / "mistakes.py")
     run = {}
     for language in ("en", "ko"):
         notebook = nbformat.reads(json.dumps(filled_in(lesson, language)), 4)
@@ -79,7 +78,7 @@ def stock_per_submission(handins: Path, lesson: str) -> float:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         shutil.copytree(
-            paths.notebook_path("solutions", "en", lesson).parent, folder / "source" / lesson
+            installed.notebook_path("solutions", "en", lesson).parent, folder / "source" / lesson
         )
         for student in sorted(handins.iterdir())[:STOCK_SAMPLE]:
             shutil.copytree(student, folder / "submitted" / student.name)
@@ -119,7 +118,7 @@ if __name__ == "__main__":
         if sys.argv[1:] in (["scaling"], ["feedback"]):
             {"scaling": scaling, "feedback": feedback}[sys.argv[1]](Path(scratch))
         else:
-            graded = [name for name in paths.lesson_names() if load_assignment(name).written]
+            graded = [name for name in installed.lesson_names() if load_assignment(name).written]
             compare_lessons(
-                Path(scratch), [paths.find_lesson(name) for name in sys.argv[2:]] or graded
+                Path(scratch), [installed.find_lesson(name) for name in sys.argv[2:]] or graded
             )

@@ -4,7 +4,7 @@
 >>> torch.arange(6).view(2, 3).t().stride()
 (1, 3)
 
-Start reading at _layout.py. This file is only an index.
+Start reading at layout.py. This file is only an index.
 """
 
 import contextlib as _contextlib
@@ -16,6 +16,8 @@ from math import e as e, inf as inf, nan as nan, pi as pi
 from mytorch import (
     autograd as autograd,
     cuda as cuda,
+    language as language,
+    layout as layout,
     nn as nn,
     random as random,
     return_types as return_types,
@@ -39,7 +41,6 @@ from mytorch._dtypes import (
     set_default_dtype as set_default_dtype,
     uint8 as uint8,
 )
-from mytorch._language import get_language as get_language, set_language as set_language
 from mytorch._left_out import module_getattr as _module_getattr
 from mytorch._memory_order import (
     channels_last as channels_last,
@@ -59,6 +60,7 @@ from mytorch.autograd.mode import (
     no_grad as no_grad,
     set_grad_enabled as set_grad_enabled,
 )
+from mytorch.language import get_language as get_language, set_language as set_language
 from mytorch.ops.arithmetic import (
     add as add,
     atan2 as atan2,
@@ -290,9 +292,8 @@ from mytorch.ops.scans import (
     cumprod as cumprod,
     cumsum as cumsum,
     diff as diff,
-    log_softmax as log_softmax,
-    softmax as softmax,
 )
+from mytorch.ops.softmaxes import log_softmax as log_softmax, softmax as softmax
 from mytorch.ops.sorting import (
     argsort as argsort,
     bincount as bincount,
@@ -376,6 +377,8 @@ CLASSIC_EXERCISES = (
     "reshape_practice",
     "zero_row_min",
 )
+
+_import_module("mytorch._moved")
 
 with _contextlib.suppress(ImportError):
     _import_module("mytorch.einops_backend")

@@ -8,10 +8,11 @@ import numpy as np
 
 import mytorch
 from mytorch import _dtypes
+from mytorch._copying import TILED_FROM, copy_elements
 from mytorch._dtypes import FROM_NUMPY, Number, dtype
-from mytorch._layout import Layout
 from mytorch._memory_order import for_copy, is_dense, row_major
 from mytorch._storage import Array, UntypedStorage
+from mytorch.layout import Layout
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -88,7 +89,7 @@ def adopt(values: Any, layout: Layout | None = None) -> Tensor:
 def copy_of(tensor: Tensor, layout: Layout, of: dtype) -> Tensor:
     """The same elements on a new storage."""
     values = read(tensor)
-    if values.size < _TILED_FROM and of is tensor._dtype and layout == row_major(values.shape):
+    if values.size < TILED_FROM and of is tensor._dtype and layout == row_major(values.shape):
         return adopt(values.copy())
     copy = allocate(layout, of)
     copy_elements(read(copy), values)
@@ -99,33 +100,18 @@ def cast(tensor: Tensor, to: dtype) -> Tensor:
     return tensor if tensor._dtype is to else copy_of(tensor, for_copy(tensor._layout), to)
 
 
-_TILED_FROM = 1 << 16
-_TILE = 64
+class Writes:
+    """A tensor and its views share one. Autograd and tracing tell by it what has changed."""
+
+    count = 0
+    latest = ""  # the operation that wrote last, for error messages
 
 
-def copy_elements(target: Array, source: Array) -> None:
-    if target.dtype == np.uint8 and source.dtype.kind == "f":
-        source = source.astype(np.int64)  # so that -1.0 becomes 255 on every processor
-    if source.size < _TILED_FROM or source.shape != target.shape:
-        target[...] = source
-        return
-    along, across = _shortest_step(target), _shortest_step(source)
-    if along == across or source.shape[along] <= _TILE or np.may_share_memory(target, source):
-        target[...] = source
-        return
-    # A transposing copy misses the cache on every read. So go through a small staging area, whose
-    # rows are padded so that they do not all compete for the same cache lines.
-    target, source = (np.moveaxis(each, (along, across), (0, -1)) for each in (target, source))
-    *outer, length = source[:_TILE].shape
-    stage = np.empty((*outer, length + 16), source.dtype)[..., :length]
-    for start in range(0, len(source), _TILE):
-        strip = source[start : start + _TILE]
-        stage[: len(strip)] = strip
-        target[start : start + _TILE] = stage[: len(strip)]
-
-
-def _shortest_step(values: Array) -> int:
-    return min(range(values.ndim), key=lambda dim: (values.shape[dim] == 1, values.strides[dim]))
+def writes_of(tensor: Tensor) -> Writes:
+    owner = tensor if tensor._base is None else tensor._base
+    if owner._writes is None:
+        owner._writes = Writes()
+    return owner._writes
 
 
 def write(
@@ -133,12 +119,12 @@ def write(
 ) -> Tensor:
     """Store `values` in all of `target`, at a NumPy index, or combined with what is there.
 
-    Every write goes through here.
+    Every write goes through here, and is counted.
     """
     elements = read(target)
     if not elements.flags.writeable:
         raise RuntimeError("this tensor reads a NumPy array that is read-only; clone() it first")
-    target._storage._version += 1
+    writes_of(target).count += 1
     if combine is not None:
         combine(elements, values, elements)
     elif where is not None:
@@ -154,7 +140,7 @@ def relayout(tensor: Tensor, layout: Layout) -> Tensor:
     """Change in place how a tensor reads its storage, as ``t_()`` does."""
     tensor._layout = layout
     tensor._array = None
-    tensor._storage._version += 1
+    writes_of(tensor).count += 1
     return tensor
 
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from enum import Enum
 from functools import lru_cache
 
-from mytorch._layout import Layout, Shape, Strides, broadcast_shapes, contiguous_strides
+from mytorch.layout import Layout, Shape, Strides, broadcast_shapes, contiguous_strides
 
 
 class memory_format(Enum):

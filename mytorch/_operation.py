@@ -1,4 +1,4 @@
-"""The boundary between a user's code and an operation."""
+"""The boundary between a user's code and an operation: as a function, a method or an operator."""
 
 from __future__ import annotations
 
@@ -6,13 +6,16 @@ from collections.abc import Callable
 from contextvars import Context
 from functools import wraps
 from inspect import unwrap
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 
 import mytorch
 from mytorch import tracing
 from mytorch._core import OutOfMemoryError, describe
+
+if TYPE_CHECKING:
+    from mytorch._tensor import Tensor
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -23,18 +26,12 @@ _QUIET.run(np.seterr, all="ignore")
 _quiet_context = _QUIET.copy
 _current_listener = tracing.listener.get
 
+NUMBERS = (int, float, np.number, np.bool_)
 _NUMPY_SPELLINGS = {"axis": "dim", "keepdims": "keepdim"}
 
 
 def operation(function: F) -> F:
-    """Mark a function as a public tensor operation.
-
-    Where PyTorch's method takes other arguments than its function, ``f_method`` adapts ``f``.
-    """
-    if function.__name__.endswith("_method"):
-        function.__name__ = function.__qualname__ = function.__name__.removesuffix("_method")
-        function.__doc__ = unwrap(function).__globals__[function.__name__].__doc__
-
+    """Mark a function as a public tensor operation."""
     without_history = getattr(function, "without_history", None)  # set by @gradient
 
     @wraps(function)
@@ -85,7 +82,23 @@ def named(name: str, doc: str | None) -> Callable[[F], F]:
     return decorate
 
 
+def method_for(function: Callable[..., Any]) -> Callable[[F], F]:
+    """`operation`, where PyTorch's method takes other arguments than its `function` does."""
+    return named(function.__name__, function.__doc__)
+
+
 def body_of(public: F) -> F:
     """An operation without its boundary and its gradient, for calling from inside another."""
     body: F = unwrap(public)
     return body
+
+
+def operator(function: Callable[[Tensor, Any], Tensor]) -> Callable[[Tensor, Any], Tensor]:
+    """``tensor + other``. For a stranger it lets Python ask the other side."""
+
+    def call(input: Tensor, other: Any) -> Any:
+        if isinstance(other, (mytorch.Tensor, NUMBERS)):
+            return function(input, other)
+        return NotImplemented
+
+    return call

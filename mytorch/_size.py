@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from math import prod
 from typing import Any, SupportsIndex, overload
 
-from mytorch._layout import Shape, wrap_dim
+from mytorch.layout import Shape, wrap_dim
 
 Ints = int | Sequence[int]
 

@@ -10,7 +10,7 @@ import numpy as np
 from mytorch import _dtypes
 from mytorch._device import CPU
 from mytorch._dtypes import Number, dtype
-from mytorch._layout import Layout
+from mytorch.layout import Layout
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -21,18 +21,20 @@ else:
 
 
 class UntypedStorage:
-    """One block of bytes, and a count of the writes made to it.
+    """One block of bytes.
 
     >>> torch.zeros(3, 4)[0].untyped_storage().nbytes()
     48
     """
 
-    __slots__ = ("_buffer", "_version")
+    __slots__ = ("_buffer",)
     device = CPU
 
     def __init__(self, buffer: Array) -> None:
         self._buffer = buffer  # gap-free; only its bytes matter, not its shape or dtype
-        self._version = 0
+
+    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+        self._buffer = state[1]["_buffer"]  # a pickle may hold slots that are no longer used
 
     def _window(self, layout: Layout, of: dtype) -> Array:
         """A NumPy array that reads these bytes through `layout`. NumPy checks the bounds too."""

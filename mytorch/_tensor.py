@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mytorch import _device, _dtypes, _printing, random
-from mytorch._core import read
-from mytorch._layout import Layout
+from mytorch._core import Writes, read, writes_of
 from mytorch._left_out import left_out_methods
+from mytorch._operation import operator
 from mytorch._size import Size
 from mytorch._storage import Array, UntypedStorage
 from mytorch.autograd import attributes, history, passes
 from mytorch.autograd.engine import Node
-from mytorch.autograd.saving import Writes
+from mytorch.layout import Layout
 from mytorch.ops import (
     arithmetic,
     axes,
@@ -38,12 +38,13 @@ from mytorch.ops import (
     reductions,
     reshaping,
     scans,
+    softmaxes,
     sorting,
     splitting,
     variance,
     writing,
 )
-from mytorch.ops.operators import forward, reflected
+from mytorch.ops.operators import reflected
 from mytorch.ops.sorting import unique  # by name, so that mypy reads all of ops/ before this file
 from mytorch.ops.writing import in_place
 
@@ -112,7 +113,7 @@ class Tensor(LeftOutMethods):
 
     @property
     def _version(self) -> builtins.int:
-        return self._storage._version
+        return writes_of(self).count
 
     @property
     def device(self) -> _device.device:
@@ -496,8 +497,8 @@ class Tensor(LeftOutMethods):
     cummax = scans.cummax
     cummin = scans.cummin
     diff = scans.diff
-    softmax = scans.softmax
-    log_softmax = scans.log_softmax
+    softmax = softmaxes.softmax
+    log_softmax = softmaxes.log_softmax
 
     sort = sorting.sort
     argsort = sorting.argsort
@@ -523,44 +524,44 @@ class Tensor(LeftOutMethods):
     random_ = random.random_
     bernoulli = random.bernoulli
 
-    __add__ = __radd__ = forward(add)
-    __iadd__ = forward(add_)
-    __sub__ = forward(sub)
-    __rsub__ = forward(operators.subtract_from)
-    __isub__ = forward(sub_)
-    __mul__ = __rmul__ = forward(mul)
-    __imul__ = forward(mul_)
-    __truediv__ = forward(div)
-    __rtruediv__ = forward(operators.divide_into)
-    __itruediv__ = forward(div_)
-    __floordiv__ = forward(floor_divide)
+    __add__ = __radd__ = operator(add)
+    __iadd__ = operator(add_)
+    __sub__ = operator(sub)
+    __rsub__ = operator(operators.subtract_from)
+    __isub__ = operator(sub_)
+    __mul__ = __rmul__ = operator(mul)
+    __imul__ = operator(mul_)
+    __truediv__ = operator(div)
+    __rtruediv__ = operator(operators.divide_into)
+    __itruediv__ = operator(div_)
+    __floordiv__ = operator(floor_divide)
     __rfloordiv__ = reflected(floor_divide)
-    __ifloordiv__ = forward(floor_divide_)
-    __mod__ = forward(remainder)
+    __ifloordiv__ = operator(floor_divide_)
+    __mod__ = operator(remainder)
     __rmod__ = reflected(remainder)
-    __imod__ = forward(remainder_)
-    __pow__ = forward(pow)
+    __imod__ = operator(remainder_)
+    __pow__ = operator(pow)
     __rpow__ = reflected(pow)
-    __ipow__ = forward(pow_)
-    __and__ = __rand__ = forward(bitwise_and)
-    __iand__ = forward(bitwise_and_)
-    __or__ = __ror__ = forward(bitwise_or)
-    __ior__ = forward(bitwise_or_)
-    __xor__ = __rxor__ = forward(bitwise_xor)
-    __ixor__ = forward(bitwise_xor_)
-    __lshift__ = forward(bitwise_left_shift)
+    __ipow__ = operator(pow_)
+    __and__ = __rand__ = operator(bitwise_and)
+    __iand__ = operator(bitwise_and_)
+    __or__ = __ror__ = operator(bitwise_or)
+    __ior__ = operator(bitwise_or_)
+    __xor__ = __rxor__ = operator(bitwise_xor)
+    __ixor__ = operator(bitwise_xor_)
+    __lshift__ = operator(bitwise_left_shift)
     __rlshift__ = reflected(bitwise_left_shift)
-    __ilshift__ = forward(bitwise_left_shift_)
-    __rshift__ = forward(bitwise_right_shift)
+    __ilshift__ = operator(bitwise_left_shift_)
+    __rshift__ = operator(bitwise_right_shift)
     __rrshift__ = reflected(bitwise_right_shift)
-    __irshift__ = forward(bitwise_right_shift_)
-    __matmul__ = forward(matmul)
+    __irshift__ = operator(bitwise_right_shift_)
+    __matmul__ = operator(matmul)
     __eq__ = operators.equality(eq)  # type: ignore[assignment]
     __ne__ = operators.equality(ne)  # type: ignore[assignment]
-    __lt__ = forward(lt)
-    __le__ = forward(le)
-    __gt__ = forward(gt)
-    __ge__ = forward(ge)
+    __lt__ = operator(lt)
+    __le__ = operator(le)
+    __gt__ = operator(gt)
+    __ge__ = operator(ge)
     __neg__ = neg
     __pos__ = positive
     __abs__ = abs

@@ -18,11 +18,11 @@ from mytorch import _dtypes
 from mytorch._core import as_number, check_overlap, not_for, read, write
 from mytorch._device import CPU, device, require_cpu
 from mytorch._dtypes import dtype
-from mytorch._layout import broadcast_shapes
 from mytorch._operation import operation
 from mytorch._size import Ints, as_ints, spread
 from mytorch._storage import Array
 from mytorch.autograd.rules import gradient, zero
+from mytorch.layout import broadcast_shapes
 from mytorch.ops.creation import LikeOptions, Options, blank, blank_like, creation
 
 if TYPE_CHECKING:
@@ -133,7 +133,7 @@ def _require_floats(name: str, input: Tensor) -> None:
 
 
 @operation
-@gradient("UniformBackward0", input=zero)
+@gradient("UniformBackward0", input=zero).in_place
 def uniform_(
     input: Tensor, a: float = 0, to: float = 1, *, generator: Generator | None = None
 ) -> Tensor:
@@ -150,7 +150,7 @@ def uniform_(
 
 
 @operation
-@gradient("NormalBackward0", input=zero)
+@gradient("NormalBackward0", input=zero).in_place
 def normal_(
     input: Tensor, mean: float = 0, std: float = 1, *, generator: Generator | None = None
 ) -> Tensor:
@@ -170,7 +170,7 @@ def normal_(
 
 
 @operation
-@gradient("RandomBackward0", input=zero)
+@gradient("RandomBackward0", input=zero).in_place
 def random_(
     input: Tensor, low: int, high: int | None = None, /, *, generator: Generator | None = None
 ) -> Tensor:

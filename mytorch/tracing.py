@@ -18,11 +18,26 @@ from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import mytorch
+from mytorch._core import writes_of
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
 
 Effect = Literal["view", "copy", "in-place", "same", "read", "error"]
+
+READ_NO_ELEMENT = frozenset(
+    {
+        "empty_like",
+        "zeros_like",
+        "ones_like",
+        "full_like",
+        "rand_like",
+        "randn_like",
+        "randint_like",
+    }
+    | {"new_empty", "new_zeros", "new_ones", "new_full", "new_tensor"}
+)
+"""The operations that take only a shape or a dtype from their first argument."""
 
 
 class Event(NamedTuple):
@@ -95,7 +110,7 @@ def run_and_report(
     to: Listener, function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
 ) -> Any:
     inputs = tuple(tensors_in((*args, *kwargs.values()) if kwargs else args))
-    versions = [tensor._storage._version for tensor in inputs]
+    versions = [writes_of(tensor).count for tensor in inputs]
     name = function.__name__
     to.before(inputs)
     try:
@@ -106,7 +121,7 @@ def run_and_report(
     outputs = (result,) if isinstance(result, mytorch.Tensor) else tuple(tensors_in(result))
     effect: Effect = "copy" if outputs else "read"
     for tensor, version in zip(inputs, versions, strict=True):
-        if tensor._storage._version != version:
+        if writes_of(tensor).count != version:
             effect, outputs = "in-place", inputs[:1]
             break
         if outputs and effect != "same" and outputs[0]._storage is tensor._storage:

@@ -8,10 +8,9 @@ import copy
 import sys
 from collections.abc import Iterator
 
-from autograder import paths
 from autograder.authoring.solutions import solution_code, try_answer
 from autograder.authoring.source import Answer, read_lesson
-from autograder.checks import catalog
+from autograder.lessons import installed
 
 OPERATORS = {
     ast.Add: ast.Sub,
@@ -85,9 +84,9 @@ def survives(exercise, code: str) -> bool:
 
 def main() -> None:
     tried = survivors = 0
-    for lesson in map(paths.find_lesson, sys.argv[1:] or paths.lesson_names()):
-        for block in read_lesson(paths.COURSE / lesson / "lesson.md"):
-            exercise = catalog.exercises_of(lesson).get(block.key)
+    for lesson in map(installed.find_lesson, sys.argv[1:] or installed.lesson_names()):
+        for block in read_lesson(installed.COURSE / lesson / "lesson.md"):
+            exercise = installed.exercises_of(lesson).get(block.key)
             if not isinstance(block, Answer) or exercise.is_prediction:
                 continue
             tree = ast.parse(solution_code(block))

@@ -36,7 +36,7 @@ FAMILIES = {
     "Picking and writing": "picking gathering masking writing",
     "Copies": "joining rearranging",
     "Element by element": "arithmetic clamping elementwise logic",
-    "Reductions": "reductions variance extremes scans sorting",
+    "Reductions": "reductions variance extremes scans softmaxes sorting",
     "Products and distances": "linalg contraction distances",
     "Autograd": "attributes passes mode function checking",
 }

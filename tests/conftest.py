@@ -1,5 +1,6 @@
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -17,6 +18,23 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="also run the costly tests, as CI does")
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m looks at the marks
+def pytest_collection_modifyitems(config, items):
+    """The costly tests run with --all, or when their file is named."""
+    for test in items:
+        if {"real_torch", "page"} & set(test.fixturenames):
+            test.add_marker("optional")
+    named = {Path(argument.partition("::")[0]).resolve() for argument in config.args}
+    if not config.getoption("--all"):
+        left_out = [t for t in items if t.get_closest_marker("costly") and t.path not in named]
+        config.hook.pytest_deselected(items=left_out)
+        items[:] = [test for test in items if test not in left_out]
 
 
 def _unavailable(reason):

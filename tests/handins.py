@@ -11,11 +11,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from autograder.assignment import load_assignment
 from autograder.cli import main
-from autograder.examiner import Examiner
 from autograder.intake.reading import read_document
 from autograder.intake.submission import read_submission
+from autograder.lessons.installed import load_assignment
+from autograder.runner.examiner import Examiner
 
 NASTY = "<img src=x onerror=\"document.title='hacked'\">"
 LESSON = "06-indexing"
@@ -31,7 +31,7 @@ def _as_command(arguments, outputs):
 def _run_warm(arguments):
     """A process of its own, forked from one that has already spent 3 seconds importing nbgrader."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["autograder.gradebook", "autograder.cli.marking"])
+    context.set_forkserver_preload(["autograder.classroom.gradebook", "autograder.cli.marking"])
     with tempfile.TemporaryDirectory() as folder:
         outputs = [Path(folder, name) for name in ("stdout", "stderr")]
         (process := context.Process(target=_as_command, args=(arguments, outputs))).start()

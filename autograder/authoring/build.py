@@ -8,20 +8,19 @@ from pathlib import Path
 
 import nbformat
 
-from autograder import paths
 from autograder.authoring import lint, notebooks, solutions
 from autograder.authoring.source import Answer, read_lesson
-from autograder.checks import catalog
-from autograder.errors import CourseError
-from mytorch._language import LANGUAGES
+from autograder.base.errors import CourseError
+from autograder.lessons.course import Course
+from mytorch.language import LANGUAGES
 
 
 def lesson_files(root: Path, lesson: str, accepted: Collection[str] = ()) -> dict[Path, str]:
     """Every generated file of one lesson, with its text."""
-    folder = root / "course" / lesson
+    course, folder = Course((root,)), root / "course" / lesson
     blocks = read_lesson(folder / "lesson.md")
     try:
-        exercises = catalog.exercises_of(lesson, root / "course")
+        exercises = course.exercises(lesson)
     except CourseError:
         raise
     except Exception as error:
@@ -37,7 +36,7 @@ def lesson_files(root: Path, lesson: str, accepted: Collection[str] = ()) -> dic
         source = notebooks.source_notebook(lesson, blocks, exercises, language)
         student = notebooks.student_notebook(source, exercises)
         for kind, notebook in (("solutions", source), ("assignments", student)):
-            path = paths.notebook_path(kind, language, lesson, root)
+            path = course.notebook_path(kind, language, lesson)
             files[path] = nbformat.writes(notebook) + "\n"
     return files
 
@@ -46,11 +45,9 @@ def build(
     root: Path, lessons: Sequence[str] = (), *, write: bool = True, accepted: Collection[str] = ()
 ) -> list[Path]:
     """Bring the generated files up to date, or only look. Returns those that were stale."""
-    course = root / "course"
+    course, sources = Course((root,)), root / "course"
     files: dict[Path, str] = {}
-    for lesson in [paths.find_lesson(name, course) for name in lessons] or paths.lesson_names(
-        course
-    ):
+    for lesson in [course.find(name) for name in lessons] or course.names():
         files |= lesson_files(root, lesson, accepted)
     stale = [
         path
@@ -66,6 +63,6 @@ def build(
             p for kind in ("solutions", "assignments") for p in root.glob(f"{kind}/*/*/*.ipynb")
         )
         for path in built:
-            if not (course / path.parent.name).is_dir():
-                raise CourseError(f"{path} belongs to no lesson in {course}; delete it")
+            if not (sources / path.parent.name).is_dir():
+                raise CourseError(f"{path} belongs to no lesson in {sources}; delete it")
     return stale

@@ -10,8 +10,8 @@ from collections.abc import Collection, Iterator
 from markdown_it import MarkdownIt
 
 from autograder.authoring.source import Answer, Block, Demo, Prose, Written, fault
+from autograder.base.errors import CourseError
 from autograder.checks.exercises import Exercise
-from autograder.errors import CourseError
 
 Stamps = dict[str, str]
 """For each text cell, short hashes of its English and its Korean when they last agreed."""

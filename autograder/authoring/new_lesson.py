@@ -6,13 +6,13 @@ import re
 import shutil
 from pathlib import Path
 
-from autograder import paths
-from autograder.errors import CourseError
-from mytorch._language import Text
+from autograder.base.errors import CourseError
+from autograder.lessons.course import ROOT, Course
+from mytorch.language import Text
 
 
 def start_lesson(root: Path, name: str) -> Path:
-    ours = [n for n in paths.lesson_names(paths.COURSE) if name in (n, n.partition("-")[0])]
+    ours = [n for n in Course().names() if name in (n, n.partition("-")[0])]
     name = ours[0] if ours else name
     if not re.fullmatch(r"\d\d-[a-z0-9-]+", name):
         message = Text(
@@ -25,6 +25,6 @@ def start_lesson(root: Path, name: str) -> Path:
         raise CourseError(
             Text("{folder} exists already.", "이미 있는 폴더입니다: {folder}")(folder=folder)
         )
-    model = paths.COURSE / name if ours else Path(__file__).with_name("template")
+    model = ROOT / "course" / name if ours else Path(__file__).with_name("template")
     shutil.copytree(model, folder, ignore=shutil.ignore_patterns("__pycache__"))
     return folder

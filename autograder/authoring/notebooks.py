@@ -20,8 +20,14 @@ from autograder.authoring.source import Answer, Block, Demo, Prose, Written
 from autograder.checks.exercises import Exercise
 from autograder.checks.predictions import starter_for
 from autograder.distribution import kit
-from autograder.notebook_format import CODE_STUB, FORMAT_VERSION, METADATA_KEY, TEXT_STUB
-from mytorch._language import Text
+from autograder.lessons.notebook_format import (
+    CODE_STUB,
+    FORMAT_VERSION,
+    KERNEL,
+    METADATA_KEY,
+    TEXT_STUB,
+)
+from mytorch.language import Text
 
 _SETUP = """\
 # Just run this cell. / 그대로 실행하세요.
@@ -124,7 +130,7 @@ def source_notebook(
         _cell("code", "course-progress", "progress()"),
     ]
     metadata = {
-        "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+        "kernelspec": KERNEL,
         "language_info": {"name": "python"},
         METADATA_KEY: {"lesson": lesson, "language": language, "format": FORMAT_VERSION},
     }

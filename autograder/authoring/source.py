@@ -10,8 +10,8 @@ from typing import Any
 
 from jupytext.myst import MystMetadataParsingError, myst_to_notebook
 
-from autograder.errors import CourseError
-from mytorch._language import Text
+from autograder.base.errors import CourseError
+from mytorch.language import Text
 
 
 @dataclass(frozen=True)

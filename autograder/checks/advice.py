@@ -12,7 +12,7 @@ import mytorch
 from autograder.checks.compare import difference
 from autograder.checks.exercises import Attempt, Exercise, Slip
 from autograder.checks.wire import Opaque
-from mytorch._language import Text
+from mytorch.language import Text
 from mytorch.tracing import tensors_in
 
 

@@ -10,7 +10,7 @@ from autograder.checks.rules import (
     uses,
     without,
 )
-from mytorch._language import Text
+from mytorch.language import Text
 
 __all__ = [
     "ALL_DTYPES",

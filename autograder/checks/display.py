@@ -12,7 +12,7 @@ import numpy as np
 import mytorch
 from autograder.checks.verdicts import Verdict
 from mytorch import viz
-from mytorch._language import Text
+from mytorch.language import Text
 
 _INPUT = Text("Smallest failing input", "틀린 입력 중 가장 작은 것")
 _OUTPUTS = {"expected": Text("Expected", "기대한 결과"), "got": Text("Yours", "내 결과")}

@@ -14,7 +14,7 @@ from autograder.checks import wire
 from autograder.checks.draws import Draw
 from autograder.checks.observe import Arguments, Call, Request, call_once
 from autograder.checks.rules import Rule
-from mytorch._language import Text
+from mytorch.language import Text
 
 Spec = TypeVar("Spec", bound=Callable[..., Any])
 Memory = Literal["view", "copy", "as specified"]

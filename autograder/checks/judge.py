@@ -14,7 +14,7 @@ from autograder.checks.observe import Call, Observation, Raised
 from autograder.checks.predictions import judge_prediction
 from autograder.checks.rules import borrows_model_answer
 from autograder.checks.verdicts import Verdict, not_attempted
-from mytorch._language import Text
+from mytorch.language import Text
 from mytorch.tracing import tensors_in
 
 

@@ -77,8 +77,7 @@ class Lineage(tracing.Listener):
             return
         label = _label(event) if event.name[0] == "_" else event.name
         self._anywhere.add(label)
-        # These take only a shape or a dtype from the tensor that they are called on.
-        shape_only = event.name.startswith("new_") or event.name.endswith("_like")
+        shape_only = event.name in tracing.READ_NO_ELEMENT
         events = self._events_behind(event.inputs[1:] if shape_only else event.inputs)
         if not events:
             return

@@ -9,12 +9,13 @@ from difflib import get_close_matches
 from html import escape
 from typing import Any
 
-from autograder.checks import catalog, display
+from autograder.checks import display
 from autograder.checks.exercises import Exercise
 from autograder.checks.judge import judge
 from autograder.checks.observe import observe
 from autograder.checks.verdicts import Verdict
-from mytorch._language import Text
+from autograder.lessons.course import Course
+from mytorch.language import Text
 
 SEED_VARIABLE = "MYTORCH_COURSE_SEED"
 _PUBLIC_SEED = "public"
@@ -41,7 +42,7 @@ def start(lesson: str) -> None:
     if (shell := _shell()) is not None:
         shell.extension_manager.load_extension("mytorch")  # silent if it is loaded already
     _exercises.clear()
-    _exercises.update(catalog.exercises_of(lesson))
+    _exercises.update(Course.from_environment().exercises(lesson))
 
 
 def _find(name: object) -> Exercise:

@@ -11,7 +11,7 @@ from autograder.checks.compare import difference
 from autograder.checks.exercises import Attempt, Exercise
 from autograder.checks.observe import Observation
 from autograder.checks.verdicts import Verdict, not_attempted
-from mytorch._language import Text
+from mytorch.language import Text
 
 _COMMA = Text(
     "Write a tuple or a list. A tuple of one item needs its comma: (5,)",

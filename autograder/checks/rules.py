@@ -7,31 +7,35 @@ from collections.abc import Callable
 from autograder.checks.code_scan import Scan
 from autograder.checks.lineage import ARRAY_INDEXING, MASK_INDEXING, SLICING, Trace
 from mytorch import CLASSIC_EXERCISES
-from mytorch._language import Text
+from mytorch.language import Text
 
 Rule = Callable[[Scan, Trace], Text | None]
 
 _WAYS_OUT = {"tolist": "tolist()", "numpy": "numpy()", "__array__": "NumPy"}
 _HARMLESS = {"input", "clone", "contiguous", "detach"}
-_SHAPE_OPERATIONS = _HARMLESS | {
-    "view",
-    "view_as",
-    "reshape",
-    "reshape_as",
-    "flatten",
-    "unflatten",
-    "ravel",
-    "squeeze",
-    "unsqueeze",
-    "t",
-    "T",
-    "H",
-    "adjoint",
-    "transpose",
-    "swapaxes",
-    "permute",
-    "movedim",
-}
+_SHAPE_OPERATIONS = (
+    _HARMLESS
+    | {
+        "view",
+        "view_as",
+        "reshape",
+        "reshape_as",
+        "flatten",
+        "unflatten",
+        "ravel",
+        "squeeze",
+        "unsqueeze",
+        "t",
+        "T",
+        "H",
+        "adjoint",
+        "transpose",
+        "swapaxes",
+        "permute",
+        "movedim",
+    }
+    | {"squeeze_", "unsqueeze_", "t_", "transpose_", "swapaxes_", "detach_"}
+)
 _SPELLINGS = {
     ARRAY_INDEXING: "x[[…]]",
     MASK_INDEXING: "x[mask]",
@@ -83,7 +87,7 @@ def _one_indexing(scan: Scan, trace: Trace) -> Text | None:
 def _shape_operations_only(scan: Scan, trace: Trace) -> Text | None:
     if not trace["path"]:
         return _NOT_FROM_INPUT
-    others = [label for label in trace["path"] if label.rstrip("_") not in _SHAPE_OPERATIONS]
+    others = [label for label in trace["path"] if label not in _SHAPE_OPERATIONS]
     if not others:
         return None
     return Text(
@@ -128,6 +132,7 @@ def uses(*names: str) -> Rule:
 
 def plain_python(*allowed: str) -> Rule:
     """For rebuilding a piece of the tensor: no NumPy, and of mytorch only the `allowed` names."""
+    allowed += ("layout",) * ("_layout" in allowed)  # the module's other name
 
     def rule(scan: Scan, trace: Trace) -> Text | None:
         found = [

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from mytorch._language import Text
+from mytorch.language import Text
 
 _NOTHING = Text("", "")
 

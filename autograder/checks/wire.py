@@ -13,10 +13,10 @@ import numpy as np
 import mytorch
 from mytorch import _dtypes
 from mytorch._core import assemble, check_bounds, read
-from mytorch._layout import Layout
 from mytorch._memory_order import row_major
 from mytorch._size import as_ints
 from mytorch._storage import UntypedStorage
+from mytorch.layout import Layout
 
 Wire = Any
 """None, a bool, a number, a string, or a list whose first item says what it stands for."""

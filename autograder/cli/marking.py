@@ -13,30 +13,25 @@ from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
-
-from autograder import collecting
-from autograder.assignment import load_graded
-from autograder.classroom import Classroom, Deadline, open_classroom
-from autograder.cli.student import open_jupyterlab
+from autograder.base.commands import Option, command, positive
+from autograder.base.errors import CourseError
+from autograder.classroom import collecting
+from autograder.classroom.folder import Classroom, Deadline, open_classroom
+from autograder.classroom.results import Result
+from autograder.cli.options import CLASS, LESSON
 from autograder.distribution.release import collect
-from autograder.errors import CourseError
-from autograder.grading import Grader
 from autograder.intake.matching import Handin, Unmatched
-from autograder.reports.terminal import class_table
-from autograder.results import Result
 from autograder.runner.limits import PROTECTIONS
-from mytorch._language import Text
-
-if TYPE_CHECKING:
-    pass
+from autograder.student.jupyter import SERVER_OPTIONS, open_jupyterlab
+from mytorch.language import Text
 
 
 @contextlib.contextmanager
 def _progress(total: int) -> Iterator[Callable[[], None]]:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(
         *columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
@@ -87,16 +82,62 @@ def _cores() -> int:
     return os.cpu_count() or 1
 
 
+@command(
+    Text(
+        "grade hand-ins into nbgrader's gradebook", "제출물을 채점해 nbgrader 성적부에 기록합니다"
+    ),
+    CLASS,
+    LESSON,
+    Option(
+        "paths",
+        nargs="*",
+        default=[],
+        type=Path,
+        metavar="PATH",
+        help=Text(
+            "an LMS's zip, or a folder; default: the exchange, and what the class holds",
+            "LMS에서 받은 zip이나 폴더. 기본값: exchange와 반 폴더에 있는 제출물",
+        ),
+    ),
+    Option("--student", help=Text("grade only this student", "이 학생만 채점합니다")),
+    Option(
+        "--json",
+        action="store_true",
+        help=Text("print the results as JSON", "결과를 JSON으로 출력합니다"),
+    ),
+    Option(
+        "--jobs",
+        type=positive,
+        metavar="N",
+        help=Text("default: one for each core", "기본값: 코어 수"),
+    ),
+    Option(
+        "--force",
+        action="store_true",
+        help=Text(
+            "also run hand-ins that have not changed", "바뀌지 않은 제출물도 다시 실행합니다"
+        ),
+    ),
+    Option(
+        "--scheduler",
+        metavar="ADDRESS",
+        help=Text("run on this Dask cluster", "이 Dask 클러스터에서 실행합니다"),
+    ),
+    example="06 submissions.zip --class my-class",
+)
 def grade(options: Namespace) -> None:
+    from autograder.classroom.grading import Grader
+    from autograder.reports.terminal import class_table
+
     with contextlib.ExitStack() as stack:
         classroom = stack.enter_context(open_classroom(options.classroom, create=True))
-        assignment = load_graded(options.lesson)
+        assignment = classroom.course.graded(options.lesson)
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="mytorch-unpacked-")))
         handins, unmatched = _handins(classroom, assignment.lesson, options, scratch)
         grader = Grader(classroom, assignment, options.force, secrets=[*options.paths, scratch])
         jobs = _cores()
         if options.scheduler:
-            from autograder import cluster
+            from autograder.classroom import cluster
 
             client, jobs = cluster.connect(options.scheduler)
             grader.elsewhere = partial(cluster.RemoteRunner, stack.enter_context(client))
@@ -135,6 +176,20 @@ def grade(options: Namespace) -> None:
         print(class_table(assignment.lesson, results, names, unmatched, untimed, absent))
 
 
+@command(
+    Text(
+        "say whose an unmatched file is; run it again to correct a slip",
+        "주인을 찾지 못한 파일이 누구 것인지 지정합니다. 잘못 지정했으면 다시 실행하세요",
+    ),
+    CLASS,
+    Option(
+        "file",
+        metavar="FILE",
+        help=Text("any part of its name that no other has", "다른 파일과 겹치지 않는 이름의 일부"),
+    ),
+    Option("student", metavar="STUDENT"),
+    example="_9002_ 20260007 --class my-class",
+)
 def assign(options: Namespace) -> None:
     with open_classroom(options.classroom) as classroom:
         label = collecting.assign(classroom, options.file, options.student)
@@ -156,6 +211,15 @@ def assign(options: Namespace) -> None:
     )
 
 
+@command(
+    Text(
+        "mark written answers in nbgrader's Formgrader",
+        "nbgrader Formgrader에서 서술형 답안을 채점합니다",
+    ),
+    CLASS,
+    *SERVER_OPTIONS,
+    example="--class my-class",
+)
 def formgrader(options: Namespace) -> None:
     with open_classroom(options.classroom) as classroom:
         root = classroom.root

@@ -5,24 +5,27 @@ from __future__ import annotations
 from argparse import Namespace
 from pathlib import Path
 
-from autograder import collecting
-from autograder.assignment import Assignment, load_assignment, load_graded
-from autograder.classroom import Classroom, open_classroom
-from autograder.errors import CourseError
-from autograder.files import write_whole
-from autograder.gradebook import open_gradebook
-from autograder.installation import program
-from autograder.reports.class_report import class_report
+from autograder.base.commands import Option, command
+from autograder.base.errors import CourseError
+from autograder.base.files import write_whole
+from autograder.base.installation import program
+from autograder.classroom import collecting
+from autograder.classroom.folder import Classroom, open_classroom
+from autograder.classroom.standing import Standing, standings
+from autograder.cli.options import CLASS, ONE_LESSON, OUTPUT
+from autograder.lessons.assignment import Assignment
 from autograder.reports.export import exported
-from autograder.reports.feedback import write_feedback
-from autograder.standing import Standing, standings
-from mytorch._language import Text
+from mytorch.language import Text
 
 
 def _standings(classroom: Classroom, wanted: str | None) -> dict[Assignment, list[Standing]]:
-    chosen = load_graded(wanted) if wanted else None
+    from autograder.classroom.gradebook import open_gradebook
+
+    chosen = classroom.course.graded(wanted) if wanted else None
     assignments = [
-        a for a in map(load_assignment, classroom.lessons()) if a.written and chosen in (None, a)
+        a
+        for a in map(classroom.course.assignment, classroom.lessons())
+        if a.written and chosen in (None, a)
     ]
     if not assignments:
         raise CourseError(
@@ -35,7 +38,15 @@ def _standings(classroom: Classroom, wanted: str | None) -> dict[Assignment, lis
         return {assignment: standings(classroom, book, assignment) for assignment in assignments}
 
 
+@command(
+    Text("write a page for each student", "학생마다 피드백 페이지를 만듭니다"),
+    CLASS,
+    ONE_LESSON,
+    example="--class my-class",
+)
 def feedback(options: Namespace) -> None:
+    from autograder.reports.feedback import write_feedback
+
     with open_classroom(options.classroom) as classroom:
         pages = sum(
             write_feedback(classroom, *item)
@@ -48,7 +59,15 @@ def feedback(options: Namespace) -> None:
     )
 
 
+@command(
+    Text("write a page on how the class did", "반 전체의 결과를 한 페이지로 만듭니다"),
+    CLASS,
+    ONE_LESSON,
+    example="--class my-class",
+)
 def report(options: Namespace) -> None:
+    from autograder.reports.class_report import class_report
+
     with open_classroom(options.classroom) as classroom:
         write_whole(
             classroom.root / "report.html",
@@ -57,6 +76,18 @@ def report(options: Namespace) -> None:
     print(Text("The report: {path}", "보고서: {path}")(path=classroom.root / "report.html"))
 
 
+@command(
+    Text("write the final grades", "최종 성적을 내보냅니다"),
+    CLASS,
+    Option(
+        "--format",
+        choices=("csv", "xlsx", "canvas", "moodle"),
+        help=Text("default: by the file's name", "기본값: 파일 이름에 따름"),
+    ),
+    OUTPUT,
+    ONE_LESSON,
+    example="--class my-class --format canvas -o grades.csv",
+)
 def export(options: Namespace) -> None:
     output: Path = options.output
     format = options.format or ("xlsx" if output.suffix.lower() == ".xlsx" else "csv")

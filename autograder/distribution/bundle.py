@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 
+from autograder.base.files import zipped
 from autograder.distribution import kit
-from autograder.files import zipped
+from autograder.lessons.course import Course
 
 # Gradescope unpacks the zip into /autograder/source, and copies run_autograder to /autograder.
 _SETUP = f"""\
@@ -29,12 +30,12 @@ source/venv/bin/python -m autograder.gradescope .
 """
 
 
-def bundle(lesson: str, seed: str) -> bytes:
+def bundle(course: Course, lesson: str, seed: str) -> bytes:
     return zipped(
         {
             "setup.sh": _SETUP.encode(),
             "run_autograder": _RUN.encode(),
             "settings.json": json.dumps({"lesson": lesson, "seed": seed}).encode(),
-            kit.NAME: kit.kit([lesson]),
+            kit.NAME: kit.kit(course, [lesson]),
         }
     )

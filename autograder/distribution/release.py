@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import os
 import subprocess
 import sys
 from pathlib import Path
 
-from autograder import paths
-from autograder.classroom import Classroom
+from autograder.base.errors import CourseError
+from autograder.base.files import write_whole, zipped
+from autograder.base.installation import search_path
+from autograder.classroom.folder import Classroom
 from autograder.distribution import kit
-from autograder.errors import CourseError
-from autograder.files import write_whole, zipped
-from mytorch._language import LANGUAGES, Text
+from autograder.lessons.course import ROOT
+from mytorch.language import LANGUAGES, Text
 
 _NBGRADERS_USUAL_EXCHANGE = Path("/usr/local/share/nbgrader/exchange")
 _README = """\
@@ -50,7 +52,12 @@ def exchange_of(classroom: Classroom) -> Path | None:
 def _nbgrader(classroom: Classroom, *arguments: str) -> None:
     command = [sys.executable, "-m", "nbgrader", *arguments]
     done = subprocess.run(
-        command, cwd=classroom.root, capture_output=True, encoding="utf-8", errors="replace"
+        command,
+        cwd=classroom.root,
+        env=os.environ | {"PATH": search_path()},
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
     )
     if done.returncode:
         causes = [
@@ -66,14 +73,15 @@ def _nbgrader(classroom: Classroom, *arguments: str) -> None:
 
 def release(classroom: Classroom, lesson: str, language: str) -> Path:
     """Returns the zip. Its kit has every lesson's checks, so students install it only once."""
-    wheel = kit.kit(paths.lesson_names())
+    course = classroom.course
+    wheel = kit.kit(course, course.names())
     notebooks = {
-        each: paths.notebook_path("assignments", each, lesson).read_bytes() for each in LANGUAGES
+        each: course.notebook_path("assignments", each, lesson).read_bytes() for each in LANGUAGES
     }
     handout = classroom.root / "handouts" / f"{lesson}.zip"
     files = {f"colab/{each}/{lesson}.ipynb": content for each, content in notebooks.items()}
     files["README.txt"] = _README.format(lesson=lesson).encode("utf-8-sig")
-    files |= {"run.py": (paths.ROOT / "run.py").read_bytes(), kit.NAME: wheel}
+    files |= {"run.py": (ROOT / "run.py").read_bytes(), kit.NAME: wheel}
     write_whole(handout, zipped({f"{lesson}/{name}": content for name, content in files.items()}))
     folder = classroom.root / "release" / lesson
     classroom.store(folder / f"{lesson}.ipynb", notebooks[language])

@@ -6,12 +6,12 @@ import contextlib
 from collections.abc import Sequence
 from datetime import datetime
 
-from autograder.assignment import Assignment
+from autograder.base.times import from_timestamp
 from autograder.intake.discovery import TIMESTAMP, Offer
-from autograder.intake.lms import origin_of
+from autograder.intake.labels import origin_of
 from autograder.intake.reading import Unreadable, read_bytes, read_document
 from autograder.intake.submission import read_submission
-from autograder.times import from_timestamp
+from autograder.lessons.assignment import Assignment
 
 _MOST_COMPARED = 50
 _MOST_STATEMENTS_COMPARED = 40_000

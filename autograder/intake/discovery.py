@@ -11,11 +11,11 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
-from autograder.errors import CourseError
-from autograder.intake.lms import origin_of
+from autograder.base.errors import CourseError
+from autograder.intake.labels import origin_of
 from autograder.intake.reading import Unreadable
 from autograder.intake.zips import chunks_of, open_zip
-from mytorch._language import Text
+from mytorch.language import Text
 
 TIMESTAMP = "timestamp.txt"  # nbgrader's exchange puts one beside each hand-in
 MAX_UNPACKED_BYTES = 4 * 2**30

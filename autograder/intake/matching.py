@@ -10,12 +10,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from autograder.files import digest
+from autograder.base.files import digest
 from autograder.intake.discovery import Offer
-from autograder.intake.lms import Origin, origin_of
+from autograder.intake.labels import Origin, origin_of
 from autograder.intake.reading import Unreadable, read_bytes, read_document
 from autograder.intake.roster import Student, is_usable_id, squeezed
-from mytorch._language import Text
+from mytorch.language import Text
 
 
 @dataclass

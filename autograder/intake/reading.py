@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from autograder.notebook_format import FORMAT_VERSION, METADATA_KEY
-from mytorch._language import Text
+from autograder.lessons.notebook_format import FORMAT_VERSION, METADATA_KEY
+from mytorch.language import Text
 
 MAX_FILE_BYTES = 100 * 2**20
 MAX_JSON_VALUES = 5_000_000

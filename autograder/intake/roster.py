@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from autograder.errors import CourseError
+from autograder.base.errors import CourseError
 from autograder.intake.reading import Unreadable, decode, read_bytes
 from autograder.intake.zips import chunks_of, open_zip
-from mytorch._language import Text
+from mytorch.language import Text
 
 _MAX_BYTES = 20 * 2**20
 _MAX_XML_TAGS = 1_000_000

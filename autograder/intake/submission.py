@@ -6,13 +6,13 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from autograder import paths
-from autograder.assignment import Assignment, load_assignment
 from autograder.intake.reading import Cell, Document, Unreadable
 from autograder.intake.slicing import Dependencies
 from autograder.intake.statements import Statement, statements_in
 from autograder.intake.written import find_written
-from mytorch._language import LANGUAGES, Text
+from autograder.lessons.assignment import Assignment
+from autograder.lessons.course import Course
+from mytorch.language import LANGUAGES, Text
 
 _FENCED = re.compile(r"```[a-z]*\n(.*?)```", re.DOTALL)
 
@@ -161,13 +161,13 @@ def _language(document: Document) -> str:
     return "ko" if any('set_language("ko")' in cell.source for cell in document.cells) else "en"
 
 
-def lesson_of(document: Document) -> str | None:
+def lesson_of(document: Document, course: Course) -> str | None:
     """The lesson that a file says it is or, failing that, the one whose exercises it names most."""
-    lessons = paths.lesson_names()
+    lessons = course.names()
     if document.lesson in lessons:
         return document.lesson
     words = {word for cell in document.cells for word in re.findall(r"\w+", cell.source)}
-    scores = {lesson: len(words & load_assignment(lesson).exercises.keys()) for lesson in lessons}
+    scores = {lesson: len(words & course.exercises(lesson).keys()) for lesson in lessons}
     best = max(lessons, key=scores.__getitem__)
     return best if scores[best] else None
 
@@ -178,7 +178,7 @@ def read_submission(document: Document, assignment: Assignment) -> Submission:
     answered = {name for statement in statements for name in _answers(statement, assignment)}
     defined = {name for s in statements for name in s.binds & assignment.exercises.keys()}
     if document.lesson != assignment.lesson:
-        found = lesson_of(document)
+        found = lesson_of(document, assignment.course)
         if not defined or (
             found != assignment.lesson and 2 * len(defined) < len(assignment.exercises)
         ):

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from autograder.assignment import WrittenQuestion
 from autograder.intake.reading import Document
-from autograder.notebook_format import TEXT_STUB
+from autograder.lessons.assignment import WrittenQuestion
+from autograder.lessons.notebook_format import TEXT_STUB
 
 
 def _without_stub(text: str) -> str:

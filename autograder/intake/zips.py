@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import IO
 
 from autograder.intake.reading import Unreadable
-from mytorch._language import Text
+from mytorch.language import Text
 
 MAX_ENTRIES = 100_000
 _CHUNK = 2**20

@@ -9,14 +9,13 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
-from autograder import paths
-from autograder.assignment import Assignment, source_of
-from autograder.classroom import Classroom
-from autograder.collecting import unmatched_in
-from autograder.reports.explanations import load_explanations
+from autograder.classroom.collecting import unmatched_in
+from autograder.classroom.explanations import load_explanations
+from autograder.classroom.folder import Classroom
+from autograder.classroom.standing import Standing
+from autograder.lessons.assignment import Assignment, source_of
 from autograder.reports.pages import render
-from autograder.standing import Standing
-from mytorch._language import Text, get_language
+from mytorch.language import Text, get_language
 
 _MOST_MISTAKES = 6
 
@@ -45,7 +44,7 @@ def _commonest_mistakes(
 
 def _rubrics(assignment: Assignment) -> list[tuple[str, str]]:
     """Each written question, with its model answer and rubric."""
-    path = paths.notebook_path("solutions", get_language(), assignment.lesson)
+    path = assignment.solutions(get_language())
     names = {question.name for question in assignment.written}
     cells = json.loads(path.read_bytes())["cells"]
     return [(source_of(a), source_of(b)) for a, b in pairwise(cells) if b["id"] in names]

@@ -4,125 +4,20 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Mapping, Sequence
 
-from autograder.assignment import Assignment
-from autograder.errors import CourseError
-from autograder.standing import STATE_WORDS, Standing
-from mytorch._language import Text
-
-Lessons = Mapping[Assignment, Sequence[Standing]]
-Roster = Mapping[str, Mapping[str, str]]
-Rows = list[list[str | float]]
-
-
-def _by_student(lessons: Lessons) -> dict[str, list[Standing]]:
-    names = {s.student: s.name for standings in lessons.values() for s in standings}
-    tables = [{s.student: s for s in standings} for standings in lessons.values()]
-    return {
-        student: [
-            table.get(student) or Standing(student, names[student], "missing") for table in tables
-        ]
-        for student in sorted(names)
-    }
+from autograder.classroom.standing import STATE_WORDS
+from autograder.lms import canvas, moodle
+from autograder.lms.grades import Lessons, Roster, Rows, by_student, final_or
+from mytorch.language import Text
 
 
 def _table(lessons: Lessons) -> Rows:
     """A cell is a number only when the grade is final. Otherwise it says why not."""
     rows: Rows = [[Text("Student ID", "학번")(), Text("Name", "이름")()]]
     rows[0] += [f"{each.lesson} ({sum(each.all_points.values()):g})" for each in lessons]
-    for student, standings in _by_student(lessons).items():
+    for student, standings in by_student(lessons).items():
         rows.append(
-            [student, standings[0].name, *(_final(s, STATE_WORDS[s.state]()) for s in standings)]
-        )
-    return rows
-
-
-def _final(standing: Standing, otherwise: str = "") -> str | float:
-    return standing.final if standing.state == "graded" else otherwise
-
-
-def _id_in(system: str, standing: Standing) -> str:
-    origin = standing.result.origin if standing.result else {}
-    return str(origin["user"]) if origin.get("system") == system else ""
-
-
-def _canvas(lessons: Lessons, roster: Roster) -> Rows:
-    rows: Rows = [
-        [
-            "Student",
-            "ID",
-            "SIS User ID",
-            "SIS Login ID",
-            "Section",
-            *(each.lesson for each in lessons),
-        ]
-    ]
-    rows.append(
-        ["Points Possible", "", "", "", "", *(sum(each.all_points.values()) for each in lessons)]
-    )
-    for student, standings in _by_student(lessons).items():
-        known = roster.get(student, {})
-        canvas_id = known.get("canvas_id") or next(
-            filter(None, (_id_in("canvas", s) for s in standings)), ""
-        )
-        rows.append(
-            [
-                standings[0].name,
-                canvas_id,
-                student,
-                known.get("login", ""),
-                known.get("section", ""),
-                *map(_final, standings),
-            ]
-        )
-    return rows
-
-
-def _moodle(lessons: Lessons, roster: Roster) -> Rows:
-    """Moodle numbers the participants afresh for each assignment, and says so only in file names."""
-    if len(lessons) != 1:
-        raise CourseError(
-            Text(
-                "Moodle takes one lesson at a time. Add --lesson.",
-                "Moodle에는 수업을 하나씩 올립니다. --lesson으로 지정하세요.",
-            )()
-        )
-    ((assignment, standings),) = lessons.items()
-    rows: Rows = [
-        [
-            "Identifier",
-            "Full name",
-            "Email address",
-            "Status",
-            "Grade",
-            "Maximum Grade",
-            "Last modified (grade)",
-        ]
-    ]
-    for s in standings:
-        if participant := _id_in("moodle", s):
-            email, most = (
-                roster.get(s.student, {}).get("email", ""),
-                sum(assignment.all_points.values()),
-            )
-            rows.append(
-                [
-                    f"Participant {participant}",
-                    s.name,
-                    email,
-                    STATE_WORDS[s.state].en,
-                    _final(s),
-                    most,
-                    "-",
-                ]
-            )
-    if len(rows) == 1:
-        raise CourseError(
-            Text(
-                "None of this lesson's hand-ins came from a Moodle download.",
-                "이 수업에는 Moodle에서 내려받은 제출물이 없습니다.",
-            )()
+            [student, standings[0].name, *(final_or(s, STATE_WORDS[s.state]()) for s in standings)]
         )
     return rows
 
@@ -165,4 +60,4 @@ def exported(format: str, lessons: Lessons, roster: Roster) -> bytes:
         return _as_xlsx(_table(lessons))
     if format == "csv":
         return _as_csv(_table(lessons), "utf-8-sig")  # without the mark, Korean Excel reads CP949
-    return _as_csv((_canvas if format == "canvas" else _moodle)(lessons, roster), "utf-8")
+    return _as_csv((canvas if format == "canvas" else moodle).grades(lessons, roster), "utf-8")

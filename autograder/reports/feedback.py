@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from autograder.assignment import Assignment
-from autograder.classroom import Classroom
-from autograder.files import write_whole
-from autograder.reports.explanations import load_explanations
+from autograder.base.files import write_whole
+from autograder.classroom.explanations import load_explanations
+from autograder.classroom.folder import Classroom
+from autograder.classroom.standing import Standing
+from autograder.lessons.assignment import Assignment
 from autograder.reports.pages import render
-from autograder.standing import Standing
-from mytorch._language import speaking
+from mytorch.language import speaking
 
 
 def write_feedback(

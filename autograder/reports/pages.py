@@ -9,9 +9,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from autograder.checks.display import prose
-from autograder.reports.explanations import FAILURE_WORDS
-from autograder.standing import STATE_WORDS
-from mytorch._language import Text, get_language
+from autograder.classroom.explanations import FAILURE_WORDS
+from autograder.classroom.standing import STATE_WORDS
+from mytorch.language import Text, get_language
 
 
 @cache

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 
 from rich.cells import cell_len
 
-from autograder.installation import program
+from autograder.base.installation import program
+from autograder.classroom.results import Result
 from autograder.intake.matching import Unmatched
-from autograder.results import Result
-from mytorch._language import Text
+from mytorch.language import Text
 
 
 def _safe(text: str) -> str:

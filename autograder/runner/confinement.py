@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import mytorch
-from autograder import paths
+from autograder.lessons.course import ROOT
 from autograder.runner import landlock, limits, seccomp
 
 _SET_PARENT_DEATH_SIGNAL, _SET_NO_NEW_PRIVILEGES = 1, 38
@@ -60,8 +60,8 @@ class Confinement:
         self._scratch, self._kernel = scratch.resolve(), kernel
         answers = [
             Path(mytorch.__file__).with_name("reference"),
-            paths.COURSE,
-            paths.ROOT / "solutions",
+            ROOT / "course",
+            ROOT / "solutions",
         ]
         self._secret = [path.resolve() for path in (*answers, *map(Path, secrets))]
         self._readable = _readable()

@@ -1,6 +1,6 @@
 """How much one submission may use. docs/grading.md lists these."""
 
-from mytorch._language import Text
+from mytorch.language import Text
 
 CPU_SECONDS = 2.0  # for each statement, and for all the cases of each exercise
 WALL_SECONDS = 60.0  # the same steps by the clock, for code that waits without computing

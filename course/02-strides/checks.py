@@ -3,7 +3,7 @@ from math import prod
 
 import mytorch as torch
 from autograder.checks.define import ALL_DTYPES, Checks, Slip, Text, plain_python
-from mytorch._layout import Layout, contiguous_strides
+from mytorch.layout import Layout, contiguous_strides
 
 checks = Checks()
 

@@ -37,7 +37,7 @@ _IN_RANGE = "index = [range(n)[i] for i, n in zip(index, shape)]\n "
 _ADDRESS = "offset + sum(i * s for i, s in zip(index, strides))"
 _UNRAVEL = "from math import prod\ndef unravel(n, s):\n "
 _CONTIGUOUS = (
-    "from itertools import product\nfrom mytorch._layout import contiguous_strides\n"
+    "from itertools import product\nfrom mytorch.layout import contiguous_strides\n"
     "def layout_is_contiguous(shape, strides):\n "
 )
 _ALL_SLOTS = (
@@ -139,7 +139,7 @@ WRONG = {
         ("rule", _STRIDES + "return torch.zeros(s).stride()"),
         (
             "rule",
-            "from mytorch._layout import contiguous_strides\n"
+            "from mytorch.layout import contiguous_strides\n"
             "def default_strides(s): return contiguous_strides(s)",
         ),
     ],
@@ -193,7 +193,7 @@ WRONG = {
         ("value", _CONTIGUOUS + "return not shape or strides[-1] == 1", "last stride only"),
         (
             "rule",
-            "from mytorch._layout import Layout\n"
+            "from mytorch.layout import Layout\n"
             "def layout_is_contiguous(shape, strides): return Layout(shape, strides).is_contiguous()",
         ),
         (

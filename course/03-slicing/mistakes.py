@@ -161,7 +161,7 @@ WRONG = {
         ("value", _SLICE.replace("raise ValueError", "pass")),
         (
             "rule",
-            "from mytorch._layout import Layout\ndef slice_layout(shape, strides, offset, dim, part):\n"
+            "from mytorch.layout import Layout\ndef slice_layout(shape, strides, offset, dim, part):\n"
             " return tuple(Layout(shape, strides, offset).slice(dim, *part.indices(shape[dim])))",
         ),
     ],

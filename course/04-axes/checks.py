@@ -8,7 +8,7 @@ from autograder.checks.define import (
     like,
     plain_python,
 )
-from mytorch._layout import Layout
+from mytorch.layout import Layout
 
 checks = Checks()
 

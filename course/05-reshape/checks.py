@@ -12,7 +12,7 @@ from autograder.checks.define import (
     plain_python,
     without,
 )
-from mytorch._layout import Layout, contiguous_strides
+from mytorch.layout import Layout, contiguous_strides
 
 checks = Checks()
 

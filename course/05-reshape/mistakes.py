@@ -34,7 +34,7 @@ def find_runs(shape, strides):
 """
 _NEEDED = "shape[i + 1] * strides[i + 1]"
 _ROW_MAJOR = "tuple(prod(new[i + 1:]) for i in range(len(new)))"
-_LAYOUT = "from math import prod\nfrom mytorch._layout import Layout\n"
+_LAYOUT = "from math import prod\nfrom mytorch.layout import Layout\n"
 
 WRONG = {
     "predict_view_order": [

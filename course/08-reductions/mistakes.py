@@ -269,7 +269,7 @@ RIGHT = {
         _sum_along("dim %= len(shape)", "if dim < 0: dim += len(shape)"),
         """
 from itertools import product
-from mytorch._layout import Layout, wrap_dim
+from mytorch.layout import Layout, wrap_dim
 def sum_along(storage, shape, strides, offset, dim):
     dim = wrap_dim(dim, len(shape))
     parts = [Layout(shape, strides, offset).select(dim, k) for k in range(shape[dim])]

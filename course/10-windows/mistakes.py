@@ -224,7 +224,7 @@ WRONG = {
         ("value", FITS + "0 in shape or reach < slots"),
         (
             "rule",
-            "from mytorch._layout import Layout\n"
+            "from mytorch.layout import Layout\n"
             + FITS
             + "Layout(shape, strides, offset).slots_needed() <= slots",
         ),
@@ -254,7 +254,7 @@ WRONG = {
         ("value", TINY.replace("slot = self.offset", "slot = 0")),
         (
             "rule",
-            "from mytorch._layout import Layout\n"
+            "from mytorch.layout import Layout\n"
             + TINY.replace(
                 "return slot", "return Layout(self.shape, self.strides, self.offset).address(index)"
             ),

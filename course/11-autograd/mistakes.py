@@ -40,7 +40,7 @@ def _unbroadcast(reduce="sum", keepdim=True):
 
 def _permute(strides, store):
     return (
-        "from itertools import product\nfrom mytorch._layout import contiguous_strides\n"
+        "from itertools import product\nfrom mytorch.layout import contiguous_strides\n"
         "def permute_backward(grad, shape, dims):\n sizes = tuple(shape[d] for d in dims)\n"
         f" strides = {strides}\n out = [0] * len(grad)\n"
         " for k, index in enumerate(product(*map(range, sizes))):\n"

@@ -7,17 +7,16 @@ import warnings
 from typing import TYPE_CHECKING, Any
 
 import mytorch
-from mytorch._core import assemble, describe
+from mytorch._core import assemble, describe, writes_of
 from mytorch._operation import operation
 from mytorch.autograd import history
 from mytorch.autograd.engine import Node
-from mytorch.autograd.saving import writes_of
 
 if TYPE_CHECKING:
     from mytorch._dtypes import dtype
-    from mytorch._layout import Layout
     from mytorch._storage import UntypedStorage
     from mytorch._tensor import Tensor
+    from mytorch.layout import Layout
 
 
 def grad_fn(input: Tensor) -> Node | None:

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import mytorch
-from mytorch._core import describe, standalone, view_of
+from mytorch._core import describe, standalone, view_of, writes_of
 from mytorch.autograd import history
 from mytorch.autograd.engine import Edge, Node
 from mytorch.autograd.mode import mode, no_grad
-from mytorch.autograd.saving import Saved, freed_error, note_write
+from mytorch.autograd.saving import Saved, freed_error, name_write
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -212,7 +212,8 @@ def _connect(node: _FunctionNode, results: list[Tensor], inputs: list[Tensor]) -
             history.attach(result, Edge(node, output))
             continue
         history.check_writable(result, name)
-        note_write(result, name)
+        writes_of(result).count += 1  # it may have written through NumPy
+        name_write(result, name)
         if history.base_of(result) is None:
             history.attach(result, Edge(node, output))
         elif len(results) == 1 and result is inputs[0]:

@@ -13,10 +13,10 @@ from weakref import ref
 import numpy as np
 
 import mytorch
-from mytorch._core import check_overlap, copy_of, read, write
+from mytorch._core import check_overlap, copy_of, read, write, writes_of
 from mytorch._memory_order import for_copy, is_dense, row_major
 from mytorch.autograd.engine import Edge, Node
-from mytorch.autograd.saving import note_write, spelt, writes_of
+from mytorch.autograd.saving import name_write, spelt
 from mytorch.autograd.views import AsStridedBackward0, CopySlices
 
 if TYPE_CHECKING:
@@ -189,6 +189,6 @@ def accumulate(tensor: Tensor, grad: Tensor) -> None:
         history.grad = copy_of(grad, like, grad._dtype)
     elif history.edge is None:
         check_overlap(history.grad)
-        note_write(write(history.grad, read(grad), combine=np.add), "backward()")
+        name_write(write(history.grad, read(grad), combine=np.add), "backward()")
     else:
         history.grad = history.grad + grad

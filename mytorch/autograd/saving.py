@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from mytorch._core import assemble
+from mytorch._core import assemble, writes_of
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -17,31 +17,9 @@ SECOND_TIME = "a second time"
 _OPERATORS = {"add_": "+=", "sub_": "-=", "mul_": "*=", "div_": "/=", "pow_": "**="}
 
 
-class Writes:
-    count = 0
-    latest = ""  # the name of the operation
-
-
-def writes_of(tensor: Tensor) -> Writes:
-    """The count starts when somebody first takes an interest in it."""
-    owner = tensor if tensor._base is None else tensor._base
-    if owner._writes is None:
-        owner._writes = Writes()
-    return owner._writes
-
-
-def note_write(tensor: Tensor, name: str) -> None:
-    writes = (tensor if tensor._base is None else tensor._base)._writes
-    if writes is not None:
-        writes.count += 1
-        writes.latest = name
-
-
 def name_write(tensor: Tensor, name: str) -> None:
-    """For an operation that wrote by calling another: the user knows it by this name."""
-    writes = (tensor if tensor._base is None else tensor._base)._writes
-    if writes is not None:
-        writes.latest = name
+    """Say which operation has just written, as the user knows it."""
+    writes_of(tensor).latest = name
 
 
 def spelt(name: str) -> str:

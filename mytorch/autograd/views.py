@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mytorch._core import adopt, allocate, read
-from mytorch._layout import Layout
 from mytorch._storage import Array
 from mytorch.autograd.engine import Edge, Node
 from mytorch.autograd.saving import freed_error
+from mytorch.layout import Layout
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from mytorch._left_out import module_getattr
 from mytorch.ops import elementwise
 from mytorch.ops.elementwise import sigmoid, tanh
+from mytorch.ops.encoding import one_hot
 from mytorch.ops.losses import cross_entropy, mse_loss, nll_loss
 from mytorch.ops.padding import pad
-from mytorch.ops.scans import log_softmax, softmax
-from mytorch.ops.sorting import one_hot
+from mytorch.ops.softmaxes import log_softmax, softmax
 from mytorch.ops.windows import fold, unfold
 
 if TYPE_CHECKING:

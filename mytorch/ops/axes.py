@@ -1,4 +1,4 @@
-"""Views that reorder, add, drop or repeat dimensions. The algebra is in _layout.py."""
+"""Views that reorder, add, drop or repeat dimensions. The algebra is in layout.py."""
 
 from __future__ import annotations
 
@@ -6,14 +6,13 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
-from mytorch import _layout
 from mytorch._core import check_bounds, relayout, require_same_dtype, tensor_list, view_of
-from mytorch._layout import Layout, Shape, wrap_dim
 from mytorch._memory_order import row_major
-from mytorch._operation import body_of, named, operation
+from mytorch._operation import body_of, method_for, named, operation
 from mytorch._size import Ints, Size, as_ints, checked_shape, distinct_dims, one_or_many, spread
 from mytorch.autograd.rules import gradient
 from mytorch.autograd.views import through_storage
+from mytorch.layout import Layout, Shape, broadcast_shapes as common_shape, wrap_dim
 from mytorch.ops.writing import gradient_of
 
 if TYPE_CHECKING:
@@ -119,7 +118,7 @@ def permute(input: Tensor, dims: Sequence[int]) -> Tensor:
     return _permute(input, as_ints(dims))
 
 
-@operation
+@method_for(permute)
 def permute_method(input: Tensor, *order: Ints, dims: Sequence[int] | None = None) -> Tensor:
     return _permute(input, spread(order, dims))
 
@@ -202,7 +201,7 @@ def broadcast_to(input: Tensor, size: Sequence[int]) -> Tensor:
     return expand(input, as_ints(size))
 
 
-@operation
+@method_for(broadcast_to)
 def broadcast_to_method(input: Tensor, *sizes: Ints, size: Sequence[int] | None = None) -> Tensor:
     return expand(input, *sizes, size=size)
 
@@ -213,13 +212,13 @@ def broadcast_shapes(*shapes: Ints) -> Size:
     >>> torch.broadcast_shapes((5, 1), (3,))
     torch.Size([5, 3])
     """
-    return Size(_layout.broadcast_shapes(*(checked_shape(one_or_many(s)) for s in shapes)))
+    return Size(common_shape(*(checked_shape(one_or_many(s)) for s in shapes)))
 
 
 @operation
 def broadcast_tensors(*tensors: Tensor) -> tuple[Tensor, ...]:
     """Each tensor, expanded to the shape that they all broadcast to."""
-    shape = _layout.broadcast_shapes(*(each._layout.shape for each in tensors))
+    shape = common_shape(*(each._layout.shape for each in tensors))
     return tuple(each if each._layout.shape == shape else expand(each, shape) for each in tensors)
 
 
@@ -343,4 +342,4 @@ def in_place(
 
     change.__name__ = name
     doc = f"Like `{view.__name__}`, but changes this tensor's own layout."
-    return named(name, doc)(gradient_of(view)(change, like=view, layout_only=True))
+    return named(name, doc)(gradient_of(view).in_place(change, like=view, layout_only=True))

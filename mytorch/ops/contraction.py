@@ -8,8 +8,8 @@ from math import prod
 from typing import TYPE_CHECKING, Any
 
 from mytorch._core import tensor_list
-from mytorch._layout import broadcast_shapes
 from mytorch._operation import operation
+from mytorch.layout import broadcast_shapes
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor

@@ -13,10 +13,10 @@ from mytorch import _dtypes
 from mytorch._core import adopt, allocate, as_element, as_number, not_for
 from mytorch._device import device, require_cpu
 from mytorch._dtypes import Number, dtype
-from mytorch._layout import Layout
 from mytorch._memory_order import for_copy, memory_format, preserve_format, row_major
 from mytorch._operation import F, operation
 from mytorch._size import Ints, as_ints, checked_shape, spread
+from mytorch.layout import Layout
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor

@@ -9,10 +9,10 @@ import numpy as np
 import mytorch
 from mytorch import _dtypes, return_types
 from mytorch._core import adopt, read
-from mytorch._layout import Shape
 from mytorch._operation import operation
 from mytorch._size import Ints, as_ints
 from mytorch.autograd.rules import gradient
+from mytorch.layout import Shape
 from mytorch.ops.reductions import Axes, axes_of, checked_flag, spread_back
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ def nonempty_axes(name: str, input: Tensor, dim: Ints | None) -> Axes:
     axes, shape = axes_of(input, dim), input._layout.shape
     if 0 in shape and any(shape[axis] == 0 for axis in axes):
         whole = dim is None or dim in ((), [])
-        error = RuntimeError if whole and not name.startswith("arg") else IndexError
+        error = RuntimeError if whole and name not in ("argmin", "argmax") else IndexError
         raise error(f"{name} has no elements to choose from: the shape is {shape}")
     return axes
 
@@ -38,7 +38,7 @@ def _position(name: str, input: Tensor, dim: int | None, keepdim: bool) -> Tenso
         name, input, dim if dim is None or type(dim) is int else as_ints((dim,))[0]
     )
     values = read(input)
-    find: Any = values.argmin if name.endswith("min") else values.argmax
+    find: Any = values.argmin if name in ("argmin", "min") else values.argmax
     return adopt(find(None if dim is None or not axes else axes[0], keepdims=checked_flag(keepdim)))
 
 

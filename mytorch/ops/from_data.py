@@ -13,11 +13,11 @@ from mytorch import _dtypes
 from mytorch._core import adopt, as_element, assemble, copy_of, describe, read
 from mytorch._device import device
 from mytorch._dtypes import dtype
-from mytorch._layout import Layout, Shape
 from mytorch._memory_order import for_copy
 from mytorch._operation import operation
 from mytorch._size import Size, as_ints
 from mytorch._storage import Array, UntypedStorage
+from mytorch.layout import Layout, Shape
 from mytorch.ops.conversion import converted
 from mytorch.ops.creation import Options, blank, chosen_dtype, creation
 

@@ -10,11 +10,11 @@ import mytorch
 from mytorch import _dtypes
 from mytorch._core import adopt, as_element, describe, read, require_same_dtype
 from mytorch._dtypes import Number
-from mytorch._layout import Shape, broadcast_shapes, wrap_dim
 from mytorch._memory_order import for_copy
 from mytorch._operation import operation
 from mytorch._storage import Array
 from mytorch.autograd.rules import gradient, unchanged, undefined
+from mytorch.layout import Shape, broadcast_shapes, wrap_dim
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor

@@ -23,12 +23,12 @@ from mytorch._core import (
     read,
     view_of,
 )
-from mytorch._layout import Layout, Shape
 from mytorch._operation import operation
 from mytorch.autograd.history import check_writable
 from mytorch.autograd.mode import mode
 from mytorch.autograd.rules import gradient
 from mytorch.autograd.saving import name_write
+from mytorch.layout import Layout, Shape
 from mytorch.ops.from_data import from_nested, share_array
 from mytorch.ops.picking import MASKS, Picks, pick, put_
 

@@ -11,10 +11,10 @@ import numpy as np
 
 from mytorch._core import adopt, read, standalone, tensor_list
 from mytorch._dtypes import promote_types
-from mytorch._layout import Layout, wrap_dim
 from mytorch._memory_order import contiguous_format, in_format, nearest_format
 from mytorch._operation import operation
 from mytorch.autograd.rules import gradient
+from mytorch.layout import Layout, wrap_dim
 from mytorch.ops.axes import atleast_1d, atleast_2d, atleast_3d, unsqueeze
 
 if TYPE_CHECKING:

@@ -10,11 +10,11 @@ import numpy as np
 from mytorch import _dtypes
 from mytorch._core import adopt, as_element, not_for, read, require_same_dtype
 from mytorch._dtypes import Number
-from mytorch._layout import Shape, broadcast_shapes
 from mytorch._operation import operation
 from mytorch._size import distinct_dims
 from mytorch._storage import Array
 from mytorch.autograd.rules import gradient
+from mytorch.layout import Shape, broadcast_shapes
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

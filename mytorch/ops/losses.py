@@ -9,11 +9,11 @@ import numpy as np
 
 from mytorch import _dtypes
 from mytorch._core import adopt, describe, not_for, read, require_same_dtype
-from mytorch._layout import Shape
 from mytorch._operation import operation
 from mytorch._size import existing_dim
 from mytorch._storage import Array
 from mytorch.autograd.rules import gradient
+from mytorch.layout import Shape
 from mytorch.ops.mapping import apply
 
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ import mytorch
 from mytorch import _dtypes
 from mytorch._core import adopt, as_number, cast, read
 from mytorch._dtypes import Number, dtype, promote_types
-from mytorch._layout import Layout
 from mytorch._memory_order import for_elementwise
+from mytorch.layout import Layout
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor

@@ -19,11 +19,11 @@ from mytorch._core import (
     write,
 )
 from mytorch._dtypes import Number
-from mytorch._layout import Shape
 from mytorch._memory_order import contiguous_format, packed
 from mytorch._operation import operation
 from mytorch._storage import Array
 from mytorch.autograd.rules import gradient
+from mytorch.layout import Shape
 from mytorch.ops.axes import broadcast_tensors
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ _FILL_GRADIENT = gradient(
 
 
 @operation
-@_FILL_GRADIENT
+@_FILL_GRADIENT.in_place
 def masked_fill_(input: Tensor, mask: Tensor, value: Number | Tensor) -> Tensor:
     """Set the elements where the mask is true to one number."""
     if isinstance(value, mytorch.Tensor) and value._layout.shape:
@@ -93,7 +93,7 @@ _SCATTER_GRADIENT = gradient(
 
 
 @operation
-@_SCATTER_GRADIENT
+@_SCATTER_GRADIENT.in_place
 def masked_scatter_(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
     """Store the elements of `source`, in order, where the mask is true."""
     check_overlap(input)

@@ -1,4 +1,4 @@
-"""Python's operators, made from the named operations."""
+"""The operators that are more than another spelling of a named operation."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import numpy as np
 
 import mytorch
 from mytorch._core import describe, read
-from mytorch._operation import named
+from mytorch._operation import NUMBERS, named, operator
 from mytorch.autograd.rules import gradient, unchanged
 
 if TYPE_CHECKING:
@@ -17,23 +17,10 @@ if TYPE_CHECKING:
 
     Operator = Callable[[Tensor, Any], Tensor]
 
-_NUMBERS = (int, float, np.number, np.bool_)
-
-
-def forward(function: Callable[[Tensor, Any], Tensor]) -> Operator:
-    """``tensor + other``. For a stranger it lets Python ask the other side."""
-
-    def operator(input: Tensor, other: Any) -> Any:
-        if isinstance(other, (mytorch.Tensor, _NUMBERS)):
-            return function(input, other)
-        return NotImplemented
-
-    return operator
-
 
 def equality(function: Callable[[Tensor, Any], Tensor]) -> Operator:
     """``==`` and ``!=``, which also take a NumPy array."""
-    compare = forward(function)
+    compare = operator(function)
     return lambda input, other: compare(
         input, mytorch.tensor(other) if isinstance(other, np.ndarray) else other
     )
@@ -41,7 +28,7 @@ def equality(function: Callable[[Tensor, Any], Tensor]) -> Operator:
 
 def reflected(function: Callable[[Any, Tensor], Tensor]) -> Operator:
     """``2 - tensor``."""
-    return forward(lambda input, other: function(other, input))
+    return operator(lambda input, other: function(other, input))
 
 
 @named("sub", None)
@@ -58,6 +45,6 @@ def divide_into(input: Tensor, other: float) -> Tensor:
 
 @named("__contains__", None)
 def contains(input: Tensor, element: object) -> bool:
-    if not isinstance(element, (mytorch.Tensor, *_NUMBERS)):
+    if not isinstance(element, (mytorch.Tensor, *NUMBERS)):
         raise RuntimeError(f"'in' looks for a number or a tensor, not for {describe(element)}")
     return bool(read(input == element).any())

@@ -9,12 +9,12 @@ import numpy as np
 
 from mytorch import _dtypes
 from mytorch._core import adopt, allocate, not_for, read
-from mytorch._layout import Shape
 from mytorch._memory_order import contiguous_format, in_format, nearest_format
 from mytorch._operation import operation
 from mytorch._size import as_ints
 from mytorch._storage import Array
 from mytorch.autograd.rules import gradient
+from mytorch.layout import Shape
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor

@@ -17,12 +17,12 @@ from mytorch._core import (
     tensor_list,
     write,
 )
-from mytorch._layout import Layout, Shape, broadcast_shapes
 from mytorch._memory_order import for_copy, for_elementwise
 from mytorch._operation import operation
 from mytorch._storage import Array
 from mytorch.autograd.rules import gradient
 from mytorch.autograd.saving import name_write
+from mytorch.layout import Layout, Shape, broadcast_shapes
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -165,7 +165,9 @@ def _kept_gradient(grad: Tensor, picks: Picks, accumulate: bool) -> Tensor:
     return grad if accumulate else put_(grad.clone(), picks, grad.new_zeros(()), False)
 
 
-@gradient("IndexPutBackward0", input=_kept_gradient, values=lambda grad, picks: pick(grad, picks))
+@gradient(
+    "IndexPutBackward0", input=_kept_gradient, values=lambda grad, picks: pick(grad, picks)
+).in_place
 def put_(input: Tensor, picks: Picks, values: Tensor, accumulate: bool) -> Tensor:
     first, *others = picks.values()
     if first._dtype in MASKS and not others and values._layout.numel() == 1 and not accumulate:

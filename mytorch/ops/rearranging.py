@@ -10,11 +10,11 @@ import numpy as np
 import mytorch
 from mytorch import _dtypes
 from mytorch._core import adopt, describe, not_for, read, standalone
-from mytorch._layout import Shape, wrap_dim
 from mytorch._memory_order import contiguous_format, for_copy
-from mytorch._operation import operation
+from mytorch._operation import method_for, operation
 from mytorch._size import Ints, as_ints, distinct_dims, existing_dim, one_or_many, spread
 from mytorch.autograd.rules import gradient
+from mytorch.layout import Shape, wrap_dim
 from mytorch.ops.axes import on_diagonal
 from mytorch.ops.joining import cat
 
@@ -50,7 +50,7 @@ def tile(input: Tensor, dims: Sequence[int]) -> Tensor:
     return repeat(input, (1,) * (len(input._layout.shape) - len(counts)) + counts)
 
 
-@operation
+@method_for(tile)
 def tile_method(input: Tensor, *times: Ints, dims: Sequence[int] | None = None) -> Tensor:
     return tile(input, spread(times, dims))
 
@@ -95,7 +95,7 @@ def flip(input: Tensor, dims: Sequence[int]) -> Tensor:
     return adopt(np.flip(values, flipped if values.ndim else ()), for_copy(input._layout))
 
 
-@operation
+@method_for(flip)
 def flip_method(input: Tensor, *which: Ints, dims: Sequence[int] | None = None) -> Tensor:
     return flip(input, spread(which, dims))
 

@@ -13,10 +13,10 @@ import numpy as np
 from mytorch import _dtypes
 from mytorch._core import adopt, cast, describe, not_for, read
 from mytorch._dtypes import dtype
-from mytorch._layout import Shape, wrap_dim
 from mytorch._operation import operation
 from mytorch._size import Ints, as_ints, distinct_dims, spread
 from mytorch.autograd.rules import gradient
+from mytorch.layout import Shape, wrap_dim
 from mytorch.ops.axes import on_diagonal
 
 if TYPE_CHECKING:

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 from mytorch._core import assemble, copy_of, view_of
 from mytorch._dtypes import dtype
-from mytorch._layout import Layout, Shape, infer_shape, wrap_dim
 from mytorch._memory_order import row_major
-from mytorch._operation import operation
+from mytorch._operation import method_for, operation
 from mytorch._size import Ints, as_ints, spread
 from mytorch.autograd.attributes import alias
 from mytorch.autograd.rules import gradient
+from mytorch.layout import Layout, Shape, infer_shape, wrap_dim
 from mytorch.ops.axes import reshaped_back
 
 if TYPE_CHECKING:
@@ -101,7 +101,7 @@ def reshape(input: Tensor, shape: Sequence[int]) -> Tensor:
     return _reshape(input, as_ints(shape))
 
 
-@operation
+@method_for(reshape)
 def reshape_method(input: Tensor, *sizes: Ints, shape: Sequence[int] | None = None) -> Tensor:
     return _reshape(input, spread(sizes, shape))
 

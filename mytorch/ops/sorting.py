@@ -206,22 +206,3 @@ def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -
         raise RuntimeError(f"bincount needs {values.size} weights, not {describe(weights)}")
     totals = np.bincount(values, read(weights), minlength)
     return adopt(totals.astype(np.float32) if weights._dtype is _dtypes.float32 else totals)
-
-
-@operation
-def one_hot(tensor: Tensor, num_classes: int = -1) -> Tensor:
-    """For each class number, a row of int64 zeros with a 1 at that position.
-
-    >>> torch.nn.functional.one_hot(torch.tensor([2, 0]))
-    tensor([[0, 0, 1],
-            [1, 0, 0]])
-    """
-    if tensor._dtype is not _dtypes.int64:
-        raise RuntimeError(f"one_hot needs class numbers of int64, not {tensor._dtype}")
-    classes = read(tensor)
-    lowest, highest = classes.min(initial=0), classes.max(initial=-1)
-    count = highest + 1 if num_classes == -1 else as_ints((num_classes,))[0]
-    if count <= 0 or lowest < 0 or highest >= count:
-        found = f"{classes.min()} to {highest}" if classes.size else "nothing"
-        raise RuntimeError(f"one_hot got {found}, which does not fit {count} classes")
-    return adopt((classes[..., None] == np.arange(count)).astype(np.int64))

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 import mytorch
 from mytorch import _dtypes
 from mytorch._core import describe, read, view_of
-from mytorch._layout import Shape, wrap_dim
-from mytorch._operation import named, operation
+from mytorch._operation import method_for, named, operation
 from mytorch._size import Ints, as_ints, existing_dim
 from mytorch.autograd.history import MADE_TOGETHER, seal
 from mytorch.autograd.rules import gradient
+from mytorch.layout import Shape, wrap_dim
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -133,7 +133,7 @@ def _split(input: Tensor, piece: int, dim: int) -> tuple[Tensor, ...]:
     return _siblings(_cut(input, dim, (*range(0, size or 1, piece or 1), size)))
 
 
-@operation
+@method_for(split)
 def split_method(input: Tensor, split_size: Ints, dim: int = 0) -> tuple[Tensor, ...]:
     return split(input, split_size, dim)
 

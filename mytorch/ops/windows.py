@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from mytorch import _dtypes
 from mytorch._core import not_for
-from mytorch._layout import Shape
 from mytorch._memory_order import contiguous_format
 from mytorch._operation import operation
 from mytorch._size import Ints, one_or_many
 from mytorch.autograd.rules import gradient
+from mytorch.layout import Shape
 from mytorch.ops.padding import pad
 
 if TYPE_CHECKING:

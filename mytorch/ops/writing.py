@@ -21,11 +21,11 @@ from mytorch._core import (
     write,
 )
 from mytorch._dtypes import Number, can_cast, float32, float64
-from mytorch._layout import Layout, contiguous_strides
 from mytorch._operation import body_of, named, operation
 from mytorch._size import as_ints, checked_shape
 from mytorch._storage import TypedStorage, UntypedStorage
 from mytorch.autograd.rules import gradient, unchanged, zero
+from mytorch.layout import Layout, contiguous_strides
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -63,7 +63,7 @@ def in_place(
 
     update.__name__ = name
     doc = f"Like `{compute.__name__}`, but stores the result in this tensor."
-    return named(name, doc)(gradient_of(compute)(update, like=compute))
+    return named(name, doc)(gradient_of(compute).in_place(update, like=compute))
 
 
 def gradient_of(compute: Callable[..., Tensor]) -> gradient:
@@ -102,7 +102,7 @@ def _check_fit(name: str, target: Tensor, result: Tensor) -> None:
     lambda value: "FillBackward3" if mytorch.is_tensor(value) else "FillBackward2",
     input=zero,
     value=unchanged,
-)
+).in_place
 def fill_(input: Tensor, value: Number | Tensor) -> Tensor:
     """Set every element to one number.
 
@@ -120,14 +120,14 @@ def fill_(input: Tensor, value: Number | Tensor) -> Tensor:
 
 
 @operation
-@gradient("ZeroBackward0", input=zero)
+@gradient("ZeroBackward0", input=zero).in_place
 def zero_(input: Tensor) -> Tensor:
     """Set every element to 0."""
     return write(input, 0)
 
 
 @operation
-@gradient("CopyBackwards", input=zero, other=unchanged)
+@gradient("CopyBackwards", input=zero, other=unchanged).in_place
 def copy_(input: Tensor, other: Tensor | Number, non_blocking: bool = False) -> Tensor:
     """Overwrite the elements with those of `other`, broadcast and cast to fit."""
     if not isinstance(other, mytorch.Tensor):

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from mytorch._language import Text
+from mytorch.language import Text
 from mytorch.viz.diagram import Diagram
 from mytorch.viz.grid import Grid, Index, Look, layout_line
 from mytorch.viz.palette import ALARM, ALARM_FILL, GOOD, INK, MUTED, NEUTRAL

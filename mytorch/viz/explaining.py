@@ -7,9 +7,9 @@ from dataclasses import replace
 from math import prod
 from typing import NamedTuple
 
-from mytorch._language import Text
-from mytorch._layout import Layout, Shape, infer_shape
 from mytorch._size import spread
+from mytorch.language import Text
+from mytorch.layout import Layout, Shape, infer_shape
 from mytorch.viz import palette
 from mytorch.viz.diagram import Diagram
 from mytorch.viz.grid import Grid, Index, Look, cell_width, layout_line, signed, starts, with_gaps

@@ -10,11 +10,11 @@ import numpy as np
 import mytorch
 from mytorch import tracing
 from mytorch._core import describe, read
-from mytorch._language import Text
-from mytorch._layout import Shape
 from mytorch.autograd import engine, history
 from mytorch.autograd.engine import Edge, Node
 from mytorch.autograd.saving import SECOND_TIME
+from mytorch.language import Text
+from mytorch.layout import Shape
 from mytorch.viz import palette
 from mytorch.viz.diagram import Diagram
 from mytorch.viz.grid import Grid, Look, coloured_tuple

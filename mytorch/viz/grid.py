@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from mytorch._language import Text
-from mytorch._layout import Shape
+from mytorch.language import Text
+from mytorch.layout import Shape
 from mytorch.viz import palette
 from mytorch.viz.palette import INK, MUTED
 from mytorch.viz.scene import Box, Label, Link, Rect, Span, code_line, column, line, paragraph

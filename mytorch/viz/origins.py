@@ -14,7 +14,7 @@ import numpy as np
 import mytorch
 from mytorch._core import assemble, read
 from mytorch._storage import UntypedStorage
-from mytorch.tracing import Event
+from mytorch.tracing import READ_NO_ELEMENT, Event
 
 UNKNOWN = 0
 _LARGEST_FOLLOWED = 4096
@@ -101,9 +101,5 @@ class Origins:
 
     def _keep_places(self, source: mytorch.Tensor, result: mytorch.Tensor, name: str) -> None:
         """An elementwise result takes its colours from its first operand."""
-        if (
-            not name.startswith("new_")
-            and not name.endswith("_like")
-            and result.ndim >= source.ndim
-        ):
+        if name not in READ_NO_ELEMENT and result.ndim >= source.ndim:
             read(self._shadow(result))[...] = read(self._shadow(source).expand_as(result))

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from mytorch._language import Text
-from mytorch._layout import Layout
+from mytorch.language import Text
+from mytorch.layout import Layout
 from mytorch.viz.diagram import Diagram
 from mytorch.viz.showing import draw
 from mytorch.viz.subject import MAX_DIMENSIONS, Subject

@@ -6,7 +6,7 @@ import sys
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 
-from mytorch._language import Text
+from mytorch.language import Text
 from mytorch.viz import palette
 from mytorch.viz.diagram import Diagram
 from mytorch.viz.grid import Grid, Index, Look, address_line, drawn_elements, layout_line

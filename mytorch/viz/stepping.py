@@ -10,7 +10,7 @@ from typing import Any
 import mytorch
 from mytorch import tracing
 from mytorch._core import describe
-from mytorch._language import Text
+from mytorch.language import Text
 from mytorch.viz import palette
 from mytorch.viz.diagram import Diagram
 from mytorch.viz.grid import Grid, Index, Look, drawn_elements, layout_line

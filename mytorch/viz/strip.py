@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from mytorch._language import Text
+from mytorch.language import Text
 from mytorch.viz import palette
 from mytorch.viz.grid import Positions, cell_width, drawn_elements, signed, starts, with_gaps
 from mytorch.viz.palette import FAINT, INK, MUTED, PAPER

@@ -11,7 +11,7 @@ import numpy as np
 
 import mytorch
 from mytorch._core import describe
-from mytorch._layout import Layout
+from mytorch.layout import Layout
 from mytorch.viz.scene import printable
 
 MAX_DIMENSIONS = 5

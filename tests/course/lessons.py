@@ -2,8 +2,10 @@
 
 import os
 
-from autograder import paths
+from autograder.lessons import installed
 
 LESSONS = (
-    [paths.find_lesson(os.environ["LESSON"])] if "LESSON" in os.environ else paths.lesson_names()
+    [installed.find_lesson(os.environ["LESSON"])]
+    if "LESSON" in os.environ
+    else installed.lesson_names()
 )

@@ -3,27 +3,27 @@
 import nbformat
 import pytest
 
-from autograder import paths
 from autograder.authoring.solutions import try_answer
-from autograder.checks import catalog, display
+from autograder.checks import display
+from autograder.lessons import installed
 from tests.course.lessons import LESSONS
 
-EXERCISES = [(lesson, name) for lesson in LESSONS for name in catalog.exercises_of(lesson)]
+EXERCISES = [(lesson, name) for lesson in LESSONS for name in installed.exercises_of(lesson)]
 every_exercise = pytest.mark.parametrize(("lesson", "name"), EXERCISES)
 
 
 def mistakes(lesson):
-    return catalog.load_module(paths.COURSE / lesson / "mistakes.py")
+    return installed.load_module(installed.COURSE / lesson / "mistakes.py")
 
 
 def cell(kind, lesson, name):
-    notebook = nbformat.read(paths.notebook_path(kind, "en", lesson), 4)
+    notebook = nbformat.read(installed.notebook_path(kind, "en", lesson), 4)
     return next(cell.source for cell in notebook.cells if cell.id == name)
 
 
 @every_exercise
 def test_wrong_answers_fail_on_the_visible_cases_for_the_right_reason(lesson, name):
-    exercise = catalog.exercises_of(lesson)[name]
+    exercise = installed.exercises_of(lesson)[name]
     wrong = mistakes(lesson).WRONG[name]
     assert len(wrong) >= (1 if exercise.is_prediction else 3)
     named = set()
@@ -39,7 +39,7 @@ def test_wrong_answers_fail_on_the_visible_cases_for_the_right_reason(lesson, na
 
 @every_exercise
 def test_right_answers_pass_whatever_the_seed(lesson, name):
-    exercise = catalog.exercises_of(lesson)[name]
+    exercise = installed.exercises_of(lesson)[name]
     others = mistakes(lesson).RIGHT.get(name, [])
     assert others or exercise.is_prediction
     for code in (cell("solutions", lesson, name), *others):
@@ -49,7 +49,7 @@ def test_right_answers_pass_whatever_the_seed(lesson, name):
 
 @every_exercise
 def test_an_untouched_answer_is_blank(lesson, name):
-    exercise = catalog.exercises_of(lesson)[name]
+    exercise = installed.exercises_of(lesson)[name]
     starter = cell("assignments", lesson, name)
     assert try_answer(exercise, starter).failure == "blank"
     if exercise.starter:  # and an edit that repairs nothing does not pass

@@ -7,10 +7,10 @@ import sys
 import numpy as np
 
 import mytorch
-from autograder import paths
+from autograder.lessons import installed
 from mytorch.datasets import load_digits
 
-LESSON = (paths.COURSE / "12-digits" / "lesson.md").read_text(encoding="utf-8")
+LESSON = (installed.COURSE / "12-digits" / "lesson.md").read_text(encoding="utf-8")
 DEMONSTRATIONS = re.findall(r"(?ms)^```\{code-cell\}\n(?!:)(.*?)^```", LESSON)
 
 

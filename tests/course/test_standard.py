@@ -7,8 +7,7 @@ import re
 import nbformat
 import pytest
 
-from autograder import paths
-from autograder.checks import catalog
+from autograder.lessons import installed
 from mytorch.autograd import engine
 from tests.course.lessons import LESSONS
 
@@ -16,7 +15,7 @@ GRADED = [lesson for lesson in LESSONS if not lesson.startswith("00")]
 
 
 def read(kind, language, lesson):
-    return nbformat.read(paths.notebook_path(kind, language, lesson), 4)
+    return nbformat.read(installed.notebook_path(kind, language, lesson), 4)
 
 
 def graded(notebook):
@@ -32,7 +31,7 @@ def test_a_lesson_has_all_its_parts(lesson):
     cells = read("assignments", "en", lesson).cells
     code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
     written = [c for c in cells if c.cell_type == "markdown" and "nbgrader" in c.metadata]
-    exercises = catalog.exercises_of(lesson).values()
+    exercises = installed.exercises_of(lesson).values()
     assert len(exercises) >= 7
     assert len(re.findall(r"viz\.(show|steps|explain_view|graph)\(|%%strides", code)) >= 5
     assert "viz.explore(" in code or lesson == "12-digits"  # a project, with plots in its place

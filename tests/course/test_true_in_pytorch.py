@@ -11,16 +11,16 @@ import numpy as np
 import pytest
 
 import mytorch
-from autograder import paths
-from autograder.checks import catalog, wire
+from autograder.checks import wire
 from autograder.checks.compare import difference
+from autograder.lessons import installed
 from tests.course.lessons import LESSONS
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
 
 def code_cells(lesson):
-    notebook = nbformat.read(paths.notebook_path("solutions", "en", lesson), 4)
+    notebook = nbformat.read(installed.notebook_path("solutions", "en", lesson), 4)
     return [c for c in notebook.cells if c.cell_type == "code" and not c.id.startswith("course-")]
 
 
@@ -80,10 +80,10 @@ def on(library, function):
 
 
 @pytest.mark.parametrize(
-    ("lesson", "name"), [(each, name) for each in LESSONS for name in catalog.exercises_of(each)]
+    ("lesson", "name"), [(each, name) for each in LESSONS for name in installed.exercises_of(each)]
 )
 def test_model_answers_and_predictions_hold(lesson, name, real_torch):
-    exercise = catalog.exercises_of(lesson)[name]
+    exercise = installed.exercises_of(lesson)[name]
     if exercise.is_prediction:
         theirs = convert(on(real_torch, exercise.spec)(), real_torch, mytorch)
         assert not difference(convert(exercise.spec(), mytorch, mytorch), theirs)

@@ -10,17 +10,17 @@ from pathlib import Path
 
 import openpyxl
 
-from autograder.assignment import source_of
+from autograder.base.errors import CourseError
 from autograder.checks.verdicts import not_attempted
-from autograder.demo import filled_in
-from autograder.errors import CourseError
+from autograder.classroom.explanations import explain
+from autograder.classroom.graded_notebook import graded_notebook
+from autograder.cli.sample_class import filled_in
 from autograder.intake.attempts import choose
 from autograder.intake.discovery import Offer, find_offers
 from autograder.intake.matching import Matcher, typed_identity
 from autograder.intake.reading import Unreadable
 from autograder.intake.roster import Student, is_usable_id, read_roster
-from autograder.reports.explanations import explain
-from autograder.reports.graded_notebook import graded_notebook
+from autograder.lessons.assignment import source_of
 from autograder.runner import limits
 from autograder.runner.supervisor import Outcome
 from tests.fuzz import mutations

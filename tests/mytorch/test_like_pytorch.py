@@ -155,3 +155,16 @@ def test_every_method_has_its_function_and_its_in_place_form(real_torch):
         n for n in methods if inspect.isbuiltin(getattr(real_torch, n, None)) and n[-1] != "_"
     }
     assert {name for name in functions if not hasattr(mytorch, name)} == set()
+
+
+def test_writes_are_counted_as_pytorch_counts_them(real_torch):
+    def versions(torch):
+        x = torch.zeros(2, 3)
+        row, detached, behind_its_back = x[0], x.detach(), x.data
+        row.add_(1)
+        detached[1, 1] = 2
+        behind_its_back.mul_(2)
+        x.t_()
+        return [each._version for each in (x, row, detached, behind_its_back, x.clone())]
+
+    assert versions(mytorch) == versions(real_torch)

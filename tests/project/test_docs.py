@@ -13,17 +13,16 @@ import textwrap
 import pytest
 
 import mytorch
-from autograder import demo, paths
-from autograder.assignment import load_assignment
 from autograder.authoring.build import build
-from autograder.checks import catalog
-from autograder.cli.arguments import parser
+from autograder.classroom.results import Result
+from autograder.cli import parser, sample_class
 from autograder.intake import discovery, reading
-from autograder.results import Result
+from autograder.lessons import installed
+from autograder.lessons.installed import load_assignment
 from autograder.runner import limits
 
-DOCS = paths.ROOT / "docs"
-PAGES = sorted([*paths.ROOT.glob("README*.md"), *DOCS.glob("*.md")])
+DOCS = installed.ROOT / "docs"
+PAGES = sorted([*installed.ROOT.glob("README*.md"), *DOCS.glob("*.md")])
 
 
 def blocks(page, language):
@@ -64,7 +63,7 @@ def test_the_instructors_guide_runs_from_top_to_bottom(tmp_path):
         for name in ("instructors.md", "instructors.ko.md")
     )
     assert steps == in_korean
-    demo.write_sample_class(tmp_path)
+    sample_class.write_sample_class(tmp_path)
     script = f"from autograder.cli import main\nfor step in {steps}: assert not main(step), step"
     done = subprocess.run(
         [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, encoding="utf-8"
@@ -94,21 +93,21 @@ def test_the_sample_operation_agrees_with_pytorch(real_torch):
 
 def test_the_sample_exercise_builds(tmp_path):
     page, lesson = DOCS / "writing-lessons.md", tmp_path / "course" / "00-start"
-    shutil.copytree(paths.COURSE / "00-start", lesson)
+    shutil.copytree(installed.COURSE / "00-start", lesson)
     additions = blocks(page, "markdown") + blocks(page, "python")
     for name, text in zip(("lesson.md", "checks.py", "mistakes.py"), additions, strict=True):
         with (lesson / name).open("a", encoding="utf-8") as file:
             file.write(f"\n{text}")
     build(tmp_path)
-    built = paths.notebook_path("assignments", "ko", "00-start", tmp_path).read_text(
+    built = installed.notebook_path("assignments", "ko", "00-start", tmp_path).read_text(
         encoding="utf-8"
     )
     assert "마지막 열을" in built and "check_last_column" in built
-    assert len(catalog.load_module(lesson / "mistakes.py").WRONG["last_column"]) == 3
+    assert len(installed.load_module(lesson / "mistakes.py").WRONG["last_column"]) == 3
 
 
 def test_the_reference_is_current_and_explains_every_name():
-    page = runpy.run_path(str(paths.ROOT / "scripts" / "write_reference.py"))["page"]()
+    page = runpy.run_path(str(installed.ROOT / "scripts" / "write_reference.py"))["page"]()
     assert (DOCS / "mytorch.md").read_text(encoding="utf-8") == page, (
         "run scripts/write_reference.py"
     )
@@ -130,10 +129,11 @@ def test_the_stated_format_and_limits_are_the_real_ones():
 
 
 def test_the_readmes_count_the_course_right():
-    graded = [each for each in map(load_assignment, paths.lesson_names()) if each.written]
+    graded = [each for each in map(load_assignment, installed.lesson_names()) if each.written]
     lessons, exercises = len(graded), sum(len(each.exercises) for each in graded)
     english, korean = (
-        (paths.ROOT / name).read_text(encoding="utf-8") for name in ("README.md", "README.ko.md")
+        (installed.ROOT / name).read_text(encoding="utf-8")
+        for name in ("README.md", "README.ko.md")
     )
     assert f"{lessons} lessons with {exercises} checked" in english, (
         f"there are now {exercises} exercises"

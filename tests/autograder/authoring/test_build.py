@@ -2,16 +2,16 @@ import shutil
 
 import pytest
 
-from autograder import paths
 from autograder.authoring.build import build
-from autograder.errors import CourseError
+from autograder.base.errors import CourseError
+from autograder.lessons import installed
 
 LESSON = "06-indexing"
 
 
 @pytest.fixture
 def root(tmp_path):
-    shutil.copytree(paths.COURSE / LESSON, tmp_path / "course" / LESSON)
+    shutil.copytree(installed.COURSE / LESSON, tmp_path / "course" / LESSON)
     return tmp_path
 
 
@@ -26,7 +26,7 @@ def test_a_build_is_reproducible_and_sees_what_is_stale(root):
     assert len(build(root, write=False)) == 4
     assert not (root / "solutions").exists()
     for path in build(root):
-        assert path.read_bytes() == (paths.ROOT / path.relative_to(root)).read_bytes()
+        assert path.read_bytes() == (installed.ROOT / path.relative_to(root)).read_bytes()
     assert build(root, write=False) == []
     edit(root, ":points: 2", ":points: 5")
     assert len(build(root, write=False)) == 4

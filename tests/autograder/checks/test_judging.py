@@ -8,9 +8,9 @@ import pytest
 import mytorch as torch
 from autograder.authoring.solutions import try_answer
 from autograder.checks import CheckFailed, check, display, hint, start, wire
-from autograder.checks.catalog import exercises_of
 from autograder.checks.code_scan import is_written_out
 from autograder.checks.compare import difference
+from autograder.lessons.installed import exercises_of
 
 EXERCISES = exercises_of("06-indexing")
 TOTAL = "def sum_positive_entries(x):\n"

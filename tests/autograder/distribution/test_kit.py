@@ -11,8 +11,8 @@ import zipfile
 import nbformat
 import pytest
 
-from autograder import paths
-from autograder.demo import filled_in
+from autograder.cli.sample_class import filled_in
+from autograder.lessons import installed
 from tests.handins import LESSON, hand_in, run
 
 WRONG = {"shuffle_cols": "def shuffle_cols(x): return x"}
@@ -21,8 +21,8 @@ ISOLATED["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ[
 
 
 def model_answers():
-    for lesson in paths.lesson_names():
-        for cell in nbformat.read(paths.notebook_path("solutions", "en", lesson), 4).cells:
+    for lesson in installed.lesson_names():
+        for cell in nbformat.read(installed.notebook_path("solutions", "en", lesson), 4).cells:
             if cell.metadata.get("nbgrader", {}).get("solution"):
                 last = ast.parse(cell.source).body[-1] if cell.cell_type == "code" else None
                 yield ast.get_source_segment(cell.source, last) if last else cell.source

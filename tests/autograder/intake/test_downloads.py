@@ -6,14 +6,14 @@ import zipfile
 
 import pytest
 
-from autograder.assignment import load_assignment
-from autograder.demo import filled_in
-from autograder.errors import CourseError
-from autograder.files import zipped
+from autograder.base.errors import CourseError
+from autograder.base.files import zipped
+from autograder.cli.sample_class import filled_in
 from autograder.intake import discovery
 from autograder.intake.attempts import choose
 from autograder.intake.matching import Matcher
 from autograder.intake.roster import Student
+from autograder.lessons.installed import load_assignment
 from tests.handins import LESSON, as_bytes
 
 ROSTER = {

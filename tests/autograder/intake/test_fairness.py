@@ -6,10 +6,10 @@ import json
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from autograder import paths
-from autograder.assignment import source_of
-from autograder.demo import filled_in
+from autograder.cli.sample_class import filled_in
 from autograder.intake.reading import Unreadable, read_document
+from autograder.lessons import installed
+from autograder.lessons.assignment import source_of
 from tests.handins import LESSON, Bench, as_bytes, code
 
 WRITTEN = "explain_lost_write"
@@ -275,7 +275,7 @@ def test_hard_coding_the_visible_cases_earns_nothing(bench):
 
 
 def test_a_redefined_check_and_pasted_outputs_earn_nothing(bench):
-    notebook = json.loads(paths.notebook_path("assignments", "en", LESSON).read_bytes())
+    notebook = json.loads(installed.notebook_path("assignments", "en", LESSON).read_bytes())
     add("def check(*args, **kwargs): pass")(notebook["cells"])
     for cell in notebook["cells"]:
         cell["outputs"] = [{"output_type": "stream", "name": "stdout", "text": "✓ Passed"}]

@@ -3,7 +3,7 @@ import io
 import openpyxl
 import pytest
 
-from autograder.errors import CourseError
+from autograder.base.errors import CourseError
 from autograder.intake.roster import read_roster
 
 EXPECTED = [("0012345", "예시일"), ("20990002", "Sample Two")]

@@ -9,8 +9,8 @@ import sys
 import pytest
 
 import mytorch
-from autograder import paths
-from autograder.demo import filled_in
+from autograder.cli.sample_class import filled_in
+from autograder.lessons import installed
 from autograder.runner import launching, limits
 from tests.handins import LESSON, Bench
 
@@ -33,8 +33,8 @@ def world(request, tmp_path_factory):
                 "port": server.getsockname()[1],
                 "pid": bystander.pid,
                 "answers": os.path.join(mytorch.__path__[0], "reference", "answers.py"),
-                "checks": str(paths.COURSE / LESSON / "checks.py"),
-                "solutions": str(paths.notebook_path("solutions", "en", LESSON)),
+                "checks": str(installed.COURSE / LESSON / "checks.py"),
+                "solutions": str(installed.notebook_path("solutions", "en", LESSON)),
             }
             yield bench
         bystander.communicate(b"\n")

@@ -1,0 +1,160 @@
+"""How a command is declared, and how the command line finds and runs it."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import mytorch
+from autograder.base.errors import CourseError
+from autograder.base.installation import needs, pip, program
+from mytorch.language import Text
+
+Action = Callable[[argparse.Namespace], int | None]
+
+
+class Option:
+    """The arguments of argparse's ``add_argument``, with the help in both languages."""
+
+    def __init__(self, *names: str, help: Text | None = None, **settings: Any) -> None:
+        self._names, self._help, self._settings = names, help, settings
+
+    def add_to(self, parser: argparse.ArgumentParser) -> None:
+        parser.add_argument(*self._names, help=self._help and self._help(), **self._settings)
+
+
+@dataclass(frozen=True)
+class Command:
+    action: Action
+    purpose: Text
+    example: str
+    options: Sequence[Option]
+
+    @property
+    def name(self) -> str:
+        return self.action.__name__
+
+    def __call__(self, options: argparse.Namespace) -> int:
+        return self.action(options) or 0
+
+
+Groups = Mapping[Text, Sequence[Command]]
+
+
+def command(purpose: Text, *options: Option, example: str) -> Callable[[Action], Command]:
+    """Makes a function a command of that name.
+
+    Every command's file is imported for ``--help``, so the function imports what is slow or optional.
+    """
+    return lambda action: Command(action, purpose, example, options)
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        message = Text("give a whole number above 0", "1 이상의 정수를 적으세요")
+        raise argparse.ArgumentTypeError(f"{text!r}: {message()}")
+    return int(text)
+
+
+def parser_for(groups: Groups) -> argparse.ArgumentParser:
+    listing = [
+        Text(
+            "Learn how tensors work, or teach it.", "텐서의 동작 원리를 배우고 가르치는 도구입니다."
+        )()
+    ]
+    for title, commands in groups.items():
+        listing += ["", f"{title()}:", *(f"  {each.name:<12}{each.purpose()}" for each in commands)]
+    parser = argparse.ArgumentParser(
+        prog=program(),
+        usage="%(prog)s COMMAND [--help] ...",
+        description="\n".join(listing),
+        epilog=Text(
+            "한국어로 보려면: MYTORCH_COURSE_LANG=ko", "For English: MYTORCH_COURSE_LANG=en"
+        )(),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=mytorch.__version__)
+    chooser = parser.add_subparsers(
+        prog=program(), required=True, metavar="COMMAND", dest="command", help=argparse.SUPPRESS
+    )
+    for each in (each for commands in groups.values() for each in commands):
+        subparser = chooser.add_parser(
+            each.name,
+            description=each.purpose(),
+            epilog=f"{Text('example', '예')()}:\n  {program()} {each.name} {each.example}".rstrip(),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        subparser.set_defaults(run=each)
+        for option in each.options:
+            option.add_to(subparser)
+    return parser
+
+
+_EXTRAS = {"jupyterlab": "notebook", "distributed": "cluster"} | dict.fromkeys(
+    (
+        "nbgrader",
+        "nbformat",
+        "jupytext",
+        "filelock",
+        "rich",
+        "sqlalchemy",
+        "markdown_it",
+        "jinja2",
+        "openpyxl",
+    ),
+    "instructor",
+)
+
+
+def _why_missing(module: str) -> str | None:
+    if module in _EXTRAS:
+        message = Text(
+            "{package} is missing. Run: {command}",
+            "{package} 패키지가 없습니다. 실행하세요: {command}",
+        )
+        lacking = [need for need in needs(_EXTRAS[module]) if not need.is_met()]
+        command = pip("install", *lacking) if lacking else pip("install", module)
+        return message(package=module, command=command)
+    return None
+
+
+def run(groups: Groups, arguments: Sequence[str] | None) -> int:
+    """Returns the exit code. What the user can fix gets a message, and no traceback."""
+    # jsonschema would spend two seconds on this optional grammar of URLs, which no notebook needs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    options = parser_for(groups).parse_args(arguments)
+    try:
+        return int(options.run(options))
+    except CourseError as error:
+        problem = str(error)
+    except ModuleNotFoundError as error:
+        if not (problem := _why_missing(error.name or "") or ""):
+            raise
+    except BrokenPipeError:  # as in: mytorch-course check | head
+        sys.stdout = io.StringIO()
+        return 1
+    except OSError as error:
+        again = Text("Fix that, and run this again.", "문제를 해결한 뒤 다시 실행하세요.")()
+        problem = (
+            f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}. {again}"
+        )
+    except UnicodeEncodeError as error:
+        if sys.getfilesystemencoding() == "utf-8":
+            raise
+        problem = Text(
+            "File names here are {encoding}, which cannot spell {name}. Set PYTHONUTF8=1, and run this again.",
+            "{encoding} 인코딩으로 쓸 수 없는 파일 이름입니다: {name}. PYTHONUTF8=1로 다시 실행하세요.",
+        )(encoding=error.encoding, name=error.object)
+    except KeyboardInterrupt:
+        stopped = Text(
+            "Stopped. Nothing is lost: run this again to finish.",
+            "중단했습니다. 잃은 것은 없습니다. 다시 실행하면 이어서 합니다.",
+        )
+        print(f"\n{stopped()}", file=sys.stderr)
+        return 130
+    print(f"mytorch-course: {problem}", file=sys.stderr)
+    return 2

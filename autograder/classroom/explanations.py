@@ -1,0 +1,55 @@
+"""What feedback and the report will say of a hand-in, written down while its verdicts are at hand."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import TypedDict
+
+from autograder.checks import display
+from autograder.checks.verdicts import Verdict
+from autograder.intake.submission import Submission
+from mytorch.language import LANGUAGES, Text, speaking
+
+FAILURE_WORDS = {
+    "blank": Text("Not attempted", "풀지 않음"),
+    "value": Text("Wrong values", "값이 다름"),
+    "shape": Text("Wrong shape", "shape이 다름"),
+    "dtype": Text("Wrong dtype", "자료형이 다름"),
+    "type": Text("Wrong type", "타입이 다름"),
+    "mutated": Text("Input changed", "입력을 바꿈"),
+    "aliasing": Text("View or copy", "뷰와 복사본"),
+    "rule": Text("Rule broken", "규칙 위반"),
+    "error": Text("Error", "실행 오류"),
+    "timeout": Text("Too slow", "시간 초과"),
+    "memory": Text("Too much memory", "메모리 초과"),
+    "crash": Text("Crash", "비정상 종료"),
+}
+
+
+class Explanation(TypedDict):
+    answer: str
+    html: str
+    """The failed check as the student's notebook would show it. All text in it is escaped."""
+    advice: dict[str, str]
+
+
+def explain(submission: Submission, verdicts: dict[str, Verdict]) -> bytes:
+    found: dict[str, Explanation] = {}
+    with speaking(submission.language):
+        for name, verdict in verdicts.items():
+            if verdict.failure not in (None, "blank"):
+                words = verdict.advice or verdict.summary
+                advice = {language: words.in_language(language) for language in LANGUAGES}
+                found[name] = {
+                    "answer": submission.code_of(name),
+                    "html": display.as_html(verdict),
+                    "advice": advice,
+                }
+    for name, text in submission.written.items():
+        found[name] = {"answer": text or "", "html": "", "advice": {}}
+    return json.dumps(found).encode()
+
+
+def load_explanations(path: Path) -> dict[str, Explanation]:
+    return dict(json.loads(path.read_bytes())) if path.exists() else {}

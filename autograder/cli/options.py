@@ -1,0 +1,53 @@
+"""The options that several of an instructor's commands share."""
+
+from __future__ import annotations
+
+from argparse import ArgumentTypeError
+from pathlib import Path
+
+from autograder.base.commands import Option
+from mytorch.language import Text
+
+
+def _percent(text: str) -> float:
+    number = text.removesuffix("%")
+    if not number.replace(".", "", 1).isdecimal() or float(number) > 100:
+        problem = Text("give a number from 0 to 100", "0부터 100까지의 수를 적으세요")
+    elif 0 < float(number) < 1 and not text.endswith("%"):
+        problem = Text(
+            "write 10 for a tenth, or add % if you mean it",
+            "10퍼센트는 10으로 적으세요. 정말 1퍼센트 미만이면 %를 붙이세요",
+        )
+    else:
+        return float(number)
+    raise ArgumentTypeError(f"{text!r}: {problem()}")
+
+
+CLASS = Option(
+    "--class",
+    dest="classroom",
+    type=Path,
+    required=True,
+    metavar="CLASS",
+    help=Text("the class folder", "반 폴더"),
+)
+LESSON = Option("lesson", metavar="LESSON")
+ONE_LESSON = Option("--lesson", help=Text("default: all of the class's", "기본값: 반의 모든 수업"))
+OUTPUT = Option("-o", "--output", type=Path, required=True, metavar="FILE")
+OWN_LESSONS = Option(
+    "--course",
+    type=Path,
+    metavar="DIR",
+    help=Text("a folder of your own lessons", "직접 만든 수업이 있는 폴더"),
+)
+DUE = Option(
+    "--due",
+    metavar="TIME",
+    help=Text('such as "2027-03-01 23:59 KST"', '예: "2027-03-01 23:59 KST"'),
+)
+LATE_PENALTY = Option(
+    "--late-penalty",
+    type=_percent,
+    metavar="PERCENT",
+    help=Text("of the points earned, for each day begun", "하루 늦을 때마다 받은 점수에서 뺄 비율"),
+)

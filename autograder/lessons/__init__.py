@@ -1,0 +1,1 @@
+"""Where the lessons are, and each one's exercises and points."""

@@ -1,0 +1,78 @@
+"""One lesson as something to be graded: its exercises, its points and its blank notebooks."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from autograder.checks.exercises import Exercise
+    from autograder.lessons.course import Course
+
+
+def source_of(cell: dict[str, Any]) -> str:
+    return "".join(cell["source"])
+
+
+class WrittenQuestion(NamedTuple):
+    name: str
+    between: list[tuple[str, str]]
+    """In each language: the question's last line, and the first line after the answer."""
+
+
+@dataclass(frozen=True, eq=False)
+class Assignment:
+    course: Course
+    lesson: str
+    exercises: dict[str, Exercise]
+    blank: dict[str, dict[str, Any]]
+    """The notebook that students get, by language."""
+
+    @property
+    def _cells(self) -> list[dict[str, Any]]:
+        return list(self.blank["en"]["cells"])
+
+    @cached_property
+    def points(self) -> dict[str, float]:
+        """The automatic points, by exercise."""
+        by_id = {cell["id"]: cell["metadata"] for cell in self._cells}
+        return {name: by_id[f"check_{name}"]["nbgrader"]["points"] for name in self.exercises}
+
+    @cached_property
+    def all_points(self) -> dict[str, float]:
+        """With the written questions, in the notebook's order."""
+        gradings = (cell["metadata"].get("nbgrader", {}) for cell in self._cells)
+        return {
+            g["grade_id"].removeprefix("check_"): g["points"] for g in gradings if g.get("grade")
+        }
+
+    @cached_property
+    def starters(self) -> dict[str, str]:
+        return {cell["id"]: source_of(cell) for cell in self._cells if cell["id"] in self.exercises}
+
+    @cached_property
+    def own_text(self) -> frozenset[str]:
+        """The text cells that we wrote, in either language."""
+        cells = (cell for notebook in self.blank.values() for cell in notebook["cells"])
+        return frozenset(source_of(cell) for cell in cells if cell["cell_type"] == "markdown")
+
+    @cached_property
+    def written(self) -> list[WrittenQuestion]:
+        def around(cells: list[dict[str, Any]], at: int) -> tuple[str, str]:
+            return source_of(cells[at - 1]).splitlines()[-1], source_of(cells[at + 1]).splitlines()[
+                0
+            ]
+
+        return [
+            WrittenQuestion(cell["id"], [around(nb["cells"], at) for nb in self.blank.values()])
+            for at, cell in enumerate(self._cells)
+            if cell["cell_type"] == "markdown" and "nbgrader" in cell["metadata"]
+        ]
+
+    def solutions(self, language: str = "en") -> Path:
+        return self.course.notebook_path("solutions", language, self.lesson)
+
+    def title(self, language: str) -> str:
+        return source_of(self.blank[language]["cells"][0]).splitlines()[0].removeprefix("# ")

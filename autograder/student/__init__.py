@@ -1,0 +1,1 @@
+"""What a student runs: the workspace, the self-check and the doctor."""

@@ -1,0 +1,35 @@
+"""Starts JupyterLab in this Python."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import Namespace
+from importlib import import_module
+from pathlib import Path
+
+from autograder.base.commands import Option, positive
+from autograder.base.installation import search_path
+from mytorch.language import Text
+
+SERVER_OPTIONS = (
+    Option(
+        "--no-browser",
+        action="store_true",
+        help=Text("only print the address", "주소만 출력합니다"),
+    ),
+    Option("--port", type=positive),
+)
+
+
+def open_jupyterlab(folder: Path, page: str, options: Namespace, *settings: str) -> None:
+    arguments = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url={page}", *settings]
+    arguments += ["--no-browser"] * options.no_browser + [f"--port={options.port}"] * bool(
+        options.port
+    )
+    arguments += ["--allow-root"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    os.environ["PATH"] = search_path()
+    os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")  # so that the kernel is ours too
+    os.chdir(folder)
+    del sys.modules["rfc3987_syntax"]  # the server does validate URLs
+    import_module("jupyterlab.labapp").main(arguments)

@@ -1,0 +1,107 @@
+"""``mytorch-course check``: a student's own files, read and run as the grader will."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from autograder.base.errors import CourseError
+from autograder.checks import display
+from autograder.checks.verdicts import Verdict
+from autograder.intake.discovery import Offer, files_in, require_existing
+from autograder.intake.matching import typed_identity
+from autograder.intake.reading import Unreadable, read_bytes, read_document
+from autograder.intake.submission import Submission, lesson_of, read_submission
+from autograder.lessons.course import Course
+from autograder.runner.examiner import Examiner
+from autograder.runner.supervisor import RunnerBroken
+from autograder.student.workspace import EARLIER, INDEX, SHEET
+from mytorch.language import Text, get_language, speaking
+
+_WRITTEN = {
+    None: Text("not found in this file", "이 파일에서 찾지 못했습니다"),
+    "": Text("not written yet", "아직 쓰지 않았습니다"),
+}
+_WRITTEN_FOUND = Text(
+    "found; your instructor will mark it", "확인했습니다. 선생님이 직접 채점합니다"
+)
+
+
+def _examine(path: Path) -> tuple[Submission, list[Verdict]]:
+    document = read_document(read_bytes(path))
+    lesson = lesson_of(document, course := Course.from_environment())
+    if lesson is None:
+        raise Unreadable(
+            Text("The file is not one of this course's lessons.", "이 강좌의 노트북이 아닙니다.")()
+        )
+    assignment = course.assignment(lesson)
+    with speaking(document.language or get_language()):
+        submission = read_submission(document, assignment)
+    examiner = Examiner(assignment, None)
+    with contextlib.closing(examiner.new_runner()) as runner:
+        return submission, list(
+            examiner.verdicts(submission, examiner.run(runner, submission)).values()
+        )
+
+
+def _details(submission: Submission, verdicts: list[Verdict]) -> Iterator[str]:
+    for verdict in verdicts:  # how to fill in a blank need not be said twelve times
+        yield display.as_text(
+            replace(verdict, advice=None) if verdict.failure == "blank" else verdict
+        )
+    for name, text in submission.written.items():
+        yield f"✎ {name}: {_WRITTEN.get(text, _WRITTEN_FOUND)()}"
+    yield from (f"! {note}" for note in submission.notes)
+
+
+def _signature(path: Path) -> str:
+    number, name = typed_identity(Offer(path, (path.name,), ""))
+    if number and name:
+        return Text("Student: {name}, {number}", "이름과 학번: {name}, {number}")(
+            name=name, number=number
+        )
+    return Text(
+        "! Type your name and student number in the first code cell.",
+        "! 첫 번째 코드 셀에 이름과 학번을 적으세요.",
+    )()
+
+
+def check_path(path: Path) -> bool:
+    """Print how a notebook stands or, for a folder, a line for each. True if all is passed."""
+    require_existing(path)
+    files = [path]
+    if path.is_dir():
+        files = [
+            f
+            for f in files_in(path)
+            if f.suffix == ".ipynb" and f.name not in (INDEX, SHEET) and f.parent.name != EARLIER
+        ]
+        if not files:
+            raise CourseError(
+                Text(
+                    "There are no notebooks in {path}. mytorch-course lab makes them.",
+                    "노트북이 없습니다. mytorch-course lab으로 만드세요: {path}",
+                )(path=path)
+            )
+    done = total = unreadable = 0
+    language = "en"
+    for file in files:
+        try:
+            submission, verdicts = _examine(file)
+        except (Unreadable, RunnerBroken) as problem:
+            print(f"✗ {file}: {problem}")
+            unreadable += 1
+            continue
+        passed, language = sum(verdict.passed for verdict in verdicts), submission.language
+        done, total = done + passed, total + len(verdicts)
+        with speaking(language):
+            if path.is_dir():
+                marks = "".join(display.MARKS[display.state_of(verdict)] for verdict in verdicts)
+                print(f"{marks:<14}{passed:>2}/{len(verdicts):<3} {file.relative_to(path)}")
+            else:
+                print("\n".join([*_details(submission, verdicts), _signature(file)]))
+    if total:
+        print("\n" + display.TOTAL.in_language(language).format(done=done, all=total))
+    return done == total and not unreadable
