@@ -19,6 +19,7 @@ def run_all(kind, language, lesson, folder):
 
 @pytest.mark.parametrize("lesson", LESSONS)
 @pytest.mark.parametrize("language", ["en", "ko"])
+@pytest.mark.costly
 def test_a_solution_notebook_passes_everything(lesson, language, tmp_path):
     errors, progress = run_all("solutions", language, lesson, tmp_path)
     assert not errors
@@ -27,6 +28,7 @@ def test_a_solution_notebook_passes_everything(lesson, language, tmp_path):
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
+@pytest.mark.costly
 def test_a_blank_notebook_runs_to_its_end(lesson, tmp_path):
     errors, progress = run_all("assignments", "en", lesson, tmp_path)
     names = installed.exercises_of(lesson)

@@ -12,6 +12,7 @@ from tests.servers import jupyter
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="builds a POSIX environment")
+@pytest.mark.costly
 def test_lab_and_demo_work_from_the_wheel_outside_the_checkout(tmp_path, page, monkeypatch):
     home = tmp_path / "내 강좌"
     venv.create(home / "env", symlinks=True)

@@ -2,6 +2,7 @@ import json
 import subprocess
 import time
 
+import pytest
 from distributed import Client, LocalCluster
 
 from autograder.cli.sample_class import filled_in
@@ -14,6 +15,7 @@ ANSWERS = [
 ]
 
 
+@pytest.mark.costly
 def test_a_cluster_gives_the_same_scores_though_a_worker_is_killed(tmp_path):
     for number in range(60):
         hand_in(tmp_path / "in", f"s{number}", filled_in(LESSON, answers=ANSWERS[number % 3]))

@@ -74,6 +74,7 @@ def test_our_scores_are_stock_nbgraders(lesson, tmp_path):
         assert [*scores, students[student]["score"]] == [expected[student]] * 3
 
 
+@pytest.mark.costly
 def test_stock_validate_tells_solved_from_blank(tmp_path):
     solved, untouched = (
         hand_in(tmp_path, "a", filled_in(LESSON, "ko")),
@@ -200,6 +201,7 @@ def runners_in(temporary):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="uses signals and /proc")
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
+@pytest.mark.costly
 def test_an_interrupted_run_loses_nothing_and_leaves_no_process(big_class, stop, tmp_path):
     (temporary := tmp_path / "tmp").mkdir()
     process = start(
@@ -219,6 +221,7 @@ def test_an_interrupted_run_loses_nothing_and_leaves_no_process(big_class, stop,
 
 @pytest.mark.skipif(sys.platform != "linux", reason="uses a limit on file size")
 @pytest.mark.parametrize("room", [10_000, 500_000])
+@pytest.mark.costly
 def test_running_out_of_disk_loses_nothing(big_class, room):
     import resource
 
@@ -230,6 +233,7 @@ def test_running_out_of_disk_loses_nothing(big_class, room):
     assert_finishes(big_class)
 
 
+@pytest.mark.costly
 def test_two_runs_at_once_take_turns(big_class):
     processes = [start(big_class), start(big_class)]
     complaints = [process.communicate()[1] for process in processes]

@@ -69,6 +69,7 @@ def test_canvas_namesakes_a_new_roster_and_moodle(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="nbgrader's exchange needs POSIX permissions")
+@pytest.mark.costly
 def test_through_the_exchange(tmp_path):
     classroom, exchange, home = tmp_path / "class", tmp_path / "exchange", tmp_path / "student"
     exchange.mkdir()

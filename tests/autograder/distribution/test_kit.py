@@ -61,6 +61,7 @@ def test_a_handout_holds_no_answer_no_hidden_test_and_no_seed(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="runs Gradescope's shell scripts")
+@pytest.mark.costly
 def test_the_gradescope_bundle_and_its_kit_work_alone(tmp_path):
     root = tmp_path / "autograder"
     run("init", tmp_path / "class")
