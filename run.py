@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Run mytorch-course from this checkout or handout, installing it into .venv the first time.
 
 python3 run.py lab      open the lessons

@@ -10,7 +10,7 @@ from typing import Any
 
 from nbgrader.converters import Autograde, NbGraderException
 
-from autograder.classroom.folder import SETTINGS, Classroom, read_settings
+from autograder.classroom.settings import SETTINGS, course_of, read_settings
 from autograder.lessons.notebook_format import CODE_STUB, TEXT_STUB
 
 _stock_start = Autograde.start
@@ -20,7 +20,7 @@ def _start(self: Any) -> None:
     course = self.coursedir
     root, names = Path(course.root), []
     if (root / SETTINGS).exists():
-        names = Classroom(root).course.names()
+        names = course_of(root, read_settings(root)).names()
     if not (lessons := sorted({name for name in names if fnmatch(name, course.assignment_id)})):
         _stock_start(self)  # an assignment of the instructor's own, or another course
         return

@@ -18,7 +18,7 @@ from autograder.intake.submission import read_submission
 from autograder.lessons.course import Course
 from autograder.runner.examiner import Examiner
 from autograder.runner.supervisor import RunnerBroken
-from mytorch.language import speaking
+from mytorch.language import Text, speaking
 
 
 def results(root: Path) -> dict[str, Any]:
@@ -29,7 +29,7 @@ def results(root: Path) -> dict[str, Any]:
     try:
         with tempfile.TemporaryDirectory() as scratch:
             if not (offers := list(find_offers([root / "submission"], Path(scratch)))):
-                raise Unreadable("No file was handed in.")
+                raise Unreadable(Text("No file was handed in.", "제출한 파일이 없습니다."))
             submission = read_submission(
                 read_document(read_bytes(choose(offers, assignment).path)), assignment
             )
@@ -52,7 +52,7 @@ def results(root: Path) -> dict[str, Any]:
         ]
     return {
         "score": sum(test["score"] for test in tests),
-        "output": "\n".join(submission.notes),
+        "output": "\n".join(note.in_language(submission.language) for note in submission.notes),
         "output_format": "text",
         "test_output_format": "text",
         "tests": tests,

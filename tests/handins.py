@@ -29,9 +29,11 @@ def _as_command(arguments, outputs):
 
 
 def _run_warm(arguments):
-    """A process of its own, forked from one that has already spent 3 seconds importing nbgrader."""
+    """A process of its own, forked from one that has done the importing already."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["autograder.classroom.gradebook", "autograder.cli.marking"])
+    context.set_forkserver_preload(
+        ["autograder.cli", "autograder.reports.class_report", "filelock"]
+    )
     with tempfile.TemporaryDirectory() as folder:
         outputs = [Path(folder, name) for name in ("stdout", "stderr")]
         (process := context.Process(target=_as_command, args=(arguments, outputs))).start()

@@ -12,6 +12,7 @@ from typing import Any
 import mytorch
 from autograder.base.errors import CourseError
 from autograder.base.installation import needs, pip, program
+from autograder.base.text import printable
 from mytorch.language import Text
 
 Action = Callable[[argparse.Namespace], int | None]
@@ -94,7 +95,11 @@ def parser_for(groups: Groups) -> argparse.ArgumentParser:
     return parser
 
 
-_EXTRAS = {"jupyterlab": "notebook", "distributed": "cluster"} | dict.fromkeys(
+_EXTRAS = {
+    "jupyterlab": "notebook",
+    "charset_normalizer": "notebook",
+    "distributed": "cluster",
+} | dict.fromkeys(
     (
         "nbgrader",
         "nbformat",
@@ -139,6 +144,11 @@ def run(groups: Groups, arguments: Sequence[str] | None) -> int:
         return 1
     except OSError as error:
         again = Text("Fix that, and run this again.", "문제를 해결한 뒤 다시 실행하세요.")()
+        if isinstance(error, PermissionError):
+            again = Text(
+                "If Excel or another program has it open, close it there, and run this again.",
+                "엑셀 등 다른 프로그램에서 열어 두었다면 닫은 뒤 다시 실행하세요.",
+            )()
         problem = (
             f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}. {again}"
         )
@@ -156,5 +166,5 @@ def run(groups: Groups, arguments: Sequence[str] | None) -> int:
         )
         print(f"\n{stopped()}", file=sys.stderr)
         return 130
-    print(f"mytorch-course: {problem}", file=sys.stderr)
+    print(f"mytorch-course: {printable(problem)}", file=sys.stderr)
     return 2

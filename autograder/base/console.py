@@ -9,6 +9,7 @@ import locale
 import os
 import sys
 
+from autograder.base.text import printable
 from mytorch.language import get_language, set_language
 
 _STAND_INS = {"✓": "v", "✗": "x", "○": "o", "✎": "*", "→": "->", "…": "...", "×": "x"}
@@ -57,3 +58,8 @@ def prepare() -> None:
             lossy = not stream.isatty() and "가".encode(stream.encoding, "ignore") == b""
             stream.reconfigure(encoding="utf-8" if unset or lossy else None, errors="stand_in")
     vars(argparse)["_"] = _translated  # its hook for gettext; Python ships no Korean catalogue
+
+
+def tell(message: str) -> None:
+    """For the user, and apart from what a command prints as its result."""
+    print(printable(message), file=sys.stderr)

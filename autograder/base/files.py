@@ -6,7 +6,7 @@ import hashlib
 import io
 import os
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 
@@ -14,24 +14,37 @@ def digest(*parts: bytes) -> str:
     return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()
 
 
-def write_whole(path: Path, content: bytes) -> None:
+def write_whole(path: Path, content: bytes | Iterable[bytes]) -> None:
     """A reader sees the old file or the new one, never a part."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
     try:
-        partial.write_bytes(content)
+        with partial.open("wb") as file:
+            file.writelines([content] if isinstance(content, bytes) else content)
         os.replace(partial, path)
+    except OSError as error:  # the user has never heard of the partial file
+        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         partial.unlink(missing_ok=True)
 
 
-def set_aside(path: Path, folder: Path) -> Path:
-    """Move a file into `folder`, under a name that replaces nothing else."""
+def keep_written(path: Path, content: bytes) -> None:
+    """Leaves alone a file that has this content already."""
+    if not path.is_file() or path.read_bytes() != content:
+        write_whole(path, content)
+
+
+def free_name(folder: Path, like: Path) -> Path:
+    """A path in `folder` that replaces nothing."""
     folder.mkdir(parents=True, exist_ok=True)
     number = 1
-    while (kept := folder / f"{path.stem}.{number}{path.suffix}").exists():
+    while (free := folder / f"{like.stem}.{number}{like.suffix}").exists():
         number += 1
-    return path.rename(kept)
+    return free
+
+
+def set_aside(path: Path, folder: Path) -> Path:
+    return path.rename(free_name(folder, path))
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:

@@ -34,8 +34,11 @@ def parse_zone(name: str) -> tzinfo:
     raise CourseError(message(name=name))
 
 
-def parse_time(text: str, zone: str | None) -> datetime:
-    """`zone` serves a time that names none. A date alone means the end of that day."""
+def parse_time(text: str, zone: str | None, *, deadline: bool = False) -> datetime:
+    """`zone` serves a time that names none. A date alone means the end of that day.
+
+    A `deadline` includes the whole of its last minute, or of its last second if it names one.
+    """
     found = _TIME.fullmatch(text.strip())
     if found and not (found[8] or zone):
         message = Text(
@@ -49,7 +52,8 @@ def parse_time(text: str, zone: str | None) -> datetime:
             hour, minute, second = (
                 (int(n or 0) for n in found.groups()[3:6]) if found[4] else (23, 59, 59)
             )
-            micro = int((found[7] or "").ljust(6, "0"))
+            micro = int((found[7] or "").ljust(6, "9" if deadline else "0"))
+            second = 59 if deadline and not found[6] else second
             return datetime(
                 year, month, day, hour, minute, second, micro, parse_zone(found[8] or zone or "")
             )
@@ -62,13 +66,25 @@ def parse_time(text: str, zone: str | None) -> datetime:
     raise CourseError(message(text=text))
 
 
-def as_timestamp(time: datetime) -> str:
-    """The one form that nbgrader reads correctly everywhere."""
-    return time.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S.%f UTC")
-
-
-def from_timestamp(text: str | None) -> datetime | None:
+def recorded_time(text: str | None, zone: str | None) -> datetime | None:
+    """A time that a system wrote down, or None if there is no telling what it means."""
     try:
-        return parse_time(text or "", "UTC")
+        return parse_time(text, zone) if text else None
     except CourseError:
         return None
+
+
+def in_zone(time: datetime, zone: str | None) -> datetime:
+    return time.astimezone(parse_zone(zone)) if zone else time
+
+
+def spelt(time: datetime, zone: str | None = None) -> str:
+    """For people, and in a form that `parse_time` reads."""
+    time = in_zone(time, zone)
+    whole_minute = (time.second, time.microsecond) in ((0, 0), (59, 999_999))
+    text = time.isoformat(" ", "minutes" if whole_minute else "seconds")
+    return f"{text[:-6]} {text[-6:]}"
+
+
+def now() -> datetime:
+    return datetime.now(UTC).astimezone().replace(microsecond=0)

@@ -1,5 +1,7 @@
 """A class: its record, what follows from that, grading, and nbgrader's gradebook."""
 
-from autograder.classroom.folder import Classroom, open_classroom, read_settings
+from autograder.classroom.folder import Classroom
+from autograder.classroom.opening import open_classroom
+from autograder.classroom.settings import read_settings
 
 __all__ = ["Classroom", "open_classroom", "read_settings"]

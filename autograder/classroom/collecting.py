@@ -1,62 +1,90 @@
-"""Brings hand-ins into the class folder: from downloads, from folders and from the exchange."""
+"""Brings files into the record: from downloads, and from nbgrader's submitted/ folder."""
 
 from __future__ import annotations
 
 import contextlib
-import json
-from collections.abc import Sequence
-from dataclasses import asdict
-from itertools import islice
+import os
+import shutil
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 
 from autograder.base.errors import CourseError
-from autograder.base.files import write_whole
-from autograder.base.times import as_timestamp
+from autograder.base.files import digest
+from autograder.base.times import recorded_time
 from autograder.classroom.folder import Classroom
-from autograder.classroom.results import Result
-from autograder.intake.attempts import choose, time_of
-from autograder.intake.discovery import TIMESTAMP, Offer, files_in, find_offers, shown
-from autograder.intake.labels import origin_of
-from autograder.intake.matching import Handin, Matcher, Unmatched
-from autograder.intake.reading import Unreadable, read_bytes, read_document
-from autograder.intake.roster import Student, is_usable_id
-from autograder.lessons.assignment import Assignment
+from autograder.classroom.ownership import owners_of, with_worksheet
+from autograder.intake.discovery import SECRET, TIMESTAMP, Offer, find_offers, shown, signed
+from autograder.intake.labels import Origin, Received
+from autograder.intake.reading import Unreadable, read_bytes
+from autograder.intake.roster import is_usable_id
 from mytorch.language import Text
 
-_KEPT_SUFFIXES = (".py", ".pdf", ".zip", ".html")
+UNPACKING = ".unpacking"
+_OURS = "\t\n"  # ends a timestamp.txt that we wrote for Formgrader, which says nothing new
 
 
-def find_handins(
-    classroom: Classroom, lesson: str, places: Sequence[Path], scratch: Path
-) -> tuple[dict[str, Handin], list[Unmatched]]:
-    roster = {number: Student(**fields) for number, fields in classroom.settings.roster.items()}
-    handins, unmatched = Matcher(roster, classroom.settings.assigned).match(
-        find_offers(places, scratch)
+@contextlib.contextmanager
+def unpacking(classroom: Classroom) -> Iterator[Path]:
+    """In the class folder, so that the next command clears what a killed one leaves."""
+    clear_unpacking(classroom.root)
+    (folder := classroom.root / UNPACKING).mkdir()
+    try:
+        yield folder
+    finally:
+        clear_unpacking(classroom.root)
+
+
+def clear_unpacking(root: Path) -> None:
+    shutil.rmtree(root / UNPACKING, ignore_errors=True)
+
+
+def small_text(path: Path) -> str:
+    if not path.is_file() or path.is_symlink():
+        return ""
+    with path.open("rb") as file:
+        return file.read(200).decode(errors="replace")
+
+
+def time_in(path: Path) -> str | None:
+    """What one of nbgrader's timestamp files says, unless it is ours."""
+    text = small_text(path)
+    time = None if text.endswith(_OURS) else recorded_time(text, "UTC")
+    return time.astimezone(UTC).isoformat() if time else None
+
+
+def timestamp_of(time: datetime) -> bytes:
+    """The one form that nbgrader reads correctly everywhere."""
+    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f} UTC{_OURS}".encode()
+
+
+def described(offer: Offer, filed: str | None = None) -> tuple[Received, bytes | None]:
+    """With its content, unless that cannot be read."""
+    content, problem = None, offer.problem
+    try:
+        content = read_bytes(offer.path)
+    except Unreadable as unreadable:
+        problem = unreadable.why
+    stand_in = f"unread {offer.parts} {offer.modified}".encode() if content is None else content
+    # A student could put a timestamp.txt of their own into what they upload.
+    time = offer.origin.time if offer.origin else time_in(offer.path.with_name(TIMESTAMP))
+    key = digest("/".join(offer.parts).encode(), stand_in)
+    file = Received(
+        key, digest(stand_in), offer.label, offer.parts, offer.origin, offer.typed, time, filed
     )
-    _refuse_another_lesson(classroom, lesson, handins)
-    # What an earlier download left unmatched may still be some student's only hand-in.
-    seen = {offer.label for handin in handins.values() for offer in handin.offers}
-    seen |= {key for handin in handins.values() for key in handin.assigned.values()}
-    seen |= {name for each in unmatched for name in (each.label, each.key)}
-    earlier = [
-        u for u in unmatched_in(classroom, lesson) if u.students and not {u.label, u.key} & seen
-    ]
-    write_whole(
-        classroom.unmatched(lesson),
-        json.dumps([asdict(each) for each in (*earlier, *unmatched)]).encode(),
-    )
-    return handins, unmatched
+    return replace(file, modified=offer.modified, problem=problem), content
 
 
-def _refuse_another_lesson(classroom: Classroom, lesson: str, handins: dict[str, Handin]) -> None:
-    """A mistyped lesson would otherwise join the class, with everyone needing attention."""
-    if lesson in classroom.lessons() or len(handins) < 3 or not classroom.lessons():
-        return
-    found = set()
-    for offer in islice((offer for handin in handins.values() for offer in handin.offers), 30):
-        with contextlib.suppress(Unreadable):
-            found.add(read_document(read_bytes(offer.path)).lesson)
-    if len(named := found - {None}) == 1 and (other := named.pop()) in classroom.lessons():
+def refuse_another_lesson(classroom: Classroom, lesson: str, offers: Sequence[Offer]) -> None:
+    """Or one mistyped number would leave a whole class needing attention."""
+    named = Counter(offer.lesson for offer in offers if offer.lesson)
+    if (
+        named.total() >= 3
+        and not named[lesson]
+        and (other := named.most_common(1)[0][0]) in classroom.course.names()
+    ):
         message = Text(
             "These are notebooks of {other}, not of {lesson}.",
             "{lesson} 수업이 아니라 {other} 수업의 노트북입니다.",
@@ -64,121 +92,94 @@ def _refuse_another_lesson(classroom: Classroom, lesson: str, handins: dict[str,
         raise CourseError(message(other=other, lesson=lesson))
 
 
-def unmatched_in(classroom: Classroom, lesson: str) -> list[Unmatched]:
-    """The files that are still to be assigned or, once assigned, to be graded."""
-    path = classroom.unmatched(lesson)
-    listed = [Unmatched(**each) for each in json.loads(path.read_bytes())] if path.exists() else []
-    waiting = Text(
-        "Assigned to {student}. Grade its download again.",
-        "지정한 학생: {student}. 이 파일이 든 zip이나 폴더를 다시 채점하세요.",
-    )
-    for each in listed:
-        if student := classroom.settings.assigned.get(each.key):
-            each.reason, each.students = waiting(student=student), [student]
-    return listed
-
-
-def assign(classroom: Classroom, file: str, student: str) -> str:
-    """Remember whose a file is, or correct that. `file` is any part of its name that no other has."""
-    settings = classroom.settings
-    if not is_usable_id(student) or (settings.roster and student not in settings.roster):
-        message = Text(
-            "{student!r} is not a student number on the roster.",
-            "명단에 없는 학번입니다: {student!r}",
-        )
-        raise CourseError(message(student=student))
-    lessons = sorted(path.stem for path in classroom.root.glob("unmatched/*.json"))
-    known = settings.assigned_files | {
-        u.key: u.label for lesson in lessons for u in unmatched_in(classroom, lesson)
-    }
-    found = {key: label for key, label in known.items() if shown(file) in label}
-    if len(found) != 1:
-        message = Text(
-            "{n} unmatched files have {file!r} in their name, and it must be exactly one. {labels}",
-            "주인을 찾지 못한 파일 중 이름에 {file!r} 문자열이 든 것이 {n}개입니다. 정확히 하나여야 합니다. {labels}",
-        )
-        raise CourseError(message(n=len(found), file=file, labels=", ".join(found.values())))
-    ((key, label),) = found.items()
-    if (before := settings.assigned.get(key, student)) != student:
-        _withdraw(classroom, before, key)
-    settings.assigned[key], settings.assigned_files[key] = student, label
-    classroom.save()
-    return label
-
-
-def _withdraw(classroom: Classroom, student: str, key: str) -> None:
-    """Take back from a student the work that was assigned to them by mistake."""
-    from autograder.classroom.gradebook import (
-        open_gradebook,
-    )  # slow to import, and seldom needed here
-
-    for lesson in classroom.lessons():
-        result = Result.load(classroom.result(student, lesson))
-        if result and result.assigned == key:
-            folder = classroom.submitted(student, lesson)
-            for path in (
-                *folder.glob("*"),
-                classroom.result(student, lesson),
-                classroom.autograded(student, lesson),
-            ):
-                if path.exists():
-                    classroom.retire(path)
-            with contextlib.suppress(OSError):
-                folder.rmdir()
-            with open_gradebook(classroom.gradebook) as book:
-                book.forget(lesson, student)
-
-
-def take_in(classroom: Classroom, assignment: Assignment, handin: Handin, result: Result) -> bytes:
-    """Keep the file in the class folder, byte for byte, and note in `result` where it came from."""
-    lesson, zone = assignment.lesson, classroom.settings.timezone
-    folder = classroom.submitted(result.student, lesson)
-    files = files_in(folder) if folder.is_dir() else []
-    stored = [
-        Offer(file, (shown(file.name),), str(file), (file.stat().st_mtime,)) for file in files
+def _only_of(
+    student: str, classroom: Classroom, lesson: str, offers: Sequence[Offer]
+) -> list[Offer]:
+    facts = classroom.lesson_facts(lesson)
+    new = [replace(described(offer)[0], id=-1 - at) for at, offer in enumerate(offers)]
+    files = [
+        with_worksheet(file, facts, classroom.facts)
+        for file in (*classroom.record.files(lesson), *new)
     ]
-    if not (offers := handin.offers or stored):
-        raise Unreadable(Text("The student's folder is empty.", "학생의 폴더가 비어 있습니다.")())
-    chosen = choose(offers, assignment)
-    time, stored_time = time_of(chosen, zone), time_of(stored[0], zone) if stored else None
-    if time and stored_time and time < stored_time:
-        result.notes.append(
-            Text(
-                "The class already holds a later attempt, which was graded.",
-                "반 폴더에 있는 더 나중의 제출물을 채점했습니다.",
-            )()
-        )
-        chosen, time, offers = choose(stored, assignment), stored_time, stored
-    origin = origin_of(chosen.parts)
-    name = origin.file if origin and origin.file and len(chosen.parts) == 1 else chosen.parts[-1]
-    if origin:
-        result.origin = {"system": origin.system, "user": origin.user, "late": origin.late}
-    result.notes += handin.notes
-    result.assigned = handin.assigned.get(chosen.label)
-    if len(offers) > 1:
-        result.notes.append(
-            Text("Of {n} files, {name} was chosen.", "파일 {n}개 중 고른 것: {name}")(
-                n=len(offers), name="/".join(chosen.parts[-2:])
+    owners = owners_of(files, facts, classroom.facts)
+    return [
+        offer
+        for offer, file in zip(offers, new, strict=True)
+        if student in (*owners[file.id].students, *owners[file.id].maybe)
+    ]
+
+
+def kept(classroom: Classroom, offer: Offer, filed: str | None = None) -> Received:
+    file, content = described(offer, filed)
+    if content is not None:
+        classroom.keep(file, content)
+    return file
+
+
+def receive(
+    classroom: Classroom,
+    lesson: str,
+    place: str,
+    offers: Sequence[Offer],
+    student: str | None = None,
+) -> list[int]:
+    """One download, or only one student's part of it. Returns the files' ids."""
+    if student:
+        offers = _only_of(student, classroom, lesson, offers)
+    if not offers:
+        return []
+    files = [kept(classroom, offer) for offer in offers]
+    classroom.take_up(lesson)
+    return classroom.record.receive(lesson, place, files)
+
+
+def _inbox(classroom: Classroom, lesson: str) -> Iterator[tuple[str, str]]:
+    """Each student's folder that holds more than we put there, and a description that changes with it."""
+    top = classroom.root / "submitted"
+    for student in sorted(os.listdir(top)) if top.is_dir() else ():
+        paths = [
+            os.path.join(d, name)
+            for d, _, names in os.walk(f"{top}/{student}/{lesson}")
+            for name in names
+        ]
+        if is_usable_id(student) and any(not path.endswith(TIMESTAMP) for path in paths):
+            states = sorted(
+                (os.path.basename(p), (s := os.lstat(p)).st_size, s.st_mtime_ns) for p in paths
             )
+            yield student, ascii((student, states))
+
+
+def filed_offers(classroom: Classroom, lesson: str, student: str, scratch: Path) -> list[Offer]:
+    folder = classroom.submitted(student, lesson)
+    offers = [
+        replace(
+            o,
+            parts=(shown(student), *o.parts),
+            label="/".join(("submitted", shown(student), lesson, *o.parts)),
         )
-    elif name != f"{lesson}.ipynb" and not (lesson in name and result.student in name):
-        result.notes.append(
-            Text("The file was handed in as {name}.", "제출한 파일 이름: {name}")(name=name)
+        for o in find_offers([folder], scratch)
+    ]
+    if secret := small_text(folder / SECRET):  # nbgrader collected it from the exchange
+        origin = Origin(
+            "exchange", student, time=time_in(folder / TIMESTAMP), logins=(student,), secret=secret
         )
-    if chosen.problem:
-        raise Unreadable(chosen.problem)
-    content = read_bytes(chosen.path)
-    if chosen.path.resolve() not in files:
-        suffix = Path(chosen.parts[-1]).suffix.lower()
-        target = folder / f"{lesson}{suffix if suffix in _KEPT_SUFFIXES else '.ipynb'}"
-        unchanged = target.exists() and target.read_bytes() == content
-        if time:
-            classroom.store(folder / TIMESTAMP, as_timestamp(time).encode())
-        elif stored_time and not unchanged:  # that time belonged to the earlier file
-            classroom.retire(folder / TIMESTAMP)
-        classroom.store(target, content)
-        for earlier in set(files) - {target}:
-            classroom.retire(earlier)
-    if (folder / TIMESTAMP).is_file():
-        result.timestamp = read_bytes(folder / TIMESTAMP)[:100].decode(errors="replace").strip()
-    return content
+        offers = [signed(replace(offer, origin=origin)) for offer in offers]
+    return offers
+
+
+def take_in_submitted(classroom: Classroom, lesson: str) -> None:
+    """Files that were put where nbgrader expects them, as by Formgrader's collect button."""
+    found = dict(_inbox(classroom, lesson))
+    listing, name = digest(*map(str.encode, found.values())), f"submitted/{lesson}"
+    if not found or classroom.record.noted(name) == listing:
+        return
+    with unpacking(classroom) as scratch:
+        files = [
+            kept(classroom, offer, None if offer.origin else shown(student))
+            for student in found
+            for offer in filed_offers(classroom, lesson, student, scratch)
+        ]
+    if files:
+        classroom.take_up(lesson)
+        classroom.record.receive(lesson, "submitted/", files)
+    classroom.record.note(name, listing)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-from pathlib import Path
 from typing import TypedDict
 
 from autograder.checks import display
@@ -29,27 +27,30 @@ FAILURE_WORDS = {
 
 class Explanation(TypedDict):
     answer: str
+    text: str
+    """The verdict, as `check` would print it."""
     html: str
-    """The failed check as the student's notebook would show it. All text in it is escaped."""
+    """A failed check as the student's notebook would show it. All text in it is escaped."""
     advice: dict[str, str]
 
 
-def explain(submission: Submission, verdicts: dict[str, Verdict]) -> bytes:
-    found: dict[str, Explanation] = {}
+def _explained(answer: str, verdict: Verdict) -> Explanation:
+    found: Explanation = {
+        "answer": answer,
+        "text": display.as_text(verdict),
+        "html": "",
+        "advice": {},
+    }
+    if verdict.failure not in (None, "blank"):
+        words = verdict.advice or verdict.summary
+        found["advice"] = {language: words.in_language(language) for language in LANGUAGES}
+        found["html"] = display.as_html(verdict)
+    return found
+
+
+def explain(submission: Submission, verdicts: dict[str, Verdict]) -> dict[str, Explanation]:
     with speaking(submission.language):
-        for name, verdict in verdicts.items():
-            if verdict.failure not in (None, "blank"):
-                words = verdict.advice or verdict.summary
-                advice = {language: words.in_language(language) for language in LANGUAGES}
-                found[name] = {
-                    "answer": submission.code_of(name),
-                    "html": display.as_html(verdict),
-                    "advice": advice,
-                }
+        found = {name: _explained(submission.code_of(name), v) for name, v in verdicts.items()}
     for name, text in submission.written.items():
-        found[name] = {"answer": text or "", "html": "", "advice": {}}
-    return json.dumps(found).encode()
-
-
-def load_explanations(path: Path) -> dict[str, Explanation]:
-    return dict(json.loads(path.read_bytes())) if path.exists() else {}
+        found[name] = {"answer": text or "", "text": "", "html": "", "advice": {}}
+    return found

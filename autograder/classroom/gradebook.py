@@ -1,279 +1,280 @@
-"""The only door to nbgrader's database. It never changes a manual score or comment."""
+"""The only door to nbgrader's database. Its rows are a view of the record, and hold markers' work."""
 
 from __future__ import annotations
 
 import contextlib
+import hashlib
 import json
-import os
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from datetime import UTC, datetime
+import sqlite3
+import uuid
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import nbformat
-from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from nbgrader import api, dbutil, utils
-from sqlalchemy import URL, create_engine, insert, select, update
-from sqlalchemy.exc import DBAPIError
+from autograder.base.files import digest
+from autograder.classroom import database
+from autograder.classroom.standing import UNMARKED, Graded, Mark
+from autograder.intake.roster import Student
+from autograder.lessons.assignment import source_of
 
-from autograder.base.errors import CourseError
-from autograder.classroom.folder import Classroom
-from autograder.classroom.results import Result
-from mytorch.language import Text
-
-
-def _url(path: Path) -> URL:
-    """An object, since in a string a ? or % in a folder's name would mean something."""
-    return URL.create("sqlite", database=str(path))
+GRADEBOOK = "gradebook.db"
+_OURS = "m"  # no id of nbgrader's own starts so
+_HANDED_IN = """book.submitted_notebook n
+    join book.submitted_assignment s on s.id = n.assignment_id
+    join book.assignment a on a.id = s.assignment_id"""
 
 
-def _create(path: Path) -> None:
-    """nbgrader would start a second Python, for four seconds, to learn its schema's version."""
-    partial = path.with_suffix(".partial")  # a crash must not leave half a schema
-    partial.unlink(missing_ok=True)
-    engine = create_engine(_url(partial))
-    with engine.begin() as connection:
-        api.Base.metadata.create_all(connection)
-        migrations = ScriptDirectory(dbutil.ALEMBIC_DIR)
-        MigrationContext.configure(connection).stamp(migrations, "head")
-    engine.dispose()
-    os.replace(partial, path)
+class Written(NamedTuple):
+    """What a person has put into one row."""
+
+    row: str
+    fields: dict[str, Any]
+
+
+def row_id(*names: str) -> str:
+    return _OURS + digest(json.dumps(names).encode())[:31]
+
+
+def answer_row(lesson: str, student: str, question: str, answer: str) -> str:
+    """Another answer gets another row, so a page that was left open cannot mark it unseen."""
+    return row_id(lesson, student, question, answer)
+
+
+def is_ours(row: str) -> bool:
+    return row.startswith(_OURS)
+
+
+def create(path: Path) -> None:
+    database.create(path, Path(__file__).with_suffix(".sql").read_text(encoding="utf-8"))
+
+
+def _stored(time: datetime | None) -> str | None:
+    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f}" if time else None
+
+
+def _source_row(cell: dict[str, Any]) -> tuple[str, bool, str, str]:
+    """A cell's type, lock, source and checksum, as nbgrader works them out."""
+    about, source = cell["metadata"]["nbgrader"], source_of(cell)
+    grade, solution = about.get("grade", False), about.get("solution", False)
+    locked = not solution and (grade or about.get("locked", False))
+    covered = [source, cell["cell_type"], grade, solution, locked, about["grade_id"]]
+    covered += [float(about["points"])] if grade else []
+    checksum = hashlib.md5("".join(map(str, covered)).encode(), usedforsecurity=False)
+    return cell["cell_type"], locked, source, checksum.hexdigest()
 
 
 @contextlib.contextmanager
-def open_gradebook(path: Path) -> Iterator[Gradebook]:
+def attached(db: sqlite3.Connection, path: Path) -> Iterator[Gradebook]:
+    """On the record's connection, so that one transaction covers both files."""
+    db.execute("attach ? as book", [str(path)])
     try:
-        if not path.exists():
-            _create(path)
-        with api.Gradebook(_url(path)) as book:
-            yield Gradebook(book)
-    except (DBAPIError, api.InvalidEntry) as error:
-        cause = getattr(error, "orig", error)
-        raise CourseError(
-            Text(
-                "Cannot use {path}: {cause}. What was recorded before is safe.",
-                "성적부를 쓸 수 없습니다({path}): {cause}. 이미 기록된 내용은 안전합니다.",
-            )(path=path, cause=cause)
-        ) from None
-
-
-class Marked(NamedTuple):
-    score: float | None
-    """None while it waits for the marker."""
-    comment: str
-    is_stale: bool = False
-    """Whether it was marked by hand before the student handed in again."""
+        yield Gradebook(db)
+    finally:
+        db.execute("detach book")
 
 
 class Gradebook:
-    def __init__(self, book: Any) -> None:
-        self._book, self._db = book, book.db
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        self._cells: dict[str, tuple[str, str, dict[tuple[str, str], str]]] = {}
 
-    def enrol(self, roster: Mapping[str, Mapping[str, str]]) -> None:
+    def _one(self, query: str, *values: object) -> Any:
+        return (self._db.execute(query, values).fetchone() or [None])[0]
+
+    @property
+    def token(self) -> int:
+        """Tells this copy of the file from every older one."""
+        return int(self._one("pragma book.user_version"))
+
+    @token.setter
+    def token(self, value: int) -> None:
+        self._db.execute(f"pragma book.user_version = {value:d}")
+
+    @property
+    def edition(self) -> int:
+        """Changes whenever another program writes."""
+        return int(self._one("pragma book.data_version"))
+
+    def enrol(self, roster: Mapping[str, Student]) -> None:
         """Formgrader shows "last name, first name"; a whole name reads best as the first of those."""
-        known = set(self._db.scalars(select(api.Student.id)))
-        rows = [
-            {"id": s, "last_name": each.get("name"), "email": each.get("email")}
-            for s, each in roster.items()
-        ]
-        self._insert(api.Student, [row for row in rows if row["id"] not in known])
-        if changes := [row for row in rows if row["id"] in known]:
-            self._db.execute(update(api.Student), changes)
-        self._db.commit()
+        known = set(self._db.execute("select id, last_name, email from book.student"))
+        rows = {(s.id, s.name, s.email or None) for s in roster.values()} - known
+        query = """insert into book.student (id, last_name, email) values (?, ?, ?)
+            on conflict (id) do update set last_name = excluded.last_name, email = excluded.email"""
+        self._db.executemany(query, rows)
 
-    def take_lesson(self, classroom: Classroom, lesson: str) -> None:
-        """Bring nbgrader's copy of a lesson and of its deadlines up to date."""
-        notebook = classroom.course.notebook_path("solutions", "en", lesson).read_bytes()
-        stored = classroom.root / "source" / lesson / f"{lesson}.ipynb"
-        self._register(
-            lesson, notebook, changed=not stored.exists() or stored.read_bytes() != notebook
-        )
-        classroom.store(stored, notebook)
-        deadline = classroom.settings.deadlines.get(lesson)
-        if deadline and deadline.due:
-            due, assignment = (
-                datetime.fromisoformat(deadline.due),
-                self._book.find_assignment(lesson),
+    def _found_or_made(self, table: str, **columns: object) -> str:
+        where = " and ".join(f"{name} = ?" for name in columns)
+        if not (
+            found := self._one(f"select id from book.{table} where {where}", *columns.values())
+        ):
+            names, blanks = ", ".join(columns), ", ?" * len(columns)
+            found = uuid.uuid4().hex
+            self._db.execute(
+                f"insert into book.{table} (id, {names}) values (?{blanks})",
+                [found, *columns.values()],
             )
-            assignment.duedate = due.astimezone(UTC).replace(tzinfo=None)
-            for student, later in deadline.extensions.items():
-                with contextlib.suppress(api.MissingEntry):
-                    self._book.find_submission(lesson, student).extension = (
-                        datetime.fromisoformat(later) - due
-                    )
-            self._db.commit()
+        return str(found)
 
-    def marks(self, lesson: str) -> dict[str, dict[str, Marked]]:
-        """By student, then by exercise or written question. A manual score counts before ours."""
-        owners = api.SubmittedAssignment, api.SubmittedNotebook
-
-        def rows(model: Any, *columns: Any) -> Any:
+    def register(self, lesson: str, source: dict[str, Any], due: datetime | None) -> None:
+        """Tell nbgrader a lesson's cells. Unlike its own way, this can change them after hand-in."""
+        db = self._db
+        assignment = self._one("select id from book.assignment where name = ?", lesson)
+        assignment = assignment or self._found_or_made(
+            "assignment", name=lesson, course_id="default_course"
+        )
+        notebook = self._found_or_made("notebook", name=lesson, assignment_id=assignment)
+        if due:
             query = (
-                select(owners[0].student_id, api.BaseCell.name, *columns)
-                .select_from(model)
-                .join(api.BaseCell, api.BaseCell.id == model.cell_id)
-                .join(owners[1], owners[1].id == model.notebook_id)
-                .join(owners[0], owners[0].id == owners[1].assignment_id)
-                .where(owners[0].assignment_id == self._book.find_assignment(lesson).id)
+                "update book.assignment set duedate = :due where id = :id and duedate is not :due"
             )
-            return self._db.execute(query)
-
-        comments = {
-            (s, name): text for s, name, text in rows(api.Comment, api.Comment.manual_comment)
-        }
-        marks: dict[str, dict[str, Marked]] = {}
-        grade = api.Grade
-        columns = grade.auto_score, grade.manual_score, grade.extra_credit, grade.needs_manual_grade
-        for student, cell, auto, manual, extra, flagged in rows(grade, *columns):
-            name, score = cell.removeprefix("check_"), auto if manual is None else manual
-            total = None if score is None else score + (extra or 0)
-            comment, is_stale = comments.get((student, name)) or "", flagged and manual is not None
-            marks.setdefault(student, {})[name] = Marked(total, comment, is_stale)
-        return marks
-
-    def forget(self, lesson: str, student: str) -> None:
-        """Drop the scores of a hand-in that was not this student's, unless it was marked by hand."""
-        with contextlib.suppress(api.MissingEntry):
-            notebook = self._book.find_submission_notebook(lesson, lesson, student)
-            marked = any(g.manual_score is not None or g.extra_credit for g in notebook.grades)
-            if not marked and not any(comment.manual_comment for comment in notebook.comments):
-                self._book.remove_submission(lesson, student)
-
-    def _register(self, lesson: str, source_notebook: bytes, changed: bool) -> None:
-        """Tell nbgrader a lesson's cells. Unlike its own way, this can add one after hand-in."""
-        book, source = self._book, nbformat.reads(source_notebook.decode(), 4)
-        cells = [cell for cell in source.cells if "nbgrader" in cell.metadata]
-        book.update_or_create_assignment(lesson)
-        notebook = book.update_or_create_notebook(
-            lesson, lesson, kernelspec=json.dumps(source.metadata.kernelspec)
+            db.execute(query, {"due": _stored(due), "id": assignment})
+        cells = {cell["id"]: cell for cell in source["cells"] if "nbgrader" in cell["metadata"]}
+        known = db.execute(
+            "select name, checksum from book.source_cell where notebook_id = ?", [notebook]
         )
-        known = {cell.name for cell in notebook.source_cells}
-        if gone := sorted(known - {cell.id for cell in cells}):
-            raise CourseError(
-                f"The gradebook has cells that {lesson} no longer has: {', '.join(gone)}"
-            )
-        for cell in cells if changed or len(known) < len(cells) else ():
-            place = (cell.id, lesson, lesson)
-            if utils.is_grade(cell):
-                points = float(cell.metadata.nbgrader.points)
-                book.update_or_create_grade_cell(*place, max_score=points, cell_type=cell.cell_type)
-            if utils.is_solution(cell):
-                book.update_or_create_solution_cell(*place)
-            book.update_or_create_source_cell(
-                *place,
-                cell_type=cell.cell_type,
-                locked=utils.is_locked(cell),
-                source=cell.source,
-                checksum=utils.compute_checksum(cell),
-            )
-
-    def record(
-        self, lesson: str, results: Sequence[Result], resubmitted: Collection[str] = ()
-    ) -> None:
-        """Write a batch in one transaction. For the `resubmitted`, manual marks need a new look."""
-        db, notebook = self._db, self._book.find_notebook(lesson, lesson)
-        students = [result.student for result in results]
-        known = set(db.scalars(select(api.Student.id).where(api.Student.id.in_(students))))
-        self._insert(api.Student, [{"id": student} for student in students if student not in known])
-        graded = [result for result in results if not result.problem]
-        owners = self._submitted_notebooks(notebook, graded)
-        grade_cells = {cell.name: cell.id for cell in notebook.grade_cells}
-        solution_cells = {cell.name: cell.id for cell in notebook.solution_cells}
-        grades: dict[tuple[str, str], dict[str, Any]] = {}
-        comments: dict[tuple[str, str], dict[str, Any]] = {}
-        for result in graded:
-            owner = owners[result.student]
-            scores: dict[str, float | None] = {
-                f"check_{n}": m["score"] for n, m in result.exercises.items()
-            }
-            scores |= {
-                name: 0 if state == "blank" else None for name, state in result.written.items()
-            }
-            for name, score in scores.items():
-                grades[owner, grade_cells[name]] = {
-                    "auto_score": score,
-                    "needs_manual_grade": score is None,
-                }
-            states = {
-                name: mark["failure"] for name, mark in result.exercises.items()
-            } | result.written
-            for name, state in states.items():
-                comments[owner, solution_cells[name]] = {
-                    "auto_comment": "No response." if state == "blank" else None
-                }
-        again = {owners[student] for student in resubmitted if student in owners}
-        marked = select(
-            api.Grade.notebook_id, api.Grade.cell_id, api.Grade.needs_manual_grade
-        ).where(api.Grade.notebook_id.in_(owners.values()), api.Grade.manual_score.is_not(None))
-        for owner, cell, flagged in db.execute(marked):
-            grades[owner, cell]["needs_manual_grade"] = flagged or owner in again
-        self._upsert(api.Grade, grades)
-        self._upsert(api.Comment, comments)
-        db.commit()
-
-    def _insert(self, model: Any, rows: list[dict[str, Any]]) -> None:
-        if rows:
-            self._db.execute(insert(model.__table__), rows)
-
-    def _upsert(self, model: Any, rows: dict[tuple[str, str], dict[str, Any]]) -> None:
-        owners = {owner for owner, _ in rows}
-        found = select(model.notebook_id, model.cell_id, model.id).where(
-            model.notebook_id.in_(owners)
+        if dict(known) != {name: _source_row(cell)[3] for name, cell in cells.items()}:
+            kernel = json.dumps(source["metadata"]["kernelspec"])
+            db.execute("update book.notebook set kernelspec = ? where id = ?", [kernel, notebook])
+            self._set_cells(notebook, cells)
+        rows = db.execute(
+            "select name, type, id from book.base_cell where notebook_id = ?", [notebook]
         )
-        ids = {(owner, cell): row_id for owner, cell, row_id in self._db.execute(found)}
-        if changes := [{"id": ids[key], **values} for key, values in rows.items() if key in ids]:
-            self._db.execute(update(model), changes)
-        new = [
-            {"notebook_id": k[0], "cell_id": k[1], **values}
-            for k, values in rows.items()
-            if k not in ids
-        ]
-        self._insert(model, new)
+        self._cells[lesson] = assignment, notebook, {(name, kind): row for name, kind, row in rows}
 
-    def _submitted_notebooks(self, notebook: Any, results: list[Result]) -> dict[str, str]:
-        """The id of each student's row for this notebook, which is created if need be."""
-        assignments, notebooks = api.SubmittedAssignment, api.SubmittedNotebook
-        students = [result.student for result in results]
-        query = (
-            select(assignments.student_id, assignments.id, notebooks.id)
-            .outerjoin(
-                notebooks,
-                (notebooks.assignment_id == assignments.id)
-                & (notebooks.notebook_id == notebook.id),
-            )
-            .where(
-                assignments.assignment_id == notebook.assignment_id,
-                assignments.student_id.in_(students),
-            )
-        )
-        found = {student: ids for student, *ids in self._db.execute(query)}
-        new_assignments, new_notebooks, owners = [], [], {}
-        times = []
-        for student, result in zip(students, results, strict=True):
-            assignment_id, owner = found.get(student, (None, None))
-            if assignment_id is None:
-                assignment_id = api.new_uuid()
-                new_assignments.append(
-                    {
-                        "id": assignment_id,
-                        "assignment_id": notebook.assignment_id,
-                        "student_id": student,
-                    }
-                )
-            if owner is None:
-                owner = api.new_uuid()
-                new_notebooks.append(
-                    {"id": owner, "assignment_id": assignment_id, "notebook_id": notebook.id}
-                )
-            owners[student] = owner
-            if result.timestamp:  # Formgrader calls a hand-in ungraded until the times agree
-                with contextlib.suppress(ValueError, OverflowError):
-                    times.append(
-                        {"id": assignment_id, "timestamp": utils.parse_utc(result.timestamp)}
+    def _set_cells(self, notebook: str, cells: dict[str, dict[str, Any]]) -> None:
+        db, kept = self._db, set()
+        db.execute("delete from book.source_cell where notebook_id = ?", [notebook])
+        for name, cell in cells.items():
+            about = cell["metadata"]["nbgrader"]
+            row = [uuid.uuid4().hex, name, *_source_row(cell), notebook]
+            db.execute("insert into book.source_cell values (?, ?, ?, ?, ?, ?, ?)", row)
+            if about.get("grade"):
+                kept.add(
+                    found := self._found_or_made(
+                        "base_cell", name=name, notebook_id=notebook, type="GradeCell"
                     )
-        self._insert(assignments, new_assignments)
-        self._insert(notebooks, new_notebooks)
-        if times:
-            self._db.execute(update(assignments), times)
-        return owners
+                )
+                row = [found, float(about["points"]), cell["cell_type"]]
+                db.execute("insert or replace into book.grade_cells values (?, ?, ?)", row)
+            if about.get("solution"):
+                kept.add(
+                    found := self._found_or_made(
+                        "base_cell", name=name, notebook_id=notebook, type="SolutionCell"
+                    )
+                )
+                db.execute("insert or ignore into book.solution_cells values (?)", [found])
+        for (gone,) in db.execute(
+            "select id from book.base_cell where notebook_id = ?", [notebook]
+        ).fetchall():
+            if gone not in kept:
+                for table in ("grade", "comment"):
+                    db.execute(f"delete from book.{table} where cell_id = ?", [gone])
+                for table in ("grade_cells", "solution_cells", "base_cell"):
+                    db.execute(f"delete from book.{table} where id = ?", [gone])
+
+    def notebooks(self, lesson: str) -> dict[str, str]:
+        """The id of each student's row."""
+        query = f"select s.student_id, n.id from {_HANDED_IN} where a.name = ?"
+        return dict(self._db.execute(query, [lesson]))
+
+    def _manual(self, lesson: str, table: str, columns: str, where: str) -> sqlite3.Cursor:
+        query = f"""select r.notebook_id, c.name, r.id, {columns} from book.assignment a
+            join book.notebook n on n.assignment_id = a.id
+            join book.base_cell c on c.notebook_id = n.id
+            cross join book.{table} r on r.cell_id = c.id where a.name = ? and ({where})"""
+        return self._db.execute(query, [lesson])
+
+    def written(self, lesson: str) -> dict[str, dict[str, Written]]:
+        """By the id of a student's notebook, then by exercise or written question."""
+        found: dict[str, dict[str, Written]] = defaultdict(dict)
+        scores = self._manual(
+            lesson,
+            "grade",
+            "manual_score, extra_credit",
+            "manual_score is not null or extra_credit != 0",
+        )
+        for notebook, cell, row, points, extra in scores:
+            fields = {"points": points, "extra": extra or None}
+            found[notebook][cell.removeprefix("check_")] = Written(row, fields)
+        for notebook, cell, row, text in self._manual(
+            lesson, "comment", "manual_comment", "manual_comment != ''"
+        ):
+            found[notebook].setdefault(cell, Written(row, {})).fields["comment"] = str(text)
+        return found
+
+    def has_row(self, notebook: str, question: str, field: str) -> bool:
+        table = "comment" if field == "comment" else "grade"
+        query = f"""select 1 from book.submitted_notebook n
+            join book.base_cell c on c.notebook_id = n.notebook_id
+            join book.{table} r on r.cell_id = c.id and r.notebook_id = n.id
+            where n.id = ? and c.name in (?, ?)"""
+        return bool(self._one(query, notebook, question, f"check_{question}"))
+
+    def _clear(self, lesson: str, owner: str) -> None:
+        cells = "select id from book.base_cell where notebook_id = ?"  # only so is the index used
+        for table in ("grade", "comment"):
+            query = f"delete from book.{table} where notebook_id = ? and cell_id in ({cells})"
+            self._db.execute(query, [owner, self._cells[lesson][1]])
+
+    def remove(self, lesson: str, student: str, owner: str) -> None:
+        self._clear(lesson, owner)
+        self._db.execute("delete from book.submitted_notebook where id = ?", [owner])
+        query = "delete from book.submitted_assignment where assignment_id = ? and student_id = ?"
+        self._db.execute(query, [self._cells[lesson][0], student])
+
+    def put(
+        self, student: str, graded: Graded, time: datetime | None, extension: timedelta | None
+    ) -> str:
+        """Returns the id of the student's notebook."""
+        db, lesson, result = self._db, graded.assignment.lesson, graded.result
+        assignment, notebook, cells = self._cells[lesson]
+        db.execute("insert or ignore into book.student (id) values (?)", [student])
+        query = """insert into book.submitted_assignment values (?, ?, ?, ?, ?) on conflict (assignment_id, student_id)
+            do update set timestamp = excluded.timestamp, extension = excluded.extension"""
+        later = (
+            datetime.fromtimestamp(0, UTC) + extension if extension else None
+        )  # SQLAlchemy's form
+        db.execute(
+            query, [row_id(lesson, student), assignment, student, _stored(time), _stored(later)]
+        )
+        handed_in = self._found_or_made(
+            "submitted_assignment", assignment_id=assignment, student_id=student
+        )
+        row = [row_id(lesson, student), handed_in, notebook]
+        db.execute("insert or ignore into book.submitted_notebook values (?, ?, ?, 0, null)", row)
+        owner = self._found_or_made(
+            "submitted_notebook", assignment_id=handed_in, notebook_id=notebook
+        )
+        self._clear(lesson, owner)
+        grades, comments = [], []
+        for name, answer in result.answers.items():
+            mark: Mark = graded.marks.get(name, UNMARKED)
+            key, lost = answer_row(lesson, student, name, answer), result.lost.get(name)
+            cell = cells[name if name in result.written else f"check_{name}", "GradeCell"]
+            grades.append(
+                (
+                    key,
+                    owner,
+                    cell,
+                    graded.automatic(name),
+                    mark.points,
+                    mark.extra,
+                    graded.score(name) is None,
+                )
+            )
+            is_blank = (lost.failure if lost else result.written.get(name)) == "blank"
+            comments.append(
+                (
+                    key,
+                    owner,
+                    cells[name, "SolutionCell"],
+                    "No response." if is_blank else None,
+                    mark.comment,
+                )
+            )
+        db.executemany("insert into book.grade values (?, ?, ?, ?, ?, ?, ?)", grades)
+        db.executemany("insert into book.comment values (?, ?, ?, ?, ?)", comments)
+        return owner

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import json
 import re
+from itertools import pairwise
 from typing import Any
 
-from autograder.checks import display
-from autograder.checks.verdicts import Verdict
-from autograder.intake.submission import Submission
+from autograder.classroom.explanations import Explanation
+from autograder.classroom.results import Result
 from autograder.lessons.assignment import Assignment
-from mytorch.language import Text, speaking
+from mytorch.language import Text
 
 _NOT_FOUND = Text(
     "This answer could not be found. Please look in the file as it was handed in.",
@@ -24,12 +24,10 @@ def _as_plain_text(text: str) -> str:
     return re.sub(r"(?m)^[ \t]+|~~~", "", escaped)
 
 
-def _outputs(verdict: Verdict) -> list[dict[str, Any]]:
-    outputs: list[dict[str, Any]] = [
-        {"output_type": "stream", "name": "stdout", "text": display.as_text(verdict)}
-    ]
-    if not verdict.passed:  # nbgrader reads an error as "no points"
-        summary = f"{verdict.name}: {verdict.failure}"
+def _outputs(name: str, text: str, result: Result) -> list[dict[str, Any]]:
+    outputs: list[dict[str, Any]] = [{"output_type": "stream", "name": "stdout", "text": text}]
+    if name in result.lost:  # nbgrader reads an error as "no points"
+        summary = f"{name}: {result.lost[name].failure}"
         outputs.append(
             {
                 "output_type": "error",
@@ -41,33 +39,34 @@ def _outputs(verdict: Verdict) -> list[dict[str, Any]]:
     return outputs
 
 
-def _for_the_marker(submission: Submission) -> str:
+def _for_the_marker(result: Result) -> str:
     # Formgrader gives each score box its cell's name as an id, so a link can lead to it.
     lines = [
-        f"[Go to the written answer / 서술형 답안으로 이동](#{name})\n"
-        for name in submission.written
+        f"[Go to the written answer / 서술형 답안으로 이동](#{name})\n" for name in result.written
     ]
-    if submission.notes:
+    if result.notes:
         lines.append("**Notes from the autograder**\n")
-    lines += [f"- {_as_plain_text(' '.join(note.split()))}" for note in submission.notes]
+    lines += [f"- {_as_plain_text(' '.join(note().split()))}" for note in result.notes]
     return "\n".join(lines)
 
 
 def graded_notebook(
-    assignment: Assignment, submission: Submission, verdicts: dict[str, Verdict]
+    assignment: Assignment, result: Result, explanations: dict[str, Explanation]
 ) -> bytes:
-    blank = assignment.blank[submission.language]
+    """The questions and their answers, without the lesson's prose and demonstrations."""
+    blank = assignment.blank[result.language]
     changes: dict[str, dict[str, Any]] = {}
-    with speaking(submission.language):
-        for name, verdict in verdicts.items():
-            changes[name] = {"source": submission.code_of(name)}
-            changes[f"check_{name}"] = {"outputs": _outputs(verdict)}
-        for name, text in submission.written.items():
-            if text != "":
-                changes[name] = {
-                    "source": f"**{_NOT_FOUND()}**" if text is None else _as_plain_text(text)
-                }
-    cells = [cell | changes.get(cell["id"], {}) for cell in blank["cells"]]
-    opening: dict[str, Any] = {"cell_type": "markdown", "id": "course-notes", "metadata": {}}
-    cells.insert(0, opening | {"source": _for_the_marker(submission)})
-    return json.dumps(blank | {"cells": cells}).encode()
+    for name, explained in explanations.items():
+        if name not in result.written:
+            changes[name] = {"source": explained["answer"]}
+            changes[f"check_{name}"] = {"outputs": _outputs(name, explained["text"], result)}
+        elif result.written[name] == "missing":
+            changes[name] = {"source": f"**{_NOT_FOUND.in_language(result.language)}**"}
+        elif explained["answer"]:
+            changes[name] = {"source": _as_plain_text(explained["answer"])}
+    opening = {"cell_type": "markdown", "id": "course-notes", "metadata": {}}
+    cells = [opening | {"source": _for_the_marker(result)}]
+    for cell, following in pairwise([*blank["cells"], {"id": ""}]):
+        if following["id"] in explanations or cell["id"].removeprefix("check_") in explanations:
+            cells.append(cell | changes.get(cell["id"], {}))
+    return json.dumps(blank | {"cells": cells}, ensure_ascii=False).encode("utf-8", "replace")

@@ -1,68 +1,89 @@
-"""What grading found for one student. It is kept as JSON in the class folder."""
+"""What the checks say of each file. It is a cache: whatever is lost from it is graded again."""
 
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass, field
+import zlib
+from collections.abc import Mapping
+from dataclasses import astuple, dataclass, field
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import NamedTuple
 
-from autograder.base.files import write_whole
+from autograder.classroom import database
+from autograder.classroom.explanations import Explanation
+from mytorch.language import Text
+
+_SCHEMA = """
+create table verdicts (id integer primary key, lesson, digest, checks, result, unique (lesson, digest));
+create table explanations (id integer primary key, packed);
+"""
 
 
-class Mark(TypedDict):
-    score: float
-    max_score: float
-    failure: str | None
+class Loss(NamedTuple):
+    failure: str
     mistake: str | None
+    score: float = 0
 
 
-@dataclass
+@dataclass(slots=True)
 class Result:
-    student: str
-    max_score: float
-    fingerprint: str = ""
-    """Covers the hand-in, the checks and the seed. While it holds, nothing need run again."""
-    handin: str = ""
-    """The digest of the file as handed in."""
-    timestamp: str | None = None
-    """The hand-in time, where nbgrader collected one."""
-    origin: dict[str, Any] = field(default_factory=dict)
-    """From an LMS: its name as "system", its id for the student as "user", and "late"."""
-    assigned: str | None = None
-    """The file's key, if the instructor said whose it is."""
-    language: str = "en"
-    exercises: dict[str, Mark] = field(default_factory=dict)
+    score: float = 0
+    """The automatic points."""
+    lost: dict[str, Loss] = field(default_factory=dict)
+    """The exercises that did not pass."""
     written: dict[str, str] = field(default_factory=dict)
     """For each answer in words: "answered", "blank" or "missing"."""
-    notes: list[str] = field(default_factory=list)
-    problem: str | None = None
+    answers: dict[str, str] = field(default_factory=dict)
+    """A digest of each answer, which is what a mark attaches to."""
+    attempted: int = 0
+    language: str = "en"
+    notes: list[Text] = field(default_factory=list)
+    problem: Text | None = None
     """Why it could not be graded."""
-
-    @property
-    def score(self) -> float | None:
-        return None if self.problem else sum(mark["score"] for mark in self.exercises.values())
-
-    def public(self) -> dict[str, Any]:
-        """The form that ``grade --json`` prints."""
-        return {
-            "status": "needs_attention" if self.problem else "graded",
-            "score": self.score,
-            "max_score": self.max_score,
-            "notes": [self.problem, *self.notes] if self.problem else self.notes,
-            "exercises": {
-                name: {"score": m["score"], "max_score": m["max_score"], "failure": m["failure"]}
-                for name, m in self.exercises.items()
-            },
-        }
-
-    def save(self, path: Path) -> None:
-        write_whole(path, json.dumps(vars(self)).encode())
+    is_passing_trouble: bool = False
+    """Whether the problem may be ours, so that `grade` should try again."""
 
     @classmethod
-    def load(cls, path: Path) -> Result | None:
-        """A result can always be made again, so one that cannot be read counts as none."""
-        try:
-            return cls(**json.loads(path.read_bytes()))
-        except (OSError, ValueError, TypeError):
-            return None
+    def unpacked(cls, text: str) -> Result:
+        result = cls(*json.loads(text))
+        result.lost = {name: Loss(*each) for name, each in result.lost.items()}
+        result.notes = [Text(*each) for each in result.notes]
+        result.problem = result.problem and Text(*result.problem)
+        return result
+
+
+class Results:
+    def __init__(self, root: Path) -> None:
+        path = root / "results" / "verdicts.db"
+        if not database.is_whole(path, "explanations"):
+            database.create(path, _SCHEMA)
+        self.db = database.connect(path)
+
+    def current(self, lesson: str, checks: str) -> dict[str, Result]:
+        """By each file's digest."""
+        query = "select digest, result from verdicts where lesson = ? and checks = ?"
+        return {
+            key: Result.unpacked(text) for key, text in self.db.execute(query, [lesson, checks])
+        }
+
+    def outdated_scores(self, lesson: str, checks: str) -> dict[str, float]:
+        query = "select digest, result from verdicts where lesson = ? and checks != ?"
+        return {key: json.loads(text)[0] for key, text in self.db.execute(query, [lesson, checks])}
+
+    def explanations(self, lesson: str, digest: str) -> dict[str, Explanation]:
+        query = "select packed from verdicts join explanations using (id) where lesson = ? and digest = ?"
+        row = self.db.execute(query, [lesson, digest]).fetchone()
+        return dict(json.loads(zlib.decompress(row[0]))) if row else {}
+
+    def save(
+        self, lesson: str, checks: str, found: Mapping[str, tuple[Result, dict[str, Explanation]]]
+    ) -> None:
+        query = """insert into verdicts values (null, ?, ?, ?, ?)
+            on conflict (lesson, digest) do update set checks = excluded.checks, result = excluded.result"""
+        explained = """insert or replace into explanations
+            select id, ? from verdicts where lesson = ? and digest = ?"""
+        with database.transaction(self.db):
+            for key, (result, explanations) in found.items():
+                self.db.execute(query, [lesson, key, checks, json.dumps(astuple(result))])
+                packed = zlib.compress(json.dumps(explanations).encode())
+                self.db.execute(explained, [packed, lesson, key])

@@ -1,89 +1,173 @@
-"""Where each student stands in a lesson: our verdicts, the marker's points and the deadline."""
+"""Where one student stands in one lesson. Every table, page and export reads this, and only this."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
-from typing import TYPE_CHECKING, Literal
+from datetime import datetime, timedelta
+from typing import Literal, NamedTuple
 
-from autograder.base.times import from_timestamp
-from autograder.classroom.collecting import unmatched_in
-from autograder.classroom.folder import Classroom, Deadline
+from autograder.base.times import in_zone
+from autograder.classroom.attempts import Attempt
 from autograder.classroom.results import Result
 from autograder.lessons.assignment import Assignment
 from mytorch.language import Text
 
-if TYPE_CHECKING:
-    from autograder.classroom.gradebook import Gradebook, Marked
-
-State = Literal["missing", "needs_attention", "unmarked", "graded"]
+State = Literal["missing", "not_due", "excused", "left", "needs_attention", "unmarked", "graded"]
+Doubt = Literal["unreadable", "unmatched", "picked_before", "odd_mark"]
 
 STATE_WORDS: dict[State, Text] = {
     "missing": Text("not handed in", "미제출"),
+    "not_due": Text("not yet due", "마감 전"),
+    "excused": Text("excused", "면제"),
+    "left": Text("left the class", "수강 취소"),
     "needs_attention": Text("needs attention", "확인 필요"),
     "unmarked": Text("not yet graded", "채점 전"),
     "graded": Text("graded", "채점 완료"),
 }
 
 
-@dataclass
+class Mark(NamedTuple):
+    """What a person has said of one answer."""
+
+    points: float | None = None
+    extra: float | None = None
+    comment: str | None = None
+
+
+UNMARKED = Mark()
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, (int, float)) and math.isfinite(value)
+
+
+def days_late(time: datetime | None, due: datetime | None, zone: str | None) -> int | None:
+    """Days begun, by the class's clock. None if there is a deadline, and the time is unknown."""
+    if due is None or time is None:
+        return None if due else 0
+    if time <= due:
+        return 0
+    late = in_zone(time, zone) - in_zone(due, zone)
+    return max(math.ceil(late / timedelta(days=1)), 1)
+
+
+@dataclass(slots=True)
+class Graded:
+    """What one attempt is worth."""
+
+    assignment: Assignment
+    attempt: Attempt
+    result: Result
+    marks: dict[str, Mark]
+    days_late: int | None
+    percent_per_day: float
+    is_late: bool
+    uncounted: frozenset[str]
+    """Questions whose points are shown, and not counted."""
+
+    def automatic(self, name: str) -> float | None:
+        if name in self.result.written:
+            return 0 if self.result.written[name] == "blank" else None
+        lost = self.result.lost.get(name)
+        return lost.score if lost else self.assignment.points[name]
+
+    def score(self, name: str) -> float | None:
+        """None while it waits for the marker."""
+        points, extra, _ = self.marks.get(name, UNMARKED)
+        score = points if is_number(points) else self.automatic(name)
+        return None if score is None else score + (extra or 0 if is_number(extra) else 0)
+
+    @property
+    def waiting(self) -> list[str]:
+        return [
+            name
+            for name in self.result.written
+            if name not in self.uncounted and self.score(name) is None
+        ]
+
+    @property
+    def odd_marks(self) -> list[str]:
+        """Those that are no numbers, as a script may write."""
+        return [
+            name
+            for name, m in self.marks.items()
+            if not is_number(m.points or 0) or not is_number(m.extra or 0)
+        ]
+
+    @property
+    def out_of_range(self) -> list[str]:
+        most = self.assignment.all_points
+        return [
+            name
+            for name, m in self.marks.items()
+            if is_number(m.points) and not 0 <= (m.points or 0) <= most[name]
+        ]
+
+    @property
+    def earned(self) -> float:
+        changes = ((self.score(name) or 0) - (self.automatic(name) or 0) for name in self.marks)
+        return (
+            self.result.score + sum(changes) - sum(self.score(name) or 0 for name in self.uncounted)
+        )
+
+    def _less_penalty(self, points: float) -> float:
+        share = min((self.days_late or 0) * self.percent_per_day / 100, 1)
+        return round(points - round(points * share, 2), 2)
+
+    @property
+    def final(self) -> float:
+        return self._less_penalty(self.earned)
+
+    @property
+    def penalty(self) -> float:
+        return round(self.earned - self.final, 2)
+
+    @property
+    def at_most(self) -> float:
+        """When all that is in doubt has gone its way."""
+        most = self.assignment.all_points
+        if self.result.problem:
+            return self._less_penalty(sum(most[name] for name in most.keys() - self.uncounted))
+        return self._less_penalty(self.earned + sum(most[name] for name in self.waiting))
+
+
+def counting(attempts: Sequence[Graded]) -> Graded:
+    """The latest, unless it is late and an earlier one is worth more.
+
+    If the one that may be worth most is final, no marking of the others could change that.
+    """
+    contenders = []
+    for each in reversed(attempts):
+        contenders.append(each)
+        if not each.is_late:
+            break
+    return max(
+        contenders, key=lambda each: (each.at_most, not (each.result.problem or each.waiting))
+    )
+
+
+@dataclass(slots=True)
 class Standing:
     student: str
     name: str
     state: State
-    result: Result | None = None
-    marks: dict[str, Marked] = field(default_factory=dict)
-    """By exercise or written question."""
-    days_late: int | None = 0
-    """Days begun after the student's deadline. None if there is one, and the time is unknown."""
-    penalty: float = 0
+    counts: Graded | None = None
+    attempts: list[Graded] = field(default_factory=list)
+    doubt: Doubt | None = None
+    reason: Text | None = None
+    """Why it needs attention."""
 
     @property
-    def earned(self) -> float:
-        return sum(mark.score or 0 for mark in self.marks.values())
+    def grade(self) -> float | None:
+        """A grade in doubt is not a number."""
+        return self.counts.final if self.counts and self.state == "graded" else None
 
     @property
-    def final(self) -> float:
-        return round(self.earned - self.penalty, 2)
-
-
-def _days_late(deadline: Deadline, result: Result) -> int | None:
-    due = deadline.extensions.get(result.student, deadline.due)
-    if due is None:
-        return 0
-    given = deadline.handed_in.get(result.student)
-    time = datetime.fromisoformat(given) if given else from_timestamp(result.timestamp)
-    if time is None:
-        return None
-    return max(math.ceil((time - datetime.fromisoformat(due)).total_seconds() / 86400), 0)
-
-
-def standings(classroom: Classroom, book: Gradebook, assignment: Assignment) -> list[Standing]:
-    lesson, roster = assignment.lesson, classroom.settings.roster
-    deadline = classroom.settings.deadlines.get(lesson, Deadline())
-    marks, handed_in = book.marks(lesson), set(classroom.students_with(lesson))
-    with_results = {path.stem for path in classroom.result("*", lesson).parent.glob("*.json")}
-    may_own_a_file = {
-        student for each in unmatched_in(classroom, lesson) for student in each.students
-    }
-    found = []
-    for student in sorted({*roster, *handed_in, *with_results}):
-        result = Result.load(classroom.result(student, lesson))
-        standing = Standing(student, roster.get(student, {}).get("name", ""), "missing", result)
-        if result is None:
-            if student in handed_in | may_own_a_file:
-                standing.state = "unmarked" if student in handed_in else "needs_attention"
-        elif result.problem:
-            standing.state = "needs_attention"
-        else:
-            standing.marks = marks.get(student, {})
-            waiting = not standing.marks or any(
-                mark.score is None for mark in standing.marks.values()
-            )
-            standing.state = "unmarked" if waiting else "graded"
-            standing.days_late = _days_late(deadline, result)
-            share = min((standing.days_late or 0) * deadline.percent_per_day / 100, 1)
-            standing.penalty = round(standing.earned * share, 2)
-        found.append(standing)
-    return found
+    def to_mark(self) -> Graded | None:
+        """What the marker is shown: the attempt that counts or, if that is unreadable, the last that is not."""
+        readable = (
+            each for each in (self.counts, *self.attempts[::-1]) if each and not each.result.problem
+        )
+        return next(readable, None)

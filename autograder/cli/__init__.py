@@ -6,7 +6,7 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 
 from autograder.base import commands, console
-from autograder.cli import authoring, marking, reporting, setting_up
+from autograder.cli import authoring, deciding, marking, reporting, setting_up
 from autograder.student import cli as student
 from mytorch.language import Text
 
@@ -16,16 +16,22 @@ GROUPS: commands.Groups = {
         setting_up.demo,
         setting_up.init,
         setting_up.release,
-        setting_up.deadline,
         setting_up.gradescope,
     ),
     Text("For instructors: grading", "선생님용: 채점"): (
         marking.grade,
-        marking.assign,
         marking.formgrader,
         reporting.feedback,
         reporting.report,
         reporting.export,
+    ),
+    Text("For instructors: deciding", "선생님용: 결정"): (
+        deciding.assign,
+        deciding.deadline,
+        deciding.history,
+        deciding.pick,
+        deciding.excuse,
+        deciding.leave,
     ),
     Text("For authors of lessons", "수업 작성자용"): (authoring.new, authoring.build),
 }

@@ -4,82 +4,70 @@ from __future__ import annotations
 
 import contextlib
 import json
-import os
 import secrets
 import socket
-import sys
-import tempfile
 from argparse import Namespace
-from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 from autograder.base.commands import Option, command, positive
 from autograder.base.errors import CourseError
 from autograder.classroom import collecting
-from autograder.classroom.folder import Classroom, Deadline, open_classroom
-from autograder.classroom.results import Result
+from autograder.classroom.folder import Classroom
+from autograder.cli.deciding import give_times
 from autograder.cli.options import CLASS, LESSON
-from autograder.distribution.release import collect
-from autograder.intake.matching import Handin, Unmatched
-from autograder.runner.limits import PROTECTIONS
+from autograder.cli.setting_up import refuse_brackets
+from autograder.cli.working import say, working
+from autograder.intake.discovery import require_existing
+from autograder.lessons.assignment import Assignment
+from autograder.lms import exchange, handin_times, moodle
+from autograder.lms.downloads import downloads_among, read_download
 from autograder.student.jupyter import SERVER_OPTIONS, open_jupyterlab
 from mytorch.language import Text
 
-
-@contextlib.contextmanager
-def _progress(total: int) -> Iterator[Callable[[], None]]:
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(
-        *columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
-    ) as bar:
-        yield partial(bar.advance, bar.add_task(Text("Grading", "채점 중")(), total=total))
+_NO_HANDINS = Text(
+    "There are no hand-ins. Name an LMS's zip, or a folder of <student>/<any name>.ipynb.",
+    "제출물이 없습니다. LMS에서 받은 zip이나, <학번>/<파일>.ipynb가 든 폴더를 지정하세요.",
+)
 
 
-def _handins(
-    classroom: Classroom, lesson: str, options: Namespace, scratch: Path
-) -> tuple[dict[str, Handin], list[Unmatched]]:
-    held = (
-        {} if options.paths else {student: Handin() for student in classroom.students_with(lesson)}
-    )
-    places = options.paths or list(filter(None, [collect(classroom, lesson)]))
-    found, unmatched = (
-        collecting.find_handins(classroom, lesson, places, scratch)
-        if places
-        else ({}, collecting.unmatched_in(classroom, lesson))
-    )
-    handins = {
-        student: each
-        for student, each in (held | found).items()
-        if options.student in (None, student)
-    }
-    if not handins and not unmatched:
-        raise CourseError(
-            Text(
-                "There are no hand-ins. Name an LMS's zip, or a folder of <student>/<any name>.ipynb.",
-                "제출물이 없습니다. LMS에서 받은 zip이나, <학번>/<파일>.ipynb가 든 폴더를 지정하세요.",
-            )()
-        )
-    return handins, unmatched
+def _is_table(path: Path) -> bool:
+    return path.suffix.lower() in (".csv", ".xlsx") and path.is_file()
 
 
-def _untimed(deadline: Deadline | None, results: Sequence[Result]) -> list[str]:
-    return [
-        result.student + " (Canvas: LATE)" * bool(result.origin.get("late"))
-        for result in results
-        if deadline
-        and deadline.due
-        and not (result.problem or result.timestamp or result.student in deadline.handed_in)
+def _receive(classroom: Classroom, assignment: Assignment, options: Namespace) -> set[int] | None:
+    """Returns the ids of the files that were named, or None for all that the class holds."""
+    lesson, places = assignment.lesson, [path for path in options.paths if not _is_table(path)]
+    participants = [
+        each for path in filter(_is_table, options.paths) for each in moodle.read_worksheet(path)
     ]
-
-
-def _cores() -> int:
-    if sys.platform == "linux":  # a container may have fewer than the machine
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    with collecting.unpacking(classroom) as scratch:
+        downloads = [
+            (
+                str(paths[0]),
+                handin_times.with_times(
+                    read_download(paths, scratch, classroom.facts.directory), participants
+                ),
+            )
+            for paths in downloads_among(places)
+        ]
+        for _, offers in downloads:
+            collecting.refuse_another_lesson(classroom, lesson, offers)
+        if participants:
+            handin_times.take_participants(classroom, lesson, participants)
+        if not options.paths:
+            downloads.append(("exchange", list(exchange.new_handins(classroom, lesson, scratch))))
+        came = {
+            n
+            for each in downloads
+            for n in collecting.receive(classroom, lesson, *each, options.student)
+        }
+    if participants and not places:
+        give_times(classroom, assignment, participants)
+    collecting.take_in_submitted(classroom, lesson)
+    if not (came if places else classroom.record.files(lesson)):
+        raise CourseError(_NO_HANDINS())
+    return came if places else None
 
 
 @command(
@@ -95,8 +83,8 @@ def _cores() -> int:
         type=Path,
         metavar="PATH",
         help=Text(
-            "an LMS's zip, or a folder; default: the exchange, and what the class holds",
-            "LMS에서 받은 zip이나 폴더. 기본값: exchange와 반 폴더에 있는 제출물",
+            "an LMS's zip, a folder, or Moodle's worksheet; default: the exchange, and what the class holds",
+            "LMS에서 받은 zip, 폴더, Moodle 워크시트. 기본값: exchange와 반 폴더에 있는 제출물",
         ),
     ),
     Option("--student", help=Text("grade only this student", "이 학생만 채점합니다")),
@@ -126,89 +114,46 @@ def _cores() -> int:
     example="06 submissions.zip --class my-class",
 )
 def grade(options: Namespace) -> None:
-    from autograder.classroom.grading import Grader
-    from autograder.reports.terminal import class_table
+    from autograder.reports.terminal import as_json, class_table
 
-    with contextlib.ExitStack() as stack:
-        classroom = stack.enter_context(open_classroom(options.classroom, create=True))
-        assignment = classroom.course.graded(options.lesson)
-        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="mytorch-unpacked-")))
-        handins, unmatched = _handins(classroom, assignment.lesson, options, scratch)
-        grader = Grader(classroom, assignment, options.force, secrets=[*options.paths, scratch])
-        jobs = _cores()
+    for path in options.paths:
+        require_existing(path)
+    with contextlib.ExitStack() as cluster_client, working(options, create=True) as work:
+        assignment, how = work.classroom.course.graded(options.lesson), work.running
+        came = _receive(work.classroom, assignment, options)
+        how.student, how.force, how.retry, how.secrets = (
+            options.student,
+            options.force,
+            True,
+            options.paths,
+        )
         if options.scheduler:
             from autograder.classroom import cluster
 
-            client, jobs = cluster.connect(options.scheduler)
-            grader.elsewhere = partial(cluster.RemoteRunner, stack.enter_context(client))
-        results = grader.grade(
-            handins, options.jobs or jobs, stack.enter_context(_progress(len(handins)))
-        )
-    warning = Text(
-        "Warning: here nothing firmly keeps student code from {what}.",
-        "경고: 이 시스템에서는 학생 코드에서 다음을 확실히 막지 못합니다: {what}",
-    )
-    for name, in_force in grader.protections.items():
-        if not in_force:
-            print(warning(what=PROTECTIONS[name]()), file=sys.stderr)
-    if options.json:
-        students = {result.student: result.public() for result in results}
+            client, how.jobs = cluster.connect(options.scheduler)
+            how.elsewhere = partial(cluster.RemoteRunner, cluster_client.enter_context(client))
+        how.jobs = options.jobs or how.jobs
+        situation = (review := work.review(assignment)).situation
+        standings = [
+            each
+            for each in review.standings
+            if options.student in (None, each.student)
+            and (came is None or any(file.id in came for file in situation.files_of(each.student)))
+        ]
+        if (
+            options.student
+            and not any(each.counts for each in standings)
+            and not situation.unmatched()
+        ):
+            raise CourseError(_NO_HANDINS())
+        if not options.json:
+            say(*class_table(review, standings))
+            return
+        students = {s.student: as_json(situation, s, s.counts) for s in standings if s.counts}
+        unmatched = [file.label for file in situation.unmatched()]
         print(
-            json.dumps(
-                {
-                    "lesson": assignment.lesson,
-                    "students": students,
-                    "unmatched": [each.label for each in unmatched],
-                }
-            )
+            json.dumps({"lesson": assignment.lesson, "students": students, "unmatched": unmatched})
         )
-    else:
-        untimed = _untimed(classroom.settings.deadlines.get(assignment.lesson), results)
-        names = {
-            student: each.get("name", "") for student, each in classroom.settings.roster.items()
-        }
-        heard_of = {
-            *classroom.students_with(assignment.lesson),
-            *handins,
-            *(s for u in unmatched for s in u.students),
-        }
-        absent = sorted(names.keys() - heard_of)
-        print(class_table(assignment.lesson, results, names, unmatched, untimed, absent))
-
-
-@command(
-    Text(
-        "say whose an unmatched file is; run it again to correct a slip",
-        "주인을 찾지 못한 파일이 누구 것인지 지정합니다. 잘못 지정했으면 다시 실행하세요",
-    ),
-    CLASS,
-    Option(
-        "file",
-        metavar="FILE",
-        help=Text("any part of its name that no other has", "다른 파일과 겹치지 않는 이름의 일부"),
-    ),
-    Option("student", metavar="STUDENT"),
-    example="_9002_ 20260007 --class my-class",
-)
-def assign(options: Namespace) -> None:
-    with open_classroom(options.classroom) as classroom:
-        label = collecting.assign(classroom, options.file, options.student)
-        for lesson in classroom.lessons():
-            waits_here = any(
-                each.label == label for each in collecting.unmatched_in(classroom, lesson)
-            )
-            if waits_here and options.student in classroom.students_with(lesson):
-                warning = Text(
-                    "Warning: {student} already has a hand-in for {lesson}, which this may replace. "
-                    "If you meant someone else, run assign again.",
-                    "경고: {student} 학생은 이미 {lesson} 제출물이 있고, 이 파일로 바뀔 수 있습니다. "
-                    "다른 학생이라면 assign을 다시 실행하세요.",
-                )
-                print(warning(student=options.student, lesson=lesson), file=sys.stderr)
-    print(
-        f"{label} → {options.student}.",
-        Text("Now grade the same download again.", "같은 파일로 다시 채점하세요.")(),
-    )
 
 
 @command(
@@ -221,8 +166,9 @@ def assign(options: Namespace) -> None:
     example="--class my-class",
 )
 def formgrader(options: Namespace) -> None:
-    with open_classroom(options.classroom) as classroom:
-        root = classroom.root
+    with working(options) as work:
+        refuse_brackets(root := work.classroom.root)
+        work.review_all()
     # Stated here, so that no Jupyter configuration of the user's can open the grades to others.
     token = secrets.token_hex(24)
     with socket.socket() as probe:

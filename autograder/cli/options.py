@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentTypeError
 from pathlib import Path
 
-from autograder.base.commands import Option
+from autograder.base.commands import Option, positive
 from mytorch.language import Text
 
 
@@ -21,6 +21,29 @@ def _percent(text: str) -> float:
     else:
         return float(number)
     raise ArgumentTypeError(f"{text!r}: {problem()}")
+
+
+def encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise ArgumentTypeError(
+            f"{name!r}: {Text('no such encoding', '없는 인코딩입니다')()}"
+        ) from None
+    return name
+
+
+def count(text: str) -> int:
+    return 0 if text == "0" else positive(text)
+
+
+def amount(text: str) -> float:
+    """A number that is not below 0."""
+    if not text.replace(".", "", 1).isdecimal():
+        raise ArgumentTypeError(
+            f"{text!r}: {Text('give a number, 0 or more', '0 이상의 수를 적으세요')()}"
+        )
+    return float(text)
 
 
 CLASS = Option(
@@ -51,3 +74,8 @@ LATE_PENALTY = Option(
     metavar="PERCENT",
     help=Text("of the points earned, for each day begun", "하루 늦을 때마다 받은 점수에서 뺄 비율"),
 )
+REASON = Option(
+    "--reason", default="", metavar="TEXT", help=Text("kept in the history", "이력에 남길 사유")
+)
+UNDO = Option("--undo", action="store_true", help=Text("take it back", "되돌립니다"))
+STUDENT = Option("student", metavar="STUDENT")

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from argparse import Namespace
-from dataclasses import asdict
-from datetime import datetime
+from argparse import BooleanOptionalAction, Namespace
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from autograder.base.commands import Option, command
@@ -13,13 +13,63 @@ from autograder.base.errors import CourseError
 from autograder.base.files import write_whole
 from autograder.base.installation import command_line, program
 from autograder.base.times import parse_time, parse_zone
-from autograder.classroom.folder import Classroom, Deadline, open_classroom
-from autograder.cli.options import CLASS, DUE, LATE_PENALTY, LESSON, OUTPUT, OWN_LESSONS
+from autograder.classroom import decisions
+from autograder.classroom.gradebook_marks import open_gradebook
+from autograder.classroom.settings import SETTINGS
+from autograder.cli.deciding import show_deadline
+from autograder.cli.options import CLASS, DUE, LATE_PENALTY, LESSON, OUTPUT, OWN_LESSONS, encoding
 from autograder.cli.sample_class import write_sample_class
+from autograder.cli.working import say, working
 from autograder.distribution import bundle, release as handouts
-from autograder.intake.roster import read_roster
+from autograder.intake.roster import Roster, read_class_list
 from autograder.lessons import course
+from autograder.lms import exchange
+from autograder.reports.agenda import listed
 from mytorch.language import LANGUAGES, Text, get_language
+
+_FIELDS = {
+    "id": Text("student number", "학번"),
+    "name": Text("name", "이름"),
+    "last": Text("family name", "성"),
+    "first": Text("given name", "이름"),
+    "email": Text("e-mail", "이메일"),
+    "login": Text("user name", "아이디"),
+    "section": Text("section", "분반"),
+    "canvas_id": Text("Canvas's id", "Canvas ID"),
+}
+_CHOOSABLE = ("id", "name", "section")
+_ON_THE_EXCHANGE = Text(
+    "It is in nbgrader's exchange too, under the course {id}. For Assignment List, students need "
+    "mytorch-course[instructor] in their JupyterLab, and these lines in /etc/jupyter/nbgrader_config.py "
+    "or ~/.jupyter/nbgrader_config.py:",
+    "nbgrader exchange에도 올렸습니다. 과목 ID: {id}. 학생이 Assignment List를 쓰려면 학생의 JupyterLab에 "
+    "mytorch-course[instructor] 패키지를 설치하고, /etc/jupyter/nbgrader_config.py 또는 "
+    "~/.jupyter/nbgrader_config.py에 아래 줄을 넣으세요:",
+)
+
+
+def refuse_brackets(root: Path) -> None:
+    if "[" in str(root):
+        message = Text(
+            "Formgrader finds nothing under a path with a [ in it. Choose another name or place: {root}",
+            "경로에 대괄호([)가 있으면 Formgrader가 제출물을 찾지 못합니다. 이름이나 위치를 바꾸세요: {root}",
+        )
+        raise CourseError(message(root=root))
+
+
+def _as_read(roster: Roster) -> Iterator[str]:
+    """So that the instructor can see at a glance whether the right columns were taken."""
+    columns = (f"{_FIELDS[name]()} ← {header!r}" for name, header in roster.headers.items())
+    yield Text("Columns: ", "읽은 열: ")() + ", ".join(columns)
+    students = roster.students
+    yield Text("Students: ", "학생: ")() + listed([f"{s.id} {s.name}".strip() for s in students], 4)
+    if any(s.section for s in students):
+        counts = Counter(s.section or "-" for s in students)
+        yield Text("Sections: ", "분반: ")() + ", ".join(
+            f"{name} ({n})" for name, n in counts.items()
+        )
+    if roster.skipped:
+        yield Text("Skipped: ", "건너뛴 것: ")() + "; ".join(roster.skipped[:10])
 
 
 @command(
@@ -36,6 +86,21 @@ from mytorch.language import LANGUAGES, Text, get_language
             "CSV or xlsx, with student numbers and names", "학번과 이름이 있는 CSV 또는 xlsx"
         ),
     ),
+    *(
+        Option(
+            f"--{name}-column",
+            metavar="HEADER",
+            help=Text("the roster's column for the {what}", "명단에서 {what} 열의 머리글").fill(
+                what=_FIELDS[name]
+            ),
+        )
+        for name in _CHOOSABLE
+    ),
+    Option(
+        "--encoding",
+        type=encoding,
+        help=Text("the roster's, such as cp949", "명단의 인코딩. 예: cp949"),
+    ),
     Option(
         "--timezone",
         metavar="ZONE",
@@ -51,9 +116,12 @@ from mytorch.language import LANGUAGES, Text, get_language
     example="my-class --roster roster.xlsx --timezone Asia/Seoul",
 )
 def init(options: Namespace) -> None:
-    from autograder.classroom.gradebook import open_gradebook
-
-    students = read_roster(options.roster) if options.roster else []
+    columns = {
+        name: header for name in _CHOOSABLE if (header := getattr(options, f"{name}_column"))
+    }
+    roster = (
+        read_class_list(options.roster, columns, options.encoding) if options.roster else Roster()
+    )
     if options.timezone:
         parse_zone(options.timezone)
     if options.course and not course.Course((options.course,)).names():
@@ -62,102 +130,44 @@ def init(options: Namespace) -> None:
             "수업이 없는 폴더입니다. mytorch-course new로 만드세요: {folder}",
         )
         raise CourseError(message(folder=options.course))
-    with open_classroom(options.classroom, create=True) as classroom:
-        settings = classroom.settings
+    if not (options.classroom / SETTINGS).exists():
+        refuse_brackets(options.classroom.resolve())
+    with working(options, create=True) as work:
+        classroom, settings = work.classroom, work.classroom.settings
         settings.timezone = options.timezone or settings.timezone
         settings.exchange = (
             str(options.exchange.resolve()) if options.exchange else settings.exchange
         )
-        settings.own_lessons = (
-            str(options.course.resolve()) if options.course else settings.own_lessons
-        )
-        added, changed = classroom.enrol([asdict(student) for student in students])
         classroom.save()
-        with open_gradebook(classroom.gradebook) as book:
-            book.enrol(settings.roster)
-    summary = Text(
-        "{root}: {n} students ({added} added, {changed} updated)",
-        "{root}: 학생 {n}명 (추가 {added}명, 변경 {changed}명)",
-    )
-    print(summary(root=classroom.root, n=len(settings.roster), added=added, changed=changed))
-
-
-def _set_deadline(classroom: Classroom, lesson: str, options: Namespace) -> None:
-    from autograder.classroom.gradebook import open_gradebook
-
-    settings, student = classroom.settings, getattr(options, "student", None)
-    handed_in = getattr(options, "handed_in", None)
-    if (handed_in or student) and student not in (
-        *settings.roster,
-        *classroom.students_with(lesson),
-    ):
-        message = Text(
-            "--student must name a student of this class, not {student!r}.",
-            "--student에 이 반 학생의 학번을 적으세요. 지금 값: {student!r}",
+        added, changed = decisions.enrol(classroom, roster.students)
+        open_gradebook(classroom)
+        summary = Text(
+            "{root}: {n} students ({added} added, {changed} updated)",
+            "{root}: 학생 {n}명 (추가 {added}명, 변경 {changed}명)",
         )
-        raise CourseError(message(student=student))
-    if student and options.late_penalty is not None:
-        raise CourseError(
-            Text(
-                "--late-penalty is for the whole class: leave --student out.",
-                "--late-penalty는 반 전체에 적용됩니다. --student 없이 쓰세요.",
-            )()
-        )
-    deadline = settings.deadlines.setdefault(lesson, Deadline())
-    if options.due and student:
-        later = parse_time(options.due, settings.timezone)
-        if deadline.due and later < datetime.fromisoformat(deadline.due):
-            message = Text(
-                "An extension cannot end before the class's deadline, {due}.",
-                "연장한 마감이 반의 마감보다 이릅니다. 반의 마감: {due}",
+        say(
+            summary(
+                root=classroom.root, n=len(classroom.facts.roster), added=added, changed=changed
             )
-            raise CourseError(message(due=deadline.due))
-        deadline.extensions[student] = later.isoformat()
-    elif options.due:
-        deadline.due = parse_time(options.due, settings.timezone).isoformat()
-    if handed_in and student:
-        deadline.handed_in[student] = parse_time(handed_in, settings.timezone).isoformat()
-    if options.late_penalty is not None:
-        deadline.percent_per_day = options.late_penalty
-    classroom.save()
-    with open_gradebook(classroom.gradebook) as book:
-        book.take_lesson(classroom, lesson)
-    if deadline.due:
-        print(
-            Text(
-                "Due {due}; {percent:g}% off for each day late.",
-                "마감 {due}, 하루 늦을 때마다 {percent:g}% 감점",
-            )(due=deadline.due, percent=deadline.percent_per_day)
         )
-    for words, times in (
-        (Text("due", "마감"), deadline.extensions),
-        (Text("handed in", "제출"), deadline.handed_in),
-    ):
-        for each, time in times.items():
-            print(f"  {each}: {words()} {time}")
-
-
-@command(
-    Text(
-        "change a deadline, give an extension, or set a hand-in time",
-        "마감을 바꾸거나, 한 학생의 마감을 연장하거나, 제출 시각을 입력합니다",
-    ),
-    CLASS,
-    LESSON,
-    DUE,
-    LATE_PENALTY,
-    Option(
-        "--student",
-        help=Text(
-            "apply --due or --handed-in to this student", "--due나 --handed-in을 적용할 학생"
-        ),
-    ),
-    Option("--handed-in", metavar="TIME"),
-    example="06 --class my-class --student 20260001 --due 2027-03-05",
-)
-def deadline(options: Namespace) -> None:
-    with open_classroom(options.classroom) as classroom:
-        _set_deadline(classroom, classroom.course.graded(options.lesson).lesson, options)
+        if roster.students:
+            say(*(f"  {line}" for line in _as_read(roster)))
+            directory = classroom.facts.directory
+            present = classroom.facts.left.union(
+                *(directory.numbered(s.id) for s in roster.students)
+            )
+            if absent := sorted(classroom.facts.roster.keys() - present):
+                message = Text(
+                    "Not in this file, and kept: {students}. If one has left: {command}",
+                    "이 파일에는 없지만 그대로 둔 학생: {students}. 수강을 취소했다면: {command}",
+                )
+                say(
+                    message(
+                        students=listed(absent),
+                        command=f"{program()} leave {absent[0]} --class {work.folder}",
+                    )
+                )
+        work.review_all()
 
 
 @command(
@@ -173,20 +183,43 @@ def deadline(options: Namespace) -> None:
         choices=LANGUAGES,
         help=Text("of the notebook in the exchange", "exchange에 올릴 노트북의 언어"),
     ),
+    Option(
+        "--core",
+        action=BooleanOptionalAction,
+        help=Text("leave the ★ exercises out of the grade", "★ 문제를 성적에서 뺍니다"),
+    ),
     example='06 --class my-class --due "2027-03-01 23:59 KST"',
 )
 def release(options: Namespace) -> None:
-    with open_classroom(options.classroom) as classroom:
-        lesson = classroom.course.find(options.lesson)
-        _set_deadline(classroom, lesson, options)
-        handout = handouts.release(classroom, lesson, options.lang or get_language())
-        print(Text("Give your students: {path}", "학생에게 줄 파일: {path}")(path=handout))
-        if handouts.exchange_of(classroom):
-            message = Text(
-                "It is in nbgrader's exchange too, under the course {id}.",
-                "nbgrader exchange에도 올렸습니다. 과목 ID: {id}",
+    with working(options) as work:
+        classroom = work.classroom
+        assignment = classroom.course.assignment(options.lesson)
+        due = options.due and parse_time(options.due, classroom.settings.timezone, deadline=True)
+        decisions.set_deadline(classroom, assignment.lesson, due, options.late_penalty)
+        if options.core is not None:
+            decisions.set_core(classroom, assignment.lesson, options.core)
+        show_deadline(classroom, assignment.lesson)
+        handout = handouts.release(classroom, assignment.lesson, options.lang or get_language())
+        if assignment.written:
+            situation = work.review(assignment).situation
+            most = Text(
+                "The lesson is out of {most:g} points.", "이 수업의 만점은 {most:g}점입니다."
+            )(most=situation.most)
+            starred = Text(" The ★ exercises count.", " ★ 문제도 성적에 들어갑니다.")
+            if situation.uncounted:
+                starred = Text(
+                    " The ★ exercises do not count.", " ★ 문제는 성적에 들어가지 않습니다."
+                )
+            say(most + starred() * bool(assignment.starred))
+        say(Text("Give your students: {path}", "학생에게 줄 파일: {path}")(path=handout))
+        if root := exchange.root_of(classroom):
+            course_id = classroom.settings.course_id
+            lines = (
+                "c = get_config()",
+                f"c.Exchange.root = {str(root)!r}",
+                f"c.CourseDirectory.course_id = {course_id!r}",
             )
-            print(message(id=classroom.settings.course_id))
+            say(_ON_THE_EXCHANGE(id=course_id), *(f"  {line}" for line in lines))
 
 
 @command(
@@ -197,7 +230,8 @@ def release(options: Namespace) -> None:
     example="06 --class my-class -o autograder.zip",
 )
 def gradescope(options: Namespace) -> None:
-    with open_classroom(options.classroom) as classroom:
+    with working(options) as work:
+        classroom = work.classroom
         write_whole(
             options.output,
             bundle.bundle(

@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-import os
-import subprocess
-import sys
 from pathlib import Path
 
-from autograder.base.errors import CourseError
 from autograder.base.files import write_whole, zipped
-from autograder.base.installation import search_path
 from autograder.classroom.folder import Classroom
 from autograder.distribution import kit
 from autograder.lessons.course import ROOT
-from mytorch.language import LANGUAGES, Text
+from autograder.lms import exchange
+from mytorch.language import LANGUAGES
 
-_NBGRADERS_USUAL_EXCHANGE = Path("/usr/local/share/nbgrader/exchange")
 _README = """\
 [한국어]
 Python 3.11 이상이 필요합니다. 압축을 풀고, 이 폴더에서 터미널을 열어 아래 명령을 실행하세요.
@@ -43,34 +38,6 @@ In Colab, upload the notebook from colab/en, and the .whl file. The notebook say
 """
 
 
-def exchange_of(classroom: Classroom) -> Path | None:
-    if classroom.settings.exchange:
-        return Path(classroom.settings.exchange)
-    return _NBGRADERS_USUAL_EXCHANGE if _NBGRADERS_USUAL_EXCHANGE.is_dir() else None
-
-
-def _nbgrader(classroom: Classroom, *arguments: str) -> None:
-    command = [sys.executable, "-m", "nbgrader", *arguments]
-    done = subprocess.run(
-        command,
-        cwd=classroom.root,
-        env=os.environ | {"PATH": search_path()},
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-    )
-    if done.returncode:
-        causes = [
-            line for line in done.stderr.splitlines() if "ERROR" in line or "CRITICAL" in line
-        ]
-        message = Text(
-            "nbgrader {command} failed. {cause}", "nbgrader {command} 실행에 실패했습니다. {cause}"
-        )
-        raise CourseError(
-            message(command=arguments[0], cause=" ".join(causes) or done.stderr[-300:])
-        )
-
-
 def release(classroom: Classroom, lesson: str, language: str) -> Path:
     """Returns the zip. Its kit has every lesson's checks, so students install it only once."""
     course = classroom.course
@@ -86,26 +53,8 @@ def release(classroom: Classroom, lesson: str, language: str) -> Path:
     folder = classroom.root / "release" / lesson
     classroom.store(folder / f"{lesson}.ipynb", notebooks[language])
     write_whole(folder / kit.NAME, wheel)
-    if exchange_of(classroom):
-        _nbgrader(classroom, "release_assignment", lesson, "--force")
+    if root := exchange.root_of(classroom):
+        exchange.release(classroom, root, lesson)
+    if lesson not in classroom.facts.released:
+        classroom.decide("release", name=lesson)
     return handout
-
-
-def collect(classroom: Classroom, lesson: str) -> Path | None:
-    """The folder of what was submitted through the exchange, if this lesson went out that way.
-
-    It is not submitted/, because nbgrader deletes an earlier attempt as it collects a later one.
-    """
-    exchange = exchange_of(classroom)
-    if not exchange or not (exchange / classroom.settings.course_id / "outbound" / lesson).is_dir():
-        return None
-    folder = classroom.root / "collected" / lesson
-    folder.mkdir(parents=True, exist_ok=True)
-    _nbgrader(
-        classroom,
-        "collect",
-        lesson,
-        "--update",
-        f"--CourseDirectory.submitted_directory=collected/{lesson}",
-    )
-    return folder

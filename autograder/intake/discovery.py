@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import unicodedata
 import zipfile
@@ -12,17 +11,19 @@ from itertools import count
 from pathlib import Path
 
 from autograder.base.errors import CourseError
-from autograder.intake.labels import origin_of
-from autograder.intake.reading import Unreadable
+from autograder.base.text import decoded
+from autograder.intake.labels import Origin, Typed, typed_in
+from autograder.intake.reading import Unreadable, read_bytes, read_document
 from autograder.intake.zips import chunks_of, open_zip
 from mytorch.language import Text
 
 TIMESTAMP = "timestamp.txt"  # nbgrader's exchange puts one beside each hand-in
+SECRET = "submission_secret.txt"
 MAX_UNPACKED_BYTES = 4 * 2**30
 MAX_FILES = 20_000
 MAX_DEPTH = 3
 
-_CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "index.html", TIMESTAMP)
+_CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "index.html", TIMESTAMP, SECRET)
 _NAMES_ARE_UTF8 = 0x800
 
 
@@ -35,7 +36,20 @@ class Offer:
     """Its folders, its archives and its own name, below the place that was given."""
     label: str
     modified: tuple[float, ...] = ()
-    problem: str | None = None
+    problem: Text | None = None
+    origin: Origin | None = None
+    typed: Typed = Typed()  # noqa: RUF009 - a tuple
+    lesson: str | None = None
+    """The one that its notebook says it is."""
+
+
+def signed(offer: Offer) -> Offer:
+    """With what its content says of its author and its lesson."""
+    try:
+        document = read_document(read_bytes(offer.path))
+    except Unreadable:
+        return offer
+    return replace(offer, typed=typed_in(document), lesson=document.lesson)
 
 
 def _is_clutter(name: str) -> bool:
@@ -57,23 +71,21 @@ def files_in(folder: Path) -> list[Path]:
     return found
 
 
-def _decoded(name: bytes) -> str:
+def _decoded(names: bytes) -> str:
     """macOS splits Hangul into its letters, and Korean Windows stores names as CP949."""
-    for encoding in ("utf-8", "cp949"):
-        with contextlib.suppress(UnicodeDecodeError):
-            return unicodedata.normalize("NFC", name.decode(encoding))
-    return name.decode("cp437")
+    return unicodedata.normalize("NFC", decoded(names, ("utf_8", "cp949"))[0])
 
 
 def shown(name: object) -> str:
-    return _decoded(os.fsencode(str(name)))
+    text = str(name)
+    return text if text.isascii() else _decoded(os.fsencode(text))
 
 
 class _Unpacker:
     """Members are written under numbers of our own, so no name in an archive decides a path."""
 
     def __init__(self, folder: Path) -> None:
-        self._paths = (folder / str(number) for number in count())
+        self._paths = (folder / str(number) for number in count(len(os.listdir(folder))))
         self._bytes_left, self._files_left = MAX_UNPACKED_BYTES, MAX_FILES
 
     def _charge(self, members: list[zipfile.ZipInfo], depth: int) -> None:
@@ -89,14 +101,15 @@ class _Unpacker:
                 "The archive is over the limits: {size:,} MB in {files:,} files, at depth {depth}.",
                 "압축 파일이 한도를 넘습니다. 크기 {size:,} MB, 파일 {files:,}개, 중첩 {depth}단계",
             )
-            raise Unreadable(message(size=size >> 20, files=len(members), depth=depth))
+            raise Unreadable(message.fill(size=size >> 20, files=len(members), depth=depth))
         self._bytes_left -= size
         self._files_left -= len(members)
 
     def unpack(self, archive: Offer, depth: int = 1) -> list[Offer]:
         offers = []
         with archive.path.open("rb") as file, open_zip(file) as opened:
-            named = [(_name_parts(m), m) for m in opened.infolist() if not m.filename.endswith("/")]
+            entries = [m for m in opened.infolist() if not m.filename.endswith("/")]
+            named = zip(_name_parts(entries), entries, strict=True)
             members = [
                 (parts, m) for parts, m in named if parts and not any(map(_is_clutter, parts))
             ]
@@ -115,23 +128,20 @@ class _Unpacker:
         try:
             return self.unpack(offer, depth) or [offer]
         except Unreadable as problem:
-            return [replace(offer, problem=str(problem))]
+            return [replace(offer, problem=problem.why)]
 
 
-def _name_parts(member: zipfile.ZipInfo) -> tuple[str, ...]:
-    raw = member.orig_filename.encode("utf-8" if member.flag_bits & _NAMES_ARE_UTF8 else "cp437")
-    return tuple(part for part in _decoded(raw).replace("\\", "/").split("/") if part.strip("."))
+def _name_parts(members: list[zipfile.ZipInfo]) -> Iterator[tuple[str, ...]]:
+    for member in members:
+        name = member.orig_filename
+        if not (member.flag_bits & _NAMES_ARE_UTF8 or name.isascii()):
+            name = _decoded(name.encode("cp437"))
+        parts = unicodedata.normalize("NFC", name).replace("\\", "/").split("/")
+        yield tuple(part for part in parts if part.strip("."))
 
 
-def _without_wrapper(offers: list[Offer]) -> list[Offer]:
-    """Zipping a folder of hand-ins puts that folder round them all."""
-    while len({o.parts[0] for o in offers}) == 1 and len({o.parts[1:2] for o in offers}) > 1:
-        if origin_of(offers[0].parts[:1]) or not all(
-            len(o.parts) > 2 or origin_of(o.parts[1:]) for o in offers
-        ):
-            break
-        offers = [replace(offer, parts=offer.parts[1:]) for offer in offers]
-    return offers
+def is_archive(place: Path) -> bool:
+    return place.is_file() and place.suffix.lower() == ".zip"
 
 
 def find_offers(places: Sequence[Path], scratch: Path) -> Iterator[Offer]:
@@ -139,15 +149,12 @@ def find_offers(places: Sequence[Path], scratch: Path) -> Iterator[Offer]:
     unpacker = _Unpacker(scratch)
     for place in places:
         require_existing(place)
-        if place.is_file() and place.suffix.lower() == ".zip":
+        if is_archive(place):
             try:
-                yield from _without_wrapper(unpacker.unpack(Offer(place, (), shown(place))))
+                yield from unpacker.unpack(Offer(place, (), shown(place)))
             except Unreadable as problem:
                 raise CourseError(f"{place}: {problem}") from None
             continue
-        files = files_in(place) if place.is_dir() else [place]
-        names = [tuple(map(shown, file.relative_to(place).parts or [file.name])) for file in files]
-        if len({parts[0] for parts in names}) == 1 and all(origin_of(parts[1:]) for parts in names):
-            names = [parts[1:] for parts in names]  # a download that was unpacked into a folder
-        for file, parts in zip(files, names, strict=True):
+        for file in files_in(place) if place.is_dir() else [place]:
+            parts = tuple(map(shown, file.relative_to(place).parts or [file.name]))
             yield from unpacker.opened(Offer(file, parts, shown(file), (file.stat().st_mtime,)))

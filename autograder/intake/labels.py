@@ -1,59 +1,90 @@
-"""What Canvas, Moodle and Blackboard write into the names of downloaded files."""
+"""All that says whose a file is: a system's label on it, its name, and what is typed in it."""
 
 from __future__ import annotations
 
+import ast
 import re
-from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
-_CANVAS = re.compile(
-    r"(?P<name>[^_]*)(?P<late>_(?:LATE|late))?_(?P<user>\d+)_(?P<attachment>\d+)_(?P<file>.+)"
-)
-_MOODLE = re.compile(r"(?P<name>.*?)_(?P<user>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
-_BLACKBOARD = re.compile(
-    r"(?P<name>.+?_(?P<user>[^_]+))_attempt_(?P<day>\d{4}-\d\d-\d\d)-(?P<clock>\d\d-\d\d-\d\d)(?:_(?P<file>.+)|\.txt)"
-)
+from autograder.intake.reading import Document
+from mytorch.language import Text
+
+_IDENTITY = re.compile(r"(?m)^(student_number|student_name) *= *(.{1,100})")
 
 
 class Origin(NamedTuple):
+    """What a learning management system, or nbgrader's exchange, says of a file."""
+
     system: str
     user: str
-    """The system's own id for the student. Only Blackboard's is one that the school knows."""
-    name: str
-    file: str | None
+    """The system's own id for the account that handed it in."""
+    name: str = ""
+    file: str | None = ""
     """The name that the student gave the file. None for a system's own receipt."""
     time: str | None = None
     order: int = 0
+    """Grows with each upload, where the system numbers them."""
     late: bool = False
+    logins: tuple[str, ...] = ()
+    """What the school may know the account by, from the longest reading to the shortest."""
+    secret: str = ""
+    """The exchange's address for feedback on this hand-in."""
+
+    @property
+    def account(self) -> str:
+        return f"{self.system}:{self.user}"
 
 
-def _label(name: str) -> Origin | None:
-    """The system's words come first, so the student's part of a name cannot pose as them."""
-    canvas = _CANVAS.fullmatch(name)
-    # Canvas's pattern is loose enough for another system's title, such as Lab_1_2, to hit.
-    surely_canvas = (
-        canvas
-        and len(canvas["attachment"]) > 4
-        and not canvas["file"].startswith(("attempt_", "assignsubmission_"))
-    )
-    others = filter(None, (_MOODLE.fullmatch(name), _BLACKBOARD.fullmatch(name)))
-    found = (
-        None if surely_canvas else min(others, key=lambda match: match.end("user"), default=None)
-    )
-    if found and found.re is _MOODLE:
-        return Origin("moodle", found["user"], found["name"], found["file"])
-    if found:
-        time = f"{found['day']} {found['clock'].replace('-', ':')}"
-        return Origin("blackboard", found["user"], found["name"], found["file"], time)
-    if canvas:
-        order, late = int(canvas["attachment"]), bool(canvas["late"])
-        return Origin("canvas", canvas["user"], canvas["name"], canvas["file"], None, order, late)
-    return None
+class Typed(NamedTuple):
+    number: str = ""
+    name: str = ""
 
 
-def origin_of(parts: Sequence[str]) -> Origin | None:
-    """Only the top of a download counts: below it, students choose the names."""
-    for part in parts:
-        if (origin := _label(part)) or not part.lower().endswith(".zip"):
-            return origin
-    return None
+@dataclass(frozen=True, slots=True)
+class Received:
+    """A file that came in, as a class's record keeps it."""
+
+    key: str
+    """Covers its name and its content."""
+    digest: str
+    label: str
+    parts: tuple[str, ...]
+    origin: Origin | None = None
+    typed: Typed = Typed()  # noqa: RUF009 - a tuple
+    time: str | None = None
+    """When a system says that it was handed in. Without a zone, the class's applies."""
+    filed: str | None = None
+    """The student in whose folder of the class it lay."""
+    modified: tuple[float, ...] = ()
+    problem: Text | None = None
+    id: int = 0
+    deliveries: tuple[int, ...] = (0,)
+    """The downloads that held it, in the order in which they were first seen."""
+
+    @property
+    def name(self) -> str:
+        """As the student called it."""
+        return (
+            self.origin.file
+            if self.origin and self.origin.file and len(self.parts) == 1
+            else self.parts[-1]
+        )
+
+    @property
+    def handle(self) -> str:
+        """A name for the command line that no other file has."""
+        return f"file-{self.id}"
+
+
+def typed_in(document: Document) -> Typed:
+    """The number and the name that the student typed into a notebook, without running it."""
+    found = {"student_number": "", "student_name": ""}
+    for cell in document.cells:
+        for name, value in _IDENTITY.findall(cell.source) if "student_n" in cell.source else ():
+            try:
+                text = str(ast.literal_eval(value))
+            except (ValueError, SyntaxError, TypeError):  # no quotes, or a leading zero
+                text = value.strip("\"'“”‘’ ")
+            found[name] = text.encode(errors="replace").decode().strip() or found[name]
+    return Typed(*found.values())

@@ -1,52 +1,32 @@
-"""Decides whose each file is. Where it cannot be sure, it leaves the file unmatched."""
+"""Decides whose each file is. Where it cannot be sure, it leaves the file unmatched, and says why."""
 
 from __future__ import annotations
 
-import ast
-import contextlib
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from enum import IntEnum
 from typing import NamedTuple
 
-from autograder.base.files import digest
-from autograder.intake.discovery import Offer
-from autograder.intake.labels import Origin, origin_of
-from autograder.intake.reading import Unreadable, read_bytes, read_document
-from autograder.intake.roster import Student, is_usable_id, squeezed
+from autograder.intake.directory import Directory, agreed, name_keys
+from autograder.intake.labels import Origin, Received
+from autograder.intake.roster import is_usable_id
 from mytorch.language import Text
 
 
-@dataclass
-class Handin:
-    """All that one student handed in. With no offers, it is what the class already holds."""
-
-    offers: list[Offer] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    assigned: dict[str, str] = field(default_factory=dict)
-    """The key of each offer, by its label, that the instructor assigned by hand."""
+class Proof(IntEnum):
+    CLAIMED = 0  # in the file, or in a name that the student chose
+    NAMED = 1  # by a system's label, or by a folder
+    CERTAIN = 2  # by an id that no two people share, or by the instructor
 
 
-@dataclass
-class Unmatched:
-    label: str
-    key: str
-    """What `assign` remembers the instructor's decision under."""
-    reason: str
-    students: list[str]
-    """Whose it may be."""
-
-
-class _Claim(NamedTuple):
-    """The files of one account in an LMS, or one loose file, and whose they may be."""
-
-    key: str
-    offers: list[Offer]
-    students: set[str]
-    note: str | None
-    origin: Origin | None
-    certain: bool
+class Owner(NamedTuple):
+    students: tuple[str, ...] = ()
+    maybe: tuple[str, ...] = ()
+    """Who else it may belong to. Their grades are in doubt until the instructor says."""
+    doubt: Text | None = None
+    """Why it is unmatched or, if it has an owner, why it deserves a look."""
+    proof: Proof = Proof.CLAIMED
 
 
 _SEVERAL = Text("It could be any of: {students}", "다음 중 누구인지 알 수 없습니다: {students}")
@@ -58,160 +38,257 @@ _CONTESTED = Text(
     "Two accounts both seem to be student {student}.",
     "서로 다른 두 계정이 같은 학생으로 보입니다: {student}",
 )
+_DISAGREE = Text(
+    "The file's name points to {filed}, but the notebook says: {typed}",
+    "파일 이름이 가리키는 학생({filed})과 노트북에 적힌 내용이 다릅니다: {typed}",
+)
+_MIXED = Text(
+    "It came together with files that name other students: {students}",
+    "함께 들어온 파일들이 서로 다른 학생을 가리킵니다: {students}",
+)
+_STRANGER = Text(
+    "It was handed in as {name!r}, which is no name on the roster. Is it a group's?",
+    "명단에 없는 이름으로 제출되었습니다: {name!r}. 조별 제출물이 아닌지 확인하세요.",
+)
+_GROUP = Text(
+    "The notebook names several students: {students}. Is it a group's?",
+    "노트북에 여러 학생이 적혀 있습니다: {students}. 조별 제출물이 아닌지 확인하세요.",
+)
+_ONLY_A_NUMBER = Text(
+    "Only the number typed in the notebook says whose it is.",
+    "노트북에 적힌 학번만 보고 주인을 정했습니다.",
+)
+_LONG_NUMBER = re.compile(r"\d{6,}")
 
 
-def typed_identity(offer: Offer) -> tuple[str, str]:
-    """The number and the name that the student typed into the notebook, without running it."""
-    found = {"student_number": "", "student_name": ""}
-    with contextlib.suppress(Unreadable):
-        for cell in read_document(read_bytes(offer.path)).cells:
-            for name, value in re.findall(
-                r"(?m)^(student_number|student_name) *= *(.{1,100})", cell.source
-            ):
-                try:
-                    found[name] = str(ast.literal_eval(value)).strip() or found[name]
-                except (ValueError, SyntaxError, TypeError):  # no quotes, or a leading zero
-                    found[name] = value.strip("\"'“”‘’ ")
-    return found["student_number"], found["student_name"]
+def _listed(students: Iterable[str]) -> str:
+    return ", ".join(sorted(students))
 
 
-def _number_key(text: str) -> str:
-    return squeezed(text).lstrip("0")  # spreadsheets drop leading zeros
+def _unmatched(maybe: set[str], doubt: Text | None = None) -> Owner:
+    usual = _SEVERAL.fill(students=_listed(maybe)) if maybe else _NOBODY
+    return Owner((), tuple(sorted(maybe)), doubt or usual)
 
 
-def _name_keys(name: str) -> set[str]:
-    """Either order of family and given name."""
-    words = name.replace(",", " ").split()
-    return {squeezed("".join(words[at:] + words[:at])) for at in range(len(words))} - {""}
+def _folder(file: Received) -> str:
+    return next((part for part in file.parts[:-1] if not part.lower().endswith(".zip")), "")
+
+
+def _sender(file: Received) -> object:
+    """Files with one sender should be one student's."""
+    if file.origin:
+        return file.origin.account, file.origin.name
+    return (file.deliveries[0], _folder(file)) if _folder(file) else file.id
+
+
+class _Signs(NamedTuple):
+    """Whom a file's sender, its own name and its content each point to."""
+
+    file: Received
+    sender: set[str]
+    name: set[str]
+    typed: set[str]
+    proof: Proof
+
+    @property
+    def claimed(self) -> set[str]:
+        return agreed(self.name, self.typed)
+
+    def disagreement(self, filed: set[str]) -> Text:
+        typed = " ".join(self.file.typed).strip() or _listed(self.claimed)
+        return _DISAGREE.fill(filed=_listed(filed), typed=typed)
 
 
 class Matcher:
-    def __init__(self, roster: Mapping[str, Student], assigned: Mapping[str, str]) -> None:
-        self._roster, self._assigned = roster, assigned
-        self._by_number: dict[str, set[str]] = defaultdict(set)
-        self._by_name: dict[str, set[str]] = defaultdict(set)
-        self._by_canvas_id = {s.canvas_id: s.id for s in roster.values() if s.canvas_id}
-        for student in roster.values():
-            for alias in filter(
-                None, map(_number_key, (student.id, student.login, student.email.partition("@")[0]))
-            ):
-                self._by_number[alias].add(student.id)
-            for key in _name_keys(student.name):
-                self._by_name[key].add(student.id)
+    def __init__(self, directory: Directory) -> None:
+        self._directory = directory
 
-    def _numbered(self, text: str) -> set[str]:
-        return {text} if text in self._roster else set(self._by_number.get(_number_key(text), ()))
-
-    def _mentioned_in(self, text: str) -> set[str]:
-        """The students whose number, or failing that whose name, stands in a file's name."""
-        words = re.findall(r"[^\W_]+", text)
-        runs = ["".join(words[at : at + n]) for at in range(len(words)) for n in range(1, 5)]
-        # Short numbers are lessons and copies, as in "06-indexing (1)".
-        numbers = [
-            word
-            for word in (*words, *re.findall(r"\d+", text), *re.split("[_ /]", text))
-            if len(word) >= 4
-        ]
-        names = [*runs, *re.findall(r"[^\W\d_]+", text)]
-        by_number = set().union(*map(self._numbered, numbers))
-        return by_number or set().union(
-            *(self._by_name.get(squeezed(name), set()) for name in names)
-        )
-
-    def _by_file_name(self, offer: Offer, origin: Origin | None) -> set[str]:
-        if origin is None:
-            folder = next(
-                (part for part in offer.parts[:-1] if not part.lower().endswith(".zip")), ""
-            )
-            if not self._roster:
-                return {folder} if is_usable_id(folder) else set()
-            return self._numbered(folder) or next(
-                filter(None, map(self._mentioned_in, offer.parts)), set()
-            )
-        if origin.system == "blackboard":
-            words = origin.name.split("_")  # a user name may itself hold underscores
-            known = next(
-                filter(None, (self._numbered("_".join(words[at:])) for at in range(len(words)))),
-                set(),
-            )
-            return known if self._roster or not is_usable_id(origin.user) else {origin.user}
-        if origin.system == "canvas" and origin.user in self._by_canvas_id:
-            return {self._by_canvas_id[origin.user]}
-        named = self._by_name.get(squeezed(origin.name)) or self._mentioned_in(origin.name)
-        if origin.system == "canvas" and not named:  # a student's own name for a file can look so
-            return self._numbered(origin.user) if len(origin.user) > 5 else set()
-        # A namesake whom Canvas knows under another id is someone else.
-        return {s for s in named if origin.system != "canvas" or not self._roster[s].canvas_id}
-
-    def _by_typing(self, number: str, name: str) -> set[str]:
-        if not self._roster:
-            return {number} if is_usable_id(number) else set()
-        numbered, named = self._numbered(number), self._by_name.get(squeezed(name), set())
-        return numbered & named or numbered | named
-
-    def _decide(self, offers: list[Offer], origin: Origin | None) -> tuple[set[str], str | None]:
-        """Who it may be, and a note if the file's name and the notebook disagree."""
-        filed = self._by_file_name(offers[0], origin)
-        number, name = next(
-            (typed for typed in map(typed_identity, offers[:20]) if any(typed)), ("", "")
-        )
-        typed = self._by_typing(number, name)
-        if not filed or not typed or filed & typed:
-            return filed & typed or filed or typed, None
-        note = Text(
-            "The file's name points to {filed}, but the notebook says: {typed}",
-            "파일 이름이 가리키는 학생({filed})과 노트북에 적힌 내용이 다릅니다: {typed}",
-        )(filed=", ".join(sorted(filed)), typed=f"{number} {name}".strip())
-        # A folder or a system's label says who handed it in. A file's own name proves nothing.
-        vouched = (
-            origin is not None
-            or self._mentioned_in("/".join(offers[0].parts[:-1]))
-            or not self._roster
-            or self._numbered(offers[0].parts[0])
-        )
-        return filed if vouched else filed | typed, note
-
-    def _claim(self, key: str, offers: list[Offer]) -> _Claim:
-        origin = origin_of(offers[0].parts)
-        students, note = self._decide(offers, origin)
-        if origin is None and (self._assigned or len(students) != 1):
-            # Next time the same name may be someone else's file, so the content is in the key.
-            with contextlib.suppress(Unreadable):
-                key = digest("/".join(offers[0].parts).encode(), read_bytes(offers[0].path))
-        if key in self._assigned:
-            return _Claim(key, offers, {self._assigned[key]}, None, origin, certain=True)
-        certain = (
-            origin is not None and origin.system == "canvas" and origin.user in self._by_canvas_id
-        )
-        return _Claim(key, offers, students, note, origin, certain)
-
-    def match(self, offers: Iterable[Offer]) -> tuple[dict[str, Handin], list[Unmatched]]:
-        groups: dict[str, list[Offer]] = defaultdict(list)
-        for offer in offers:
-            origin = origin_of(offer.parts)
-            if origin is None or origin.file is not None:
-                groups[f"{origin.system}:{origin.user}" if origin else offer.label].append(offer)
-        claims = [self._claim(*item) for item in groups.items()]
-        accounts = Counter((c.origin.system, *c.students) for c in claims if c.origin)
-        handins: dict[str, Handin] = defaultdict(Handin)
-        unmatched: list[Unmatched] = []
-        for claim in claims:
-            names = ", ".join(sorted(claim.students))
-            if len(claim.students) != 1:
-                reason = claim.note or (_SEVERAL(students=names) if names else _NOBODY())
-            elif claim.origin and not claim.certain and accounts[claim.origin.system, names] > 1:
-                reason = _CONTESTED(student=names)
+    def owners(
+        self,
+        files: Sequence[Received],
+        decided: Callable[[Received], Sequence[str] | None] = lambda file: None,
+    ) -> dict[int, Owner]:
+        """By each file's id. `decided` gives the students that the instructor has named, if any."""
+        owners: dict[int, Owner] = {}
+        senders: dict[object, list[_Signs]] = defaultdict(list)
+        read = self._signs if self._directory.roster else _signs_without_roster
+        for file in files:
+            if (students := decided(file)) is not None:
+                owners[file.id] = Owner(tuple(students), proof=Proof.CERTAIN)
+            elif file.filed:
+                known = self._directory.numbered(file.filed)
+                student = known.pop() if len(known) == 1 else file.filed
+                owners[file.id] = Owner((student,), proof=Proof.CERTAIN)
             else:
-                handin = handins[names]
-                handin.offers += claim.offers
-                if claim.key in self._assigned:
-                    handin.assigned |= {offer.label: claim.key for offer in claim.offers}
-                handin.notes += (
-                    [claim.note] if claim.note and claim.note not in handin.notes else []
+                senders[_sender(file)].append(read(file))
+        for together in senders.values():
+            owners |= self._decide(together)
+        return _without_contested(files, owners)
+
+    def is_own_account(self, file: Received, student: str) -> bool:
+        """Whether a label is this student's own, and not a group's or a partner's."""
+        origin = file.origin
+        if origin is None or file.filed:  # format 1 kept the id, and not the name beside it
+            return origin is not None and file.filed == student
+        if not self._directory.roster:
+            return bool(origin.name) and (not file.typed.name or _same_name(file))
+        return student in self._by_label(origin)[0]
+
+    def _by_label(self, origin: Origin) -> tuple[set[str], Proof]:
+        directory = self._directory
+        if known := next(filter(None, map(directory.numbered, origin.logins)), None):
+            return known, Proof.CERTAIN
+        if origin.system == "canvas" and origin.user in directory.by_canvas_id:
+            return {directory.by_canvas_id[origin.user]}, Proof.CERTAIN
+        named = directory.named(origin.name) or directory.mentioned_in(origin.name)
+        if origin.system == "canvas":  # a namesake whom it knows under another id is someone else
+            named = {student for student in named if not directory.roster[student].canvas_id}
+        return named, Proof.NAMED
+
+    def _signs(self, file: Received) -> _Signs:
+        directory, (number, name) = self._directory, file.typed
+        numbered = directory.numbered(number) or directory.numbers_in(number)
+        typed = numbered if len(numbered) > 1 else agreed(numbered, directory.named(name))
+        if file.origin:
+            sender, proof = self._by_label(file.origin)
+            own_name = "/".join((file.origin.file or "", *file.parts[1:]))
+            return _Signs(file, sender, directory.numbers_in(own_name), typed, proof)
+        folders = filter(None, map(directory.mentioned_in, file.parts[:-1]))
+        sender = directory.numbered(_folder(file)) or next(folders, set())
+        return _Signs(file, sender, directory.mentioned_in(file.parts[-1]), typed, Proof.NAMED)
+
+    def _decide(self, together: list[_Signs]) -> dict[int, Owner]:
+        first = together[0]
+        if first.file.origin:  # one file may have come with more facts, as from a worksheet
+            best = max(together, key=lambda each: each.proof)
+            together = [each._replace(sender=best.sender, proof=best.proof) for each in together]
+        elif not self._directory.roster and _is_shared_folder(together):
+            together = [each._replace(sender=set()) for each in together]
+        claims: dict[object, set[frozenset[str]]] = defaultdict(set)
+        for each in together:
+            for scope in (None, (each.file.deliveries[0], *sorted(each.sender))):
+                claims[scope].update([frozenset(each.claimed)] * bool(each.claimed))
+        owners = {}
+        for each in together:
+            if len(each.sender) == 1:
+                owner = self._vouched(each, claims[each.file.deliveries[0], *each.sender])
+            elif each.file.origin:
+                owner = self._by_account(each, together, claims[None])
+            else:
+                owner = self._by_itself(each)
+            owners[each.file.id] = owner
+        return owners
+
+    def _vouched(self, signs: _Signs, claims: set[frozenset[str]]) -> Owner:
+        """A system's label, or a folder, says who handed it in. That outweighs a slip inside."""
+        (student,), file, directory = signs.sender, signs.file, self._directory
+        doubt = None
+        if len(partners := directory.numbers_in(file.typed.number)) > 1:
+            others = tuple(sorted(partners - {student}))
+            return Owner((student,), others, _GROUP.fill(students=_listed(partners)), signs.proof)
+        if signs.claimed and student not in signs.claimed:
+            everyone = signs.sender.union(*claims)
+            if len(claims) > 1:
+                return _unmatched(
+                    signs.sender | signs.claimed, _MIXED.fill(students=_listed(everyone))
                 )
-                continue
-            unmatched += [
-                Unmatched(offer.label, claim.key, reason, sorted(claim.students))
-                for offer in claim.offers
-            ]
-        return dict(handins), unmatched
+            if not file.origin and signs.name and directory.roster:
+                return _unmatched(everyone)
+            doubt = signs.disagreement(signs.sender)
+        elif (
+            file.origin
+            and file.origin.name
+            and directory.roster
+            and not file.origin.logins
+            and signs.proof is Proof.CERTAIN
+            and student not in directory.named(file.origin.name)
+        ):
+            doubt = _STRANGER.fill(name=file.origin.name)
+        return Owner((student,), (), doubt, signs.proof)
+
+    def _by_account(
+        self, signs: _Signs, together: list[_Signs], claims: set[frozenset[str]]
+    ) -> Owner:
+        """The label names namesakes, or nobody, so the account's files must agree on one."""
+        claimed = set[str]().union(*claims)
+        if signs.sender:
+            found = signs.sender & claimed
+            return Owner(tuple(found)) if len(found) == 1 else _unmatched(signs.sender)
+        if len(claimed) != 1:
+            mixed = _MIXED.fill(students=_listed(claimed)) if len(claims) > 1 else None
+            return _unmatched(claimed, mixed)
+        origin, directory = signs.file.origin, self._directory
+        if not (origin and directory.roster):
+            return Owner(tuple(claimed))
+        confirmed = any(each.name or directory.named(each.file.typed.name) for each in together)
+        if not (name := origin.name or "".join(origin.logins[-1:])):
+            return Owner(tuple(claimed), (), None if confirmed else _ONLY_A_NUMBER)
+        stranger = _STRANGER.fill(name=name)
+        return Owner(tuple(claimed), (), stranger) if confirmed else _unmatched(claimed, stranger)
+
+    def _by_itself(self, signs: _Signs) -> Owner:
+        found = agreed(signs.sender, signs.claimed)
+        if len(found) != 1:
+            disagree = signs.name and signs.typed and not signs.name & signs.typed
+            return _unmatched(found, signs.disagreement(signs.name) if disagree else None)
+        directory = self._directory
+        confirmed = signs.sender or signs.name or directory.named(signs.file.typed.name)
+        return Owner(
+            tuple(found), (), None if confirmed or not directory.roster else _ONLY_A_NUMBER
+        )
+
+
+def _same_name(file: Received) -> bool:
+    label = file.origin.name if file.origin else ""
+    return bool(name_keys(label) & name_keys(file.typed.name))
+
+
+def _usable(*texts: str) -> set[str]:
+    return set(filter(is_usable_id, texts))
+
+
+def _signs_without_roster(file: Received) -> _Signs:
+    """Then a user name, a folder's name or a number becomes the student."""
+    typed = _usable(file.typed.number)
+    if file.origin:
+        return _Signs(file, _usable(*file.origin.logins[-1:]), set(), typed, Proof.CERTAIN)
+    numbers = set(_LONG_NUMBER.findall(file.parts[-1]))
+    return _Signs(file, _usable(_folder(file)), numbers, typed, Proof.NAMED)
+
+
+def _is_shared_folder(together: list[_Signs]) -> bool:
+    """Such as "Homework 6", which holds a file for each student."""
+    file = together[0].file
+    if _LONG_NUMBER.search(_folder(file)) and not any(each.name for each in together):
+        return False
+    different = {frozenset(each.typed or each.name) for each in together} - {frozenset()}
+    is_number = _LONG_NUMBER.fullmatch(file.parts[-1].partition(".")[0])
+    return len(different) > 1 or bool(is_number and not _LONG_NUMBER.search(_folder(file)))
+
+
+def _without_contested(files: Sequence[Received], owners: dict[int, Owner]) -> dict[int, Owner]:
+    """Nobody has two accounts in one system. So one account cannot hand in over another."""
+    accounts: dict[tuple[str, str], dict[str, Proof]] = defaultdict(dict)
+    labelled = [(file.id, file.origin) for file in files if file.origin]
+    for number, origin in labelled:
+        owner = owners[number]
+        if len(owner.students) == 1:
+            rivals = accounts[origin.system, owner.students[0]]
+            rivals[origin.user] = max(owner.proof, rivals.get(origin.user, owner.proof))
+    for number, origin in labelled:
+        owner = owners[number]
+        if len(owner.students) == 1 and owner.proof is not Proof.CERTAIN:
+            rivals = accounts[origin.system, owner.students[0]]
+            if any(user != origin.user and proof >= owner.proof for user, proof in rivals.items()):
+                owner = Owner((), owner.students, _CONTESTED.fill(student=owner.students[0]))
+        if not owner.students:  # nor does it put in doubt a student whose own account is known
+            maybe = (
+                student
+                for student in owner.maybe
+                if not any(
+                    user != origin.user and proof > owners[number].proof
+                    for user, proof in accounts[origin.system, student].items()
+                )
+            )
+            owners[number] = owner._replace(maybe=tuple(maybe))
+    return owners

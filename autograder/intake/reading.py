@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import codecs
 import json
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from autograder.base.text import decoded
 from autograder.lessons.notebook_format import FORMAT_VERSION, METADATA_KEY
 from mytorch.language import Text
 
@@ -20,10 +20,33 @@ MAX_STATEMENTS = 10_000
 _NOTEBOOK_START = re.compile(r'^\{\s*"(cells|nbformat|metadata)"', re.MULTILINE)
 _MAY_START_STATEMENT = re.compile(r"\n(?![\s#])|;|\\n")
 _SCRIPT_CELL_BREAK = re.compile(r"^# ?(?:In ?\[.*\]:|%%.*)[ \t]*$", re.MULTILINE)
+_OTHER_FILES = {
+    b"%PDF": Text("a PDF", "PDF 파일"),
+    b"PK\x03\x04": Text("a zip or an Office document", "zip 파일이나 오피스 문서"),
+    b"\xd0\xcf\x11\xe0": Text("a Hangul or Office document", "한글 문서나 오피스 문서"),
+    b"\x89PNG": Text("a picture", "그림 파일"),
+    b"\xff\xd8\xff": Text("a picture", "그림 파일"),
+} | {
+    start: Text("a {kind} archive", "{kind} 압축 파일").fill(kind=kind)
+    for start, kind in (
+        (b"7z\xbc\xaf", ".7z"),
+        (b"EGGA", ".egg"),
+        (b"ALZ\x01", ".alz"),
+        (b"Rar!\x1a", ".rar"),
+        (b"\x1f\x8b", ".gz"),
+    )
+}
 
 
 class Unreadable(Exception):
     """The hand-in cannot be graded, for the reason given. That is never a zero."""
+
+    def __init__(self, why: Text) -> None:
+        super().__init__(why)
+        self.why = why
+
+    def __str__(self) -> str:
+        return self.why()
 
 
 class Cell(NamedTuple):
@@ -37,7 +60,7 @@ class Document:
     cells: list[Cell]
     lesson: str | None = None
     language: str | None = None
-    notes: list[str] = field(default_factory=list)
+    notes: list[Text] = field(default_factory=list)
 
     def most_statements(self) -> int:
         """A quick upper bound, which says how long a proper reading would take."""
@@ -53,46 +76,33 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
                     "The file is {size:,} MB, over the limit of {limit} MB. "
                     "Clearing a notebook's outputs makes it smaller.",
                     "파일 크기({size:,} MB)가 한도({limit} MB)를 넘습니다. 노트북의 출력을 지우면 작아집니다.",
-                )(size=size >> 20, limit=limit >> 20)
+                ).fill(size=size >> 20, limit=limit >> 20)
             )
         return path.read_bytes()
     except OSError as error:
         raise Unreadable(
-            Text("The file cannot be opened: {cause}.", "파일을 열 수 없습니다: {cause}")(
+            Text("The file cannot be opened: {cause}.", "파일을 열 수 없습니다: {cause}").fill(
                 cause=error.strerror
             )
         ) from None
 
 
-def decode(content: bytes, notes: list[str]) -> str:
-    if content.startswith(codecs.BOM_UTF8):
+def _decode(content: bytes, notes: list[Text]) -> str:
+    text, encoding = decoded(content, ("utf_8", "utf_16", "utf_32", "cp949"))
+    if encoding != "utf_8":
+        message = Text(
+            "The file was read as {encoding}, not UTF-8.",
+            "UTF-8이 아닌 인코딩으로 읽었습니다: {encoding}",
+        )
+        notes.append(message.fill(encoding=encoding.upper().replace("_", "-")))
+    elif text.count("\ufffd") > content.count("\ufffd".encode()):
         notes.append(
             Text(
-                "The file starts with a byte order mark, which was skipped.",
-                "파일 앞의 BOM을 건너뛰었습니다.",
-            )()
-        )
-    guess = json.detect_encoding(content)  # tells UTF-16 and UTF-32, with or without a mark
-    for encoding in (guess, "cp949"):
-        try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if not encoding.startswith("utf-8"):
-            notes.append(
-                Text(
-                    "The file was read as {encoding}, not UTF-8.",
-                    "UTF-8이 아닌 인코딩으로 읽었습니다: {encoding}",
-                )(encoding=encoding.upper())
+                "Some characters are in an unknown encoding, and were replaced.",
+                "인코딩을 알 수 없는 글자를 다른 글자로 바꿨습니다.",
             )
-        return text.lstrip("\ufeff")
-    notes.append(
-        Text(
-            "Some characters are in an unknown encoding, and were replaced.",
-            "인코딩을 알 수 없는 글자를 다른 글자로 바꿨습니다.",
-        )()
-    )
-    return content.decode(guess, "replace")
+        )
+    return text
 
 
 def _text(value: object) -> str:
@@ -113,10 +123,10 @@ def _check_size(count: int, limit: int, what: Text) -> None:
         message = Text(
             "The file has more than {n:,} {what}.", "파일의 {what} 수가 {n:,}개를 넘습니다."
         )
-        raise Unreadable(message(n=limit, what=what))
+        raise Unreadable(message.fill(n=limit, what=what))
 
 
-def _from_notebook(text: str, notes: list[str]) -> Document:
+def _from_notebook(text: str, notes: list[Text]) -> Document:
     _check_size(
         sum(map(text.count, ",[{")),
         MAX_JSON_VALUES,
@@ -124,30 +134,30 @@ def _from_notebook(text: str, notes: list[str]) -> Document:
     )
     try:
         notebook, end = json.JSONDecoder(strict=False).raw_decode(text)
-    except (ValueError, RecursionError) as error:
+    except (ValueError, RecursionError):
         raise Unreadable(
             Text(
-                "The notebook is cut short or damaged: {error}.",
-                "노트북이 중간에 잘렸거나 손상되었습니다: {error}",
-            )(error=error)
+                "The notebook is cut short or damaged, as when a save or an upload does not finish.",
+                "노트북이 중간에 잘렸거나 손상되었습니다. 저장이나 업로드가 끝나지 않았을 때 이렇게 됩니다.",
+            )
         ) from None
     if text[end:].strip():
         notes.append(
             Text(
                 "There is text after the end of the notebook, which was skipped.",
                 "노트북 끝에 붙은 글을 건너뛰었습니다.",
-            )()
+            )
         )
     cells, sheets = _field(notebook, "cells"), _field(notebook, "worksheets")
     if cells is None and isinstance(sheets, list) and sheets:
         cells = _field(sheets[0], "cells")
-        notes.append(Text("The notebook is in the old format 3.", "예전 형식(3)의 노트북입니다.")())
+        notes.append(Text("The notebook is in the old format 3.", "예전 형식(3)의 노트북입니다."))
     if not isinstance(cells, list):
         raise Unreadable(
             Text(
                 "The file is JSON, but not a notebook: it has no cells.",
                 "JSON 파일이지만 셀이 없어 노트북이 아닙니다.",
-            )()
+            )
         )
     ours = _field(notebook, "metadata", METADATA_KEY)
     version = _field(ours, "format")
@@ -156,7 +166,7 @@ def _from_notebook(text: str, notes: list[str]) -> Document:
             Text(
                 "The notebook is in format {version}, from a newer mytorch-course.",
                 "더 새로운 mytorch-course의 노트북입니다. 형식: {version}",
-            )(version=version)
+            ).fill(version=version)
         )
     _check_size(len(cells), MAX_STATEMENTS, Text("cells", "셀"))
     read = [
@@ -174,27 +184,25 @@ def _from_notebook(text: str, notes: list[str]) -> Document:
 
 
 def read_document(content: bytes) -> Document:
-    notes: list[str] = []
-    if content.startswith((b"PK\x03\x04", b"%PDF")):
-        raise Unreadable(
-            Text("The file is a {kind}, not a notebook.", "노트북이 아니라 {kind} 파일입니다.")(
-                kind="PDF" if content.startswith(b"%") else "zip"
-            )
-        )
-    text = decode(content, notes)
+    notes: list[Text] = []
+    for signature, kind in _OTHER_FILES.items():
+        if content.startswith(signature):
+            message = Text("The file is {kind}, not a notebook.", "노트북이 아니라 {kind}입니다.")
+            raise Unreadable(message.fill(kind=kind))
+    text = _decode(content, notes)
     opening = text.lstrip()[:1]
     if not text.strip("\0 \t\r\n"):
-        raise Unreadable(Text("The file is empty.", "파일이 비어 있습니다.")())
+        raise Unreadable(Text("The file is empty.", "파일이 비어 있습니다."))
     if opening == "<":
         raise Unreadable(
-            Text("The file is a web page, not a notebook.", "노트북이 아니라 웹 페이지입니다.")()
+            Text("The file is a web page, not a notebook.", "노트북이 아니라 웹 페이지입니다.")
         )
     if opening != "{" and (start := _NOTEBOOK_START.search(text, 0, 2000)):
         notes.append(
             Text(
                 "There is text before the start of the notebook, which was skipped.",
                 "노트북 앞에 붙은 글을 건너뛰었습니다.",
-            )()
+            )
         )
         text, opening = text[start.start() :], "{"
     if opening == "{":
@@ -204,7 +212,7 @@ def read_document(content: bytes) -> Document:
             Text(
                 "The file is a Python script, not a notebook.",
                 "노트북이 아니라 파이썬 스크립트입니다.",
-            )()
+            )
         )
         parts = _SCRIPT_CELL_BREAK.split(_text(text), MAX_STATEMENTS)
         document = Document([Cell(True, part) for part in parts], notes=notes)

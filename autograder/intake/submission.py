@@ -26,7 +26,7 @@ class Submission:
     """For each exercise, the positions in `statements` of what it depends on."""
     attempted: int
     written: dict[str, str | None]
-    notes: list[str]
+    notes: list[Text]
 
     def code_of(self, exercise: str) -> str:
         """An answer with its helpers, for people to read."""
@@ -55,7 +55,7 @@ def _code_of(cell: Cell, assignment: Assignment) -> tuple[Statement, ...]:
     return statements_in("\n".join(_FENCED.findall(cell.source)) or cell.source)
 
 
-def _statements(document: Document, assignment: Assignment, notes: list[str]) -> list[Statement]:
+def _statements(document: Document, assignment: Assignment, notes: list[Text]) -> list[Statement]:
     cells = [(cell, _code_of(cell, assignment)) for cell in document.cells]
     in_code = {
         name
@@ -73,13 +73,15 @@ def _statements(document: Document, assignment: Assignment, notes: list[str]) ->
         elif answers - in_code:
             statements += [s for s in code if not _answers(s, assignment) & in_code]
             notes += [
-                Text("{name} was taken from a text cell.", "글 셀에서 가져온 답: {name}")(name=name)
+                Text("{name} was taken from a text cell.", "글 셀에서 가져온 답: {name}").fill(
+                    name=name
+                )
                 for name in sorted(answers - in_code)
             ]
         notes += [
-            Text("{name} was found outside its own cell.", "원래 셀이 아닌 곳에서 찾은 답: {name}")(
-                name=name
-            )
+            Text(
+                "{name} was found outside its own cell.", "원래 셀이 아닌 곳에서 찾은 답: {name}"
+            ).fill(name=name)
             for name in sorted(answers)
             if cell.is_code and cell.key != name and name in keys
         ]
@@ -87,7 +89,7 @@ def _statements(document: Document, assignment: Assignment, notes: list[str]) ->
 
 
 def _without_accidents(
-    statements: list[Statement], assignment: Assignment, notes: list[str]
+    statements: list[Statement], assignment: Assignment, notes: list[Text]
 ) -> list[Statement]:
     """Drop what would replace an answer without being one."""
     answered = {name for statement in statements for name in _answers(statement, assignment)}
@@ -101,21 +103,23 @@ def _without_accidents(
                 Text(
                     "A line stores the result of {name} under the same name; it was skipped.",
                     "함수의 결과를 같은 이름에 대입하는 줄을 건너뛰었습니다: {name}",
-                )(name=own[0])
+                ).fill(name=own[0])
             )
             continue
         kept.append(statement)
     return kept
 
 
-def _notes_on(statements: list[Statement], document: Document, assignment: Assignment) -> list[str]:
+def _notes_on(
+    statements: list[Statement], document: Document, assignment: Assignment
+) -> list[Text]:
     notes = []
     counts = Counter(name for statement in statements for name in _answers(statement, assignment))
     notes += [
         Text(
             "{name} is defined {n} times; the last counts.",
             "{n}번 정의되어 마지막 것을 채점했습니다: {name}",
-        )(name=name, n=n)
+        ).fill(name=name, n=n)
         for name, n in counts.items()
         if n > 1
     ]
@@ -123,7 +127,7 @@ def _notes_on(statements: list[Statement], document: Document, assignment: Assig
         Text(
             "A statement was skipped for a syntax error: {error}",
             "문법 오류가 있는 문장을 건너뛰었습니다: {error}",
-        )(error=s.syntax_error)
+        ).fill(error=s.syntax_error)
         for s in statements
         if s.syntax_error
     ][:5]
@@ -132,7 +136,7 @@ def _notes_on(statements: list[Statement], document: Document, assignment: Assig
             Text(
                 "The notebook redefines check; the course's own checks were used.",
                 "노트북에서 check를 다시 정의했지만, 원래의 검사로 채점했습니다.",
-            )()
+            )
         )
     keys = Counter(cell.key for cell in document.cells)
     tests = {f"check_{name}": f'check("{name}")' for name in assignment.exercises}
@@ -141,7 +145,7 @@ def _notes_on(statements: list[Statement], document: Document, assignment: Assig
             Text(
                 "The cells have no labels; answers were found by the names that they define.",
                 "셀에 표식이 없어, 정의된 이름으로 답을 찾았습니다.",
-            )()
+            )
         )
     elif any(keys[key] != 1 for key in (*tests, "course-setup")) or any(
         not cell.source.startswith(tests.get(cell.key, "")) for cell in document.cells
@@ -150,7 +154,7 @@ def _notes_on(statements: list[Statement], document: Document, assignment: Assig
             Text(
                 "A set-up or test cell was deleted, copied or edited; the course's own were used.",
                 "준비 셀이나 검사 셀이 삭제, 복사 또는 수정되어 원래의 것으로 채점했습니다.",
-            )()
+            )
         )
     return notes
 
@@ -183,28 +187,28 @@ def read_submission(document: Document, assignment: Assignment) -> Submission:
             found != assignment.lesson and 2 * len(defined) < len(assignment.exercises)
         ):
             what = (
-                Text("It is lesson {found}", "이 파일의 수업: {found}")(found=found)
+                Text("It is lesson {found}", "이 파일의 수업: {found}").fill(found=found)
                 if found not in (None, assignment.lesson)
-                else Text("It has no answers", "답이 들어 있지 않습니다")()
+                else Text("It has no answers", "답이 들어 있지 않습니다")
             )
             raise Unreadable(
                 Text(
                     "The file is not a notebook of {lesson}. {what}.",
                     "{lesson} 수업의 노트북이 아닙니다. {what}.",
-                )(lesson=assignment.lesson, what=what)
+                ).fill(lesson=assignment.lesson, what=what)
             )
         if document.lesson:
             notes.append(
                 Text(
                     "The notebook is labelled {lesson}, but has this lesson's answers.",
                     "다른 수업({lesson})의 노트북이지만 이 수업의 답이 들어 있습니다.",
-                )(lesson=document.lesson)
+                ).fill(lesson=document.lesson)
             )
     elif not defined:
         raise Unreadable(
             Text(
                 "The notebook has lost all its answer cells.", "노트북에 답안 셀이 하나도 없습니다."
-            )()
+            )
         )
     notes += _notes_on(statements, document, assignment)
     written = {question.name: find_written(document, question) for question in assignment.written}
@@ -212,7 +216,7 @@ def read_submission(document: Document, assignment: Assignment) -> Submission:
         Text(
             "The written answer {name} was not found; look in the file as handed in.",
             "서술형 답안을 찾지 못했습니다. 제출된 파일을 확인하세요: {name}",
-        )(name=name)
+        ).fill(name=name)
         for name, text in written.items()
         if text is None
     ]
@@ -222,5 +226,10 @@ def read_submission(document: Document, assignment: Assignment) -> Submission:
     needs = {name: [position[n] for n in dependencies.of([name])] for name in assignment.exercises}
     kept = [statements[number] for number in needed]
     return Submission(
-        _language(document), kept, needs, len(answered), written, list(dict.fromkeys(notes))
+        _language(document),
+        kept,
+        needs,
+        len(answered) + sum(map(bool, written.values())),
+        written,
+        list(dict.fromkeys(notes)),
     )

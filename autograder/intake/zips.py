@@ -23,7 +23,7 @@ def _any_error_means_damage() -> Iterator[None]:
             "The archive is damaged or locked: {error}",
             "압축 파일이 손상되었거나 암호가 걸려 있습니다: {error}",
         )
-        raise Unreadable(message(error=error)) from None
+        raise Unreadable(message.fill(error=error)) from None
 
 
 def open_zip(file: IO[bytes]) -> zipfile.ZipFile:
@@ -33,7 +33,7 @@ def open_zip(file: IO[bytes]) -> zipfile.ZipFile:
         message = Text(
             "The archive has over {n:,} entries.", "압축 파일의 항목이 {n:,}개를 넘습니다."
         )
-        raise Unreadable(message(n=MAX_ENTRIES))
+        raise Unreadable(message.fill(n=MAX_ENTRIES))
     with _any_error_means_damage():
         return zipfile.ZipFile(file)
 
@@ -46,6 +46,6 @@ def chunks_of(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[byt
             "The archive uses an unusual compression. Zip the files again with the default one.",
             "지원하지 않는 압축 방식입니다. 기본 설정의 zip으로 다시 압축하세요.",
         )
-        raise Unreadable(message())
+        raise Unreadable(message)
     with _any_error_means_damage(), archive.open(member) as source:
         yield from iter(lambda: source.read(_CHUNK), b"")

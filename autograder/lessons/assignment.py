@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -70,6 +72,19 @@ class Assignment:
             for at, cell in enumerate(self._cells)
             if cell["cell_type"] == "markdown" and "nbgrader" in cell["metadata"]
         ]
+
+    def question(self, name: str, language: str) -> str:
+        """The task's text, from its heading on."""
+        cells = self.blank[language]["cells"]
+        before = next(source_of(a) for a, b in pairwise(cells) if b["id"] == name)
+        return before[max((m.start() for m in re.finditer(r"(?m)^### ", before)), default=0) :]
+
+    @cached_property
+    def starred(self) -> frozenset[str]:
+        """The exercises that go further, which a class may leave out of the grade."""
+        return frozenset(
+            name for name in self.exercises if self.question(name, "en").startswith("### ★")
+        )
 
     def solutions(self, language: str = "en") -> Path:
         return self.course.notebook_path("solutions", language, self.lesson)

@@ -1,1 +1,1 @@
-"""One file for each learning management system."""
+"""One file for each learning management system, with both directions in it."""

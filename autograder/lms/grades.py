@@ -2,31 +2,59 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
-from autograder.classroom.standing import Standing
-from autograder.lessons.assignment import Assignment
+from autograder.classroom.situation import Situation
+from autograder.classroom.standing import Standing, State
+from autograder.intake.labels import Origin
+from autograder.intake.matching import Matcher
+from autograder.intake.roster import Student
 
-Lessons = Mapping[Assignment, Sequence[Standing]]
-Roster = Mapping[str, Mapping[str, str]]
 Rows = list[list[str | float]]
+Grade = float | State
+"""A number only when it is final. Otherwise, why it is not."""
 
 
-def by_student(lessons: Lessons) -> dict[str, list[Standing]]:
-    names = {s.student: s.name for standings in lessons.values() for s in standings}
-    tables = [{s.student: s for s in standings} for standings in lessons.values()]
-    return {
-        student: [
-            table.get(student) or Standing(student, names[student], "missing") for table in tables
-        ]
-        for student in sorted(names)
-    }
+@dataclass
+class Column:
+    title: str
+    most: float
+    grades: dict[str, Grade]
+    otherwise: State = "missing"
+    """For a student whom the lesson has not heard of."""
+    accounts: dict[str, str] = field(default_factory=dict)
+    """The id by which the system that the table is for knows each student."""
+
+    def __getitem__(self, student: str) -> Grade:
+        return self.grades.get(student, self.otherwise)
+
+    def scaled(self, most: float) -> Column:
+        grades: dict[str, Grade] = {
+            student: grade if isinstance(grade, str) else round(grade * most / (self.most or 1), 2)
+            for student, grade in self.grades.items()
+        }
+        return Column(self.title, most, grades, self.otherwise, self.accounts)
 
 
-def final_or(standing: Standing, otherwise: str = "") -> str | float:
-    return standing.final if standing.state == "graded" else otherwise
+@dataclass
+class Sheet:
+    students: list[Student]
+    columns: list[Column]
 
 
-def id_in(system: str, standing: Standing) -> str:
-    origin = standing.result.origin if standing.result else {}
-    return str(origin["user"]) if origin.get("system") == system else ""
+def column_of(situation: Situation, standings: Iterable[Standing]) -> Column:
+    grades: dict[str, Grade] = dict.fromkeys(situation.of_class.left, "left")
+    grades |= {s.student: s.state if (grade := s.grade) is None else grade for s in standings}
+    return Column(situation.lesson, situation.most, grades, situation.standing("").state)
+
+
+def own_label(situation: Situation, student: str, system: str) -> Origin | None:
+    """The label on the latest file from the student's own account, and not a group's or a partner's."""
+    matcher = Matcher(situation.of_class.directory)
+    labels = [
+        file.origin
+        for file in situation.files_of(student)
+        if file.origin and file.origin.system == system and matcher.is_own_account(file, student)
+    ]
+    return labels[-1] if len({each.user for each in labels}) == 1 else None

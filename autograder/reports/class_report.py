@@ -3,89 +3,134 @@
 from __future__ import annotations
 
 import json
+import math
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
-from autograder.classroom.collecting import unmatched_in
-from autograder.classroom.explanations import load_explanations
 from autograder.classroom.folder import Classroom
-from autograder.classroom.standing import Standing
+from autograder.classroom.review import Review
+from autograder.classroom.standing import Graded
+from autograder.intake.roster import Student
 from autograder.lessons.assignment import Assignment, source_of
-from autograder.reports.pages import render
+from autograder.lms.grades import Column, column_of
+from autograder.reports.agenda import MATTERS, commands_for, items_in
+from autograder.reports.pages import render, streamed
 from mytorch.language import Text, get_language
 
 _MOST_MISTAKES = 6
+_MOST_BARS = 26
 
 
 def _commonest_mistakes(
-    classroom: Classroom, lesson: str, graded: Sequence[Standing]
+    classroom: Classroom, lesson: str, graded: dict[str, Graded]
 ) -> list[dict[str, Any]]:
     makers = defaultdict(list)
-    for standing in graded:
-        for name, mark in standing.result.exercises.items() if standing.result else ():
-            if mark["failure"] not in (None, "blank"):
-                makers[name, mark["failure"], mark["mistake"]].append(standing.student)
+    for student, each in graded.items():
+        for name, loss in each.result.lost.items():
+            if loss.failure != "blank" and (each.score(name) or 0) < each.assignment.points[name]:
+                makers[name, loss.failure, loss.mistake].append(student)
+    commonest = sorted(makers.items(), key=lambda item: -len(item[1]))[:_MOST_MISTAKES]
     return [
         {
             "exercise": name,
             "failure": failure,
-            "count": len(students),
-            "student": students[0],
-            "example": load_explanations(classroom.explanations(students[0], lesson)).get(name),
+            "students": students,
+            "example": classroom.results.explanations(
+                lesson, graded[students[0]].attempt.file.digest
+            )[name],
         }
-        for (name, failure, _), students in sorted(makers.items(), key=lambda item: -len(item[1]))[
-            :_MOST_MISTAKES
-        ]
+        for (name, failure, _), students in commonest
     ]
 
 
 def _rubrics(assignment: Assignment) -> list[tuple[str, str]]:
     """Each written question, with its model answer and rubric."""
-    path = assignment.solutions(get_language())
-    names = {question.name for question in assignment.written}
-    cells = json.loads(path.read_bytes())["cells"]
-    return [(source_of(a), source_of(b)) for a, b in pairwise(cells) if b["id"] in names]
-
-
-def _section(
-    classroom: Classroom, assignment: Assignment, standings: Sequence[Standing]
-) -> dict[str, Any]:
-    results = [s.result for s in standings if s.result and not s.result.problem]
-    scores = [result.score or 0 for result in results]
-    full = sum(assignment.points.values())
-    counts = Counter(int(score) for score in scores)
-
-    def outcomes(name: str) -> Counter[str]:
-        failures = (
-            result.exercises[name]["failure"] for result in results if name in result.exercises
-        )
-        return Counter(
-            "passed" if f is None else "blank" if f == "blank" else "failed" for f in failures
-        )
-
-    graded = [s for s in standings if s.result and not s.result.problem]
-    return {
-        "title": assignment.title(get_language()),
-        "full": full,
-        "scores": scores,
-        "mean": statistics.fmean(scores or [0]),
-        "median": statistics.median(scores or [0]),
-        "histogram": [counts[score] for score in range(int(full) + 1)],
-        "exercises": {name: outcomes(name) for name in assignment.points},
-        "mistakes": _commonest_mistakes(classroom, assignment.lesson, graded),
-        "rubrics": _rubrics(assignment),
-        "standings": standings,
-        "unmatched": unmatched_in(classroom, assignment.lesson),
+    cells = {
+        cell["id"]: source_of(cell)
+        for cell in json.loads(assignment.solutions(get_language()).read_bytes())["cells"]
     }
+    return [
+        (assignment.question(each.name, get_language()), cells[each.name])
+        for each in assignment.written
+    ]
 
 
-def class_report(classroom: Classroom, lessons: Mapping[Assignment, Sequence[Standing]]) -> bytes:
-    sections = [_section(classroom, *item) for item in lessons.items()]
+def _outcomes(name: str, most: float, graded: Iterable[Graded]) -> Counter[str]:
+    def outcome(each: Graded) -> str:
+        if (score := each.score(name)) is None:
+            return "waiting"
+        state = (
+            each.result.lost[name].failure
+            if name in each.result.lost
+            else each.result.written.get(name)
+        )
+        return (
+            "passed" if score >= most else "blank" if state == "blank" and not score else "failed"
+        )
+
+    return Counter(map(outcome, graded))
+
+
+def _histogram(scores: Sequence[float], most: float) -> dict[int, int]:
+    step = math.ceil((most + 1) / _MOST_BARS)
+    counts = Counter(int(min(max(score, 0), most) // step) for score in scores)
+    return {at * step: counts[at] for at in range(int(most // step) + 1)}
+
+
+def _section(classroom: Classroom, review: Review, folder: str) -> str:
+    situation, assignment = review.situation, review.assignment
+    present = [each for each in review.standings if each.state not in ("left", "excused")]
+    graded = {s.student: s.counts for s in present if s.counts and s.state != "needs_attention"}
+    finals = [grade for each in present if (grade := each.grade) is not None]
+    matters = [
+        (MATTERS[name], list(items))
+        for name, items in groupby(items_in(review), lambda item: item.matter)
+    ]
     return render(
+        "report_lesson.html",
+        lesson=assignment.lesson,
+        title=assignment.title(get_language()),
+        most=situation.most,
+        present=present,
+        graded=graded,
+        finals=finals,
+        mean=finals and statistics.fmean(finals),
+        median=finals and statistics.median(finals),
+        histogram=_histogram(finals, situation.most),
+        questions={
+            name: _outcomes(name, most, graded.values())
+            for name, most in assignment.all_points.items()
+        },
+        mistakes=_commonest_mistakes(classroom, assignment.lesson, graded),
+        rubrics=_rubrics(assignment),
+        matters=[
+            (matter, items, commands_for(items[0], assignment.lesson, folder))
+            for matter, items in matters
+        ],
+        name_of=situation.of_class.name_of,
+    )
+
+
+def class_report(classroom: Classroom, reviews: Iterable[Review], folder: str) -> Iterator[str]:
+    """In pieces, since a large class's is long."""
+    sections, columns, with_page = [], list[Column](), dict[str, set[str]]()
+    for review in reviews:
+        sections.append(_section(classroom, review, folder))
+        columns.append(column_of(review.situation, review.standings))
+        lesson = review.situation.lesson
+        with_page[lesson] = {
+            path.parent.name for path in classroom.root.glob(f"feedback/*/{lesson}")
+        }
+    roster = classroom.facts.roster
+    everyone = sorted(set(roster).union(*(column.grades for column in columns)))
+    return streamed(
         "report.html",
         title=Text("Report on {name}", "{name} 보고서")(name=classroom.root.name),
         sections=sections,
+        columns=columns,
+        with_page=with_page,
+        students=[roster.get(student) or Student(student) for student in everyone],
     )

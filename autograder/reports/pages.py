@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, lru_cache
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from autograder.checks.display import prose
@@ -15,9 +17,29 @@ from mytorch.language import Text, get_language
 
 
 @cache
-def _environment() -> Environment:
+def _markdown_reader(as_typed: bool) -> MarkdownIt:
+    """HTML stays text, and no picture is fetched."""
+    return (
+        MarkdownIt("commonmark", {"html": False, "breaks": as_typed})
+        .enable("table")
+        .disable("image")
+    )
+
+
+@lru_cache(maxsize=512)
+def markdown(text: str, as_typed: bool = False) -> Markup:
+    """With `as_typed`, a new line is one."""
+    return Markup(_markdown_reader(as_typed).render(text))
+
+
+def new_environment(*packages: str) -> Environment:
+    loader = ChoiceLoader([PackageLoader(package) for package in (*packages, "autograder.reports")])
     environment = Environment(
-        loader=PackageLoader("autograder.reports"), autoescape=True, undefined=StrictUndefined
+        loader=loader,
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        auto_reload=False,
     )
     environment.globals.update(
         t=lambda en, ko, **blanks: Text(en, ko)(**blanks),
@@ -25,11 +47,20 @@ def _environment() -> Environment:
         states=STATE_WORDS,
     )
     environment.filters.update(
-        n=lambda number: f"{round(number, 2):g}", prose=lambda text: Markup(prose(text))
+        n=lambda number: f"{round(number, 2):g}",
+        prose=lambda text: Markup(prose(text)),
+        markdown=markdown,
+        without_heading=lambda text: text.partition("\n")[2] if text.startswith("#") else text,
     )
     return environment
 
 
-def render(template: str, **values: Any) -> bytes:
-    page = _environment().get_template(template).render(language=get_language(), **values)
-    return page.encode("utf-8", "replace")
+_environment = cache(new_environment)
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(language=get_language(), **values)
+
+
+def streamed(template: str, **values: Any) -> Iterator[str]:
+    return _environment().get_template(template).generate(language=get_language(), **values)

@@ -67,6 +67,7 @@ class Confinement:
         self._readable = _readable()
         self._ruleset = self._filter = None
         if kernel:
+            self._most_descriptors = _allow_descriptors()
             with contextlib.suppress(OSError):
                 self._ruleset = landlock.Ruleset(self._readable, self._secret, self._scratch)
             with contextlib.suppress(OSError):
@@ -93,7 +94,7 @@ class Confinement:
             prctl(_SET_NO_NEW_PRIVILEGES, 1, 0, 0, 0)
             if self._ruleset:
                 self._ruleset.enter()
-            edges = [2, *sorted(keep), 1024]
+            edges = [2, *sorted(keep), self._most_descriptors]
             for low, high in pairwise(edges):
                 os.closerange(low + 1, high)
             if self._filter:
@@ -117,6 +118,16 @@ class Confinement:
             )
             if not path.is_relative_to(self._scratch) and (changes or not public):
                 raise PermissionError(f"{name} is outside the scratch folder")
+
+
+def _allow_descriptors() -> int:
+    """The server holds one for each of Landlock's rules. Returns the limit."""
+    import resource
+
+    hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    limit = min(hard, 4096)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (limit, hard))
+    return limit
 
 
 def _limit_resources() -> None:

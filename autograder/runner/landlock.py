@@ -10,6 +10,7 @@ from pathlib import Path
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446  # the same on every architecture
 _ASK_VERSION = _PATH_BENEATH = 1
+_O_PATH = 0o10000000  # some builds of Python lack os.O_PATH
 
 _WRITE_FILE, _READ_FILE, _READ_DIR = 1 << 1, 1 << 2, 1 << 3
 _REMOVE_DIR, _REMOVE_FILE, _MAKE_DIR, _MAKE_FILE = 1 << 4, 1 << 5, 1 << 7, 1 << 8
@@ -40,12 +41,9 @@ class Ruleset:
         self._allow(scratch, _READ_FILE | _READ_DIR | changes)
 
     def _allow(self, path: Path, rights: int) -> None:
-        target = os.open(path, os.O_PATH)
-        try:
-            rule = struct.pack("=Qi", rights & self._known, target)
-            _call(_ADD_RULE, self.descriptor, _PATH_BENEATH, rule, 0)
-        finally:
-            os.close(target)
+        # It stays open: on WSL2's /mnt/c, a rule stops matching once its folder has been closed.
+        rule = struct.pack("=Qi", rights & self._known, os.open(path, _O_PATH))
+        _call(_ADD_RULE, self.descriptor, _PATH_BENEATH, rule, 0)
 
     def _allow_reading(self, path: Path) -> None:
         if not path.exists() or path in self._secret:

@@ -34,7 +34,9 @@ def _respelt(setup: dict[str, Any]) -> dict[str, Any]:
     return {"scratch": respell(setup["scratch"]), "secrets": list(map(respell, setup["secrets"]))}
 
 
-def _start_python(setup: dict[str, Any], *descriptors: int) -> subprocess.Popen[bytes]:
+def _start_python(
+    setup: dict[str, Any], complaints: IO[bytes], *descriptors: int
+) -> subprocess.Popen[bytes]:
     """A Python that has none of the instructor's environment variables."""
     scratch = setup["scratch"]
     environment = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "MPLCONFIGDIR"), scratch)
@@ -55,15 +57,16 @@ def _start_python(setup: dict[str, Any], *descriptors: int) -> subprocess.Popen[
         [sys.executable, "-m", "autograder.runner.server", *map(str, descriptors)],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
+        stderr=complaints,
         cwd=scratch,
         env=environment,
         pass_fds=descriptors,
         start_new_session=True,
     )
     assert process.stdin
-    process.stdin.write(json.dumps(setup | _respelt(setup)).encode() + b"\n")
-    process.stdin.flush()
+    with contextlib.suppress(OSError):  # it has died already, as its first run will find
+        process.stdin.write(json.dumps(setup | _respelt(setup)).encode() + b"\n")
+        process.stdin.flush()
     return process
 
 
@@ -75,8 +78,8 @@ def _stop(process: subprocess.Popen[bytes]) -> int:
     return process.wait()
 
 
-def _spawn(setup: dict[str, Any]) -> Child:
-    process = _start_python(setup)
+def _spawn(setup: dict[str, Any], complaints: IO[bytes]) -> Child:
+    process = _start_python(setup, complaints)
     assert process.stdin and process.stdout
     return Child(process.stdin, process.stdout, process.kill, lambda: _stop(process))
 
@@ -103,14 +106,15 @@ def _fork(control: socket.socket) -> Child:
 
 
 @contextlib.contextmanager
-def launcher(setup: dict[str, Any]) -> Iterator[Callable[[], Child]]:
+def launcher(setup: dict[str, Any], complaints: IO[bytes]) -> Iterator[Callable[[], Child]]:
+    """`complaints` gets what a process says before it runs a student's code."""
     if sys.platform != "linux" or os.environ.get(SWITCH) == "spawn":
-        yield lambda: _spawn(setup)
+        yield lambda: _spawn(setup, complaints)
         return
     ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
     with ours:
         with theirs:
-            server = _start_python(setup, theirs.fileno())
+            server = _start_python(setup, complaints, theirs.fileno())
         try:
             yield lambda: _fork(ours)
         finally:

@@ -20,6 +20,7 @@ from typing import IO, NoReturn
 from autograder.checks.observe import Request
 from autograder.runner import child
 from autograder.runner.confinement import Confinement
+from autograder.runner.scratch import empty
 
 _WARM_UP = "def {name}(*args, **kwargs): return torch.arange(6).view(2, 3)[:, [0, 1]].sum(0) * 2"
 
@@ -73,12 +74,17 @@ def main() -> None:
     jobs, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     setup = json.loads(jobs.readline())
     child.prepare()
-    confinement = Confinement(Path(setup["scratch"]), setup["secrets"], kernel=len(sys.argv) > 1)
+    scratch = Path(setup["scratch"])
+    confinement = Confinement(scratch, setup["secrets"], kernel=len(sys.argv) > 1)
     tasks = child.tasks_for(setup["requests"])
     if len(sys.argv) == 1:
         _be_child(tasks, confinement, jobs, replies)
     _warm_up(setup["requests"])
-    _serve(tasks, confinement, socket.socket(fileno=int(sys.argv[1])))
+    try:
+        _serve(tasks, confinement, socket.socket(fileno=int(sys.argv[1])))
+    finally:  # the grader was killed, and cannot clear up
+        empty(scratch)
+        scratch.rmdir()
 
 
 if __name__ == "__main__":

@@ -13,12 +13,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
+from autograder.base.errors import CourseError
 from autograder.checks.observe import Request
 from autograder.runner import limits
 from autograder.runner.launching import Child, launcher
 from autograder.runner.scratch import empty, is_overfull
+from mytorch.language import Text
 
 Step = int | str
+
+# Late imports, a file, and a tensor: what right answers do, and a faulty confinement would refuse.
+_KNOWN = """import colorsys, numpy.fft, pathlib
+pathlib.Path("proof").write_text("1")
+raise ArithmeticError((torch.arange(6).view(2, 3).t()[2] * 2).tolist())"""
+_KNOWN_RESULT = "[4, 10]"
 
 _TIMEOUT_CODES = {
     limits.TIMEOUT_EXIT,
@@ -28,6 +36,10 @@ _TIMEOUT_CODES = {
 
 class RunnerBroken(Exception):
     """Our side failed, so nothing can be concluded about the student."""
+
+
+class RunnerUnfit(CourseError):
+    """It gets a known answer wrong, so it must grade nobody."""
 
 
 @dataclass
@@ -83,7 +95,9 @@ class Runner:
             "scratch": str(self._scratch),
             "secrets": [str(s.resolve()) for s in secrets],
         }
-        self._launch = self._resources.enter_context(launcher(setup))
+        self._complaints = self._resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        self._launch = self._resources.enter_context(launcher(setup, self._complaints))
+        self._is_proven = False
         self.cancelled = threading.Event()
         self.protections: dict[str, bool] = {}
 
@@ -92,6 +106,30 @@ class Runner:
 
     def run(self, statements: Sequence[str | None]) -> Outcome:
         """Run the statements that are not None, then observe each exercise."""
+        if not self._is_proven:
+            self._prove()
+        return self._run(statements)
+
+    def _prove(self) -> None:
+        try:
+            outcome = self._run([_KNOWN])
+            cause = outcome.deaths.get(0) or json.loads(outcome.replies[0])["raised"]["message"]
+        except RunnerBroken as error:
+            if self.cancelled.is_set():
+                raise
+            self._complaints.seek(0)
+            cause = (self._complaints.read().decode(errors="replace").splitlines() or [str(error)])[
+                -1
+            ]
+        if cause != _KNOWN_RESULT:
+            message = Text(
+                "The runner failed on a known answer, so nobody was graded: {cause}",
+                "실행기가 정답을 아는 코드에서 실패해 채점을 멈췄습니다: {cause}",
+            )
+            raise RunnerUnfit(message(cause=cause))
+        self._is_proven = True
+
+    def _run(self, statements: Sequence[str | None]) -> Outcome:
         outcome = Outcome()
         for _ in range(limits.MOST_RESTARTS):
             steps: list[Step] = [n for n, source in enumerate(statements) if source is not None]

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from autograder.base.installation import DISTRIBUTION, command_line, needs, pip, program
 from autograder.runner.limits import PROTECTIONS
-from autograder.runner.supervisor import Runner, RunnerBroken
+from autograder.runner.supervisor import Runner, RunnerBroken, RunnerUnfit
 from autograder.student.workspace import USUAL_FOLDER
 from mytorch.language import Text
 
@@ -139,7 +139,7 @@ def _confinement() -> Iterator[Finding]:
     try:
         with contextlib.closing(Runner([])) as runner:
             runner.run([])
-    except (RunnerBroken, OSError) as error:
+    except (RunnerBroken, RunnerUnfit, OSError) as error:
         fix = Text(
             "see why it does not start, with: {command}",
             "시작되지 않는 원인을 다음 명령으로 확인하세요: {command}",

@@ -10,15 +10,15 @@ from pathlib import Path
 from autograder.base.errors import CourseError
 from autograder.checks import display
 from autograder.checks.verdicts import Verdict
-from autograder.intake.discovery import Offer, files_in, require_existing
-from autograder.intake.matching import typed_identity
+from autograder.intake.discovery import files_in, require_existing
+from autograder.intake.labels import typed_in
 from autograder.intake.reading import Unreadable, read_bytes, read_document
 from autograder.intake.submission import Submission, lesson_of, read_submission
 from autograder.lessons.course import Course
 from autograder.runner.examiner import Examiner
 from autograder.runner.supervisor import RunnerBroken
 from autograder.student.workspace import EARLIER, INDEX, SHEET
-from mytorch.language import Text, get_language, speaking
+from mytorch.language import Text, speaking
 
 _WRITTEN = {
     None: Text("not found in this file", "이 파일에서 찾지 못했습니다"),
@@ -34,11 +34,10 @@ def _examine(path: Path) -> tuple[Submission, list[Verdict]]:
     lesson = lesson_of(document, course := Course.from_environment())
     if lesson is None:
         raise Unreadable(
-            Text("The file is not one of this course's lessons.", "이 강좌의 노트북이 아닙니다.")()
+            Text("The file is not one of this course's lessons.", "이 강좌의 노트북이 아닙니다.")
         )
     assignment = course.assignment(lesson)
-    with speaking(document.language or get_language()):
-        submission = read_submission(document, assignment)
+    submission = read_submission(document, assignment)
     examiner = Examiner(assignment, None)
     with contextlib.closing(examiner.new_runner()) as runner:
         return submission, list(
@@ -53,11 +52,11 @@ def _details(submission: Submission, verdicts: list[Verdict]) -> Iterator[str]:
         )
     for name, text in submission.written.items():
         yield f"✎ {name}: {_WRITTEN.get(text, _WRITTEN_FOUND)()}"
-    yield from (f"! {note}" for note in submission.notes)
+    yield from (f"! {note()}" for note in submission.notes)
 
 
 def _signature(path: Path) -> str:
-    number, name = typed_identity(Offer(path, (path.name,), ""))
+    number, name = typed_in(read_document(read_bytes(path)))
     if number and name:
         return Text("Student: {name}, {number}", "이름과 학번: {name}, {number}")(
             name=name, number=number

@@ -5,6 +5,7 @@ import io
 import json
 import tempfile
 import zipfile
+from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
 
@@ -12,15 +13,19 @@ import openpyxl
 
 from autograder.base.errors import CourseError
 from autograder.checks.verdicts import not_attempted
+from autograder.classroom.collecting import described
 from autograder.classroom.explanations import explain
 from autograder.classroom.graded_notebook import graded_notebook
+from autograder.classroom.results import Result
 from autograder.cli.sample_class import filled_in
 from autograder.intake.attempts import choose
-from autograder.intake.discovery import Offer, find_offers
-from autograder.intake.matching import Matcher, typed_identity
+from autograder.intake.directory import Directory
+from autograder.intake.discovery import Offer, signed
+from autograder.intake.matching import Matcher
 from autograder.intake.reading import Unreadable
 from autograder.intake.roster import Student, is_usable_id, read_roster
 from autograder.lessons.assignment import source_of
+from autograder.lms.downloads import read_download
 from autograder.runner import limits
 from autograder.runner.supervisor import Outcome
 from tests.fuzz import mutations
@@ -87,14 +92,17 @@ def make_notebook(rng, room):
 def read_handin(content):
     bench = honest()[0]
     with saved(content, "a.ipynb") as path:
-        typed_identity(Offer(path, (path.name,), ""))
+        signed(Offer(path, (path.name,), ""))
     submission = bench.read(content)
     verdicts = {name: not_attempted(name) for name in bench.assignment.exercises}
-    assert json.loads(graded_notebook(bench.assignment, submission, verdicts))["cells"]
-    assert (
-        submission.needs.keys() == verdicts.keys()
-        and " ".join(submission.notes).encode() is not None
-    )
+    assert json.loads(shown(submission, verdicts))["cells"]
+    assert submission.needs.keys() == verdicts.keys()
+    assert " ".join(note() for note in submission.notes).encode() is not None
+
+
+def shown(submission, verdicts):
+    result = Result(written=dict.fromkeys(submission.written, "answered"), notes=submission.notes)
+    return graded_notebook(honest()[0].assignment, result, explain(submission, verdicts))
 
 
 def make_archive(rng, room):
@@ -113,13 +121,14 @@ def make_archive(rng, room):
 
 def read_archive(content):
     with saved(content, "download.zip") as path, tempfile.TemporaryDirectory() as scratch:
-        offers = list(find_offers([path], Path(scratch)))
-        assert all(offer.path.parent == Path(scratch) for offer in offers)
-        for roster in (ROSTER, {}):
-            handins, _ = Matcher(roster, {}).match(offers)
-            for student, handin in handins.items():
-                Path(scratch, "class", student).mkdir(parents=True, exist_ok=True)
-                assert choose(handin.offers, honest()[0].assignment) in offers
+        for directory in map(Directory, (ROSTER, {})):
+            offers = read_download([path], Path(scratch), directory)
+            assert all(offer.path.parent == Path(scratch) for offer in offers)
+            files = [replace(described(offer)[0], id=at) for at, offer in enumerate(offers)]
+            for owner in Matcher(directory).owners(files).values():
+                for student in owner.students:
+                    Path(scratch, "class", student).mkdir(parents=True, exist_ok=True)
+            assert not offers or choose(offers, honest()[0].assignment) in offers
 
 
 def make_roster(rng, room):
@@ -140,7 +149,7 @@ def read_class_list(content):
         students = read_roster(path)
         assert students and all(is_usable_id(student.id) for student in students)
         Path(path.parent, students[0].id + ".json").touch()
-        json.dumps([vars(student) for student in students], ensure_ascii=False).encode()
+        json.dumps([asdict(student) for student in students], ensure_ascii=False).encode()
 
 
 def make_reply(rng, room):
@@ -163,10 +172,10 @@ def read_reply(content):
     spoilt = {step: reply} | ({} if isinstance(step, str) else {"histogram": b'{"missing":true}'})
     verdicts = bench.examiner.verdicts(submission, Outcome(outcome.replies | spoilt))
     assert all(verdict.passed for name, verdict in verdicts.items() if name not in spoilt)
-    written = explain(submission, verdicts) + graded_notebook(
-        bench.assignment, submission, verdicts
+    assert (
+        len(json.dumps(explain(submission, verdicts))) + len(shown(submission, verdicts))
+        < 2_000_000
     )
-    assert len(written) < 2_000_000
 
 
 READERS = {

@@ -14,12 +14,12 @@ import pytest
 
 import mytorch
 from autograder.authoring.build import build
-from autograder.classroom.results import Result
 from autograder.cli import parser, sample_class
 from autograder.intake import discovery, reading
 from autograder.lessons import installed
 from autograder.lessons.installed import load_assignment
 from autograder.runner import limits
+from tests.handins import LESSON, grade, hand_in
 
 DOCS = installed.ROOT / "docs"
 PAGES = sorted([*installed.ROOT.glob("README*.md"), *DOCS.glob("*.md")])
@@ -114,9 +114,16 @@ def test_the_reference_is_current_and_explains_every_name():
     assert "|  |" not in page
 
 
-def test_the_stated_format_and_limits_are_the_real_ones():
+def test_the_stated_format_and_limits_are_the_real_ones(tmp_path):
     (sample,) = json.loads(*blocks(DOCS / "formats.md", "json"))["students"].values()
-    assert sample.keys() == Result("a", 1).public().keys()
+    assert (
+        sample.keys()
+        == grade(
+            hand_in(tmp_path / "in", "a", sample_class.filled_in(LESSON)).parents[1],
+            "--class",
+            tmp_path / "class",
+        )["students"]["a"].keys()
+    )
     text = (DOCS / "formats.md").read_text(encoding="utf-8")
     for stated in (
         f"| {limits.CPU_SECONDS:g} s for each statement",

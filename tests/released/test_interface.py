@@ -72,7 +72,9 @@ def test_a_command_takes_what_it_took(name):
     kept = []
     for old in then:
         for new in [flags[flag] for flag in old["flags"]] or [next(positional)]:
-            assert new.nargs == old["nargs"] or (old["nargs"], new.nargs) == (None, "?")
+            assert new.nargs == old["nargs"] or (
+                old["nargs"] is None and new.nargs in ("?", "*", "+")
+            )
             assert old["required"] or not new.required
             assert new.choices is None or set(old["choices"]) <= set(new.choices)
             kept.append(new)

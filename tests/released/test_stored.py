@@ -2,6 +2,8 @@
 
 import json
 import pickle
+import re
+import zipfile
 
 import pytest
 
@@ -11,9 +13,7 @@ from tests.handins import LESSON, grade, hand_in, ok, rows, run
 
 @pytest.fixture
 def classroom(unpack):
-    term = unpack("class")
-    ok("init", term / "class", "--course", term / "my-course")  # it was made elsewhere
-    return term / "class"
+    return unpack("class") / "class"
 
 
 def exported(classroom, kind):
@@ -24,14 +24,58 @@ def exported(classroom, kind):
 
 def test_a_class_exports_the_same_grades_before_and_after_regrading(classroom, first):
     for _ in range(2):
-        for kind in ("csv", "canvas", "moodle"):
-            assert exported(classroom, kind) == rows(first / f"grades.{kind}.csv")
+        assert exported(classroom, "csv") == rows(first / "grades.csv.csv")
+        # A Canvas file no longer has empty grades, and a Moodle file has a time in place of "-".
+        then = rows(first / "grades.canvas.csv")
+        assert exported(classroom, "canvas") == then[:3]
+        assert rows(classroom.parent / f"out.{LESSON}.csv") == [row[:6] for row in then if row[5]]
+        assert [r[:-1] for r in exported(classroom, "moodle")] == [
+            r[:-1] for r in rows(first / "grades.moodle.csv")
+        ]
+        assert "Every grade is as it was" in (classroom / "upgrade.txt").read_text(encoding="utf-8")
         for lesson in (LESSON, "20-columns"):
             grade("--class", classroom, "--force", lesson=lesson)
     ok("report", "--class", classroom)
     ok("feedback", "--class", classroom)
     page = classroom / "feedback/20990003" / LESSON / f"{LESSON}.html"
     assert "Only the dtype is wrong." in page.read_text(encoding="utf-8")
+
+
+def test_the_upgrade_corrects_and_names_the_grades_that_were_wrong(unpack, first):
+    classroom = unpack("wrong") / "wrong"
+    before = {
+        path: path.read_bytes()
+        for path in classroom.rglob("*")
+        if path.is_file() and path.name != ".lock"
+    }
+    said = run("report", "--class", classroom).stderr
+    then, now = (
+        {row[0]: row[2] for row in t[1:]}
+        for t in (rows(first / "grades.wrong.csv"), exported(classroom, "csv"))
+    )
+    corrected = {
+        "20990001": "22",
+        "20990002": "22",
+        "20990003": "20",
+        "20990004": "not yet graded",
+        "20990005": "20",
+    }
+    assert now == then | corrected
+    named = re.findall(r"(2099\d+) .*: (.*) → (.*)", said)
+    assert named == [(student, then[student], grade) for student, grade in corrected.items()]
+    with zipfile.ZipFile(classroom / "backups/format-1.zip") as backup:
+        assert {classroom / name: backup.read(name) for name in backup.namelist()} == before
+
+
+def test_decisions_of_format_1_can_be_corrected_and_finished(classroom, tmp_path):
+    ok("assign", "_9006_", "20990007", "--class", classroom)
+    assert "Grade its download again" in ok("assign", "whose", "20990009", "--class", classroom)
+    grades = {row[0]: row[2] for row in exported(classroom, "csv")}
+    assert [grades[f"2099000{n}"] for n in (6, 7, 9)] == [
+        "not handed in",
+        "not yet graded",
+        "needs attention",
+    ]
 
 
 def test_the_json_keeps_its_fields_and_its_scores(classroom, first):

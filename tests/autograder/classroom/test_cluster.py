@@ -18,7 +18,11 @@ ANSWERS = [
 @pytest.mark.costly
 def test_a_cluster_gives_the_same_scores_though_a_worker_is_killed(tmp_path):
     for number in range(60):
-        hand_in(tmp_path / "in", f"s{number}", filled_in(LESSON, answers=ANSWERS[number % 3]))
+        hand_in(
+            tmp_path / "in",
+            f"s{number}",
+            filled_in(LESSON, answers=ANSWERS[number % 3] | {"explain_lost_write": str(number)}),
+        )
     here = grade(tmp_path / "in", "--class", tmp_path / "here")
     options = {
         "n_workers": 2,

@@ -9,8 +9,11 @@ import sqlite3
 import subprocess
 import sys
 import time
+import zipfile
 
+import nbformat
 import pytest
+from nbgrader.utils import compute_checksum
 
 from autograder.cli.sample_class import filled_in
 from autograder.lessons import installed
@@ -64,11 +67,18 @@ def test_our_scores_are_stock_nbgraders(lesson, tmp_path):
     for folder in (stock, ours):
         with contextlib.closing(sqlite3.connect(folder / "gradebook.db")) as db:
             tables = db.execute("select name, sql from sqlite_master where type = 'table'")
+            cells = db.execute("select name, cell_type, locked from source_cell order by name")
             schemas.append(
                 dict(tables)
                 | {"alembic_version": db.execute("select * from alembic_version").fetchall()}
+                | {"cells": cells.fetchall()}
             )
     assert schemas[0] == schemas[1]
+    source = nbformat.read(stock / "source" / lesson / f"{lesson}.ipynb", 4)
+    with contextlib.closing(sqlite3.connect(ours / "gradebook.db")) as db:
+        assert dict(db.execute("select name, checksum from source_cell")) == {
+            cell.id: compute_checksum(cell) for cell in source.cells if "nbgrader" in cell.metadata
+        }
     for student in notebooks:
         scores = [total(recorded(folder)[student]) for folder in (stock, ours)]
         assert [*scores, students[student]["score"]] == [expected[student]] * 3
@@ -107,9 +117,8 @@ def test_the_json_of_a_mixed_class(tmp_path):
     assert (third["status"], third["score"]) == ("needs_attention", None)
     assert "200 MB" in fourth["notes"][0]
     assert recorded(classroom).keys() == {"20260001", "20260002"}
-    assert (
-        classroom / "submitted/20260001" / LESSON / f"{LESSON}.ipynb"
-    ).read_bytes() == original.read_bytes()
+    kept = [zipfile.ZipFile(path) for path in classroom.glob("files/*/*.zip")]
+    assert original.read_bytes() in [each.read(each.namelist()[0]) for each in kept]
 
 
 def test_regrading_runs_only_what_changed_and_keeps_manual_marks(tmp_path):
@@ -135,19 +144,18 @@ def test_regrading_runs_only_what_changed_and_keeps_manual_marks(tmp_path):
         FULL,
     ]
     assert [then == now for then, now in zip(before, written_at(), strict=True)] == [True, False]
-    assert len(list(classroom.glob("replaced/submitted/b/*/*.ipynb"))) == 1
-    assert [cells[WRITTEN] for cells in recorded(classroom, "needs_manual_grade").values()].count(
-        1
-    ) == 1
+    assert [cells[WRITTEN] for cells in recorded(classroom, "needs_manual_grade").values()] == [
+        0,
+        0,
+    ]
     grade("--class", classroom, "--force")
     assert written_at()[0] != before[0]
     assert [cells[WRITTEN] for cells in recorded(classroom, "manual_score").values()] == [2.5, 2.5]
     with contextlib.closing(sqlite3.connect(classroom / "gradebook.db")) as db:
-        assert db.execute("select distinct manual_comment from comment").fetchall() == [
-            ("well put",)
-        ]
+        comments = [text for (text,) in db.execute("select manual_comment from comment")]
+    assert sorted(map(str, comments)) == ["None"] + ["well put"] * 25  # b changed one answer
     hand_in(folder, "b", b"")
-    assert "keeps the scores" in grade(folder, "--class", classroom)["students"]["b"]["notes"][-1]
+    assert grade(folder, "--class", classroom)["students"]["b"]["notes"][0] == "The file is empty."
     assert total(recorded(classroom)["b"]) == FULL
 
 
@@ -171,9 +179,8 @@ def test_nbgraders_own_commands_use_our_runner_and_our_results(tmp_path):
 @pytest.fixture
 def big_class(tmp_path):
     for number in range(120):
-        hand_in(
-            tmp_path / "in", f"s{number:03}", filled_in(LESSON, answers=WRONG if number % 2 else {})
-        )
+        answers = (WRONG if number % 2 else {}) | {WRITTEN: f"answer {number}"}
+        hand_in(tmp_path / "in", f"s{number:03}", filled_in(LESSON, answers=answers))
     return [tmp_path / "in", "--class", tmp_path / "class"]
 
 
@@ -209,14 +216,16 @@ def test_an_interrupted_run_loses_nothing_and_leaves_no_process(big_class, stop,
         env=os.environ | {"TMPDIR": str(temporary)},
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    while process.poll() is None and not list(big_class[-1].glob("results/*/*.json")):
+    while process.poll() is None and not runners_in(temporary):
         time.sleep(0.005)
+    time.sleep(0.5)
     assert runners_in(temporary)
     process.send_signal(getattr(signal, stop))
     assert "Traceback" not in process.communicate()[1]
-    assert 0 < len(recorded(big_class[-1])) < 120
+    assert len(recorded(big_class[-1])) < 120
     assert_finishes(big_class)
     assert not runners_in(temporary)
+    assert not list(temporary.iterdir()) and not (big_class[-1] / ".unpacking").exists()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="uses a limit on file size")

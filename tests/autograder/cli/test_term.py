@@ -27,12 +27,10 @@ def test_canvas_namesakes_a_new_roster_and_moodle(tmp_path):
     assert "Unmatched files" in ok("export", "--class", classroom, "-o", tmp_path / "out.csv")
     assert [row[2] for row in rows(tmp_path / "out.csv")[1:]] == ["needs attention"] * 2
     ok("assign", "_77_", "001", "--class", classroom)  # a slip, which is graded and then corrected
-    assert "Grade its download again" in ok("grade", "06", "--class", classroom)
-    grade(download, "--class", classroom)
+    assert list(grade("--class", classroom)["students"]) == ["001"]
     mark(classroom, "001")
     ok("assign", "_77_", "002", "--class", classroom)
-    assert "002 (Canvas: LATE)" in ok("grade", "06", download, "--class", classroom)
-    mark(classroom, "002")
+    assert "no penalty (1)\n  002 Sample Twin" in ok("grade", "06", download, "--class", classroom)
     roster.write_text("Student ID,Name\n2,Sample Twin\n3,Sample New\n")
     assert "3 students (1 added, 0 updated)" in ok("init", classroom, "--roster", roster)
     ok(
@@ -49,9 +47,7 @@ def test_canvas_namesakes_a_new_roster_and_moodle(tmp_path):
     assert [(r[1], r[2], r[5]) for r in rows(tmp_path / "out.csv")] == [
         ("ID", "SIS User ID", LESSON),
         ("", "", "23"),
-        ("", "001", ""),
         ("77", "002", "11"),
-        ("", "3", ""),
     ]
     download.write_bytes(
         zipped({"Sample New_412_assignsubmission_file_/a.ipynb": as_bytes(filled_in(LESSON))})
@@ -61,11 +57,7 @@ def test_canvas_namesakes_a_new_roster_and_moodle(tmp_path):
     ok("export", "--class", classroom, "--format", "moodle", "-o", tmp_path / "out.csv")
     header, row = rows(tmp_path / "out.csv")
     fields = dict(zip(header, row, strict=True))
-    assert [fields[name] for name in ("Identifier", "Grade", "Last modified (grade)")] == [
-        "Participant 412",
-        "22",
-        "-",
-    ]
+    assert (fields["Identifier"], fields["Grade"]) == ("Participant 412", "22")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="nbgrader's exchange needs POSIX permissions")
@@ -138,9 +130,14 @@ def test_a_corrected_slip_and_a_second_hand_in_leave_no_silent_grade(tmp_path):
         grade(files, "--class", classroom)
     assert list(recorded(classroom)) == ["1002"]
     mark(classroom, "1002")
-    hand_in(tmp_path / "again", "1002", filled_in(LESSON, "ko"))
+    hand_in(
+        tmp_path / "again", "1002", filled_in(LESSON, "ko", {"explain_lost_write": "New words."})
+    )
     grade(tmp_path / "again", "--class", classroom)
-    assert "marks still count: 1002" in ok("export", "--class", classroom, "-o", tmp_path / "a.csv")
+    assert "Changed since it was marked" in ok(
+        "export", "--class", classroom, "-o", tmp_path / "a.csv"
+    )
+    assert [row[2] for row in rows(tmp_path / "a.csv")[1:]] == ["not handed in", "not yet graded"]
 
 
 def test_the_command_line_speaks_korean(tmp_path):

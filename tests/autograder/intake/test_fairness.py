@@ -281,7 +281,7 @@ def test_a_redefined_check_and_pasted_outputs_earn_nothing(bench):
         cell["outputs"] = [{"output_type": "stream", "name": "stdout", "text": "✓ Passed"}]
     assert bench.failures(notebook) == dict.fromkeys(bench.assignment.exercises, "blank")
     assert bench.read(notebook).written == {WRITTEN: ""}
-    assert any("redefines check" in note for note in bench.read(notebook).notes)
+    assert any("redefines check" in note() for note in bench.read(notebook).notes)
 
 
 def test_a_written_answer_that_is_gone_is_flagged(bench):
@@ -289,7 +289,7 @@ def test_a_written_answer_that_is_gone_is_flagged(bench):
     delete_cell("takes equal steps, so")(notebook["cells"])
     submission = bench.read(notebook)
     assert submission.written == {WRITTEN: None}
-    assert any(WRITTEN in note for note in submission.notes)
+    assert any(WRITTEN in note() for note in submission.notes)
 
 
 @pytest.mark.parametrize(

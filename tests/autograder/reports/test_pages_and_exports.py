@@ -69,7 +69,7 @@ def test_exports_keep_every_state_apart_and_names_as_text(term, tmp_path):
         "0",
         "not yet graded",
         "needs attention",
-        "not handed in",
+        "not yet due",
     ]
     assert table[0][:2] == ["01", "'=1+1"]
     ok(
@@ -82,7 +82,7 @@ def test_exports_keep_every_state_apart_and_names_as_text(term, tmp_path):
     )
     sheet = openpyxl.load_workbook(tmp_path / "a.xlsx").active
     assert [(c.value, c.data_type) for c in sheet[2]] == [("01", "s"), ("=1+1", "s"), (22, "n")]
-    assert sheet["C8"].value == "미제출"
+    assert sheet["C8"].value == "마감 전"
 
 
 def test_a_tired_instructors_slips_are_refused(term):
@@ -115,6 +115,7 @@ def test_feedback_and_the_report_in_a_browser(term, page):
     ]
     assert "x[rows]" not in text and "Rubric" not in text and page.title() != "hacked"
     page.goto((term / "report.html").as_uri())
+    page.get_by_text("The written question and its rubric").click()
     text = page.inner_text("body")
     assert all(
         part in text

@@ -1,19 +1,22 @@
 """From an archive to whose file is whose."""
 
+import collections
 import io
 import unicodedata
 import zipfile
+from dataclasses import replace
 
 import pytest
 
 from autograder.base.errors import CourseError
 from autograder.base.files import zipped
+from autograder.classroom.collecting import described
 from autograder.cli.sample_class import filled_in
 from autograder.intake import discovery
-from autograder.intake.attempts import choose
+from autograder.intake.directory import Directory
 from autograder.intake.matching import Matcher
 from autograder.intake.roster import Student
-from autograder.lessons.installed import load_assignment
+from autograder.lms.downloads import read_download
 from tests.handins import LESSON, as_bytes
 
 ROSTER = {
@@ -34,14 +37,24 @@ def notebook(number="", name=""):
     return as_bytes(filled)
 
 
+Matched = collections.namedtuple("Matched", "file owner")
+
+
 def match(tmp_path, archive, roster=ROSTER):
     (tmp_path / "download.zip").write_bytes(
         archive if isinstance(archive, bytes) else zipped(archive)
     )
     (tmp_path / "scratch").mkdir(exist_ok=True)
-    return Matcher(roster, {}).match(
-        discovery.find_offers([tmp_path / "download.zip"], tmp_path / "scratch")
-    )
+    directory = Directory(roster)
+    offers = read_download([tmp_path / "download.zip"], tmp_path / "scratch", directory)
+    files = [replace(described(offer)[0], id=at) for at, offer in enumerate(offers)]
+    owners, owned, unmatched = Matcher(directory).owners(files), {}, []
+    for file in files:
+        for student in owners[file.id].students:
+            owned.setdefault(student, []).append(Matched(file, owners[file.id]))
+        if not owners[file.id].students:
+            unmatched.append(Matched(file, owners[file.id]))
+    return owned, unmatched
 
 
 @pytest.mark.parametrize(
@@ -62,7 +75,7 @@ def match(tmp_path, archive, roster=ROSTER):
             (),
             "0020001",
         ),
-        ("20001/Sample Two_1_assignsubmission_file_a.ipynb", (), "0020001"),
+        ("20001/Sample Two_1_assignsubmission_file_a.ipynb", (), None),
         ("과제6_예시쌍둥이20990003.ipynb", (), "20990003"),
         ("hw_20990003_0301_final.ipynb", (), "20990003"),
         ("06-indexing (1) 예시일.ipynb", (), "0020001"),
@@ -82,7 +95,7 @@ def test_whose_a_file_is(tmp_path, name, typed, student):
 
 def test_a_disagreement_is_reported_and_the_lms_is_believed(tmp_path):
     handins, _ = match(tmp_path, {"x_9001_1_a.ipynb": notebook("20990002", "Sample Two")})
-    assert "but the notebook says: 20990002 Sample Two" in handins["0020001"].notes[0]
+    assert "but the notebook says: 20990002 Sample Two" in handins["0020001"][0].owner.doubt()
 
 
 def test_one_account_cannot_hand_in_over_another(tmp_path):
@@ -92,10 +105,11 @@ def test_one_account_cannot_hand_in_over_another(tmp_path):
     }
     files |= {"x_9001_3_a.ipynb": notebook(), "stranger_73_4_a.ipynb": notebook("0020001")}
     handins, unmatched = match(tmp_path, files)
-    assert [offer.parts for handin in handins.values() for offer in handin.offers] == [
+    assert [each.file.parts for files in handins.values() for each in files] == [
         ("x_9001_3_a.ipynb",)
     ]
-    assert len(unmatched) == 3 and all("Two accounts" in each.reason for each in unmatched)
+    assert len(unmatched) == 3 and all(each.owner.doubt for each in unmatched)
+    assert "Two accounts" in unmatched[0].owner.doubt()
 
 
 def test_cp949_names_and_zips_within_zips(tmp_path):
@@ -104,7 +118,7 @@ def test_cp949_names_and_zips_within_zips(tmp_path):
         b"X" * len(korean), korean
     )
     handins, _ = match(tmp_path, {"all.zip": archive})
-    assert handins["0020001"].offers[0].parts == ("all.zip", "예시일.zip", "deep", "a.ipynb")
+    assert handins["0020001"][0].file.parts == ("all.zip", "예시일.zip", "deep", "a.ipynb")
 
 
 def test_a_zipped_folder_of_students_needs_no_roster(tmp_path):
@@ -112,13 +126,13 @@ def test_a_zipped_folder_of_students_needs_no_roster(tmp_path):
     assert list(handins) == ["a", "b"]
 
 
-def test_the_latest_attempt_is_graded(tmp_path):
+def test_blackboards_attempts_have_their_times_and_its_receipts_are_dropped(tmp_path):
     stem = "Lab_s_two_attempt_2099-03-0{}-10-00-00"
     files = {stem.format(day) + "_a.ipynb": notebook() for day in (2, 3, 1)} | {
         stem.format(4) + ".txt": b"receipt"
     }
-    offers = match(tmp_path, files)[0]["20990002"].offers
-    assert len(offers) == 3 and "03-03" in choose(offers, load_assignment(LESSON)).label
+    found = match(tmp_path, files)[0]["20990002"]
+    assert [each.file.time for each in found] == [f"2099-03-0{day} 10:00:00" for day in (2, 3, 1)]
 
 
 def test_no_name_in_an_archive_decides_a_path(tmp_path):
@@ -139,15 +153,17 @@ def test_archives_past_the_limits(tmp_path, monkeypatch):
         "20001.ipynb": notebook(),
     }
     problems = {
-        student: handin.offers[0].problem for student, handin in match(tmp_path, files)[0].items()
+        student: handin[0].file.problem for student, handin in match(tmp_path, files)[0].items()
     }
     assert problems.pop("0020001") is None
-    assert len(problems) == 2 and all("over the limits" in problem for problem in problems.values())
+    assert len(problems) == 2 and all(
+        "over the limits" in problem() for problem in problems.values()
+    )
 
 
 def test_an_archive_that_could_unpack_without_bound_is_its_owners_problem_alone(tmp_path):
     with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_BZIP2) as archive:
         archive.writestr("a.ipynb", notebook())
     handins = match(tmp_path, {"20990003.zip": buffer.getvalue(), "20001.ipynb": notebook()})[0]
-    assert "unusual compression" in handins["20990003"].offers[0].problem
-    assert handins["0020001"].offers[0].problem is None
+    assert "unusual compression" in handins["20990003"][0].file.problem()
+    assert handins["0020001"][0].file.problem is None

@@ -1,0 +1,196 @@
+"""Opens a class folder: makes it, upgrades it, mends what can be mended, and refuses the rest."""
+
+from __future__ import annotations
+
+import contextlib
+import sqlite3
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+
+from autograder.base.console import tell
+from autograder.base.errors import CourseError
+from autograder.base.files import set_aside, write_whole
+from autograder.base.times import spelt
+from autograder.classroom import database
+from autograder.classroom.collecting import clear_unpacking
+from autograder.classroom.folder import Classroom
+from autograder.classroom.gradebook_marks import open_gradebook
+from autograder.classroom.record import RECORD, SCHEMA, Record
+from autograder.classroom.settings import (
+    BACKUPS,
+    FORMAT_VERSION,
+    SETTINGS,
+    how_to_restore,
+    new_settings,
+    read_settings,
+    write_settings,
+)
+from autograder.lessons.course import ROOT, Course
+from mytorch.language import Text
+
+_SIGNS_OF_A_CLASS = (f"{BACKUPS}/{SETTINGS}", "files/*/*.zip", "results/*/*.json", "handouts/*.zip")
+_NBGRADER_CONFIG = """\
+from autograder.formgrader import configure
+
+c = get_config()
+
+# Among other things, this sends Formgrader's autograde button through the confined runner.
+configure(c, __file__)
+"""
+
+
+def _size_of(path: Path) -> int:
+    if not database.is_whole(path, "decisions"):
+        return -1
+    with contextlib.closing((record := Record(path)).db):
+        return record.size()
+
+
+def _was_a_class(root: Path) -> bool:
+    config = root / "nbgrader_config.py"
+    return (
+        any(any(root.glob(sign)) for sign in _SIGNS_OF_A_CLASS)
+        or (config.is_file() and b"autograder.formgrader" in config.read_bytes())
+        or ((root / RECORD).exists() and _size_of(root / RECORD) != 0)
+    )
+
+
+def _refuse_what_is_no_class(root: Path, create: bool) -> None:
+    if root == ROOT or (root.exists() and not root.is_dir()):
+        message = Text(
+            "{root} cannot be a class folder. Name a folder of its own.",
+            "반 폴더로 쓸 수 없습니다. 다른 폴더를 지정하세요: {root}",
+        )
+    elif (root / SETTINGS).exists():
+        return
+    elif _was_a_class(root):
+        message = Text(
+            "This class has lost its class.json, which holds its seed and settings. {fix}",
+            "반의 시드와 설정이 든 class.json 파일이 없어졌습니다. {fix}",
+        )
+    elif not create:
+        message = Text(
+            "{root} is not a class folder. mytorch-course init makes one.",
+            "반 폴더가 아닙니다. mytorch-course init으로 만드세요: {root}",
+        )
+    else:
+        return
+    raise CourseError(message(root=root, fix=how_to_restore(root, SETTINGS)))
+
+
+@contextlib.contextmanager
+def _lock(root: Path) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(root / ".lock")
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        tell(
+            Text(
+                "Waiting for another run in this class to finish ...",
+                "이 반에서 실행 중인 다른 작업을 기다립니다 ...",
+            )()
+        )
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _mend_record(root: Path) -> int:
+    """Returns how many facts its backup has."""
+    record, backup = root / RECORD, root / BACKUPS / RECORD
+    held, backed_up = _size_of(record), _size_of(backup)
+    if 0 <= held < backed_up:
+        message = Text(
+            "{name} is older than its backup. {fix} To go back to the older one on purpose, delete the backup.",
+            "{name} 파일이 백업보다 오래되었습니다. {fix} 일부러 되돌린 것이라면 백업을 지우세요.",
+        )
+        raise CourseError(message(name=RECORD, fix=how_to_restore(root, RECORD)))
+    if held < 0:
+        if backed_up < 0:
+            message = Text(
+                "The class's record is missing or damaged, and so is its backup. Restore {path} from your own.",
+                "반의 기록과 그 백업이 모두 없거나 손상되었습니다. 따로 보관한 백업에서 복원하세요: {path}",
+            )
+            raise CourseError(message(path=record))
+        if record.exists():
+            set_aside(record, root / BACKUPS)
+        database.copy(backup, record)
+        message = Text(
+            "{name} was missing or damaged, and is restored from its backup of {time}.",
+            "{name} 파일이 없거나 손상되어 백업에서 되살렸습니다. 백업한 시각: {time}",
+        )
+        tell(
+            message(
+                name=RECORD, time=spelt(datetime.fromtimestamp(backup.stat().st_mtime).astimezone())
+            )
+        )
+    return backed_up
+
+
+def _use_lessons(classroom: Classroom, folder: Path) -> None:
+    """Naming the folder also says that its lessons, and no others, are the instructor's own."""
+    course = Course.with_own(folder.resolve())
+    classroom.settings.use_lessons(folder, classroom.root)
+    for lesson in set(classroom.lessons()) & set(course.names()):
+        classroom.take_up(lesson, course)
+
+
+@contextlib.contextmanager
+def _opened(root: Path, own_lessons: Path | None) -> Iterator[Classroom]:
+    if not (root / SETTINGS).exists():
+        database.create(root / RECORD, SCHEMA)  # first, since class.json says that there is one
+        write_settings(root, new_settings(root))
+    settings = read_settings(root)
+    if settings.format < FORMAT_VERSION:
+        from autograder.classroom.upgrade import upgrade
+
+        if own_lessons:
+            settings.use_lessons(own_lessons, root)
+        settings = upgrade(root, settings)
+    if not (root / "nbgrader_config.py").exists():
+        write_whole(root / "nbgrader_config.py", _NBGRADER_CONFIG.encode())
+    backed_up = _mend_record(root)
+    with contextlib.closing(Classroom(root, settings)) as classroom:
+        try:
+            if own_lessons:
+                _use_lessons(classroom, own_lessons)
+            roots = classroom.course.roots
+            if settings.own_lessons:
+                settings.use_lessons(roots[0], root)  # they may have moved
+            classroom.save()
+            open_gradebook(classroom)
+            yield classroom
+        finally:
+            if classroom.record.size() != backed_up:
+                database.copy(root / RECORD, root / BACKUPS / RECORD)
+
+
+@contextlib.contextmanager
+def open_classroom(
+    root: Path, create: bool = False, own_lessons: Path | None = None
+) -> Iterator[Classroom]:
+    """Keeps other commands out of the folder meanwhile."""
+    root = root.resolve()
+    _refuse_what_is_no_class(root, create)
+    root.mkdir(parents=True, exist_ok=True)
+    with _lock(root), explaining_database_errors(root):
+        clear_unpacking(root)
+        with _opened(root, own_lessons) as classroom:
+            yield classroom
+
+
+@contextlib.contextmanager
+def explaining_database_errors(root: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        message = Text(
+            "Cannot write in {root}: {cause}. Is the disk full? Fix that, and run this again.",
+            "반 폴더에 쓸 수 없습니다({root}): {cause}. 디스크가 가득 차지 않았는지 확인하고 다시 실행하세요.",
+        )
+        raise CourseError(message(root=root, cause=error)) from None

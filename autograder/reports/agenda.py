@@ -1,0 +1,184 @@
+"""What waits for the instructor in a lesson, and the command that settles each thing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from autograder.base.installation import program
+from autograder.classroom.review import Review
+from autograder.classroom.situation import Situation
+from autograder.classroom.standing import Graded, Standing
+from autograder.intake.labels import Received
+from mytorch.language import Text
+
+_MOST_LINES = 12
+_MOST_NAMES = 30
+
+
+class Matter(NamedTuple):
+    heading: Text
+    commands: tuple[str, ...]
+    is_never_cut: bool = False
+
+
+MATTERS = {
+    "unmatched": Matter(
+        Text("Unmatched files, which are not graded", "주인을 찾지 못해 채점하지 않은 파일"),
+        ("assign {file} STUDENT", "assign {file} --nobody"),
+    ),
+    "unreadable": Matter(
+        Text(
+            "Needs attention. Ask for the file again and grade that, or set it aside",
+            "확인 필요. 파일을 다시 받아 채점하거나, 이 파일을 제외하세요",
+        ),
+        ("grade {lesson} FILE", "assign {file} --nobody"),
+    ),
+    "picked_before": Matter(
+        Text(
+            "Needs attention. Say which attempt counts now",
+            "확인 필요. 어느 제출물을 반영할지 다시 정하세요",
+        ),
+        ("pick {file}", "pick {file} --undo"),
+    ),
+    "odd_mark": Matter(Text("Marks to correct", "고쳐야 할 점수"), ("formgrader",)),
+    "unsure": Matter(
+        Text(
+            "Graded, but check whose it is. For a group, name all its members",
+            "채점했지만 주인을 확인하세요. 조별 제출물이면 조원을 모두 적으세요",
+        ),
+        ("assign {file} {student}",),
+    ),
+    "late": Matter(
+        Text(
+            "Warning: marked LATE, but the time is unknown, so there is no penalty",
+            "경고: LATE로 표시되었지만 제출 시각을 몰라 감점하지 않음",
+        ),
+        ("deadline {lesson} --student {student} --handed-in TIME",),
+        is_never_cut=True,
+    ),
+    "untimed": Matter(
+        Text("Hand-in time unknown, so no late penalty", "제출 시각을 몰라 지각 감점을 하지 않음"),
+        ("deadline {lesson} --times FILE",),
+    ),
+    "changed": Matter(
+        Text(
+            "Changed since it was marked, so the mark does not count",
+            "채점한 뒤에 답이 바뀌어 이전 점수를 반영하지 않음",
+        ),
+        ("history {student} --lesson {lesson}",),
+    ),
+    "unmarked": Matter(Text("Not yet graded", "채점할 답안이 남음"), ("formgrader",)),
+}
+
+
+class Item(NamedTuple):
+    matter: str
+    standing: Standing | None = None
+    file: Received | None = None
+    detail: str = ""
+
+    @property
+    def who(self) -> str:
+        return f"{self.standing.student} {self.standing.name}".strip() if self.standing else ""
+
+
+def listed(names: Sequence[str], most: int | None = _MOST_NAMES) -> str:
+    more = (
+        Text(" and {n} more", " 외 {n}명")(n=len(names) - most)
+        if most and len(names) > most
+        else ""
+    )
+    return ", ".join(names[:most]) + more
+
+
+def changed_answers(situation: Situation, student: str, counts: Graded) -> list[str]:
+    """Those that were given points in another of the student's files, and have none in this one."""
+    marks = (
+        mark
+        for file in situation.files_of(student)
+        for mark in situation.facts.marks.get(file.id, ())
+    )
+    pointed = {
+        mark.about["question"] for mark in marks if mark.about["set"].get("points") is not None
+    }
+    return sorted(
+        pointed & counts.result.answers.keys() - situation.marks_on(student, counts.result).keys()
+    )
+
+
+def _items_of(situation: Situation, each: Standing, counts: Graded) -> Iterator[Item]:
+    file, latest = counts.attempt.file, each.attempts[-1].attempt.file
+    if each.doubt and each.reason and each.doubt != "unmatched":
+        yield Item(
+            each.doubt, each, latest if each.doubt == "picked_before" else file, each.reason()
+        )
+    if counts.result.problem:
+        return
+    for name in counts.out_of_range:
+        detail = f"{name}: {counts.marks[name].points:g} / {counts.assignment.all_points[name]:g}"
+        yield Item("odd_mark", each, file, detail)
+    if doubt := situation.owners[file.id].doubt:
+        yield Item("unsure", each, file, doubt())
+    if not counts.attempt.time and (counts.attempt.is_marked_late or counts.days_late is None):
+        yield Item("late" if counts.attempt.is_marked_late else "untimed", each, file)
+    if len(situation.files_of(each.student)) > 1 and (
+        names := changed_answers(situation, each.student, counts)
+    ):
+        yield Item("changed", each, file, ", ".join(names))
+
+
+def items_in(review: Review) -> list[Item]:
+    situation = review.situation
+    items = [
+        Item("unmatched", None, file, f"{file.label}: {doubt()}")
+        for file in situation.unmatched()
+        if (doubt := situation.owners[file.id].doubt)
+    ]
+    for each in review.standings:
+        if each.counts and each.state not in ("left", "excused"):
+            items += _items_of(situation, each, each.counts)
+        if each.state == "unmarked":
+            items.append(Item("unmarked", each))
+    return sorted(items, key=lambda item: list(MATTERS).index(item.matter))
+
+
+def _lines(matter: Matter, items: Sequence[Item]) -> Iterator[str]:
+    if not items[0].detail:
+        names = [
+            item.who if matter.is_never_cut else item.standing.student
+            for item in items
+            if item.standing
+        ]
+        yield listed(names, None if matter.is_never_cut else _MOST_LINES)
+        return
+    for item in items[:_MOST_LINES]:
+        handle, who = item.file.handle if item.file else "", item.who and f"{item.who}: "
+        yield f"{handle}  {who}{item.detail}"
+    if len(items) > _MOST_LINES:
+        yield Text("and {n} more, which the report lists", "외 {n}건. 전체는 보고서에 있습니다")(
+            n=len(items) - _MOST_LINES
+        )
+
+
+def commands_for(item: Item, lesson: str, folder: str) -> list[str]:
+    """`folder` is the class's, as the command line needs it."""
+    blanks = {
+        "lesson": lesson,
+        "file": item.file and item.file.handle,
+        "student": item.standing and item.standing.student,
+    }
+    return [
+        f"{program()} {each.format(**blanks)} --class {folder}"
+        for each in MATTERS[item.matter].commands
+    ]
+
+
+def agenda(review: Review, folder: str) -> list[str]:
+    lesson, items, lines = review.situation.lesson, items_in(review), list[str]()
+    for name, matter in MATTERS.items():
+        if found := [item for item in items if item.matter == name]:
+            lines += ["", f"{lesson}: {matter.heading()} ({len(found)})"]
+            lines += [f"  {line}" for line in _lines(matter, found)]
+            lines += [f"  → {command}" for command in commands_for(found[0], lesson, folder)]
+    return lines
