@@ -108,7 +108,8 @@ def changed_answers(situation: Situation, student: str, counts: Graded) -> list[
 
 
 def _items_of(situation: Situation, each: Standing, counts: Graded) -> Iterator[Item]:
-    file, latest = counts.attempt.file, each.attempts[-1].attempt.file
+    file = counts.attempt.file
+    latest = max((graded.attempt.file for graded in each.attempts), key=lambda file: file.id)
     if each.doubt and each.reason and each.doubt != "unmatched":
         yield Item(
             each.doubt, each, latest if each.doubt == "picked_before" else file, each.reason()
