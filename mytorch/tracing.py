@@ -93,7 +93,7 @@ def record() -> Iterator[list[Event]]:
         yield recorder.events
 
 
-def tensors_in(value: object) -> list[Tensor]:
+def tensors_in(value: object, _depth: int = 0) -> list[Tensor]:
     """The tensors in a value, looking inside lists, tuples and slices."""
     if isinstance(value, slice):
         value = (value.start, value.stop, value.step)
@@ -101,8 +101,8 @@ def tensors_in(value: object) -> list[Tensor]:
     for item in value if isinstance(value, (tuple, list)) else (value,):
         if isinstance(item, mytorch.Tensor):
             found.append(item)
-        elif isinstance(item, (tuple, list, slice)):
-            found += tensors_in(item)
+        elif isinstance(item, (tuple, list, slice)) and item is not value and _depth < 12:
+            found += tensors_in(item, _depth + 1)
     return found
 
 

@@ -98,8 +98,8 @@ def code(source):
 class Bench:
     """Intake, runner and judge in this process, without a class folder."""
 
-    def __init__(self, secrets=()):
-        self.assignment = load_assignment(LESSON)
+    def __init__(self, secrets=(), lesson=LESSON):
+        self.assignment = load_assignment(lesson)
         self.examiner = Examiner(self.assignment, "a private seed")
         self.runner = self.examiner.new_runner(secrets)
 

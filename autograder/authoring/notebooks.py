@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from copy import deepcopy
+from itertools import pairwise
 from typing import Any
 
 from nbformat import NotebookNode, v4
@@ -17,6 +18,7 @@ from nbgrader.preprocessors import (
 
 from autograder.authoring.solutions import with_markers
 from autograder.authoring.source import Answer, Block, Demo, Prose, Written
+from autograder.authoring.stating import rules_of, what_counts
 from autograder.checks.exercises import Exercise
 from autograder.checks.predictions import starter_for
 from autograder.distribution import kit
@@ -95,6 +97,17 @@ def _exercise_cells(answer: Answer, exercise: Exercise, language: str) -> Iterat
     )
 
 
+def _what_counts(blocks: list[Block]) -> Text:
+    starred = (
+        answer.points
+        for task, answer in pairwise(blocks)
+        if isinstance(task, Prose) and isinstance(answer, Answer)
+        if task.text.en.rpartition("### ")[2].startswith("★")
+    )
+    most = sum(block.points for block in blocks if isinstance(block, (Answer, Written)))
+    return what_counts(most, sum(starred))
+
+
 def source_notebook(
     lesson: str, blocks: list[Block], exercises: dict[str, Exercise], language: str
 ) -> NotebookNode:
@@ -107,6 +120,8 @@ def source_notebook(
                 _cell("code", block.key, block.code, ("needs-mytorch",) * block.needs_mytorch)
             )
         elif isinstance(block, Answer):
+            if cells[-1].cell_type == "markdown" and "nbgrader" not in cells[-1].metadata:
+                cells[-1].source += rules_of(exercises[block.key], language)
             cells += _exercise_cells(block, exercises[block.key], language)
         elif isinstance(block, Written):
             cells.append(
@@ -119,6 +134,8 @@ def source_notebook(
                     points=block.points,
                 )
             )
+    if any(isinstance(block, Written) for block in blocks):
+        cells[0].source += f"\n\n{_what_counts(blocks).in_language(language)}"
     cells[1:1] = [
         _cell("markdown", "course-before-setup", _BEFORE_SETUP.in_language(language)),
         _cell("code", "course-student", 'student_name = ""\nstudent_number = ""'),

@@ -97,6 +97,7 @@ def parser_for(groups: Groups) -> argparse.ArgumentParser:
 
 _EXTRAS = {
     "jupyterlab": "notebook",
+    "IPython": "notebook",
     "charset_normalizer": "notebook",
     "distributed": "cluster",
 } | dict.fromkeys(

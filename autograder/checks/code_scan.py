@@ -13,6 +13,8 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypedDict
 
 _HIDDEN_LOOPS = {"map", "filter", "starmap", "vectorize", "apply_along_axis"}
+_MAGIC_CALLS = ("run_cell_magic", "run_line_magic")
+_MAGICS_THAT_RUN_PYTHON = ("time", "timeit", "capture", "prun", "strides")
 
 
 class Scan(TypedDict):
@@ -75,17 +77,20 @@ class _Scanner:
                 self.libraries.add(f"{module or type(value).__module__}.{name}")
 
     def _read(self, code: CodeType) -> None:
-        in_handlers = False
+        in_handlers, module = False, ""
         for instruction in dis.get_instructions(code):
             kind, name = instruction.opname, instruction.argval
             # From Python 3.12, except blocks sit at the end and jump back without looping.
             in_handlers |= kind == "PUSH_EXC_INFO" and sys.version_info >= (3, 12)
             if kind == "FOR_ITER" or ("JUMP_BACKWARD" in kind and not in_handlers):
                 self.loop = True
-            elif kind in ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM"):
+            elif kind in ("LOAD_ATTR", "LOAD_METHOD"):
                 self.names.add(name)
             elif kind == "IMPORT_NAME":
-                self.libraries.add(name)
+                self.libraries.add(module := name)
+            elif kind == "IMPORT_FROM":  # it is the name that is used, and not its whole module
+                self.names.add(name)
+                self.libraries = self.libraries - {module} | {f"{module}.{name}"}
             elif kind in ("LOAD_GLOBAL", "LOAD_NAME"):
                 if name in self.namespace:
                     self.visit(self.namespace[name])
@@ -142,28 +147,20 @@ def fingerprint(name: str, sources: Sequence[str]) -> str:
     return hashlib.sha256("\n".join(filter(None, code)).encode(errors="replace")).hexdigest()[:16]
 
 
-def is_written_out(name: str, sources: Sequence[str]) -> bool:
-    """Whether `name` got its value from a literal, and not from running something."""
-    definition, _ = _last_definition(name, sources)
-    if definition is None:
-        return not sources  # outside a notebook there is no source to judge by
-    return isinstance(definition, (ast.Assign, ast.AnnAssign)) and _is_literal(definition.value)
+def magic_in(node: ast.stmt) -> str | None:
+    """The Python code in a magic, once IPython has made that a call. "" for any other magic."""
+    call = node.value if isinstance(node, ast.Expr) else None
+    if not isinstance(call, ast.Call) or getattr(call.func, "attr", "") not in _MAGIC_CALLS:
+        return None
+    texts = [str(arg.value) for arg in call.args if isinstance(arg, ast.Constant)]
+    return texts[-1] if len(texts) > 1 and texts[0] in _MAGICS_THAT_RUN_PYTHON else ""
 
 
-def _is_literal(node: ast.expr | None) -> bool:
-    if isinstance(node, (ast.Tuple, ast.List)):
-        return all(map(_is_literal, node.elts))
-    if isinstance(node, ast.Dict):
-        return all(map(_is_literal, (*node.keys, *node.values)))
-    if isinstance(node, ast.UnaryOp):
-        return _is_literal(node.operand)
-    if isinstance(node, ast.BinOp) and isinstance(node.left, (ast.List, ast.Tuple)):  # [3] * 5
-        return _is_literal(node.left) and _is_literal(node.right)
-    if isinstance(node, ast.Attribute):  # torch.float32
-        return ast.unparse(node.value) in ("torch", "mytorch")
-    if isinstance(node, ast.Call):
-        given = [*node.args, *(keyword.value for keyword in node.keywords)]
-        return ast.unparse(node.func) in ("torch.Size", "float", "dict") and all(
-            map(_is_literal, given)
-        )
-    return isinstance(node, ast.Constant)
+def top_level(source: str) -> list[ast.stmt]:
+    """The statements of a cell that has run, and those inside its magics."""
+    try:
+        nodes = ast.parse(source).body
+    except (SyntaxError, ValueError, RecursionError):
+        return []
+    bodies = ((node, magic_in(node)) for node in nodes)
+    return [each for node, body in bodies for each in ([node] if body is None else top_level(body))]

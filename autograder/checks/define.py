@@ -7,6 +7,7 @@ from autograder.checks.rules import (
     ONE_INDEXING,
     SHAPE_OPERATIONS_ONLY,
     plain_python,
+    stated,
     uses,
     without,
 )
@@ -27,6 +28,7 @@ __all__ = [
     "Text",
     "like",
     "plain_python",
+    "stated",
     "uses",
     "without",
 ]

@@ -10,12 +10,21 @@ from typing import Any
 import numpy as np
 
 import mytorch
+from autograder.checks.compare import difference
 from autograder.checks.verdicts import Verdict
 from mytorch import viz
 from mytorch.language import Text
 
-_INPUT = Text("Smallest failing input", "틀린 입력 중 가장 작은 것")
-_OUTPUTS = {"expected": Text("Expected", "기대한 결과"), "got": Text("Yours", "내 결과")}
+_INPUT = {
+    False: Text("Smallest failing input", "틀린 입력 중 가장 작은 것"),
+    True: Text("The task's example", "문제의 예제 입력"),
+}
+_AFTER = Text("The input, after your function", "함수를 실행한 뒤의 입력")
+_OUTPUTS = {
+    "result": (Text("Expected", "기대한 결과"), Text("Yours", "내 결과")),
+    "input kept": (Text("The input, before", "실행하기 전의 입력"), _AFTER),
+    "input changed": (Text("The input, as it should end", "실행한 뒤에 되어야 할 입력"), _AFTER),
+}
 _COLOURS = {"passed": "#2e8b57", "blank": "#8a8a8a", "failed": "#d55e00"}
 TOTAL = Text("{done} of {all} exercises passed", "{all}문제 중 {done}문제 통과")
 MARKS = {"passed": "✓", "blank": "○", "failed": "✗"}
@@ -49,14 +58,14 @@ def _sections(verdict: Verdict, skip_arrays: bool = False) -> list[tuple[str, st
         return {k: v for k, v in values.items() if not (skip_arrays and _is_drawable(v))}
 
     inputs = "\n".join(_assignment(*pair) for pair in listed(verdict.inputs).items())
-    outputs = [(_OUTPUTS[k](), _value_text(v)) for k, v in listed(verdict.outputs).items()]
-    return ([(_INPUT(), inputs)] if inputs else []) + outputs
+    titles = dict(zip(("expected", "got"), _OUTPUTS[verdict.about], strict=True))
+    outputs = [(titles[k](), _value_text(v)) for k, v in listed(verdict.outputs).items()]
+    return ([(_INPUT[verdict.is_example](), inputs)] if inputs else []) + outputs
 
 
 def as_text(verdict: Verdict) -> str:
     lines = [f"{MARKS[state_of(verdict)]} {verdict.name}: {headline(verdict)}"]
-    if verdict.advice:
-        lines.append(verdict.advice())
+    lines += [words() for words in (verdict.advice, verdict.note) if words]
     lines += [f"{title}:\n{textwrap.indent(body, '  ')}" for title, body in _sections(verdict)]
     return "\n".join(lines).replace("\n", "\n  ")
 
@@ -81,14 +90,17 @@ def _picture(verdict: Verdict) -> str:
     outputs = {name: value for name, value in verdict.outputs.items() if _is_drawable(value)}
     if not inputs and not outputs:
         return ""
-    return viz.compare(inputs, outputs.get("expected"), outputs.get("got")).html()
+    if verdict.about == "input kept" and "expected" in outputs:  # it is drawn once, as "before"
+        inputs = {name: x for name, x in inputs.items() if difference(x, outputs["expected"])}
+    wanted, given = _OUTPUTS[verdict.about]
+    titles = wanted(), given()
+    return viz.compare(inputs, outputs.get("expected"), outputs.get("got"), titles=titles).html()
 
 
 def as_html(verdict: Verdict, footer: str = "") -> str:
     state = state_of(verdict)
     body = f"<p><b>{MARKS[state]} {escape(verdict.name)}</b>: {prose(headline(verdict))}</p>"
-    if verdict.advice:
-        body += f"<p>{prose(verdict.advice())}</p>"
+    body += "".join(f"<p>{prose(words())}</p>" for words in (verdict.advice, verdict.note) if words)
     body += _picture(verdict)
     for title, text in _sections(verdict, skip_arrays=True):
         body += f"<p><b>{escape(title)}</b></p><pre>{escape(text)}</pre>"

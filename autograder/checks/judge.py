@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from autograder.checks import code_scan, wire
 from autograder.checks.advice import recognise
 from autograder.checks.compare import Difference, difference, type_name
 from autograder.checks.exercises import Attempt, Case, Exercise
+from autograder.checks.lineage import TIES_REVERSED
 from autograder.checks.observe import Call, Observation, Raised
 from autograder.checks.predictions import judge_prediction
 from autograder.checks.rules import borrows_model_answer
@@ -23,6 +24,15 @@ class _Fault(NamedTuple):
     summary: Text
     outputs: dict[str, Any]
     error: str = ""
+    about: Literal["result", "input kept", "input changed"] = "result"
+
+
+_TIES = Text(
+    "Without `stable=True`, PyTorch may sort equal values in any order, so the check tries the reverse one. "
+    "If the order of ties matters, add `stable=True`.",
+    "`stable=True`가 없으면 PyTorch는 같은 값의 순서를 보장하지 않으므로, 검사에서는 그 순서를 뒤집어 봅니다. "
+    "같은 값의 순서가 중요하다면 `stable=True`를 붙이세요.",
+)
 
 
 def judge(exercise: Exercise, cases: Sequence[Case], observation: Observation) -> Verdict:
@@ -43,18 +53,29 @@ def judge(exercise: Exercise, cases: Sequence[Case], observation: Observation) -
         )
         kind = type_name(wire.decode(observation["value"]))
         return Verdict(name, "type", summary.fill(name=name, kind=kind))
-    if _is_untouched(exercise, observation):
+    if borrowed := borrows_model_answer(observation["scan"]):
+        return Verdict(name, "rule", borrowed, mistake="model answer")
+    verdict = _judge_calls(exercise, cases, observation)
+    if not verdict.passed and _is_untouched(exercise, observation):
         advice = Text(
             "Put your code in place of the line `raise NotImplementedError()`, and run the cell.",
             "`raise NotImplementedError()` 줄을 지우고 그 자리에 코드를 쓴 뒤 셀을 실행하세요.",
         )
         return not_attempted(name, None if exercise.starter else advice)
-    if borrowed := borrows_model_answer(observation["scan"]):
-        return Verdict(name, "rule", borrowed, mistake="model answer")
-    calls = observation["calls"]
+    return verdict
+
+
+def _judge_calls(exercise: Exercise, cases: Sequence[Case], observation: Observation) -> Verdict:
+    name, calls = exercise.name, observation["calls"]
     faults = [_fault(exercise, case, call) for case, call in zip(cases, calls, strict=True)]
     if any(faults):
-        return _explain(exercise, cases, faults)
+        verdict = _explain(exercise, cases, faults)
+        failing = (call for call, fault in zip(calls, faults, strict=True) if fault)
+        if all(
+            TIES_REVERSED in call.get("trace", {"anywhere": []})["anywhere"] for call in failing
+        ):
+            return replace(verdict, advice=_TIES, mistake="unstable sort")
+        return verdict
     for call in calls:
         for rule in exercise.rules:
             if "raised" not in call and (broken := rule(observation["scan"], call["trace"])):
@@ -135,12 +156,12 @@ def _input_fault(exercise: Exercise, case: Case, call: Call) -> _Fault | None:
             "The function changed its input, which must stay as it was.",
             "함수가 입력을 바꿨습니다. 입력은 그대로 두어야 합니다.",
         )
-        return _Fault("mutated", summary, outputs)
+        return _Fault("mutated", summary, outputs, about="input kept")
     summary = Text(
         "The function should change its input in place. Afterwards the input is not as expected.",
         "입력을 제자리에서 바꿔야 하는 문제입니다. 호출한 뒤의 입력이 기대와 다릅니다.",
     )
-    return _Fault("value", summary, outputs) if found else None
+    return _Fault("value", summary, outputs, about="input changed") if found else None
 
 
 _MEMORY_FAULTS = {
@@ -181,7 +202,7 @@ def _memory_fault(exercise: Exercise, expected: Call, call: Call) -> _Fault | No
 
 
 def _explain(exercise: Exercise, cases: Sequence[Case], faults: list[_Fault | None]) -> Verdict:
-    """Report the smallest failing input, and a visible one if there is any."""
+    """Report the task's example if it fails too, or else the smallest failing input, visible if any is."""
     args = [wire.decode(case.args) for case in cases]
     failing = [(number, fault) for number, fault in enumerate(faults) if fault]
     failing.sort(key=lambda pair: (cases[pair[0]].hidden, _size(args[pair[0]])))
@@ -213,8 +234,18 @@ def _explain(exercise: Exercise, cases: Sequence[Case], faults: list[_Fault | No
             "공개된 입력은 통과하지만, 같은 종류의 새로운 입력에서는 틀립니다.",
         )
         return replace(verdict, summary=summary, hidden=True)
-    inputs = dict(zip(exercise.parameters, args[number], strict=False))
-    return replace(verdict, inputs=inputs, outputs=fault.outputs)
+    examples = (
+        n for n in range(len(exercise.examples)) if (f := faults[n]) and f.kind == fault.kind
+    )
+    fault = faults[number := next(examples, number)] or fault
+    return replace(
+        verdict,
+        summary=fault.summary,
+        inputs=dict(zip(exercise.parameters, args[number], strict=False)),
+        outputs=fault.outputs,
+        is_example=number < len(exercise.examples),
+        about=fault.about,
+    )
 
 
 def _size(value: Any) -> float:

@@ -15,6 +15,7 @@ from mytorch import tracing
 ARRAY_INDEXING = "[index array]"
 MASK_INDEXING = "[mask]"
 SLICING = "[slice]"
+TIES_REVERSED = "[ties reversed]"
 
 _MAX_EVENTS = 2000
 _UNPACKING = (dis.opmap["UNPACK_SEQUENCE"], dis.opmap["UNPACK_EX"])
@@ -57,6 +58,20 @@ def _is_unpacking() -> bool:
     return frame.f_code.co_code[frame.f_lasti] in _UNPACKING
 
 
+def _reverse_ties(event: tracing.Event) -> bool:
+    """A sort that is not stable promises no order of equal values. True if there were any."""
+    positions, (values, *_) = event.outputs[-1], event.inputs
+    dim = event.args[1] if len(event.args) > 1 else event.kwargs.get("dim", -1)
+    if not values.ndim or values.requires_grad:
+        return False
+    options = {name: value for name, value in event.kwargs.items() if name != "input"}
+    mirrored = values.flip(dim).argsort(*event.args[1:], **options)
+    reversed_ties = values.shape[dim] - 1 - mirrored
+    had_ties = not mytorch.equal(positions, reversed_ties)
+    positions.copy_(reversed_ties)
+    return had_ties
+
+
 class Lineage(tracing.Listener):
     """Keeps for each tensor the set of events that it came from, as the bits of an int."""
 
@@ -77,6 +92,8 @@ class Lineage(tracing.Listener):
             return
         label = _label(event) if event.name[0] == "_" else event.name
         self._anywhere.add(label)
+        if label in ("sort", "argsort") and not event.kwargs.get("stable") and _reverse_ties(event):
+            self._anywhere.add(TIES_REVERSED)
         shape_only = event.name in tracing.READ_NO_ELEMENT
         events = self._events_behind(event.inputs[1:] if shape_only else event.inputs)
         if not events:

@@ -12,7 +12,7 @@ from typing import Any
 from autograder.checks import display
 from autograder.checks.exercises import Exercise
 from autograder.checks.judge import judge
-from autograder.checks.observe import observe
+from autograder.checks.observe import observe, usual_settings
 from autograder.checks.verdicts import Verdict
 from autograder.lessons.course import Course
 from mytorch.language import Text
@@ -22,6 +22,14 @@ _PUBLIC_SEED = "public"
 
 _exercises: dict[str, Exercise] = {}
 _hints_opened: Counter[str] = Counter()
+_passed_last_time: set[str] = set()
+
+_CHANGED_SINCE = Text(
+    "It passed its check, and a later cell has changed something that it uses. It earns its points "
+    "if its check passes when the notebook is run from top to bottom.",
+    "검사는 통과했지만, 그 뒤의 셀이 이 답에서 쓰는 것을 바꿨습니다. 노트북을 위에서부터 차례로 실행했을 때 "
+    "검사를 통과하면 점수를 받습니다.",
+)
 
 
 class CheckFailed(AssertionError):
@@ -72,9 +80,10 @@ def _show(text: str, html: str) -> None:
 
 
 def _verdict(exercise: Exercise, namespace: dict[str, Any], seed: str | None = None) -> Verdict:
-    cases = exercise.cases(seed)
     history = namespace.get("_ih", [])  # IPython's list of the cells that have run
-    return judge(exercise, cases, observe(exercise.request(cases), namespace, history))
+    with usual_settings():
+        cases = exercise.cases(seed)
+        return judge(exercise, cases, observe(exercise.request(cases), namespace, history))
 
 
 def check(name: str, *, hidden: bool = False) -> None:
@@ -82,6 +91,7 @@ def check(name: str, *, hidden: bool = False) -> None:
     exercise = _find(name)
     seed = os.environ.get(SEED_VARIABLE, _PUBLIC_SEED) if hidden else None
     verdict = _verdict(exercise, sys._getframe(1).f_globals, seed)
+    (_passed_last_time.add if verdict.passed else _passed_last_time.discard)(exercise.name)
     footer = ""
     if not verdict.passed:
         stuck = Text(
@@ -117,15 +127,18 @@ def hint(name: str) -> None:
     )
 
 
+def _in_a_line(verdict: Verdict) -> str:
+    if not verdict.passed and verdict.name in _passed_last_time:
+        return _CHANGED_SINCE()
+    return display.headline(verdict).partition("\n")[0]
+
+
 def progress() -> None:
     """Check every exercise of the lesson again, and show a table of where you stand."""
     namespace = sys._getframe(1).f_globals
     verdicts = [_verdict(exercise, namespace) for exercise in _exercises.values()]
     total = display.TOTAL(done=sum(verdict.passed for verdict in verdicts), all=len(verdicts))
-    rows = [
-        (display.MARKS[display.state_of(v)], v.name, display.headline(v).partition("\n")[0])
-        for v in verdicts
-    ]
+    rows = [(display.MARKS[display.state_of(v)], v.name, _in_a_line(v)) for v in verdicts]
     table = "".join(
         "<tr>"
         + "".join(f'<td style="text-align: left">{escape(cell)}</td>' for cell in row)

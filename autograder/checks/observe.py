@@ -20,6 +20,7 @@ import numpy as np
 import mytorch
 from autograder.checks import code_scan, wire
 from autograder.checks.lineage import Lineage, Trace
+from autograder.checks.literals import is_written_out
 from mytorch import tracing
 
 TORCH_MODULES = {
@@ -75,6 +76,18 @@ class Observation(TypedDict, total=False):
 class _Discard(io.TextIOBase):
     def write(self, text: str) -> int:
         return len(text)
+
+
+@contextlib.contextmanager
+def usual_settings() -> Iterator[None]:
+    """A check means the same, whatever the notebook has set."""
+    default = mytorch.get_default_dtype()
+    mytorch.set_default_dtype(mytorch.float32)
+    try:
+        with mytorch.enable_grad():
+            yield
+    finally:
+        mytorch.set_default_dtype(default)
 
 
 @contextlib.contextmanager
@@ -206,17 +219,19 @@ def observe(
         return {"missing": True}
     answer = namespace[name]
     if request["cases"] is None or not callable(answer):
-        return {
-            "value": wire.encode(answer),
-            "written_out": code_scan.is_written_out(name, sources),
-        }
+        value = wire.encode(answer)
+        return {"value": value, "written_out": is_written_out(name, value, sources)}
     observation: Observation = {"scan": code_scan.scan(answer, namespace)}
     if request["starter"]:
         observation["fingerprint"] = code_scan.fingerprint(name, sources)
     function = _driven(request["driver"], answer) if request["driver"] else answer
-    with _undisturbed(namespace):
-        observation["calls"] = [
-            call_once(function, case, namespace, request["traced"])
-            for case in readied or ready(request)
-        ]
+    calls: list[Call] = []
+    with _undisturbed(namespace), usual_settings():
+        for case in readied or ready(request):
+            # What the system has refused once it would refuse again, and that can be slow.
+            is_refused = calls and "OSError" in calls[-1].get("raised", {"types": []})["types"]
+            calls.append(
+                calls[-1] if is_refused else call_once(function, case, namespace, request["traced"])
+            )
+    observation["calls"] = calls
     return observation

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from autograder.checks.code_scan import Scan
 from autograder.checks.lineage import ARRAY_INDEXING, MASK_INDEXING, SLICING, Trace
@@ -10,6 +10,25 @@ from mytorch import CLASSIC_EXERCISES
 from mytorch.language import Text
 
 Rule = Callable[[Scan, Trace], Text | None]
+
+
+def stated(words: Text) -> Callable[[Rule], Rule]:
+    """Gives a rule the words in which each task that has it will state it."""
+
+    def state(rule: Rule) -> Rule:
+        vars(rule)["words"] = words
+        return rule
+
+    return state
+
+
+def words_of(rule: Rule) -> Text | None:
+    return getattr(rule, "words", None)
+
+
+def _as_code(names: Iterable[str], between: str = ", ") -> str:
+    return between.join(f"`{name}`" for name in names)
+
 
 _WAYS_OUT = {"tolist": "tolist()", "numpy": "numpy()", "__array__": "NumPy"}
 _HARMLESS = {"input", "clone", "contiguous", "detach"}
@@ -33,6 +52,7 @@ _SHAPE_OPERATIONS = (
         "swapaxes",
         "permute",
         "movedim",
+        "unfold",
     }
     | {"squeeze_", "unsqueeze_", "t_", "transpose_", "swapaxes_", "detach_"}
 )
@@ -56,6 +76,12 @@ _NOT_FROM_INPUT = Text(
 )
 
 
+@stated(
+    Text(
+        "no loops, comprehensions, `tolist()` or NumPy",
+        "반복문, 컴프리헨션, `tolist()`, NumPy 없이",
+    )
+)
 def _no_loops(scan: Scan, trace: Trace) -> Text | None:
     if scan["loop"] or "__iter__" in trace["on_inputs"]:
         return Text(
@@ -72,6 +98,12 @@ def _no_loops(scan: Scan, trace: Trace) -> Text | None:
     return None
 
 
+@stated(
+    Text(
+        "one integer-array indexing of the input, and nothing else",
+        "입력에는 정수 배열 인덱싱 한 번만",
+    )
+)
 def _one_indexing(scan: Scan, trace: Trace) -> Text | None:
     steps = [label for label in trace["path"] if label not in _HARMLESS]
     if steps == [ARRAY_INDEXING]:
@@ -84,6 +116,12 @@ def _one_indexing(scan: Scan, trace: Trace) -> Text | None:
     ).fill(steps=_listed(steps))
 
 
+@stated(
+    Text(
+        "only operations on the shape and the order of dimensions",
+        "shape과 차원 순서를 바꾸는 연산만",
+    )
+)
 def _shape_operations_only(scan: Scan, trace: Trace) -> Text | None:
     if not trace["path"]:
         return _NOT_FROM_INPUT
@@ -110,6 +148,7 @@ _FORBIDDEN = Text(
 def without(*names: str) -> Rule:
     """The answer and its helpers neither call nor mention these functions and methods."""
 
+    @stated(Text("no {names}", "{names} 없이").fill(names=_as_code(names)))
     def rule(scan: Scan, trace: Trace) -> Text | None:
         found = sorted(set(names) & {*scan["names"], *trace["anywhere"]})
         return _FORBIDDEN.fill(names=_listed(found)) if found else None
@@ -120,6 +159,7 @@ def without(*names: str) -> Rule:
 def uses(*names: str) -> Rule:
     """At least one of these operations is applied to the input, or to what came from it."""
 
+    @stated(Text("use {names}", "{names} 사용").fill(names=_as_code(names, " / ")))
     def rule(scan: Scan, trace: Trace) -> Text | None:
         if set(names) & set(trace["on_inputs"]):
             return None
@@ -132,14 +172,20 @@ def uses(*names: str) -> Rule:
 
 def plain_python(*allowed: str) -> Rule:
     """For rebuilding a piece of the tensor: no NumPy, and of mytorch only the `allowed` names."""
+    words = Text("plain Python, with no `torch` or NumPy", "`torch`와 NumPy 없이 순수 파이썬으로")
+    if allowed:
+        but = Text("{words} ({names} allowed)", "{words}({names} 허용)")
+        words = but.fill(words=words, names=_as_code(allowed))
     allowed += ("layout",) * ("_layout" in allowed)  # the module's other name
 
+    @stated(words)
     def rule(scan: Scan, trace: Trace) -> Text | None:
         found = [
             name
             for name in scan["libraries"]
             if name.partition(".")[0] in ("mytorch", "torch", "numpy", "einops")
             and name.rpartition(".")[2] not in allowed
+            and not name.startswith("mytorch.viz")  # looking is never against a rule
         ]
         found += [name for name in trace["anywhere"] if name not in allowed]
         if not found:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from mytorch.language import Text
 
@@ -21,12 +21,19 @@ class Verdict:
     mistake: str | None = None
     """The name of the common mistake that was recognised."""
     inputs: dict[str, Any] = field(default_factory=dict)
-    """The smallest failing input, by parameter."""
+    """A failing input, by parameter: the task's example, or else the smallest."""
     outputs: dict[str, Any] = field(default_factory=dict)
     """What was "expected", and what it "got", where showing them helps."""
     hidden: bool = False
     """Whether only a hidden case failed. Its values are then left out."""
     tried: int = 0
+    is_example: bool = False
+    about: Literal["result", "input kept", "input changed"] = "result"
+    """What the `outputs` are of."""
+    note: Text | None = None
+    """Why the grader and the notebook may disagree."""
+    is_refused: bool = False
+    """Whether that is something which the runner does not allow."""
 
     @property
     def passed(self) -> bool:

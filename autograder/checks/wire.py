@@ -69,6 +69,8 @@ def encode(value: Any, *, whole_storage: bool = False, depth: int = 0) -> Wire:
         return ["slice", *(encode(part) for part in (value.start, value.stop, value.step))]
     if isinstance(value, (tuple, list, dict)) and depth < _MAX_DEPTH and len(value) <= MAX_ELEMENTS:
         tag = "tuple" if isinstance(value, tuple) else "list" if isinstance(value, list) else "dict"
+        if any(item is value for item in (value.values() if isinstance(value, dict) else value)):
+            return ["opaque", f"{tag} that holds itself"]
         items = value.items() if isinstance(value, dict) else value
         if ATOMS.issuperset(map(type, items)):
             return [tag, *items]

@@ -13,13 +13,14 @@ from distributed import Client, KilledWorker
 import mytorch
 from autograder.base.errors import CourseError
 from autograder.checks.observe import Request
-from autograder.runner.supervisor import Outcome, Runner, RunnerBroken
+from autograder.intake.programs import Program
+from autograder.runner.supervisor import Outcome, Passes, Runner, RunnerBroken
 from mytorch.language import Text
 
 _worker_thread = threading.local()
 
 
-def _run_on_worker(version: str, requests: str, statements: Sequence[str | None]) -> Any:
+def _run_on_worker(version: str, requests: str, program: Program) -> Any:
     """A worker is told the inputs and the student's code, and never the seed or the results."""
     if version != mytorch.__version__:
         raise RunnerBroken(f"A worker has mytorch-course {mytorch.__version__}, not {version}.")
@@ -29,7 +30,7 @@ def _run_on_worker(version: str, requests: str, statements: Sequence[str | None]
             kept.pop("runner").close()
         kept.update(runner=Runner(json.loads(requests)), requests=requests)
     try:
-        outcome = kept["runner"].run(statements)
+        outcome = kept["runner"].run(program)
     except RunnerBroken:
         del kept["requests"]  # so that the next hand-in gets a new one
         raise
@@ -58,9 +59,10 @@ class RemoteRunner:
         self.cancelled = threading.Event()
         self.protections: dict[str, bool] = {}
 
-    def run(self, statements: Sequence[str | None]) -> Outcome:
+    def run(self, program: Program, passes: Passes | None = None) -> Outcome:
+        """A worker cannot ask what passes, so it looks at each answer in every place."""
         future = self._client.submit(
-            _run_on_worker, mytorch.__version__, self._requests, statements, pure=False
+            _run_on_worker, mytorch.__version__, self._requests, program, pure=False
         )
         while not self.cancelled.is_set():
             try:

@@ -7,11 +7,12 @@ import re
 from itertools import pairwise
 from typing import Any
 
-from autograder.classroom.explanations import Explanation
+from autograder.classroom.explanations import Explanation, as_typed
 from autograder.classroom.results import Result
 from autograder.lessons.assignment import Assignment
 from mytorch.language import Text
 
+_AS_TYPED = "white-space: pre-wrap; word-break: normal; font: inherit; margin: 0"
 _NOT_FOUND = Text(
     "This answer could not be found. Please look in the file as it was handed in.",
     "이 답안을 찾지 못했습니다. 제출된 원본 파일을 확인해 주세요.",
@@ -20,8 +21,7 @@ _NOT_FOUND = Text(
 
 def _as_plain_text(text: str) -> str:
     """A student's words must not become HTML or a link in the marker's browser."""
-    escaped = re.sub(r"[&<>\[\]\\`$]", lambda match: f"&#{ord(match[0])};", text)
-    return re.sub(r"(?m)^[ \t]+|~~~", "", escaped)
+    return re.sub(r"[^\w ,]|_", lambda match: f"&#{ord(match[0])};", text)
 
 
 def _outputs(name: str, text: str, result: Result) -> list[dict[str, Any]]:
@@ -63,7 +63,7 @@ def graded_notebook(
         elif result.written[name] == "missing":
             changes[name] = {"source": f"**{_NOT_FOUND.in_language(result.language)}**"}
         elif explained["answer"]:
-            changes[name] = {"source": _as_plain_text(explained["answer"])}
+            changes[name] = {"source": f'<pre style="{_AS_TYPED}">{as_typed(explained)}</pre>'}
     opening = {"cell_type": "markdown", "id": "course-notes", "metadata": {}}
     cells = [opening | {"source": _for_the_marker(result)}]
     for cell, following in pairwise([*blank["cells"], {"id": ""}]):

@@ -59,10 +59,11 @@ def fingerprint(assignment: Assignment, seed: str) -> str:
 def _result(
     file: Received, assignment: Assignment, submission: Submission, verdicts: dict[str, Verdict]
 ) -> Result:
-    result = Result(
-        attempted=submission.attempted, language=submission.language, notes=submission.notes
-    )
-    answers = {name: submission.code_of(name) for name in verdicts}
+    notes = [*(each.note for each in verdicts.values() if each.note), *submission.notes]
+    result = Result(attempted=submission.attempted, language=submission.language, notes=notes)
+    result.refused = [name for name, each in verdicts.items() if each.is_refused]
+    # The verdict too, since an answer can change through a statement that it does not name.
+    answers = {name: f"{submission.code_of(name)}{each.failure}" for name, each in verdicts.items()}
     for name, verdict in verdicts.items():
         if verdict.failure:
             result.lost[name] = Loss(verdict.failure, verdict.mistake)

@@ -42,6 +42,8 @@ class Result:
     """Why it could not be graded."""
     is_passing_trouble: bool = False
     """Whether the problem may be ours, so that `grade` should try again."""
+    refused: list[str] = field(default_factory=list)
+    """The exercises that may have failed only for what the runner does not allow."""
 
     @classmethod
     def unpacked(cls, text: str) -> Result:

@@ -20,7 +20,7 @@ if ! python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))'; t
   apt-get install -y "$python-venv" libseccomp2
 fi
 "$python" -m venv venv
-venv/bin/pip install --quiet {kit.NAME} einops charset-normalizer
+venv/bin/pip install --quiet {kit.NAME} einops charset-normalizer ipython
 """
 _RUN = """\
 #!/usr/bin/env bash

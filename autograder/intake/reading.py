@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from autograder.base.text import decoded
+from autograder.intake.magics import without_colabs_comments
+from autograder.intake.pictures import take_pictures
 from autograder.lessons.notebook_format import FORMAT_VERSION, METADATA_KEY
 from mytorch.language import Text
 
@@ -53,6 +55,7 @@ class Cell(NamedTuple):
     is_code: bool
     source: str
     key: str = ""
+    shows_a_pass: bool = False
 
 
 @dataclass
@@ -61,6 +64,8 @@ class Document:
     lesson: str | None = None
     language: str | None = None
     notes: list[Text] = field(default_factory=list)
+    pictures: dict[str, str] = field(default_factory=dict)
+    """Those pasted into text cells, by the keys that stand in their places."""
 
     def most_statements(self) -> int:
         """A quick upper bound, which says how long a proper reading would take."""
@@ -169,18 +174,20 @@ def _from_notebook(text: str, notes: list[Text]) -> Document:
             ).fill(version=version)
         )
     _check_size(len(cells), MAX_STATEMENTS, Text("cells", "셀"))
-    read = [
-        Cell(
-            cell.get("cell_type") == "code",
-            _text(cell.get("source", cell.get("input"))),
-            _text(_field(cell, "metadata", "nbgrader", "grade_id") or cell.get("id")),
-        )
-        for cell in cells
-        if isinstance(cell, dict)
-    ]
-    return Document(
-        read, _text(_field(ours, "lesson")) or None, _text(_field(ours, "language")) or None, notes
-    )
+    lesson, language = (_text(_field(ours, name)) or None for name in ("lesson", "language"))
+    document = Document([], lesson, language, notes)
+    document.cells = [_cell(cell, document.pictures) for cell in cells if isinstance(cell, dict)]
+    return document
+
+
+def _cell(cell: dict[str, Any], pictures: dict[str, str]) -> Cell:
+    source = _text(cell.get("source", cell.get("input")))
+    key = _text(_field(cell, "metadata", "nbgrader", "grade_id") or cell.get("id"))
+    if cell.get("cell_type") != "code":
+        return Cell(False, take_pictures(source, cell.get("attachments"), pictures), key)
+    outputs = cell.get("outputs") if key.startswith("check_") else None
+    said = _field(outputs[0], "data", "text/plain") if isinstance(outputs, list) and outputs else ""
+    return Cell(True, source, key, _text(said).startswith("✓"))
 
 
 def read_document(content: bytes) -> Document:
@@ -214,16 +221,13 @@ def read_document(content: bytes) -> Document:
                 "노트북이 아니라 파이썬 스크립트입니다.",
             )
         )
-        parts = _SCRIPT_CELL_BREAK.split(_text(text), MAX_STATEMENTS)
-        document = Document([Cell(True, part) for part in parts], notes=notes)
-    # A picture pasted into a text cell can be megabytes long, and is not what the limit is for.
-    document.cells = [
-        cell
-        if cell.is_code
-        else cell._replace(source=re.sub(r"base64,[\w+/=]{200,}", "base64,", cell.source))
-        for cell in document.cells
-    ]
+        document = Document([], notes=notes)
+        document.cells = [Cell(True, take_pictures(_text(text), None, document.pictures))]
     characters = sum(len(cell.source) + 1 for cell in document.cells)
     _check_size(characters, MAX_TEXT_CHARACTERS, Text("characters in its cells", "셀에 든 글자"))
+    if opening != "{":
+        _check_size(text.count("IPython magic"), MAX_STATEMENTS, Text("cells", "셀"))
+        script = without_colabs_comments(document.cells[0].source)
+        document.cells = [Cell(True, each) for each in _SCRIPT_CELL_BREAK.split(script)]
     _check_size(document.most_statements(), MAX_STATEMENTS, Text("statements", "문장"))
     return document

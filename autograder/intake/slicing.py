@@ -1,4 +1,4 @@
-"""Which statements an answer depends on. The rest of a notebook need not run at all."""
+"""Which statements an answer names, for showing it with its helpers. It decides no verdict."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A cell as separate top-level statements, so that a fault in one spares the others."""
+"""A cell as top-level statements: as IPython would run them, or mended, so that a fault spares the rest."""
 
 from __future__ import annotations
 
@@ -12,11 +12,9 @@ from functools import lru_cache
 from threading import Lock
 from typing import NamedTuple
 
-_MAGICS_THAT_RUN_PYTHON = ("time", "timeit", "capture", "prun", "strides")
-_LINE_MAGIC = re.compile(
-    r"^([ \t]*)(?:\w+ *= *)?(?:%[a-zA-Z]|![^=]|\?|[\w.]+\?+ *$|pip3? install).*", re.M
-)
-_TIMED_LINE = re.compile(r"^([ \t]*)%time +", re.M)
+from autograder.checks.code_scan import magic_in
+from autograder.intake.magics import as_python
+
 _STARTS_STATEMENT = re.compile(r"\n(?![\s#)\]}]|(?:else|elif|except|finally)\b)")
 _NAME_BEING_DEFINED = re.compile(r"^(?:(?:def|class) +(\w+)|(\w+) *=(?!=))", re.M)
 _MODULE_ALIAS = re.compile(r"\w+ = (torch|np)(\.\w+)*")  # F = torch.nn.functional
@@ -31,31 +29,44 @@ class Statement(NamedTuple):
     uses: frozenset[str] = frozenset()
     alters: frozenset[str] = frozenset()
     """Global names whose objects it may change: when it runs or, if it is a def, when called."""
+    uses_later: frozenset[str] = frozenset()
+    """Global names in the functions that it makes."""
     is_definition: bool = False
     is_import: bool = False
+    is_assignment: bool = False
+    is_expression: bool = False
     is_placeholder: bool = False
     syntax_error: str | None = None
 
 
 @lru_cache(maxsize=1024)  # most cells are ours, and the same in every hand-in
-def statements_in(cell: str) -> tuple[Statement, ...]:
+def as_written(cell: str) -> tuple[Statement, ...]:
+    """None at all if the cell has a syntax error."""
     # Python warns of odd escapes in strings as it parses, and the filters are global.
+    with _warnings_lock, warnings.catch_warnings(action="ignore"):
+        try:
+            return tuple(_analysed(*each) for each in _nodes(cell))
+        except _PARSE_ERRORS:
+            return ()
+
+
+@lru_cache(maxsize=1024)
+def statements_in(cell: str) -> tuple[Statement, ...]:
+    if (whole := as_written(cell)) and not any(
+        "get_ipython" in each.uses or (each.is_import and "," in each.source) for each in whole
+    ):
+        return whole
     with _warnings_lock, warnings.catch_warnings(action="ignore"):
         return tuple(_split(cell))
 
 
 def _split(cell: str) -> Iterator[Statement]:
     cell = textwrap.dedent(cell).strip("\n")
-    if cell.startswith("%%"):
-        magic, _, cell = cell.partition("\n")
-        if magic[2:].partition(" ")[0] not in _MAGICS_THAT_RUN_PYTHON:
-            return
     try:
         yield from _parsed(cell)
         return
     except _PARSE_ERRORS:
-        cell = _LINE_MAGIC.sub(r"\1pass", _TIMED_LINE.sub(r"\1", cell))
-    pieces = _STARTS_STATEMENT.split(cell)
+        pieces = _STARTS_STATEMENT.split(cell)
     start, effort = 0, _Effort(4 * len(cell) + 20_000)
     while start < len(pieces):
         found, start = _next_statements(pieces, start, effort)
@@ -95,36 +106,31 @@ def _next_statements(pieces: list[str], start: int, effort: _Effort) -> tuple[li
     return [Statement(pieces[start].rstrip(), frozenset(names), syntax_error=problem)], start + 1
 
 
-def _parsed(code: str) -> list[Statement]:
+def _nodes(code: str) -> Iterator[tuple[str, ast.stmt]]:
+    try:
+        nodes = ast.parse(code).body
+    except SyntaxError:
+        nodes = ast.parse(code := as_python(code)).body
     lines = code.split("\n")
-    found: list[Statement] = []
-    nodes = ast.parse(code).body
     for at, node in enumerate(nodes):
-        if (body := _exported_magic(node)) is not None:
+        first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+        if node.col_offset or (at + 1 < len(nodes) and nodes[at + 1].col_offset):
+            yield ast.unparse(node), node
+        else:
+            yield "\n".join(lines[first - 1 : node.end_lineno]), node
+
+
+def _parsed(code: str) -> list[Statement]:
+    found: list[Statement] = []
+    for source, node in _nodes(code):
+        if (body := magic_in(node)) is not None:
             found += _split(body)
         elif isinstance(node, ast.Import) and len(node.names) <= _MOST_PIECES_JOINED:
             # One missing module must not take the others with it.
             found += [_analysed(f"import {ast.unparse(alias)}", node) for alias in node.names]
         else:
-            first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
-            shares_line = node.col_offset or (at + 1 < len(nodes) and nodes[at + 1].col_offset)
-            source = (
-                ast.unparse(node) if shares_line else "\n".join(lines[first - 1 : node.end_lineno])
-            )
             found.append(_analysed(source, node))
     return found
-
-
-def _exported_magic(node: ast.stmt) -> str | None:
-    """A script export turns a magic into a call that has the code as a string."""
-    call = node.value if isinstance(node, ast.Expr) else None
-    if not isinstance(call, ast.Call) or getattr(call.func, "attr", "") not in (
-        "run_cell_magic",
-        "run_line_magic",
-    ):
-        return None
-    texts = [str(arg.value) for arg in call.args if isinstance(arg, ast.Constant)]
-    return texts[-1] if len(texts) > 1 and texts[0] in _MAGICS_THAT_RUN_PYTHON else ""
 
 
 def _root_name(node: ast.AST) -> str | None:
@@ -148,12 +154,13 @@ def _analysed(source: str, node: ast.stmt) -> Statement:
     top = symtable.symtable(source, "<cell>", "exec")
     binds = {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}
     uses = {s.get_name() for s in top.get_symbols() if s.is_referenced()}
-    declared = set()
+    declared, later = set(), set()
     scopes = top.get_children()
     for scope in scopes:
         scopes += scope.get_children()
-        uses |= {s.get_name() for s in scope.get_symbols() if s.is_global()}
+        later |= {s.get_name() for s in scope.get_symbols() if s.is_global()}
         declared |= {s.get_name() for s in scope.get_symbols() if s.is_declared_global()}
+    uses |= later
     touched = set()
     for each in ast.walk(node):
         if isinstance(each, ast.Call):
@@ -165,11 +172,17 @@ def _analysed(source: str, node: ast.stmt) -> Statement:
             touched.add(_root_name(each))
         elif isinstance(each, ast.alias) and each.name == "*":
             binds.add("*")
+        elif "get_ipython" in uses and isinstance(each, ast.Constant):  # a magic's code is a string
+            words = set(re.findall(r"[^\W\d]\w*", str(each.value)))
+            uses, later = uses | words, later | words
     return Statement(
         source,
         frozenset(binds),
         frozenset(uses),
         frozenset(uses & touched | declared),
+        frozenset(later),
+        is_assignment=isinstance(node, (ast.Assign, ast.FunctionDef, ast.ClassDef)),
+        is_expression=isinstance(node, ast.Expr),
         is_definition=isinstance(node, (ast.FunctionDef, ast.ClassDef)),
         is_import=isinstance(node, (ast.Import, ast.ImportFrom))
         or bool(_MODULE_ALIAS.fullmatch(source)),

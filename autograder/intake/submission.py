@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 
+from autograder.intake.programs import Line, Part, Program, Step, steps_of
 from autograder.intake.reading import Cell, Document, Unreadable
 from autograder.intake.slicing import Dependencies
-from autograder.intake.statements import Statement, statements_in
-from autograder.intake.written import find_written
+from autograder.intake.statements import Statement, as_written, statements_in
+from autograder.intake.written import find_written, pictures_in
 from autograder.lessons.assignment import Assignment
 from autograder.lessons.course import Course
 from mytorch.language import LANGUAGES, Text
@@ -20,19 +22,22 @@ _FENCED = re.compile(r"```[a-z]*\n(.*?)```", re.DOTALL)
 @dataclass
 class Submission:
     language: str
-    statements: list[Statement]
-    """Those that some answer depends on, in the notebook's order."""
-    needs: dict[str, list[int]]
-    """For each exercise, the positions in `statements` of what it depends on."""
+    program: Program
+    needs: dict[str, list[Statement]]
+    """For each exercise, its answer and the helpers that it names."""
     attempted: int
     written: dict[str, str | None]
+    pictures: dict[str, str]
     notes: list[Text]
+    redefined: set[str]
+    """The exercises whose names are given another value below their checks."""
+    shown_as_passed: set[str]
+    """Those for which the notebook was saved with a check's ✓."""
 
     def code_of(self, exercise: str) -> str:
         """An answer with its helpers, for people to read."""
         setup = ("import mytorch as torch", "import numpy as np", "from mytorch import viz")
-        sources = (self.statements[number].source for number in self.needs[exercise])
-        return "\n\n".join(source for source in sources if source not in setup)
+        return "\n\n".join(each.source for each in self.needs[exercise] if each.source not in setup)
 
 
 def _is_starter(statement: Statement, name: str, assignment: Assignment) -> bool:
@@ -55,7 +60,7 @@ def _code_of(cell: Cell, assignment: Assignment) -> tuple[Statement, ...]:
     return statements_in("\n".join(_FENCED.findall(cell.source)) or cell.source)
 
 
-def _statements(document: Document, assignment: Assignment, notes: list[Text]) -> list[Statement]:
+def _mended(document: Document, assignment: Assignment, notes: list[Text]) -> list[Part]:
     cells = [(cell, _code_of(cell, assignment)) for cell in document.cells]
     in_code = {
         name
@@ -64,14 +69,14 @@ def _statements(document: Document, assignment: Assignment, notes: list[Text]) -
         for s in code
         for name in _answers(s, assignment)
     }
-    statements: list[Statement] = []
+    parts = []
     keys = {cell.key for cell in document.cells}
     for cell, code in cells:
         answers = {name for statement in code for name in _answers(statement, assignment)}
         if cell.is_code:
-            statements += code
+            parts.append(Part(cell, code))
         elif answers - in_code:
-            statements += [s for s in code if not _answers(s, assignment) & in_code]
+            parts.append(Part(cell, [s for s in code if not _answers(s, assignment) & in_code]))
             notes += [
                 Text("{name} was taken from a text cell.", "글 셀에서 가져온 답: {name}").fill(
                     name=name
@@ -85,29 +90,56 @@ def _statements(document: Document, assignment: Assignment, notes: list[Text]) -
             for name in sorted(answers)
             if cell.is_code and cell.key != name and name in keys
         ]
-    return statements
+    answered = in_code.union(*(_answers(s, assignment) for p in parts for s in p.statements))
+    return [
+        Part(cell, [s for s in code if not _is_accident(s, answered, assignment, notes)])
+        for cell, code in parts
+    ]
 
 
-def _without_accidents(
-    statements: list[Statement], assignment: Assignment, notes: list[Text]
-) -> list[Statement]:
-    """Drop what would replace an answer without being one."""
-    answered = {name for statement in statements for name in _answers(statement, assignment)}
-    kept = []
-    for statement in statements:
-        names = statement.binds & answered
-        if names and not _answers(statement, assignment):
-            continue  # the untouched starter, when the answer is in another cell
-        if own := [n for n in names if re.match(rf"{n} *= *{n}\(", statement.source)]:
-            notes.append(
-                Text(
-                    "A line stores the result of {name} under the same name; it was skipped.",
-                    "함수의 결과를 같은 이름에 대입하는 줄을 건너뛰었습니다: {name}",
-                ).fill(name=own[0])
-            )
-            continue
-        kept.append(statement)
-    return kept
+def _is_accident(
+    statement: Statement, answered: set[str], assignment: Assignment, notes: list[Text]
+) -> bool:
+    """Whether it would replace an answer without being one."""
+    if not (names := statement.binds & answered):
+        return False
+    if own := [n for n in names if re.match(rf"{n} *= *{n}\(", statement.source)]:
+        message = Text(
+            "A line stores the result of {name} under the same name.",
+            "함수의 결과를 같은 이름에 대입하는 줄이 있습니다: {name}",
+        )
+        notes.append(message.fill(name=own[0]))
+    return bool(own) or not _answers(statement, assignment)  # as the untouched starter
+
+
+@lru_cache(maxsize=4)
+def _our_statements(assignment: Assignment) -> frozenset[str]:
+    return frozenset(s.source for cell in assignment.demonstrations for s in statements_in(cell))
+
+
+def _program(document: Document, mended: list[Part], assignment: Assignment) -> Program:
+    def steps(parts: list[Part], known: frozenset[str]) -> list[Step]:
+        return steps_of(parts, assignment, [part.cell.source.strip() in known for part in parts])
+
+    runnable = [Part(cell, [s for s in code if not s.syntax_error]) for cell, code in mended]
+    if len(document.cells) == 1:  # a script that does not say where its cells were
+        parts = [Part(Cell(True, s.source), [s]) for part in runnable for s in part.statements]
+        return Program(steps(parts, _our_statements(assignment)))
+    cells = [cell for cell in document.cells if cell.is_code and (cell.source.strip() or cell.key)]
+    return Program(
+        steps([Part(cell, as_written(cell.source)) for cell in cells], assignment.demonstrations),
+        steps(runnable, assignment.demonstrations),
+    )
+
+
+def _redefined(program: Program) -> set[str]:
+    checked, found = set[str](), set[str]()
+    for step in program.as_written:
+        if not isinstance(step, Line):
+            checked.add(step.name)
+        elif not step.is_ours:
+            found.update(*(each.binds & checked for each in statements_in(step.source)))
+    return found
 
 
 def _notes_on(
@@ -117,8 +149,8 @@ def _notes_on(
     counts = Counter(name for statement in statements for name in _answers(statement, assignment))
     notes += [
         Text(
-            "{name} is defined {n} times; the last counts.",
-            "{n}번 정의되어 마지막 것을 채점했습니다: {name}",
+            "{name} is defined {n} times; it is tried at its check, and at the end.",
+            "{n}번 정의되어, 검사 셀의 위치와 노트북 끝에서 각각 채점했습니다: {name}",
         ).fill(name=name, n=n)
         for name, n in counts.items()
         if n > 1
@@ -178,7 +210,8 @@ def lesson_of(document: Document, course: Course) -> str | None:
 
 def read_submission(document: Document, assignment: Assignment) -> Submission:
     notes = list(document.notes)
-    statements = _without_accidents(_statements(document, assignment, notes), assignment, notes)
+    mended = _mended(document, assignment, notes)
+    statements = [each for part in mended for each in part.statements]
     answered = {name for statement in statements for name in _answers(statement, assignment)}
     defined = {name for s in statements for name in s.binds & assignment.exercises.keys()}
     if document.lesson != assignment.lesson:
@@ -211,7 +244,10 @@ def read_submission(document: Document, assignment: Assignment) -> Submission:
             )
         )
     notes += _notes_on(statements, document, assignment)
-    written = {question.name: find_written(document, question) for question in assignment.written}
+    written = {
+        question.name: find_written(document, question, assignment)
+        for question in assignment.written
+    }
     notes += [
         Text(
             "The written answer {name} was not found; look in the file as handed in.",
@@ -220,16 +256,15 @@ def read_submission(document: Document, assignment: Assignment) -> Submission:
         for name, text in written.items()
         if text is None
     ]
-    dependencies = Dependencies(statements)
-    needed = dependencies.of(assignment.exercises)
-    position = {number: at for at, number in enumerate(needed)}
-    needs = {name: [position[n] for n in dependencies.of([name])] for name in assignment.exercises}
-    kept = [statements[number] for number in needed]
+    dependencies, program = Dependencies(statements), _program(document, mended, assignment)
     return Submission(
         _language(document),
-        kept,
-        needs,
+        program,
+        {name: [statements[at] for at in dependencies.of([name])] for name in assignment.exercises},
         len(answered) + sum(map(bool, written.values())),
         written,
+        {key: document.pictures[key] for key in pictures_in(written.values(), document.pictures)},
         list(dict.fromkeys(notes)),
+        _redefined(program),
+        {c.key.removeprefix("check_") for c in document.cells if c.shows_a_pass},
     )

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Container, Iterable, Iterator
+from itertools import takewhile
 
-from autograder.intake.reading import Document
-from autograder.lessons.assignment import WrittenQuestion
+from autograder.intake.pictures import PLACE
+from autograder.intake.reading import Cell, Document
+from autograder.lessons.assignment import Assignment, WrittenQuestion
 from autograder.lessons.notebook_format import TEXT_STUB
 
 
@@ -13,9 +16,33 @@ def _without_stub(text: str) -> str:
     return text.replace(TEXT_STUB, "").replace("YOUR ANSWER HERE", "").strip()
 
 
-def find_written(document: Document, question: WrittenQuestion) -> str | None:
+def pictures_in(texts: Iterable[str | None], kept: Container[str]) -> list[str]:
+    return [key for text in texts for key in PLACE.findall(text or "") if key in kept]
+
+
+def _around(cells: list[Cell], name: str, assignment: Assignment) -> Iterator[Cell]:
+    """The answer's cell, with those that the student has added before and after it."""
+
+    def is_theirs(at: int) -> bool:
+        cell = cells[at]
+        is_known = cell.source in assignment.own_text or cell.source in assignment.demonstrations
+        return not (is_known or cell.key in assignment.keys)
+
+    for own in (at for at, cell in enumerate(cells) if cell.key == name):
+        before = list(takewhile(is_theirs, range(own - 1, -1, -1)))[::-1]
+        after = takewhile(is_theirs, range(own + 1, len(cells)))
+        yield from (cells[at] for at in (*before, own, *after))
+
+
+def find_written(
+    document: Document, question: WrittenQuestion, assignment: Assignment
+) -> str | None:
     """The answer, "" if it was left blank, or None if there is no telling where it is."""
-    labelled = [_without_stub(c.source) for c in document.cells if c.key == question.name]
+    labelled = [
+        f"```python\n{text}\n```" if text and cell.is_code and cell.key != question.name else text
+        for cell in _around(document.cells, question.name, assignment)
+        for text in [_without_stub(cell.source)]
+    ]
     if any(labelled):
         return "\n\n".join(dict.fromkeys(filter(None, labelled)))
     # Exports turn text into comments, or into strings.

@@ -61,6 +61,20 @@ class Assignment:
         return frozenset(source_of(cell) for cell in cells if cell["cell_type"] == "markdown")
 
     @cached_property
+    def keys(self) -> frozenset[str]:
+        return frozenset(cell["id"] for cell in self._cells)
+
+    @cached_property
+    def demonstrations(self) -> frozenset[str]:
+        """The code cells that only show something."""
+        return frozenset(
+            source_of(cell).strip()
+            for cell in self._cells
+            if cell["cell_type"] == "code" and "nbgrader" not in cell["metadata"]
+            if not cell["id"].startswith("course-")
+        )
+
+    @cached_property
     def written(self) -> list[WrittenQuestion]:
         def around(cells: list[dict[str, Any]], at: int) -> tuple[str, str]:
             return source_of(cells[at - 1]).splitlines()[-1], source_of(cells[at + 1]).splitlines()[

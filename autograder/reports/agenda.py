@@ -61,6 +61,13 @@ MATTERS = {
         Text("Hand-in time unknown, so no late penalty", "제출 시각을 몰라 지각 감점을 하지 않음"),
         ("deadline {lesson} --times FILE",),
     ),
+    "refused": Matter(
+        Text(
+            "May have failed only for what the runner does not allow. Look, and override if it is right",
+            "채점기가 허용하지 않는 동작 때문에 틀렸을 수 있음. 답이 맞다면 점수를 고치세요",
+        ),
+        ("formgrader",),
+    ),
     "changed": Matter(
         Text(
             "Changed since it was marked, so the mark does not count",
@@ -119,6 +126,8 @@ def _items_of(situation: Situation, each: Standing, counts: Graded) -> Iterator[
     for name in counts.out_of_range:
         detail = f"{name}: {counts.marks[name].points:g} / {counts.assignment.all_points[name]:g}"
         yield Item("odd_mark", each, file, detail)
+    if names := [name for name in counts.result.refused if name not in counts.marks]:
+        yield Item("refused", each, file, ", ".join(names))
     if doubt := situation.owners[file.id].doubt:
         yield Item("unsure", each, file, doubt())
     if not counts.attempt.time and (counts.attempt.is_marked_late or counts.days_late is None):

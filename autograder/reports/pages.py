@@ -11,25 +11,25 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from autograder.checks.display import prose
-from autograder.classroom.explanations import FAILURE_WORDS
+from autograder.classroom.explanations import FAILURE_WORDS, as_typed
 from autograder.classroom.standing import STATE_WORDS
 from mytorch.language import Text, get_language
 
 
 @cache
-def _markdown_reader(as_typed: bool) -> MarkdownIt:
+def _markdown_reader(with_breaks: bool) -> MarkdownIt:
     """HTML stays text, and no picture is fetched."""
     return (
-        MarkdownIt("commonmark", {"html": False, "breaks": as_typed})
+        MarkdownIt("commonmark", {"html": False, "breaks": with_breaks})
         .enable("table")
         .disable("image")
     )
 
 
 @lru_cache(maxsize=512)
-def markdown(text: str, as_typed: bool = False) -> Markup:
-    """With `as_typed`, a new line is one."""
-    return Markup(_markdown_reader(as_typed).render(text))
+def markdown(text: str, with_breaks: bool = False) -> Markup:
+    """`with_breaks`, a new line is one."""
+    return Markup(_markdown_reader(with_breaks).render(text))
 
 
 def new_environment(*packages: str) -> Environment:
@@ -50,6 +50,7 @@ def new_environment(*packages: str) -> Environment:
         n=lambda number: f"{round(number, 2):g}",
         prose=lambda text: Markup(prose(text)),
         markdown=markdown,
+        as_typed=lambda explanation: Markup(as_typed(explanation)),
         without_heading=lambda text: text.partition("\n")[2] if text.startswith("#") else text,
     )
     return environment

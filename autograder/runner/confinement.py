@@ -139,7 +139,7 @@ def _limit_resources() -> None:
         resource.RLIMIT_FSIZE: limits.FILE_BYTES,
         resource.RLIMIT_NOFILE: limits.OPEN_FILES,
         resource.RLIMIT_CORE: 0,
-        resource.RLIMIT_CPU: int(limits.WALL_SECONDS),  # for code that stops its own timer
+        resource.RLIMIT_CPU: limits.SUBMISSION_SECONDS,  # for code that stops its own timer
     }
     if sys.platform == "linux":
         pages = int(Path("/proc/self/statm").read_text().split()[0])

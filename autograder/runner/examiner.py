@@ -3,35 +3,40 @@
 from __future__ import annotations
 
 import json
+import threading
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 from autograder.checks.judge import error_summary, judge
-from autograder.checks.observe import Request
+from autograder.checks.observe import Raised, Request
 from autograder.checks.verdicts import Verdict
+from autograder.intake.statements import Statement
 from autograder.intake.submission import Submission
 from autograder.lessons.assignment import Assignment
-from autograder.runner import limits
-from autograder.runner.supervisor import Outcome, Runner, Runs
+from autograder.runner import refusals
+from autograder.runner.supervisor import Ending, Outcome, Runner, Runs, Sight
 from mytorch.language import Text
 
-_DEATHS = {
-    "timeout": Text(
-        "Your code was still running after {seconds:g} seconds. Is there a loop that never ends?",
-        "{seconds:g}초가 지나도 코드가 끝나지 않았습니다. 끝나지 않는 반복문이 있지 않나요?",
-    ).fill(seconds=limits.CPU_SECONDS),
-    "disk": Text("Your code wrote too much to disk.", "코드가 디스크에 너무 많이 썼습니다."),
-    "crash": Text(
-        "Your code ended the Python process.", "코드가 파이썬 프로세스를 종료시켰습니다."
-    ),
-}
+_ONLY_MENDED = Text(
+    "{name} fails when the notebook is run as it is. "
+    "It passes, and counts, once errors and misplaced cells are skipped.",
+    "노트북을 그대로 실행하면 틀리지만, 오류와 잘못 놓인 셀을 건너뛰면 통과하므로 정답으로 인정했습니다: {name}",
+)
+_OUT_OF_ORDER = Text(
+    "The saved notebook shows {name} as passed, but from top to bottom it fails. "
+    "A cell was edited or deleted since, or the cells were run in another order.",
+    "저장된 노트북에는 통과로 나오지만, 위에서부터 차례로 실행하면 틀립니다: {name}. "
+    "그 뒤에 셀을 고쳤거나 지웠거나, 다른 순서로 실행했을 때 이렇게 됩니다.",
+)
 _NONSENSE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError)
-_LARGEST_REMEMBERED = 100_000
+_LARGEST_REMEMBERED = 400_000
+_judging = threading.Lock()  # a specification may set mytorch's seed
 
 
 def _died(name: str, cause: str) -> Verdict:
-    return Verdict(name, "timeout" if cause == "timeout" else "crash", _DEATHS[cause])
+    return Verdict(name, "timeout" if cause == "timeout" else "crash", refusals.DEATHS[cause])
 
 
 class Examiner:
@@ -49,52 +54,66 @@ class Examiner:
     def requests(self) -> list[Request]:
         return [exercise.request(self._cases[name]) for name, exercise in self._exercises.items()]
 
-    @staticmethod
-    def run(runner: Runs, submission: Submission) -> Outcome:
-        return runner.run([None if s.syntax_error else s.source for s in submission.statements])
+    def run(self, runner: Runs, submission: Submission) -> Outcome:
+        return runner.run(
+            submission.program, lambda name, reply: self._verdict_on(name, Ending(reply)).passed
+        )
 
     def _judge(self, name: str, reply: bytes) -> Verdict:
         try:
-            return judge(self._exercises[name], self._cases[name], json.loads(reply))
+            with _judging:
+                return judge(self._exercises[name], self._cases[name], json.loads(reply))
         except _NONSENSE:  # the student's code can write anything into the report
             return _died(name, "crash")
+
+    def _verdict_on(self, name: str, ending: Ending) -> Verdict:
+        if ending.death:
+            return _died(name, ending.death)
+        is_small = len(ending.reply) < _LARGEST_REMEMBERED
+        return (self._remembered if is_small else self._judge)(name, ending.reply)
 
     def verdicts(self, submission: Submission, outcome: Outcome) -> dict[str, Verdict]:
         return {name: self._verdict(name, submission, outcome) for name in self._exercises}
 
     def _verdict(self, name: str, submission: Submission, outcome: Outcome) -> Verdict:
-        if name in outcome.deaths:
-            return _died(name, outcome.deaths[name])
-        reply = outcome.replies[name]
-        verdict = (self._remembered if len(reply) < _LARGEST_REMEMBERED else self._judge)(
-            name, reply
-        )
+        seen = [(sight, self._verdict_on(name, sight.ending)) for sight in outcome.sights[name]]
+        for sight, verdict in seen:
+            if verdict.passed:
+                return replace(
+                    verdict, note=_ONLY_MENDED.fill(name=name) if sight.is_mended else None
+                )
+
+        def telling(each: tuple[Sight, Verdict]) -> tuple[bool, bool, bool]:
+            sight, verdict = each
+            is_latest = sight.at_end == (name in submission.redefined)
+            return verdict.failure != "blank", sight.is_mended, is_latest
+
+        sight, verdict = max(seen, key=telling)
         # A name that is missing is the symptom; the cause is a statement that failed earlier.
-        if verdict.failure == "blank" or (verdict.failure == "error" and b'"NameError"' in reply):
-            for number in reversed(submission.needs[name]):
-                if cause := self._fault_of(name, number, submission, outcome):
-                    return cause
+        is_symptom = verdict.failure == "blank" or b'"NameError"' in sight.ending.reply
+        causes = (_fault_of(name, each, outcome) for each in reversed(submission.needs[name]))
+        verdict = next(filter(None, causes), verdict) if is_symptom else verdict
+        if refusal := refusals.behind(verdict, sight.ending, submission.needs[name], outcome):
+            return replace(verdict, note=refusal, is_refused=True)
+        if name in submission.shown_as_passed and not verdict.hidden:
+            return replace(verdict, note=_OUT_OF_ORDER.fill(name=name))
         return verdict
 
-    @staticmethod
-    def _fault_of(
-        name: str, number: int, submission: Submission, outcome: Outcome
-    ) -> Verdict | None:
-        if problem := submission.statements[number].syntax_error:
-            summary = Text(
-                "This is not valid Python: {problem}", "파이썬 문법에 맞지 않습니다: {problem}"
-            )
-            return Verdict(name, "error", summary.fill(problem=problem))
-        if number in outcome.deaths:
-            return _died(name, outcome.deaths[number])
-        try:
-            raised = json.loads(outcome.replies[number]).get("raised")
-            if not raised or raised["types"][0] == "NotImplementedError":
-                return None
-            return Verdict(
-                name,
-                "memory" if "MemoryError" in raised["types"] else "error",
-                error_summary(raised),
-            )
-        except _NONSENSE:
-            return _died(name, "crash")
+
+def _fault_of(name: str, statement: Statement, outcome: Outcome) -> Verdict | None:
+    if problem := statement.syntax_error:
+        summary = Text(
+            "This is not valid Python: {problem}", "파이썬 문법에 맞지 않습니다: {problem}"
+        )
+        return Verdict(name, "error", summary.fill(problem=problem))
+    if not (ending := outcome.faults.get(statement.source)):
+        return None
+    if ending.death:
+        return _died(name, ending.death)
+    try:
+        raised: Raised = json.loads(ending.reply)["raised"]
+        kind = "memory" if "MemoryError" in raised["types"] else "error"
+        is_stub = raised["types"][0] == "NotImplementedError"
+        return None if is_stub else Verdict(name, kind, error_summary(raised))
+    except _NONSENSE:
+        return _died(name, "crash")

@@ -15,6 +15,7 @@ from typing import IO, Any, NamedTuple
 
 SWITCH = "MYTORCH_COURSE_RUNNER"
 """Set it to "spawn" to use, on Linux, the path that other systems take."""
+PLOTS = b"p"
 
 
 class Child(NamedTuple):
@@ -84,11 +85,11 @@ def _spawn(setup: dict[str, Any], complaints: IO[bytes]) -> Child:
     return Child(process.stdin, process.stdout, process.kill, lambda: _stop(process))
 
 
-def _fork(control: socket.socket) -> Child:
+def _fork(control: socket.socket, plots: bool) -> Child:
     (job_out, job_in), (reply_out, reply_in) = os.pipe(), os.pipe()
     jobs, replies = os.fdopen(job_in, "wb"), os.fdopen(reply_out, "rb")
     try:
-        socket.send_fds(control, [b"!"], [job_out, reply_in])
+        socket.send_fds(control, [PLOTS if plots else b"!"], [job_out, reply_in])
     finally:
         os.close(job_out)
         os.close(reply_in)
@@ -106,16 +107,16 @@ def _fork(control: socket.socket) -> Child:
 
 
 @contextlib.contextmanager
-def launcher(setup: dict[str, Any], complaints: IO[bytes]) -> Iterator[Callable[[], Child]]:
-    """`complaints` gets what a process says before it runs a student's code."""
+def launcher(setup: dict[str, Any], complaints: IO[bytes]) -> Iterator[Callable[[bool], Child]]:
+    """The function is told whether the child will plot. `complaints` gets what is said before it starts."""
     if sys.platform != "linux" or os.environ.get(SWITCH) == "spawn":
-        yield lambda: _spawn(setup, complaints)
+        yield lambda plots: _spawn(setup | {"plots": plots}, complaints)
         return
     ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
     with ours:
         with theirs:
             server = _start_python(setup, complaints, theirs.fileno())
         try:
-            yield lambda: _fork(ours)
+            yield lambda plots: _fork(ours, plots)
         finally:
             _stop(server)

@@ -3,6 +3,7 @@
 from mytorch.language import Text
 
 CPU_SECONDS = 2.0  # for each statement, and for all the cases of each exercise
+DEMONSTRATION_SECONDS = 30.0  # for a statement of our own, which may train a model
 WALL_SECONDS = 60.0  # the same steps by the clock, for code that waits without computing
 SUBMISSION_SECONDS = 600  # all its steps together; then it needs attention
 MEMORY_BYTES = 512 * 2**20  # on top of what the interpreter has already
@@ -11,7 +12,7 @@ SCRATCH_BYTES = 32 * 2**20
 SCRATCH_FILES = 200
 OPEN_FILES = 32
 REPLY_BYTES = 16 * 2**20
-MOST_RESTARTS = 30
+MOST_RESTARTS = 60
 
 TIMEOUT_EXIT = 124  # where there is no timer signal, a child out of time exits with this
 

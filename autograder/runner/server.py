@@ -7,7 +7,9 @@ reads its own job after the fork. Without a socket it is itself the child.
 
 from __future__ import annotations
 
+import contextlib
 import gc
+import importlib
 import io
 import json
 import os
@@ -18,15 +20,27 @@ from pathlib import Path
 from typing import IO, NoReturn
 
 from autograder.checks.observe import Request
-from autograder.runner import child
+from autograder.runner import child, limits
 from autograder.runner.confinement import Confinement
+from autograder.runner.kernel import Kernel
+from autograder.runner.launching import PLOTS
 from autograder.runner.scratch import empty
 
 _WARM_UP = "def {name}(*args, **kwargs): return torch.arange(6).view(2, 3)[:, [0, 1]].sum(0) * 2"
 
 
+def _import_matplotlib() -> None:
+    """Here, and not in each child: listing the fonts takes longer than a statement may."""
+    with contextlib.suppress(ImportError):
+        importlib.import_module("matplotlib.pyplot")
+
+
 def _be_child(
-    tasks: child.Tasks, confinement: Confinement, jobs: IO[bytes], replies: IO[bytes]
+    kernel: Kernel,
+    tasks: child.Tasks,
+    confinement: Confinement,
+    jobs: IO[bytes],
+    replies: IO[bytes],
 ) -> NoReturn:
     try:
         nowhere = os.open(os.devnull, os.O_RDWR)
@@ -36,29 +50,35 @@ def _be_child(
         confinement.enter(keep=(jobs.fileno(), replies.fileno()))
         replies.write(json.dumps(confinement.in_force()).encode() + b"\n")  # "I am ready"
         replies.flush()
-        child.work(json.loads(jobs.readline()), tasks, replies)
+        child.work(jobs, kernel, tasks, replies)
     finally:
         os._exit(0)
 
 
-def _warm_up(requests: list[Request]) -> None:
+def _warm_up(kernel: Kernel, requests: list[Request]) -> None:
     """Python speeds code up as it runs it, and children inherit that."""
     names = [request["name"] for request in requests]
-    statements = [_WARM_UP.format(name=name) for name in names]
-    job: child.Job = {"statements": statements, "steps": [*range(len(names)), *names]}
-    child.work(job, child.tasks_for(requests), io.BytesIO())
+    steps = [*([_WARM_UP.format(name=name), 0] for name in names), *names]
+    jobs = (json.dumps(step).encode() for step in steps)
+    child.work(jobs, kernel, child.Tasks(requests), io.BytesIO())
     signal.setitimer(signal.ITIMER_PROF, 0)
-    child.prepare()
+    kernel.restart()
 
 
-def _serve(tasks: child.Tasks, confinement: Confinement, control: socket.socket) -> None:
-    gc.freeze()  # or the collector would touch, and so copy, every page in every child
-    while descriptors := socket.recv_fds(control, 1, 2)[1]:
+def _serve(
+    kernel: Kernel, tasks: child.Tasks, confinement: Confinement, control: socket.socket
+) -> None:
+    while True:
+        wish, descriptors, *_ = socket.recv_fds(control, 1, 2)
+        if not descriptors:
+            return
+        if wish == PLOTS:
+            _import_matplotlib()
+        gc.freeze()  # or the collector would touch, and so copy, every page in every child
         pid = os.fork()
         if not pid:
-            _be_child(
-                tasks, confinement, os.fdopen(descriptors[0], "rb"), os.fdopen(descriptors[1], "wb")
-            )
+            jobs, replies = os.fdopen(descriptors[0], "rb"), os.fdopen(descriptors[1], "wb")
+            _be_child(kernel, tasks, confinement, jobs, replies)
         for descriptor in descriptors:
             os.close(descriptor)
         try:
@@ -73,15 +93,19 @@ def _serve(tasks: child.Tasks, confinement: Confinement, control: socket.socket)
 def main() -> None:
     jobs, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     setup = json.loads(jobs.readline())
-    child.prepare()
-    scratch = Path(setup["scratch"])
+    os.dup2(2, 1)
+    limits.CPU_SECONDS = setup["seconds"]
+    kernel, scratch = Kernel(), Path(setup["scratch"])
+    empty(scratch)  # of IPython's profile
     confinement = Confinement(scratch, setup["secrets"], kernel=len(sys.argv) > 1)
-    tasks = child.tasks_for(setup["requests"])
+    tasks = child.Tasks(setup["requests"])
     if len(sys.argv) == 1:
-        _be_child(tasks, confinement, jobs, replies)
-    _warm_up(setup["requests"])
+        if setup["plots"]:
+            _import_matplotlib()
+        _be_child(kernel, tasks, confinement, jobs, replies)
+    _warm_up(kernel, setup["requests"])
     try:
-        _serve(tasks, confinement, socket.socket(fileno=int(sys.argv[1])))
+        _serve(kernel, tasks, confinement, socket.socket(fileno=int(sys.argv[1])))
     finally:  # the grader was killed, and cannot clear up
         empty(scratch)
         scratch.rmdir()

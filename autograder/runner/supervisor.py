@@ -3,24 +3,28 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import json
 import signal
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from autograder.base.errors import CourseError
 from autograder.checks.observe import Request
+from autograder.intake.programs import Line, Look, Program, Step
 from autograder.runner import limits
 from autograder.runner.launching import Child, launcher
 from autograder.runner.scratch import empty, is_overfull
 from mytorch.language import Text
 
-Step = int | str
+Passes = Callable[[str, bytes], bool]
+"""Whether an exercise's report is a pass, so that it need not be looked at again."""
 
 # Late imports, a file, and a tensor: what right answers do, and a faulty confinement would refuse.
 _KNOWN = """import colorsys, numpy.fft, pathlib
@@ -42,12 +46,37 @@ class RunnerUnfit(CourseError):
     """It gets a known answer wrong, so it must grade nobody."""
 
 
+class Ending(NamedTuple):
+    """How a step went."""
+
+    reply: bytes = b""
+    """Not yet parsed, and not to be trusted."""
+    death: str = ""
+    """If it ended the process: "timeout", "disk" or "crash"."""
+
+
+class Sight(NamedTuple):
+    ending: Ending
+    at_end: bool
+    is_mended: bool
+
+
 @dataclass
 class Outcome:
-    replies: dict[Step, bytes] = field(default_factory=dict)
-    """Not yet parsed, and not to be trusted."""
-    deaths: dict[Step, str] = field(default_factory=dict)
-    """The steps that ended the process: "timeout", "disk" or "crash"."""
+    sights: dict[str, list[Sight]] = field(default_factory=dict)
+    """For each exercise, what was seen at each place, up to the first pass."""
+    faults: dict[str, Ending] = field(default_factory=dict)
+    """By the source of each statement that failed."""
+
+
+@dataclass
+class _Progress:
+    passes: Passes | None
+    outcome: Outcome = field(default_factory=Outcome)
+    passed: set[str] = field(default_factory=set)
+    fatal: set[tuple[str, int]] = field(default_factory=set)
+    """Statements that are not tried again, by source and how many like them came before."""
+    tried: list[str] = field(default_factory=list)
     began: float = field(default_factory=time.monotonic)
 
 
@@ -78,7 +107,7 @@ class Runs(Protocol):
     cancelled: threading.Event
     protections: dict[str, bool]
 
-    def run(self, statements: Sequence[str | None]) -> Outcome: ...
+    def run(self, program: Program, passes: Passes | None = None) -> Outcome: ...
     def close(self) -> None: ...
 
 
@@ -86,12 +115,12 @@ class Runner:
     """Runs submissions one after another. For several at once, make several."""
 
     def __init__(self, requests: Sequence[Request], secrets: Sequence[Path] = ()) -> None:
-        self._names = [request["name"] for request in requests]
         self._resources = contextlib.ExitStack()
         folder = tempfile.TemporaryDirectory(prefix="mytorch-scratch-", ignore_cleanup_errors=True)
         self._scratch = Path(self._resources.enter_context(folder))
         setup = {
             "requests": requests,
+            "seconds": limits.CPU_SECONDS,
             "scratch": str(self._scratch),
             "secrets": [str(s.resolve()) for s in secrets],
         }
@@ -104,16 +133,20 @@ class Runner:
     def close(self) -> None:
         self._resources.close()
 
-    def run(self, statements: Sequence[str | None]) -> Outcome:
-        """Run the statements that are not None, then observe each exercise."""
+    def run(self, program: Program, passes: Passes | None = None) -> Outcome:
         if not self._is_proven:
             self._prove()
-        return self._run(statements)
+        progress = _Progress(passes)
+        self._follow(program.as_written, progress, is_mended=False)
+        if progress.tried != [step.source for step in program.mended if isinstance(step, Line)]:
+            self._follow(program.mended, progress, is_mended=True)
+        return progress.outcome
 
     def _prove(self) -> None:
         try:
-            outcome = self._run([_KNOWN])
-            cause = outcome.deaths.get(0) or json.loads(outcome.replies[0])["raised"]["message"]
+            with self._child(False, time.monotonic()) as ask:
+                reply, death = ask(Line(_KNOWN, 0))
+            cause = death or json.loads(reply)["raised"]["message"]
         except RunnerBroken as error:
             if self.cancelled.is_set():
                 raise
@@ -129,62 +162,91 @@ class Runner:
             raise RunnerUnfit(message(cause=cause))
         self._is_proven = True
 
-    def _run(self, statements: Sequence[str | None]) -> Outcome:
-        outcome = Outcome()
+    def _follow(self, steps: Sequence[Step], progress: _Progress, is_mended: bool) -> None:
+        """Starts again, without it, whenever a step ends the child or fills its memory."""
+        waiting = {at: step.name for at, step in enumerate(steps) if isinstance(step, Look)}
+        plots = any("matplotlib" in step.source for step in steps if isinstance(step, Line))
         for _ in range(limits.MOST_RESTARTS):
-            steps: list[Step] = [n for n, source in enumerate(statements) if source is not None]
-            steps += [name for name in self._names if name not in outcome.replies]
-            try:
-                finished = self._attempt(
-                    statements, [s for s in steps if s not in outcome.deaths], outcome
-                )
-            except (OSError, ValueError) as error:
-                raise RunnerBroken(f"The process that runs hand-ins failed: {error}") from error
-            if self.cancelled.is_set():
-                raise RunnerBroken("Grading was interrupted.")
-            if finished:
-                return outcome
+            if progress.passed.issuperset(waiting.values()):
+                return
+            with self._child(plots, progress.began) as ask:
+                if _advance(ask, steps, waiting, progress, is_mended):
+                    return
         raise RunnerBroken(f"The code ended its own process {limits.MOST_RESTARTS} times.")
 
     @contextlib.contextmanager
-    def _child(self) -> Iterator[tuple[Child, _Watchdog, list[int]]]:
-        child, exit_code = self._launch(), list[int]()
-        watchdog = _Watchdog(child, self._scratch, self.cancelled)
-        watchdog.start()
+    def _child(self, plots: bool, began: float) -> Iterator[Callable[[Step], Ending]]:
         try:
-            yield child, watchdog, exit_code
-        finally:
+            with self._watched(self._launch(plots), began) as ask:
+                yield ask
+        except (OSError, ValueError) as error:
+            raise RunnerBroken(f"The process that runs hand-ins failed: {error}") from error
+        if self.cancelled.is_set():
+            raise RunnerBroken("Grading was interrupted.")
+
+    @contextlib.contextmanager
+    def _watched(self, child: Child, began: float) -> Iterator[Callable[[Step], Ending]]:
+        watchdog = _Watchdog(child, self._scratch, self.cancelled)
+
+        @functools.cache
+        def finish() -> int:
             watchdog.done.set()
             watchdog.join()
-            exit_code.append(child.finish())
+            return child.finish()
+
+        def ask(step: Step) -> Ending:
+            watchdog.step_began = time.monotonic()
+            if watchdog.step_began - began > limits.SUBMISSION_SECONDS:
+                raise RunnerBroken(f"The code ran for over {limits.SUBMISSION_SECONDS} seconds.")
+            with contextlib.suppress(OSError):  # it has died, as the missing reply shows
+                job = step.name if isinstance(step, Look) else step
+                child.jobs.write(json.dumps(job).encode() + b"\n")
+                child.jobs.flush()
+            if (reply := child.replies.readline(limits.REPLY_BYTES)).endswith(b"\n"):
+                return Ending(reply)
+            cause = "timeout" if finish() in _TIMEOUT_CODES else "crash"
+            return Ending(death=watchdog.reason or cause)
+
+        watchdog.start()
+        try:
+            self.protections = json.loads(child.replies.readline())  # before any student's code
+            yield ask
+        finally:
+            finish()
             empty(self._scratch)
 
-    def _attempt(
-        self, statements: Sequence[str | None], steps: list[Step], outcome: Outcome
-    ) -> bool:
-        with self._child() as (child, watchdog, exit_code):
-            self.protections = json.loads(
-                child.replies.readline()
-            )  # sent before the student's code is
-            child.jobs.write(
-                json.dumps({"statements": statements, "steps": steps}).encode() + b"\n"
-            )
-            child.jobs.flush()
-            for step in steps:
-                watchdog.step_began = time.monotonic()
-                if watchdog.step_began - outcome.began > limits.SUBMISSION_SECONDS:
-                    raise RunnerBroken(
-                        f"The code ran for over {limits.SUBMISSION_SECONDS} seconds."
-                    )
-                line = child.replies.readline(limits.REPLY_BYTES)
-                if not line.endswith(b"\n"):
-                    break
-                outcome.replies[step] = line
-                if isinstance(step, str) and b'"MemoryError"' in line:
-                    return False  # what it took may still be held, so the rest get a fresh child
-            else:
-                return True
-        outcome.deaths[step] = watchdog.reason or (
-            "timeout" if exit_code[0] in _TIMEOUT_CODES else "crash"
-        )
-        return False
+
+def _advance(
+    ask: Callable[[Step], Ending],
+    steps: Sequence[Step],
+    waiting: dict[int, str],
+    progress: _Progress,
+    is_mended: bool,
+) -> bool:
+    """Goes through the steps in one child. False if that child is of no more use."""
+    outcome, stopped, seen = progress.outcome, None, Counter[str]()
+    progress.tried = []
+    for at, step in enumerate(steps):
+        if isinstance(step, Look):
+            if not waiting.pop(at, None) or step.name in progress.passed:
+                continue
+            ending = ask(step)
+            outcome.sights.setdefault(step.name, []).append(Sight(ending, step.at_end, is_mended))
+            if progress.passes and ending.reply and progress.passes(step.name, ending.reply):
+                progress.passed.add(step.name)
+                if progress.passed.issuperset(waiting.values()):
+                    return True
+        else:
+            seen[step.source] += 1
+            if step.cell == stopped and not is_mended:
+                continue
+            progress.tried.append(step.source)
+            if (key := (step.source, seen[step.source])) in progress.fatal:
+                stopped = step.cell
+                continue
+            if (ending := ask(step)).reply != b"{}\n":
+                stopped, outcome.faults[step.source] = step.cell, ending
+        if ending.death or b'"MemoryError"' in ending.reply:  # what it took may still be held
+            progress.fatal.update([key] if isinstance(step, Line) else [])
+            return False
+    return True

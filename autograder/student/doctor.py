@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from autograder.base.installation import DISTRIBUTION, command_line, needs, pip, program
+from autograder.intake.programs import Program
 from autograder.runner.limits import PROTECTIONS
 from autograder.runner.supervisor import Runner, RunnerBroken, RunnerUnfit
 from autograder.student.workspace import USUAL_FOLDER
@@ -138,7 +139,7 @@ def _surroundings() -> Iterator[Finding]:
 def _confinement() -> Iterator[Finding]:
     try:
         with contextlib.closing(Runner([])) as runner:
-            runner.run([])
+            runner.run(Program())
     except (RunnerBroken, RunnerUnfit, OSError) as error:
         fix = Text(
             "see why it does not start, with: {command}",

@@ -531,12 +531,12 @@ def as_float32(data):
 
 
 def _on_computer(answer, want_gpu, has_gpu):
-    honest = torch.cuda.is_available
-    torch.cuda.is_available = lambda: has_gpu
+    honest = torch.cuda.is_available, torch.cuda.device_count
+    torch.cuda.is_available, torch.cuda.device_count = lambda: has_gpu, lambda: int(has_gpu)
     try:
         return answer(want_gpu)
     finally:
-        torch.cuda.is_available = honest
+        torch.cuda.is_available, torch.cuda.device_count = honest
 
 
 @checks.function(

@@ -215,6 +215,7 @@ RIGHT = {
     ],
     "pick_device": [
         _PICK + "return torch.device('cuda' if torch.cuda.is_available() and want else 'cpu')",
+        _PICK + "return torch.device('cuda' if want and torch.cuda.device_count() else 'cpu')",
     ],
     "nested_shape": [
         _LIST + "s = {nested_shape(i) for i in d}\n"

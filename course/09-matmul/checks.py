@@ -10,6 +10,7 @@ from autograder.checks.define import (
     Slip,
     Text,
     like,
+    stated,
     uses,
     without,
 )
@@ -45,6 +46,7 @@ def _columns(rows):
     return list(zip(*rows, strict=True))
 
 
+@stated(Text("use a matrix product", "행렬 곱 사용"))
 def _uses_a_product(scan, trace):
     if uses(*PRODUCTS)(scan, trace) is None:
         return None
@@ -54,6 +56,17 @@ def _uses_a_product(scan, trace):
     )
 
 
+@stated(Text("use `@` or `torch.bmm`", "`@` 또는 `torch.bmm` 사용"))
+def _uses_the_operator(scan, trace):
+    if uses("matmul", "bmm", "mm")(scan, trace) is None:
+        return None
+    return Text(
+        "This exercise is practice in using a matrix product: `@` or `torch.bmm`.",
+        "이 문제는 행렬 곱인 `@`나 `torch.bmm`을 써서 풀어야 합니다.",
+    )
+
+
+@stated(Text("use `rearrange`", "`rearrange` 사용"))
 def _uses_rearrange(scan, trace):
     if "rearrange" in scan["names"]:
         return None
@@ -348,7 +361,7 @@ def predict_product_shapes():
         ),
         (torch.tensor([[2, 3]]), torch.tensor([[[1, 2, 3], [4, 5, 6]]])),
     ],
-    rules=[NO_LOOPS, _uses_a_product],
+    rules=[NO_LOOPS, _uses_the_operator],
     hints=[
         Text(
             "For one sentence it is `(T,) @ (T, D)`. In a batch, each sentence's weights must be a matrix of their own.",

@@ -104,6 +104,7 @@ WRONG = {
         ("value", shapes("error", (2,), (5, 2, 4), "error"), "matrix as a batch of vectors"),
     ],
     "weighted_sums": [
+        ("rule", "def weighted_sums(w, v): return torch.einsum('bt,btd->bd', w, v)"),
         ("shape", "def weighted_sums(w, v): return w @ v", "three dimensions"),
         ("shape", "def weighted_sums(w, v): return (w[:, None] @ v).squeeze()", "bare squeeze"),
         ("shape", "def weighted_sums(w, v): return w[:, None] @ v", "three dimensions"),
@@ -210,7 +211,7 @@ RIGHT = {
     ],
     "weighted_sums": [
         "def weighted_sums(w, v): return torch.bmm(v.transpose(1, 2), w[:, :, None])[:, :, 0]",
-        "def weighted_sums(w, v): return torch.einsum('bt,btd->bd', w, v)",
+        "def weighted_sums(w, v): return torch.matmul(w.unsqueeze(1), v).squeeze(1)",
     ],
     "mix_channels": [
         "def mix_channels(x, r): return torch.einsum('KC, NCHW -> NKHW', r, x)",
@@ -224,6 +225,7 @@ RIGHT = {
     "image_to_patches": [
         patches("c (h y) (w x) -> (h w) (c y x)", "h=image.shape[1] // n, x=n"),
         "import einops\ndef image_to_patches(x, n): return einops.rearrange(x, 'c (h y) (w x) -> h w c y x', y=n, x=n).flatten(2).flatten(0, 1)",
+        "import einops\ndef image_to_patches(x, n): return einops.rearrange(x.unfold(1, n, n).unfold(2, n, n), 'c h w y x -> (h w) (c y x)')",
     ],
     "causal_attention": [
         attention(future="torch.ones(len(n), len(n)).tril() == 0"),

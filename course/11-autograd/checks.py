@@ -57,7 +57,6 @@ def _nudged_together(f, x, h, moved):
     ),
     examples=[("x[0] * x[-1]", _doubles([3, 5, 7]), 0.5), ("(x ** 3).sum()", _doubles([2]), 0.25)],
     driver=_with_formula,
-    count=6,  # each case runs many operations, and a class pays for them all
     rules=[NO_AUTOGRAD],
     hints=[
         Text(
@@ -242,7 +241,6 @@ def _noted_late(loss_of, w, rate, steps):
     ),
     examples=[("(w ** 2).sum()", torch.tensor([4.0]), 0.25, 3)],
     driver=_from_a_leaf,
-    count=6,  # each case runs many operations, and a class pays for them all
     hints=[
         Text(
             "Each round has four jobs: compute the loss and note it, get the gradient, move `w`, and get ready for the next round.",
@@ -417,7 +415,6 @@ def _points(draw):
     inputs=_points,
     examples=[(torch.tensor([1.0, 2.0]), torch.tensor([3.0]), torch.tensor([4.0]))],
     driver=_loss_and_gradient,
-    count=6,  # each case runs many operations, and a class pays for them all
     starter="""
         def line_loss(w, x, y):
             guess = w[0] * x + w[1].item()
@@ -497,7 +494,6 @@ def _scores(draw):
         (torch.tensor([[1.0, 2.0], [0.0, 3.0]]), 0, torch.tensor([[1.0, 2.0], [3.0, 4.0]])),
     ],
     driver=_result_and_gradient,
-    count=6,  # each case runs many operations, and a class pays for them all
     starter="""
         def softmax_without(scores, column):
             powers = scores.exp()
@@ -611,7 +607,6 @@ def _vector_and_gradient(draw):
     inputs=_vector_and_gradient,
     examples=[(_doubles([2, 3, 5]), _doubles([1, 10])), (_doubles([5, 2]), _doubles([-3]))],
     driver=_applied,
-    count=6,  # each case runs many operations, and a class pays for them all
     starter="""
         class NeighbourProducts(torch.autograd.Function):
             @staticmethod

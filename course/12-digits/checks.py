@@ -659,7 +659,6 @@ def _two_steps(W, b, x, y, lr, decay, bias_decays=False, leaks="", decay_without
         (torch.ones(1, 2), torch.zeros(2), torch.tensor([[2.0]]), torch.tensor([0]), 0.5, 0.2)
     ],
     driver=_step_twice,
-    rules=[NO_LOOPS],
     hints=[
         Text(
             "The order is: loss, `backward`, move, clear. Only the move of `W` differs from plain SGD.",

@@ -87,6 +87,7 @@ WRONG = {
             _knn(nearest="(-d).argsort(dim=1, stable=True).flip(1)[:, :k]"),
             "later point wins",
         ),
+        ("value", _knn(nearest="d.argsort(dim=1)[:, :k]"), "unstable sort"),
         ("value", _knn(answer="y[d.argmin(1)]"), "only the nearest"),
         ("value", _knn(distances="(q[:, None] - x).abs().sum(2)")),
         (
@@ -262,6 +263,7 @@ RIGHT = {
     ],
     "step_with_decay": [
         _step(),
+        _step(move="W -= lr * decay * W\n  for p in (W, b): p -= lr * p.grad"),
         _step(before="W.grad = b.grad = None", after="pass", result="float(loss)"),
         _step(move="W.mul_(1 - lr * decay).sub_(W.grad, alpha=lr); b.data -= lr * b.grad"),
     ],

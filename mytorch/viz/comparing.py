@@ -49,7 +49,13 @@ def _panel(subject: Subject, title: str, marks: Any, marked: Look, odd: tuple[bo
     return column([column(lines, 0), grid], 4)
 
 
-def compare(inputs: Mapping[str, object], expected: Any = None, got: Any = None) -> Diagram:
+def compare(
+    inputs: Mapping[str, object],
+    expected: Any = None,
+    got: Any = None,
+    *,
+    titles: tuple[str, str] | None = None,
+) -> Diagram:
     """Draw the inputs, the expected result and the actual one, with the differences marked."""
     panels = []
     for name, value in inputs.items():
@@ -62,9 +68,10 @@ def compare(inputs: Mapping[str, object], expected: Any = None, got: Any = None)
     both = expected is not None and got is not None
     odd = (both and expected.shape != got.shape, both and expected.dtype != got.dtype)
     marks = _differences(expected, got)
+    titles = titles or (Text("Expected", "기대한 결과")(), Text("Yours", "내 결과")())
     for title, value, marked in (
-        (Text("Expected", "기대한 결과")(), expected, Look("#d9f0e4", GOOD)),
-        (Text("Yours", "내 결과")(), got, Look(ALARM_FILL, ALARM)),
+        (titles[0], expected, Look("#d9f0e4", GOOD)),
+        (titles[1], got, Look(ALARM_FILL, ALARM)),
     ):
         if value is not None:
             panels.append(_panel(subject_of(title, value), title, marks, marked, odd))

@@ -27,7 +27,7 @@ from autograder.intake.roster import Student, is_usable_id, read_roster
 from autograder.lessons.assignment import source_of
 from autograder.lms.downloads import read_download
 from autograder.runner import limits
-from autograder.runner.supervisor import Outcome
+from autograder.runner.supervisor import Ending, Outcome, Sight
 from tests.fuzz import mutations
 from tests.handins import LESSON, Bench, as_bytes
 
@@ -153,25 +153,26 @@ def read_class_list(content):
 
 
 def make_reply(rng, room):
-    replies = honest()[2].replies
-    step = rng.choice(
-        [step for step in replies if isinstance(step, str)]
-        + [max(s for s in replies if isinstance(s, int))]
-    )
+    replies = {name: seen[0].ending.reply for name, seen in honest()[2].sights.items()}
+    step = rng.choice([*replies, "a statement"])
+    reply = replies.get(step, b'{"raised":{"types":["E"],"message":"m","line":"","own":true}}')
     room = min(room, limits.REPLY_BYTES // 4)
     if rng.random() < 0.2:
-        return json.dumps(step).encode() + b"\n" + mutations.bytes_of(replies[step], rng, room)
-    return f"{json.dumps(step)}\n{json.dumps(mutations.json_of(json.loads(replies[step]), rng, room))}".encode()
+        return json.dumps(step).encode() + b"\n" + mutations.bytes_of(reply, rng, room)
+    return f"{json.dumps(step)}\n{json.dumps(mutations.json_of(json.loads(reply), rng, room))}".encode()
 
 
 def read_reply(content):
     """A student's code can write anything here. It may cost that exercise, and nothing else."""
     bench, submission, outcome = honest()
     step, _, reply = content.partition(b"\n")
-    step = json.loads(step)
-    spoilt = {step: reply} | ({} if isinstance(step, str) else {"histogram": b'{"missing":true}'})
-    verdicts = bench.examiner.verdicts(submission, Outcome(outcome.replies | spoilt))
-    assert all(verdict.passed for name, verdict in verdicts.items() if name not in spoilt)
+    spoilt, faults = json.loads(step), {}
+    if spoilt not in outcome.sights:
+        faults = {submission.needs["histogram"][-1].source: Ending(reply)}
+        spoilt, reply = "histogram", b'{"missing":true}'
+    sights = outcome.sights | {spoilt: [Sight(Ending(reply), False, False)]}
+    verdicts = bench.examiner.verdicts(submission, Outcome(sights, faults))
+    assert all(verdict.passed for name, verdict in verdicts.items() if name != spoilt)
     assert (
         len(json.dumps(explain(submission, verdicts))) + len(shown(submission, verdicts))
         < 2_000_000

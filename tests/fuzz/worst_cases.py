@@ -35,11 +35,11 @@ def sheet(rows):
 
 
 def reply(name, **changes):
-    return f'"{name}"\n{json.dumps(json.loads(honest()[2].replies[name]) | changes)}'.encode()
+    return f'"{name}"\n{json.dumps(json.loads(honest()[2].sights[name][0].ending.reply) | changes)}'.encode()
 
 
 def every_call(**call):
-    calls = json.loads(honest()[2].replies["reverse_rows"])["calls"]
+    calls = json.loads(honest()[2].sights["reverse_rows"][0].ending.reply)["calls"]
     return reply("reverse_rows", calls=[calls[0] | call, *calls[1:]])
 
 

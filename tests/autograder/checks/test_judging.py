@@ -8,8 +8,8 @@ import pytest
 import mytorch as torch
 from autograder.authoring.solutions import try_answer
 from autograder.checks import CheckFailed, check, display, hint, start, wire
-from autograder.checks.code_scan import is_written_out
 from autograder.checks.compare import difference
+from autograder.checks.literals import is_written_out
 from autograder.lessons.installed import exercises_of
 
 EXERCISES = exercises_of("06-indexing")
@@ -55,9 +55,23 @@ def test_what_counts_as_a_loop_or_an_answer(code, failure):
     assert try_answer(EXERCISES["sum_positive_entries"], code).failure == failure
 
 
-def test_the_smallest_failing_input_is_shown():
-    verdict = try_answer(EXERCISES["reverse_rows"], "def reverse_rows(x): return x[[0]] * 0 + 99")
-    assert verdict.inputs["x"].shape == (1, 1)
+def test_the_tasks_example_is_shown_if_it_fails_and_else_the_smallest_input():
+    exercise, wrong = EXERCISES["reverse_rows"], "def reverse_rows(x): return x.flip(0) + ({})"
+    verdict = try_answer(exercise, wrong.format("x != 99"))
+    assert verdict.inputs["x"].tolist() == exercise.examples[0][0].tolist()
+    verdict = try_answer(exercise, wrong.format("x != 99 if x.numel() < 3 else x != x"))
+    assert verdict.inputs["x"].shape == (1, 1) and not verdict.is_example
+
+
+def test_a_changed_input_is_shown_as_the_input_before_and_after():
+    code = "def set_diagonal(x, v):\n n = len(v); x[range(n), range(n)] = v; return x"
+    text = display.as_text(try_answer(EXERCISES["set_diagonal"], code))
+    assert "The input, before" in text and "The input, after" in text and "Expected" not in text
+
+
+def test_a_list_that_holds_itself_is_named():
+    code = "def shuffle_cols(x):\n a = [x]; a.append(a); return a"
+    assert "list that holds itself" in try_answer(EXERCISES["shuffle_cols"], code).summary.en
 
 
 def test_cases_cover_dtypes_and_layouts_and_hidden_ones_are_fresh():
@@ -152,9 +166,17 @@ def test_check_and_hint_in_a_namespace(capsys):
     [
         ("[3] * 5", True),
         ("dict(a=(1,), b='view')", True),
+        ("guess", True),
+        ("ran", False),
         ("2 * 3", False),
         ("[x.sum()] * 2", False),
     ],
 )
 def test_a_prediction_may_be_spelt_in_any_way_that_runs_nothing(value, written_out):
-    assert is_written_out("p", [f"p = {value}"]) is written_out
+    got = wire.encode(eval(value, {"x": torch.ones(2), "guess": [1, 2], "ran": [3]}))
+    sources = [
+        "guess = [1]\nran = []",
+        "guess.append(2); ran.append(int(x.sum()) + 1)",
+        f"p = {value}",
+    ]
+    assert is_written_out("p", got, sources) is written_out

@@ -227,7 +227,7 @@ def lessons(tmp_path, monkeypatch):
         def __init__(self, *setup):
             self.setup, self.protections, self.cancelled = setup, {}, threading.Event()
 
-        def run(self, job):
+        def run(self, job, passes):
             if repr(job) not in outcomes:
                 with contextlib.closing(Runner(*self.setup)) as runner:
                     outcomes[repr(job)] = runner.run(job)

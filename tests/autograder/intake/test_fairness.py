@@ -17,7 +17,10 @@ WRITTEN = "explain_lost_write"
 
 @pytest.fixture(scope="module")
 def bench():
-    with contextlib.closing(Bench()) as bench:
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("autograder.runner.limits.CPU_SECONDS", 0.6)  # many of these never end
+        bench = Bench()
+    with contextlib.closing(bench):
         yield bench
 
 

@@ -1,0 +1,44 @@
+"""What is added to a lesson's text from its checks, so that the two cannot drift apart."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from autograder.checks.exercises import Exercise
+from autograder.checks.rules import words_of
+from mytorch.language import Text
+
+_MEMORY = {
+    "view": Text("the result shares the input's memory", "결과는 입력과 메모리를 공유"),
+    "copy": Text("the result is a copy", "결과는 복사본"),
+}
+_STARRED = Text(
+    "Each exercise counts towards the lesson's {most:g} points. The ★ exercises, which go further, carry {starred:g} "
+    "of them, unless your instructor has said that they do not count.",
+    "이 수업은 {most:g}점 만점이고, 모든 문제가 점수에 들어갑니다. 그중 {starred:g}점은 한 걸음 더 나아가는 ★ 문제의 "
+    "몫이며, 선생님이 ★ 문제를 성적에서 뺀다고 안내한 경우에만 제외됩니다.",
+)
+_ALL_COUNT = Text(
+    "Each exercise counts towards the lesson's {most:g} points.",
+    "이 수업은 {most:g}점 만점이고, 모든 문제가 점수에 들어갑니다.",
+)
+
+
+def _rules(exercise: Exercise) -> Iterator[Text | None]:
+    yield from map(words_of, exercise.rules)
+    yield _MEMORY.get(exercise.memory or "")
+    if exercise.strides:
+        yield Text("the result's strides count", "결과의 스트라이드도 검사")
+    if not exercise.driver and not any("changed" in case.expected for case in exercise.cases()):
+        yield Text("the inputs stay unchanged", "입력은 바꾸지 않기")
+
+
+def rules_of(exercise: Exercise, language: str) -> str:
+    """A line for the end of the task, or nothing."""
+    rules = [] if exercise.is_prediction else list(filter(None, _rules(exercise)))
+    listed = " · ".join(each.in_language(language) for each in rules)
+    return listed and f"\n\n> **{Text('Rules', '규칙').in_language(language)}**: {listed}"
+
+
+def what_counts(most: float, starred: float) -> Text:
+    return (_STARRED if starred else _ALL_COUNT).fill(most=most, starred=starred)

@@ -1,0 +1,76 @@
+"""Which statements of our own, unchanged demonstrations a student's code could notice.
+
+Two statements are joined if they can reach one object through the names that they use. Whatever is
+joined to the student's code runs, so a write through an alias is never missed.
+"""
+
+from __future__ import annotations
+
+import builtins
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from autograder.intake.slicing import PROVIDED
+from autograder.intake.statements import Statement
+
+_AMBIENT = PROVIDED | set(vars(builtins)) | {"get_ipython", "display"}
+_REACHES_ANY_NAME = re.compile(
+    r"\b(globals|vars|locals|eval|exec|__main__|__globals__|f_globals|user_ns)\b|import +\*"
+)
+_HISTORY = re.compile(r"_{1,3}|_i{1,3}|_i?\d+|_[io]h|In|Out")
+_THEIRS = -1
+
+
+def reads_history(statement: Statement) -> bool:
+    """IPython's variables for earlier inputs and results. A loop's own _ is not one."""
+    return any(name[0] in "_IO" and _HISTORY.fullmatch(name) for name in statement.uses)
+
+
+def _sees_everything(statement: Statement) -> bool:
+    return bool(
+        reads_history(statement)
+        or _REACHES_ANY_NAME.search(statement.source)
+        or (statement.binds & _AMBIENT and not statement.is_import)
+    )
+
+
+def needed(statements: Sequence[tuple[Statement, bool]]) -> list[bool]:
+    """Each statement comes with whether it is ours. All of the student's are needed."""
+    if any(_sees_everything(each) for each, is_ours in statements if not is_ours):
+        return [True] * len(statements)
+    joined: dict[int, set[int]] = defaultdict(set)
+    holder: dict[str, int] = {}
+    users_later: dict[str, set[int]] = defaultdict(set)
+    modules = {
+        name for each, is_ours in statements if is_ours and each.is_import for name in each.binds
+    }
+    for at, (each, is_ours) in enumerate(statements):
+        if is_ours and each.is_import:
+            continue
+        node = at if is_ours else _THEIRS
+        # The student's assignment may fail, and leave the old value there. Ours do not.
+        keeps = each.uses if is_ours and each.is_assignment else each.uses | each.binds
+        for name in (each.uses | each.binds) - _AMBIENT - modules:
+            earlier = {holder[name]} if name in keeps and name in holder else set()
+            for other in earlier | users_later[name]:
+                joined[node].add(other)
+                joined[other].add(node)
+            holder[name] = node
+        for name in each.uses_later:
+            users_later[name].add(node)
+    reached, waiting = {_THEIRS}, [_THEIRS]
+    for node in waiting:
+        waiting += joined[node] - reached
+        reached |= joined[node]
+    runs = [at in reached or not is_ours for at, (_, is_ours) in enumerate(statements)]
+    named = {
+        name
+        for (each, _), is_run in zip(statements, runs, strict=True)
+        if is_run
+        for name in each.uses | each.binds
+    }
+    return [
+        is_run or (each.is_import and bool(each.binds & named))
+        for (each, _), is_run in zip(statements, runs, strict=True)
+    ]

@@ -1,0 +1,45 @@
+"""IPython's syntax as Python, by IPython's own transformer."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from typing import Any
+
+_MAY_BE_MAGIC = re.compile(r"(?m)(?:^|=)[ \t]*[%!?,;/]|\?[ \t]*$")
+_MAY_BE_PASTED = re.compile(r"\A\s*?[ \t]|^(>>>|In \[)", re.M)
+_MOST_EFFORT = 60_000  # the transformer reads the whole cell again for each magic
+_COLAB = re.compile(
+    r"(?m)^# Commented out IPython magic to ensure Python compatibility\.[ \t]*\n(# %%.*\n(?:#.*\n?)*)?"
+)
+
+
+@cache
+def _transformer() -> Any:
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    return TransformerManager()
+
+
+def as_python(cell: str) -> str:
+    """For a cell that is not Python as it stands. It comes back unchanged if IPython fails on it too."""
+    if re.fullmatch(r"(time|timeit|pip|conda|load_ext|matplotlib) [^=\n].*\s*", cell):
+        cell = f"%{cell}"  # a magic alone in its cell needs no %
+    magics = len(_MAY_BE_MAGIC.findall(cell))
+    if not (magics or _MAY_BE_PASTED.search(cell)) or len(cell) * (1 + magics) > _MOST_EFFORT:
+        return cell
+    try:
+        return str(_transformer().transform_cell(cell))
+    except Exception:  # as in IPython, whatever it raises only stops the cell
+        return cell
+
+
+def without_colabs_comments(script: str) -> str:
+    """Colab's export comments out each line magic, and the whole of a cell that has a cell magic."""
+    if not _COLAB.search(script):
+        return script
+
+    def restored(found: re.Match[str]) -> str:
+        return as_python(re.sub(r"(?m)^# ?", "", found[1])) if found[1] else ""
+
+    return re.sub(r"(?m)^# ([ \t]*(?:\w+ *= *)?%[a-z])", r"\1", _COLAB.sub(restored, script))

@@ -1,0 +1,89 @@
+"""A notebook as the steps of running it: statements, and the places where each answer is checked."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from autograder.intake.demonstrations import needed, reads_history
+from autograder.intake.reading import Cell
+from autograder.intake.statements import Statement
+from autograder.lessons.assignment import Assignment
+
+_OUR_CALL = re.compile(
+    r"""(?:(check)|hint|progress)\(\s*(?:["']?(\w+)["']?[^()]*)?\)[\s;]*(#.*)?"""
+)
+_MOST_PLACES = 3
+
+
+class Line(NamedTuple):
+    source: str
+    cell: int
+    """IPython's count of it. An error stops the rest of the cell."""
+    is_ours: bool = False
+    is_shown: bool = False
+    """Whether its value becomes the cell's result."""
+    typed: str = ""
+    """The whole cell, where the notebook looks at its own history."""
+
+
+class Look(NamedTuple):
+    """Observe an answer."""
+
+    name: str
+    at_end: bool = False
+
+
+Step = Line | Look
+
+
+class Program(NamedTuple):
+    as_written: Sequence[Step] = ()
+    mended: Sequence[Step] = ()
+    """For what fails as written: the same with its damage repaired, and no error stopping a cell."""
+
+
+class Part(NamedTuple):
+    """A cell and the statements that were found in it."""
+
+    cell: Cell
+    statements: Sequence[Statement]
+
+
+def _places(parts: Sequence[Part], assignment: Assignment) -> dict[tuple[int, int], list[str]]:
+    """By cell and statement: in the test cell, or else at any call of check, or else after the answer."""
+    labelled, called, defined = (defaultdict[str, list[tuple[int, int]]](list) for _ in range(3))
+    for number, (cell, statements) in enumerate(parts):
+        for at, each in enumerate(statements):
+            if "check" in each.uses and (call := _OUR_CALL.fullmatch(each.source)) and call[1]:
+                called[call[2]].append((number, at))
+            for name in each.binds & assignment.exercises.keys():
+                defined[name] = [(number, len(statements))]
+        if cell.key.startswith("check_"):
+            inside = [p for p in called[cell.key.removeprefix("check_")] if p[0] == number]
+            labelled[cell.key.removeprefix("check_")] += inside or [(number, len(statements))]
+    places = defaultdict(list)
+    for name in assignment.exercises:
+        for place in (labelled[name] or called[name] or defined[name])[:_MOST_PLACES]:
+            places[place].append(name)
+    return places
+
+
+def steps_of(parts: Sequence[Part], assignment: Assignment, is_ours: Sequence[bool]) -> list[Step]:
+    """`is_ours` says of each part whether it is one of our demonstrations, unchanged."""
+    flat = [(s, ours) for part, ours in zip(parts, is_ours, strict=True) for s in part.statements]
+    is_needed, places = iter(needed(flat)), _places(parts, assignment)
+    has_history = any(reads_history(each) for each, ours in flat if not ours)
+    steps: list[Step] = []
+    for number, (cell, statements) in enumerate(parts):
+        for at, each in enumerate(statements):
+            steps += map(Look, places.get((number, at), ()))
+            if next(is_needed) and not _OUR_CALL.fullmatch(each.source):
+                is_last = at + 1 == len(statements) and not cell.source.rstrip().endswith(";")
+                is_shown = has_history and is_last and each.is_expression
+                typed = cell.source * (has_history and not at)
+                steps.append(Line(each.source, number + 1, is_ours[number], is_shown, typed))
+        steps += map(Look, places.get((number, len(statements)), ()))
+    return steps + [Look(name, at_end=True) for name in assignment.exercises]

@@ -1,0 +1,101 @@
+"""A real IPython, so that a student's code means here what it meant in their notebook."""
+
+from __future__ import annotations
+
+import ast
+import functools
+import linecache
+import random
+import re
+import sys
+import time
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.text import SList
+from traitlets.config import Config
+
+import mytorch
+from autograder import checks
+from autograder.checks.observe import TORCH_MODULES, describe_error
+from autograder.intake.programs import Line
+from mytorch import viz
+
+_OUR_CALLS = ("start", "check", "hint", "progress")
+
+
+def _doing_nothing(function: Callable[..., Any]) -> Callable[..., None]:
+    """Under the function's own name, which rules look at."""
+    return functools.wraps(function)(lambda *args, **kwargs: None)
+
+
+def _quiet_shell() -> Any:
+    """It keeps no file, draws nothing, and has no terminal to run commands in."""
+    config = Config({"HistoryManager": {"enabled": False}})
+    shell: Any = InteractiveShell.instance(config=config)
+    shell.display_formatter.format = lambda *args, **kwargs: ({}, {})
+    shell.system, shell.getoutput = _doing_nothing(shell.system), lambda *args, **kwargs: SList()
+    shell.showtraceback = _doing_nothing(shell.showtraceback)
+    shell.extension_manager.load_extension("mytorch")
+    timeit = shell.find_line_magic("timeit")
+
+    def once(line: str, cell: str | None = None) -> Any:
+        line = re.sub(r"^(\s*-[nr] *\d+)+", "", line)
+        return timeit(f"-n1 -r1 {line}", cell, local_ns=shell.user_ns)
+
+    shell.register_magic_function(once, "line_cell", "timeit")
+    shell.register_magic_function(lambda line: None, "line", "matplotlib")
+    return shell
+
+
+class Kernel:
+    def __init__(self) -> None:
+        sys.modules.update(TORCH_MODULES)
+        sys.modules["mytorch.reference"] = None  # type: ignore[assignment]
+        for name in _OUR_CALLS:
+            setattr(checks, name, _doing_nothing(getattr(checks, name)))
+        time.sleep = _doing_nothing(time.sleep)  # waiting is no reason to lose points
+        warnings.simplefilter("ignore")
+        self._shell = _quiet_shell()
+        self._shell.builtin_trap.activate()
+        self.namespace: dict[str, Any] = self._shell.user_ns
+        self.namespace.update(torch=mytorch, mytorch=mytorch, np=np, viz=viz)
+        self.namespace.update({name: getattr(checks, name) for name in _OUR_CALLS})
+        self._empty = dict(self.namespace)
+        self.restart()
+
+    def restart(self) -> None:
+        """The same hand-in must always get the same score."""
+        self.namespace.clear()
+        self.namespace.update(self._empty)
+        self.ran: list[str] = []
+        self._count = 0
+        np.random.seed(0)
+        mytorch.manual_seed(0)
+
+    def run(self, line: Line) -> dict[str, Any]:
+        shell, source = self._shell, line.source
+        if not self._count:
+            random.seed(0)  # a fork seeds it afresh
+        self._count += 1
+        filename = f"<statement {self._count}>"
+        linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
+        try:
+            if line.typed:
+                typed = self.namespace["_ih"]
+                typed += [""] * (line.cell - len(typed))
+                shell.history_manager.store_inputs(line.cell, line.typed)
+            # IPython's compiler remembers each import from __future__.
+            tree = shell.compile.ast_parse(source, filename, "eval" if line.is_shown else "exec")
+            mode = "eval" if isinstance(tree, ast.Expression) else "exec"
+            result = eval(shell.compile(tree, filename, mode), self.namespace)
+            if result is not None:
+                shell.execution_count += line.cell - shell.displayhook.prompt_count
+                shell.displayhook.update_user_ns(result)
+        except BaseException as error:
+            return {"raised": describe_error(error, self.namespace)}
+        self.ran.append(source)
+        return {}

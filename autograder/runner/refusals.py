@@ -1,0 +1,79 @@
+"""What a notebook allows and the runner does not, in words for the student and the marker."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from autograder.checks.verdicts import Verdict
+from autograder.intake.statements import Statement
+from autograder.runner import limits
+from autograder.runner.supervisor import Ending, Outcome
+from mytorch.language import Text
+
+DEATHS = {
+    "timeout": Text(
+        "Your code was still running after {seconds:g} seconds. Is there a loop that never ends?",
+        "{seconds:g}초가 지나도 코드가 끝나지 않았습니다. 끝나지 않는 반복문이 있지 않나요?",
+    ).fill(seconds=limits.CPU_SECONDS),
+    "disk": Text("Your code wrote too much to disk.", "코드가 디스크에 너무 많이 썼습니다."),
+    "crash": Text(
+        "Your code ended the Python process.", "코드가 파이썬 프로세스를 종료시켰습니다."
+    ),
+}
+_LARGE_FILE = Text("writing a file of over {n} MB", "{n} MB가 넘는 파일 쓰기").fill(
+    n=limits.FILE_BYTES >> 20
+)
+_SLOW = Text(
+    "computing for over {n:g} seconds in one statement", "한 문장에서 {n:g}초 넘게 계산하기"
+)
+_BY_DEATH = {"timeout": _SLOW.fill(n=limits.CPU_SECONDS), "disk": _LARGE_FILE}
+# The system words these errors, and a student who raises one only misleads themselves.
+_BY_ERROR = {
+    b"can't start new thread": Text("starting a thread", "스레드 만들기"),
+    b"[Errno 27]": _LARGE_FILE,
+    b'"PermissionError"': Text(
+        "using the network, other programs, or files outside its own folder",
+        "네트워크, 다른 프로그램, 작업 폴더 밖의 파일 쓰기",
+    ),
+    b'"FileNotFoundError"': Text(
+        "reading a file that was not made in the notebook", "노트북에서 만들지 않은 파일 읽기"
+    ),
+    b'"ModuleNotFoundError"': Text(
+        "importing a package or a file that the course does not have",
+        "강좌에 없는 패키지나 파일 import하기",
+    ),
+    b'"EOFError"': Text("waiting for input()", "input()으로 입력 받기"),
+}
+_IN_THE_ANSWER = Text(
+    "{name} may work in a notebook, but the grader does not allow {what}.",
+    "노트북에서는 동작할 수 있지만 채점기에서는 허용되지 않습니다({name}): {what}",
+)
+_ELSEWHERE = Text(
+    "The grader does not allow {what}, so this was skipped, and {name} may need it: {line}",
+    "채점기에서 허용되지 않아({what}) 건너뛴 코드가 있습니다. {name} 답에 필요한 코드일 수 있습니다: {line}",
+)
+
+
+def _refused(ending: Ending) -> Text | None:
+    found = (what for sign, what in _BY_ERROR.items() if sign in ending.reply)
+    return _BY_DEATH.get(ending.death) or next(found, None)
+
+
+def behind(
+    verdict: Verdict, ending: Ending, needs: Sequence[Statement], outcome: Outcome
+) -> Text | None:
+    """Why a failure may be the runner's doing."""
+    if verdict.failure == "rule":
+        return None
+    if ending.death != "timeout" and (what := _refused(ending)):
+        return _IN_THE_ANSWER.fill(name=verdict.name, what=what)
+    # An answer that reads no global name cannot depend on a statement that it does not name.
+    named = [each.source for each in needs]
+    is_alone = sum(not (each.is_import or each.is_definition) for each in needs) <= (
+        not any(each.is_definition for each in needs)
+    )
+    for source in named if is_alone else [*named, *outcome.faults]:
+        if source in outcome.faults and (what := _refused(outcome.faults[source])):
+            line = source.strip().partition("\n")[0][:80]
+            return _ELSEWHERE.fill(what=what, name=verdict.name, line=line)
+    return None
