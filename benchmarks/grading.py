@@ -9,6 +9,7 @@ import json
 import os
 import random
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -89,10 +90,13 @@ def stock_per_submission(handins: Path, lesson: str) -> float:
 
 def compare_lessons(folder: Path, lessons: list[str]) -> None:
     print("| Lesson | nbgrader: s | ours: ms | times as fast |\n|---|--:|--:|--:|")
+    ratios = []
     for lesson in lessons:
         handins = write_class(folder / lesson, lesson, 100)
         theirs, mine = stock_per_submission(handins, lesson), ours(handins, lesson, 1)[0] / 100
         print(f"| {lesson} | {theirs:.1f} | {mine * 1000:.0f} | {theirs / mine:.0f} |", flush=True)
+        ratios.append(theirs / mine)
+    print(f"| **Geometric mean** | | | **{statistics.geometric_mean(ratios):.1f}** |")
 
 
 def feedback(folder: Path, lesson: str = "06-indexing") -> None:

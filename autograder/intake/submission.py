@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 
-from autograder.intake.programs import Line, Part, Program, Step, steps_of
+from autograder.intake.programs import Part, Program, Step, steps_of
 from autograder.intake.reading import Cell, Document, Unreadable
 from autograder.intake.slicing import Dependencies
 from autograder.intake.statements import Statement, as_written, statements_in
@@ -132,13 +132,11 @@ def _program(document: Document, mended: list[Part], assignment: Assignment) -> 
     )
 
 
-def _redefined(program: Program) -> set[str]:
+def _redefined(mended: list[Part]) -> set[str]:
     checked, found = set[str](), set[str]()
-    for step in program.as_written:
-        if not isinstance(step, Line):
-            checked.add(step.name)
-        elif not step.is_ours:
-            found.update(*(each.binds & checked for each in statements_in(step.source)))
+    for cell, statements in mended:
+        found.update(*(each.binds & checked for each in statements))
+        checked.update([cell.key.removeprefix("check_")] * cell.key.startswith("check_"))
     return found
 
 
@@ -265,6 +263,6 @@ def read_submission(document: Document, assignment: Assignment) -> Submission:
         written,
         {key: document.pictures[key] for key in pictures_in(written.values(), document.pictures)},
         list(dict.fromkeys(notes)),
-        _redefined(program),
+        _redefined(mended),
         {c.key.removeprefix("check_") for c in document.cells if c.shows_a_pass},
     )

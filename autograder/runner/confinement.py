@@ -67,6 +67,7 @@ class Confinement:
         self._readable = _readable()
         self._ruleset = self._filter = None
         if kernel:
+            self._prctl = ctypes.CDLL(None).prctl
             self._most_descriptors = _allow_descriptors()
             with contextlib.suppress(OSError):
                 self._ruleset = landlock.Ruleset(self._readable, self._secret, self._scratch)
@@ -89,9 +90,8 @@ class Confinement:
         os.chdir(self._scratch)
         _limit_resources()
         if self._kernel:
-            prctl = ctypes.CDLL(None).prctl
-            prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL, 0, 0, 0)
-            prctl(_SET_NO_NEW_PRIVILEGES, 1, 0, 0, 0)
+            self._prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL, 0, 0, 0)
+            self._prctl(_SET_NO_NEW_PRIVILEGES, 1, 0, 0, 0)
             if self._ruleset:
                 self._ruleset.enter()
             edges = [2, *sorted(keep), self._most_descriptors]

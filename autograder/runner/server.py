@@ -26,13 +26,18 @@ from autograder.runner.kernel import Kernel
 from autograder.runner.launching import PLOTS
 from autograder.runner.scratch import empty
 
-_WARM_UP = "def {name}(*args, **kwargs): return torch.arange(6).view(2, 3)[:, [0, 1]].sum(0) * 2"
+_WARM_UP = """def {name}(*args, **kwargs):
+    x = torch.ones(2, 3, requires_grad=True)
+    ((x[:, [0, 1]] @ x).t().reshape(-1).exp().sum(0) * 2).backward()
+    return x.grad[x > 0]"""
+_OFTEN_IMPORTED = ("dataclasses", "einops", "mytorch.einops_backend", "numpy.random")
 
 
-def _import_matplotlib() -> None:
-    """Here, and not in each child: listing the fonts takes longer than a statement may."""
-    with contextlib.suppress(ImportError):
-        importlib.import_module("matplotlib.pyplot")
+def _import(*modules: str) -> None:
+    """Here, and not in each child. For matplotlib, that takes longer than a statement may."""
+    for module in modules:
+        with contextlib.suppress(ImportError):
+            importlib.import_module(module)
 
 
 def _be_child(
@@ -73,7 +78,7 @@ def _serve(
         if not descriptors:
             return
         if wish == PLOTS:
-            _import_matplotlib()
+            _import("matplotlib.pyplot")
         gc.freeze()  # or the collector would touch, and so copy, every page in every child
         pid = os.fork()
         if not pid:
@@ -101,8 +106,9 @@ def main() -> None:
     tasks = child.Tasks(setup["requests"])
     if len(sys.argv) == 1:
         if setup["plots"]:
-            _import_matplotlib()
+            _import("matplotlib.pyplot")
         _be_child(kernel, tasks, confinement, jobs, replies)
+    _import(*_OFTEN_IMPORTED)
     _warm_up(kernel, setup["requests"])
     try:
         _serve(kernel, tasks, confinement, socket.socket(fileno=int(sys.argv[1])))
