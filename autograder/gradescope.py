@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import json
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -11,50 +12,87 @@ from typing import Any
 
 from autograder.base.files import write_whole
 from autograder.checks import display
+from autograder.checks.verdicts import Verdict
 from autograder.intake.attempts import choose
 from autograder.intake.discovery import find_offers
 from autograder.intake.reading import Unreadable, read_bytes, read_document
-from autograder.intake.submission import read_submission
+from autograder.intake.submission import Submission, read_submission
+from autograder.lessons.assignment import Assignment
 from autograder.lessons.course import Course
 from autograder.runner.examiner import Examiner
-from autograder.runner.supervisor import RunnerBroken
+from autograder.runner.limits import PROTECTIONS
+from autograder.runner.supervisor import RunnerBroken, RunnerUnfit
 from mytorch.language import Text, speaking
+
+_NOBODY = 65534
+_LATER = Text(
+    "These are the visible cases. Your points, which depend on fresh cases too, appear after the deadline.",
+    "공개된 입력으로 검사한 결과입니다. 새로운 입력까지 검사한 점수는 마감 뒤에 표시됩니다.",
+)
+
+
+def _examine(
+    examiner: Examiner, submission: Submission, secret: Path
+) -> tuple[dict[str, Verdict], dict[str, bool]]:
+    """The verdicts, and the protections that held. Gradescope starts us as root."""
+    is_root = sys.platform == "linux" and not os.geteuid()
+    for user in [_NOBODY] * is_root + [None]:
+        try:
+            with contextlib.closing(examiner.new_runner([secret], user)) as runner:
+                verdicts = examiner.verdicts(submission, examiner.run(runner, submission))
+            break
+        except RunnerUnfit:  # as when Python lies in root's own folder
+            if user is None:
+                raise
+    return verdicts, runner.protections | {"privileges": bool(user) or not is_root}
+
+
+def _submission(root: Path, assignment: Assignment) -> Submission:
+    with tempfile.TemporaryDirectory() as scratch:
+        if not (offers := list(find_offers([root / "submission"], Path(scratch)))):
+            raise Unreadable(Text("No file was handed in.", "제출한 파일이 없습니다."))
+        return read_submission(
+            read_document(read_bytes(choose(offers, assignment).path)), assignment
+        )
 
 
 def results(root: Path) -> dict[str, Any]:
-    secret = root / "source" / "settings.json"
+    """A runner that fails its proof raises, which Gradescope shows as our fault and not as a score."""
+    (secret := root / "source" / "settings.json").chmod(0o600)
     settings = json.loads(secret.read_bytes())
     assignment = Course().assignment(settings["lesson"])
-    examiner = Examiner(assignment, settings["seed"])
     try:
-        with tempfile.TemporaryDirectory() as scratch:
-            if not (offers := list(find_offers([root / "submission"], Path(scratch)))):
-                raise Unreadable(Text("No file was handed in.", "제출한 파일이 없습니다."))
-            submission = read_submission(
-                read_document(read_bytes(choose(offers, assignment).path)), assignment
-            )
-        with contextlib.closing(examiner.new_runner([secret])) as runner:
-            verdicts = examiner.verdicts(submission, examiner.run(runner, submission))
+        submission = _submission(root, assignment)
+        visible, _ = _examine(Examiner(assignment, None), submission, secret)
+        verdicts, protections = _examine(Examiner(assignment, settings["seed"]), submission, secret)
     except (Unreadable, RunnerBroken) as problem:
         # Gradescope insists on a score. The student sees this at once, and can hand in again.
         return {"score": 0, "output": f"NOT GRADED / 채점하지 못했습니다. {problem}", "tests": []}
+    for name, holds in protections.items():
+        what = PROTECTIONS.get(name, Text("running as root", "root 권한으로 실행하기"))
+        print(f"Student code is {'' if holds else 'NOT '}firmly kept from {what.en}.")
+    uncounted = assignment.starred if settings.get("core") else frozenset()
+    points = {name: 0 if name in uncounted else most for name, most in assignment.points.items()}
     with speaking(submission.language):
         tests: list[dict[str, Any]] = [
             {
                 "name": name,
-                "score": assignment.points[name] * verdict.passed,
-                "max_score": assignment.points[name],
+                "score": points[name] * verdict.passed,
+                "max_score": points[name],
                 "status": "passed" if verdict.passed else "failed",
                 "output": display.as_text(verdict),
-                "visibility": "visible",
+                "visibility": "after_due_date",
             }
             for name, verdict in verdicts.items()
         ]
+        said = [_LATER(), *map(display.as_text, visible.values()), *(n() for n in submission.notes)]
     return {
         "score": sum(test["score"] for test in tests),
-        "output": "\n".join(note.in_language(submission.language) for note in submission.notes),
+        "output": "\n".join(said),
         "output_format": "text",
         "test_output_format": "text",
+        "stdout_visibility": "hidden",
+        "extra_data": {"protections": protections},
         "tests": tests,
     }
 

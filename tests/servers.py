@@ -1,22 +1,23 @@
-"""Starts a Jupyter server on loopback, for the tests that drive a browser."""
+"""Starts a server on loopback, for the tests that drive a browser."""
 
 import contextlib
 import os
 import re
 import socket
 import subprocess
+import sys
 import time
 
 
 @contextlib.contextmanager
-def jupyter(command, folder, cwd=None):
+def jupyter(command, folder, cwd=None, env=None, **options):
     """Yields the server's address and its token. Its settings and log stay in `folder`."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     private = {
         f"JUPYTER_{kind}_DIR": str(folder / f".{kind}") for kind in ("CONFIG", "DATA", "RUNTIME")
     }
-    (folder / ".CONFIG").mkdir()
+    (folder / ".CONFIG").mkdir(exist_ok=True)
     # Or JupyterLab would go looking for news and updates.
     (folder / ".CONFIG" / "jupyter_server_config.json").write_text(
         '{"LabApp": {"news_url": null, "extension_manager": "readonly",'
@@ -27,10 +28,11 @@ def jupyter(command, folder, cwd=None):
         server = subprocess.Popen(
             [*command, "--no-browser", f"--port={port}"],
             cwd=cwd or folder,
-            env=os.environ | private,
+            env=(env or os.environ) | private,
             stdout=output,
             stderr=output,
             stdin=subprocess.DEVNULL,
+            **options,
         )
     try:
         deadline = time.monotonic() + 120
@@ -51,3 +53,17 @@ def jupyter(command, folder, cwd=None):
     finally:
         server.terminate()
         server.wait(60)
+
+
+@contextlib.contextmanager
+def desk(classroom, *options):
+    """Yields the address to open, with its token."""
+    command = [sys.executable, "-m", "autograder", "desk", "--class", classroom, "--no-browser"]
+    if not options:
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            options = [f"--port={probe.getsockname()[1]}"]
+    with subprocess.Popen([*command, *options], stdout=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            yield re.search(r"http://\S+", server.stdout.readline())[0]
+        finally:
+            server.terminate()

@@ -12,6 +12,7 @@ from markdown_it import MarkdownIt
 from autograder.authoring.source import Answer, Block, Demo, Prose, Written, fault
 from autograder.base.errors import CourseError
 from autograder.checks.exercises import Exercise
+from autograder.lessons.rubrics import read_rubric
 
 Stamps = dict[str, str]
 """For each text cell, short hashes of its English and its Korean when they last agreed."""
@@ -49,6 +50,10 @@ def _problems(block: Block, exercises: dict[str, Exercise]) -> Iterator[str]:
             yield from _markdown_problems(text)
     elif isinstance(block, Written):
         yield from _markdown_problems(block.text)
+        try:
+            read_rubric(block.text)
+        except ValueError as problem:
+            yield str(problem)
     elif isinstance(block, (Demo, Answer)):
         yield from _code_problems(block.code)
     if isinstance(block, Demo):

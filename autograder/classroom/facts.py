@@ -76,6 +76,10 @@ class LessonFacts(Facts):
     picks: dict[str, Decision] = field(default_factory=dict)
     marks: dict[int, list[Decision]] = field(default_factory=lambda: defaultdict(list))
     """By the file that was marked."""
+    rubric_changes: dict[str, list[dict[str, Any]]] = field(
+        default_factory=lambda: defaultdict(list)
+    )
+    """By question: new points for an item, or a new item."""
     participants: dict[str, dict[str, str]] = field(default_factory=dict)
     """The name and e-mail address for each of Moodle's numbers, from its worksheet."""
     suspects: dict[int, list[str]] = field(default_factory=dict)
@@ -106,6 +110,8 @@ class LessonFacts(Facts):
                 self.picks.pop(student, None)
             case "mark":
                 self.marks[about["file"]].append(decision)
+            case "rubric":
+                self.rubric_changes[about["question"]].append(about)
             case "participant":
                 self.participants[about["number"]] = about
             case "suspects":

@@ -213,6 +213,13 @@ class Gradebook:
             where n.id = ? and c.name in (?, ?)"""
         return bool(self._one(query, notebook, question, f"check_{question}"))
 
+    def set_mark(self, row: str, mark: Mark, is_waiting: bool) -> bool:
+        """False if there is no such row."""
+        query = "update book.comment set manual_comment = ? where id = ?"
+        self._db.execute(query, [mark.comment, row])
+        query = "update book.grade set manual_score = ?, extra_credit = ?, needs_manual_grade = ? where id = ?"
+        return bool(self._db.execute(query, [mark.points, mark.extra, is_waiting, row]).rowcount)
+
     def _clear(self, lesson: str, owner: str) -> None:
         cells = "select id from book.base_cell where notebook_id = ?"  # only so is the index used
         for table in ("grade", "comment"):

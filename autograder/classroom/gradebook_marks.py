@@ -20,7 +20,7 @@ from autograder.classroom.gradebook import GRADEBOOK, Gradebook, Written
 from autograder.classroom.record import Record
 from autograder.classroom.settings import BACKUPS
 from autograder.classroom.situation import Situation
-from autograder.classroom.standing import Mark
+from autograder.classroom.standing import UNMARKED, Graded
 from autograder.intake.labels import Received
 from mytorch.language import Text
 
@@ -41,6 +41,7 @@ _UNPLACED = Text(
 )
 
 Fields = dict[str, Any]
+_FIELDS = ("points", "extra", "comment")  # of a mark, those that the gradebook has
 
 
 class Shown(NamedTuple):
@@ -58,7 +59,8 @@ class Shown(NamedTuple):
 def spelt_marks(marks: dict[str, Fields]) -> str:
     """Equal marks are equal text."""
     kept = {
-        name: {f: v for f, v in fields.items() if v is not None} for name, fields in marks.items()
+        name: {f: fields[f] for f in _FIELDS if fields.get(f) is not None}
+        for name, fields in marks.items()
     }
     return json.dumps(
         {name: fields for name, fields in kept.items() if fields}, sort_keys=True, default=repr
@@ -120,7 +122,7 @@ def take_in(record: Record, book: Gradebook, lesson: str) -> None:
             old, new = before.get(name, {}), after.get(name, {})
             changes = {
                 field: new.get(field)
-                for field in Mark._fields
+                for field in _FIELDS
                 if new.get(field) != old.get(field) and book.has_row(shown.notebook, name, field)
             }
             if changes and shown.file:
@@ -133,6 +135,19 @@ def take_in(record: Record, book: Gradebook, lesson: str) -> None:
         changed = True
     if changed:
         renew_token(record, book)
+
+
+def show_mark(record: Record, book: Gradebook, student: str, graded: Graded, question: str) -> None:
+    """Updates one answer's row, if the gradebook shows that attempt. Call `take_in` first."""
+    lesson, query = graded.assignment.lesson, "select * from shown where lesson = ? and student = ?"
+    row = record.db.execute(query, [lesson, student]).fetchone()
+    if row and (shown := Shown(*row[2:])).notebook and shown.file == graded.attempt.file.id:
+        mark = graded.marks.get(question, UNMARKED)
+        key = gradebook.answer_row(lesson, student, question, graded.result.answers[question])
+        if book.set_mark(key, mark, graded.score(question) is None):
+            marks = spelt_marks(json.loads(shown.marks) | {question: mark._asdict()})
+            note_shown(record, lesson, student, shown._replace(marks=marks))
+            renew_token(record, book)
 
 
 def _marked_files(

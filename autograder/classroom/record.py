@@ -51,6 +51,7 @@ Kind = Literal[
     "excuse",
     "pick",
     "mark",
+    "rubric",
     "participant",
     "suspects",
     "lowered",

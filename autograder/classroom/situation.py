@@ -25,6 +25,7 @@ from autograder.classroom.standing import (
 )
 from autograder.intake.labels import Received
 from autograder.lessons.assignment import Assignment
+from autograder.lessons.rubrics import Item
 from mytorch.language import Text
 
 _MAY_OWN = Text("{file} may be theirs.", "{file} 파일의 주인일 수 있습니다.")
@@ -131,15 +132,34 @@ class Situation:
             by_question.setdefault(mark.about["question"], []).append(mark)
         return by_question
 
+    def rubric(self, question: str) -> list[Item]:
+        """The lesson's items, as the class has changed them."""
+        items = list(self.assignment.rubrics[question].items)
+        for change in self.facts.rubric_changes.get(question, ()):
+            if change["item"] is None:
+                items.append(Item(change["points"], Text(change["text"], change["text"])))
+            elif change["item"] < len(items):
+                items[change["item"]] = items[change["item"]]._replace(points=change["points"])
+        return items
+
+    def mark_from(self, question: str, decisions: Sequence[Decision]) -> Mark:
+        fields: dict[str, Any] = {}
+        for each in decisions:
+            fields |= {"items": None} if "points" in each.about["set"] else {}
+            fields |= each.about["set"]
+        if (chosen := fields.get("items")) is not None:
+            fields["items"], items = tuple(chosen), self.rubric(question)
+            if all(at < len(items) for at in chosen):  # or the lesson has lost an item since
+                total = round(sum(items[at].points for at in chosen), 4)
+                fields["points"] = min(max(total, 0), self.assignment.all_points[question])
+        return Mark(**fields)
+
     def graded(self, student: str, attempt: Attempt) -> Graded | None:
         if (result := self.result_of(attempt.file)) is None:
             return None
         marks = {}
         for name, decisions in self.marks_on(student, result).items():
-            fields: dict[str, Any] = {}
-            for each in decisions:
-                fields |= each.about["set"]
-            if (mark := Mark(**fields)) != UNMARKED:
+            if (mark := self.mark_from(name, decisions)) != UNMARKED:
                 marks[name] = mark
         due = self.facts.due_for(student)
         days = days_late(attempt.time, due, self.zone)

@@ -34,6 +34,8 @@ class Mark(NamedTuple):
     points: float | None = None
     extra: float | None = None
     comment: str | None = None
+    items: tuple[int, ...] | None = None
+    """The places of the rubric's items that it has, if its points come from those."""
 
 
 UNMARKED = Mark()
@@ -75,7 +77,7 @@ class Graded:
 
     def score(self, name: str) -> float | None:
         """None while it waits for the marker."""
-        points, extra, _ = self.marks.get(name, UNMARKED)
+        points, extra, *_ = self.marks.get(name, UNMARKED)
         score = points if is_number(points) else self.automatic(name)
         return None if score is None else score + (extra or 0 if is_number(extra) else 0)
 

@@ -6,7 +6,7 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 
 from autograder.base import commands, console
-from autograder.cli import authoring, deciding, marking, reporting, setting_up
+from autograder.cli import authoring, deciding, marking, marking_words, reporting, setting_up
 from autograder.student import cli as student
 from mytorch.language import Text
 
@@ -20,6 +20,9 @@ GROUPS: commands.Groups = {
     ),
     Text("For instructors: grading", "선생님용: 채점"): (
         marking.grade,
+        marking_words.desk,
+        marking_words.sheets,
+        marking_words.marks,
         marking.formgrader,
         reporting.feedback,
         reporting.report,

@@ -232,14 +232,9 @@ def release(options: Namespace) -> None:
 def gradescope(options: Namespace) -> None:
     with working(options) as work:
         classroom = work.classroom
-        write_whole(
-            options.output,
-            bundle.bundle(
-                classroom.course,
-                classroom.course.graded(options.lesson).lesson,
-                classroom.settings.seed,
-            ),
-        )
+        lesson, seed = classroom.course.graded(options.lesson).lesson, classroom.settings.seed
+        core = classroom.lesson_facts(lesson).core
+        write_whole(options.output, bundle.bundle(classroom.course, lesson, seed, core))
     message = Text(
         "Upload {path} to Gradescope. It holds the class's seed, so keep it from students.",
         "Gradescope에 올릴 파일: {path}. 반의 시드가 들어 있으니 학생에게 주지 마세요.",
@@ -273,5 +268,5 @@ def demo(options: Namespace) -> int:
     finally:
         os.environ.update({course.OWN_LESSONS: own} if own else {})
     print("\n" + Text("To mark the answers in words:", "서술형 답안을 채점하려면:")())
-    print(f"  {program()} formgrader --class {command_line([options.folder / 'class'])}")
+    print(f"  {program()} desk --class {command_line([options.folder / 'class'])}")
     return 0

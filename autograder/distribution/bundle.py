@@ -13,11 +13,17 @@ _SETUP = f"""\
 #!/usr/bin/env bash
 set -euo pipefail
 cd "$(dirname "$0")"
+umask 022  # the student's code runs as nobody, who must be able to read Python's packages
+chmod 600 settings.json
 python=python3
-if ! python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))'; then
+if ! python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
   python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' || python=python3.11
-  apt-get update
-  apt-get install -y "$python-venv" libseccomp2
+  if command -v apt-get >/dev/null; then
+    apt-get update
+    DEBIAN_FRONTEND=noninteractive apt-get install -y "$python-venv" libseccomp2
+  else
+    dnf install -y "$python" libseccomp
+  fi
 fi
 "$python" -m venv venv
 venv/bin/pip install --quiet {kit.NAME} einops charset-normalizer ipython
@@ -30,12 +36,12 @@ source/venv/bin/python -m autograder.gradescope .
 """
 
 
-def bundle(course: Course, lesson: str, seed: str) -> bytes:
+def bundle(course: Course, lesson: str, seed: str, core: bool = False) -> bytes:
     return zipped(
         {
             "setup.sh": _SETUP.encode(),
             "run_autograder": _RUN.encode(),
-            "settings.json": json.dumps({"lesson": lesson, "seed": seed}).encode(),
+            "settings.json": json.dumps({"lesson": lesson, "seed": seed, "core": core}).encode(),
             kit.NAME: kit.kit(course, [lesson]),
         }
     )

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import json
 import re
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+from autograder.lessons.rubrics import Rubric, read_rubric
 
 if TYPE_CHECKING:
     from autograder.checks.exercises import Exercise
@@ -99,6 +102,12 @@ class Assignment:
         return frozenset(
             name for name in self.exercises if self.question(name, "en").startswith("### ★")
         )
+
+    @cached_property
+    def rubrics(self) -> dict[str, Rubric]:
+        """Only where the solutions are, so not in the student's kit."""
+        cells = {cell["id"]: cell for cell in json.loads(self.solutions().read_bytes())["cells"]}
+        return {each.name: read_rubric(source_of(cells[each.name])) for each in self.written}
 
     def solutions(self, language: str = "en") -> Path:
         return self.course.notebook_path("solutions", language, self.lesson)

@@ -41,7 +41,7 @@ MATTERS = {
         ),
         ("pick {file}", "pick {file} --undo"),
     ),
-    "odd_mark": Matter(Text("Marks to correct", "고쳐야 할 점수"), ("formgrader",)),
+    "odd_mark": Matter(Text("Marks to correct", "고쳐야 할 점수"), ("desk",)),
     "unsure": Matter(
         Text(
             "Graded, but check whose it is. For a group, name all its members",
@@ -66,7 +66,7 @@ MATTERS = {
             "May have failed only for what the runner does not allow. Look, and override if it is right",
             "채점기가 허용하지 않는 동작 때문에 틀렸을 수 있음. 답이 맞다면 점수를 고치세요",
         ),
-        ("formgrader",),
+        ("desk",),
     ),
     "changed": Matter(
         Text(
@@ -75,7 +75,7 @@ MATTERS = {
         ),
         ("history {student} --lesson {lesson}",),
     ),
-    "unmarked": Matter(Text("Not yet graded", "채점할 답안이 남음"), ("formgrader",)),
+    "unmarked": Matter(Text("Not yet graded", "채점할 답안이 남음"), ("desk",)),
 }
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import math
 import statistics
 from collections import Counter, defaultdict
@@ -14,7 +13,6 @@ from autograder.classroom.folder import Classroom
 from autograder.classroom.review import Review
 from autograder.classroom.standing import Graded
 from autograder.intake.roster import Student
-from autograder.lessons.assignment import Assignment, source_of
 from autograder.lms.grades import Column, column_of
 from autograder.reports.agenda import MATTERS, commands_for, items_in
 from autograder.reports.pages import render, streamed
@@ -43,18 +41,6 @@ def _commonest_mistakes(
             )[name],
         }
         for (name, failure, _), students in commonest
-    ]
-
-
-def _rubrics(assignment: Assignment) -> list[tuple[str, str]]:
-    """Each written question, with its model answer and rubric."""
-    cells = {
-        cell["id"]: source_of(cell)
-        for cell in json.loads(assignment.solutions(get_language()).read_bytes())["cells"]
-    }
-    return [
-        (assignment.question(each.name, get_language()), cells[each.name])
-        for each in assignment.written
     ]
 
 
@@ -105,7 +91,7 @@ def _section(classroom: Classroom, review: Review, folder: str) -> str:
             for name, most in assignment.all_points.items()
         },
         mistakes=_commonest_mistakes(classroom, assignment.lesson, graded),
-        rubrics=_rubrics(assignment),
+        situation=situation,
         matters=[
             (matter, items, commands_for(items[0], assignment.lesson, folder))
             for matter, items in matters

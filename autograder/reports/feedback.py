@@ -44,6 +44,7 @@ def _page(
             s=standing,
             graded=standing.counts,
             most=situation.most,
+            rubric=situation.rubric,
             points=assignment.all_points,
             questions=_questions(assignment, language),
             explanations=classroom.results.explanations(situation.lesson, file.digest),

@@ -29,6 +29,10 @@ _WORDS = {
     "pick": Text("Picked: {file}", "반영할 제출물 선택: {file}"),
     "owner": Text("{file} belongs to: {students}", "{file} 파일의 주인: {students}"),
     "mark": Text("{question} in {file}: {set}", "{file}의 {question}: {set}"),
+    "rubric": Text(
+        "In the rubric of {question}, {points:g} for: {text}",
+        "{question} 채점 항목 {points:g}점: {text}",
+    ),
     "unplaced": Text("{question}, not counted: {set}", "반영하지 않은 {question} 점수: {set}"),
     "lowered": Text(
         "A changed check lowered {file}: {before:g} → {after:g}",
@@ -63,9 +67,13 @@ def described(decision: Decision, zone: str | None) -> str:
     if about.get("students"):
         blanks["students"] = ", ".join(about["students"])
     if "set" in about:
-        values = (
-            (name, _NONE() if value is None else value) for name, value in about["set"].items()
+        said = {name: v for name, v in about["set"].items() if v is not None or name == "points"}
+        said |= (
+            {"items": "+".join(str(at + 1) for at in said["items"]) or None}
+            if "items" in said
+            else {}
         )
+        values = ((name, _NONE() if value is None else value) for name, value in said.items())
         blanks["set"] = ", ".join(
             f"{_FIELDS[name]()} {f'{v:g}' if isinstance(v, float) else v}" for name, v in values
         )
@@ -88,7 +96,7 @@ def _touches(decision: Decision, student: str, files: set[int]) -> bool:
     return (
         decision.student == student
         or about.get("file") in files
-        or decision.kind in ("deadline", "core")
+        or decision.kind in ("deadline", "core", "rubric")
     )
 
 

@@ -50,6 +50,7 @@ def new_environment(*packages: str) -> Environment:
         n=lambda number: f"{round(number, 2):g}",
         prose=lambda text: Markup(prose(text)),
         markdown=markdown,
+        combine=lambda given, **more: given | more,
         as_typed=lambda explanation: Markup(as_typed(explanation)),
         without_heading=lambda text: text.partition("\n")[2] if text.startswith("#") else text,
     )

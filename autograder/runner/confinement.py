@@ -56,8 +56,10 @@ def _readable() -> list[Path]:
 class Confinement:
     """With `kernel` off, only what any system offers is used."""
 
-    def __init__(self, scratch: Path, secrets: Sequence[str], kernel: bool) -> None:
-        self._scratch, self._kernel = scratch.resolve(), kernel
+    def __init__(
+        self, scratch: Path, secrets: Sequence[str], kernel: bool, user: int | None = None
+    ) -> None:
+        self._scratch, self._kernel, self._user = scratch.resolve(), kernel, user
         answers = [
             Path(mytorch.__file__).with_name("reference"),
             ROOT / "course",
@@ -89,6 +91,11 @@ class Confinement:
         """`keep` are the only descriptors, beside the standard three, that stay open."""
         os.chdir(self._scratch)
         _limit_resources()
+        if self._user:
+            os.chown(self._scratch, self._user, self._user)
+            os.setgroups([])
+            os.setgid(self._user)
+            os.setuid(self._user)
         if self._kernel:
             self._prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL, 0, 0, 0)
             self._prctl(_SET_NO_NEW_PRIVILEGES, 1, 0, 0, 0)

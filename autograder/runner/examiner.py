@@ -48,8 +48,8 @@ class Examiner:
         # Right answers mostly give the same report to the byte, which need not be judged twice.
         self._remembered = lru_cache(maxsize=256)(self._judge)
 
-    def new_runner(self, secrets: Sequence[Path] = ()) -> Runner:
-        return Runner(self.requests(), [*secrets, *self._course.roots[:-1]])
+    def new_runner(self, secrets: Sequence[Path] = (), user: int | None = None) -> Runner:
+        return Runner(self.requests(), [*secrets, *self._course.roots[:-1]], user)
 
     def requests(self) -> list[Request]:
         return [exercise.request(self._cases[name]) for name, exercise in self._exercises.items()]

@@ -102,7 +102,7 @@ def main() -> None:
     limits.CPU_SECONDS = setup["seconds"]
     kernel, scratch = Kernel(), Path(setup["scratch"])
     empty(scratch)  # of IPython's profile
-    confinement = Confinement(scratch, setup["secrets"], kernel=len(sys.argv) > 1)
+    confinement = Confinement(scratch, setup["secrets"], len(sys.argv) > 1, setup["user"])
     tasks = child.Tasks(setup["requests"])
     if len(sys.argv) == 1:
         if setup["plots"]:

@@ -114,12 +114,16 @@ class Runs(Protocol):
 class Runner:
     """Runs submissions one after another. For several at once, make several."""
 
-    def __init__(self, requests: Sequence[Request], secrets: Sequence[Path] = ()) -> None:
+    def __init__(
+        self, requests: Sequence[Request], secrets: Sequence[Path] = (), user: int | None = None
+    ) -> None:
+        """With `user`, which needs root, the student's code runs under that id."""
         self._resources = contextlib.ExitStack()
         folder = tempfile.TemporaryDirectory(prefix="mytorch-scratch-", ignore_cleanup_errors=True)
         self._scratch = Path(self._resources.enter_context(folder))
         setup = {
             "requests": requests,
+            "user": user,
             "seconds": limits.CPU_SECONDS,
             "scratch": str(self._scratch),
             "secrets": [str(s.resolve()) for s in secrets],

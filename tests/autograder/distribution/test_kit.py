@@ -94,6 +94,11 @@ def test_the_gradescope_bundle_and_its_kit_work_alone(tmp_path):
         "histogram",
     ]
 
+    assert {test["visibility"] for test in graded["tests"]} == {"after_due_date"}
+    assert (
+        "✗ shuffle_cols" in graded["output"] and "privileges" in graded["extra_data"]["protections"]
+    )
+
     programs = root / "source" / "venv" / "bin"
     assert "12문제 중 10문제 통과" in shell(programs / "mytorch-course", "check", notebook).stdout
     assert "only lab, check and doctor" in shell(programs / "mytorch-course", "demo").stderr

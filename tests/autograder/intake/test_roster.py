@@ -5,6 +5,7 @@ import pytest
 
 from autograder.base.errors import CourseError
 from autograder.intake.roster import read_roster
+from tests.classes import Class
 
 EXPECTED = [("0012345", "예시일"), ("20990002", "Sample Two")]
 
@@ -75,6 +76,7 @@ def test_gradebook_exports(tmp_path):
         ("학번,이름\n2.099E+07,가", "Excel has rounded"),
         ("학번,이름\n../x,가", "Row 2 has no usable"),
         ("학번,이름\n1,가\n,나", "Row 3 has no usable"),
+        ('학번,이름\n1,가\n2,"나\n3,다', "Row 3 opens a quotation"),
         (b"PK\x03\x04 cut short", "damaged or locked"),
         (b"\xd0\xcf\x11\xe0", "xlsx or CSV"),
     ],
@@ -82,3 +84,43 @@ def test_gradebook_exports(tmp_path):
 def test_a_roster_that_cannot_be_trusted_is_refused(tmp_path, content, cause):
     with pytest.raises(CourseError, match=cause):
         read(tmp_path, content)
+
+
+def test_every_sheet_and_lists_side_by_side(tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.active.title = "A"
+    for row in (["학번", "이름", None, "학번", "이름"], [1, "가", None, 2, "나"], [3, "다"]):
+        workbook.active.append(row)
+    for row in (["학번", "이름"], [4, "라"], ["총원", "1명"]):
+        (workbook["B"] if "B" in workbook else workbook.create_sheet("B")).append(row)
+    workbook.save(buffer := io.BytesIO())
+    students = read(tmp_path, buffer.getvalue())
+    assert sorted((s.id, s.section) for s in students) == list(zip("1234", "AAAB", strict=True))
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("학번,이름\n7,가\n총원,1명", ("7", "가")),
+        ("ID,Name\n7,Jürgen".encode("cp1252"), ("7", "Jürgen")),
+        ("SID,Name\n7,A", ("7", "A")),
+        ("login_id,name\nCAMPUS\\s1,A", ("s1", "A")),
+        ("ID 번호,이름\n7,가", ("7", "가")),
+        ("Name,ID number,Email address\nA,,a@example.org", ("a@example.org", "A")),
+        ("OrgDefinedId,Username,Name\n#20990001,#one,A", ("20990001", "A")),
+    ],
+)
+def test_as_each_system_writes_it(tmp_path, content, expected):
+    assert pairs(read(tmp_path, content)) == [expected]
+
+
+def test_init_shows_what_it_read_and_takes_other_columns(tmp_path):
+    text = "Nr.,Wer,Gruppe\n1,Ża,x\n2,Bo,x\n3,Cy,y\n".encode("cp1250")
+    options = [
+        "--id-column=Nr.",
+        "--name-column=Wer",
+        "--section-column=Gruppe",
+        "--encoding=cp1250",
+    ]
+    said = Class(tmp_path, text, options=options).welcome
+    assert all(part in said for part in ("student number ← 'Nr.'", "1 Ża", "x (2), y (1)"))

@@ -167,3 +167,39 @@ def test_an_archive_that_could_unpack_without_bound_is_its_owners_problem_alone(
     handins = match(tmp_path, {"20990003.zip": buffer.getvalue(), "20001.ipynb": notebook()})[0]
     assert "unusual compression" in handins["20990003"][0].file.problem()
     assert handins["0020001"][0].file.problem is None
+
+
+def owners_in(tmp_path, files, roster=ROSTER):
+    owned, unmatched = match(
+        tmp_path, {name: notebook(*typed) for name, typed in files.items()}, roster
+    )
+    return {student: len(each) for student, each in owned.items()}, len(unmatched)
+
+
+@pytest.mark.parametrize("roster", [ROSTER, {}])
+@pytest.mark.parametrize(
+    "style", ["CS101_01_{}_Kim.ipynb", "cs101_1_{}_kim.ipynb", "Homework 6/{}.ipynb"]
+)
+def test_each_by_its_number(tmp_path, roster, style):
+    students = ["20990002", "20990003", "20990004"]
+    files = {style.format(each): () for each in students}
+    assert owners_in(tmp_path, files, roster) == (dict.fromkeys(students, 1), 0)
+
+
+def test_moodle_puts_a_korean_family_name_last(tmp_path):
+    files = {"시일 예_501_assignsubmission_file/a.ipynb": ("20990002",)}
+    assert owners_in(tmp_path, files) == ({"0020001": 1}, 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "time", "late"),
+    [
+        ("HW_s_two_poging_2026-03-01-10-00-00_a.ipynb", "2026-03-01 10:00:00", False),
+        ("11-22 - Sample Two - Sep 24, 2026 926 PM/a.ipynb", "2026-09-24 21:26", False),
+        ("team_b_LATE_103_50001_a.ipynb", None, True),
+        ("LATE_anon_x7Qp_50002_a.ipynb", None, True),
+    ],
+)
+def test_times_and_late_marks_are_read(tmp_path, name, time, late):
+    ((file, _),) = match(tmp_path, {name: notebook("20990002", "Sample Two")})[0]["20990002"]
+    assert (file.time, file.origin.late) == (time, late)

@@ -1,0 +1,95 @@
+"""Answers as a marker meets them, and giving them marks."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from autograder.base.errors import CourseError
+from autograder.classroom.record import Decision, Record
+from autograder.classroom.situation import Situation
+from autograder.classroom.standing import UNMARKED, Graded, Mark, Standing, is_number
+from mytorch.language import Text
+
+_LONGEST_COMMENT = 20_000
+
+
+class Answer(NamedTuple):
+    """One student's answer to one question, in one attempt."""
+
+    student: str
+    graded: Graded
+    question: str
+
+    @property
+    def digest(self) -> str:
+        return self.graded.result.answers[self.question]
+
+    @property
+    def mark(self) -> Mark:
+        return self.graded.marks.get(self.question, UNMARKED)
+
+    def decisions(self, situation: Situation) -> list[Decision]:
+        return situation.marks_on(self.student, self.graded.result).get(self.question, [])
+
+    def version(self, situation: Situation) -> int:
+        """Grows whenever anyone marks it."""
+        return max((each.id for each in self.decisions(situation)), default=0)
+
+
+def answers_to(question: str, standings: Iterable[Standing]) -> list[list[Answer]]:
+    """Those that count and are not blank. Equal answers with equal marks stand together."""
+    alike = defaultdict(list)
+    for each in standings:
+        graded = each.to_mark
+        is_present = each.state not in ("left", "excused")
+        if is_present and graded and graded.result.written[question] != "blank":
+            answer = Answer(each.student, graded, question)
+            alike[answer.digest, answer.mark].append(answer)
+    # In the order of the digests, which says nothing of whose they are.
+    return sorted(alike.values(), key=lambda group: group[0].digest)
+
+
+def check_points(points: object, most: float, least: float = 0) -> None:
+    if not (isinstance(points, (int, float)) and is_number(points) and least <= points <= most):
+        message = Text(
+            "Points must be a number from {least:g} to {most:g}, not {points!r}.",
+            "점수는 {least:g} 이상 {most:g} 이하의 수여야 합니다: {points!r}",
+        )
+        raise CourseError(message(least=least, most=most, points=points))
+
+
+def give_mark(
+    record: Record, situation: Situation, answers: Sequence[Answer], mark: Mark, who: str = ""
+) -> None:
+    """Extra credit stays as it is. Call it in a transaction."""
+    question, comment = answers[0].question, (mark.comment or "").strip() or None
+    most, points = situation.assignment.all_points[question], mark.points
+    if mark.items is not None:
+        items = situation.rubric(question)
+        points = min(max(sum(items[at].points for at in mark.items), 0), most)
+    if points is not None:
+        check_points(points, most)
+    if len(comment or "") > _LONGEST_COMMENT:
+        message = Text("A comment may have {n:,} characters.", "의견은 {n:,}자까지 쓸 수 있습니다.")
+        raise CourseError(message(n=_LONGEST_COMMENT))
+    fields = {"points": points, "comment": comment, "items": mark.items}
+    for each in answers:
+        if not each.decisions(situation) or each.mark != each.mark._replace(**fields):  # type: ignore[arg-type]
+            about = {"file": each.graded.attempt.file.id, "question": question, "set": fields}
+            record.decide(situation.lesson, "mark", each.student, who, **about)
+
+
+def change_rubric(
+    record: Record, situation: Situation, question: str, item: int | None, points: float, text: str
+) -> None:
+    """With no `item`, adds one. It may take points off."""
+    most = situation.assignment.all_points[question]
+    check_points(points, most, -most)
+    if item is None and not text.strip():
+        raise CourseError(Text("Say what the item is for.", "항목의 내용을 적으세요.")())
+    before = situation.rubric(question)[item] if item is not None else None
+    if not before or before.points != points:
+        about = {"item": item, "points": points, "text": before.text() if before else text.strip()}
+        record.decide(situation.lesson, "rubric", "", "", question=question, **about)

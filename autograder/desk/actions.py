@@ -1,0 +1,219 @@
+"""What the desk's pages can ask for. Each takes the request's JSON."""
+
+from __future__ import annotations
+
+import base64
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from typing import Any
+
+from autograder.base.errors import CourseError
+from autograder.base.files import digest
+from autograder.base.times import parse_time, spelt
+from autograder.classroom import assigning, decisions
+from autograder.classroom.explanations import as_typed
+from autograder.classroom.marking import Answer, answers_to, change_rubric
+from autograder.classroom.standing import Mark, is_number
+from autograder.desk.live import LiveClass, LiveLesson
+from autograder.intake.labels import Received
+from autograder.intake.roster import is_usable_id
+from autograder.reports.pages import markdown
+from mytorch.language import Text
+
+Json = dict[str, Any]
+_MOST_COMMENTS = 200
+
+
+class Stale(Exception):
+    """The page has not seen the newest mark."""
+
+    def __init__(self, reply: Json) -> None:
+        self.reply = reply
+
+
+def _number(value: Any) -> Any:
+    """What is no number stays as it is, to be named in the message."""
+    try:
+        return None if value in (None, "") else float(str(value).replace(",", "."))
+    except ValueError:
+        return value
+
+
+def _answers(live: LiveLesson, asked: Json) -> list[Answer]:
+    return [live.answer(student, file, asked["question"]) for student, file in asked["members"]]
+
+
+def state_of(live: LiveLesson, answers: Sequence[Answer]) -> Json:
+    newest = max(answers, key=lambda each: each.version(live.situation))
+    points, _, comment, items = newest.mark
+    return {
+        "version": newest.version(live.situation),
+        "mark": {
+            "points": points if is_number(points) else None,
+            "comment": comment,
+            "items": items,
+        },
+    }
+
+
+def queue(desk: LiveClass, asked: Json) -> Json:
+    live, question = desk.lesson(asked["lesson"]), asked["question"]
+    groups = answers_to(question, live.review().standings)
+    comments = Counter(group[0].mark.comment for group in groups if group[0].mark.comment)
+    return {
+        "answers": [
+            {"members": [[each.student, each.graded.attempt.file.id] for each in group]}
+            | state_of(live, group)
+            for group in groups
+        ],
+        "comments": [text for text, _ in comments.most_common(_MOST_COMMENTS)],
+        "rubric": [
+            {"points": item.points, "html": markdown(item.text())}
+            for item in live.situation.rubric(question)
+        ],
+    }
+
+
+def answer(desk: LiveClass, asked: Json) -> Json:
+    first, *others = _answers(desk.lesson(asked["lesson"]), asked)
+    file, name_of = first.graded.attempt.file, desk.room.facts.name_of
+    explanation = desk.room.results.explanations(asked["lesson"], file.digest)[first.question]
+    return {
+        "html": as_typed(explanation),
+        "names": [f"{each.student} {name_of(each.student)}" for each in (first, *others)],
+    }
+
+
+def _refuse_if_stale(live: LiveLesson, answers: list[Answer], asked: Json) -> None:
+    state = state_of(live, answers)
+    if state["version"] != asked["version"]:
+        newest = max((d for each in answers for d in each.decisions(live.situation)), default=None)
+        message = Text(
+            "Not saved: {who} marked this at {time}, after this page read it. Points: {points}. "
+            "Comment: {comment}. Save again to replace that.",
+            "저장하지 않았습니다. 이 페이지를 연 뒤에 먼저 매긴 점수가 있습니다({who}, {time}). 점수: {points}, "
+            "의견: {comment}. 바꾸려면 한 번 더 저장하세요.",
+        )
+        points, comment = state["mark"]["points"], state["mark"]["comment"]
+        time = newest and spelt(datetime.fromisoformat(newest.made), live.situation.zone)
+        blanks = {"points": "–" if points is None else f"{points:g}", "comment": comment or "–"}
+        raise Stale(state | {"message": message(who=newest and newest.who, time=time, **blanks)})
+
+
+def mark(desk: LiveClass, asked: Json) -> Json:
+    items = asked.get("items")
+    new = Mark(
+        points=_number(asked.get("points")),
+        comment=str(asked.get("comment") or ""),
+        items=None if items is None else tuple(sorted({abs(int(at)) for at in items})),
+    )
+    with desk.changing(asked["lesson"]) as live:
+        _refuse_if_stale(live, answers := _answers(live, asked), asked)
+        if (
+            new.points is not None
+            and asked["question"] in live.situation.assignment.points
+            and not (new.comment or "").strip()
+        ):
+            raise CourseError(
+                Text("An override needs its reason.", "점수를 고치는 사유를 적으세요.")()
+            )
+        desk.mark(live, answers, new)
+        return state_of(live, _answers(live, asked))
+
+
+def rubric(desk: LiveClass, asked: Json) -> None:
+    with desk.changing(asked["lesson"]) as live:
+        change = asked.get("item"), _number(asked["points"]), str(asked.get("text", ""))
+        change_rubric(desk.room.record, live.situation, asked["question"], *change)
+
+
+def assign(desk: LiveClass, asked: Json) -> None:
+    """To nobody, if there is no `students` at all."""
+    room, named = desk.room, re.split(r"\s*[,;]\s*", asked.get("students", "").strip(" ,;"))
+    if "students" in asked and not any(named):
+        raise CourseError(Text("Name a student.", "학생을 적으세요.")())
+    with desk.changing(asked["lesson"]) as live:
+        students = {
+            each
+            if not room.facts.roster and is_usable_id(each)
+            else decisions.find_student(room, each)
+            for each in filter(None, named)
+        }
+        found = assigning.Found(live.situation, live.situation.files[asked["file"]])
+        assigning.assign(room, [found], None if asked.get("undo") else sorted(students))
+
+
+def upload(desk: LiveClass, asked: Json) -> None:
+    """A file that a student has sent again."""
+    student, name = decisions.find_student(desk.room, asked["student"]), str(asked["name"])[:200]
+    lesson, content = (
+        desk.lesson(asked["lesson"]).situation.lesson,
+        base64.b64decode(asked["content"]),
+    )
+    file = Received(digest(name.encode(), content), digest(content), name, (name,), filed=student)
+    desk.room.keep(file, content)
+    desk.room.record.receive(lesson, "desk", [file])
+
+
+def pick(desk: LiveClass, asked: Json) -> None:
+    with desk.changing(asked["lesson"]) as live:
+        file = live.situation.files[asked["file"]] if asked.get("file") else None
+        decisions.pick(desk.room, live.situation, asked["student"], file)
+
+
+def _time(desk: LiveClass, text: str, is_deadline: bool) -> datetime | None:
+    return parse_time(text, desk.room.settings.timezone, deadline=is_deadline) if text else None
+
+
+def handed_in(desk: LiveClass, asked: Json) -> None:
+    with desk.changing(asked["lesson"]) as live:
+        due = live.situation.facts.due
+        time = due if asked.get("on_time") else _time(desk, asked["time"], False)
+        reason = Text("said to be on time", "기한 내 제출로 처리")() * bool(asked.get("on_time"))
+        for student, file in asked["members"]:
+            received = live.situation.files[file]
+            decisions.set_handed_in(desk.room, live.situation, student, time, received, reason)
+
+
+def extend(desk: LiveClass, asked: Json) -> None:
+    with desk.changing(asked["lesson"]):
+        student, due = (
+            decisions.find_student(desk.room, asked["student"]),
+            _time(desk, asked["due"], True),
+        )
+        decisions.extend(desk.room, asked["lesson"], student, due, str(asked["reason"]))
+
+
+def excuse(desk: LiveClass, asked: Json) -> None:
+    with desk.changing(asked["lesson"]):
+        student = decisions.find_student(desk.room, asked["student"])
+        decisions.excuse(desk.room, asked["lesson"], student, bool(asked["undo"]))
+
+
+def leave(desk: LiveClass, asked: Json) -> None:
+    decisions.leave(
+        desk.room, decisions.find_student(desk.room, asked["student"]), bool(asked["undo"])
+    )
+
+
+ACTIONS: dict[str, Callable[[LiveClass, Json], Json | None]] = {
+    each.__name__: each
+    for each in (
+        queue,
+        answer,
+        mark,
+        rubric,
+        assign,
+        upload,
+        pick,
+        handed_in,
+        extend,
+        excuse,
+        leave,
+    )
+}
+READING = ("queue", "answer")
+BRINGING_FILES = ("assign", "upload", "pick")
+"""After these, a file may have to be run."""

@@ -1,0 +1,86 @@
+"""Photograph the desk and the report for the docs. With a folder, every screen goes there as well.
+
+Needs Playwright and Chromium.
+"""
+
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import Page, sync_playwright
+
+ROOT = Path(__file__).parents[1]
+sys.path[:0] = [str(ROOT), str(ROOT / "benchmarks")]
+
+import made_up  # noqa: E402
+
+from autograder.base.files import zipped  # noqa: E402
+from tests.handins import ok  # noqa: E402
+from tests.servers import desk  # noqa: E402
+
+PICTURES = ROOT / "docs" / "pictures"
+MARKING = f"mark/{made_up.LESSON}/explain_lost_write"
+COMMENTS = {
+    "en": ["Say why a list cannot be a view.", "Good. Now give a line that works."],
+    "ko": [
+        "리스트가 뷰가 될 수 없는 이유도 적어 보세요.",
+        "좋습니다. 동작하는 코드도 한 줄 적으세요.",
+    ],
+}
+
+
+def class_with_troubles(folder: Path) -> Path:
+    classroom = made_up.make_class(folder, 300, ["02-strides", "03-slicing", made_up.LESSON])
+    some = list(made_up.notebooks(made_up.LESSON, 12).values())
+    files = {"whose.ipynb": some[0], "20990021.ipynb": b"{", "20990030.ipynb": some[4]}
+    (folder / "more.zip").write_bytes(zipped(files))
+    ok("grade", "06", folder / "more.zip", "--class", classroom)
+    return classroom
+
+
+def mark_some(page: Page, language: str) -> None:
+    """Stops at an answer in this language."""
+    for at in range(300):
+        page.wait_for_timeout(60)
+        if at > 40 and page.inner_text("#answer").isascii() == (language == "en"):
+            break
+        page.keyboard.type("a" if at % 3 else "1")
+        if at in (0, 3):
+            page.fill("#comment", COMMENTS[language][at % 2])
+        page.keyboard.press("Enter")
+    page.keyboard.type("12")
+
+
+def main(everything: Path | None) -> None:
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+        original = class_with_troubles(Path(scratch))
+        for language in ("en", "ko"):
+            page = browser.new_page(viewport={"width": 1280, "height": 720})
+            classroom = shutil.copytree(original, Path(scratch, language, original.name))
+            with desk(classroom) as address:
+                page.goto(address.replace("/?", f"/{MARKING}?lang={language}&"))
+                mark_some(page, language)
+                page.screenshot(path=PICTURES / f"desk.{language}.png")
+                page.emulate_media(color_scheme="dark" if language == "ko" else "light")
+                screens = (MARKING, "", "questions", "student/20990008", "decide", "alike")
+                for name in screens if everything else ():
+                    page.goto(address.replace("/?", f"/{name}?"))
+                    page.wait_for_timeout(500)
+                    page.screenshot(path=everything / f"{name[:4] or 'class'}.{language}.png")
+            for command in ("feedback", "report"):
+                ok(command, "--class", classroom, env={"MYTORCH_COURSE_LANG": language})
+            page.set_viewport_size({"width": 900, "height": 738})
+            page.goto((classroom / "report.html").as_uri() + f"#{made_up.LESSON}")
+            page.screenshot(path=PICTURES / f"report.{language}.png")
+            if everything:
+                page.set_viewport_size({"width": 390, "height": 1400})
+                student = "20990048" if language == "ko" else "20990003"
+                page.goto(next(classroom.glob(f"feedback/{student}/06*/*.html")).as_uri())
+                page.screenshot(path=everything / f"phone.{language}.png")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if sys.argv[1:] else None)
