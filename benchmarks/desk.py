@@ -46,17 +46,18 @@ def next_in_formgrader(page: Page, classroom: Path, folder: Path) -> float:
     """From Next until the score box is filled in. Its requests for outside scripts fail at once."""
     with jupyter([*COMMAND, "formgrader", "--class", classroom], folder) as (address, token):
         page.route(lambda url: not url.startswith(address), lambda route: route.abort())
-        path = f"formgrader/api/submitted_notebooks/{made_up.LESSON}/{made_up.LESSON}"
-        first = page.request.get(f"{address}/{path}?token={token}").json()[0]["id"]
-        page.goto(f"{address}/formgrader/submissions/{first}/?token={token}")
+        page.goto(f"{address}/?token={token}")
+        for _ in ("the lesson", "its notebook"):
+            with page.expect_navigation():
+                page.locator("td").get_by_role("link", name=made_up.LESSON).click()
+        page.get_by_role("link", name="Submission #1", exact=True).click()
+        page.wait_for_load_state("networkidle")
         samples = []
         for _ in range(8):
             start = time.perf_counter()
             with page.expect_navigation(wait_until="domcontentloaded"):
-                page.evaluate("location = location.pathname.replace(/\\/$/, '') + '/next'")
-            page.wait_for_function(
-                "window.formgrader?.grades?.loaded || formgrader?.grades?.length"
-            )
+                page.locator("li.next a").first.click()
+            page.wait_for_function("window.formgrader?.grades?.loaded")
             samples.append(1000 * (time.perf_counter() - start))
         return statistics.median(samples)
 

@@ -46,7 +46,7 @@ def mark_some(page: Page, language: str) -> None:
         if at > 40 and page.inner_text("#answer").isascii() == (language == "en"):
             break
         page.keyboard.type("a" if at % 3 else "1")
-        if at in (0, 3):
+        if at % 3 == 0:
             page.fill("#comment", COMMENTS[language][at % 2])
         page.keyboard.press("Enter")
     page.keyboard.type("12")
@@ -77,8 +77,11 @@ def main(everything: Path | None) -> None:
             page.screenshot(path=PICTURES / f"report.{language}.png")
             if everything:
                 page.set_viewport_size({"width": 390, "height": 1400})
-                student = "20990048" if language == "ko" else "20990003"
-                page.goto(next(classroom.glob(f"feedback/{student}/06*/*.html")).as_uri())
+                pages = sorted(classroom.glob("feedback/*/06*/*.html"))
+                signs = (f'lang="{language}"', 'class="comment"', "<img")
+                page.goto(
+                    next(p for p in pages if all(s in p.read_text("utf-8") for s in signs)).as_uri()
+                )
                 page.screenshot(path=everything / f"phone.{language}.png")
 
 

@@ -162,6 +162,12 @@ def decide(desk: LiveClass, rest: str, asked: Asked) -> Values:
             for name, items in groupby(_open_items(live), lambda item: item.matter)
         ],
         "everyone": _everyone(desk, lessons),
+        "set_aside": [
+            (situation.lesson, situation.files[number])
+            for situation in (each.situation for each in lessons)
+            for number, owner in situation.owners.items()
+            if not owner.students and not owner.doubt
+        ],
     }
 
 

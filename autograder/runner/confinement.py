@@ -14,6 +14,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+import numpy
+
 import mytorch
 from autograder.lessons.course import ROOT
 from autograder.runner import landlock, limits, seccomp
@@ -43,6 +45,7 @@ def _readable() -> list[Path]:
     """Python's own files and the libraries that it links with."""
     folders = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib")]
     folders += [*site.getsitepackages(), site.getusersitepackages(), *mytorch.__path__]
+    folders += [os.path.dirname(numpy.__path__[0])]  # which may be on PYTHONPATH alone
     folders += [
         f"{prefix}/{lib}"
         for prefix in ("", "/usr", sys.prefix, sys.base_prefix)

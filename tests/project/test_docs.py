@@ -58,7 +58,7 @@ def test_links_and_commands_are_real(page):
 def test_the_instructors_guide_runs_from_top_to_bottom(tmp_path):
     steps, in_korean = (
         [
-            step for step in commands(DOCS / name) if step[0] not in ("formgrader", "lab")
+            step for step in commands(DOCS / name) if step[0] not in ("formgrader", "desk", "lab")
         ]  # they wait
         for name in ("instructors.md", "instructors.ko.md")
     )

@@ -50,9 +50,12 @@ def test_in_feedback(room, page):
 def test_in_formgrader(room, page, tmp_path):
     with jupyter([*COMMAND, "formgrader", "--class", room.root], tmp_path) as (address, token):
         page.route(lambda url: not url.startswith(address), lambda route: route.abort())
-        listing = f"{address}/formgrader/api/submitted_notebooks/{LESSON}/{LESSON}?token={token}"
-        (submission,) = page.request.get(listing).json()
-        page.goto(f"{address}/formgrader/submissions/{submission['id']}/?token={token}")
+        page.set_default_timeout(60_000)
+        page.goto(f"{address}/?token={token}")
+        for _ in ("the lesson", "its notebook"):
+            with page.expect_navigation():
+                page.locator("td").get_by_role("link", name=LESSON).click()
+        page.get_by_role("link", name="Submission #1").click()
         assert_whole(page, page.locator("pre", has_text="50000"))
         page.wait_for_load_state("networkidle")
         with page.expect_response("**/api/grade/*"):
