@@ -77,7 +77,9 @@ def main() -> int:
     if not arguments:
         print(__doc__)
         return 0
-    needs_most = arguments[0] == "test" or any(each.startswith("--scheduler") for each in arguments)
+    needs_most = arguments[0] in ("test", "site") or any(
+        each.startswith("--scheduler") for each in arguments
+    )
     install("dev" if needs_most else "notebook" if arguments[0] in STUDENTS else "instructor")
     # As activating would. nbgrader, for one, starts alembic by its bare name.
     os.environ["PATH"] = os.pathsep.join([str(PYTHON.parent), os.environ.get("PATH", os.defpath)])

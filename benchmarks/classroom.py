@@ -52,6 +52,10 @@ def beside_the_release(folder: Path) -> None:
     runs.append((folder / "then" / runs[0][0].name, old))
     for classroom, _ in runs:
         mark_everything(classroom)
+    (now, _), (then, _) = best_of("export", runs, 1)
+    print(
+        f"| `export`, with new marks in every lesson | {then:.1f} s | {now:.1f} s | {now / then:.2f} |"
+    )
     for command in COMMANDS:
         (now, _), (then, _) = best_of(command, runs, 3)
         print(f"| `{command}` | {then:.1f} s | {now:.1f} s | {now / then:.2f} |", flush=True)
@@ -63,8 +67,8 @@ def scaling(folder: Path) -> None:
     runs = [(made_up.make_class(folder / str(n), n, LESSONS), folder) for n in (300, 3000)]
     for classroom, _ in runs:
         mark_everything(classroom)
-    for command in COMMANDS:
-        (time, memory), (more_time, more_memory) = best_of(command, runs, 2)
+    for command in ("export", *COMMANDS):  # the first takes the marks in
+        (time, memory), (more_time, more_memory) = best_of(command, runs, 1)
         times = f"{time:.1f} | {more_time:.1f} | {more_time / time:.1f}"
         print(f"| `{command}` | {times} | {memory:.0f} | {more_memory / memory:.2f} |", flush=True)
 

@@ -86,6 +86,11 @@ def adopt(values: Any, layout: Layout | None = None) -> Tensor:
     return tensor
 
 
+def as_int64(positions: Any) -> Any:
+    """NumPy's positions and counts have 32 bits in a browser. PyTorch's always have 64."""
+    return positions.astype(np.int64, copy=False)
+
+
 def copy_of(tensor: Tensor, layout: Layout, of: dtype) -> Tensor:
     """The same elements on a new storage."""
     values = read(tensor)

@@ -165,7 +165,7 @@ class Layout(NamedTuple):
         if step <= 0:
             raise ValueError(
                 f"a slice's step must be positive, not {step}: strides are never negative. "
-                "To reverse a dimension, use flip()"
+                "To reverse a dimension, index it with a list of positions, or use flip()"
             )
         shape, strides, offset = self
         kept = range(shape[dim])[start:stop:step]

@@ -28,7 +28,7 @@ def pytest_addoption(parser):
 def pytest_collection_modifyitems(config, items):
     """The costly tests run with --all, or when their file is named."""
     for test in items:
-        if {"real_torch", "page"} & set(test.fixturenames):
+        if {"real_torch", "page", "pyodide"} & set(test.fixturenames):
             test.add_marker("optional")
     named = {Path(argument.partition("::")[0]).resolve() for argument in config.args}
     if not config.getoption("--all"):
@@ -67,6 +67,14 @@ def page():
         browser = playwright.chromium.launch(executable_path=chromium, args=quiet)
         yield browser.new_page(viewport={"width": 1300, "height": 1000})
         browser.close()
+
+
+@pytest.fixture(scope="session")
+def pyodide():
+    folder = Path(__file__).parents[1] / ".venv" / "pyodide"
+    if not (folder.is_dir() and shutil.which("node")):
+        _unavailable("needs Node, and: python scripts/assemble_pyodide.py .venv/pyodide")
+    return folder
 
 
 @pytest.fixture(autouse=True)

@@ -1,11 +1,14 @@
 """Starts a server on loopback, for the tests that drive a browser."""
 
 import contextlib
+import functools
+import http.server
 import os
 import re
 import socket
 import subprocess
 import sys
+import threading
 import time
 
 
@@ -67,3 +70,20 @@ def desk(classroom, *options):
             yield re.search(r"http://\S+", server.stdout.readline())[0]
         finally:
             server.terminate()
+
+
+@contextlib.contextmanager
+def static(folder):
+    """Yields the address of a plain web host."""
+
+    class Quiet(http.server.SimpleHTTPRequestHandler):
+        def log_message(self, *args):
+            pass
+
+    handler = functools.partial(Quiet, directory=folder)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()

@@ -28,6 +28,7 @@ from autograder.lessons.notebook_format import (
     KERNEL,
     METADATA_KEY,
     TEXT_STUB,
+    text_digest,
 )
 from mytorch.language import Text
 
@@ -36,11 +37,20 @@ _SETUP = """\
 import importlib.util
 
 if not importlib.util.find_spec("mytorch"):  # only in Colab / Colab에서만 해당
-    raise ModuleNotFoundError(
-        "Put the kit from your instructor beside this notebook, and run in a new cell: "
-        "선생님께 받은 키트를 이 노트북 옆에 두고 새 셀에서 실행하세요: "
-        "%pip install einops {kit}"
-    )
+    import glob, os, subprocess, sys, urllib.request, zipfile
+
+    site = ""
+    kits = sorted(glob.glob("mytorch_course-*.whl"), key=os.path.getmtime)
+    if not kits and not site:
+        raise ModuleNotFoundError(
+            "Upload the kit from your instructor, and run this cell again. "
+            "선생님께 받은 키트를 업로드하고 이 셀을 다시 실행하세요: {kit}"
+        )
+    kit = kits[-1] if kits else urllib.request.urlretrieve(site + "{kit}")[0]
+    zipfile.ZipFile(kit).extractall(".mytorch-kit")
+    sys.path.insert(0, os.path.abspath(".mytorch-kit"))
+    if not importlib.util.find_spec("einops"):
+        subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", "einops"])
 
 import numpy as np
 import mytorch as torch
@@ -60,7 +70,7 @@ _BEFORE_PROGRESS = Text(
     "**Kernel → Restart Kernel and Run All Cells**, look at the table, and save the notebook. "
     "Answers in words are read by your instructor, so they are not in the table.",
     "## 진행 상황\n\n아래 셀은 모든 문제를 다시 검사합니다. 제출하기 전에 "
-    "**Kernel → Restart Kernel and Run All Cells** 메뉴를 실행해 표를 확인하고, 노트북을 저장하세요. "
+    "**커널 → 커널 재시작 후 모든 셀 실행** 메뉴를 실행해 표를 확인하고, 노트북을 저장하세요. "
     "서술형 답안은 선생님이 직접 채점하므로 표에 나오지 않습니다.",
 )
 _STARTER = Text("Start from this code:", "이 코드에서 시작하세요:")
@@ -166,4 +176,5 @@ def student_notebook(source: NotebookNode, exercises: dict[str, Exercise]) -> No
             cell.source = _starter(exercises[cell.id]) or cell.source
     for step in (ComputeChecksums(), CheckCellMetadata()):
         notebook, _ = step.preprocess(notebook, {})
+    notebook.metadata[METADATA_KEY]["edition"] = text_digest(notebook)
     return notebook

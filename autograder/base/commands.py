@@ -100,6 +100,8 @@ _EXTRAS = {
     "IPython": "notebook",
     "charset_normalizer": "notebook",
     "distributed": "cluster",
+    "jupyterlite_core": "site",
+    "jupyterlite_pyodide_kernel": "site",
 } | dict.fromkeys(
     (
         "nbgrader",

@@ -15,8 +15,8 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
 DISTRIBUTION = "mytorch-course"
-EXTRAS = ("", "notebook", "instructor", "cluster")
-"""Each includes those before it."""
+EXTRAS = ("", "notebook", "instructor", "cluster", "site")
+"""Each of the first three includes those before it, and the others include those three."""
 
 
 class Need(NamedTuple):
@@ -45,7 +45,7 @@ def needs(extra: str) -> list[Need]:
         lines = metadata.requires(DISTRIBUTION) or []
     except metadata.PackageNotFoundError:
         lines = []
-    for each in EXTRAS[: EXTRAS.index(extra) + 1]:
+    for each in dict.fromkeys([*EXTRAS[: min(EXTRAS.index(extra), 3)], extra]):
         for need in map(Requirement, lines):
             if need.name != DISTRIBUTION and (
                 not need.marker or need.marker.evaluate({"extra": each})

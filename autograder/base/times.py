@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from functools import lru_cache
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from autograder.base.errors import CourseError
@@ -66,6 +67,7 @@ def parse_time(text: str, zone: str | None, *, deadline: bool = False) -> dateti
     raise CourseError(message(text=text))
 
 
+@lru_cache(maxsize=4096)
 def recorded_time(text: str | None, zone: str | None) -> datetime | None:
     """A time that a system wrote down, or None if there is no telling what it means."""
     try:

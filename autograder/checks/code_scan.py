@@ -6,6 +6,7 @@ import ast
 import dis
 import functools
 import hashlib
+import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -49,9 +50,9 @@ class _Scanner:
             return
         self.seen.add(id(value))
         own = self.namespace.get("__name__")
-        if isinstance(value, FunctionType) and value.__globals__ is self.namespace:
+        if isinstance(value, FunctionType) and self._is_students(value):
             self.calling.append(value)
-            self._read(value.__code__)
+            self._read(value.__code__, value.__globals__)
             for held in (*(value.__defaults__ or ()), *_closure(value)):
                 self.visit(held)
             self.calling.pop()
@@ -76,7 +77,12 @@ class _Scanner:
                 self.names.add(name)
                 self.libraries.add(f"{module or type(value).__module__}.{name}")
 
-    def _read(self, code: CodeType) -> None:
+    def _is_students(self, function: FunctionType) -> bool:
+        """In the notebook, or in a file beside it."""
+        folder = os.path.dirname(function.__code__.co_filename)
+        return function.__globals__ is self.namespace or folder == os.getcwd()
+
+    def _read(self, code: CodeType, scope: dict[str, Any]) -> None:
         in_handlers, module = False, ""
         for instruction in dis.get_instructions(code):
             kind, name = instruction.opname, instruction.argval
@@ -92,13 +98,13 @@ class _Scanner:
                 self.names.add(name)
                 self.libraries = self.libraries - {module} | {f"{module}.{name}"}
             elif kind in ("LOAD_GLOBAL", "LOAD_NAME"):
-                if name in self.namespace:
-                    self.visit(self.namespace[name])
+                if name in scope:
+                    self.visit(scope[name])
                 elif name in _HIDDEN_LOOPS:
                     self.loop = True
             elif isinstance(name, CodeType):
                 self.loop |= name.co_name in name.co_freevars  # a nested function that recurses
-                self._read(name)
+                self._read(name, scope)
 
 
 def _closure(function: FunctionType) -> Iterator[object]:

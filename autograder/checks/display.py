@@ -60,6 +60,10 @@ def _sections(verdict: Verdict, skip_arrays: bool = False) -> list[tuple[str, st
     inputs = "\n".join(_assignment(*pair) for pair in listed(verdict.inputs).items())
     titles = dict(zip(("expected", "got"), _OUTPUTS[verdict.about], strict=True))
     outputs = [(titles[k](), _value_text(v)) for k, v in listed(verdict.outputs).items()]
+    if verdict.printed:
+        outputs.append(
+            (Text("What your code printed", "내 코드가 출력한 내용")(), verdict.printed.rstrip())
+        )
     return ([(_INPUT[verdict.is_example](), inputs)] if inputs else []) + outputs
 
 

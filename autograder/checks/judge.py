@@ -14,7 +14,7 @@ from autograder.checks.lineage import TIES_REVERSED
 from autograder.checks.observe import Call, Observation, Raised
 from autograder.checks.predictions import judge_prediction
 from autograder.checks.rules import borrows_model_answer
-from autograder.checks.verdicts import Verdict, not_attempted
+from autograder.checks.verdicts import NOT_RUN, Verdict, not_attempted
 from mytorch.language import Text
 from mytorch.tracing import tensors_in
 
@@ -43,7 +43,7 @@ def judge(exercise: Exercise, cases: Sequence[Case], observation: Observation) -
             "아직 정의되지 않은 이름입니다: `{name}`. "
             "답을 쓴 셀에 이 이름이 그대로 있는지, 그 셀을 실행했는지 확인하세요.",
         )
-        return not_attempted(name, advice.fill(name=name))
+        return Verdict(name, "blank", NOT_RUN, advice.fill(name=name))
     if exercise.is_prediction:
         return judge_prediction(exercise, observation)
     if "calls" not in observation:
@@ -69,7 +69,7 @@ def _judge_calls(exercise: Exercise, cases: Sequence[Case], observation: Observa
     name, calls = exercise.name, observation["calls"]
     faults = [_fault(exercise, case, call) for case, call in zip(cases, calls, strict=True)]
     if any(faults):
-        verdict = _explain(exercise, cases, faults)
+        verdict = _explain(exercise, cases, faults, calls)
         failing = (call for call, fault in zip(calls, faults, strict=True) if fault)
         if all(
             TIES_REVERSED in call.get("trace", {"anywhere": []})["anywhere"] for call in failing
@@ -201,7 +201,9 @@ def _memory_fault(exercise: Exercise, expected: Call, call: Call) -> _Fault | No
     return None
 
 
-def _explain(exercise: Exercise, cases: Sequence[Case], faults: list[_Fault | None]) -> Verdict:
+def _explain(
+    exercise: Exercise, cases: Sequence[Case], faults: list[_Fault | None], calls: list[Call]
+) -> Verdict:
     """Report the task's example if it fails too, or else the smallest failing input, visible if any is."""
     args = [wire.decode(case.args) for case in cases]
     failing = [(number, fault) for number, fault in enumerate(faults) if fault]
@@ -245,6 +247,7 @@ def _explain(exercise: Exercise, cases: Sequence[Case], faults: list[_Fault | No
         outputs=fault.outputs,
         is_example=number < len(exercise.examples),
         about=fault.about,
+        printed=str(calls[number].get("printed", ""))[:1000],
     )
 
 

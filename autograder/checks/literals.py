@@ -23,6 +23,7 @@ _PLAIN = (
     *(ast.Starred, ast.Subscript, ast.Slice, ast.UnaryOp, ast.keyword),
     *(ast.expr_context, ast.unaryop, ast.operator),
 )
+_WORD = re.compile(r"[^\W\d]\w*")
 _METHODS = ("append", "extend", "insert", "update", "copy", "reverse", "pop", "remove", "clear")
 
 
@@ -33,7 +34,7 @@ def _is_plain(node: ast.AST) -> bool:
     if isinstance(node, ast.Attribute):  # torch.float32
         return node.attr in _METHODS or ast.unparse(node.value) in ("torch", "mytorch")
     if isinstance(node, ast.Call):
-        return getattr(node.func, "attr", "Size") in ("Size", *_METHODS)
+        return getattr(node.func, "attr", "Size") in ("Size", "tensor", *_METHODS)
     return isinstance(node, _PLAIN)
 
 
@@ -48,14 +49,14 @@ def _untimed(statement: ast.stmt) -> ast.stmt:
 
 def is_written_out(name: str, value: wire.Wire, sources: Sequence[str]) -> bool:
     """`sources` are the cells that have run, in order. Outside a notebook there are none."""
-    wanted, plain = {name}, list[ast.stmt]()
-    for source in reversed(sources):
-        if any(each in source for each in wanted):
-            found = [
-                s for s in map(_untimed, top_level(source)) if all(map(_is_plain, ast.walk(s)))
-            ]
-            plain[:0] = found
-            wanted |= set(re.findall(r"[^\W\d]\w*", source) if found else ()) - _KNOWN.keys()
+    wanted, found = [name], dict[int, list[ast.stmt]]()
+    for each in wanted:
+        for at, source in enumerate(sources):
+            if at not in found and each in source and each in (words := _WORD.findall(source)):
+                statements = map(_untimed, top_level(source))
+                found[at] = [s for s in statements if all(map(_is_plain, ast.walk(s)))]
+                wanted += set(words if found[at] else ()) - {*wanted, *_KNOWN}
+    plain = [statement for at in sorted(found) for statement in found[at]]
     scope = dict(_KNOWN)
     for statement in plain:
         with contextlib.suppress(Exception):  # it uses a name whose value is not plain

@@ -13,7 +13,7 @@ from autograder.checks import display
 from autograder.checks.exercises import Exercise
 from autograder.checks.judge import judge
 from autograder.checks.observe import observe, usual_settings
-from autograder.checks.verdicts import Verdict
+from autograder.checks.verdicts import NOT_RUN, Verdict
 from autograder.lessons.course import Course
 from mytorch.language import Text
 
@@ -24,6 +24,12 @@ _exercises: dict[str, Exercise] = {}
 _hints_opened: Counter[str] = Counter()
 _passed_last_time: set[str] = set()
 
+_NOT_RUN_YET = Text(
+    "{n} of your answers have not run since the kernel started, so they cannot be counted. What you wrote is "
+    "still there: choose Run → Run All Cells.",
+    "커널을 시작한 뒤 아직 실행하지 않은 답이 {n}개 있어 진행 상황을 셀 수 없습니다. 써 둔 답은 그대로 있으니 "
+    "실행 → 모든 셀 실행 메뉴를 고르세요.",
+)
 _CHANGED_SINCE = Text(
     "It passed its check, and a later cell has changed something that it uses. It earns its points "
     "if its check passes when the notebook is run from top to bottom.",
@@ -81,9 +87,16 @@ def _show(text: str, html: str) -> None:
 
 def _verdict(exercise: Exercise, namespace: dict[str, Any], seed: str | None = None) -> Verdict:
     history = namespace.get("_ih", [])  # IPython's list of the cells that have run
-    with usual_settings():
-        cases = exercise.cases(seed)
-        return judge(exercise, cases, observe(exercise.request(cases), namespace, history))
+    try:
+        with usual_settings():
+            cases = exercise.cases(seed)
+            return judge(exercise, cases, observe(exercise.request(cases), namespace, history))
+    except KeyboardInterrupt:
+        stopped = Text(
+            "{name}: you stopped the check. Is there a loop that never ends?",
+            "{name}: 검사를 중단했습니다. 끝나지 않는 반복문이 있지 않나요?",
+        )
+        raise CheckFailed(stopped(name=exercise.name)) from None
 
 
 def check(name: str, *, hidden: bool = False) -> None:
@@ -138,6 +151,8 @@ def progress() -> None:
     namespace = sys._getframe(1).f_globals
     verdicts = [_verdict(exercise, namespace) for exercise in _exercises.values()]
     total = display.TOTAL(done=sum(verdict.passed for verdict in verdicts), all=len(verdicts))
+    if waiting := sum(verdict.summary == NOT_RUN for verdict in verdicts):
+        total = _NOT_RUN_YET(n=waiting)
     rows = [(display.MARKS[display.state_of(v)], v.name, _in_a_line(v)) for v in verdicts]
     table = "".join(
         "<tr>"

@@ -30,6 +30,7 @@ TORCH_MODULES = {
     "torch.nn.functional": mytorch.nn.functional,
 }
 """What stands in for real PyTorch while an answer is checked."""
+_MOST_PRINTED = 800
 
 
 class Request(TypedDict):
@@ -62,6 +63,7 @@ class Call(TypedDict):
     """For each tensor or array in the result: "same" as an input, a "view" of one, or a "copy"."""
     strides: NotRequired[list[Sequence[int]]]
     trace: NotRequired[Trace]
+    printed: NotRequired[str]
 
 
 class Observation(TypedDict, total=False):
@@ -73,8 +75,14 @@ class Observation(TypedDict, total=False):
     calls: list[Call]
 
 
-class _Discard(io.TextIOBase):
+class _Printed(io.TextIOBase):
+    """Keeps the start of what is printed."""
+
+    text = ""
+
     def write(self, text: str) -> int:
+        if len(self.text) <= _MOST_PRINTED:
+            self.text += text[: _MOST_PRINTED + 1 - len(self.text)]
         return len(text)
 
 
@@ -101,8 +109,7 @@ def _undisturbed(namespace: dict[str, Any]) -> Iterator[None]:
     swapped = {name: value for name, value in namespace.items() if id(value) in ours}
     with (
         warnings.catch_warnings(action="ignore"),
-        contextlib.redirect_stdout(_Discard()),
-        contextlib.redirect_stderr(_Discard()),
+        contextlib.redirect_stderr(_Printed()),
     ):
         namespace.update({name: ours[id(value)] for name, value in swapped.items()})
         try:
@@ -230,8 +237,16 @@ def observe(
         for case in readied or ready(request):
             # What the system has refused once it would refuse again, and that can be slow.
             is_refused = calls and "OSError" in calls[-1].get("raised", {"types": []})["types"]
-            calls.append(
-                calls[-1] if is_refused else call_once(function, case, namespace, request["traced"])
-            )
+            with contextlib.redirect_stdout(printed := _Printed()):
+                call = (
+                    calls[-1]
+                    if is_refused
+                    else call_once(function, case, namespace, request["traced"])
+                )
+            if printed.text:
+                call["printed"] = printed.text[:_MOST_PRINTED] + " …" * (
+                    len(printed.text) > _MOST_PRINTED
+                )
+            calls.append(call)
     observation["calls"] = calls
     return observation

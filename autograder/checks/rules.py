@@ -204,7 +204,7 @@ def borrows_model_answer(scan: Scan) -> Text | None:
     """Holds for every exercise."""
     modules = ("mytorch.reference", "autograder.")
     borrowed = any(name.startswith(modules) for name in scan["libraries"])
-    if borrowed or set(CLASSIC_EXERCISES) & set(scan["names"]):
+    if borrowed or ("mytorch" in scan["libraries"] and set(CLASSIC_EXERCISES) & set(scan["names"])):
         return Text(
             "This calls the model answer. Write your own.",
             "모범 답안을 호출하고 있습니다. 직접 작성하세요.",

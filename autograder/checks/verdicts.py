@@ -8,6 +8,7 @@ from typing import Any, Literal
 from mytorch.language import Text
 
 _NOTHING = Text("", "")
+NOT_RUN = Text("Its cell has not run yet.", "답안 셀을 아직 실행하지 않았습니다.")
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Verdict:
     """Whether only a hidden case failed. Its values are then left out."""
     tried: int = 0
     is_example: bool = False
+    printed: str = ""
+    """By the answer, on that input."""
     about: Literal["result", "input kept", "input changed"] = "result"
     """What the `outputs` are of."""
     note: Text | None = None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from autograder.base.errors import CourseError
@@ -15,6 +15,7 @@ from autograder.classroom.review import situation_of
 from autograder.classroom.situation import Situation
 from autograder.intake.discovery import shown
 from autograder.intake.labels import Received
+from autograder.intake.matching import Matcher
 from mytorch.language import Text
 
 _MOST_LISTED = 8
@@ -79,29 +80,34 @@ def meant_by(classroom: Classroom, wanted: str, several: bool) -> list[Found]:
     return [only_one(found, wanted)]
 
 
-def _subject(found: Found, students: Sequence[str]) -> tuple[str, str, list[str]]:
-    """How far a decision reaches: its lesson, a file or an account, and the numbers typed in those."""
+def _subjects(found: Found, students: Sequence[str] | None) -> Iterator[tuple[str, str]]:
+    """A decision is about the file. It reaches its account's other files only if it says who that is."""
     situation, file = found
-    before = decision_on(file, situation.facts, situation.of_class)
-    account = file.origin and file.origin.account
-    typed = sorted(
-        {
-            f.typed.number
-            for f in situation.files.values()
-            if f.origin and f.origin.account == account
-        }
+    scopes = ((situation.lesson, situation.facts), (WHOLE_CLASS, situation.of_class))
+    account = file.origin.account if file.origin else ""
+    if students is not None or file.key in situation.facts.owners:
+        yield situation.lesson, file.key
+    if students is None and file.key in situation.of_class.owners:
+        yield WHOLE_CLASS, file.key
+    for lesson, facts in scopes:
+        if earlier := facts.owners.get(account):
+            is_its_cause = earlier.about.get("file", file.id) == file.id
+            if is_its_cause and (students is None or len(students) == 1):
+                yield lesson, account
+            return
+    is_unknown = not situation.owners[file.id].students and not decision_on(
+        file, situation.facts, situation.of_class
     )
-    is_mixed = len(set(filter(None, typed))) > 1
-    if before and (before.about["subject"] == file.key or (len(students) == 1 and not is_mixed)):
-        return before.lesson, before.about["subject"], typed
-    if not (file.origin and account and students) or is_mixed:
-        return situation.lesson, file.key, typed
-    is_lasting = (
-        file.origin.system not in _PASSING
-        and len(students) == 1
-        and not situation.owners[file.id].students
-    )
-    return WHOLE_CLASS if is_lasting else situation.lesson, account, typed
+    if file.origin and students and len(students) == 1 and is_unknown:
+        is_someones = len(Matcher(situation.of_class.directory).by_label(file.origin)[0]) == 1
+        if len(_typed_numbers(found) - {""}) <= 1 and not is_someones:
+            yield situation.lesson if file.origin.system in _PASSING else WHOLE_CLASS, account
+
+
+def _typed_numbers(found: Found) -> set[str]:
+    """In the files of its account."""
+    files = (Found(found.situation, file) for file in found.situation.files.values())
+    return {each.file.typed.number for each in files if each.sender == found.sender}
 
 
 def _with_copies(found: Found) -> list[Found]:
@@ -117,29 +123,21 @@ def assign(
     classroom: Classroom, files: Sequence[Found], students: Sequence[str] | None, reason: str = ""
 ) -> None:
     """To nobody if there are no students. None takes back what was said."""
-    decided = set()
+    decided, owners = set(), students and sorted(students)
     with database.transaction(classroom.record.db):
         for found in (copy for each in files for copy in _with_copies(each)):
             situation, file = found
-            before = decision_on(file, situation.facts, situation.of_class)
-            if students is None:
-                if not before:
+            for lesson, subject in _subjects(found, students):
+                before = (situation.facts if lesson else situation.of_class).owners.get(subject)
+                if (lesson, subject) in decided or (before and before.about["students"] == owners):
                     continue
-                lesson, subject, typed = before.lesson, before.about["subject"], list[str]()
-            elif before and before.about["students"] == sorted(students):
-                continue
-            else:
-                lesson, subject, typed = _subject(found, students)
-            if (lesson, subject) in decided:
-                continue
-            decided.add((lesson, subject))
-            about = {"subject": subject, "students": students and sorted(students), "typed": typed}
-            about |= {
-                "file": file.id,
-                "before": situation.owners[file.id].students,
-                "reason": reason,
-            }
-            if lesson:
-                classroom.record.decide(lesson, "owner", "", "", **about)
-            else:
-                classroom.decide("owner", "", "", **about)
+                decided.add((lesson, subject))
+                about = {"subject": subject, "students": owners, "file": file.id, "reason": reason}
+                about |= {
+                    "typed": sorted(_typed_numbers(found)),
+                    "before": situation.owners[file.id].students,
+                }
+                if lesson:
+                    classroom.record.decide(lesson, "owner", "", "", **about)
+                else:
+                    classroom.decide("owner", "", "", **about)

@@ -52,7 +52,7 @@ def as_typed(explanation: Explanation) -> str:
             )
         else:
             text = _TOO_LARGE() if at % 2 else piece
-            pieces[at] = re.sub(r"[^\w ,]|_", lambda found: f"&#{ord(found[0])};", text)
+            pieces[at] = re.sub(r"[^\w ,.?!']|_", lambda found: f"&#{ord(found[0])};", text)
     return "".join(pieces)
 
 

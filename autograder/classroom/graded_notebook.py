@@ -53,7 +53,7 @@ def _for_the_marker(result: Result) -> str:
 def graded_notebook(
     assignment: Assignment, result: Result, explanations: dict[str, Explanation]
 ) -> bytes:
-    """The questions and their answers, without the lesson's prose and demonstrations."""
+    """The answers, with the questions of those that a marker may look at, and no more of the lesson."""
     blank = assignment.blank[result.language]
     changes: dict[str, dict[str, Any]] = {}
     for name, explained in explanations.items():
@@ -66,7 +66,17 @@ def graded_notebook(
             changes[name] = {"source": f'<pre style="{_AS_TYPED}">{as_typed(explained)}</pre>'}
     opening = {"cell_type": "markdown", "id": "course-notes", "metadata": {}}
     cells = [opening | {"source": _for_the_marker(result)}]
-    for cell, following in pairwise([*blank["cells"], {"id": ""}]):
-        if following["id"] in explanations or cell["id"].removeprefix("check_") in explanations:
-            cells.append(cell | changes.get(cell["id"], {}))
-    return json.dumps(blank | {"cells": cells}, ensure_ascii=False).encode("utf-8", "replace")
+    asked = {*result.lost, *result.written}
+    for cell, following in pairwise([*blank["cells"], blank["cells"][0]]):
+        if following["id"] in asked or cell["id"].removeprefix("check_") in explanations:
+            grading = cell["metadata"].get("nbgrader", {})
+            needed = {
+                key: grading[key] for key in grading if key not in ("checksum", "cell_type", "task")
+            }
+            cells.append(
+                cell
+                | {"metadata": {"nbgrader": needed} if needed else {}}
+                | changes.get(cell["id"], {})
+            )
+    text = json.dumps(blank | {"cells": cells}, ensure_ascii=False, separators=(",", ":"))
+    return text.encode("utf-8", "replace")

@@ -10,6 +10,12 @@ from autograder.classroom.record import Decision
 from autograder.intake.directory import name_keys
 from autograder.intake.labels import Received
 from autograder.intake.matching import Matcher, Owner
+from mytorch.language import Text
+
+_SENT_FOR_A_GROUP = Text(
+    "This account's last file was a group's: {students}. Is this one too?",
+    "이 계정의 이전 파일은 조별 제출물이었습니다({students}). 이 파일도 그런지 확인하세요.",
+)
 
 
 def with_worksheet(file: Received, facts: LessonFacts, of_class: ClassFacts) -> Received:
@@ -58,6 +64,16 @@ def owners_of(
     owners = Matcher(of_class.directory).owners(
         [f for f in files if f.digest or decided(f) is not None], decided
     )
+    groups: dict[str, tuple[str, ...]] = {}
+    for file in (file for file in files if file.origin and file.id in owners):
+        account, owner = file.origin.account if file.origin else "", owners[file.id]
+        if decided(file) is not None:
+            groups[account] = owner.students
+        elif len(group := groups.get(account, ())) > 1:
+            others = tuple(each for each in group if each not in owner.students)
+            owners[file.id] = owner._replace(
+                maybe=others, doubt=_SENT_FOR_A_GROUP.fill(students=", ".join(group))
+            )
     for file in files:
         owners.setdefault(file.id, Owner((), tuple(facts.suspects.get(file.id, ())), file.problem))
     return owners

@@ -141,8 +141,9 @@ class Record:
 
     def files(self, lesson: str) -> list[Received]:
         """In the order in which they were first seen, each with all that any download said of it."""
+        # With the +, SQLite compares without converting, and so can use the index.
         query = """select id, key, digest, filed, about, delivery, time, origin from files
-            join delivered on file = id where lesson = ? order by id, delivery"""
+            join delivered on file = +id where lesson = ? order by id, delivery"""
         found: dict[int, Received] = {}
         for number, key, content, filed, about, delivery, time, label in self.db.execute(
             query, [lesson]
@@ -168,6 +169,14 @@ class Record:
     def deliveries(self, lesson: str) -> dict[int, Delivery]:
         query = "select id, place, who, seen from deliveries where lesson = ?"
         return {number: Delivery(*rest) for number, *rest in self.db.execute(query, [lesson])}
+
+    def newest(self, lesson: str) -> list[int | None]:
+        """Changes with any fact that bears on the lesson."""
+        asked = (("decisions", lesson), ("decisions", WHOLE_CLASS), ("deliveries", lesson))
+        return [
+            self.db.execute(f"select max(id) from {table} where lesson = ?", [scope]).fetchone()[0]
+            for table, scope in asked
+        ]
 
     def noted(self, name: str) -> Any:
         query = "select value from bookkeeping where name = ?"

@@ -16,6 +16,7 @@ from mytorch.language import Text
 _SCHEMA = """
 create table verdicts (id integer primary key, lesson, digest, checks, result, unique (lesson, digest));
 create table explanations (id integer primary key, packed);
+create table summaries (lesson, form, stamp, summary, primary key (lesson, form));
 """
 
 
@@ -57,7 +58,7 @@ class Result:
 class Results:
     def __init__(self, root: Path) -> None:
         path = root / "results" / "verdicts.db"
-        if not database.is_whole(path, "explanations"):
+        if not database.is_whole(path, "summaries"):
             database.create(path, _SCHEMA)
         self.db = database.connect(path)
 
@@ -85,6 +86,7 @@ class Results:
         explained = """insert or replace into explanations
             select id, ? from verdicts where lesson = ? and digest = ?"""
         with database.transaction(self.db):
+            self.db.execute("delete from summaries where lesson = ?", [lesson])
             for key, (result, explanations) in found.items():
                 self.db.execute(query, [lesson, key, checks, json.dumps(astuple(result))])
                 packed = zlib.compress(json.dumps(explanations).encode())

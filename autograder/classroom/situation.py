@@ -33,6 +33,10 @@ _PICKED_BEFORE = Text(
     "You picked {picked}, and {file} has come since.",
     "{picked} 파일을 고른 뒤에 새 제출물이 들어왔습니다: {file}",
 )
+_TWO_TIMES = Text(
+    "Two worksheets give {file} different times. Was one given with another download's zip?",
+    "워크시트 두 개에 적힌 {file} 제출 시각이 서로 다릅니다. 다른 때 받은 zip과 함께 넘기지 않았는지 확인하세요.",
+)
 _ODD_MARK = Text("The mark for {name} is not a number.", "{name} 점수가 숫자가 아닙니다.")
 
 
@@ -222,6 +226,14 @@ class Situation:
                         "file": each.attempt.file.handle,
                     }
                     yield "picked_before", _PICKED_BEFORE.fill(**handles)
+        elif (
+            (origin := counts.attempt.origin)
+            and origin.system == "moodle"
+            and not counts.attempt.given
+        ):
+            same = (g for g in standing.attempts if g.attempt.file.key == counts.attempt.file.key)
+            if any(each.days_late != counts.days_late for each in same):
+                yield "picked_before", _TWO_TIMES.fill(file=counts.attempt.file.handle)
         if counts.result.problem:
             yield "unreadable", counts.result.problem
         for name in counts.odd_marks:

@@ -16,6 +16,7 @@ GROUPS: commands.Groups = {
         setting_up.demo,
         setting_up.init,
         setting_up.release,
+        setting_up.site,
         setting_up.gradescope,
     ),
     Text("For instructors: grading", "선생님용: 채점"): (

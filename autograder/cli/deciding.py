@@ -86,10 +86,9 @@ def assign(options: Namespace) -> None:
         classroom = work.classroom
         students = sorted({_owner(classroom, each) for each in options.students})
         found = assigning.meant_by(classroom, options.file, several=not students)
-        touched: dict[Assignment, set[str]] = {}
+        earlier = {each: situation_of(classroom, each).owners for each in classroom.assignments()}
         for situation, file in found:
             before = situation.owners[file.id].students
-            touched.setdefault(situation.assignment, set(students)).update(before)
             for student in (s for s in students if s not in before and situation.files_of(s)):
                 warning = Text(
                     "Warning: {student} has another hand-in for {lesson}, and the later one counts.",
@@ -97,19 +96,16 @@ def assign(options: Namespace) -> None:
                 )
                 tell(warning(student=student, lesson=situation.lesson))
         assigning.assign(classroom, found, None if options.undo else students, options.reason)
-        nobody = (
-            Text("as its name and content say", "이름과 내용에 따름")
-            if options.undo
-            else Text("nobody", "제외")
-        )
-        say(
-            *(
-                f"{file.handle}  {file.label} → {', '.join(students) or nobody()}"
-                for _, file in found
-            )
-        )
-        for assignment in classroom.assignments():
-            _show_standing(work, assignment, sorted(touched.get(assignment, ())))
+        for assignment, owners in earlier.items():  # an account's other files may have moved too
+            now, touched = situation_of(classroom, assignment), set[str]()
+            for number, file in now.files.items():
+                was, owned = owners[number].students, now.owners[number].students
+                if was != owned or any(each.file.id == number for each in found):
+                    say(
+                        f"{file.handle}  {file.label} → {', '.join(owned) or Text('nobody', '주인 없음')()}"
+                    )
+                    touched.update(was, owned)
+            _show_standing(work, assignment, sorted(touched))
 
 
 @command(
@@ -218,6 +214,13 @@ def give_times(
         for student, time in found.items():
             decisions.set_handed_in(classroom, situation, student, time)
     tell(Text("Hand-in times read: {n}", "읽은 제출 시각: {n}개")(n=len(found)))
+    if isinstance(times, list) and len(found) < sum(bool(each.time) for each in times):
+        message = Text(
+            "The others are known already, or may be for other files. Give grade the worksheet together with its zip.",
+            "나머지는 이미 알고 있거나 다른 파일의 시각일 수 있습니다. "
+            "워크시트는 함께 받은 zip과 같이 grade에 넘기세요.",
+        )
+        tell(message())
 
 
 def _refuse_odd_options(options: Namespace) -> None:
@@ -258,6 +261,13 @@ def _for_one_student(work: Work, assignment: Assignment, options: Namespace) -> 
             attempt = decisions.set_handed_in(
                 classroom, situation, student, time, file, options.reason
             )
+            due = classroom.lesson_facts(assignment.lesson).due
+            if attempt and attempt.is_marked_late and time and due and time <= due:
+                warning = Text(
+                    "Warning: the file is marked LATE, but this time is before the deadline.",
+                    "경고: LATE로 표시된 파일인데, 입력한 시각은 마감 전입니다.",
+                )
+                tell(warning())
             which = (
                 attempt.file.handle
                 if attempt

@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from autograder.base.commands import Option, command, positive
+from autograder.base.console import tell
 from autograder.base.errors import CourseError
 from autograder.classroom import collecting
 from autograder.classroom.folder import Classroom
@@ -118,6 +119,12 @@ def grade(options: Namespace) -> None:
 
     for path in options.paths:
         require_existing(path)
+    if not options.classroom.exists():
+        message = Text(
+            "There is no class at {root}, so a new one is made, with no roster.",
+            "반 폴더가 없어 명단 없이 새로 만듭니다: {root}",
+        )
+        tell(message(root=options.classroom))
     with contextlib.ExitStack() as cluster_client, working(options, create=True) as work:
         assignment, how = work.classroom.course.graded(options.lesson), work.running
         came = _receive(work.classroom, assignment, options)

@@ -208,8 +208,8 @@ def export(options: Namespace) -> None:
         job = Export(
             format, output, options.out_of, options.automatic_only, _totalling(work, options)
         )
-        reviews = work.reviews(work.assignments(options.lesson))
-        for path, content in job.files(reviews, work.classroom.facts.roster).items():
+        columns = [work.column(each, job) for each in work.assignments(options.lesson)]
+        for path, content in job.files(columns, work.classroom.facts.roster).items():
             write_out(work, path, content)
             say(Text("The grades: {path}", "성적 파일: {path}")(path=path))
         for remark in job.remarks:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+import sys
 from argparse import BooleanOptionalAction, Namespace
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 from autograder.base.commands import Option, command
+from autograder.base.console import tell
 from autograder.base.errors import CourseError
 from autograder.base.files import write_whole
 from autograder.base.installation import command_line, program
@@ -220,6 +222,54 @@ def release(options: Namespace) -> None:
                 f"c.CourseDirectory.course_id = {course_id!r}",
             )
             say(_ON_THE_EXCHANGE(id=course_id), *(f"  {line}" for line in lines))
+
+
+@command(
+    Text(
+        "build a web site on which the lessons run in the browser",
+        "브라우저에서 바로 수업을 실행하는 웹 사이트를 만듭니다",
+    ),
+    Option("folder", type=Path, metavar="DIR"),
+    Option(
+        "--class",
+        dest="classroom",
+        type=Path,
+        metavar="CLASS",
+        help=Text("add this class's released lessons", "이 반에 배포한 수업도 넣습니다"),
+    ),
+    Option(
+        "--pyodide",
+        type=Path,
+        metavar="DIR",
+        help=Text(
+            "serve this unpacked Pyodide, for a closed network",
+            "폐쇄망용. 압축을 푼 Pyodide를 사이트에 넣습니다",
+        ),
+    ),
+    example="my-site --class my-class",
+)
+def site(options: Namespace) -> None:
+    from autograder.distribution.site import build_site
+
+    lessons = course.Course()
+    if options.classroom:
+        with working(options) as work:
+            lessons = work.classroom.course.for_students(work.classroom.facts.released)
+    tell(
+        Text(
+            "Running the demonstrations ...",
+            "예제를 실행합니다 ...",
+        )()
+    )
+    build_site(options.folder, lessons, options.pyodide)
+    message = Text(
+        "The site: {page}\nTo try it here, run this and open http://localhost:8000: {command}",
+        "사이트: {page}\n이 컴퓨터에서 보려면 다음을 실행하고 localhost:8000에 접속하세요: {command}",
+    )
+    serving = command_line(
+        [sys.executable, "-m", "http.server", "-b", "127.0.0.1", "-d", options.folder]
+    )
+    say(message(page=options.folder / "index.html", command=serving))
 
 
 @command(

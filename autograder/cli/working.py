@@ -12,12 +12,16 @@ from autograder.base.console import tell
 from autograder.base.errors import CourseError
 from autograder.base.installation import command_line
 from autograder.base.text import printable
+from autograder.classroom.collecting import take_in_submitted
 from autograder.classroom.folder import Classroom
 from autograder.classroom.gradebook_marks import lessons_to_rebuild
 from autograder.classroom.opening import open_classroom
 from autograder.classroom.review import Review, Running, review
 from autograder.lessons.assignment import Assignment
+from autograder.lms.grades import Column, column_of
 from autograder.reports.agenda import agenda
+from autograder.reports.export import Export
+from autograder.reports.summaries import Summary, recall, remember
 from autograder.runner.limits import PROTECTIONS
 from mytorch.language import Text
 
@@ -53,12 +57,21 @@ class Work:
         self.classroom, self.folder = classroom, folder
         self.running = Running(progress=_progress)
         self._agendas: dict[str, list[str]] = {}
+        self._to_rebuild = lessons_to_rebuild(classroom.record)
 
     def assignments(self, wanted: str | None) -> list[Assignment]:
         """The one that is named, or all of the class's. There must be some."""
         chosen = self.classroom.course.graded(wanted) if wanted else None
         if found := [each for each in self.classroom.assignments() if chosen in (None, each)]:
             return found
+        if chosen and self.classroom.lessons():
+            message = Text(
+                "This class has not had {lesson}. Its lessons: {lessons}",
+                "이 반에서 다루지 않은 수업입니다: {lesson}. 이 반의 수업: {lessons}",
+            )
+            raise CourseError(
+                message(lesson=chosen.lesson, lessons=", ".join(self.classroom.lessons()))
+            )
         message = Text(
             "Nothing is graded yet. Run mytorch-course grade first.",
             "아직 채점한 것이 없습니다. 먼저 mytorch-course grade를 실행하세요.",
@@ -75,8 +88,23 @@ class Work:
                 f"  {', '.join(owners[each['file']].students)}: {each['before']:g} → {each['after']:g}"
             )
         lines = ["", _LOWERED(lesson=assignment.lesson), *lines] if lines else []
-        self._agendas[assignment.lesson] = lines + agenda(done, self.folder)
+        waiting = agenda(done, self.folder)
+        self._agendas[assignment.lesson] = lines + waiting
+        summary = Summary(column_of(done.situation, done.standings), waiting)
+        remember(self.classroom, done, "", self.folder, summary)
         return done
+
+    def column(self, assignment: Assignment, job: Export) -> Column:
+        """Only a lesson in which something has happened is worked out again."""
+        classroom, lesson = self.classroom, assignment.lesson
+        take_in_submitted(classroom, lesson)
+        known = recall(classroom, assignment, job.form, self.folder)
+        if known and lesson not in self._to_rebuild:
+            self._agendas[lesson] = known.agenda
+            return known.column
+        column = job.column(done := self.review(assignment))
+        remember(classroom, done, job.form, self.folder, Summary(column, agenda(done, self.folder)))
+        return column
 
     def reviews(self, assignments: Iterable[Assignment]) -> Iterator[Review]:
         """One at a time, so that a large class is never all in memory."""

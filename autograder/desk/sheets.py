@@ -149,6 +149,10 @@ _SHUFFLED = Text(
     "Its Answer is not that of its Key. Was one column sorted on its own?",
     "Answer와 Key가 서로 맞지 않습니다. 열 하나만 정렬하지 않았는지 확인하세요.",
 )
+_OLDER = Text(
+    "This marker has corrected it since: {mark}. Is it an older copy of the file?",
+    "이 채점자가 그 뒤에 고친 점수가 있습니다: {mark}. 예전 파일이 아닌지 확인하세요.",
+)
 _DISAGREE = Text(
     "The markers disagree: {marks}. Settle it at the desk.",
     "채점자끼리 다르게 매겼습니다: {marks}. 채점 데스크에서 정하세요.",
@@ -224,6 +228,8 @@ class Reading:
             fills_a_gap = old.points in (None, new.points) and old.comment in (None, new.comment)
             if fills_a_gap or (said[-1].who == entry.marker and is_new):
                 changing.append((each, new))
+            elif said[-1].who == entry.marker:
+                raise CourseError(_OLDER(mark=_spelt(entry.marker, old)))
             else:
                 rivals.append(_spelt(said[-1].who, old))
         for each, new in changing:

@@ -22,7 +22,7 @@ Windows에서는 python3 대신 py를 씁니다.
 
 제출할 파일: my-lessons/ko/{lesson}/{lesson}.ipynb
 모든 수업이 들어 있으니 강좌가 끝날 때까지 이 폴더를 계속 쓰세요.
-Colab에서는 colab/ko의 노트북과 .whl 파일을 올린 뒤, 노트북의 안내를 따르세요.
+Colab에서는 colab/ko의 노트북과 .whl 파일을 올린 뒤 처음 세 셀을 실행하세요.
 
 [English]
 You need Python 3.11 or later. Unpack this zip, open a terminal in this folder, and run these.
@@ -34,13 +34,13 @@ On Windows, write py for python3.
 
 Hand in: my-lessons/en/{lesson}/{lesson}.ipynb
 All the lessons are here, so keep to this folder for the whole course.
-In Colab, upload the notebook from colab/en, and the .whl file. The notebook says how to go on.
+In Colab, upload the notebook from colab/en, and the .whl file. Then run its first three cells.
 """
 
 
 def release(classroom: Classroom, lesson: str, language: str) -> Path:
-    """Returns the zip. Its kit has every lesson's checks, so students install it only once."""
-    course = classroom.course
+    """Returns the zip. Its kit has all our lessons, and those of the instructor's that are released."""
+    course = classroom.course.for_students([*classroom.facts.released, lesson])
     wheel = kit.kit(course, course.names())
     notebooks = {
         each: course.notebook_path("assignments", each, lesson).read_bytes() for each in LANGUAGES

@@ -123,7 +123,12 @@ class Matcher:
                 senders[_sender(file)].append(read(file))
         for together in senders.values():
             owners |= self._decide(together)
-        return _without_contested(files, owners)
+        return _without_contested([f for f in files if not self._is_for_another(f, owners)], owners)
+
+    def _is_for_another(self, file: Received, owners: dict[int, Owner]) -> bool:
+        """As when the instructor says that a student uploaded it for a friend."""
+        sender = self.by_label(file.origin)[0] if file.origin else set()
+        return len(sender) == 1 and bool(set(owners[file.id].students) - sender)
 
     def is_own_account(self, file: Received, student: str) -> bool:
         """Whether a label is this student's own, and not a group's or a partner's."""
@@ -132,9 +137,9 @@ class Matcher:
             return origin is not None and file.filed == student
         if not self._directory.roster:
             return bool(origin.name) and (not file.typed.name or _same_name(file))
-        return student in self._by_label(origin)[0]
+        return student in self.by_label(origin)[0]
 
-    def _by_label(self, origin: Origin) -> tuple[set[str], Proof]:
+    def by_label(self, origin: Origin) -> tuple[set[str], Proof]:
         directory = self._directory
         if known := next(filter(None, map(directory.numbered, origin.logins)), None):
             return known, Proof.CERTAIN
@@ -150,7 +155,7 @@ class Matcher:
         numbered = directory.numbered(number) or directory.numbers_in(number)
         typed = numbered if len(numbered) > 1 else agreed(numbered, directory.named(name))
         if file.origin:
-            sender, proof = self._by_label(file.origin)
+            sender, proof = self.by_label(file.origin)
             own_name = "/".join((file.origin.file or "", *file.parts[1:]))
             return _Signs(file, sender, directory.numbers_in(own_name), typed, proof)
         folders = filter(None, map(directory.mentioned_in, file.parts[:-1]))

@@ -9,6 +9,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from datetime import datetime, time
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -42,6 +43,7 @@ class Table(NamedTuple):
         return Text("Row {line}", "{line}행").fill(line=line)
 
 
+@lru_cache(maxsize=8192)
 def squeezed(text: str) -> str:
     """Letters and digits only, so that spacing, case and the way Hangul is stored do not matter."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib.util
 import json
 import os
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -29,6 +30,8 @@ OWN_LESSONS = "MYTORCH_COURSE_DIR"
 class Course:
     roots: tuple[Path, ...] = (ROOT,)
     """Folders laid out like ROOT. Of two lessons with one name, the first one's counts."""
+    withheld: frozenset[str] = frozenset()
+    """Lessons of the instructor's own that are treated as not there."""
 
     @classmethod
     def with_own(cls, folder: Path | str | None) -> Course:
@@ -40,7 +43,17 @@ class Course:
 
     def names(self) -> list[str]:
         found = (path for root in self.roots for path in (root / "course").glob("*/checks.py"))
-        return sorted({path.parent.name for path in found})
+        return sorted(
+            {path.parent.name for path in found if self._holds(path.parents[2], path.parent.name)}
+        )
+
+    def _holds(self, root: Path, lesson: str) -> bool:
+        is_there = (root / "course" / lesson / "checks.py").exists()
+        return is_there and (root == ROOT or lesson not in self.withheld)
+
+    def for_students(self, released: Collection[str]) -> Course:
+        """Ours, and of the instructor's own only those that are released."""
+        return Course(self.roots, frozenset(self.names()).difference(released))
 
     def find(self, wanted: str) -> str:
         """A lesson's full name, from that name, its number or its word."""
@@ -61,7 +74,7 @@ class Course:
         raise CourseError(message(wanted=wanted, names=", ".join(matches or names)))
 
     def root_of(self, lesson: str) -> Path:
-        holders = (r for r in self.roots if (r / "course" / lesson / "checks.py").exists())
+        holders = (r for r in self.roots if self._holds(r, lesson))
         return next(holders, self.roots[-1])
 
     def checks_path(self, lesson: str) -> Path:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -53,7 +53,14 @@ class Export:
     total: Totalling | None = None
     remarks: list[str] = field(default_factory=list)
 
-    def _column(self, review: Review) -> Column:
+    @property
+    def form(self) -> str:
+        """What, beside the class, a `column` depends on."""
+        return (
+            self.format * (self.format in ("canvas", "moodle")) + " automatic" * self.automatic_only
+        )
+
+    def column(self, review: Review) -> Column:
         situation = review.situation
         if self.automatic_only:
             situation = situation.automatic_only()
@@ -64,8 +71,7 @@ class Export:
             column.accounts = (canvas if self.format == "canvas" else moodle).accounts(situation)
         return column
 
-    def _sheet(self, reviews: Iterable[Review], roster: Mapping[str, Student]) -> Sheet:
-        columns = list(map(self._column, reviews))
+    def _sheet(self, columns: list[Column], roster: Mapping[str, Student]) -> Sheet:
         everyone = sorted(set(roster).union(*(column.grades for column in columns)))
         sheet = Sheet([roster.get(student) or Student(student) for student in everyone], columns)
         total = [self.total.column(sheet)] if self.total else []
@@ -123,8 +129,8 @@ class Export:
             self.remarks.append(_NO_NUMBER(students=listed(unknown)))
         return moodle.grades(sheet)
 
-    def files(self, reviews: Iterable[Review], roster: Mapping[str, Student]) -> dict[Path, bytes]:
-        sheet = self._sheet(reviews, roster)
+    def files(self, columns: list[Column], roster: Mapping[str, Student]) -> dict[Path, bytes]:
+        sheet = self._sheet(columns, roster)
         if self.format == "xlsx":
             return {self.output: as_xlsx(self._table(sheet))}
         if self.format == "csv":  # without the mark, Korean Excel reads CP949

@@ -117,7 +117,7 @@ def events(classroom: Classroom, situation: Situation, student: str) -> list[Eve
             found.append(
                 Event(datetime.fromisoformat(each.made), each.who, described(each, situation.zone))
             )
-    return sorted(found, key=lambda event: event.time)
+    return sorted(dict.fromkeys(found), key=lambda event: event.time)
 
 
 def worth(graded: Graded | None) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import functools
 import linecache
+import os
 import random
 import re
 import sys
@@ -80,6 +81,7 @@ class Kernel:
         shell, source = self._shell, line.source
         if not self._count:
             random.seed(0)  # a fork seeds it afresh
+            sys.path_importer_cache.pop(os.getcwd(), None)  # the notebook may write a module there
         self._count += 1
         filename = f"<statement {self._count}>"
         linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import json
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
@@ -11,11 +12,13 @@ from pathlib import Path
 from autograder.base import commands, console
 from autograder.base.commands import Option, command
 from autograder.base.errors import CourseError
+from autograder.base.files import keep_written
 from autograder.lessons.course import Course
 from autograder.student import workspace
-from autograder.student.jupyter import SERVER_OPTIONS, open_jupyterlab
+from autograder.student.index import write_choice
+from autograder.student.jupyter import SERVER_OPTIONS, open_jupyterlab, settings_for
 from autograder.student.workspace import USUAL_FOLDER
-from mytorch.language import LANGUAGES, Text, get_language, set_language
+from mytorch.language import LANGUAGES, Text, set_language
 
 _LANGUAGE = Option(
     "--lang",
@@ -51,7 +54,12 @@ _QUIET = (
     example="--lang ko",
 )
 def lab(options: Namespace) -> None:
-    set_language(language := options.lang or workspace.language_for(options.folder))
+    language = options.lang or workspace.language_for(options.folder)
+    if options.reset and not options.lang:
+        assignment = Course.from_environment().assignment(options.reset)
+        work = workspace.last_worked(workspace.folders_in(options.folder), assignment)
+        language = work.language if work else language
+    set_language(language)
     folder = (options.folder / language).resolve()
     if options.reset and (kept := workspace.reset(folder, options.reset)):
         print(
@@ -59,7 +67,12 @@ def lab(options: Namespace) -> None:
                 path=kept
             )
         )
-    workspace.fill(folder, language)
+    root = folder.parent
+    for each in LANGUAGES:
+        workspace.fill(root / each, each)
+    write_choice(root)
+    workspace.note_opened(root, language)
+    keep_written(root / ".jupyter" / "overrides.json", json.dumps(settings_for(language)).encode())
     message = Text(
         "Your lessons are in {path}\nIf no browser opens, go to the address below. "
         "Keep this window open; to stop, save and press Ctrl+C twice.",
@@ -67,7 +80,9 @@ def lab(options: Namespace) -> None:
         "이 창은 닫지 말고, 끝낼 때는 저장한 뒤 Ctrl+C를 두 번 누르세요.",
     )
     print(message(path=folder), flush=True)
-    open_jupyterlab(folder, f"/lab/tree/{workspace.INDEX}", options, *_QUIET)
+    # With the language in each notebook's address, a tab left open cannot save over the other's.
+    settings = f"--LabApp.app_settings_dir={root / '.jupyter'}"
+    open_jupyterlab(root, f"/lab/tree/{language}/{workspace.INDEX}", options, settings, *_QUIET)
 
 
 @command(
@@ -85,18 +100,21 @@ def lab(options: Namespace) -> None:
             "수업 번호도 됩니다. 기본값: my-lessons, 없으면 현재 폴더",
         ),
     ),
-    example="my-lessons/en",
+    _LANGUAGE,
+    example="06",
 )
 def check(options: Namespace) -> int:
     from autograder.student.selfcheck import check_path
 
-    set_language(workspace.language_for(USUAL_FOLDER))
+    set_language(options.lang or workspace.language_for(USUAL_FOLDER))
     path = options.path or (USUAL_FOLDER if USUAL_FOLDER.is_dir() else Path())
     if not path.exists() and USUAL_FOLDER.is_dir():
         with contextlib.suppress(CourseError):
-            lesson = Course.from_environment().find(str(path))
-            path = workspace.notebook_of(USUAL_FOLDER / get_language(), lesson)
-    return 0 if check_path(path) else 1
+            path = workspace.current(
+                USUAL_FOLDER, Course.from_environment().assignment(str(path)), options.lang
+            )
+            print(path)
+    return 0 if check_path(path, options.lang) else 1
 
 
 @command(

@@ -22,6 +22,21 @@ SERVER_OPTIONS = (
 )
 
 
+def settings_for(language: str) -> dict[str, dict[str, object]]:
+    """For JupyterLab and JupyterLite, whose kernels have different names."""
+    return {
+        "@jupyterlab/translation-extension:plugin": {
+            "locale": "ko_KR" if language == "ko" else "en"
+        },
+        "@jupyterlab/apputils-extension:notification": {
+            "fetchNews": "false",
+            "checkForUpdates": False,
+        },
+        "@jupyterlab/notebook-extension:tracker": {"autoStartDefaultKernel": True},
+        "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 15},
+    }
+
+
 def open_jupyterlab(folder: Path, page: str, options: Namespace, *settings: str) -> None:
     arguments = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url={page}", *settings]
     arguments += ["--no-browser"] * options.no_browser + [f"--port={options.port}"] * bool(

@@ -17,8 +17,8 @@ from autograder.intake.submission import Submission, lesson_of, read_submission
 from autograder.lessons.course import Course
 from autograder.runner.examiner import Examiner
 from autograder.runner.supervisor import RunnerBroken
-from autograder.student.workspace import EARLIER, INDEX, SHEET
-from mytorch.language import Text, speaking
+from autograder.student.workspace import EARLIER, INDEX, SHEET, current, folders_in, language_for
+from mytorch.language import LANGUAGES, Text, speaking
 
 _WRITTEN = {
     None: Text("not found in this file", "이 파일에서 찾지 못했습니다"),
@@ -67,16 +67,27 @@ def _signature(path: Path) -> str:
     )()
 
 
-def check_path(path: Path) -> bool:
+def _notebooks_in(folder: Path, language: str | None) -> list[Path]:
+    """Of a workspace, one for each lesson."""
+    course = Course.from_environment()
+    if folder.name in LANGUAGES and (folder / INDEX).exists():
+        folder, language = folder.parent, folder.name
+    if any((each / INDEX).exists() for each in folders_in(folder)):
+        with speaking(language or language_for(folder)):
+            paths = [current(folder, course.assignment(name), language) for name in course.names()]
+        return list(filter(Path.exists, paths))
+    files = (each for each in files_in(folder) if each.suffix == ".ipynb")
+    return [
+        each for each in files if each.name not in (INDEX, SHEET) and each.parent.name != EARLIER
+    ]
+
+
+def check_path(path: Path, wanted: str | None = None) -> bool:
     """Print how a notebook stands or, for a folder, a line for each. True if all is passed."""
     require_existing(path)
     files = [path]
     if path.is_dir():
-        files = [
-            f
-            for f in files_in(path)
-            if f.suffix == ".ipynb" and f.name not in (INDEX, SHEET) and f.parent.name != EARLIER
-        ]
+        files = _notebooks_in(path, wanted)
         if not files:
             raise CourseError(
                 Text(
@@ -93,7 +104,10 @@ def check_path(path: Path) -> bool:
             print(f"✗ {file}: {problem}")
             unreadable += 1
             continue
-        passed, language = sum(verdict.passed for verdict in verdicts), submission.language
+        passed, language = (
+            sum(verdict.passed for verdict in verdicts),
+            wanted or submission.language,
+        )
         done, total = done + passed, total + len(verdicts)
         with speaking(language):
             if path.is_dir():

@@ -152,7 +152,7 @@ def arange(
             if gap == 0:
                 raise ValueError(f"a step of {step} becomes 0 in {of}")
             count = len(range(first, int(stop), gap))
-    values = np.arange(math.ceil(count))
+    values = np.arange(math.ceil(count), dtype=np.int64)
     if first != 0 or gap != 1:
         values = values * gap + first
     return adopt(values.astype(of._numpy, copy=False))

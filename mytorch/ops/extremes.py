@@ -8,7 +8,7 @@ import numpy as np
 
 import mytorch
 from mytorch import _dtypes, return_types
-from mytorch._core import adopt, read
+from mytorch._core import adopt, as_int64, read
 from mytorch._operation import operation
 from mytorch._size import Ints, as_ints
 from mytorch.autograd.rules import gradient
@@ -39,7 +39,8 @@ def _position(name: str, input: Tensor, dim: int | None, keepdim: bool) -> Tenso
     )
     values = read(input)
     find: Any = values.argmin if name in ("argmin", "min") else values.argmax
-    return adopt(find(None if dim is None or not axes else axes[0], keepdims=checked_flag(keepdim)))
+    axis = None if dim is None or not axes else axes[0]
+    return adopt(as_int64(find(axis, keepdims=checked_flag(keepdim))))
 
 
 def _arg_extreme(name: str, input: Tensor, dim: int | None, keepdim: bool) -> Tensor:

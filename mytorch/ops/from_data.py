@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Sequence
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
@@ -186,7 +187,11 @@ def from_numpy(ndarray: Array, /) -> Tensor:
 @operation
 def from_dlpack(ext_tensor: Any) -> Tensor:
     """A tensor over the memory of another library's tensor, such as PyTorch's."""
-    return share_array(np.from_dlpack(ext_tensor))
+    array = np.from_dlpack(ext_tensor)
+    if np.lib.NumpyVersion(np.__version__) < "2.2.5":  # it calls every such array read-only
+        writable = array.__array_interface__ | {"data": (array.ctypes.data, False)}
+        array = np.asarray(SimpleNamespace(__array_interface__=writable, owner=array))
+    return share_array(array)
 
 
 @operation

@@ -11,6 +11,7 @@ from mytorch import _dtypes
 from mytorch._core import (
     adopt,
     as_element,
+    as_int64,
     check_overlap,
     check_sources,
     describe,
@@ -125,7 +126,7 @@ def nonzero(input: Tensor, *, as_tuple: bool = False) -> Tensor | tuple[Tensor, 
             [1, 0]])
     """
     points = np.argwhere(np.atleast_1d(read(input)) if as_tuple else read(input))
-    result = adopt(points, packed(points.shape, (0, 1)))
+    result = adopt(as_int64(points), packed(points.shape, (0, 1)))
     return result.unbind(1) if as_tuple else result
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mytorch import _dtypes, return_types
-from mytorch._core import adopt, cast, not_for, read
+from mytorch._core import adopt, as_int64, cast, not_for, read
 from mytorch._dtypes import dtype
 from mytorch._operation import operation
 from mytorch._storage import Array
@@ -74,7 +74,7 @@ def _running_best(pick: np.ufunc, input: Tensor, dim: int) -> tuple[Tensor, Tens
     places: Array = np.indices(values.shape, sparse=True)[axis]
     records = np.where((values == best) | (values != values), places, 0)
     latest = np.maximum.accumulate(records, axis)
-    return adopt(shaped_like(input, best)), adopt(shaped_like(input, latest))
+    return adopt(shaped_like(input, best)), adopt(shaped_like(input, as_int64(latest)))
 
 
 @operation

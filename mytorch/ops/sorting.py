@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 
 from mytorch import _dtypes, return_types
-from mytorch._core import adopt, describe, not_for, read, standalone
+from mytorch._core import adopt, as_int64, describe, not_for, read, standalone
 from mytorch._memory_order import for_copy
 from mytorch._operation import operation
 from mytorch._size import as_ints, existing_dim
@@ -24,8 +24,9 @@ if TYPE_CHECKING:
 def _order(values: Array, axis: int, descending: bool = False) -> Array:
     """Ties keep their order in both directions, and NaN counts as the largest."""
     if not descending:
-        return values.argsort(axis, kind="stable")
-    backwards = np.flip(values, axis).argsort(axis, kind="stable")
+        ascending: Array = as_int64(values.argsort(axis, kind="stable"))
+        return ascending
+    backwards = _order(np.flip(values, axis), axis)
     order: Array = values.shape[axis] - 1 - np.flip(backwards, axis)
     return order
 
@@ -171,6 +172,7 @@ def unique(
     if axis is not None and 0 in values.shape[:axis] + values.shape[axis + 1 :]:
         raise RuntimeError(f"the slices of shape {values.shape} along {dim} are empty")
     distinct, inverse, counts = np.unique(values, False, True, True, axis, equal_nan=False)
+    inverse, counts = as_int64(inverse), as_int64(counts)
     if axis is None:
         results = [adopt(distinct), adopt(inverse.reshape(values.shape)), adopt(counts)]
     else:
@@ -201,7 +203,7 @@ def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -
             f"{describe(input)} whose least is {values.min(initial=0)}, and minlength={minlength}"
         )
     if weights is None or not values.size:
-        return adopt(np.bincount(values, minlength=minlength))
+        return adopt(as_int64(np.bincount(values, minlength=minlength)))
     if weights._layout.shape != values.shape:
         raise RuntimeError(f"bincount needs {values.size} weights, not {describe(weights)}")
     totals = np.bincount(values, read(weights), minlength)

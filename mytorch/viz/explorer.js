@@ -1,27 +1,23 @@
 // The explorer's front end. All the geometry and all the words come from Python.
 
-function make(tag, className, parent, text = "") {
-  const node = document.createElement(tag);
-  node.className = `mytorch-${className}`;
-  node.textContent = text;
-  parent.append(node);
-  return node;
-}
-
 function render({ model, el }) {
-  const root = make("div", "explorer", el);
+  const [root, send] = frame(model, el);
+  root.classList.add("mytorch-explorer");
   const buttons = make("div", "buttons", root);
   const sliders = make("div", "sliders", root);
   const code = make("code", "code", root);
   const problem = make("div", "problem", root);
-  const picture = make("div", "picture", root);
   const readout = make("div", "readout", root);
+  const picture = make("div", "picture", root);
   problem.setAttribute("role", "alert");
   const view = () => model.get("view");
 
   function nameOf(cell) {
     const slot = view().words.slot.replace("#", cell.dataset.slot.split(":")[1]);
-    return "element" in cell.dataset ? `[${cell.dataset.element}] → ${slot}` : slot;
+    if (!("element" in cell.dataset)) return slot;
+    const index = cell.dataset.element.split(",").filter(Boolean);
+    const terms = index.map((position, dim) => `${position}×${view().drawn.strides[dim]}`);
+    return `y[${index.join(", ")}] → ${[view().drawn.offset, ...terms].join(" + ")} = ${slot}`;
   }
 
   function light(target) {
@@ -30,7 +26,7 @@ function render({ model, el }) {
     for (const cell of picture.querySelectorAll("[data-slot]")) {
       const lit = cell.dataset.slot === slot;
       cell.classList.toggle("mytorch-lit", lit);
-      if (lit && "element" in cell.dataset) names.push(nameOf(cell));
+      if (lit && "element" in cell.dataset) names[cell === target ? "unshift" : "push"](nameOf(cell));
     }
     readout.textContent = slot ? names.join("; ") || nameOf(target) : view().words.help;
   }
@@ -41,7 +37,7 @@ function render({ model, el }) {
     const values = (part) =>
       [...sliders.querySelectorAll(`[data-part=${part}]`)].map((input) => Number(input.value));
     const [offset] = values("offset");
-    model.send({ do: "layout", shape: values("shape"), strides: values("strides"), offset });
+    send({ do: "layout", shape: values("shape"), strides: values("strides"), offset });
   }
 
   function drawSliders() {
@@ -79,7 +75,7 @@ function render({ model, el }) {
     buttons.replaceChildren();
     const add = (className, text, action) => {
       const button = make("button", className, buttons, text);
-      button.addEventListener("click", () => model.send(action));
+      button.addEventListener("click", () => send(action));
       if (text === focused) button.focus();
       return button;
     };

@@ -58,9 +58,9 @@ class Playground:
         self._problem = ""
         self._refused: Layout | None = None
 
-    def picture(self) -> Diagram:
+    def picture(self, worked: bool = True) -> Diagram:
         name = self._subject.name if len(self._history) == 1 else "y"
-        return draw([replace(self._subject, name=name, layout=self._history[-1].layout)])
+        return draw([replace(self._subject, name=name, layout=self._history[-1].layout)], worked)
 
     def act(self, action: dict[str, Any]) -> None:
         refused, self._problem, self._refused = self._refused, "", None
@@ -132,7 +132,11 @@ class Playground:
         shape, strides, offset = self._refused or current.layout
         most = min(slots, 64)
         return {
-            "svg": self.picture().svg(),
+            "svg": self.picture(worked=False).svg(),
+            "drawn": {
+                "strides": current.layout.strides,
+                "offset": current.layout.offset + self._subject.shift,
+            },
             "code": f"y = {current.code}",
             "problem": self._problem,
             "shape": shape,

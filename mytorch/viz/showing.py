@@ -73,8 +73,8 @@ def _example(subject: Subject) -> Index | None:
     return wish if wish in drawn else max(index for index in drawn if index <= wish)
 
 
-def _panel(subject: Subject, fill: Callable[[int], str], strip: int) -> Box:
-    example = _example(subject)
+def _panel(subject: Subject, fill: Callable[[int], str], strip: int, worked: bool) -> Box:
+    example = _example(subject) if worked else None
     state = (
         Text("contiguous", "연속")
         if subject.layout.is_contiguous()
@@ -104,7 +104,8 @@ def _panel(subject: Subject, fill: Callable[[int], str], strip: int) -> Box:
     return column(parts)
 
 
-def draw(subjects: Sequence[Subject]) -> Diagram:
+def draw(subjects: Sequence[Subject], worked: bool = True) -> Diagram:
+    """If `worked`, one element of each is marked, and its address worked out."""
     subjects = share_memories(subjects)
     memories = list({id(subject.memory): subject.memory for subject in subjects}.values())
     groups, alt = [], []
@@ -116,9 +117,9 @@ def draw(subjects: Sequence[Subject]) -> Diagram:
             if overlap(memory, earlier):
                 same = Text(" (the same bytes as {letter})", " (같은 바이트: {letter})")
                 title += same(letter=chr(ord("A") + other))
-        marked = [s.slot(index) for s in readers if (index := _example(s)) is not None]
+        marked = [s.slot(index) for s in readers if worked and (index := _example(s)) is not None]
         strip = strip_box(memory, readers, fill, title, strip=number, marked=marked)
-        groups.append(column([flow([_panel(s, fill, number) for s in readers]), strip], 12))
+        groups.append(column([flow([_panel(s, fill, number, worked) for s in readers]), strip], 12))
         described = "; ".join(f"{s.name}: {layout_line(s).text}" for s in readers)
         alt.append(f"{title}. {described}.")
     return Diagram(flow(groups, 44), " ".join(alt))

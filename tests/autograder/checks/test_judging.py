@@ -7,7 +7,7 @@ import pytest
 
 import mytorch as torch
 from autograder.authoring.solutions import try_answer
-from autograder.checks import CheckFailed, check, display, hint, start, wire
+from autograder.checks import CheckFailed, check, display, hint, progress, start, wire
 from autograder.checks.compare import difference
 from autograder.checks.literals import is_written_out
 from autograder.lessons.installed import exercises_of
@@ -180,3 +180,26 @@ def test_a_prediction_may_be_spelt_in_any_way_that_runs_nothing(value, written_o
         f"p = {value}",
     ]
     assert is_written_out("p", got, sources) is written_out
+
+
+def test_what_an_answer_prints_is_shown_for_the_failing_input():
+    verdict = try_answer(
+        EXERCISES["reverse_rows"], "def reverse_rows(x): print('rows', len(x)); return x"
+    )
+    assert f"printed:\n    rows {len(verdict.inputs['x'])}" in display.as_text(verdict)
+
+
+def test_progress_says_what_has_not_run_and_what_changed_and_an_interrupt_is_one_line(capsys):
+    start("06-indexing")
+    scope = {"check": check, "progress": progress}
+    exec(
+        "cols = [0, 0, 2, 1]\ndef shuffle_cols(x): return x[:, cols]\ncheck('shuffle_cols')", scope
+    )
+    exec("cols = [0]\nprogress()", scope)
+    said = capsys.readouterr().out
+    assert "11 of your answers have not run" in said and "a later cell has changed" in said
+    with pytest.raises(CheckFailed) as stopped:
+        exec("def histogram(*args): raise KeyboardInterrupt\ncheck('histogram')", scope)
+    assert stopped.value._render_traceback_() == [str(stopped.value)] and "stopped" in str(
+        stopped.value
+    )

@@ -126,7 +126,7 @@ class Instructor(RuleBasedStateMachine):
     @rule(file=any_of, owners=st.none() | st.sets(students, max_size=2))
     def assign(self, file, owners):
         if owners and (file.recorded or file.number):
-            owners = set()  # naming an owner would move the whole account
+            owners = {min(owners)}  # a group would put the account's later files in doubt
         how = ["--undo"] if owners is None else sorted(owners) or ["--nobody"]
         self.room("assign", self.handle(file), *how)
         file.assigned = None if owners is None else tuple(owners)

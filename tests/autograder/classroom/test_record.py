@@ -115,6 +115,46 @@ def test_a_group_is_marked_once_and_a_member_can_differ(room):
     assert (room.grades()[ONE], room.grades()[THREE]) == ("23", "21")
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_assigning_one_file_leaves_its_accounts_others_alone(room, order):
+    room.grade({"sampleone_91_501_a.ipynb": unwritten(18), "sampleone_91_502_b.ipynb": unwritten()})
+    for file, student in [("_501_", ONE), ("_502_", TWO)][::order]:
+        room("assign", file, student)
+    room.grade({"sampleone_91_503_a.ipynb": unwritten(1)})
+    assert list(room.grades().values())[:2] == ["1", "20"]
+
+
+def test_a_group_members_later_file_puts_the_others_in_doubt(room):
+    room.grade({"sampleone_91_501_a.ipynb": unwritten()})
+    room("assign", "_501_", ONE, TWO)
+    assert "Is this one too?" in room.grade({"sampleone_91_502_a.ipynb": unwritten(18)})
+    assert list(room.grades().values())[:2] == ["18", "needs attention"]
+    room("assign", "_502_", ONE)
+    assert list(room.grades().values())[:2] == ["18", "20"]
+
+
+def test_an_unknown_account_is_learnt_from_its_first_file(room):
+    room.grade({"nick_91_501_a.ipynb": unwritten(1)})
+    room("assign", "_501_", TWO)
+    room.grade({"nick_91_502_a.ipynb": unwritten()})
+    assert "_502_" in room("assign", "_501_", ONE)
+    assert list(room.grades().values())[:2] == ["20", "not handed in"]
+    room("assign", "_502_", THREE)
+    assert list(room.grades().values()) == ["1", "not handed in", "20"]
+
+
+def test_a_zip_that_was_given_with_another_downloads_worksheet(room):
+    room.deadline("--due=2020-03-01", "--late-penalty=10")
+    for day in (1, 3):
+        rows = f'Identifier,Full name,Last modified (submission)\nParticipant 5,Sample One,"{day} March 2020, 9:00 AM"'
+        room.grade(
+            {"Sample One_5_assignsubmission_file/a.ipynb": unwritten()}, room.write("w.csv", rows)
+        )
+    assert room.grades()[ONE] == "needs attention" and "different times" in room.said
+    room("pick", "file-2")
+    assert room.grades()[ONE] == "16"
+
+
 def test_a_time_belongs_to_one_file_and_late_without_one_is_warned_of(room):
     room.deadline("--due=2020-03-01", "--late-penalty=10")
     room.grade({"sampleone_9001_501_a.ipynb": unwritten(1)})

@@ -62,7 +62,7 @@ def test_what_is_wrong_is_reported_and_the_rest_goes_in(room):
     fill_in(mine, {ONE: [2, None], THREE: [1, None]})
     room.grade({f"{THREE}.ipynb": work(words="New.")})
     assert "has changed since" in room("marks", mine)
-    assert "disagree" in room("marks", room.write("older.xlsx", older))
+    assert "older copy" in room("marks", room.write("older.xlsx", older))
     assert list(room.grades().values()) == ["22", "22", "not yet graded"]
 
 

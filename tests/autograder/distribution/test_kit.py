@@ -118,4 +118,4 @@ def test_without_mytorch_the_set_up_cell_says_how_to_get_it(tmp_path):
         capture_output=True,
         encoding="utf-8",
     )
-    assert "%pip install einops mytorch_course-" in done.stderr
+    assert "Upload the kit" in done.stderr

@@ -110,6 +110,20 @@ def test_looking_at_the_input_breaks_no_rule(bench, look):
     assert bench.failures(filled_in(LESSON, answers=answers)) == {}
 
 
+@pytest.mark.parametrize(
+    ("body", "failure"), [("x[:, [0, 0, 2, 1]]", None), ("x[:, [0, 1]]", "shape")]
+)
+def test_an_answer_in_a_file_that_the_notebook_writes(bench, body, failure):
+    notebook = filled_in(LESSON, answers={"shuffle_cols": "from mine import shuffle_cols"})
+    notebook["cells"].insert(5, code(f"%%writefile mine.py\ndef shuffle_cols(x): return {body}"))
+    assert bench.verdicts(notebook)["shuffle_cols"].failure == failure
+
+
+def test_a_prediction_filled_in_through_an_alias(bench):
+    answer = "predict_two_lists = [0, 33]\nd = predict_two_lists\nd[0] = 11"
+    assert bench.failures(filled_in(LESSON, answers={"predict_two_lists": answer})) == {}
+
+
 def test_colabs_script(bench):
     def exported(cell):
         source = source_of(cell)

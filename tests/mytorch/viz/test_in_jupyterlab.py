@@ -26,7 +26,7 @@ def open_notebook(page, lab, name, cell):
         nbformat.v4.new_notebook(cells=[cell], metadata=kernel), folder / f"{name}.ipynb"
     )
     page.set_default_timeout(90_000)
-    page.goto(address(f"lab/workspaces/{name}/tree/{name}.ipynb"))
+    page.goto(address(f"lab/workspaces/{name}/tree/ko/{name}.ipynb"))
 
 
 def test_lab_opens_on_an_index_that_leads_to_the_lessons(page, lab):
@@ -35,6 +35,12 @@ def test_lab_opens_on_an_index_that_leads_to_the_lessons(page, lab):
     page.get_by_role("link", name="리스트와 마스크로 인덱싱하기").click()
     page.get_by_role("heading", name="1. 리스트를 인덱스로 쓰기").wait_for(state="attached")
     assert "06-indexing" in page.url or page.get_by_role("tab", name="06-indexing.ipynb").count()
+    assert "/ko/" in page.url and page.get_by_role("menuitem", name="커널").count()
+    assert not page.locator(".jp-toast-message").count()
+    page.get_by_role("tab", name="index.ipynb").click()
+    page.get_by_role("link", name="English").click()
+    page.get_by_role("link", name="Indexing with lists").click()
+    page.wait_for_url("**/en/06-indexing/*")
 
 
 def test_a_saved_explorer_shows_its_picture_in_an_untrusted_notebook(page, lab):
@@ -55,12 +61,19 @@ def test_the_explorer(page, lab):
     expect.set_options(timeout=30_000)
     code = "import mytorch as torch\nx = torch.arange(10, 22).view(3, 4)\ntorch.viz.explore(x)"
     open_notebook(page, lab, "explorer", nbformat.v4.new_code_cell(code))
-    page.get_by_text("| Idle").wait_for()
+    page.set_viewport_size({"width": 1366, "height": 768})
+    page.get_by_text("(ipykernel) | 유휴").or_(page.get_by_text("(ipykernel) | 대기")).wait_for()
     page.locator(".jp-Cell .cm-content").click()
     page.keyboard.press("Control+Enter")
     line, lit, problem = (page.locator(f".mytorch-{name}") for name in ("code", "lit", "problem"))
     page.locator("[data-element='1,2']").hover()
     assert lit.evaluate_all("all => all.map(cell => cell.dataset.slot)") == ["0:6", "0:6"]
+    expect(page.locator(".mytorch-readout")).to_have_text("y[1, 2] → 0 + 1×4 + 2×1 = slot 6")
+    expect(page.locator(".mytorch-readout")).to_be_in_viewport()
+    expect(page.locator(".mytorch-still")).to_be_hidden()
+    page.get_by_label("shape[0]").press("ArrowLeft")
+    expect(line).to_have_text("y = x.as_strided((2, 4), (4, 1), 0)")
+    page.get_by_role("button", name="Reset").click()
 
     page.get_by_role("button", name=".transpose(0, 1)").click()
     expect(line).to_have_text("y = x.transpose(0, 1)")
@@ -75,3 +88,16 @@ def test_the_explorer(page, lab):
     expect(lit).to_have_count(4)  # the slot, and the three elements that live in it
     page.get_by_label("offset", exact=False).and_(page.locator("input")).fill("10")
     expect(problem).to_contain_text("would be in slot 10 + 0×0 + 3×1 = 13")
+
+    page.keyboard.press("Control+s")
+    for kernel in page.request.get(lab[1]("api/kernels")).json():
+        assert page.request.post(lab[1](f"api/kernels/{kernel['id']}/restart")).ok
+    page.get_by_role("button", name="[1:]", exact=True).click()
+    expect(page.locator(".mytorch-asleep")).to_contain_text("Run this cell again")
+    page.reload()
+    expect(page.locator(".mytorch-still img")).to_be_visible()
+    page.wait_for_timeout(4000)
+    assert (
+        "Run this cell again" in (shown := page.inner_text(".jp-OutputArea"))
+        and "model" not in shown
+    )

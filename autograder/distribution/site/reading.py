@@ -1,0 +1,104 @@
+"""The site's own pages: the front page, and each lesson to read, with what its demonstrations show."""
+
+from __future__ import annotations
+
+import os
+import re
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from markupsafe import Markup
+from nbclient import NotebookClient
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+import mytorch
+from autograder.base.files import write_whole
+from autograder.base.installation import search_path
+from autograder.classroom.grading import fingerprint
+from autograder.classroom.review import cores
+from autograder.distribution.site.lite import APPS
+from autograder.lessons.assignment import Assignment, source_of
+from autograder.lessons.course import Course
+from autograder.reports.pages import new_environment
+from mytorch import viz
+from mytorch.language import LANGUAGES, speaking
+
+_FORMATTER = HtmlFormatter(nowrap=True)
+_OURS_ALONE = re.compile(r"course-.*|check_.*")
+
+
+def _outputs(assignment: Assignment, language: str) -> dict[str, list[Any]]:
+    """By cell. Only the demonstrations are run."""
+    notebook = nbformat.from_dict(assignment.blank[language])
+    notebook.cells = [
+        nbformat.v4.new_code_cell(source_of(cell), id=cell.id)
+        for cell in notebook.cells
+        if cell.id in ("course-setup", "course-language")
+        or source_of(cell).strip() in assignment.demonstrations
+    ]
+    notebook.cells[0].source = re.sub(
+        r"(?m)^start\(.*", "%load_ext mytorch", notebook.cells[0].source
+    )
+    folder = assignment.course.notebook_path("assignments", language, assignment.lesson).parent
+    client = NotebookClient(notebook, allow_errors=True, timeout=600, store_widget_state=False)
+    client.extra_arguments = ["--log-level=ERROR"]
+    client.execute(cwd=str(folder), env=os.environ | {"PATH": search_path()})
+    return {cell.id: cell.outputs for cell in notebook.cells}
+
+
+def _summary(assignment: Assignment, language: str) -> str:
+    paragraphs = source_of(assignment.blank[language]["cells"][0]).split("\n\n")[1:]
+    return re.split(r"(?<=[.?!])\s", " ".join("".join(paragraphs[:1]).split()))[0]
+
+
+def write_pages(site: Path, course: Course, earlier: Path) -> None:
+    """A lesson that has not changed since the `earlier` build is not run again."""
+    environment = new_environment("autograder.distribution.site")
+    environment.filters["coloured"] = lambda code: Markup(
+        highlight(code, PythonLexer(), _FORMATTER).rstrip()
+    )
+    lessons = list(map(course.assignment, course.names()))
+
+    def write(name: str, template: str, language: str, **values: Any) -> None:
+        with speaking(language):
+            page = environment.get_template(template).render(
+                language=language, app=APPS[language], **values
+            )
+        write_whole(site / name, page.encode())
+
+    def write_body(assignment: Assignment, language: str) -> str:
+        edition = assignment.blank[language]["metadata"]["mytorch_course"].get("edition", "")
+        name = f".bodies/{fingerprint(assignment, language + edition)}"
+        if (earlier / name).is_file():
+            write_whole(site / name, (earlier / name).read_bytes())
+        else:
+            cells = [
+                c for c in assignment.blank[language]["cells"] if not _OURS_ALONE.fullmatch(c["id"])
+            ]
+            write(
+                name,
+                "lesson_body.html",
+                language,
+                cells=cells,
+                outputs=_outputs(assignment, language),
+            )
+        return (site / name).read_text(encoding="utf-8")
+
+    with ThreadPoolExecutor(cores()) as pool:
+        bodies = {
+            (a, each): pool.submit(write_body, a, each) for a in lessons[::-1] for each in LANGUAGES
+        }
+    for (assignment, language), body in bodies.items():
+        following = lessons[lessons.index(assignment) + 1 :][:1]
+        values = {"assignment": assignment, "body": Markup(body.result()), "following": following}
+        write(f"{language}/{assignment.lesson}.html", "lesson.html", language, top="../", **values)
+    for language, name in (("en", "index.html"), ("ko", "index.ko.html")):
+        with speaking(language):
+            x = mytorch.arange(10, 70, 10).view(2, 3)
+            picture = Markup(viz.show(**{"x": x, "x.t()": x.t()}).html())
+        summaries = [(each, _summary(each, language)) for each in lessons]
+        write(name, "front.html", language, top="", lessons=summaries, picture=picture)
