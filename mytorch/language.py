@@ -1,4 +1,4 @@
-"""The language of diagrams and checks. Errors from tensors stay in English, as PyTorch's do."""
+"""The language of diagrams, checks and errors."""
 
 from __future__ import annotations
 

@@ -21,6 +21,8 @@ from collections.abc import Sequence
 from math import prod
 from typing import NamedTuple
 
+from mytorch.errors import shapes as shape_faults
+
 Shape = tuple[int, ...]
 Strides = tuple[int, ...]
 
@@ -163,10 +165,7 @@ class Layout(NamedTuple):
         Layout(shape=(3, 2), strides=(4, 2), offset=1)
         """
         if step <= 0:
-            raise ValueError(
-                f"a slice's step must be positive, not {step}: strides are never negative. "
-                "To reverse a dimension, index it with a list of positions, or use flip()"
-            )
+            raise shape_faults.NEGATIVE_STEP(step=step)
         shape, strides, offset = self
         kept = range(shape[dim])[start:stop:step]
         return Layout(

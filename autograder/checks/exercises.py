@@ -5,8 +5,9 @@ from __future__ import annotations
 import inspect
 import json
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, TypeVar
 
 import mytorch
@@ -36,7 +37,10 @@ class Attempt(NamedTuple):
     got: Any
     failure: str
     error: str = ""
-    """The exception as "Type: message", if there was one."""
+    """The exception as "Type: message", if there was one. It is in English, whatever the language."""
+    kind: str = ""
+    """Its kind, if it is one of mytorch's; otherwise the name of its type."""
+    fields: Mapping[str, Any] = MappingProxyType({})
 
 
 @dataclass(frozen=True)

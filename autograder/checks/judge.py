@@ -23,7 +23,7 @@ class _Fault(NamedTuple):
     kind: str
     summary: Text
     outputs: dict[str, Any]
-    error: str = ""
+    raised: Raised | None = None
     about: Literal["result", "input kept", "input changed"] = "result"
 
 
@@ -98,12 +98,14 @@ def error_text(raised: Raised) -> str:
     return f"{raised['types'][0]}: {raised['message']}".removesuffix(": ")
 
 
-def error_summary(raised: Raised) -> Text:
+def error_summary(raised: Raised, with_fix: bool = True) -> Text:
     """For an exception in the student's code: what it was, and their own line that led to it."""
     summary = Text("Your code raised {error}", "실행 중에 오류가 났습니다. {error}")
     if raised["line"]:
         summary = Text(summary.en + "\nin the line: {line}", summary.ko + "\n오류가 난 줄: {line}")
-    return summary.fill(error=error_text(raised), line=raised["line"])
+    words = raised.get("words", [raised["message"]] * 4)[slice(2) if with_fix else slice(2, 4)]
+    error = Text(*(f"{raised['types'][0]}: {each}"[:700].removesuffix(": ") for each in words))
+    return summary.fill(error=error, line=raised["line"])
 
 
 def _fault(exercise: Exercise, case: Case, call: Call) -> _Fault | None:
@@ -120,7 +122,7 @@ def _fault(exercise: Exercise, case: Case, call: Call) -> _Fault | None:
     if raised:
         kind = "memory" if "MemoryError" in raised["types"] else "error"
         outputs = {"expected": wire.decode(expected["result"])}
-        return _Fault(kind, error_summary(raised), outputs, error_text(raised))
+        return _Fault(kind, error_summary(raised), outputs, raised)
     if repr(call["result"]) != repr(expected["result"]):  # unlike ==, repr tells 1 from True
         outputs = {"expected": wire.decode(expected["result"]), "got": wire.decode(call["result"])}
         if found := difference(outputs["expected"], outputs["got"], exercise.tolerance):
@@ -201,6 +203,17 @@ def _memory_fault(exercise: Exercise, expected: Call, call: Call) -> _Fault | No
     return None
 
 
+def _attempt(args: tuple[Any, ...], fault: _Fault) -> Attempt:
+    attempt = Attempt(args, fault.outputs.get("expected"), fault.outputs.get("got"), fault.kind)
+    if not (raised := fault.raised):
+        return attempt
+    kind, fields = (
+        raised.get("kind", raised["types"][0]),
+        wire.decode(raised.get("fields", ["dict"])),
+    )
+    return attempt._replace(error=error_text(raised), kind=kind, fields=fields)
+
+
 def _explain(
     exercise: Exercise, cases: Sequence[Case], faults: list[_Fault | None], calls: list[Call]
 ) -> Verdict:
@@ -210,9 +223,7 @@ def _explain(
     failing.sort(key=lambda pair: (cases[pair[0]].hidden, _size(args[pair[0]])))
     number, fault = failing[0]
     attempts = [
-        Attempt(
-            args[n], each.outputs.get("expected"), each.outputs.get("got"), each.kind, each.error
-        )
+        _attempt(args[n], each)
         for n, each in failing
         if each.kind == fault.kind and cases[n].hidden == cases[number].hidden
     ]
@@ -242,7 +253,8 @@ def _explain(
     fault = faults[number := next(examples, number)] or fault
     return replace(
         verdict,
-        summary=fault.summary,
+        # An error's usual fix may be one that this task forbids.
+        summary=error_summary(fault.raised, not slip) if fault.raised else fault.summary,
         inputs=dict(zip(exercise.parameters, args[number], strict=False)),
         outputs=fault.outputs,
         is_example=number < len(exercise.examples),

@@ -22,6 +22,8 @@ from autograder.checks import code_scan, wire
 from autograder.checks.lineage import Lineage, Trace
 from autograder.checks.literals import is_written_out
 from mytorch import tracing
+from mytorch.errors import details_of
+from mytorch.language import LANGUAGES, Text
 
 TORCH_MODULES = {
     "torch": mytorch,
@@ -51,6 +53,10 @@ class Raised(TypedDict):
     line: str
     own: bool
     """Whether the student's own code raised it, and not a library."""
+    kind: NotRequired[str]
+    fields: NotRequired[wire.Wire]
+    words: NotRequired[list[str]]
+    """One of mytorch's, in English and in Korean, and then both again without its usual fix."""
 
 
 class Call(TypedDict):
@@ -126,12 +132,19 @@ def describe_error(error: BaseException, namespace: dict[str, Any]) -> Raised:
         message = str(error)
     except Exception:
         message = ""
-    return {
+    raised: Raised = {
         "types": [kind.__name__ for kind in type(error).__mro__[:-1]],
         "message": message[:500],
         "line": line.strip()[:200],
         "own": bool(own) and own[-1] == frames[-1],
     }
+    if details := details_of(error):
+        words = [details.message(each, fix)[:500] for fix in (True, False) for each in LANGUAGES]
+        raised.update({"message": words[0], "kind": details.kind, "words": words})
+        raised["fields"] = wire.encode(
+            {k: v.en if isinstance(v, Text) else v for k, v in details.fields.items()}
+        )
+    return raised
 
 
 def _arrays_in(value: object, depth: int = 0) -> list[Any]:

@@ -15,7 +15,6 @@ function frame(model, el) {
   const asleep = make("div", "asleep", root);
   asleep.setAttribute("role", "alert");
   // Or JupyterLab would take the arrow keys for moving between cells.
-  root.dataset.lmSuppressShortcuts = "true";
   root.addEventListener("keydown", (event) => event.key.startsWith("Arrow") && event.stopPropagation());
   let waiting = null;
   model.on("change:view", () => {

@@ -21,7 +21,7 @@ _ASLEEP = Text(
 # A saved widget has no model, and JupyterLab would put an error in its place.
 _HIDE_THE_ERROR = (
     "<style>.jp-OutputArea-child:has(.mytorch-still) + .jp-OutputArea-child"
-    ":has([data-mime-type*=widget]):not(:has(.mytorch-widget)) { display: none }</style>"
+    ":not(:has(.mytorch-widget)) { display: none }</style>"
 )
 
 

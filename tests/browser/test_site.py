@@ -74,7 +74,7 @@ def test_from_the_front_page_to_a_graded_download(visitor, site, pyodide, tmp_pa
     assert "이 브라우저에만 저장됩니다" in page.inner_text("main")
     page.get_by_role("link", name="열기: 06").click()
     page.get_by_text("Pyodide) | ").wait_for()
-    run(page, "student_name =", f'student_name = "Sample One"; student_number = "{ONE}"')
+    run(page, "student_name =", f'student_name = "Sample One"\nstudent_number = "{ONE}"')
     run(page, "find_spec")
     run(page, "set_language")
     run(page, "def shuffle_cols", "def shuffle_cols(x): return x[:, [0, 0, 2, 2]]")
@@ -99,10 +99,7 @@ def test_from_the_front_page_to_a_graded_download(visitor, site, pyodide, tmp_pa
         page.locator("[data-command='docmanager:download']").first.click()
     download.value.save_as(tmp_path / "handed in.ipynb")
     room = Class(tmp_path)
-    print(
-        room("grade", "06", tmp_path / "handed in.ipynb"),
-        (tmp_path / "handed in.ipynb").read_text()[:3500],
-    )
+    room("grade", "06", tmp_path / "handed in.ipynb")
     assert room.grades()[ONE] == "2"
 
     page.goto(address)

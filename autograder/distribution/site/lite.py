@@ -27,7 +27,7 @@ _KERNEL = "@jupyterlite/pyodide-kernel-extension"
 _EXTENSIONS = (_KERNEL, "@jupyter-widgets/jupyterlab-manager", "anywidget")
 _PURE_PACKAGES = ("anywidget", "comm", "einops", "ipywidgets", "psygnal", "typing_extensions")
 _FROM_THE_WORKER = "../../../../"  # the kernel's script is in extensions/<scope>/<name>/static/
-_DOWNLOAD = {"toolbar": [{"name": "download", "command": "docmanager:download", "rank": 11}]}
+_DOWNLOAD = {"name": "download", "command": "docmanager:download", "rank": 11}
 
 
 def _repacked(name: str) -> tuple[str, bytes]:
@@ -100,5 +100,8 @@ def build(site: Path, course: Course, pyodide: Path | None, source: Path) -> Non
     _configure(lite, litePluginSettings={f"{_KERNEL}:kernel": kernel})
     shutil.copytree(lite / APPS["en"], lite / APPS["ko"])
     for language, app in APPS.items():
-        settings = settings_for(language) | {"@jupyterlab/notebook-extension:panel": _DOWNLOAD}
+        button = _DOWNLOAD | {"label": Text("Download", "다운로드").in_language(language)}
+        settings = settings_for(language) | {
+            "@jupyterlab/notebook-extension:panel": {"toolbar": [button]}
+        }
         _configure(lite / app, appUrl=f"/{app}", settingsOverrides=settings)

@@ -1,0 +1,69 @@
+"""Errors that teach: each has a kind, the values that caused it, and words in both languages.
+
+They keep Python's own types, as PyTorch's do. Code tells them apart by kind, and never by wording.
+
+>>> from mytorch.errors import details_of
+>>> try:
+...     torch.ones(2, 3) + torch.ones(2)
+... except RuntimeError as error:
+...     details_of(error).kind
+'broadcast'
+"""
+
+from __future__ import annotations
+
+import sys
+from importlib import import_module
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from mytorch.language import Text, get_language
+
+E = TypeVar("E", bound=Exception)
+
+
+class Details(NamedTuple):
+    kind: str
+    fields: dict[str, Any]
+    problem: Text
+    fix: Text | None
+    keywords: str
+    """What PyTorch says in this case, to search for."""
+
+    def message(self, language: str, with_fix: bool = True) -> str:
+        text = self.problem.in_language(language)
+        if self.fix and with_fix:
+            text = f"{text.removesuffix('.')}. {self.fix.in_language(language)}"
+        return f"{text}\n(PyTorch: {self.keywords})" if language == "ko" and self.keywords else text
+
+
+class Fault(Generic[E]):
+    """One kind of error. Calling it with its fields makes the exception."""
+
+    def __init__(
+        self, type: type[E], kind: str, problem: Text, fix: Text | None = None, *, torch: str = ""
+    ) -> None:
+        self.type, self.kind, self.problem, self.fix, self.keywords = (
+            type,
+            kind,
+            problem,
+            fix,
+            torch,
+        )
+
+    def __call__(self, **fields: Any) -> E:
+        problem, fix = self.problem.fill(**fields), self.fix and self.fix.fill(**fields)
+        details = Details(self.kind, fields, problem, fix, self.keywords)
+        error = self.type(details.message(get_language()))
+        vars(error).update(details=details, _render_traceback_=_in_a_notebook)
+        return error
+
+
+def details_of(error: BaseException) -> Details | None:
+    details = getattr(error, "details", None)
+    return details if isinstance(details, Details) else None
+
+
+def _in_a_notebook() -> list[str]:
+    """IPython calls this in place of printing a traceback through our code."""
+    error = sys.exception() or sys.last_value
+    return list(import_module("mytorch.viz.erring").shown(error))
