@@ -11,6 +11,7 @@ from mytorch._core import assemble, describe, writes_of
 from mytorch._operation import operation
 from mytorch.autograd import history
 from mytorch.autograd.engine import Node
+from mytorch.errors import gradients
 
 if TYPE_CHECKING:
     from mytorch._dtypes import dtype
@@ -26,14 +27,11 @@ def grad_fn(input: Tensor) -> Node | None:
 
 def set_requires_grad(input: Tensor, wanted: bool) -> None:
     if not isinstance(wanted, bool):
-        raise RuntimeError(f"requires_grad is True or False, not {wanted!r}")
+        raise gradients.REQUIRES_GRAD_NOT_BOOL(given=repr(wanted))
     if history.origin(input) is not None:
-        raise RuntimeError("only a leaf's requires_grad can be set; detach() gives a new leaf")
+        raise gradients.REQUIRES_GRAD_OF_NON_LEAF()
     if wanted and not input._dtype.is_floating_point:
-        raise RuntimeError(
-            f"only floating-point tensors can require grad, not {input._dtype}; write 1.0 for 1, "
-            "or call float() first"
-        )
+        raise gradients.REQUIRES_GRAD_NOT_FLOAT(dtype=input._dtype)
     if wanted or input._history is not None:
         history.history_of(input).wanted = wanted
         history.attach(input, None)
@@ -53,7 +51,7 @@ def requires_grad_(input: Tensor, requires_grad: bool = True) -> Tensor:
 def retain_grad(input: Tensor) -> None:
     """Keep this tensor's gradient in ``grad`` although it is not a leaf."""
     if not history.requires_grad(input):
-        raise RuntimeError("retain_grad() needs a tensor that requires grad")
+        raise gradients.NO_GRAD_TO_RETAIN()
     edge = history.origin(input)
     if edge is not None:
         history.history_of(input).retains_grad = True
@@ -77,11 +75,13 @@ def get_grad(input: Tensor) -> Tensor | None:
 def set_grad(input: Tensor, grad: Tensor | None) -> None:
     if grad is not None:
         if not isinstance(grad, mytorch.Tensor):
-            raise TypeError(f"grad is a tensor or None, not {describe(grad)}")
+            raise gradients.ASSIGNED_GRAD_NOT_TENSOR(given=describe(grad))
         if grad is input or (grad.shape, grad.dtype) != (input.shape, input.dtype):
-            raise RuntimeError(
-                f"grad must be another tensor of shape {input._layout.shape} and dtype "
-                f"{input._dtype}, not {describe(grad)} and dtype {grad._dtype}"
+            raise gradients.ASSIGNED_GRAD_MISMATCH(
+                shape=input._layout.shape,
+                dtype=input._dtype,
+                given_shape=grad._layout.shape,
+                given_dtype=grad._dtype,
             )
     if grad is not None or input._history is not None:
         history.history_of(input).grad = grad
@@ -99,7 +99,7 @@ def reduce(input: Tensor) -> tuple[Any, ...]:
 
 def deepcopy(input: Tensor, memo: dict[int, Any]) -> Tensor:
     if history.origin(input) is not None:
-        raise RuntimeError("only a leaf can be deep-copied; use detach().clone()")
+        raise gradients.DEEPCOPY_OF_NON_LEAF()
     storage, state, grad = copy.deepcopy((input._storage, vars(input), get_grad(input)), memo)
     twin = assemble(storage, input._layout, input._dtype)
     set_requires_grad(twin, history.requires_grad(input))
@@ -129,7 +129,7 @@ def detach(input: Tensor) -> Tensor:
 def detach_(input: Tensor) -> Tensor:
     """`detach` in place, which a view cannot do."""
     if input._base is not None:
-        raise RuntimeError("a view cannot be detached in place; use detach()")
+        raise gradients.DETACH_VIEW_IN_PLACE()
     if input._history is not None:
         input._history.wanted, input._history.edge = False, None
     return input
@@ -142,8 +142,8 @@ def data(input: Tensor) -> Tensor:
 
 def set_data(input: Tensor, source: Tensor) -> None:
     if not isinstance(source, mytorch.Tensor):
-        raise TypeError(f"data is a tensor, not {describe(source)}")
+        raise gradients.ASSIGNED_DATA_NOT_TENSOR(given=describe(source))
     if history.requires_grad(input) and not source._dtype.is_floating_point:
-        raise RuntimeError(f"a tensor that requires grad cannot hold {source._dtype}")
+        raise gradients.ASSIGNED_DATA_NOT_FLOAT(dtype=source._dtype)
     input._storage, input._layout, input._dtype = source._storage, source._layout, source._dtype
     input._array = None

@@ -12,6 +12,8 @@ import mytorch
 from mytorch._core import read
 from mytorch._storage import Array
 from mytorch.autograd.passes import grad
+from mytorch.errors import Fault, gradients
+from mytorch.language import Text
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -19,6 +21,21 @@ if TYPE_CHECKING:
 
 class GradcheckError(RuntimeError):
     """The gradient and the finite differences disagree."""
+
+
+GRADCHECK_MISMATCH = Fault(
+    GradcheckError,
+    "gradcheck_mismatch",
+    Text(
+        "result {result}{result_index} by input {input}{input_index}: autograd gives "
+        "{claimed:.6g}, but finite differences give {measured:.6g}. {wrong} of {total} "
+        "derivatives differ",
+        "미분값 {total}개 중 {wrong}개가 맞지 않습니다. 처음 어긋난 곳: 결과 "
+        "{result}{result_index}, 입력 {input}{input_index}. Autograd로 구한 값: {claimed:.6g}, "
+        "유한 차분으로 구한 값: {measured:.6g}",
+    ),
+    torch="Jacobian mismatch for output with respect to input",
+)
 
 
 def gradcheck(
@@ -41,7 +58,7 @@ def gradcheck(
     args = tuple(inputs) if isinstance(inputs, (tuple, list)) else (inputs,)
     checked = {at: x for at, x in enumerate(args) if mytorch.is_tensor(x) and x.requires_grad}
     if not checked:
-        raise ValueError("gradcheck needs at least one input that requires grad")
+        raise gradients.GRADCHECK_NO_INPUT()
 
     def run() -> list[Tensor]:
         returned = func(*args)
@@ -56,10 +73,15 @@ def gradcheck(
             wrong = np.argwhere(~np.isclose(claimed, measured[number], rtol, atol))
             if len(wrong) and raise_exception:
                 at, split = tuple(wrong[0].tolist()), input.ndim
-                raise GradcheckError(
-                    f"result {number}{list(at[split:])} by input {place}{list(at[:split])}: "
-                    f"autograd gives {claimed[at]:.6g}, but finite differences give "
-                    f"{measured[number][at]:.6g}. {len(wrong)} of {claimed.size} derivatives differ"
+                raise GRADCHECK_MISMATCH(
+                    result=number,
+                    result_index=list(at[split:]),
+                    input=place,
+                    input_index=list(at[:split]),
+                    claimed=float(claimed[at]),
+                    measured=float(measured[number][at]),
+                    wrong=len(wrong),
+                    total=claimed.size,
                 )
             if len(wrong):
                 return False
@@ -74,7 +96,7 @@ def _check_input(place: int, input: Tensor) -> None:
             stacklevel=3,
         )
     if any(size > 1 and not step for size, step in zip(input.shape, input.stride(), strict=True)):
-        raise RuntimeError(f"input {place} has a stride of 0, so one element cannot be nudged")
+        raise gradients.GRADCHECK_ZERO_STRIDE(place=place)
 
 
 def _measured(run: Callable[[], list[Tensor]], input: Tensor, eps: float) -> list[Array]:

@@ -11,7 +11,8 @@ from mytorch._core import describe, standalone, view_of, writes_of
 from mytorch.autograd import history
 from mytorch.autograd.engine import Edge, Node
 from mytorch.autograd.mode import mode, no_grad
-from mytorch.autograd.saving import Saved, freed_error, name_write
+from mytorch.autograd.saving import Saved, name_write
+from mytorch.errors import gradients
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -40,17 +41,14 @@ class FunctionCtx:
         """Keep tensors. Unlike plain attributes, they are checked for changes, and freed."""
         for each in tensors:
             if each is not None and not isinstance(each, mytorch.Tensor):
-                raise TypeError(
-                    f"save_for_backward takes tensors, not {describe(each)}; "
-                    "keep anything else as an attribute of ctx"
-                )
+                raise gradients.SAVED_NOT_TENSOR(given=describe(each))
         self._to_save = tensors
 
     @property
     def saved_tensors(self) -> tuple[Any, ...]:
         """What forward gave to `save_for_backward`."""
         if self._saved is None:
-            raise freed_error(self._name)
+            raise gradients.BACKWARD_TWICE(saver=self._name)
         return tuple(each and each.open(self._name) for each in self._saved)
 
     def mark_dirty(self, *tensors: Tensor) -> None:
@@ -80,32 +78,31 @@ class _FunctionNode(Node):
         shares = list(shares) if isinstance(shares, tuple) else [shares]
         who, count = f"{self.function.__name__}.backward", len(self.shapes)
         if len(shares) < count or any(share is not None for share in shares[count:]):
-            raise RuntimeError(
-                f"{who} must return {count} gradients, one for each argument of forward, not "
-                f"{len(shares)}. Return None for an argument that has none"
-            )
+            raise gradients.FUNCTION_GRADIENT_COUNT(who=who, expected=count, given=len(shares))
         checked: list[Tensor | None] = []
         for place, (share, shape) in enumerate(zip(shares, self.shapes, strict=False)):
-            which = f"gradient {place} of {who}"
             if shape is not None:
-                checked.append(_checked(which, share, shape) if wanted[len(checked)] else None)
+                is_wanted = wanted[len(checked)]
+                checked.append(_checked(who, place, share, shape) if is_wanted else None)
             elif share is not None:
-                raise RuntimeError(f"{which} must be None, because that argument is not a tensor")
+                raise gradients.FUNCTION_GRADIENT_NOT_NONE(who=who, place=place)
         return checked
 
     def release(self) -> None:
         self.ctx._saved = None
 
 
-def _checked(which: str, share: object, shape: tuple[int, ...]) -> Tensor | None:
+def _checked(who: str, place: int, share: object, shape: tuple[int, ...]) -> Tensor | None:
     """A gradient may be a broadcast of its argument's shape; the engine sums it back."""
     if share is None:
         return None
     if not isinstance(share, mytorch.Tensor):
-        raise RuntimeError(f"{which} must be a tensor or None, not {describe(share)}")
+        raise gradients.FUNCTION_GRADIENT_NOT_TENSOR(who=who, place=place, given=describe(share))
     lined_up = zip(shape[::-1], share.shape[::-1], strict=False)
     if share.ndim < len(shape) or any(size not in (1, given) for size, given in lined_up):
-        raise RuntimeError(f"{which} is {describe(share)}, but that argument has shape {shape}")
+        raise gradients.FUNCTION_GRADIENT_SHAPE(
+            who=who, place=place, given=share._layout.shape, shape=shape
+        )
     return share.detach()
 
 
@@ -129,12 +126,12 @@ class Function:
         cls._node_class = type(f"{cls.__name__}Backward", (_FunctionNode,), {"function": cls})
 
     def __call__(self, *args: Any) -> Any:
-        raise RuntimeError(f"a Function is not called; write {type(self).__name__}.apply(...)")
+        raise gradients.FUNCTION_CALLED(name=type(self).__name__)
 
     @staticmethod
     def forward(*args: Any, **kwargs: Any) -> Any:
         """Compute the result from ``(ctx, *arguments)``. Nothing in here is recorded."""
-        raise NotImplementedError("a Function needs a static method forward(ctx, ...)")
+        raise gradients.FUNCTION_NO_FORWARD()
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Any) -> None:
@@ -144,7 +141,7 @@ class Function:
     @staticmethod
     def backward(ctx: Any, *grads: Any) -> Any:
         """From a gradient for each result, a gradient or None for each argument."""
-        raise NotImplementedError("this Function has no static method backward(ctx, grad)")
+        raise gradients.FUNCTION_NO_BACKWARD()
 
     @classmethod
     def apply(cls, *args: Any, **kwargs: Any) -> Any:
@@ -154,7 +151,9 @@ class Function:
             bound = inspect.signature(cls.forward).bind(*[None] * takes_ctx, *args, **kwargs)
             bound.apply_defaults()
             if bound.kwargs:
-                raise TypeError(f"{cls.__name__}.forward cannot have keyword-only arguments")
+                raise gradients.FUNCTION_KEYWORD_ONLY(
+                    name=cls.__name__, keywords=", ".join(bound.kwargs)
+                )
             args = bound.args[takes_ctx:]
         ctx = FunctionCtx(cls._node_class.__name__)
         inputs = [each for each in args if isinstance(each, mytorch.Tensor)]
@@ -200,7 +199,7 @@ def _own(output: Any, inputs: list[Tensor], ctx: FunctionCtx) -> Any:
 def _connect(node: _FunctionNode, results: list[Tensor], inputs: list[Tensor]) -> None:
     ctx, name = node.ctx, node.function.__name__
     if not all(_among(each, results) for each in ctx._dirty):
-        raise RuntimeError(f"{name}.forward must return every tensor that it gives to mark_dirty")
+        raise gradients.FUNCTION_DIRTY_NOT_RETURNED(name=name)
     for output, result in enumerate(results):
         if not result._dtype.is_floating_point or _among(result, ctx._constant):
             continue
@@ -219,4 +218,4 @@ def _connect(node: _FunctionNode, results: list[Tensor], inputs: list[Tensor]) -
         elif len(results) == 1 and result is inputs[0]:
             history.record_write(result, node)
         else:
-            raise RuntimeError(f"{name} may modify a view only as its first input and only result")
+            raise gradients.FUNCTION_MODIFIES_VIEW(name=name)

@@ -18,14 +18,23 @@ from mytorch._memory_order import for_copy, is_dense, row_major
 from mytorch.autograd.engine import Edge, Node
 from mytorch.autograd.saving import name_write, spelt
 from mytorch.autograd.views import AsStridedBackward0, CopySlices
+from mytorch.errors import gradients
+from mytorch.language import Text
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
     from mytorch.autograd.engine import Gradients
 
-MADE_UNRECORDED = "was made under no_grad"
-MADE_TOGETHER = "is one of several that one call returned, as from unbind, split or a for loop"
-MADE_BY_FUNCTION = "was returned by a custom Function"
+MADE_UNRECORDED = Text("was made under no_grad", "no_grad 안에서 만들어졌습니다")
+MADE_TOGETHER = Text(
+    "is one of several that one call returned, as from unbind, split or a for loop",
+    "unbind, split, for 문처럼 한 번에 여러 뷰를 돌려주는 호출에서 나왔습니다",
+)
+MADE_BY_FUNCTION = Text(
+    "was returned by a custom Function", "사용자 정의 Function이 반환한 것입니다"
+)
+_LEAF = Text("a leaf", "리프(leaf)")
+_VIEW_OF_LEAF = Text("a view of a leaf", "리프(leaf)의 뷰(view)")
 
 
 class History:
@@ -36,7 +45,7 @@ class History:
     retains_grad = False
     # For a view: how many writes `edge` accounts for, and why it could not account for more.
     writes_seen = -1
-    sealed: str | None = None
+    sealed: Text | None = None
 
 
 class AccumulateGrad(Node):
@@ -100,10 +109,7 @@ def origin(tensor: Tensor) -> Edge | None:
         history, writes = history_of(tensor), writes_of(tensor)
         if history.writes_seen != writes.count and (history.edge or requires_grad(base)):
             if history.sealed:
-                raise RuntimeError(
-                    f"this view {history.sealed}, and its memory has since been modified in place "
-                    f"by {spelt(writes.latest)}. Autograd cannot follow that: take the view again"
-                )
+                raise gradients.STALE_VIEW(why=history.sealed, write=spelt(writes.latest))
             attach(tensor, Edge(AsStridedBackward0(edge_to(base), base, tensor), 0))
     return None if tensor._history is None else tensor._history.edge
 
@@ -133,7 +139,7 @@ def attach(tensor: Tensor, edge: Edge | None) -> None:
         history.writes_seen = writes_of(tensor).count
 
 
-def seal(view: Tensor, reason: str | None) -> None:
+def seal(view: Tensor, reason: Text | None) -> None:
     history = history_of(view)
     history.sealed, history.writes_seen = reason, writes_of(view).count
 
@@ -142,16 +148,10 @@ def check_writable(target: Tensor, name: str) -> None:
     """Refuse a recorded write that would leave some gradient without a meaning."""
     base, history = base_of(target), target._history
     if base is not None and history is not None and history.sealed:
-        raise RuntimeError(
-            f"{spelt(name)} cannot modify this view in place, because it {history.sealed}. "
-            "Index the base tensor instead, or change a clone()"
-        )
+        raise gradients.WRITE_TO_SEALED_VIEW(write=spelt(name), why=history.sealed)
     if requires_grad(target) and origin(target if base is None else base) is None:
-        what = "a leaf" if origin(target) is None else "a view of a leaf"
-        raise RuntimeError(
-            f"{spelt(name)} would modify in place {what} that requires grad. To update a weight, "
-            "do it inside 'with torch.no_grad():'; otherwise change a clone()"
-        )
+        what = _LEAF if origin(target) is None else _VIEW_OF_LEAF
+        raise gradients.WRITE_TO_LEAF(write=spelt(name), what=what)
 
 
 def record_write(target: Tensor, node: Node) -> None:
@@ -168,9 +168,7 @@ def keepers_of(node: Node) -> dict[int, Tensor]:
     """For each of a node's results whose gradient is to be kept, the tensor that keeps it."""
     if type(node) is AccumulateGrad:
         if history_of(node.variable).edge is not None:
-            raise RuntimeError(
-                "a leaf of this graph has since been overwritten by a recorded write"
-            )
+            raise gradients.LEAF_OVERWRITTEN()
         return {0: node.variable} if requires_grad(node.variable) else {}
     if not node.keepers:
         return {}
@@ -181,9 +179,7 @@ def accumulate(tensor: Tensor, grad: Tensor) -> None:
     """Add to ``tensor.grad``. The first gradient is copied, since others may share its memory."""
     history, layout = history_of(tensor), tensor._layout
     if grad._layout.shape != layout.shape:
-        raise RuntimeError(
-            f"a tensor had shape {grad._layout.shape} when it was used, but now has {layout.shape}"
-        )
+        raise gradients.SHAPE_CHANGED_BEFORE_BACKWARD(before=grad._layout.shape, now=layout.shape)
     if history.grad is None:
         like = for_copy(layout) if is_dense(layout) else row_major(layout.shape)
         history.grad = copy_of(grad, like, grad._dtype)

@@ -8,6 +8,8 @@ from collections.abc import Callable, Generator
 from functools import wraps
 from typing import Any, TypeVar, cast
 
+from mytorch.errors import gradients
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -92,7 +94,7 @@ class set_grad_enabled(_Switch):
 
     def __init__(self, mode: bool) -> None:
         if not isinstance(mode, bool):
-            raise TypeError(f"the mode is True or False, not {mode!r}")
+            raise gradients.GRAD_MODE_NOT_BOOL(given=repr(mode))
         super().__init__(mode)
         super().__enter__()
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import mytorch
 from mytorch.autograd.engine import Edge, Node
-from mytorch.autograd.saving import Saved, freed_error
+from mytorch.autograd.saving import Saved
+from mytorch.errors import gradients
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -75,7 +76,7 @@ class RuleNode(Node):
 
     def differentiate(self, grads: Gradients, wanted: Sequence[bool]) -> Gradients:
         if self._kept is None:
-            raise freed_error(self.name())
+            raise gradients.BACKWARD_TWICE(saver=self.name())
         values = _thawed(self._kept, self.name())
         values["grad"] = self.with_zeros(grads) if self._several else grads[0]
         shares: list[Tensor | None] = [None] * len(wanted)

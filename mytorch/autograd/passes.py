@@ -13,6 +13,7 @@ from mytorch._operation import body_of, named, operation
 from mytorch.autograd import history
 from mytorch.autograd.engine import Edge, Node, flow
 from mytorch.autograd.mode import no_grad
+from mytorch.errors import gradients
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -26,13 +27,13 @@ def _listed(tensors: Tensors) -> list[Tensor]:
     return [tensors] if isinstance(tensors, mytorch.Tensor) else tensor_list(list(tensors))
 
 
-def _edge(tensor: Tensor, role: str) -> Edge:
+def _edge(tensor: Tensor, place: int | None = None) -> Edge:
+    """The edge to a result or, given its place, to an input."""
     edge = history.edge_to(tensor)
     if edge is None:
-        raise RuntimeError(
-            f"{role} does not require grad. Make the leaves with requires_grad=True, and see that "
-            "no detach(), item() or no_grad cuts the way from them"
-        )
+        if place is None:
+            raise gradients.RESULT_WITHOUT_GRAD()
+        raise gradients.INPUT_WITHOUT_GRAD(place=place)
     return edge
 
 
@@ -43,23 +44,18 @@ def seeds_for(outputs: Tensors, grads: Seeds) -> list[tuple[Edge, Tensor]]:
         grads = [None] * len(results)
     given: list[Any] = [grads] if isinstance(grads, mytorch.Tensor) else list(grads)
     if len(given) != len(results):
-        raise RuntimeError(f"{len(results)} results need as many gradients, not {len(given)}")
+        raise gradients.BACKWARD_GRADIENT_COUNT(results=len(results), given=len(given))
     seeds = []
     for result, grad in zip(results, given, strict=True):
-        edge, shape = _edge(result, "the result"), result._layout.shape
+        edge, shape = _edge(result), result._layout.shape
         if grad is None and result._layout.numel() != 1:
-            raise RuntimeError(
-                f"the backward pass starts from one number, but the result has shape {shape}. "
-                "Reduce it with sum() or mean(), or pass a gradient of that shape"
-            )
+            raise gradients.BACKWARD_NOT_SCALAR(shape=shape)
         if grad is None:
             grad = adopt(np.array(1, result._dtype._numpy, ndmin=len(shape)))
         elif not isinstance(grad, mytorch.Tensor):
-            raise TypeError(f"a gradient is a tensor, not {describe(grad)}")
+            raise gradients.BACKWARD_GRADIENT_NOT_TENSOR(given=describe(grad))
         elif grad._layout.shape != shape:
-            raise RuntimeError(
-                f"a result of shape {shape} cannot take {describe(grad)} as gradient"
-            )
+            raise gradients.BACKWARD_GRADIENT_SHAPE(shape=shape, given=grad._layout.shape)
         seeds.append((edge, grad.detach() if grad.requires_grad else grad))
     return seeds
 
@@ -67,15 +63,13 @@ def seeds_for(outputs: Tensors, grads: Seeds) -> list[tuple[Edge, Tensor]]:
 def _targets(inputs: Tensors) -> list[tuple[Tensor, Edge]]:
     tensors = _listed(inputs)
     if not tensors:
-        raise RuntimeError("inputs is empty: name at least one tensor")
-    return [(each, _edge(each, f"input {place}")) for place, each in enumerate(tensors)]
+        raise gradients.BACKWARD_NO_INPUTS()
+    return [(each, _edge(each, place)) for place, each in enumerate(tensors)]
 
 
 def _refuse_second_order(create_graph: bool) -> None:
     if create_graph:
-        raise NotImplementedError(
-            "mytorch has no gradients of gradients, so create_graph must be False"
-        )
+        raise gradients.SECOND_ORDER_GRADIENT()
 
 
 def _keep(node: Node, grads: Gradients) -> None:
@@ -151,7 +145,7 @@ def grad(
     """
     _refuse_second_order(create_graph)
     if materialize_grads and allow_unused is False:
-        raise ValueError("materialize_grads=True needs allow_unused to be True or left out")
+        raise gradients.MATERIALIZE_NEEDS_UNUSED()
     seeds, targets = seeds_for(outputs, grad_outputs), _targets(inputs)
     found: dict[Edge, Tensor | None] = {edge: None for _, edge in targets}
     with no_grad():
@@ -165,7 +159,5 @@ def grad(
         if found[edge] is None and materialize_grads:
             found[edge] = mytorch.zeros_like(tensor)
         elif found[edge] is None and not allow_unused:
-            raise RuntimeError(
-                f"the outputs were not computed from input {place}; allow_unused=True gives None"
-            )
+            raise gradients.GRAD_INPUT_UNUSED(place=place)
     return tuple(found[edge] for _, edge in targets)

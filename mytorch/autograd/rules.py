@@ -30,6 +30,8 @@ from mytorch.autograd.engine import Edge
 from mytorch.autograd.mode import mode
 from mytorch.autograd.nodes import Input, Rule, RuleNode, Values, frozen, node_class
 from mytorch.autograd.saving import name_write
+from mytorch.errors import gradients
+from mytorch.language import Text
 from mytorch.return_types import ValuesAndIndices
 
 if TYPE_CHECKING:
@@ -79,11 +81,13 @@ def zero(grad: Tensor) -> Tensor:
     return mytorch.zeros_like(grad)
 
 
-def undefined(name: str, error: type[Exception] = RuntimeError) -> Callable[[], NoReturn]:
+def undefined(name: str | Text, error: type[Exception] = RuntimeError) -> Callable[[], NoReturn]:
     """The rule for an argument that has no gradient in PyTorch either."""
 
     def refuse() -> NoReturn:
-        raise error(f"{name} has no gradient; detach() its input, or use another operation")
+        if error is NotImplementedError:
+            raise gradients.GRADIENT_NOT_IMPLEMENTED(name=name)
+        raise gradients.GRADIENT_UNDEFINED(name=name)
 
     return refuse
 
@@ -175,10 +179,7 @@ class _Recorder:
             values[rest] = args[len(names) :]
         if without_rule and history.any_requires_grad(map(values.get, without_rule)):
             name = next(each for each in without_rule if history.any_requires_grad([values[each]]))
-            raise TypeError(
-                f"{self._forward.__name__} has no gradient for {name}, which requires grad; "
-                "pass a number, or a tensor from detach()"
-            )
+            raise gradients.ARGUMENT_WITHOUT_GRADIENT(operation=self._forward.__name__, name=name)
         return values
 
     def _node(

@@ -9,11 +9,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from mytorch._core import assemble, writes_of
+from mytorch.errors import gradients
+from mytorch.language import Text
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
 
-SECOND_TIME = "a second time"
 _OPERATORS = {"add_": "+=", "sub_": "-=", "mul_": "*=", "div_": "/=", "pow_": "**="}
 
 
@@ -22,18 +23,11 @@ def name_write(tensor: Tensor, name: str) -> None:
     writes_of(tensor).latest = name
 
 
-def spelt(name: str) -> str:
+def spelt(name: str) -> str | Text:
     """An in-place operation as the user may have written it."""
     if name == "__setitem__":
-        return "an assignment to [...]"
+        return Text("an assignment to [...]", "[...]에 대입")
     return f"{name} ({_OPERATORS[name]})" if name in _OPERATORS else name
-
-
-def freed_error(saver: str) -> RuntimeError:
-    return RuntimeError(
-        f"cannot go backward through {saver} {SECOND_TIME}: the first pass freed the values that "
-        "it had saved. Compute the result afresh, or give the first pass retain_graph=True"
-    )
 
 
 class Saved:
@@ -48,9 +42,7 @@ class Saved:
 
     def open(self, saver: str) -> Tensor:
         if self._writes.count != self._count:
-            raise RuntimeError(
-                f"{saver} saved a tensor of shape {self._value._layout.shape} for the backward "
-                f"pass, but it was then modified in place by {spelt(self._writes.latest)}, so the "
-                "gradient would be wrong. Make a new tensor instead, or change a clone()"
+            raise gradients.SAVED_TENSOR_MODIFIED(
+                saver=saver, shape=self._value._layout.shape, write=spelt(self._writes.latest)
             )
         return self._value

@@ -10,7 +10,8 @@ import numpy as np
 from mytorch._core import adopt, allocate, read
 from mytorch._storage import Array
 from mytorch.autograd.engine import Edge, Node
-from mytorch.autograd.saving import freed_error
+from mytorch.errors import gradients
+from mytorch.language import Text
 from mytorch.layout import Layout
 
 if TYPE_CHECKING:
@@ -64,7 +65,9 @@ class CopySlices(Node):
     def differentiate(self, grads: Gradients, wanted: Sequence[bool]) -> Gradients:
         (grad,) = grads
         if self._released:
-            raise freed_error("a write through a view (CopySlices)")
+            raise gradients.BACKWARD_TWICE(
+                saver=Text("a write through a view (CopySlices)", "뷰를 통한 쓰기(CopySlices)")
+            )
         if grad is None:
             return self.write.differentiate(grads, wanted)
         slots = max(self._base.slots_needed(), self._view.slots_needed())

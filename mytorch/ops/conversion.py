@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import builtins
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +9,7 @@ import numpy as np
 
 import mytorch
 from mytorch import _dtypes
-from mytorch._core import copy_of, describe, read
+from mytorch._core import copy_of, read
 from mytorch._device import device, require_cpu
 from mytorch._dtypes import dtype
 from mytorch._memory_order import (
@@ -24,9 +23,13 @@ from mytorch._memory_order import (
 from mytorch._operation import named, operation
 from mytorch._storage import Array
 from mytorch.autograd.rules import gradient, unchanged
+from mytorch.errors import Fault, making
+from mytorch.language import Text
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
+
+_INDEX_OR_SIZE = Text("an index or a size", "인덱스나 크기")
 
 
 @operation
@@ -51,7 +54,7 @@ def contiguous(input: Tensor, *, memory_format: memory_format = contiguous_forma
     if is_in_format(input._layout, memory_format):
         return input
     if memory_format is preserve_format:
-        raise RuntimeError("contiguous() needs a definite format, not preserve_format")
+        raise making.CONTIGUOUS_PRESERVE_FORMAT()
     return copy_of(input, for_copy(input._layout, memory_format), input._dtype)
 
 
@@ -86,7 +89,7 @@ def to(
         if isinstance(target, (str, int, mytorch.device)) and device is None:
             device = target
         elif dtype is not None:
-            raise TypeError(f"to() takes one device and one dtype, but also got {target!r}")
+            raise making.TO_EXTRA_ARGUMENT(given=repr(target))
         elif target is not None:
             dtype = (
                 target._dtype if isinstance(target, mytorch.Tensor) else _dtypes.as_dtype(target)
@@ -121,7 +124,7 @@ def type(input: Tensor, dtype: Any = None) -> Any:
         return next(name for name, each in by_name.items() if each is input._dtype)
     if isinstance(dtype, str):
         if dtype not in by_name:
-            raise ValueError(f"{dtype!r} is not one of {', '.join(by_name)}")
+            raise making.UNKNOWN_TENSOR_TYPE(given=repr(dtype), names=", ".join(by_name))
         return converted(input, by_name[dtype])
     return converted(input, _dtypes.as_dtype(getattr(dtype, "dtype", dtype)))
 
@@ -145,13 +148,13 @@ def item(input: Tensor) -> Any:
     >>> torch.tensor([[7]]).item()
     7
     """
-    return _only_element(input, "item()", RuntimeError)
+    return _only_element(input, "item()", making.ITEM_NEEDS_ONE_ELEMENT)
 
 
-def _only_element(input: Tensor, asker: str, error: builtins.type[Exception]) -> Any:
+def _only_element(input: Tensor, asker: str | Text, fault: Fault[Any]) -> Any:
     values = read(input)
     if values.size != 1:
-        raise error(f"{asker} needs exactly one element, but got {describe(input)}")
+        raise fault(asker=asker, shape=input._layout.shape)
     return values.item()
 
 
@@ -164,15 +167,12 @@ def tolist(input: Tensor) -> Any:
 @operation
 def numpy(input: Tensor, *, force: bool = False) -> Array:
     """A NumPy array over the same memory. With `force`, even if the tensor requires grad."""
-    return read(input if force else _unrecorded(input, RuntimeError)).view()
+    return read(input if force else _unrecorded(input, making.NUMPY_REQUIRES_GRAD)).view()
 
 
-def _unrecorded(input: Tensor, error: builtins.type[Exception]) -> Tensor:
-    if input.requires_grad and (mytorch.is_grad_enabled() or error is BufferError):
-        raise error(
-            "this tensor requires grad, and autograd cannot follow it into another library; "
-            "call detach() first, as in x.detach().numpy()"
-        )
+def _unrecorded(input: Tensor, fault: Fault[Any]) -> Tensor:
+    if input.requires_grad and (mytorch.is_grad_enabled() or fault is making.DLPACK_REQUIRES_GRAD):
+        raise fault()
     return input
 
 
@@ -183,31 +183,28 @@ def as_array(input: Tensor, dtype: Any = None, copy: bool | None = None) -> Arra
 
 @named("__dlpack__", None)
 def as_dlpack(input: Tensor, **options: Any) -> Any:
-    return read(_unrecorded(input, BufferError)).__dlpack__(**options)
+    return read(_unrecorded(input, making.DLPACK_REQUIRES_GRAD)).__dlpack__(**options)
 
 
 @named("__bool__", None)
 def as_bool(input: Tensor) -> bool:
     if input._layout.numel() != 1:
-        raise RuntimeError(
-            f"{describe(input)} is neither true nor false. Use any() or all(); "
-            "and between masks write & and | in place of 'and' and 'or'"
-        )
+        raise making.AMBIGUOUS_TRUTH(shape=input._layout.shape)
     return bool(read(input).item())
 
 
 @named("__int__", None)
 def as_int(input: Tensor) -> int:
-    return int(_only_element(input, "int()", ValueError))
+    return int(_only_element(input, "int()", making.NUMBER_NEEDS_ONE_ELEMENT))
 
 
 @named("__float__", None)
 def as_float(input: Tensor) -> float:
-    return float(_only_element(input, "float()", ValueError))
+    return float(_only_element(input, "float()", making.NUMBER_NEEDS_ONE_ELEMENT))
 
 
 @named("__index__", None)
 def as_index(input: Tensor) -> int:
     if input._dtype.is_floating_point:
-        raise TypeError(f"an index or a size must be an integer, not a tensor of {input._dtype}")
-    return int(_only_element(input, "an index or a size", TypeError))
+        raise making.FLOAT_TENSOR_AS_INDEX(dtype=input._dtype)
+    return int(_only_element(input, _INDEX_OR_SIZE, making.INDEX_NEEDS_ONE_ELEMENT))

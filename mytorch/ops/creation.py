@@ -16,6 +16,7 @@ from mytorch._dtypes import Number, dtype
 from mytorch._memory_order import for_copy, memory_format, preserve_format, row_major
 from mytorch._operation import F, operation
 from mytorch._size import Ints, as_ints, checked_shape, spread
+from mytorch.errors import making
 from mytorch.layout import Layout
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ def chosen_dtype(options: Options, default: dtype | None = None) -> dtype:
     """Check the options, and return the dtype that they ask for."""
     if options:
         for name in options.keys() - Options.__optional_keys__:
-            raise TypeError(f"mytorch does not support the argument {name}= here")
+            raise making.UNKNOWN_CREATION_OPTION(name=name)
         require_cpu(options.get("device"))
         if options.get("dtype") is not None:
             return _dtypes.as_dtype(options["dtype"])
@@ -51,7 +52,7 @@ def creation(function: F) -> F:
     @wraps(function)
     def create(*args: Any, requires_grad: bool = False, **kwargs: Any) -> Tensor:
         if not isinstance(requires_grad, bool):
-            raise TypeError(f"requires_grad is True or False, not {requires_grad!r}")
+            raise making.REQUIRES_GRAD_OPTION_NOT_BOOL(given=repr(requires_grad))
         tensor: Tensor = function(*args, **kwargs)
         return tensor.requires_grad_() if requires_grad else tensor
 
@@ -106,7 +107,7 @@ def empty_strided(size: Sequence[int], stride: Sequence[int], **options: Unpack[
     """Like `empty`, with strides of your choice and a storage just large enough for them."""
     shape, strides = checked_shape(as_ints(size)), as_ints(stride)
     if len(shape) != len(strides) or min(strides, default=0) < 0:
-        raise RuntimeError(f"strides {strides} must be one number, 0 or more, per size of {shape}")
+        raise making.EMPTY_STRIDED_STRIDES(strides=strides, shape=shape)
     return allocate(Layout(shape, strides), chosen_dtype(options))
 
 
@@ -144,13 +145,13 @@ def arange(
     if of is _dtypes.bool:
         raise not_for("arange", of)
     if gap == 0 or not math.isfinite(first + stop) or (stop - first) * gap < 0:
-        raise RuntimeError(f"arange cannot get from {first} to {stop} in steps of {gap}")
+        raise making.ARANGE_UNREACHABLE(start=first, end=stop, step=gap)
     count = len(range(int(first), int(stop), int(gap))) if whole else (stop - first) / gap
     if not of.is_floating_point:
         first, gap = int(first), int(gap)
         if of is _dtypes.int64:
             if gap == 0:
-                raise ValueError(f"a step of {step} becomes 0 in {of}")
+                raise making.ARANGE_STEP_BECOMES_ZERO(step=as_number(step), dtype=of)
             count = len(range(first, int(stop), gap))
     values = np.arange(math.ceil(count), dtype=np.int64)
     if first != 0 or gap != 1:
@@ -161,7 +162,7 @@ def arange(
 def _spaced(name: str, start: Number, end: Number, steps: int, of: dtype) -> np.ndarray:
     (count,) = as_ints((steps,))
     if count < 0:
-        raise RuntimeError(f"{name} needs 0 or more steps, not {count}")
+        raise making.NEGATIVE_STEP_COUNT(name=name, steps=count)
     if of is _dtypes.bool and count > 1:
         raise not_for(name, of)
     return np.linspace(as_number(start), as_number(end), count)

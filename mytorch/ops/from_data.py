@@ -18,6 +18,7 @@ from mytorch._memory_order import for_copy
 from mytorch._operation import operation
 from mytorch._size import Size, as_ints
 from mytorch._storage import Array, UntypedStorage
+from mytorch.errors import making
 from mytorch.layout import Layout, Shape
 from mytorch.ops.conversion import converted
 from mytorch.ops.creation import Options, blank, chosen_dtype, creation
@@ -34,6 +35,32 @@ def _is_sequence(data: object) -> bool:
     return isinstance(data, (list, tuple, Sequence)) and not isinstance(data, (str, bytes))
 
 
+def _holds_itself(data: Any) -> bool:
+    """Whether some list is inside itself. Each is visited once, however often it appears."""
+    entered: set[int] = set()
+    left: set[int] = set()
+    pending = [(data, False)]
+    while pending:
+        item, leaving = pending.pop()
+        if leaving:
+            left.add(id(item))
+        elif isinstance(item, (list, tuple)) and id(item) not in left:
+            if id(item) in entered:
+                return True
+            entered.add(id(item))
+            pending += [(item, True), *((inner, False) for inner in item)]
+    return False
+
+
+def _check_depth(data: Any) -> None:
+    """The first items decide the shape, so follow them before unpacking all the others."""
+    for _ in range(_MAX_DIMENSIONS + 1):
+        if not _is_sequence(data):
+            return
+        data = data[0] if len(data) else None
+    raise making.DATA_TOO_DEEP(most=_MAX_DIMENSIONS)
+
+
 def _flatten(data: Any) -> tuple[Shape, list[Any]]:
     """The shape of nested sequences, and their innermost items in row-major order."""
     shape: list[int] = []
@@ -42,15 +69,10 @@ def _flatten(data: Any) -> tuple[Shape, list[Any]]:
         size = len(level[0])
         for item in level:
             if not _is_sequence(item):
-                raise TypeError(f"dimension {len(shape)} mixes sequences with {item!r}")
+                raise making.DATA_NOT_A_SEQUENCE(dim=len(shape), item=repr(item))
             if len(item) != size:
-                raise ValueError(
-                    f"the sequences in dimension {len(shape)} differ in length: {size} and "
-                    f"{len(item)}. A tensor is rectangular"
-                )
+                raise making.DATA_RAGGED(dim=len(shape), expected=size, given=len(item))
         shape.append(size)
-        if len(shape) > _MAX_DIMENSIONS:
-            raise ValueError(f"the data is nested more than {_MAX_DIMENSIONS} deep")
         level = [inner for item in level for inner in item]
     return tuple(shape), level
 
@@ -63,10 +85,10 @@ def _dtype_of_item(item: object) -> dtype:
     if isinstance(item, mytorch.Tensor):
         return item._dtype
     if _is_sequence(item):
-        raise TypeError(f"the data mixes numbers with the sequence {item!r}")
+        raise making.DATA_UNEXPECTED_SEQUENCE(item=repr(item))
     if isinstance(item, str):
-        raise ValueError(f"a tensor holds numbers, not strings such as {item!r}")
-    raise RuntimeError(f"a tensor holds numbers, not {describe(item)}")
+        raise making.DATA_HOLDS_STRINGS(item=repr(item))
+    raise making.DATA_NOT_NUMBERS(given=describe(item))
 
 
 def _warn_if_cut(source: Tensor) -> None:
@@ -82,11 +104,9 @@ def _warn_if_cut(source: Tensor) -> None:
 def _number_in(item: Any, of: dtype) -> Any:
     if isinstance(item, mytorch.Tensor):
         if item._layout.numel() != 1:
-            kind = ValueError if of.is_floating_point else TypeError
-            raise kind(
-                f"tensor() wants numbers, but the list holds {describe(item)}; "
-                "to join tensors, use torch.stack"
-            )
+            if of.is_floating_point:
+                raise making.DATA_HOLDS_TENSORS(shape=item._layout.shape)
+            raise making.DATA_HOLDS_INTEGER_TENSORS(shape=item._layout.shape)
         _warn_if_cut(item)
         item = read(item)
     if isinstance(item, (np.generic, np.ndarray)):
@@ -94,17 +114,23 @@ def _number_in(item: Any, of: dtype) -> Any:
     if of.is_floating_point:
         return item
     if isinstance(item, int) and not -(2**63) <= item < 2**63:
-        raise ValueError(f"the integer {item} does not fit in 64 bits")
+        raise making.DATA_INTEGER_TOO_LARGE(value=item)
     return as_element(item, of)
 
 
 def from_nested(data: Any, of: dtype | None) -> Tensor:
     if isinstance(data, (str, bytes)):
-        raise TypeError(f"a tensor holds numbers, not the text {data!r}")
-    shape, items = _flatten(data)
-    kinds = set(map(type, items))
-    plain = kinds <= {bool, int, float}
-    found = set(map(_dtype_of_item, [kind() for kind in kinds] if plain else items))
+        raise making.DATA_IS_TEXT(given=repr(data))
+    _check_depth(data)
+    try:
+        shape, items = _flatten(data)
+        kinds = set(map(type, items))
+        plain = kinds <= {bool, int, float}
+        found = set(map(_dtype_of_item, [kind() for kind in kinds] if plain else items))
+    except (TypeError, ValueError):
+        if _holds_itself(data):
+            raise making.DATA_HOLDS_ITSELF() from None
+        raise
     if of is None:
         of = found.pop() if found else _dtypes.get_default_dtype()
         for other in found:
@@ -123,10 +149,7 @@ def from_nested(data: Any, of: dtype | None) -> Tensor:
 def share_array(values: Array) -> Tensor:
     of = _dtypes.of_array(values)
     if any(stride < 0 or stride % of.itemsize for stride in values.strides):
-        raise ValueError(
-            f"the array's strides {values.strides} are not all multiples of its element size that "
-            "are 0 or more, as a tensor's must be. Pass array.copy()"
-        )
+        raise making.ARRAY_STRIDES(strides=values.strides)
     layout = Layout(values.shape, tuple(stride // of.itemsize for stride in values.strides))
     span = np.lib.stride_tricks.as_strided(values, (layout.slots_needed(),), (of.itemsize,))
     return assemble(UntypedStorage(span), layout, of)
@@ -178,7 +201,7 @@ def from_numpy(ndarray: Array, /) -> Tensor:
     tensor([9, 2, 3])
     """
     if not isinstance(ndarray, np.ndarray):
-        raise TypeError(f"from_numpy needs a NumPy array, not {describe(ndarray)}")
+        raise making.FROM_NUMPY_NOT_ARRAY(given=describe(ndarray))
     if not ndarray.flags.writeable:
         warnings.warn("the array is read-only, so the tensor is too", UserWarning, stacklevel=3)
     return share_array(ndarray)
@@ -200,12 +223,12 @@ def construct(of: dtype | None, args: tuple[Any, ...]) -> Tensor:
     data = args[0] if len(args) == 1 else Size(as_ints(args or (0,)))
     if isinstance(data, mytorch.Tensor):
         if of not in (None, data._dtype):
-            raise TypeError(f"expected a tensor of dtype {of}, not {data._dtype}; use to()")
+            raise making.OLD_CONSTRUCTOR_DTYPE(expected=of, given=data._dtype)
         return data[...]
     if isinstance(data, (Size, int, np.integer)):
         return blank(as_ints(data if isinstance(data, Size) else (data,)), {}, of)
     if not _is_sequence(data):
-        raise TypeError(f"expected sizes or a sequence, not {data!r}; use torch.tensor({data!r})")
+        raise making.OLD_CONSTRUCTOR_DATA(given=repr(data))
     return _convert(data, {"dtype": of or _dtypes.get_default_dtype()}, copy=False)
 
 

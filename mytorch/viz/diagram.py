@@ -7,6 +7,7 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mytorch.errors import drawing
 from mytorch.viz import svg
 from mytorch.viz.scene import Box
 
@@ -43,7 +44,7 @@ class Diagram:
         try:
             from mytorch.viz import figure
         except ImportError as error:
-            raise ImportError("figures need matplotlib: install the 'notebook' extra") from error
+            raise drawing.FIGURE_NEEDS_MATPLOTLIB() from error
         return figure.render(self.scene)
 
     def save(self, path: str | Path) -> None:
@@ -55,7 +56,7 @@ class Diagram:
         elif suffix in (".png", ".pdf"):
             self.figure().savefig(path)
         else:
-            raise ValueError(f"cannot save {path.name!r}: use .svg, .png, .pdf or .txt")
+            raise drawing.DIAGRAM_FILE_TYPE(name=path.name)
 
     def _repr_html_(self) -> str:
         return self.html()

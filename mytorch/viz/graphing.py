@@ -12,7 +12,7 @@ from mytorch import tracing
 from mytorch._core import describe, read
 from mytorch.autograd import engine, history
 from mytorch.autograd.engine import Edge, Node
-from mytorch.autograd.saving import SECOND_TIME
+from mytorch.errors import details_of, drawing, gradients
 from mytorch.language import Text
 from mytorch.layout import Shape
 from mytorch.viz import palette
@@ -41,7 +41,8 @@ class _Pass:
 
     @property
     def was_freed(self) -> bool:
-        return SECOND_TIME in str(self.error)
+        details = None if self.error is None else details_of(self.error)
+        return details is not None and details.kind == gradients.BACKWARD_TWICE.kind
 
     def run(self, start: Edge, seed: mytorch.Tensor, drawn: list[Node]) -> None:
         node = start.node
@@ -163,10 +164,12 @@ def graph(result: mytorch.Tensor, /, **named: mytorch.Tensor) -> Diagram:
     """
     for name, value in {"the result": result, **named}.items():
         if not isinstance(value, mytorch.Tensor):
-            raise TypeError(f"graph draws mytorch's tensors, but {name} is {describe(value)}")
+            raise drawing.GRAPH_NOT_TENSOR(
+                name=Text(name, "결과") if name == "the result" else name, given=describe(value)
+            )
     start = history.edge_to(result)
     if start is None:
-        raise ValueError("this tensor has no graph: nothing that it was made from requires grad")
+        raise drawing.GRAPH_MISSING()
     known = _known_tensors({"result": result}) | _known_tensors(variables_of_caller())
     known |= _known_tensors(named)
     everything = engine.newest_first([start.node])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from mytorch import tracing
+from mytorch.errors import drawing
 from mytorch.viz.diagram import Diagram
 from mytorch.viz.stepping import Chain
 
@@ -13,7 +14,7 @@ def register(shell: Any) -> None:
     def strides(line: str, cell: str) -> Diagram:
         """Run the cell, and draw each tensor operation in it."""
         if line.strip():
-            raise ValueError(f"%%strides takes no options; put {line.strip()!r} on the next line")
+            raise drawing.STRIDES_MAGIC_OPTIONS(line=line.strip())
         code = compile(shell.transform_cell(cell), "<%%strides>", "exec")
         before, chain = dict(shell.user_ns), Chain(everything=True)
         try:

@@ -6,6 +6,7 @@ import sys
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 
+from mytorch.errors import drawing
 from mytorch.language import Text
 from mytorch.viz import palette
 from mytorch.viz.diagram import Diagram
@@ -41,9 +42,7 @@ def show(*tensors: object, **named: object) -> Diagram:
     tensors and NumPy arrays work too.
     """
     if not 0 < len(tensors) + len(named) <= _MOST_TENSORS:
-        raise ValueError(
-            f"show takes 1 to {_MOST_TENSORS} tensors, not {len(tensors) + len(named)}"
-        )
+        raise drawing.SHOW_TENSOR_COUNT(most=_MOST_TENSORS, given=len(tensors) + len(named))
     values: dict[str, object] = {}
     for number, tensor in enumerate(tensors, 1):
         name = name_in_caller(tensor, "x" if len(tensors) == 1 else f"t{number}")

@@ -11,6 +11,7 @@ import numpy as np
 
 import mytorch
 from mytorch._core import describe
+from mytorch.errors import drawing
 from mytorch.layout import Layout
 from mytorch.viz.scene import printable
 
@@ -89,7 +90,7 @@ def _of_flat_array(flat: Any) -> Memory:
 def _of_array(name: str, array: Any) -> Subject:
     width = array.itemsize
     if array.dtype.kind not in "biufc" or any(stride % width for stride in array.strides):
-        raise TypeError(f"cannot draw {name}: it must hold numbers, in whole steps of its dtype")
+        raise drawing.DRAW_ARRAY_DTYPE(name=name, dtype=str(array.dtype), strides=array.strides)
     owner = holder = array
     while holder is not None:
         owner = holder if isinstance(holder, np.ndarray) else owner
@@ -106,8 +107,8 @@ def _of_array(name: str, array: Any) -> Subject:
 
 def _of_torch(name: str, tensor: Any) -> Subject:
     if str(tensor.layout) != "torch.strided" or tensor.is_meta:
-        raise TypeError(
-            f"cannot draw {name}: only a strided tensor with data has a storage to draw"
+        raise drawing.DRAW_WITHOUT_STORAGE(
+            name=name, layout=str(tensor.layout), device=str(tensor.device)
         )
     storage, width = tensor.untyped_storage(), tensor.element_size()
     flat = tensor.detach().as_strided((storage.nbytes() // width,), (1,), 0)
@@ -127,14 +128,12 @@ def subject_of(name: str, value: object) -> Subject:
     elif torch is not None and isinstance(value, torch.Tensor):
         subject = _of_torch(name, value)
     else:
-        advice = "; wrap it in torch.tensor()" if isinstance(value, (list, int, float)) else ""
-        raise TypeError(
-            f"cannot draw {name}: it is {describe(value)}, not a tensor or an array{advice}"
-        )
+        is_data = isinstance(value, (list, int, float))
+        fault = drawing.DRAW_PLAIN_DATA if is_data else drawing.DRAW_NOT_TENSOR
+        raise fault(name=name, given=describe(value))
     if len(subject.layout.shape) > MAX_DIMENSIONS:
-        raise ValueError(
-            f"cannot draw {name}: shape {subject.layout.shape} has more than {MAX_DIMENSIONS} "
-            "dimensions. Draw a part of it, such as x[0]"
+        raise drawing.DRAW_TOO_MANY_DIMENSIONS(
+            name=name, shape=subject.layout.shape, most=MAX_DIMENSIONS
         )
     return subject
 
