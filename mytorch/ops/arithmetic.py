@@ -12,6 +12,7 @@ from mytorch._core import adopt, as_element, as_number, not_for, read, require_s
 from mytorch._dtypes import Number, dtype
 from mytorch._operation import operation
 from mytorch.autograd.rules import gradient, unchanged, undefined, zero
+from mytorch.errors import arithmetic
 from mytorch.ops.mapping import (
     Kernel,
     apply,
@@ -30,9 +31,9 @@ def _scaled(combine: Kernel, alpha: Number, of: dtype) -> Kernel:
         return combine
     alpha = as_number(alpha)
     if isinstance(alpha, float) and not of.is_floating_point:
-        raise RuntimeError(f"alpha={alpha} is a float, but the result is {of}")
+        raise arithmetic.ALPHA_FLOAT(alpha=alpha, dtype=of)
     if isinstance(alpha, bool) and of is not _dtypes.bool:
-        raise RuntimeError(f"alpha={alpha} is a bool, but the result is {of}")
+        raise arithmetic.ALPHA_BOOL(alpha=alpha, dtype=of)
     factor = as_element(alpha, of)
     return lambda a, b: combine(a, b * factor)
 
@@ -72,7 +73,7 @@ def _is_boolean(operand: Operand) -> bool:
 def sub(input: Operand, other: Operand, *, alpha: Number = 1) -> Tensor:
     """``input - alpha * other``."""
     if _is_boolean(input) or _is_boolean(other):
-        raise RuntimeError("cannot subtract with booleans; ~mask inverts, and a ^ b compares")
+        raise arithmetic.SUBTRACT_BOOLEANS()
     of = result_type(input, other)
     return apply(_scaled(np.subtract, alpha, of), of, input, other)
 
@@ -99,7 +100,7 @@ def _dividing(name: str, kernel: Kernel, of: dtype) -> Kernel:
         if of is _dtypes.bool:
             raise not_for(name, of)
         if not of.is_floating_point and a.size and not b.all():
-            raise RuntimeError(f"{name} divides an integer by zero")
+            raise arithmetic.INTEGER_DIVISION_BY_ZERO(name=name)
         return kernel(a, b)
 
     return divide
@@ -135,7 +136,7 @@ def div(input: Operand, other: Operand, *, rounding_mode: str | None = None) -> 
     if rounding_mode is None:
         return _scale(np.divide, _dtypes.floating(of), input, other)
     if rounding_mode not in ("floor", "trunc"):
-        raise RuntimeError(f"rounding_mode is None, 'floor' or 'trunc', not {rounding_mode!r}")
+        raise arithmetic.ROUNDING_MODE(given=repr(rounding_mode))
     kernel = np.floor_divide if rounding_mode == "floor" else _divide_towards_zero
     return _scale(_dividing("div", kernel, of), of, input, other)
 
@@ -229,7 +230,7 @@ def pow(input: Operand, exponent: Operand) -> Tensor:
         return result if isinstance(input, mytorch.Tensor) else adopt(read(result).copy())
     power = as_number(exponent)
     if power < 0 and not of.is_floating_point:
-        raise RuntimeError(f"integers cannot be raised to the negative power {power}")
+        raise arithmetic.NEGATIVE_POWER(power=power)
     if power in (0, 1):
         return apply(np.copy if power else np.ones_like, of, input)
     element = as_element(power, of)

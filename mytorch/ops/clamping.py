@@ -12,6 +12,7 @@ from mytorch import _dtypes
 from mytorch._core import as_element, as_number, not_for
 from mytorch._operation import operation
 from mytorch.autograd.rules import gradient
+from mytorch.errors import arithmetic
 from mytorch.ops.arithmetic import numbered
 from mytorch.ops.mapping import (
     apply,
@@ -85,7 +86,7 @@ def clamp(input: Tensor, min: Operand | None = None, max: Operand | None = None)
         (f, bound) for f, bound in ((np.maximum, min), (np.minimum, max)) if bound is not None
     ]
     if not limits:
-        raise RuntimeError("clamp needs min, max or both")
+        raise arithmetic.CLAMP_WITHOUT_BOUNDS()
     bounds = [bound for _, bound in limits]
     tensors = [bound for bound in bounds if isinstance(bound, mytorch.Tensor)]
     if len(tensors) < len(bounds):

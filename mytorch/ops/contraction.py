@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from mytorch._core import tensor_list
 from mytorch._operation import operation
+from mytorch.errors import products
 from mytorch.layout import broadcast_shapes
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ Label = str | int
 
 def _labels(term: str, hidden: int) -> list[Label]:
     if not re.fullmatch(r"[a-zA-Z]*(\.\.\.)?[a-zA-Z]*", term):
-        raise RuntimeError(f"einsum: {term!r} must be letters, with at most one '...'")
+        raise products.EINSUM_LETTERS(term=term)
     before, dots, after = term.partition("...")
     return [*before, *range(-hidden if dots else 0, 0), *after]
 
@@ -29,18 +30,20 @@ def _parse(equation: str, operands: list[Tensor]) -> tuple[list[list[Label]], li
     left, arrow, right = equation.replace(" ", "").partition("->")
     terms = left.split(",")
     if len(terms) != len(operands):
-        raise RuntimeError(f"einsum: {equation!r} has {len(terms)} inputs, not {len(operands)}")
+        raise products.EINSUM_OPERAND_COUNT(
+            equation=equation, wanted=len(terms), given=len(operands)
+        )
     inputs = []
     for term, operand in zip(terms, operands, strict=True):
         inputs.append(_labels(term, operand.ndim - len(term.replace("...", ""))))
         if len(inputs[-1]) != operand.ndim:
-            raise RuntimeError(f"einsum: {term!r} does not fit shape {operand._layout.shape}")
+            raise products.EINSUM_DIMENSIONS(term=term, shape=operand._layout.shape)
     seen = Counter(label for labels in inputs for label in labels)
     if not arrow:
         right = "..." + "".join(sorted(k for k, n in seen.items() if n == 1 and isinstance(k, str)))
     output = _labels(right, sum(isinstance(label, int) for label in seen))
     if len(set(output)) != len(output) or not set(output) <= set(seen):
-        raise RuntimeError(f"einsum: each letter of {right!r} must appear once, and in an input")
+        raise products.EINSUM_OUTPUT(term=right)
     return inputs, output
 
 
@@ -53,8 +56,9 @@ def _align(operand: Tensor, labels: list[Label], order: list[Label]) -> Tensor:
             continue
         first, second = have.index(label), len(have)
         if operand.size(first) != operand.size(second):
-            sizes = f"{operand.size(first)} and {operand.size(second)}"
-            raise RuntimeError(f"einsum: the repeated {label!r} has sizes {sizes}")
+            raise products.EINSUM_REPEATED(
+                label=label, first=operand.size(first), second=operand.size(second)
+            )
         operand = operand.diagonal(0, first, second).movedim(-1, first)
     for label in order:
         if label not in have:
@@ -96,9 +100,9 @@ def einsum(equation: str, *operands: Any) -> Tensor:
     torch.Size([2, 4])
     """
     if not isinstance(equation, str):
-        raise NotImplementedError("mytorch's einsum takes an equation, not lists of subscripts")
+        raise products.EINSUM_SUBLISTS()
     if not operands:
-        raise ValueError("einsum needs an equation and at least one tensor")
+        raise products.EINSUM_NO_OPERANDS()
     tensors = tensor_list(operands[0] if isinstance(operands[0], (list, tuple)) else operands)
     inputs, output = _parse(equation, tensors)
     others = {label for labels in inputs for label in labels} - set(output)
@@ -107,9 +111,7 @@ def einsum(equation: str, *operands: Any) -> Tensor:
     for dim, label in enumerate(order):
         if len(sizes := {each.size(dim) for each in aligned} - {1}) > 1:
             letter = label if isinstance(label, str) else "..."
-            raise RuntimeError(
-                f"einsum: {letter!r} has the sizes {sorted(sizes)}, which do not broadcast"
-            )
+            raise products.EINSUM_SIZES(label=letter, sizes=sorted(sizes))
     result, *rest = aligned
     extra = list(range(len(output), len(order)))
     if not rest:

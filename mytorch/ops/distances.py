@@ -12,6 +12,7 @@ from mytorch._core import adopt, read, require_same_dtype
 from mytorch._operation import operation
 from mytorch._size import Ints
 from mytorch.autograd.rules import gradient
+from mytorch.errors import products, reducing
 from mytorch.ops.reductions import axes_of, checked_flag, count_in, require_floats, spread_back
 
 if TYPE_CHECKING:
@@ -50,11 +51,11 @@ def norm(
     """
     require_floats("norm", input._dtype)
     if isinstance(p, str) and p != "fro":
-        raise NotImplementedError(f"mytorch has vector norms and 'fro', but not {p!r}")
+        raise reducing.NORM_UNSUPPORTED(p=p)
     power = 2 if p is None or isinstance(p, str) else p
     axes, sizes = axes_of(input, dim), np.abs(read(input), dtype=np.float64)
     if not count_in(input, axes) and (power < 0 or power == inf):
-        raise RuntimeError(f"the {power} norm of no elements is undefined")
+        raise reducing.NORM_OF_NOTHING(p=power, shape=input._layout.shape)
     keep = checked_flag(keepdim)
     if power in (inf, -inf):
         result = (np.max if power > 0 else np.min)(sizes, axes, keepdims=keep)
@@ -92,7 +93,7 @@ def cdist(x1: Tensor, x2: Tensor, p: float = 2.0) -> Tensor:
     """
     left, right = x1._layout.shape, x2._layout.shape
     if min(len(left), len(right)) < 2 or left[-1] != right[-1] or p < 0:
-        raise RuntimeError(f"cdist needs rows of one length and p >= 0: {left}, {right}, p={p}")
+        raise products.CDIST_ARGUMENTS(left=left, right=right, p=p)
     require_same_dtype("cdist", x1, x2)
     if p == 2 and max(left[-2], right[-2]) > _FEW_ROWS and x1._dtype.is_floating_point:
         return _by_product(x1, x2)

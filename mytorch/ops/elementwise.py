@@ -12,6 +12,7 @@ from mytorch._core import adopt, not_for, read
 from mytorch._memory_order import for_copy
 from mytorch._operation import operation
 from mytorch.autograd.rules import gradient, unchanged, zero
+from mytorch.errors import arithmetic
 from mytorch.ops.mapping import Kernel, apply, apply_floating
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ def _rounding(name: str, kernel: Kernel, input: Tensor) -> Tensor:
 
 def _refuse_booleans(name: str, input: Tensor) -> None:
     if input._dtype is _dtypes.bool:
-        raise RuntimeError(f"{name} makes no sense for booleans; to invert a mask, write ~mask")
+        raise arithmetic.SIGN_OF_BOOLEANS(name=name)
 
 
 @operation
@@ -90,7 +91,7 @@ def round(input: Tensor, *, decimals: int | None = None) -> Tensor:
     tensor([0., 2., 2.])
     """
     if decimals is not None and not input._dtype.is_floating_point:
-        raise not_for("round with decimals", input._dtype)
+        raise not_for(arithmetic.ROUND_WITH_DECIMALS(), input._dtype)
     return _rounding("round", lambda x: np.round(x, decimals or 0), input)
 
 

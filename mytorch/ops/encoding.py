@@ -10,6 +10,7 @@ from mytorch import _dtypes
 from mytorch._core import adopt, read
 from mytorch._operation import operation
 from mytorch._size import as_ints
+from mytorch.errors import indexing
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -24,11 +25,14 @@ def one_hot(tensor: Tensor, num_classes: int = -1) -> Tensor:
             [1, 0, 0]])
     """
     if tensor._dtype is not _dtypes.int64:
-        raise RuntimeError(f"one_hot needs class numbers of int64, not {tensor._dtype}")
+        raise indexing.ONE_HOT_DTYPE(dtype=tensor._dtype)
     classes = read(tensor)
     lowest, highest = classes.min(initial=0), classes.max(initial=-1)
     count = highest + 1 if num_classes == -1 else as_ints((num_classes,))[0]
     if count <= 0 or lowest < 0 or highest >= count:
-        found = f"{classes.min()} to {highest}" if classes.size else "nothing"
-        raise RuntimeError(f"one_hot got {found}, which does not fit {count} classes")
+        if not classes.size:
+            raise indexing.ONE_HOT_EMPTY(count=int(count))
+        raise indexing.ONE_HOT_CLASSES(
+            lowest=int(classes.min()), highest=int(highest), count=int(count)
+        )
     return adopt((classes[..., None] == np.arange(count)).astype(np.int64))

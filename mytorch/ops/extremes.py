@@ -12,6 +12,7 @@ from mytorch._core import adopt, as_int64, read
 from mytorch._operation import operation
 from mytorch._size import Ints, as_ints
 from mytorch.autograd.rules import gradient
+from mytorch.errors import reducing
 from mytorch.layout import Shape
 from mytorch.ops.reductions import Axes, axes_of, checked_flag, spread_back
 
@@ -23,8 +24,9 @@ def nonempty_axes(name: str, input: Tensor, dim: Ints | None) -> Axes:
     axes, shape = axes_of(input, dim), input._layout.shape
     if 0 in shape and any(shape[axis] == 0 for axis in axes):
         whole = dim is None or dim in ((), [])
-        error = RuntimeError if whole and name not in ("argmin", "argmax") else IndexError
-        raise error(f"{name} has no elements to choose from: the shape is {shape}")
+        if whole and name not in ("argmin", "argmax"):
+            raise reducing.EXTREME_OF_NOTHING(name=name, shape=shape)
+        raise reducing.EXTREME_OF_EMPTY_DIMENSION(name=name, shape=shape)
     return axes
 
 
@@ -45,7 +47,7 @@ def _position(name: str, input: Tensor, dim: int | None, keepdim: bool) -> Tenso
 
 def _arg_extreme(name: str, input: Tensor, dim: int | None, keepdim: bool) -> Tensor:
     if input._dtype is _dtypes.bool:
-        raise RuntimeError(f"{name} does not take booleans; convert them with int() first")
+        raise reducing.RANKING_BOOLEANS(name=name)
     return _position(name, input, dim, keepdim)
 
 
@@ -102,13 +104,13 @@ def _min_or_max(name: str, input: Tensor, dim: Any, keepdim: bool, other: Tensor
     if isinstance(dim, mytorch.Tensor) and other is None:
         dim, other = None, dim
     if (dim is None and keepdim) or (dim is not None and other is not None):
-        raise TypeError(f"{name} takes nothing, or dim and keepdim, or another tensor")
+        raise reducing.EXTREME_ARGUMENTS(name=name)
     if other is not None:
         return input.minimum(other) if smallest else input.maximum(other)
     if dim is None:
         return _of_all(input, name)
     if isinstance(dim, (tuple, list)):
-        raise TypeError(f"{name} takes one dimension, not {dim}; a{name} takes several")
+        raise reducing.EXTREME_SEVERAL_DIMENSIONS(name=name, dim=dim)
     return _along(input, name, dim, keepdim)
 
 

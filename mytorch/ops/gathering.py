@@ -14,6 +14,7 @@ from mytorch._memory_order import for_copy
 from mytorch._operation import operation
 from mytorch._storage import Array
 from mytorch.autograd.rules import gradient, unchanged, undefined
+from mytorch.errors import indexing
 from mytorch.layout import Shape, broadcast_shapes, wrap_dim
 
 if TYPE_CHECKING:
@@ -30,20 +31,22 @@ def _elements(tensor: Tensor) -> Array:
 def _check_range(positions: Array, low: int, size: int, error: type[Exception]) -> None:
     if positions.size and not low <= positions.min() <= positions.max() < size:
         wrong = positions[(positions < low) | (positions >= size)][0]
-        raise error(f"index {wrong} is out of range: it must be from {low} to {size - 1}")
+        fault = indexing.POSITION_RANGE if error is IndexError else indexing.GATHER_RANGE
+        raise fault(index=int(wrong), low=low, high=size - 1)
 
 
 def _points(name: str, values: Array, dim: int, index: Tensor) -> tuple[Array, ...]:
     """A NumPy index that takes `dim` from `index`, and the rest from each element's own place."""
     positions = _elements(index)
     if index._dtype not in _INDEX_DTYPES:
-        raise RuntimeError(f"{name} needs an index of int64 or int32, not {index._dtype}")
+        raise indexing.GATHER_INDEX_DTYPE(
+            name=name, wanted=indexing.EITHER_INTEGER, dtype=index._dtype
+        )
     if positions.ndim != values.ndim or any(
         positions.shape[d] > values.shape[d] for d in range(values.ndim) if d != dim
     ):
-        raise RuntimeError(
-            f"{name} needs an index with as many dimensions as the tensor, and no larger outside "
-            f"dimension {dim}, but their shapes are {positions.shape} and {values.shape}"
+        raise indexing.GATHER_INDEX_SHAPE(
+            name=name, dim=dim, index=positions.shape, shape=values.shape
         )
     _check_range(positions, 0, values.shape[dim], RuntimeError)
     points: list[Array] = list(np.indices(positions.shape, sparse=True))
@@ -82,7 +85,7 @@ def _scatter(
         if isinstance(src, mytorch.Tensor):
             wanted, values = points[dim].shape, _elements(src)
             if values.ndim != len(wanted) or any(map(int.__gt__, wanted, values.shape)):
-                raise RuntimeError(f"{name}: src {values.shape} does not cover the index {wanted}")
+                raise indexing.SCATTER_SRC_SHAPE(name=name, src=values.shape, index=wanted)
             values = values[tuple(map(slice, wanted))]
         else:
             values = as_element(src, input._dtype)
@@ -137,10 +140,10 @@ def scatter(
     """
     given = [each for each in (src, value) if each is not None]
     if len(given) != 1:
-        raise TypeError("scatter needs either src or value")
+        raise indexing.SCATTER_SRC_OR_VALUE()
     ways: dict[str | None, np.ufunc | None] = {None: None, "add": np.add, "multiply": np.multiply}
     if reduce not in ways:
-        raise RuntimeError(f"reduce is 'add' or 'multiply', not {reduce!r}")
+        raise indexing.SCATTER_REDUCE_OPTION(given=repr(reduce))
     return _scatter("scatter", input, dim, index, given[0], ways[reduce])
 
 
@@ -149,7 +152,7 @@ def scatter(
 def scatter_add(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     """Like `scatter`, but adds, once for each repeat of a position."""
     if not isinstance(src, mytorch.Tensor):
-        raise TypeError(f"scatter_add needs a tensor as src, not {describe(src)}")
+        raise indexing.SCATTER_ADD_SRC(given=describe(src))
     return _scatter("scatter_add", input, dim, index, src, np.add)
 
 
@@ -163,7 +166,7 @@ def _put_back(grad: Tensor, input: Tensor, index: Tensor) -> Tensor:
 def take(input: Tensor, index: Tensor) -> Tensor:
     """The elements at these row-major positions, in the shape of `index`."""
     if index._dtype is not _dtypes.int64:
-        raise RuntimeError(f"take needs an index of int64, not {index._dtype}")
+        raise indexing.GATHER_INDEX_DTYPE(name="take", wanted="int64", dtype=index._dtype)
     values = read(input)
     _check_range(_elements(index), -values.size, values.size, IndexError)
     return adopt(values.take(read(index)))
@@ -173,12 +176,12 @@ def take(input: Tensor, index: Tensor) -> Tensor:
 def take_along_dim(input: Tensor, indices: Tensor, dim: int | None = None) -> Tensor:
     """`gather`, with the other dimensions broadcast. It suits what `argsort` returns."""
     if indices._dtype is not _dtypes.int64:
-        raise RuntimeError(f"take_along_dim needs indices of int64, not {indices._dtype}")
+        raise indexing.TAKE_ALONG_DTYPE(dtype=indices._dtype)
     if dim is None:
         return gather(input.view(-1), 0, indices.view(-1))
     shapes = [list(each._layout.shape) for each in (input, indices)]
     if len(shapes[0]) != len(shapes[1]):
-        raise RuntimeError(f"the shapes {shapes[0]} and {shapes[1]} differ in length")
+        raise indexing.TAKE_ALONG_DIMENSIONS(shape=shapes[0], index=shapes[1])
     size = input.size(dim)
     shapes[0][dim] = shapes[1][dim] = 1
     shape = list(broadcast_shapes(*map(tuple, shapes)))
@@ -188,9 +191,9 @@ def take_along_dim(input: Tensor, indices: Tensor, dim: int | None = None) -> Te
 
 def _vector_index(name: str, index: Tensor, dtypes: tuple[Any, ...] = _INDEX_DTYPES) -> Array:
     if len(index._layout.shape) > 1:
-        raise IndexError(f"{name} needs a vector as its index, not {describe(index)}")
+        raise indexing.INDEX_NOT_VECTOR(name=name, given=describe(index))
     if index._dtype not in dtypes:
-        raise RuntimeError(f"{name} needs an index of {dtypes[0]}, not {index._dtype}")
+        raise indexing.GATHER_INDEX_DTYPE(name=name, wanted=dtypes[0], dtype=index._dtype)
     return _elements(index)
 
 
@@ -207,7 +210,7 @@ def index_select(input: Tensor, dim: int, index: Tensor) -> Tensor:
     dim = wrap_dim(dim, values.ndim)
     positions = _vector_index("index_select", index)
     if not input._layout.shape and positions.size != 1:
-        raise RuntimeError(f"a 0-d tensor has one element to select, not {positions.size}")
+        raise indexing.INDEX_SELECT_SCALAR(count=positions.size)
     # PyTorch has two code paths here, which raise different errors.
     size = values.shape[dim]
     _check_range(positions, 0, size, IndexError if size and dim != 1 else RuntimeError)
@@ -220,9 +223,8 @@ def _slices_at(name: str, input: Tensor, dim: int, positions: Array, source: Ten
     wanted = list(_elements(input).shape)
     size, wanted[dim] = wanted[dim], positions.size
     if _elements(source).shape != tuple(wanted):
-        raise (RuntimeError if source.ndim else IndexError)(
-            f"{name} needs a source of shape {tuple(wanted)}, not {describe(source)}"
-        )
+        fault = indexing.INDEX_SOURCE_SHAPE if source.ndim else indexing.INDEX_SOURCE_SCALAR
+        raise fault(name=name, wanted=tuple(wanted), given=describe(source))
     _check_range(positions, 0, size, IndexError)
     return (slice(None),) * dim + (positions,)
 
@@ -276,11 +278,11 @@ def index_copy(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tensor
 def index_fill(input: Tensor, dim: int, index: Tensor, value: Number | Tensor) -> Tensor:
     """A copy with the slices at the listed positions set to one number."""
     if index._dtype is not _dtypes.int64:
-        raise IndexError(f"index_fill needs an index of int64, not {index._dtype}")
+        raise indexing.INDEX_FILL_DTYPE(name="index_fill", wanted="int64", dtype=index._dtype)
     result = _elements(input).copy()
     dim = wrap_dim(dim, result.ndim)
     if len(index._layout.shape) > 1:
-        raise RuntimeError(f"index_fill needs a vector as its index, not {describe(index)}")
+        raise indexing.INDEX_FILL_NOT_VECTOR(name="index_fill", given=describe(index))
     size = result.shape[dim]
     _check_range(_elements(index), -size, size, IndexError if size else RuntimeError)
     result[(slice(None),) * dim + (_elements(index),)] = as_element(value, input._dtype)

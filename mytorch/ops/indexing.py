@@ -28,6 +28,7 @@ from mytorch.autograd.history import check_writable
 from mytorch.autograd.mode import mode
 from mytorch.autograd.rules import gradient
 from mytorch.autograd.saving import name_write
+from mytorch.errors import indexing
 from mytorch.layout import Layout, Shape
 from mytorch.ops.from_data import from_nested, share_array
 from mytorch.ops.picking import MASKS, Picks, pick, put_
@@ -68,10 +69,7 @@ def _index_tensor(item: Any) -> Tensor:
     elif isinstance(item, (Sequence, bool, np.bool_)):
         found = from_nested(item, None)
     else:
-        raise IndexError(
-            f"cannot index with {item!r}: use integers, slices, None, ..., or a list or tensor "
-            "of integers or booleans"
-        )
+        raise indexing.INDEX_ITEM_TYPE(given=repr(item))
     return found if found._dtype in MASKS else found.to(_dtypes.int64)
 
 
@@ -145,7 +143,7 @@ def _walk(layout: Layout, steps: tuple[Any, ...]) -> tuple[Layout, tuple[int, ..
         for step in steps
     )
     if used > len(shape):
-        raise IndexError(f"the index has {used} dimensions, but the shape is {shape}")
+        raise indexing.TOO_MANY_INDICES(count=used, shape=shape)
     dim = 0
     places = []
     for step in steps:
@@ -171,7 +169,7 @@ def _walk(layout: Layout, steps: tuple[Any, ...]) -> tuple[Layout, tuple[int, ..
 
 def _present(dim: int, ndim: int) -> int:
     if dim >= ndim:
-        raise IndexError("the index runs past the last dimension; use ... only once")
+        raise indexing.INDEX_PAST_LAST_DIMENSION()
     return dim
 
 
@@ -185,9 +183,7 @@ def __getitem__(input: Tensor, index: Any) -> Tensor:
 def __setitem__(input: Tensor, index: Any, value: Tensor | float) -> None:
     if not isinstance(value, mytorch.Tensor):
         if not isinstance(value, (int, float, np.number, np.bool_)):
-            raise TypeError(
-                f"cannot assign {describe(value)} to part of a tensor; wrap it in torch.tensor()"
-            )
+            raise indexing.ASSIGN_NON_TENSOR(given=describe(value))
         of = input._dtype  # a number too large for float16 becomes inf here
         value = adopt(np.float16(value) if of is _dtypes.float16 else as_element(value, of))
     if index is False:

@@ -9,6 +9,7 @@ from mytorch._core import describe
 from mytorch._memory_order import contiguous_format, is_in_format, memory_format
 from mytorch._size import Size, existing_dim
 from mytorch._storage import TypedStorage, UntypedStorage
+from mytorch.errors import arithmetic
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -21,7 +22,7 @@ def is_tensor(obj: object) -> TypeGuard[Tensor]:
 
 def _checked(input: object) -> Tensor:
     if not is_tensor(input):
-        raise TypeError(f"expected a tensor, not {describe(input)}")
+        raise arithmetic.INSPECT_NON_TENSOR(given=describe(input))
     return input
 
 

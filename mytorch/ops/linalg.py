@@ -14,6 +14,8 @@ from mytorch._operation import operation
 from mytorch._size import distinct_dims
 from mytorch._storage import Array
 from mytorch.autograd.rules import gradient
+from mytorch.errors import products
+from mytorch.language import Text
 from mytorch.layout import Shape, broadcast_shapes
 
 if TYPE_CHECKING:
@@ -56,25 +58,34 @@ def _right_gradient(grad: Tensor, input: Tensor, other_shape: Shape) -> Tensor:
     return adopt(_matrix_product(read(input).mT, read(grad)))
 
 
+def _advice(left: Shape, right: Shape) -> Text:
+    """Suggest a transpose only where it would make the inner sizes agree."""
+    if len(right) > 1 and left[-1] == right[-1]:
+        return products.TRANSPOSE_SECOND
+    if len(left) > 1 and left[-2] == right[-2 if len(right) > 1 else 0]:
+        return products.TRANSPOSE_FIRST
+    return products.MATCH_INNER_SIZES
+
+
 @gradient(_product_name, input=_left_gradient, other=_right_gradient)
 def _product(input: Tensor, other: Tensor) -> Tensor:
     a, b = read(input), read(other)
     if not (a.ndim and b.ndim):
-        raise RuntimeError(
-            f"a matrix product needs dimensions: the shapes are {a.shape}, {b.shape}"
-        )
+        raise products.MATMUL_SCALAR(shapes=(a.shape, b.shape))
     inner = b.shape[-2 if b.ndim > 1 else 0]
     if a.shape[-1] != inner:
-        raise RuntimeError(
-            f"cannot multiply shapes {a.shape} and {b.shape}: "
-            f"the inner sizes {a.shape[-1]} and {inner} differ"
+        raise products.MATMUL_SIZES(
+            shapes=(a.shape, b.shape),
+            left=a.shape[-1],
+            right=inner,
+            advice=_advice(a.shape, b.shape),
         )
     if a.ndim > 2 and b.ndim > 2:
         broadcast_shapes(a.shape[:-2], b.shape[:-2])
     if input._dtype is not other._dtype:
-        require_same_dtype("a matrix product", input, other)
+        require_same_dtype(products.MATRIX_PRODUCT(), input, other)
     if input._dtype is _dtypes.bool and a.size and b.size:
-        raise not_for("a matrix product", input._dtype)
+        raise not_for(products.MATRIX_PRODUCT(), input._dtype)
     return adopt(_matrix_product(a, b))
 
 
@@ -91,10 +102,7 @@ def matmul(input: Tensor, other: Tensor) -> Tensor:
 def _exactly(name: str, input: Tensor, other: Tensor, ndims: tuple[int, int]) -> None:
     shapes = input._layout.shape, other._layout.shape
     if tuple(map(len, shapes)) != ndims:
-        raise RuntimeError(
-            f"{name} needs tensors of {ndims[0]} and {ndims[1]} dimensions, "
-            f"but the shapes are {shapes[0]} and {shapes[1]}"
-        )
+        raise products.PRODUCT_DIMENSIONS(name=name, ndims=ndims, shapes=shapes)
 
 
 @operation
@@ -129,7 +137,7 @@ def bmm(input: Tensor, mat2: Tensor) -> Tensor:
     """A batch of matrices times an equally long batch: (B, N, M) @ (B, M, P) is (B, N, P)."""
     _exactly("bmm", input, mat2, (3, 3))
     if len(input) != len(mat2):
-        raise RuntimeError(f"bmm needs batches of one length, not {len(input)} and {len(mat2)}")
+        raise products.BMM_BATCHES(left=len(input), right=len(mat2))
     return _product(input, mat2)
 
 
@@ -165,19 +173,23 @@ def tensordot(a: Tensor, b: Tensor, dims: int | Sequence[Sequence[int]] = 2) -> 
     """Multiply, and sum over the last `dims` dimensions of `a` and the first of `b`."""
     if isinstance(dims, int):
         if not 0 <= dims <= min(len(a._layout.shape), len(b._layout.shape)):
-            raise RuntimeError(f"cannot sum over {dims} dimensions of {a.shape} and {b.shape}")
+            raise products.TENSORDOT_COUNT(
+                dims=dims, left=a.shape, right=b.shape, most=min(a.ndim, b.ndim)
+            )
         dims = (list(range(-dims, 0)), list(range(dims)))
     require_same_dtype("tensordot", a, b)
     of_a, of_b = distinct_dims(dims[0], a.ndim), distinct_dims(dims[1], b.ndim)
     if len(of_a) != len(of_b):
-        raise RuntimeError(f"the dimensions {dims[0]} and {dims[1]} do not pair up")
+        raise products.TENSORDOT_PAIRS(left=dims[0], right=dims[1])
     for left, right in zip(of_a, of_b, strict=True):
         if b.size(right) == 1:
             a = a.sum(left, True, dtype=a._dtype)
         elif a.size(left) == 1:
             b = b.sum(right, True, dtype=b._dtype)
         elif a.size(left) != b.size(right):
-            raise RuntimeError(f"cannot pair sizes {a.size(left)} and {b.size(right)}")
+            raise products.TENSORDOT_SIZES(
+                left=a.size(left), right=b.size(right), dims=(left, right)
+            )
     if a._dtype is _dtypes.bool and a.numel() and b.numel():
         raise not_for("tensordot", a._dtype)
     free_a = [dim for dim in range(a.ndim) if dim not in of_a]
@@ -196,5 +208,5 @@ def inner(input: Tensor, other: Tensor) -> Tensor:
     if not (left and right):
         return input * other
     if left[-1] != right[-1]:
-        raise RuntimeError(f"the last sizes of {left} and {right} differ")
+        raise products.INNER_LAST_SIZES(left=left, right=right)
     return tensordot(input, other, ([-1], [-1]))

@@ -12,6 +12,7 @@ from mytorch._core import adopt, as_element, cast, not_for, read, require_same_d
 from mytorch._memory_order import for_copy, for_elementwise
 from mytorch._operation import named, operation
 from mytorch.autograd.rules import gradient
+from mytorch.errors import arithmetic
 from mytorch.ops.mapping import Kernel, apply, result_type, tensor_dtype
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 def _compare(kernel: Kernel, input: Tensor, other: Operand) -> Tensor:
     if not isinstance(input, mytorch.Tensor):
-        raise TypeError(f"a comparison starts with a tensor, not with {input!r}")
+        raise arithmetic.COMPARISON_WITHOUT_TENSOR(given=repr(input))
     return apply(kernel, result_type(input, other), input, other)
 
 
@@ -78,7 +79,7 @@ def isclose(
     """Where ``|input - other| <= atol + rtol * |other|``."""
     require_same_dtype("isclose", input, other)
     if rtol < 0 or atol < 0:
-        raise RuntimeError(f"rtol={rtol} and atol={atol} must not be negative")
+        raise arithmetic.NEGATIVE_TOLERANCE(rtol=rtol, atol=atol)
     close = eq(input, other)
     a, b = (read(cast(each, _dtypes.floating(each._dtype))) for each in (input, other))
     return adopt(read(close) | np.isclose(a, b, rtol, atol, equal_nan), close._layout)
@@ -121,7 +122,7 @@ def isin(elements: Operand, test_elements: Operand, *, invert: bool = False) -> 
     """Where `elements` has a value that occurs in `test_elements`."""
     given = [mytorch.as_tensor(each) for each in (elements, test_elements)]
     if any(each._dtype is _dtypes.bool for each in given):
-        raise RuntimeError("isin is not defined for booleans")
+        raise arithmetic.ISIN_BOOLEANS()
     of = result_type(elements, test_elements)
     values, wanted = (read(cast(each, of)) for each in given)
     return adopt(np.isin(values, wanted, invert=invert))
@@ -173,7 +174,7 @@ def bitwise_not(input: Tensor) -> Tensor:
 @named("__invert__", None)
 def invert(input: Tensor) -> Tensor:
     if input._dtype.is_floating_point:
-        raise TypeError(f"~ needs a bool or integer tensor, not {input._dtype}")
+        raise arithmetic.INVERT_FLOATS(dtype=input._dtype)
     return bitwise_not(input)
 
 
@@ -229,9 +230,9 @@ def where(
     if input is None and other is None:
         return condition.nonzero(as_tuple=True)
     if input is None or other is None:
-        raise TypeError("where takes a condition alone, or a condition and two choices")
+        raise arithmetic.WHERE_ONE_CHOICE()
     if condition._dtype not in (_dtypes.bool, _dtypes.uint8):
-        raise RuntimeError(f"the condition must be a mask, not a tensor of {condition._dtype}")
+        raise arithmetic.WHERE_CONDITION_DTYPE(dtype=condition._dtype)
     of = result_type(input, other)
     tensors = [cast(condition, _dtypes.bool)] + [
         cast(each, of) if isinstance(each, mytorch.Tensor) else adopt(as_element(each, of))

@@ -13,6 +13,7 @@ from mytorch._operation import operation
 from mytorch._size import existing_dim
 from mytorch._storage import Array
 from mytorch.autograd.rules import gradient
+from mytorch.errors import reducing
 from mytorch.layout import Shape
 from mytorch.ops.mapping import apply
 
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 def _check_reduction(reduction: str) -> None:
     if reduction not in ("mean", "sum", "none"):
-        raise ValueError(f"reduction is 'mean', 'sum' or 'none', not {reduction!r}")
+        raise reducing.LOSS_REDUCTION(given=repr(reduction))
 
 
 def _reduced(losses: Tensor, reduction: str) -> Tensor:
@@ -79,9 +80,7 @@ def _answers(
     ):
         counted = classes != ignore_index
         for wrong in classes[counted & ((classes < 0) | (classes >= shape[dim]))]:
-            raise IndexError(
-                f"the target has class {wrong}, but the classes are 0 to {shape[dim] - 1}"
-            )
+            raise reducing.TARGET_CLASS_RANGE(target=int(wrong), last=shape[dim] - 1)
         classes, counts = classes * counted, counted.astype(of)
     if weight is not None:
         counts = read(weight)[classes] * (1 if counts is None else counts)
@@ -98,16 +97,14 @@ def _total_count(target: Tensor, counts: Array | None) -> Any:
 def _check_classes(input: Tensor, target: Tensor, weight: Tensor | None) -> None:
     shape, given = input._layout.shape, target._layout.shape
     if not shape:
-        raise ValueError("the scores need a dimension for the classes, but they are 0-d")
+        raise reducing.SCORES_SCALAR()
     wanted = (shape[0], *shape[2:]) if len(shape) > 1 else ()
     if given != wanted and (len(shape) > 1 or given != (1,)):
-        other_batch = len(shape) > 1 and given[:1] != wanted[:1]
-        raise (ValueError if other_batch or (len(shape) == 1 == len(given)) else RuntimeError)(
-            f"scores of shape {shape} need a target of shape {wanted}, one class number for each "
-            f"sample, not {given}"
-        )
+        other_batch = given[:1] != wanted[:1] if len(shape) > 1 else len(given) == 1
+        fault = reducing.TARGET_BATCH if other_batch else reducing.TARGET_SHAPE
+        raise fault(shape=shape, wanted=wanted, given=given)
     if target._dtype not in (_dtypes.int64, _dtypes.uint8):
-        raise RuntimeError(f"class numbers must be int64, not {target._dtype}; call long() first")
+        raise reducing.TARGET_DTYPE(dtype=target._dtype)
     if not input._dtype.is_floating_point:
         raise not_for("nll_loss", input._dtype)
     _check_weight(input, weight)
@@ -115,10 +112,10 @@ def _check_classes(input: Tensor, target: Tensor, weight: Tensor | None) -> None
 
 def _check_weight(input: Tensor, weight: Tensor | None) -> None:
     if weight is not None:
-        require_same_dtype("a weighted loss", input, weight)
+        require_same_dtype(reducing.WEIGHTED_LOSS(), input, weight)
         count = input._layout.shape[_class_dim(input._layout.shape)]
         if weight._layout.shape != (count,):
-            raise RuntimeError(f"{count} classes need {count} weights, not {describe(weight)}")
+            raise reducing.CLASS_WEIGHTS(count=count, given=describe(weight))
 
 
 def _at_answers(
@@ -190,12 +187,11 @@ def cross_entropy(
     shape = input._layout.shape
     dim = existing_dim(_class_dim(shape), shape)
     if label_smoothing > 1:
-        raise RuntimeError(f"label_smoothing is from 0 to 1, not {label_smoothing}")
+        raise reducing.LABEL_SMOOTHING_RANGE(given=label_smoothing)
     if target._layout.shape == shape:
         if not target._dtype.is_floating_point or ignore_index >= 0:
-            raise RuntimeError(
-                f"a target with the shape of the scores, {shape}, holds probabilities: it must be "
-                "floating-point, and ignore_index does not apply"
+            raise reducing.TARGET_PROBABILITIES(
+                shape=shape, dtype=target._dtype, ignore_index=ignore_index
             )
         if label_smoothing > 0:
             target = target * (1 - label_smoothing) + label_smoothing / max(input.size(dim), 1)

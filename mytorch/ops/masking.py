@@ -24,6 +24,7 @@ from mytorch._memory_order import contiguous_format, packed
 from mytorch._operation import operation
 from mytorch._storage import Array
 from mytorch.autograd.rules import gradient
+from mytorch.errors import indexing
 from mytorch.layout import Shape
 from mytorch.ops.axes import broadcast_tensors
 
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
 
 def _mask_for(input: Tensor, mask: Tensor) -> Array:
     if mask._dtype is not _dtypes.bool:
-        raise RuntimeError(f"a mask must have dtype torch.bool, not {mask._dtype}")
+        raise indexing.MASK_DTYPE(dtype=mask._dtype)
     return read(mask.expand(input._layout.shape))
 
 
@@ -64,7 +65,7 @@ _FILL_GRADIENT = gradient(
 def masked_fill_(input: Tensor, mask: Tensor, value: Number | Tensor) -> Tensor:
     """Set the elements where the mask is true to one number."""
     if isinstance(value, mytorch.Tensor) and value._layout.shape:
-        raise RuntimeError(f"masked_fill needs one number, not {describe(value)}")
+        raise indexing.MASKED_FILL_MANY_VALUES(given=describe(value))
     check_sources(input, mask)
     return write(input, as_element(value, input._dtype), _mask_for(input, mask).copy())
 
@@ -102,7 +103,7 @@ def masked_scatter_(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
     chosen = _mask_for(input, mask).copy()
     count, values = np.count_nonzero(chosen), read(source).flatten()
     if count > values.size:
-        raise RuntimeError(f"the mask has {count} places, and the source {values.size} elements")
+        raise indexing.MASKED_SCATTER_SOURCE(count=int(count), given=values.size)
     return write(input, values[:count], chosen)
 
 

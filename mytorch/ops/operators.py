@@ -11,6 +11,7 @@ import mytorch
 from mytorch._core import describe, read
 from mytorch._operation import NUMBERS, named, operator
 from mytorch.autograd.rules import gradient, unchanged
+from mytorch.errors import arithmetic
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -46,5 +47,5 @@ def divide_into(input: Tensor, other: float) -> Tensor:
 @named("__contains__", None)
 def contains(input: Tensor, element: object) -> bool:
     if not isinstance(element, (mytorch.Tensor, *NUMBERS)):
-        raise RuntimeError(f"'in' looks for a number or a tensor, not for {describe(element)}")
+        raise arithmetic.CONTAINS_NON_NUMBER(given=describe(element))
     return bool(read(input == element).any())

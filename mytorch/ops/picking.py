@@ -22,6 +22,7 @@ from mytorch._operation import operation
 from mytorch._storage import Array
 from mytorch.autograd.rules import gradient
 from mytorch.autograd.saving import name_write
+from mytorch.errors import details_of, indexing
 from mytorch.layout import Layout, Shape, broadcast_shapes
 
 if TYPE_CHECKING:
@@ -50,9 +51,7 @@ class _Selection:
         self.layouts: list[tuple[Layout, bool]] = []
         for tensor in picks.values():
             if tensor._dtype not in _INDEX_DTYPES:
-                raise IndexError(
-                    f"an index tensor must be int64, int32 or bool, not {tensor._dtype}"
-                )
+                raise indexing.INDEX_TENSOR_DTYPE(dtype=tensor._dtype)
         for dim, tensor in picks.items():
             self._add(dim, tensor)
         self.dims = tuple(self.positions)
@@ -66,9 +65,7 @@ class _Selection:
             return
         mask, shape = read(tensor), self.view._layout.shape
         if shape[dim : dim + mask.ndim] != mask.shape:
-            raise IndexError(
-                f"a mask of shape {mask.shape} does not match shape {shape} at dimension {dim}"
-            )
+            raise indexing.MASK_SHAPE(mask=mask.shape, shape=shape, dim=dim)
         for later, positions in enumerate(mask.nonzero()):
             self.positions[dim + later] = positions
             self.layouts.append((Layout(positions.shape, (1,)), False))
@@ -77,10 +74,10 @@ class _Selection:
         for dim, positions in self.positions.items():
             size = self.view._layout.shape[dim]
             for wrong in positions[(positions < -size) | (positions >= size)]:
-                return IndexError(
-                    f"index {wrong} is out of range for dimension {dim} of size {size}"
+                return indexing.PICKED_INDEX_RANGE(
+                    index=int(wrong), dim=dim, size=size, last=size - 1
                 )
-        return IndexError(f"an index is out of range for shape {self.view._layout.shape}")
+        return indexing.PICKED_RANGE(shape=self.view._layout.shape)
 
     def gather(self) -> Tensor:
         values = read(self.view)
@@ -96,10 +93,7 @@ class _Selection:
     def scatter(self, values: Tensor, accumulate: bool) -> None:
         view, shape = self.view, self.layout.shape
         if values._dtype is not view._dtype:
-            raise RuntimeError(
-                f"assigning through an index tensor needs the same dtype, but the target is "
-                f"{view._dtype} and the values are {values._dtype}"
-            )
+            raise indexing.INDEX_PUT_DTYPE(target=view._dtype, given=values._dtype)
         source = read(values)
         if source.ndim:
             source = read(values.expand(shape))
@@ -127,9 +121,13 @@ def _picked_layout(
     try:
         picked = broadcast_shapes(*(index.shape for index, _ in indices))
     except RuntimeError as error:
-        raise IndexError(f"the index tensors pick points together, so {error}") from None
+        details = details_of(error)
+        raise indexing.INDEX_TENSORS_BROADCAST(
+            shapes=tuple(index.shape for index, _ in indices),
+            reason=details.problem if details else str(error),
+        ) from None
     if 0 in (source.shape[dim] for dim in dims) and 0 not in picked:
-        raise IndexError(f"no index is in range for an empty dimension of shape {source.shape}")
+        raise indexing.INDEX_EMPTY_DIMENSION(shape=source.shape)
     kept = [dim for dim in range(len(source.shape)) if dim not in dims]
     at = dims[0] if dims[-1] - dims[0] + 1 == len(dims) else 0
     sizes, strides = [source.shape[d] for d in kept], [source.strides[d] for d in kept]
@@ -193,7 +191,7 @@ def index_put_(
         picks[dim] = tensor
         dim += len(tensor._layout.shape) if tensor._dtype in MASKS else 1
     if not picks or dim > len(input._layout.shape):
-        raise IndexError(f"{dim} indexed dimensions do not fit shape {input._layout.shape}")
+        raise indexing.INDEX_PUT_COUNT(count=dim, shape=input._layout.shape)
     put_(input, picks, values, accumulate)
     name_write(input, "index_put_")
     return input

@@ -16,6 +16,8 @@ from mytorch._dtypes import dtype
 from mytorch._operation import operation
 from mytorch._size import Ints, as_ints, distinct_dims, spread
 from mytorch.autograd.rules import gradient
+from mytorch.errors import reducing
+from mytorch.language import Text
 from mytorch.layout import Shape, wrap_dim
 from mytorch.ops.axes import on_diagonal
 
@@ -55,12 +57,10 @@ def _one_or_all(dim: int | None, ndim: int) -> Axes:
 
 def checked_flag(keepdim: bool, dim: Ints | None = None) -> bool:
     if keepdim and dim is _ALL:
-        raise TypeError("keepdim needs dim as well; dim=None means every dimension")
+        raise reducing.KEEPDIM_WITHOUT_DIM()
     # x.sum(0, 1) is a common slip for x.sum((0, 1)); it must not pass as keepdim=1.
     if keepdim is not True and keepdim is not False:
-        raise TypeError(
-            f"keepdim must be True or False, not {keepdim!r}; several dimensions go in one tuple"
-        )
+        raise reducing.KEEPDIM_NOT_BOOL(given=repr(keepdim))
     return keepdim
 
 
@@ -140,7 +140,7 @@ def _stretched_axes(narrow: Shape, wide: Shape) -> Axes:
     if added < 0 or builtins.any(
         a not in (1, b) for a, b in zip(narrow, wide[added:], strict=True)
     ):
-        raise RuntimeError(f"shape {narrow} does not broadcast to {wide}")
+        raise reducing.SUM_TO_SIZE_SHAPE(narrow=narrow, wide=wide)
     return tuple(dim for dim, size in enumerate(wide) if dim < added or narrow[dim - added] != size)
 
 
@@ -172,9 +172,9 @@ def nansum(
     return sum(input.masked_fill(input.isnan(), 0), dim, keepdim, dtype=dtype)
 
 
-def require_floats(name: str, of: dtype) -> None:
+def require_floats(name: str | Text, of: dtype) -> None:
     if not of.is_floating_point:
-        raise RuntimeError(f"{name} needs a floating-point tensor, not {of}; call float() first")
+        raise reducing.REDUCTION_NEEDS_FLOATS(name=name, dtype=of)
 
 
 @operation
@@ -272,5 +272,5 @@ def trace(input: Tensor) -> Tensor:
     if input._dtype is _dtypes.bool:
         raise not_for("trace", input._dtype)
     if len(input._layout.shape) != 2:
-        raise RuntimeError(f"trace needs a matrix, not {describe(input)}")
+        raise reducing.TRACE_NOT_MATRIX(given=describe(input))
     return sum(input.diagonal())

@@ -12,6 +12,7 @@ from mytorch._dtypes import dtype
 from mytorch._operation import operation
 from mytorch._storage import Array
 from mytorch.autograd.rules import gradient
+from mytorch.errors import reducing
 from mytorch.layout import wrap_dim
 from mytorch.ops.extremes import to_positions
 from mytorch.ops.reductions import widened
@@ -101,7 +102,7 @@ def cummin(input: Tensor, dim: int) -> return_types.cummin:
 def diff(input: Tensor, n: int = 1, dim: int = -1) -> Tensor:
     """Each element minus the one before it along `dim`, taken `n` times over."""
     if not input._layout.shape or n < 0:
-        raise RuntimeError(f"diff needs a dimension and n >= 0: shape {input._layout.shape}, n={n}")
+        raise reducing.DIFF_ARGUMENTS(shape=input._layout.shape, n=n)
     if n == 0:
         return input.clone()
     for _ in range(min(n, input.size(dim))):

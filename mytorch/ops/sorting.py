@@ -13,6 +13,7 @@ from mytorch._operation import operation
 from mytorch._size import as_ints, existing_dim
 from mytorch._storage import Array
 from mytorch.autograd.rules import gradient, undefined
+from mytorch.errors import reducing
 from mytorch.ops.extremes import nonempty_axes, shared_by_ties, to_positions
 from mytorch.ops.reductions import checked_flag
 from mytorch.ops.scans import lines_along, shaped_like
@@ -68,9 +69,9 @@ def topk(
     values, axis = lines_along(input, dim)
     (k,) = as_ints((k,))
     if not 0 <= k <= values.shape[axis]:
-        raise RuntimeError(f"cannot take the top {k} of {values.shape[axis]} elements")
+        raise reducing.TOPK_RANGE(k=k, size=values.shape[axis])
     if input._dtype is _dtypes.bool:
-        raise RuntimeError("topk does not take booleans; convert them with int() first")
+        raise reducing.RANKING_BOOLEANS(name="topk")
     order = _order(values, axis, largest).take(range(k if input._layout.shape else 1), axis)
     parts = (np.take_along_axis(values, order, axis), order)
     return return_types.topk(*(adopt(shaped_like(input, part)) for part in parts))
@@ -102,7 +103,7 @@ def kthvalue(input: Tensor, k: int, dim: int = -1, keepdim: bool = False) -> ret
     """The `k`-th smallest element along `dim`, counting from 1, and its position."""
     values, axis, order = _ranked("kthvalue", input, dim)
     if not 1 <= k <= values.shape[axis]:
-        raise RuntimeError(f"k must be from 1 to {values.shape[axis]}, not {k}")
+        raise reducing.KTHVALUE_RANGE(k=k, size=values.shape[axis])
     return return_types.kthvalue(*_picked(input, axis, order.take([k - 1], axis), keepdim))
 
 
@@ -115,7 +116,7 @@ def median(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Any:
     """The middle element, the lower one if there are two; along `dim`, also its position."""
     if dim is None:
         if keepdim:
-            raise TypeError("median takes keepdim only together with dim")
+            raise reducing.MEDIAN_KEEPDIM()
         return _median_of_all(input)
     return _median_along(input, dim, keepdim)
 
@@ -170,7 +171,7 @@ def unique(
     values = read(input)
     axis = None if dim is None else existing_dim(dim, values.shape)
     if axis is not None and 0 in values.shape[:axis] + values.shape[axis + 1 :]:
-        raise RuntimeError(f"the slices of shape {values.shape} along {dim} are empty")
+        raise reducing.UNIQUE_EMPTY_SLICES(shape=values.shape, dim=dim)
     distinct, inverse, counts = np.unique(values, False, True, True, axis, equal_nan=False)
     inverse, counts = as_int64(inverse), as_int64(counts)
     if axis is None:
@@ -198,13 +199,12 @@ def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -
         raise not_for("bincount", input._dtype)
     values = read(input)
     if values.ndim != 1 or minlength < 0 or values.min(initial=0) < 0:
-        raise RuntimeError(
-            f"bincount needs a vector of integers, and a minlength, that are 0 or more; it got "
-            f"{describe(input)} whose least is {values.min(initial=0)}, and minlength={minlength}"
+        raise reducing.BINCOUNT_INPUT(
+            given=describe(input), least=int(values.min(initial=0)), minlength=minlength
         )
     if weights is None or not values.size:
         return adopt(as_int64(np.bincount(values, minlength=minlength)))
     if weights._layout.shape != values.shape:
-        raise RuntimeError(f"bincount needs {values.size} weights, not {describe(weights)}")
+        raise reducing.BINCOUNT_WEIGHTS(count=values.size, given=describe(weights))
     totals = np.bincount(values, read(weights), minlength)
     return adopt(totals.astype(np.float32) if weights._dtype is _dtypes.float32 else totals)

@@ -10,6 +10,7 @@ from mytorch._core import adopt, read
 from mytorch._operation import operation
 from mytorch._size import Ints
 from mytorch.autograd.rules import gradient
+from mytorch.errors import reducing
 from mytorch.ops.reductions import (
     axes_of,
     checked_flag,
@@ -29,7 +30,7 @@ def _settled(
     if isinstance(dim, bool):  # the old form, var(unbiased)
         dim, unbiased = None, dim
     if unbiased is not None and (correction is not None or not isinstance(unbiased, bool)):
-        raise TypeError("give either correction, a number, or unbiased, a bool")
+        raise reducing.VARIANCE_CORRECTION(correction=repr(correction), unbiased=repr(unbiased))
     if correction is None:
         correction = 0 if unbiased is False else 1
     return dim, correction
@@ -39,7 +40,7 @@ def _variance(
     input: Tensor, dim: Ints | None, unbiased: bool | None, keepdim: bool, correction: float | None
 ) -> Any:
     dim, correction = _settled(dim, unbiased, correction)
-    require_floats("a variance", input._dtype)
+    require_floats(reducing.VARIANCE, input._dtype)
     axes, values = axes_of(input, dim), read(input).astype(np.float64)
     count = count_in(input, axes)
     deviations = values - values.sum(axes, keepdims=True) / count

@@ -25,6 +25,7 @@ from mytorch._operation import body_of, named, operation
 from mytorch._size import as_ints, checked_shape
 from mytorch._storage import TypedStorage, UntypedStorage
 from mytorch.autograd.rules import gradient, unchanged, zero
+from mytorch.errors import arithmetic
 from mytorch.layout import Layout, contiguous_strides
 
 if TYPE_CHECKING:
@@ -86,15 +87,11 @@ def _alike(other: object, input: Tensor) -> TypeGuard[Tensor]:
 
 def _check_fit(name: str, target: Tensor, result: Tensor) -> None:
     if result._layout.shape != target._layout.shape:
-        raise RuntimeError(
-            f"{name} gives shape {result._layout.shape}, which cannot be stored in place "
-            f"in a tensor of shape {target._layout.shape}"
+        raise arithmetic.IN_PLACE_SHAPE(
+            name=name, result=result._layout.shape, target=target._layout.shape
         )
     if not can_cast(result._dtype, target._dtype):
-        raise RuntimeError(
-            f"{name} gives {result._dtype}, which cannot be stored in place "
-            f"in a tensor of {target._dtype}"
-        )
+        raise arithmetic.IN_PLACE_DTYPE(name=name, result=result._dtype, target=target._dtype)
 
 
 @operation
@@ -114,7 +111,7 @@ def fill_(input: Tensor, value: Number | Tensor) -> Tensor:
     """
     if isinstance(value, mytorch.Tensor):
         if value._layout.shape:
-            raise RuntimeError(f"fill_ needs one number, not {describe(value)}; use copy_")
+            raise arithmetic.FILL_MANY_VALUES(given=describe(value))
         return copy_(input, value.clone() if value._storage is input._storage else value)
     return write(input, as_element(value, input._dtype))
 
@@ -146,7 +143,7 @@ def fill_diagonal_(input: Tensor, fill_value: Number) -> Tensor:
     """Set the elements whose indices are all equal."""
     shape, strides, _ = input._layout
     if len(shape) < 2 or (len(shape) > 2 and len(set(shape)) > 1):
-        raise RuntimeError(f"fill_diagonal_ needs a matrix or a cube, not shape {shape}")
+        raise arithmetic.FILL_DIAGONAL_SHAPE(shape=shape)
     fill_(input.as_strided((min(shape),), (sum(strides),)), as_number(fill_value))
     return input
 
@@ -169,21 +166,21 @@ def set_(
     if mytorch.is_grad_enabled() and any(
         isinstance(each, mytorch.Tensor) and each.requires_grad for each in (input, source)
     ):
-        raise NotImplementedError("set_ has no gradient; call it under no_grad, or detach() first")
+        raise arithmetic.SET_REQUIRES_GRAD()
     if source is None:
         source = input.new_empty(0)
     if isinstance(source, mytorch.Tensor):
         require_same_dtype("set_", input, source)
         storage, layout = source._storage, source._layout
         if size is not None and not layout.is_contiguous():
-            raise RuntimeError(f"set_ with a size needs a contiguous source, not {layout}")
+            raise arithmetic.SET_NON_CONTIGUOUS(layout=layout)
     elif isinstance(source, (UntypedStorage, TypedStorage)):
         if isinstance(source, TypedStorage) and source.dtype is not input._dtype:
-            raise RuntimeError(f"a storage of {source.dtype} cannot serve {input._dtype}")
+            raise arithmetic.SET_STORAGE_DTYPE(source=source.dtype, target=input._dtype)
         storage = source.untyped() if isinstance(source, TypedStorage) else source
         layout = Layout((storage.nbytes() // input._dtype.itemsize,), (1,))
     else:
-        raise TypeError(f"set_ needs a tensor or a storage, not {describe(source)}")
+        raise arithmetic.SET_SOURCE_TYPE(given=describe(source))
     if (storage_offset, size, stride) != (None, None, None):
         shape = checked_shape(as_ints(size))
         strides = as_ints(stride) if stride else contiguous_strides(shape)
