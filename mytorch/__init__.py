@@ -60,6 +60,7 @@ from mytorch.autograd.mode import (
     no_grad as no_grad,
     set_grad_enabled as set_grad_enabled,
 )
+from mytorch.errors import basics as _basic_faults
 from mytorch.language import get_language as get_language, set_language as set_language
 from mytorch.ops.arithmetic import (
     add as add,
@@ -397,9 +398,7 @@ def _load_on_demand(name: str) -> _typing.Any:
     try:
         return _import_module("mytorch.reference").load(name)
     except ImportError:
-        raise AttributeError(
-            f"{name} is an exercise, and this copy of mytorch has no answers"
-        ) from None
+        raise _basic_faults.ANSWER_NOT_INCLUDED(name=name) from None
 
 
 if _typing.TYPE_CHECKING:

@@ -12,6 +12,8 @@ from mytorch._copying import TILED_FROM, copy_elements
 from mytorch._dtypes import FROM_NUMPY, Number, dtype
 from mytorch._memory_order import for_copy, is_dense, row_major
 from mytorch._storage import Array, UntypedStorage
+from mytorch.errors import Fault, basics as basic_faults, shapes as shape_faults
+from mytorch.language import Text
 from mytorch.layout import Layout
 
 if TYPE_CHECKING:
@@ -60,11 +62,31 @@ def _new_buffer(slots: int, of: dtype) -> Array:
     try:
         return np.empty(slots, of._numpy)
     except (MemoryError, ValueError):
-        raise OutOfMemoryError(f"cannot allocate {slots * of.itemsize:,} bytes") from None
+        raise CANNOT_ALLOCATE(nbytes=slots * of.itemsize) from None
 
 
 class OutOfMemoryError(RuntimeError, MemoryError):
     """A RuntimeError, as in PyTorch, that can also be recognised as a lack of memory."""
+
+
+_USE_LESS = Text(
+    "Check the shapes, or work on a smaller part at a time",
+    "shape이 의도한 것과 같은지 확인하거나, 더 작게 나누어 계산하세요.",
+)
+CANNOT_ALLOCATE = Fault(
+    OutOfMemoryError,
+    "cannot_allocate",
+    Text("cannot allocate {nbytes:,} bytes", "메모리 {nbytes:,}바이트를 할당할 수 없습니다"),
+    _USE_LESS,
+    torch="can't allocate memory",
+)
+OUT_OF_MEMORY = Fault(
+    OutOfMemoryError,
+    "out_of_memory",
+    Text("out of memory: {reason}", "메모리가 부족합니다: {reason}"),
+    _USE_LESS,
+    torch="can't allocate memory",
+)
 
 
 def adopt(values: Any, layout: Layout | None = None) -> Tensor:
@@ -128,7 +150,7 @@ def write(
     """
     elements = read(target)
     if not elements.flags.writeable:
-        raise RuntimeError("this tensor reads a NumPy array that is read-only; clone() it first")
+        raise basic_faults.READ_ONLY_ARRAY()
     writes_of(target).count += 1
     if combine is not None:
         combine(elements, values, elements)
@@ -153,16 +175,13 @@ def check_bounds(layout: Layout, storage: UntypedStorage, of: dtype) -> Layout:
     """For layouts that come from the user, and not from our own algebra."""
     shape, strides, offset = layout
     if len(shape) != len(strides):
-        raise RuntimeError(f"shape {shape} and strides {strides} differ in length")
+        raise shape_faults.STRIDES_LENGTH(shape=shape, strides=strides)
     if min(*shape, *strides, offset, 0) < 0:
-        raise RuntimeError(
-            f"shape {shape}, strides {strides} and offset {offset} must not be negative"
-        )
+        raise shape_faults.NEGATIVE_LAYOUT(shape=shape, strides=strides, offset=offset)
     slots = storage.nbytes() // of.itemsize
     if layout.slots_needed() > slots:
-        raise RuntimeError(
-            f"shape {shape}, strides {strides} and offset {offset} reach slot "
-            f"{layout.slots_needed() - 1}, but the storage has only {slots} slots"
+        raise shape_faults.LAYOUT_PAST_STORAGE(
+            shape=shape, strides=strides, offset=offset, last=layout.slots_needed() - 1, slots=slots
         )
     return layout
 
@@ -176,10 +195,7 @@ def check_overlap(target: Tensor, *sources: object, allow_same: bool = True) -> 
     if 0 in layout.strides and not is_dense(layout):
         for dim, (size, stride) in enumerate(zip(layout.shape, layout.strides, strict=True)):
             if size > 1 and stride == 0:
-                raise RuntimeError(
-                    f"cannot write in place: dimension {dim} has stride 0, so its {size} "
-                    "elements are one slot of memory. clone() the tensor first"
-                )
+                raise basic_faults.WRITE_TO_EXPANDED(dim=dim, size=size)
     check_sources(target, *sources, allow_same=allow_same)
 
 
@@ -191,10 +207,7 @@ def check_sources(target: Tensor, *sources: object, allow_same: bool = True) -> 
         clash = max(written.start, given.start) < min(written.stop, given.stop)
         same = written == given and target._layout.strides == source._layout.strides
         if (clash or source is target) and not (same and allow_same):
-            raise RuntimeError(
-                "cannot write in place: the tensor being written overlaps one being read "
-                f"({target._layout} and {source._layout}). clone() the one being read"
-            )
+            raise basic_faults.WRITE_OVERLAPS_READ(written=target._layout, source=source._layout)
 
 
 def _dense_bytes(tensor: Tensor) -> range:
@@ -210,44 +223,49 @@ def as_number(value: object) -> Number:
         value = value.item()
     elif isinstance(value, mytorch.Tensor) and not value._layout.shape:
         if value.requires_grad and mytorch.is_grad_enabled():
-            raise TypeError("expected a plain number, but this tensor requires grad; use item()")
+            raise basic_faults.NUMBER_REQUIRES_GRAD()
         value = read(value).item()
     if isinstance(value, (int, float)):
         if isinstance(value, int) and not -(2**63) <= value < 2**64:
-            raise OverflowError(f"the integer {value} does not fit in 64 bits")
+            raise basic_faults.INTEGER_TOO_BIG(value=value)
         return value
-    raise TypeError(f"expected a number, not {describe(value)}")
+    raise basic_faults.NOT_A_NUMBER(given=description(value))
 
 
 def as_element(value: object, of: dtype) -> Any:
     return _dtypes.convert_number(as_number(value), of)
 
 
-def describe(value: object) -> str:
+def description(value: object) -> Text:
+    """What a value is, for a blank in an error's message."""
     if isinstance(value, mytorch.Tensor):
-        return f"a tensor of shape {value._layout.shape}"
+        return basic_faults.A_TENSOR.fill(shape=value._layout.shape)
     kind = type(value)
     module = "" if kind.__module__ == "builtins" else f"{kind.__module__}."
-    return f"{module}{kind.__qualname__}"
+    name = f"{module}{kind.__qualname__}"
+    return Text(name, name)
+
+
+def describe(value: object) -> str:
+    return description(value).en
 
 
 def tensor_list(tensors: object) -> list[Tensor]:
     if not isinstance(tensors, (tuple, list)):
-        raise TypeError(f"expected a list or tuple of tensors, not {describe(tensors)}")
+        raise basic_faults.NOT_A_TENSOR_LIST(given=description(tensors))
     for position, tensor in enumerate(tensors):
         if not isinstance(tensor, mytorch.Tensor):
-            raise TypeError(f"item {position} must be a tensor, not {describe(tensor)}")
+            raise basic_faults.LIST_ITEM_NOT_TENSOR(position=position, given=description(tensor))
     return list(tensors)
 
 
 def require_same_dtype(name: str, first: Tensor, *others: Tensor) -> None:
     for other in others:
         if other._dtype is not first._dtype:
-            raise RuntimeError(
-                f"{name} needs tensors of one dtype, but got {first._dtype} and {other._dtype}; "
-                "convert one with to()"
+            raise basic_faults.MIXED_DTYPES(
+                name=basic_faults.operation_name(name), first=first._dtype, other=other._dtype
             )
 
 
 def not_for(name: str, of: dtype) -> NotImplementedError:
-    return NotImplementedError(f"{name} is not defined for tensors of dtype {of}")
+    return basic_faults.NOT_FOR_DTYPE(name=basic_faults.operation_name(name), dtype=of)

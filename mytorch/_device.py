@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from mytorch.errors import basics as basic_faults
+
 _KNOWN_TYPES = ("cpu", "cuda", "mps", "xpu", "xla", "hip", "meta")
 
 
@@ -20,13 +22,13 @@ class device:
 
     def __init__(self, type: str | device, index: int | None = None) -> None:
         if isinstance(type, int):
-            raise RuntimeError(f"device number {type} means an accelerator, and there is none")
+            raise basic_faults.DEVICE_NUMBER(index=type)
         if not isinstance(type, str | device):
-            raise TypeError(f"a device is named by a string such as 'cpu', not by {type!r}")
+            raise basic_faults.DEVICE_NOT_A_STRING(given=repr(type))
         name = str(type) if index is None else f"{type}:{index}"
         match = re.fullmatch(r"([a-z]+)(?::(0|[1-9]\d*))?", name)
         if not match or match[1] not in _KNOWN_TYPES:
-            raise RuntimeError(f"{name!r} is not a device; try 'cpu', 'cuda' or 'cuda:0'")
+            raise basic_faults.UNKNOWN_DEVICE(name=name)
         self.type = match[1]
         self.index = None if match[2] is None else int(match[2])
 
@@ -51,9 +53,6 @@ def require_cpu(wanted: str | device | None) -> None:
     kind = "cpu" if wanted is None else device(wanted).type
     if kind in ("cuda", "xpu"):
         # An odd type for it, but the one that PyTorch's CPU build raises.
-        raise AssertionError(
-            f"mytorch has no {kind.upper()} support; ask torch.cuda.is_available() before "
-            "choosing a device"
-        )
+        raise basic_faults.NO_GPU(device=kind.upper())
     if kind != "cpu":
-        raise RuntimeError(f"mytorch keeps tensors on the CPU only, not on {kind!r}")
+        raise basic_faults.CPU_ONLY(device=kind)

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from mytorch.errors import basics as basic_faults
+
 Number = builtins.bool | int | float
 
 # A dtype of a higher category can hold what a lower one means.
@@ -68,7 +70,7 @@ def set_default_dtype(d: dtype) -> None:
     """Choose the dtype that Python floats become."""
     global _default
     if not as_dtype(d).is_floating_point:
-        raise TypeError(f"the default dtype must be a floating-point one, not {d}")
+        raise basic_faults.DEFAULT_DTYPE_NOT_FLOAT(dtype=d)
     _default = d
 
 
@@ -79,16 +81,16 @@ def as_dtype(value: object) -> dtype:
     for python_type, widest in ((builtins.bool, bool), (int, int64), (float, float64)):
         if value is python_type:
             return widest
-    raise TypeError(f"dtype must be one like torch.float32, not {value!r}")
+    raise basic_faults.NOT_A_DTYPE(given=repr(value))
 
 
 def of_array(values: np.ndarray[Any, Any] | np.generic) -> dtype:
     if values.dtype in FROM_NUMPY:
         return FROM_NUMPY[values.dtype]
     if not values.dtype.isnative:
-        raise ValueError(f"the array's byte order ({values.dtype.str}) is not this machine's")
+        raise basic_faults.FOREIGN_BYTE_ORDER(dtype=values.dtype.str)
     names = ", ".join(each._name for each in ALL)
-    raise TypeError(f"cannot make a tensor of NumPy dtype {values.dtype}; mytorch has {names}")
+    raise basic_faults.UNSUPPORTED_NUMPY_DTYPE(dtype=str(values.dtype), names=names)
 
 
 def of_number(value: Number) -> dtype:
@@ -130,7 +132,7 @@ def convert_number(value: Number, to: dtype) -> Any:
         lowest = -255 if wraps else 0 if to is uint8 else -_LARGEST[to] - 1
         fits = lowest <= value <= _LARGEST[to]
     if not fits:
-        raise RuntimeError(f"the value {value} does not fit in {to}")
+        raise basic_faults.VALUE_OVERFLOWS_DTYPE(value=value, dtype=to)
     return to._numpy.type(int(value) % 256 if to is uint8 else value)
 
 
@@ -144,7 +146,7 @@ class finfo:
     def __init__(self, type: dtype | None = None) -> None:
         of = _default if type is None else as_dtype(type)
         if not of.is_floating_point:
-            raise TypeError(f"finfo needs a floating-point dtype; for {of} use torch.iinfo")
+            raise basic_faults.FINFO_DTYPE(dtype=of)
         limits = np.finfo(of._numpy)
         self.bits: int = limits.bits
         self.eps, self.max, self.min = float(limits.eps), float(limits.max), float(limits.min)
@@ -168,7 +170,7 @@ class iinfo:
     def __init__(self, type: dtype) -> None:
         of = as_dtype(type)
         if of._category != INTEGER:
-            raise TypeError(f"iinfo needs an integer dtype, not {of}")
+            raise basic_faults.IINFO_DTYPE(dtype=of)
         limits = np.iinfo(of._numpy)
         self.bits, self.max, self.min = limits.bits, limits.max, limits.min
         self.dtype = of._name

@@ -7,6 +7,9 @@ from functools import cache
 from pathlib import Path
 from typing import NoReturn
 
+from mytorch.errors import Fault, basics as basic_faults
+from mytorch.language import Text
+
 
 @cache
 def torch_names(owner: str) -> frozenset[str]:
@@ -20,11 +23,20 @@ class LeftOutError(AttributeError):
     """Raised for a name that PyTorch has and mytorch leaves out."""
 
 
+LEFT_OUT = Fault(
+    LeftOutError,
+    "left_out",
+    Text(
+        "{owner}.{name} exists in PyTorch, but mytorch leaves it out",
+        "실제 PyTorch에는 있지만 mytorch에는 넣지 않은 기능입니다: {owner}.{name}",
+    ),
+)
+
+
 def _refuse(owner: str, name: str) -> NoReturn:
-    # With a name of its own, the error gets no "Did you mean" from Python.
-    raise LeftOutError(
-        f"{owner}.{name} exists in PyTorch, but mytorch leaves it out", name="", obj=None
-    )
+    error = LEFT_OUT(owner=owner, name=name)
+    error.name = ""  # with a name of its own, the error gets no "Did you mean" from Python
+    raise error
 
 
 def module_getattr(owner: str) -> Callable[[str], NoReturn]:
@@ -33,7 +45,7 @@ def module_getattr(owner: str) -> Callable[[str], NoReturn]:
     def __getattr__(name: str) -> NoReturn:
         if name in torch_names(owner):
             _refuse(owner, name)
-        raise AttributeError(f"module 'my{owner}' has no attribute {name!r}")
+        raise basic_faults.NO_SUCH_NAME(module=f"my{owner}", name=name)
 
     return __getattr__
 
@@ -57,4 +69,6 @@ def left_out_methods() -> type:
 
 
 def _has(tensor: object, name: str) -> bool:
-    return hasattr(type(tensor), name)
+    """Like ``hasattr``, without making an error for each name that is left out."""
+    found = next(vars(owner)[name] for owner in type(tensor).__mro__ if name in vars(owner))
+    return not isinstance(found, _LeftOutMethod)

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from enum import Enum
 from functools import lru_cache
 
+from mytorch.errors import shapes as shape_faults
 from mytorch.layout import Layout, Shape, Strides, broadcast_shapes, contiguous_strides
 
 
@@ -74,16 +75,16 @@ def in_format(shape: Shape, format: memory_format) -> Layout:
     if format is contiguous_format:
         return row_major(shape)
     if format is preserve_format:
-        raise RuntimeError("preserve_format needs an existing tensor to follow")
+        raise shape_faults.NOTHING_TO_PRESERVE()
     order = _channels_last_order(format)
     if len(order) != len(shape):
-        raise RuntimeError(f"{format} needs {len(order)} dimensions, but the shape is {shape}")
+        raise shape_faults.MEMORY_FORMAT_NDIM(format=str(format), ndim=len(order), shape=shape)
     return packed(shape, order)
 
 
 def _channels_last_order(format: memory_format) -> tuple[int, ...]:
     if not isinstance(format, memory_format):
-        raise TypeError(f"expected a memory format such as torch.channels_last, not {format!r}")
+        raise shape_faults.NOT_A_MEMORY_FORMAT(given=repr(format))
     return _CHANNELS_LAST_ORDER[format]
 
 

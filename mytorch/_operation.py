@@ -12,7 +12,8 @@ import numpy as np
 
 import mytorch
 from mytorch import tracing
-from mytorch._core import OutOfMemoryError, describe
+from mytorch._core import OUT_OF_MEMORY, OutOfMemoryError, description
+from mytorch.errors import basics as basic_faults
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -51,13 +52,15 @@ def operation(function: F) -> F:
                         return _quiet_context().run(without_history, *args)
                 return _quiet_context().run(function, *args, **kwargs)
             return _quiet_context().run(tracing.run_and_report, listener, function, args, kwargs)
+        except OutOfMemoryError:
+            raise
         except MemoryError as error:
-            raise OutOfMemoryError(str(error)) from None
+            raise OUT_OF_MEMORY(reason=str(error) or "MemoryError") from None
         except AttributeError as error:
             # Checking each argument beforehand would slow every correct call.
             if error.name in mytorch.Tensor.__slots__:
-                raise TypeError(
-                    f"{function.__name__}() needs a tensor, not {describe(error.obj)}"
+                raise basic_faults.ARGUMENT_NOT_TENSOR(
+                    name=function.__name__, given=description(error.obj)
                 ) from None
             raise
 
@@ -67,7 +70,7 @@ def operation(function: F) -> F:
 def _respell(kwargs: dict[str, Any]) -> dict[str, Any]:
     respelt = {_NUMPY_SPELLINGS.get(name, name): value for name, value in kwargs.items()}
     if len(respelt) != len(kwargs):
-        raise TypeError(f"one argument was given under two names: {', '.join(kwargs)}")
+        raise basic_faults.ARGUMENT_NAMED_TWICE(names=", ".join(kwargs))
     return respelt
 
 

@@ -15,6 +15,7 @@ from mytorch._size import Size
 from mytorch._storage import Array, UntypedStorage
 from mytorch.autograd import attributes, history, passes
 from mytorch.autograd.engine import Node
+from mytorch.errors import basics as basic_faults
 from mytorch.layout import Layout
 from mytorch.ops import (
     arithmetic,
@@ -590,7 +591,7 @@ class Tensor(LeftOutMethods):
 
     def __len__(self) -> builtins.int:
         if not self._layout.shape:
-            raise TypeError("a 0-d tensor has no len(); item() gives its number")
+            raise basic_faults.LEN_OF_SCALAR()
         return self._layout.shape[0]
 
     def __reversed__(self) -> Tensor:

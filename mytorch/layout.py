@@ -36,7 +36,7 @@ def wrap_dim(dim: int, ndim: int) -> int:
     count = ndim or 1
     dim = operator.index(dim)
     if not -count <= dim < count:
-        raise IndexError(f"dimension {dim} is out of range: choose from {-count} to {count - 1}")
+        raise shape_faults.DIM_OUT_OF_RANGE(dim=dim, ndim=ndim, first=-count, last=count - 1)
     return dim % count
 
 
@@ -61,16 +61,16 @@ def infer_shape(shape: Shape, numel: int) -> Shape:
     (3, 4)
     """
     if any(size < -1 for size in shape):
-        raise RuntimeError(f"shape {shape} has a negative size; only -1 has a meaning")
+        raise shape_faults.INVALID_SHAPE_SIZE(shape=shape)
     if shape.count(-1) > 1:
-        raise RuntimeError(f"shape {shape} has more than one -1; only one size can be inferred")
+        raise shape_faults.SEVERAL_INFERRED_SIZES(shape=shape)
     known = prod(size for size in shape if size != -1)
     if -1 in shape and known == 0 and numel == 0:
-        raise RuntimeError(f"the -1 in shape {shape} could be anything: there are no elements")
+        raise shape_faults.AMBIGUOUS_INFERRED_SIZE(shape=shape)
     if -1 in shape and known > 0 and numel % known == 0:
         return _replace(shape, shape.index(-1), numel // known)
     if -1 in shape or known != numel:
-        raise RuntimeError(f"shape {shape} cannot hold exactly {numel} elements")
+        raise shape_faults.NUMEL_MISMATCH(shape=shape, numel=numel)
     return shape
 
 
@@ -86,9 +86,12 @@ def broadcast_shapes(*shapes: Shape) -> Shape:
             if result[dim] == 1:
                 result[dim] = shape[dim]
             elif shape[dim] not in (1, result[dim]):
-                raise RuntimeError(
-                    f"shapes {' and '.join(map(str, shapes))} do not broadcast: in dimension "
-                    f"{dim} the sizes {result[dim]} and {shape[dim]} differ, and neither is 1"
+                raise shape_faults.BROADCAST(
+                    shapes=shapes,
+                    listed=shape_faults.listed(shapes),
+                    dim=dim,
+                    a=result[dim],
+                    b=shape[dim],
                 )
     return tuple(result)
 
@@ -154,7 +157,7 @@ class Layout(NamedTuple):
         shape, strides, offset = self
         size = shape[dim]
         if not -size <= index < size:
-            raise IndexError(f"index {index} is out of range for dimension {dim} of size {size}")
+            raise shape_faults.SELECT_OUT_OF_RANGE(index=index, dim=dim, size=size)
         offset += index % size * strides[dim]
         return Layout(_remove(shape, dim), _remove(strides, dim), offset)
 
@@ -177,7 +180,7 @@ class Layout(NamedTuple):
     def diagonal(self, above: int, dim1: int, dim2: int) -> Layout:
         """A step along a diagonal is a step down plus a step across, so the strides add."""
         if dim1 == dim2:
-            raise RuntimeError(f"a diagonal needs two different dimensions, but both are {dim1}")
+            raise shape_faults.DIAGONAL_SAME_DIMS(dim=dim1)
         shape, strides, offset = self
         row, column = max(-above, 0), max(above, 0)
         length = max(min(shape[dim1] - row, shape[dim2] - column), 0)
@@ -200,10 +203,7 @@ class Layout(NamedTuple):
         """
         shape, strides, offset = self
         if sorted(dims) != list(range(len(shape))):
-            raise RuntimeError(
-                f"permute needs each of the {len(shape)} dimensions of shape {shape} "
-                f"exactly once, but got {tuple(dims)}"
-            )
+            raise shape_faults.PERMUTE_DIMS(shape=shape, ndim=len(shape), dims=tuple(dims))
         return Layout(tuple(shape[d] for d in dims), tuple(strides[d] for d in dims), offset)
 
     def transpose(self, dim0: int, dim1: int) -> Layout:
@@ -235,7 +235,7 @@ class Layout(NamedTuple):
         """
         added = len(sizes) - len(self.shape)
         if added < 0:
-            raise RuntimeError(f"cannot expand shape {self.shape} to {sizes}: too few sizes")
+            raise shape_faults.EXPAND_TOO_FEW_SIZES(shape=self.shape, sizes=sizes)
         shape, strides = [1] * added + list(self.shape), [0] * added + list(self.strides)
         for dim in reversed(range(len(sizes))):
             if dim < added and self.shape:
@@ -243,9 +243,8 @@ class Layout(NamedTuple):
             if sizes[dim] == shape[dim] or (sizes[dim] == -1 and dim >= added):
                 continue
             if shape[dim] != 1 or sizes[dim] < 0:
-                raise RuntimeError(
-                    f"cannot expand shape {self.shape} to {sizes}: dimension {dim} would go from "
-                    f"size {shape[dim]} to {sizes[dim]}, and only a size of 1 can be stretched"
+                raise shape_faults.EXPAND_SIZE(
+                    shape=self.shape, sizes=sizes, dim=dim, old=shape[dim], new=sizes[dim]
                 )
             shape[dim], strides[dim] = sizes[dim], 0
         return Layout(tuple(shape), tuple(strides), self.offset)
@@ -259,9 +258,9 @@ class Layout(NamedTuple):
         shape, strides, offset = self
         length = shape[dim] if shape else 1
         if not 0 <= size <= length:
-            raise RuntimeError(f"a window of size {size} does not fit a dimension of {length}")
+            raise shape_faults.WINDOW_SIZE(size=size, length=length)
         if step <= 0:
-            raise RuntimeError(f"the step between windows must be positive, not {step}")
+            raise shape_faults.WINDOW_STEP(step=step)
         if not shape:
             return Layout((size,), (1,), offset)
         return Layout(

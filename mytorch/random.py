@@ -22,6 +22,7 @@ from mytorch._operation import operation
 from mytorch._size import Ints, as_ints, spread
 from mytorch._storage import Array
 from mytorch.autograd.rules import gradient, zero
+from mytorch.errors import randomness as random_faults
 from mytorch.layout import broadcast_shapes
 from mytorch.ops.creation import LikeOptions, Options, blank, blank_like, creation
 
@@ -44,7 +45,7 @@ class Generator:
     def manual_seed(self, seed: int) -> Generator:
         seed = operator.index(seed)
         if not -(2**63) <= seed < 2**64:
-            raise ValueError(f"the seed {seed} does not fit in 64 bits")
+            raise random_faults.SEED_TOO_BIG(seed=seed)
         self._seed = seed % 2**64
         self._twister: np.random.RandomState | None = None  # importing it costs 10 ms
         self._spare_normal: float | None = None
@@ -141,7 +142,7 @@ def uniform_(
     _require_floats("a uniform draw", input)
     low, high = as_number(a), as_number(to)
     if low > high:
-        raise RuntimeError(f"the range from {low} up to {high} is empty")
+        raise random_faults.EMPTY_RANDOM_RANGE(low=low, high=high)
     values = (generator or default_generator)._uniform(input.numel(), input._dtype)
     element = input._dtype._numpy.type
     start, stop = values.dtype.type(element(low)), values.dtype.type(element(high))
@@ -157,7 +158,7 @@ def normal_(
     """Fill with numbers from a normal distribution."""
     mean, std = as_number(mean), as_number(std)
     if not std >= 0:
-        raise RuntimeError(f"std must be 0 or more, not {std}")
+        raise random_faults.NEGATIVE_STD(std=std)
     if not input.numel():
         return input
     _require_floats("a normal draw", input)
@@ -178,11 +179,11 @@ def random_(
     low, high = as_ints((0, low) if high is None else (low, high))
     of = input._dtype
     if low >= high:
-        raise RuntimeError(f"the range from {low} up to {high} is empty")
+        raise random_faults.EMPTY_RANDOM_RANGE(low=low, high=high)
     if not of.is_floating_point:
         limits = np.iinfo(np.uint8 if of is _dtypes.bool else of._numpy)
         if low < limits.min or high - 1 > (1 if of is _dtypes.bool else limits.max):
-            raise RuntimeError(f"the range from {low} up to {high} does not fit in {of}")
+            raise random_faults.RANDOM_RANGE_DTYPE(low=low, high=high, dtype=of)
     check_overlap(input)
     words = (generator or default_generator)._words(input.numel(), wide=high - low >= _WIDE_RANGE)
     return _fill(input, (words % np.uint64(high - low)).astype(np.int64) + low)
@@ -259,7 +260,7 @@ def normal(
         result = blank(as_ints(size), options)
         return normal_(result, as_number(mean), as_number(std), generator=generator)
     if options or not (mytorch.is_tensor(mean) or mytorch.is_tensor(std)):
-        raise TypeError("normal takes two numbers, a size and options, or else tensors alone")
+        raise random_faults.NORMAL_ARGUMENTS()
     return _normal_each(mean, std, generator)
 
 
@@ -274,7 +275,7 @@ def _normal_each(mean: float | Tensor, std: float | Tensor, generator: Generator
     if not isinstance(std, mytorch.Tensor):
         return normal_(result, 0, std, generator=generator).add_(mean)
     if not (read(std) >= 0).all():
-        raise RuntimeError(f"every std must be 0 or more, but the least is {read(std).min()}")
+        raise random_faults.NEGATIVE_STD_ELEMENT(least=f"{read(std).min()}")
     return normal_(result, generator=generator).mul_(std).add_(mean)
 
 
@@ -286,7 +287,7 @@ def bernoulli(input: Tensor, *, generator: Generator | None = None) -> Tensor:
     _require_floats("bernoulli", result)
     chances = read(input).ravel()
     if not ((chances >= 0) & (chances <= 1)).all():
-        raise RuntimeError(f"probabilities go from 0 to 1, not {chances.min()} to {chances.max()}")
+        raise random_faults.BERNOULLI_RANGE(least=f"{chances.min()}", greatest=f"{chances.max()}")
     return _fill(
         result, (generator or default_generator)._uniform(chances.size, input._dtype) < chances
     )

@@ -12,6 +12,7 @@ from mytorch._operation import body_of, method_for, named, operation
 from mytorch._size import Ints, Size, as_ints, checked_shape, distinct_dims, one_or_many, spread
 from mytorch.autograd.rules import gradient
 from mytorch.autograd.views import through_storage
+from mytorch.errors import shapes as shape_faults
 from mytorch.layout import Layout, Shape, broadcast_shapes as common_shape, wrap_dim
 from mytorch.ops.writing import gradient_of
 
@@ -65,7 +66,7 @@ def t(input: Tensor) -> Tensor:
     """
     layout = input._layout
     if len(layout.shape) > 2:
-        raise RuntimeError(f"t() is for matrices, not shape {layout.shape}; use transpose()")
+        raise shape_faults.T_NEEDS_MATRIX(shape=layout.shape)
     return view_of(input, _transposed(layout, 0, 1) if len(layout.shape) == 2 else layout)
 
 
@@ -79,7 +80,7 @@ def reverse_dims(input: Tensor) -> Tensor:
 @named("H", "The transpose of a matrix; with real numbers there is nothing to conjugate.")
 def matrix_adjoint(input: Tensor) -> Tensor:
     if len(input._layout.shape) > 2:
-        raise RuntimeError(f"H is for matrices, not shape {input._layout.shape}; use mH")
+        raise shape_faults.H_NEEDS_MATRIX(shape=input._layout.shape)
     return adjoint(input)
 
 
@@ -88,7 +89,7 @@ def adjoint(input: Tensor) -> Tensor:
     """A view with the last two dimensions swapped."""
     shape = input._layout.shape
     if len(shape) == 1:
-        raise RuntimeError(f"a matrix transpose needs two dimensions, but the shape is {shape}")
+        raise shape_faults.TRANSPOSE_OF_VECTOR(shape=shape)
     return transpose(input, -2, -1) if shape else input
 
 
@@ -127,7 +128,7 @@ def permute_method(input: Tensor, *order: Ints, dims: Sequence[int] | None = Non
 def movedim(input: Tensor, source: Ints, destination: Ints) -> Tensor:
     """A view with some dimensions moved to new places; the others keep their order."""
     if len(one_or_many(source)) != len(one_or_many(destination)):
-        raise RuntimeError(f"source {source} and destination {destination} differ in length")
+        raise shape_faults.MOVEDIM_LENGTHS(source=str(source), destination=str(destination))
     ndim = len(input._layout.shape)
     sources = [wrap_dim(dim, ndim) for dim in one_or_many(source)]
     places = distinct_dims([wrap_dim(dim, ndim) for dim in one_or_many(destination)], ndim)
@@ -234,9 +235,9 @@ def meshgrid(*tensors: Any, indexing: str | None = None) -> tuple[Tensor, ...]:
         tensors[0] if tensors and isinstance(tensors[0], (list, tuple)) else tensors
     )
     if not vectors or any(len(vector._layout.shape) > 1 for vector in vectors):
-        raise RuntimeError(f"meshgrid needs vectors, not {[v._layout.shape for v in vectors]}")
+        raise shape_faults.MESHGRID_NEEDS_VECTORS(shapes=[v._layout.shape for v in vectors])
     if indexing not in (None, "ij", "xy"):
-        raise RuntimeError(f"indexing must be 'ij' or 'xy', not {indexing!r}")
+        raise shape_faults.MESHGRID_INDEXING(indexing=repr(indexing))
     require_same_dtype("meshgrid", *vectors)
     places = list(range(len(vectors)))
     if indexing == "xy":

@@ -14,6 +14,7 @@ from mytorch._dtypes import promote_types
 from mytorch._memory_order import contiguous_format, in_format, nearest_format
 from mytorch._operation import operation
 from mytorch.autograd.rules import gradient
+from mytorch.errors import assembling as assembly_faults
 from mytorch.layout import Layout, wrap_dim
 from mytorch.ops.axes import atleast_1d, atleast_2d, atleast_3d, unsqueeze
 
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 def _plan(layouts: tuple[Layout, ...], dim: int) -> tuple[Layout, int]:
     shapes = [layout.shape for layout in layouts]
     if () in shapes:
-        raise RuntimeError(f"tensor {shapes.index(())} is 0-d, so cat cannot join it; use stack")
+        raise assembly_faults.CAT_SCALAR(position=shapes.index(()))
     shapes = [shape for shape in shapes if shape != (0,)]
     if not shapes:
         return Layout((0,), (1,)), 0
@@ -36,9 +37,8 @@ def _plan(layouts: tuple[Layout, ...], dim: int) -> tuple[Layout, int]:
             len(shape) != len(first)
             or shape[:dim] + shape[dim + 1 :] != first[:dim] + first[dim + 1 :]
         ):
-            raise RuntimeError(
-                f"cannot join shapes {first} and {shape} along dimension {dim}: "
-                "they must agree in every other dimension"
+            raise assembly_faults.CAT_SHAPES(
+                shapes=tuple(layout.shape for layout in layouts), dim=dim, first=first, other=shape
             )
     joined = (*first[:dim], sum(shape[dim] for shape in shapes), *first[dim + 1 :])
     formats = set(map(nearest_format, layouts))
@@ -54,7 +54,7 @@ def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
     """
     parts = tensor_list(tensors)
     if not parts:
-        raise ValueError("cat needs at least one tensor")
+        raise assembly_faults.CAT_NOTHING()
     return _cat(dim, *parts)
 
 
@@ -77,7 +77,7 @@ def _cat(dim: int, *parts: Tensor) -> Tensor:
 def _some(name: str, tensors: Sequence[Tensor]) -> list[Tensor]:
     parts = tensor_list(tensors)
     if not parts:
-        raise RuntimeError(f"{name} needs at least one tensor")
+        raise assembly_faults.STACK_NOTHING(name=name)
     return parts
 
 
@@ -93,7 +93,11 @@ def stack(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
     dim = wrap_dim(dim, len(shape) + 1)
     for part in parts:
         if part._layout.shape != shape:
-            raise RuntimeError(f"stack needs equal shapes, not {shape} and {part._layout.shape}")
+            raise assembly_faults.STACK_SHAPES(
+                shapes=tuple(each._layout.shape for each in parts),
+                first=shape,
+                other=part._layout.shape,
+            )
     return _stack(dim, *parts)
 
 

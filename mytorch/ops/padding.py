@@ -14,6 +14,7 @@ from mytorch._operation import operation
 from mytorch._size import as_ints
 from mytorch._storage import Array
 from mytorch.autograd.rules import gradient
+from mytorch.errors import assembling as assembly_faults
 from mytorch.layout import Shape
 
 if TYPE_CHECKING:
@@ -36,21 +37,18 @@ def pad(
     """
     widths, shape = as_ints(pad), input._layout.shape
     if len(widths) % 2 or len(widths) > 2 * len(shape):
-        raise RuntimeError(f"pad needs two numbers per padded dimension of {shape}, not {widths}")
+        raise assembly_faults.PAD_WIDTHS(shape=shape, widths=widths)
     margins = [
         (len(shape) - 1 - k, widths[2 * k], widths[2 * k + 1]) for k in range(len(widths) // 2)
     ]
     if mode == "constant":
         return _with_constant(input, margins, value or 0)
     if value:
-        raise RuntimeError(f"mode {mode!r} takes no value, but got {value}")
+        raise assembly_faults.PAD_VALUE_UNUSED(mode=mode, value=value)
     if mode not in ("reflect", "replicate", "circular"):
-        raise NotImplementedError(f"mode is constant, reflect, replicate or circular, not {mode!r}")
+        raise assembly_faults.PAD_MODE(mode=mode)
     if not 1 <= len(margins) <= 3 or len(shape) - len(margins) not in (1, 2):
-        raise NotImplementedError(
-            f"mode {mode!r} pads 1 to 3 dimensions, after one or two that stay, so {widths} "
-            f"does not suit shape {shape}"
-        )
+        raise assembly_faults.PAD_MODE_DIMS(mode=mode, widths=widths, shape=shape)
     return _with_own_elements(input, margins, mode)
 
 
@@ -64,7 +62,9 @@ def _with_constant(input: Tensor, margins: Margins, value: float) -> Tensor:
     for dim, before, after in margins:
         cut_before, cut_after = max(-before, 0), max(-after, 0)
         if cut_before + cut_after > shape[dim]:
-            raise RuntimeError(f"cannot crop {cut_before} and {cut_after} from size {shape[dim]}")
+            raise assembly_faults.PAD_CROPS_TOO_MUCH(
+                before=cut_before, after=cut_after, size=shape[dim]
+            )
         kept = kept.narrow(dim, cut_before, shape[dim] - cut_before - cut_after)
         shape[dim] += before + after
     if all(max(before, after) <= 0 for _, before, after in margins):
@@ -81,7 +81,7 @@ def _sources(size: int, before: int, after: int, mode: str) -> Array:
     """For each position of a padded dimension, the position that it copies."""
     limit = {"reflect": size - 1, "circular": size}.get(mode, max(before, after))
     if not size or max(before, after) > limit or size + before + after < 0:
-        raise RuntimeError(f"mode {mode!r} cannot pad size {size} by {before} and {after}")
+        raise assembly_faults.PAD_TOO_WIDE(mode=mode, size=size, before=before, after=after)
     places = np.arange(-before, size + after)
     if mode == "replicate":
         return places.clip(0, size - 1)
@@ -89,7 +89,7 @@ def _sources(size: int, before: int, after: int, mode: str) -> Array:
         return size - 1 - abs(size - 1 - abs(places))
     start, kept = max(-before, 0), size + min(before, 0) + min(after, 0)
     if max(before, after) > kept:
-        raise RuntimeError(f"cannot wrap by {before} and {after} round {kept} elements")
+        raise assembly_faults.PAD_WRAPS_TWICE(before=before, after=after, kept=kept)
     return start + (places - start) % max(kept, 1)
 
 
@@ -111,13 +111,11 @@ def _added_back(grad: Tensor, input_shape: Shape, margins: Margins, mode: str) -
 def _with_own_elements(input: Tensor, margins: Margins, mode: str) -> Tensor:
     values = read(input)
     if mode != "circular" and 0 in values.shape[values.ndim - len(margins) - 1 :]:
-        raise RuntimeError(
-            f"only the batch dimension may be empty, but the shape is {values.shape}"
-        )
+        raise assembly_faults.PAD_EMPTY_DIM(shape=values.shape)
     for dim, before, after in margins:
         values = values.take(_sources(values.shape[dim], before, after, mode), dim)
     if mode != "circular" and not any(values.shape[dim] for dim, _, _ in margins):
-        raise RuntimeError(f"the padding crops shape {input._layout.shape} to nothing")
+        raise assembly_faults.PAD_LEAVES_NOTHING(shape=input._layout.shape)
     if input._dtype is _dtypes.bool and mode != "circular":
         raise not_for(f"mode {mode!r}", input._dtype)
     follows_input = mode != "circular" and values.ndim == len(margins) + 2

@@ -9,11 +9,12 @@ import numpy as np
 
 import mytorch
 from mytorch import _dtypes
-from mytorch._core import adopt, describe, not_for, read, standalone
+from mytorch._core import adopt, description, not_for, read, standalone
 from mytorch._memory_order import contiguous_format, for_copy
 from mytorch._operation import method_for, operation
 from mytorch._size import Ints, as_ints, distinct_dims, existing_dim, one_or_many, spread
 from mytorch.autograd.rules import gradient
+from mytorch.errors import assembling as assembly_faults
 from mytorch.layout import Shape, wrap_dim
 from mytorch.ops.axes import on_diagonal
 from mytorch.ops.joining import cat
@@ -39,7 +40,7 @@ def repeat(input: Tensor, *times: Ints, repeats: Sequence[int] | None = None) ->
     """
     counts, shape = spread(times, repeats), input._layout.shape
     if len(counts) < len(shape) or min(counts, default=0) < 0:
-        raise RuntimeError(f"shape {shape} needs a count, 0 or more, per dimension, not {counts}")
+        raise assembly_faults.REPEAT_COUNTS(shape=shape, counts=counts)
     return adopt(np.tile(read(input), counts))
 
 
@@ -72,11 +73,11 @@ def repeat_interleave(
     dim = existing_dim(dim, values.shape)
     counts = read(repeats) if isinstance(repeats, mytorch.Tensor) else np.array(as_ints((repeats,)))
     if counts.shape not in ((), (1,), (values.shape[dim],)):
-        raise RuntimeError(f"{describe(repeats)} is not one count for each of {values.shape[dim]}")
+        raise assembly_faults.INTERLEAVE_COUNTS(given=description(repeats), size=values.shape[dim])
     if counts.dtype not in (np.int32, np.int64):
         raise not_for("repeat_interleave", _dtypes.of_array(counts))
     if (counts < 0).any():
-        raise RuntimeError(f"the counts must be 0 or more, not {counts.tolist()}")
+        raise assembly_faults.INTERLEAVE_NEGATIVE(counts=counts.tolist())
     source = input.reshape(values.shape)
     result = source.index_select(dim, adopt(np.arange(values.shape[dim]).repeat(counts)))
     return result if isinstance(repeats, mytorch.Tensor) else result.view_as(result)  # as PyTorch's
@@ -102,7 +103,9 @@ def flip_method(input: Tensor, *which: Ints, dims: Sequence[int] | None = None) 
 
 def _require_dims(name: str, input: Tensor, least: int) -> None:
     if len(input._layout.shape) < least:
-        raise RuntimeError(f"{name} needs {least} or more dimensions, but got {describe(input)}")
+        raise assembly_faults.REARRANGE_TOO_FEW_DIMS(
+            name=name, least=least, given=description(input)
+        )
 
 
 @operation
@@ -135,7 +138,7 @@ def roll(input: Tensor, shifts: Ints, dims: Ints = ()) -> Tensor:
     if len(amounts) == 1 and not places:
         return standalone(roll(input.ravel(), amounts, 0).view(input._layout.shape))
     if not amounts or len(amounts) != len(places):
-        raise RuntimeError(f"roll needs one shift per dimension, not {amounts} for {places}")
+        raise assembly_faults.ROLL_SHIFTS(shifts=amounts, dims=places)
     if not input._layout.numel():
         return input.clone()
     for amount, dim in zip(amounts, places, strict=True):
@@ -152,7 +155,7 @@ def rot90(input: Tensor, k: int = 1, dims: Sequence[int] = (0, 1)) -> Tensor:
     _require_dims("rot90", input, 2)
     ndim, plane = len(input._layout.shape), as_ints(dims)
     if len(plane) != 2:
-        raise RuntimeError(f"rot90 needs two dimensions of {describe(input)}: {plane}")
+        raise assembly_faults.ROT90_DIMS(given=description(input), dims=plane)
     plane = distinct_dims(plane, ndim)
     turns = as_ints((k,))[0] % 4
     if turns == 0:
@@ -192,7 +195,7 @@ def diag_embed(input: Tensor, offset: int = 0, dim1: int = -2, dim2: int = -1) -
     shape = list(input._layout.shape)
     rows, columns = wrap_dim(dim1, len(shape) + 1), wrap_dim(dim2, len(shape) + 1)
     if rows == columns:
-        raise RuntimeError(f"dim1 and dim2 must differ, but both are {rows}")
+        raise assembly_faults.DIAG_EMBED_SAME_DIMS(dim=rows)
     side = shape.pop() + abs(offset)
     for dim in sorted((rows, columns)):
         shape.insert(dim, side)
@@ -210,7 +213,7 @@ def diag(input: Tensor, diagonal: int = 0) -> Tensor:
             [0, 2]])
     """
     if len(input._layout.shape) not in (1, 2):
-        raise RuntimeError(f"diag needs a vector or a matrix, not {describe(input)}")
+        raise assembly_faults.DIAG_NDIM(given=description(input))
     (offset,) = as_ints((diagonal,))
     return diag_embed(input, offset) if input.ndim == 1 else _diagonal_copy(input, offset)
 

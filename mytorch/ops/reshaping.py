@@ -14,6 +14,7 @@ from mytorch._operation import method_for, operation
 from mytorch._size import Ints, as_ints, spread
 from mytorch.autograd.attributes import alias
 from mytorch.autograd.rules import gradient
+from mytorch.errors import shapes as shape_faults
 from mytorch.layout import Layout, Shape, infer_shape, wrap_dim
 from mytorch.ops.axes import reshaped_back
 
@@ -43,14 +44,13 @@ def view(
         dtype, shape = shape[0], ()
     if dtype is not None:
         if shape or size is not None:
-            raise TypeError("view() takes a shape or a dtype, not both")
+            raise shape_faults.VIEW_SHAPE_AND_DTYPE(dtype=dtype)
         return _reinterpret(input, dtype)
     wanted = spread(shape, size)
     layout = _viewed(input._layout, wanted)
     if layout is None:
-        raise RuntimeError(
-            f"no strides can view shape {input._layout.shape} with strides "
-            f"{input._layout.strides} as shape {wanted}. reshape() would copy instead"
+        raise shape_faults.VIEW_IMPOSSIBLE(
+            shape=wanted, source=input._layout.shape, strides=input._layout.strides
         )
     return view_of(input, layout)
 
@@ -61,10 +61,7 @@ def _reinterpret(input: Tensor, to: dtype) -> Tensor:
         shape, strides, offset = layout
         counts = [count * old for count in (*shape[-1:], *strides[:-1], offset)]
         if strides[-1:] != (1,) or any(count % new for count in counts):
-            raise RuntimeError(
-                f"cannot read {input._dtype} as {to}: the last stride must be 1, and the bytes "
-                f"must divide into whole elements, but the tensor has {layout}"
-            )
+            raise shape_faults.VIEW_AS_DTYPE(dtype=input._dtype, to=to, layout=layout)
         size, *outer, offset = (count // new for count in counts)
         layout = Layout((*shape[:-1], size), (*outer, 1), offset)
     return alias(input, layout, to)
@@ -122,7 +119,7 @@ def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
     shape = input._layout.shape
     first, last = wrap_dim(start_dim, len(shape)), wrap_dim(end_dim, len(shape))
     if first > last:
-        raise RuntimeError(f"start_dim {start_dim} comes after end_dim {end_dim}")
+        raise shape_faults.FLATTEN_DIM_ORDER(start_dim=int(start_dim), end_dim=int(end_dim))
     if shape and first == last:
         return input
     return _reshape(input, (*shape[:first], prod(shape[first : last + 1]), *shape[last + 1 :]))
@@ -143,8 +140,8 @@ def unflatten(input: Tensor, dim: int, sizes: Sequence[int]) -> Tensor:
     """
     shape, parts = input._layout.shape, as_ints(sizes)
     if not parts:
-        raise RuntimeError(f"cannot split a dimension of shape {shape} into no sizes")
+        raise shape_faults.UNFLATTEN_NO_SIZES(shape=shape)
     dim = wrap_dim(dim, len(shape))
     if not shape:
-        raise RuntimeError("a 0-d tensor has no dimension to split")
+        raise shape_faults.UNFLATTEN_SCALAR()
     return view(input, (*shape[:dim], *infer_shape(parts, shape[dim]), *shape[dim + 1 :]))

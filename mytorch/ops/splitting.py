@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 
 import mytorch
 from mytorch import _dtypes
-from mytorch._core import describe, read, view_of
+from mytorch._core import description, read, view_of
 from mytorch._operation import method_for, named, operation
 from mytorch._size import Ints, as_ints, existing_dim
 from mytorch.autograd.history import MADE_TOGETHER, seal
 from mytorch.autograd.rules import gradient
+from mytorch.errors import assembling as assembly_faults
 from mytorch.layout import Shape, wrap_dim
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 def _dim_and_size(input: Tensor, dim: int) -> tuple[int, int]:
     shape = input._layout.shape
     if not shape:
-        raise RuntimeError("a 0-d tensor has no dimension to cut")
+        raise assembly_faults.SPLIT_SCALAR()
     dim = wrap_dim(dim, len(shape))
     return dim, shape[dim]
 
@@ -68,13 +69,15 @@ def narrow(input: Tensor, dim: int, start: int, length: int) -> Tensor:
     """A view of `length` positions along `dim`: ``x.narrow(0, 1, 2)`` is ``x[1:3]``."""
     start, length = as_ints((start, length))
     if length < 0:
-        raise RuntimeError(f"the length must be 0 or more, not {length}")
+        raise assembly_faults.NARROW_LENGTH(length=length)
     dim, size = _dim_and_size(input, dim)
     if not -size <= start <= size:
-        raise IndexError(f"start {start} is out of range for dimension {dim} of size {size}")
+        raise assembly_faults.NARROW_START(start=start, dim=dim, size=size)
     start += size if start < 0 else 0
     if start + length > size:
-        raise RuntimeError(f"{length} elements from {start} pass the end of a dimension of {size}")
+        raise assembly_faults.NARROW_PAST_END(
+            length=length, start=start, size=size, most=size - start
+        )
     return _slice(input, dim, slice(start, start + length))
 
 
@@ -96,7 +99,7 @@ def unbind(input: Tensor, dim: int = 0) -> tuple[Tensor, ...]:
 @named("__iter__", None)
 def iterate(input: Tensor) -> Iterator[Tensor]:
     if not input._layout.shape:
-        raise TypeError("cannot loop over a 0-d tensor; item() gives its number")
+        raise assembly_faults.LOOP_OVER_SCALAR()
     return iter(unbind(input))
 
 
@@ -107,7 +110,7 @@ def split_with_sizes(input: Tensor, split_sizes: Sequence[int], dim: int = 0) ->
     sizes = as_ints(split_sizes)
     dim, size = _dim_and_size(input, dim)
     if min(sizes, default=0) < 0 or sum(sizes) != size:
-        raise RuntimeError(f"the sizes {sizes} must be 0 or more, and add up to {size}")
+        raise assembly_faults.SPLIT_SIZES(sizes=sizes, size=size)
     return _siblings(_cut(input, dim, accumulate(sizes, initial=0)))
 
 
@@ -126,10 +129,10 @@ def split(tensor: Tensor, split_size_or_sections: Ints, dim: int = 0) -> tuple[T
 @gradient("SplitBackward0", input=_rejoined)
 def _split(input: Tensor, piece: int, dim: int) -> tuple[Tensor, ...]:
     if piece < 0:
-        raise RuntimeError(f"the size of a piece must be 0 or more, not {piece}")
+        raise assembly_faults.SPLIT_NEGATIVE_SIZE(piece=piece)
     dim, size = _dim_and_size(input, dim)
     if piece == 0 and size:
-        raise RuntimeError(f"pieces of size 0 cannot cover a dimension of size {size}")
+        raise assembly_faults.SPLIT_ZERO_SIZE(size=size)
     return _siblings(_cut(input, dim, (*range(0, size or 1, piece or 1), size)))
 
 
@@ -141,7 +144,7 @@ def split_method(input: Tensor, split_size: Ints, dim: int = 0) -> tuple[Tensor,
 def _piece_count(count: object) -> int:
     (pieces,) = as_ints((count,))
     if pieces <= 0:
-        raise RuntimeError(f"the number of pieces must be positive, not {pieces}")
+        raise assembly_faults.SPLIT_PIECE_COUNT(pieces=pieces)
     return pieces
 
 
@@ -162,7 +165,7 @@ def tensor_split(
     cuts = indices_or_sections
     if isinstance(cuts, mytorch.Tensor):
         if cuts._dtype is not _dtypes.int64 or len(cuts._layout.shape) > 1:
-            raise RuntimeError(f"expected an int64 vector, not {describe(cuts)} of {cuts._dtype}")
+            raise assembly_faults.SPLIT_POSITIONS(given=description(cuts), dtype=cuts._dtype)
         cuts = read(cuts).tolist()
     if isinstance(cuts, (list, tuple)):
         return _cut(input, dim, (0, *as_ints(cuts), size))
@@ -174,9 +177,9 @@ def tensor_split(
 def _split_evenly(input: Tensor, cuts: Ints, dim: int, least_dims: int) -> tuple[Tensor, ...]:
     shape = input._layout.shape
     if len(shape) < least_dims:
-        raise RuntimeError(f"this split needs {least_dims} dimensions, but the shape is {shape}")
+        raise assembly_faults.SPLIT_TOO_FEW_DIMS(least=least_dims, shape=shape)
     if not isinstance(cuts, (list, tuple)) and shape[dim] % _piece_count(cuts):
-        raise RuntimeError(f"a dimension of size {shape[dim]} has no {cuts} equal pieces")
+        raise assembly_faults.SPLIT_UNEVEN(size=shape[dim], pieces=_piece_count(cuts))
     return tensor_split(input, cuts, dim)
 
 

@@ -10,6 +10,7 @@ from mytorch._memory_order import contiguous_format
 from mytorch._operation import operation
 from mytorch._size import Ints, one_or_many
 from mytorch.autograd.rules import gradient
+from mytorch.errors import assembling as assembly_faults
 from mytorch.layout import Shape
 from mytorch.ops.padding import pad
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 def _pair(name: str, value: Ints, least: int) -> tuple[int, ...]:
     numbers = one_or_many(value)
     if len(numbers) not in (1, 2) or min(numbers) < least:
-        raise RuntimeError(f"{name} must be one or two numbers, {least} or more, not {value}")
+        raise assembly_faults.PATCH_SETTING(name=name, least=least, given=str(value))
     return numbers * (2 // len(numbers))
 
 
@@ -53,10 +54,9 @@ class _Patches(NamedTuple):
 def _check_input(name: str, input: Tensor, inner_dims: int) -> None:
     shape = input._layout.shape
     if len(shape) - inner_dims not in (0, 1) or 0 in shape[-inner_dims:]:
-        error = IndexError if name == "unfold" and len(shape) < inner_dims else RuntimeError
-        raise error(
-            f"{name} needs {inner_dims} non-empty dimensions, after an optional batch, not {shape}"
-        )
+        if name == "unfold" and len(shape) < inner_dims:
+            raise assembly_faults.UNFOLD_TOO_FEW_DIMS(shape=shape)
+        raise assembly_faults.PATCH_INPUT_SHAPE(name=name, ndim=inner_dims, shape=shape)
 
 
 def _check_dtype(name: str, input: Tensor) -> None:
@@ -116,9 +116,11 @@ def fold(
     padded = pad(images, patches.margins())
     windows = patches.of(padded)
     if spare or count != windows.size(-2) * windows.size(-1):
-        raise RuntimeError(
-            f"shape {input._layout.shape} is not {windows.size(-2)} by {windows.size(-1)} "
-            f"patches of size {patches.kernel}"
+        raise assembly_faults.FOLD_PATCHES(
+            shape=input._layout.shape,
+            rows=windows.size(-2),
+            columns=windows.size(-1),
+            kernel=patches.kernel,
         )
     _check_dtype("fold", input)
     columns = input.reshape(windows.shape)
