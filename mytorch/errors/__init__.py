@@ -2,9 +2,10 @@
 
 They keep Python's own types, as PyTorch's do. Code tells them apart by kind, and never by wording.
 
+>>> import mytorch
 >>> from mytorch.errors import details_of
 >>> try:
-...     torch.ones(2, 3) + torch.ones(2)
+...     mytorch.ones(2, 3) + mytorch.ones(2)
 ... except RuntimeError as error:
 ...     details_of(error).kind
 'broadcast'
