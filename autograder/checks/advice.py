@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import re
 from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any
@@ -115,6 +114,7 @@ _EXAMPLE_SIZE = Slip(
         "그대로 가져오지 않았나요? 입력에서 읽어 오세요.",
     ),
 )
+_SIZE_FIELDS = {"shape", "shapes", "size", "sizes", "wanted", "result"}
 _NEEDS_CONTIGUOUS = Slip(
     "assumes contiguous",
     Text(
@@ -139,6 +139,15 @@ def _shapes(args: Any) -> list[tuple[int, ...]]:
     return [tuple(tensor.shape) for tensor in tensors_in(args)]
 
 
+def _is_about_sizes(attempt: Attempt) -> bool:
+    return (
+        attempt.failure == "shape"
+        or attempt.error.startswith("IndexError")
+        or (attempt.kind == "ValueError" and "unpack" in attempt.error)
+        or bool(attempt.fields.keys() & _SIZE_FIELDS)
+    )
+
+
 def recognise(
     exercise: Exercise,
     attempt: Attempt,
@@ -155,10 +164,7 @@ def recognise(
         return None
     if not any(all(t.is_contiguous() for t in tensors_in(args)) for args in failing):
         return _NEEDS_CONTIGUOUS
-    about_sizes = attempt.failure == "shape" or re.search(
-        "IndexError|shape|size|unpack", attempt.error
-    )
-    if exercise.examples and about_sizes:
+    if exercise.examples and _is_about_sizes(attempt):
         example = _shapes(exercise.examples[0])
         if example in map(_shapes, passing) and example not in map(_shapes, failing):
             return _EXAMPLE_SIZE

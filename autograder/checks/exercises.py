@@ -41,6 +41,11 @@ class Attempt(NamedTuple):
     kind: str = ""
     """Its kind, if it is one of mytorch's; otherwise the name of its type."""
     fields: Mapping[str, Any] = MappingProxyType({})
+    """The values that caused it, if it is one of mytorch's."""
+
+    def raised(self, *kinds: str, **fields: Any) -> bool:
+        """Whether the error is of one of these kinds, and has these values among its fields."""
+        return self.kind in kinds and all(self.fields.get(k) == v for k, v in fields.items())
 
 
 @dataclass(frozen=True)

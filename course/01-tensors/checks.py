@@ -263,7 +263,9 @@ def _range_ends(draw):
                 "Here `step` is negative. When you count down, on which side of `last` must the end be?",
                 "이 입력은 `step`이 음수입니다. 거꾸로 셀 때는 끝값이 `last`의 어느 쪽에 있어야 할까요?",
             ),
-            when=lambda a: a.args[2] < 0 and (a.failure == "shape" or "arange" in a.error),
+            when=lambda a: (
+                a.args[2] < 0 and (a.failure == "shape" or a.kind == "arange_unreachable")
+            ),
         ),
     ],
 )
@@ -514,7 +516,7 @@ def _array_or_tensor(draw):
                 "`data` may be either kind. `from_numpy` takes only arrays, and only tensors have `to` and `float`.",
                 "`data`는 배열일 수도 텐서일 수도 있습니다. `from_numpy`는 배열만 받고, `to`와 `float`는 텐서에만 있습니다.",
             ),
-            when=lambda a: "from_numpy needs" in a.error or "ndarray' object has no" in a.error,
+            when=lambda a: a.kind == "from_numpy_not_array" or "ndarray' object has no" in a.error,
         ),
         Slip(
             "not converted",

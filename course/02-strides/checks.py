@@ -162,7 +162,7 @@ def _slot_by_shape(x, index):
                 "이 텐서는 행렬이 아닙니다. 공식의 항은 차원이 몇 개이든 차원마다 하나씩입니다.",
             ),
             when=lambda a: (
-                a.args[0].ndim != 2 and ("out of range" in a.error or "to unpack" in a.error)
+                a.args[0].ndim != 2 and (a.error.startswith("IndexError") or "to unpack" in a.error)
             ),
         ),
     ],

@@ -215,7 +215,7 @@ def _planes_of(rows):
                 "`permute` needs each dimension exactly once: three numbers for an image, and four for a batch.",
                 "`permute`에는 모든 차원을 한 번씩 적어야 합니다. 이미지 한 장이면 숫자가 세 개, 배치이면 네 개입니다.",
             ),
-            when=lambda a: "permute needs" in a.error,
+            when=lambda a: a.kind == "permute_dims",
         ),
     ],
 )
@@ -380,7 +380,7 @@ def predict_squeezed_shapes():
                 "After one dimension is removed there are only three, numbered 0 to 2.",
                 "차원 하나를 없애고 나면 0번부터 2번까지 세 개만 남습니다.",
             ),
-            when=lambda a: "dimension 3 is out of range" in a.error,
+            when=lambda a: a.raised("dim_out_of_range", dim=3),
         ),
     ],
 )
@@ -455,8 +455,7 @@ def _planes(draw):
                 "결과가 여전히 행렬입니다. 채널을 담을 차원이 따로 필요한데, `cat`은 차원을 새로 만들지 않습니다.",
             ),
             when=lambda a: (
-                "dimension 2 is out of range" in a.error
-                or (a.failure == "shape" and a.got.ndim == 2)
+                a.raised("dim_out_of_range", dim=2) or (a.failure == "shape" and a.got.ndim == 2)
             ),
         ),
         Slip(
@@ -473,7 +472,7 @@ def _planes(draw):
                 "`planes` is a list already, so it needs no brackets around it.",
                 "`planes`는 이미 리스트이므로 대괄호로 다시 감쌀 필요가 없습니다.",
             ),
-            when=lambda a: "must be a tensor, not list" in a.error,
+            when=lambda a: a.raised("list_item_not_tensor", given="list"),
         ),
     ],
 )
@@ -512,7 +511,7 @@ def _batch_and_photo(draw):
                 "`stack` needs identical shapes and adds a dimension. The batch already has the dimension that should grow.",
                 "`stack`은 shape이 똑같은 텐서를 받아 차원을 하나 늘립니다. 여기서 길어져야 할 차원은 배치에 이미 있습니다.",
             ),
-            when=lambda a: "stack needs" in a.error,
+            when=lambda a: a.kind == "stack_shapes",
         ),
         Slip(
             "photo does not fit",
@@ -520,7 +519,7 @@ def _batch_and_photo(draw):
                 "Compare the two shapes in the error. The photo must first become a batch of one, with the same order of dimensions, and be joined along the batch dimension.",
                 "오류에 나온 두 shape을 비교해 보세요. 사진을 차원 순서가 같은 한 장짜리 배치로 만든 다음, 배치 차원으로 연결해야 합니다.",
             ),
-            when=lambda a: "cannot join" in a.error,
+            when=lambda a: a.kind == "cat_shapes",
         ),
         Slip(
             "photo first",
@@ -536,7 +535,7 @@ def _batch_and_photo(draw):
                 "The tensors to join go in one list, as in `torch.cat([a, b])`.",
                 "합칠 텐서는 `torch.cat([a, b])`처럼 리스트 하나에 담아 넘깁니다.",
             ),
-            when=lambda a: "expected a list or tuple" in a.error,
+            when=lambda a: a.kind == "not_a_tensor_list",
         ),
         Slip(
             "wrong count for permute",
@@ -544,7 +543,7 @@ def _batch_and_photo(draw):
                 "`permute` needs one number for each dimension: three before `unsqueeze`, and four after it.",
                 "`permute`에는 차원 수만큼 숫자가 필요합니다. `unsqueeze` 전에는 세 개, 후에는 네 개입니다.",
             ),
-            when=lambda a: "permute needs" in a.error,
+            when=lambda a: a.kind == "permute_dims",
         ),
     ],
 )

@@ -26,7 +26,7 @@ def _read(x):
 
 
 def _view_refused(attempt):
-    return "no strides can view" in attempt.error
+    return attempt.kind == "view_impossible"
 
 
 @checks.prediction(

@@ -12,6 +12,8 @@ from autograder.checks.define import (
 
 checks = Checks()
 
+_OUT_OF_RANGE = ("picked_index_range", "select_out_of_range")
+
 
 @checks.prediction(
     hints=[
@@ -65,7 +67,7 @@ def predict_list_shapes():
                 "A list in the first place picks rows. The columns are the second dimension.",
                 "첫 번째 자리에 적은 리스트는 행을 고릅니다. 열은 두 번째 자리입니다.",
             ),
-            when=lambda a: "dimension 0" in a.error and "index" in a.error,
+            when=lambda a: a.raised(*_OUT_OF_RANGE, dim=0),
         ),
         Slip(
             "list without brackets",
@@ -73,7 +75,7 @@ def predict_list_shapes():
                 "Each comma starts the index of another dimension. The column numbers need square brackets of their own.",
                 "쉼표를 찍을 때마다 다음 차원의 인덱스가 됩니다. 열 번호들은 대괄호로 한 번 더 묶으세요.",
             ),
-            when=lambda a: "the index has 5 dimensions" in a.error,
+            when=lambda a: a.raised("too_many_indices", count=5),
         ),
     ],
 )
@@ -97,6 +99,14 @@ def shuffle_cols(x):
     ],
     slips=[
         Slip(
+            "negative step",
+            Text(
+                "`::-1` reverses a list or a NumPy array, but a tensor's slice cannot step backwards. Index with the row numbers instead, from the last to the first.",
+                "리스트나 NumPy 배열은 `::-1`로 뒤집을 수 있지만, 텐서의 슬라이스는 거꾸로 갈 수 없습니다. 마지막 행부터 첫 행까지 행 번호를 나열해서 인덱싱하세요.",
+            ),
+            when=lambda a: a.kind == "negative_step",
+        ),
+        Slip(
             "row 0 missed",
             Text(
                 "Row 0 is missing. A range stops just before its end.",
@@ -110,7 +120,7 @@ def shuffle_cols(x):
                 "With `M` rows, the last one is row `M - 1`.",
                 "행이 `M`개이면 마지막 행은 `M - 1`번입니다.",
             ),
-            when=lambda a: f"index {len(a.args[0])} is out of range for dimension 0" in a.error,
+            when=lambda a: a.raised(*_OUT_OF_RANGE, dim=0, index=len(a.args[0])),
         ),
     ],
 )
@@ -174,7 +184,7 @@ def predict_two_lists():
                 "Write one list for each dimension, not one for each point: all the row numbers, then all the column numbers.",
                 "리스트는 점마다 하나가 아니라 차원마다 하나씩 적습니다. 행 번호를 모은 리스트, 열 번호를 모은 리스트 순입니다.",
             ),
-            when=lambda a: "the index has 3 dimensions" in a.error,
+            when=lambda a: a.raised("too_many_indices", count=3),
         ),
         Slip(
             "lists swapped",
@@ -182,7 +192,7 @@ def predict_two_lists():
                 "The row numbers go in the first list, and the column numbers in the second.",
                 "행 번호는 첫 번째 리스트에, 열 번호는 두 번째 리스트에 적습니다.",
             ),
-            when=lambda a: "index 3 is out of range for dimension 1" in a.error,
+            when=lambda a: a.raised(*_OUT_OF_RANGE, dim=1, index=3),
         ),
         Slip(
             "slice for a list",
@@ -275,7 +285,7 @@ def set_diagonal(x, values):
                 "There is no column for the largest class. Classes count from 0.",
                 "가장 큰 클래스가 들어갈 열이 없습니다. 클래스 번호는 0부터 셉니다.",
             ),
-            when=lambda a: f"empty dimension of shape ({len(a.args[0])}, 0)" in a.error,
+            when=lambda a: a.raised("index_empty_dimension", shape=(len(a.args[0]), 0)),
         ),
         Slip(
             "classes as rows",
@@ -283,7 +293,7 @@ def set_diagonal(x, values):
                 "The class numbers were used as row numbers. They are the column list, and you need a row list before it.",
                 "클래스 번호를 행 번호로 썼습니다. 클래스 번호는 열 리스트로 써야 하고, 그 앞에 행 리스트가 있어야 합니다.",
             ),
-            when=lambda a: f"index {max(a.args[0])} is out of range for dimension 0" in a.error,
+            when=lambda a: a.raised(*_OUT_OF_RANGE, dim=0, index=max(a.args[0])),
         ),
     ],
 )
@@ -484,7 +494,15 @@ def _labels(draw):
                 "The amounts must be an `int64` tensor with a 1 for each label.",
                 "더할 값은 레이블마다 1이 하나씩 든 `int64` 텐서여야 합니다.",
             ),
-            when=lambda a: "index_add" in a.error and "needs" in a.error,
+            when=lambda a: (
+                a.raised(
+                    "argument_not_tensor",
+                    "mixed_dtypes",
+                    "index_source_shape",
+                    "index_source_scalar",
+                )
+                and a.fields["name"].startswith("index_add")
+            ),
         ),
         Slip(
             "labels added up",

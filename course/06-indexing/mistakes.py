@@ -34,6 +34,7 @@ WRONG = {
         ("error", "def reverse_rows(x): return x[[2, 1, 0]]", "size from the example"),
         ("error", "def reverse_rows(x): return x[[3, 2, 1, 0]]"),
         ("shape", "def reverse_rows(x): return x[torch.arange(len(x) - 1, 0, -1)]", "row 0 missed"),
+        ("error", "def reverse_rows(x): return x[::-1]", "negative step"),
         ("rule", "def reverse_rows(x): return x.flip(0)"),
         ("rule", "def reverse_rows(x): return torch.tensor(x.tolist()[::-1], dtype=x.dtype)"),
         (

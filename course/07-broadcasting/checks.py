@@ -284,7 +284,7 @@ def predict_broadcast_shapes():
                 "Both vectors line up with the last dimension. One of them has to become a column.",
                 "두 텐서가 모두 마지막 차원에 맞춰지고 있습니다. 하나는 열로 만들어야 합니다.",
             ),
-            when=lambda a: "do not broadcast" in a.error or a.got.ndim == 1,
+            when=lambda a: a.kind == "broadcast" or a.got.ndim == 1,
         ),
         Slip(
             "transposed",
@@ -356,7 +356,7 @@ def _bytes(values):
                 "`black`이나 `gain`이 엉뚱한 차원에 맞춰졌습니다. 그 shape을 `images`의 shape 아래에 오른쪽 끝을 맞춰 적어 보세요.",
             ),
             when=lambda a: (
-                "do not broadcast" in a.error
+                a.kind == "broadcast"
                 or (a.failure == "shape" and a.got.numel() > a.expected.numel())
             ),
         ),
@@ -522,7 +522,7 @@ def _sale(draw):
                 "The table still holds integers when it is divided in place.",
                 "`table`이 아직 정수 텐서인데 제자리 연산으로 나누었습니다.",
             ),
-            when=lambda a: "cannot be stored in place" in a.error,
+            when=lambda a: a.kind == "in_place_dtype",
         ),
         Slip(
             "rows still share",

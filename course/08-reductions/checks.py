@@ -44,7 +44,7 @@ _MEAN_OF_INTEGERS = Slip(
         "`mean` takes neither integers nor booleans. Convert the tensor before you average it.",
         "`mean`은 정수나 불리언 텐서를 받지 않습니다. 평균을 내기 전에 자료형을 바꾸세요.",
     ),
-    when=lambda a: "floating-point" in a.error,
+    when=lambda a: a.kind == "reduction_needs_floats",
 )
 
 
@@ -143,7 +143,7 @@ def predict_reduced_shapes():
                 "That dimension is not there. After each reduction, the dimensions that remain are numbered from 0 again.",
                 "그런 차원은 없습니다. 축소 연산을 한 번 할 때마다 남은 차원의 번호가 0부터 다시 매겨집니다.",
             ),
-            when=lambda a: a.error.startswith("IndexError: dimension"),
+            when=lambda a: a.raised("dim_out_of_range", "dim_of_scalar"),
         ),
     ],
 )
@@ -266,7 +266,7 @@ def _scores_and_labels(draw):
                 "비교하기 전에 예측을 출력해 보세요. 행마다 하나씩 있어야 하고, 점수가 아니라 클래스 번호여야 합니다.",
             ),
             when=lambda a: (
-                "do not broadcast" in a.error
+                a.kind == "broadcast"
                 or any(
                     a.failure == "value" and _guessing(guess)(*a.args) == a.got
                     for guess in (torch.argmax, lambda s: s.amax(dim=1), lambda s: s.argmax(dim=0))
@@ -384,7 +384,7 @@ def predict_subtracted_means():
 def _rows_met_columns(attempt):
     """An error for most shapes, and wrong values for a square."""
     on_a_square = _returns(lambda x: (x - x.amin(dim=1)) / (x.amax(dim=1) - x.amin(dim=1)))
-    return "do not broadcast" in attempt.error or on_a_square(attempt)
+    return attempt.kind == "broadcast" or on_a_square(attempt)
 
 
 @checks.function(
@@ -482,7 +482,7 @@ def _standardized(x, deviation):
                 "An `if` makes one decision, and you need one for each column. Assign through a mask instead.",
                 "`if`는 판단을 한 번만 하는데, 여기서는 열마다 판단해야 합니다. 마스크로 골라서 대입해 보세요.",
             ),
-            when=lambda a: "neither true nor false" in a.error,
+            when=lambda a: a.kind == "ambiguous_truth",
         ),
     ],
 )
@@ -537,7 +537,7 @@ def _far_scores(draw):
                 "결과를 `dim`을 따라 더해도 1이 되지 않습니다. 두 축소 연산 모두에 그 `dim`과 `keepdim=True`가 필요합니다.",
             ),
             when=lambda a: (
-                "do not broadcast" in a.error
+                a.kind == "broadcast"
                 or (a.failure == "value" and ((a.got.sum(a.args[1]) - 1).abs() > 1e-2).any())
             ),
         ),
@@ -605,7 +605,7 @@ def _each_row(x, lengths, f):
                 "`lengths` is lined up with the columns, but it has one number for each row. Make it a column before you compare.",
                 "`lengths`는 행마다 값이 하나인데 열에 맞춰지고 있습니다. 비교하기 전에 세로로 세우세요.",
             ),
-            when=lambda a: "do not broadcast" in a.error,
+            when=lambda a: a.kind == "broadcast",
         ),
         Slip(
             "a slice for each row",
@@ -613,7 +613,7 @@ def _each_row(x, lengths, f):
                 "A slice cuts every row at the same place. For a different length in each row, use a mask.",
                 "슬라이스는 모든 행을 같은 자리에서 자릅니다. 행마다 길이가 다르면 마스크를 쓰세요.",
             ),
-            when=lambda a: "an index or a size needs exactly one element" in a.error,
+            when=lambda a: a.kind == "index_needs_one_element",
         ),
     ],
 )

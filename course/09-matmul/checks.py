@@ -146,7 +146,7 @@ def _multiplied_as_given(attempt):
                 "The two `K` dimensions must meet. Write both shapes down, lined up from the right, and add dimensions of size 1 until they do.",
                 "두 `K` 차원이 서로 만나야 합니다. 두 shape을 오른쪽 끝에 맞춰 적어 보고, `K`끼리 만나도록 크기가 1인 차원을 넣으세요.",
             ),
-            when=lambda a: "do not broadcast" in a.error or _multiplied_as_given(a),
+            when=lambda a: a.kind == "broadcast" or _multiplied_as_given(a),
         ),
         Slip(
             "wrong dimension summed",
@@ -200,7 +200,7 @@ def product_by_broadcasting(a, b):
                 "This image's strides do not let its rows and columns merge into one dimension without a copy.",
                 "이 이미지의 스트라이드로는 복사 없이 행과 열을 한 차원으로 합칠 수 없습니다.",
             ),
-            when=lambda a: "view" in a.error and "reshape" in a.error,
+            when=lambda a: a.kind == "view_impossible",
         ),
         Slip(
             "pixels against pixels",
@@ -264,7 +264,7 @@ def _parts_turned(attempt):
                 "The parts do not line up. The one from `x` has a number for each row of the result, and the one from `y` a number for each column.",
                 "세 항의 shape이 맞지 않습니다. `x`의 항은 결과의 행마다, `y`의 항은 결과의 열마다 값이 하나씩이어야 합니다.",
             ),
-            when=lambda a: "do not broadcast" in a.error or _parts_turned(a),
+            when=lambda a: a.kind == "broadcast" or _parts_turned(a),
         ),
         Slip(
             "middle part once",
@@ -293,7 +293,7 @@ def _parts_turned(attempt):
                 "`x` and `y` are tables of points, so the line for two vectors does not carry over. The middle part needs a transpose, and the other two are sums of squares.",
                 "`x`와 `y`는 점 여러 개를 담은 표이므로 벡터 두 개의 식을 그대로 쓸 수 없습니다. 가운데 항에는 전치가 필요하고, 나머지 두 항은 제곱의 합입니다.",
             ),
-            when=lambda a: "inner sizes" in a.error,
+            when=lambda a: a.kind == "matmul_sizes",
         ),
     ],
 )
@@ -453,7 +453,7 @@ def predict_einsum_results():
                 "One letter stands for two different sizes. In `recipe`, the new channel comes first.",
                 "한 글자가 크기가 다른 두 차원에 붙었습니다. `recipe`에서는 새 채널이 앞쪽 차원입니다.",
             ),
-            when=lambda a: "do not broadcast" in a.error,
+            when=lambda a: a.kind == "einsum_sizes",
         ),
         Slip(
             "channels not lined up",
@@ -785,7 +785,7 @@ def _wrong_attention(name, message, **mistake):
                 "The shapes of a product do not fit. Swap only the last two dimensions of `k`; `.T` reverses all three.",
                 "행렬 곱의 shape이 맞지 않습니다. `k`의 마지막 두 차원만 바꾸세요. `.T`는 세 차원의 순서를 모두 뒤집습니다.",
             ),
-            when=lambda a: "inner sizes" in a.error,
+            when=lambda a: a.kind == "matmul_sizes",
         ),
     ],
 )

@@ -292,7 +292,7 @@ def _frames(x, size, step, strides, offset):
                 "`x.stride()` is a tuple, even for a vector. `x.stride(0)` is the number in it.",
                 "`x.stride()`는 벡터에서도 튜플입니다. 그 안의 숫자는 `x.stride(0)`으로 얻습니다.",
             ),
-            when=lambda a: "whole numbers, but got ((" in a.error,
+            when=lambda a: a.kind == "not_whole_numbers" and a.fields["given"].startswith("(("),
         ),
     ],
 )
@@ -377,7 +377,7 @@ def _diagonal(x, k, stride, offset):
                 "`(5)` is only the number 5. The shape and the strides need a comma: `(5,)`.",
                 "`(5)`는 그냥 숫자 5입니다. shape과 스트라이드에는 `(5,)`처럼 쉼표를 붙여야 합니다.",
             ),
-            when=lambda a: "expected a tuple" in a.error,
+            when=lambda a: a.kind == "not_a_tuple_of_ints",
         ),
         Slip(
             "wrong length",
@@ -461,7 +461,7 @@ def _pool(images, size, step):
                 "You unfolded a dimension that is too short. In `(N, C, H, W)`, which two are the rows and the columns?",
                 "너무 짧은 차원을 `unfold`했습니다. `(N, C, H, W)`에서 행과 열은 몇 번 차원인가요?",
             ),
-            when=lambda a: "does not fit a dimension" in a.error,
+            when=lambda a: a.kind == "window_size",
         ),
         Slip(
             "patches reduced",
@@ -681,7 +681,7 @@ def _merge(windows, step, combine):
                 "`torch.zeros` and `torch.ones` give `float32` unless you pass a `dtype`. Give them that of `windows`.",
                 "`torch.zeros`와 `torch.ones`는 `dtype`을 주지 않으면 `float32`가 됩니다. `windows`의 자료형을 넘기세요.",
             ),
-            when=lambda a: "of one dtype" in a.error,
+            when=lambda a: a.kind == "mixed_dtypes",
         ),
     ],
 )
@@ -894,7 +894,7 @@ _SIX = [10, 11, 12, 13, 14, 15]
                 "Something gave None. `slice`, `permute` and `unfold` must each `return` a new `TinyTensor`.",
                 "어딘가에서 None이 나왔습니다. `slice`, `permute`, `unfold`는 새 `TinyTensor`를 `return`해야 합니다.",
             ),
-            when=lambda a: "NoneType" in a.error,
+            when=lambda a: a.fields.get("given") in ("None", "NoneType") or "'NoneType'" in a.error,
         ),
         Slip(
             "storage copied",

@@ -274,7 +274,7 @@ def _noted_late(loss_of, w, rate, steps):
                 "The update must not be recorded. Put it inside `with torch.no_grad():`.",
                 "갱신하는 계산은 기록되면 안 됩니다. `with torch.no_grad():` 안에 넣으세요.",
             ),
-            when=lambda a: "leaf that requires grad" in a.error,
+            when=lambda a: a.kind == "write_to_leaf",
         ),
         Slip(
             "leaf replaced",
@@ -282,7 +282,7 @@ def _noted_late(loss_of, w, rate, steps):
                 "The loss has no graph. `w = w - ...` makes a new tensor and leaves the leaf behind; `-=` keeps it. And the loss must be computed outside `no_grad`.",
                 "손실에 그래프가 없습니다. `w = w - ...`는 원래 리프는 그대로 둔 채 새 텐서를 만드니 `-=`를 쓰세요. 손실은 `no_grad` 밖에서 계산해야 합니다.",
             ),
-            when=lambda a: "does not require grad" in a.error,
+            when=lambda a: a.raised("result_without_grad", "input_without_grad"),
         ),
         Slip(
             "grad is None",
@@ -290,7 +290,7 @@ def _noted_late(loss_of, w, rate, steps):
                 "Something is None, most likely `w.grad`. It is None before the first `backward()`, after you set it so, and if `w` is no longer a leaf.",
                 "None인 값을 사용했습니다. 아마 `w.grad`일 것입니다. 첫 `backward()` 전이거나, None으로 지운 뒤이거나, `w`가 더는 리프가 아니면 None입니다.",
             ),
-            when=lambda a: "NoneType" in a.error,
+            when=lambda a: a.fields.get("given") in ("None", "NoneType") or "'NoneType'" in a.error,
         ),
         Slip(
             "w never moved",
@@ -324,7 +324,7 @@ def _noted_late(loss_of, w, rate, steps):
                 "Call `loss_of(w)` in every round. `retain_graph=True` is no cure here: the old loss belongs to the old `w`.",
                 "반복할 때마다 `loss_of(w)`를 호출하세요. 지난 손실은 갱신하기 전의 `w`로 계산한 것이므로 `retain_graph=True`로는 해결되지 않습니다.",
             ),
-            when=lambda a: "a second time" in a.error,
+            when=lambda a: a.kind == "backward_twice",
         ),
     ],
 )
@@ -517,7 +517,7 @@ def _scores(draw):
                 "A saved tensor is still written to. `exp` saves its result, so copying its input does not help. Nor does writing through a view, or under `no_grad`.",
                 "여전히 저장된 텐서에 값을 쓰고 있습니다. `exp`는 자신의 결과를 저장하므로 입력을 복사해도 소용이 없습니다. 뷰에 쓰거나 `no_grad` 안에서 써도 마찬가지입니다.",
             ),
-            when=lambda a: "then modified in place" in a.error,
+            when=lambda a: a.kind == "saved_tensor_modified",
         ),
         Slip(
             "written to the leaf",
@@ -525,7 +525,7 @@ def _scores(draw):
                 "That writes into `scores`, which is the caller's leaf.",
                 "호출한 쪽의 리프인 `scores`에 값을 쓰고 있습니다.",
             ),
-            when=lambda a: "leaf that requires grad" in a.error,
+            when=lambda a: a.kind == "write_to_leaf",
         ),
         Slip(
             "cured by cutting",
@@ -666,7 +666,10 @@ def _vector_and_gradient(draw):
                 "`ctx.saved_tensors` is a tuple, even with one tensor in it. See how `Cube` unpacks it.",
                 "`ctx.saved_tensors`는 텐서가 하나뿐이어도 튜플입니다. `Cube`에서 어떻게 꺼냈는지 보세요.",
             ),
-            when=lambda a: "tuple" in a.error,
+            when=lambda a: (
+                a.fields.get("given") == "tuple"
+                or (a.raised("TypeError", "AttributeError", "IndexError") and "tuple" in a.error)
+            ),
         ),
         Slip(
             "own factor",
@@ -682,7 +685,7 @@ def _vector_and_gradient(draw):
                 "The gradient of `x` has one element more than `grad`. `x[:-1]` and `x[1:]` read different slots, so their gradients go back to different places.",
                 "`x`의 기울기는 `grad`보다 원소가 하나 많습니다. `x[:-1]`과 `x[1:]`은 읽는 칸이 다르므로 기울기가 돌아갈 자리도 다릅니다.",
             ),
-            when=lambda a: "but that argument has shape" in a.error,
+            when=lambda a: a.kind == "function_gradient_shape",
         ),
     ],
 )
@@ -749,7 +752,7 @@ _TWO_ROWS = torch.tensor([[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]])
                 "모든 원소를 더해 버렸습니다. `sum`에 빈 차원 목록을 주면 아무것도 더하지 않는 것이 아니라 전부 더합니다.",
             ),
             when=lambda a: (
-                "cannot hold exactly 1 elements" in a.error
+                a.raised("numel_mismatch", numel=1)
                 or (
                     a.got.numel() == 1 < a.expected.numel()
                     and a.got.item() == a.args[0].sum().item()

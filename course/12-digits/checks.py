@@ -428,7 +428,7 @@ _NINE = torch.arange(1, 10).view(1, 3, 3)
                 "슬라이스의 크기가 맞지 않습니다. `:-0`은 빈 슬라이스이고 음수는 끝에서부터 셉니다. 옮기는 양이 0일 때, 음수일 때, 가장 클 때를 각각 따져 보세요.",
             ),
             when=lambda a: (
-                "cannot expand" in a.error
+                a.raised("expand_size", "expand_too_few_sizes")
                 or (a.failure == "shape" and a.got.ndim == 3 and a.got.numel() < a.expected.numel())
             ),
         ),
