@@ -31,7 +31,19 @@ def gallery() -> dict[str, viz.Diagram]:
         y[0] = 5
         return viz.graph(y)
 
+    a, b = torch.arange(1, 7).view(2, 3), torch.arange(1, 7).view(3, 2)
+    image, kernel = torch.arange(25).view(5, 5) % 7, torch.tensor([[1, 0], [0, 2]])
     return {
+        "product": viz.explain(lambda a, b: a @ b, a, b, at=(1, 0)),
+        "centred": viz.explain(lambda x: x - x.mean(1, keepdim=True), a.float(), at=(1, 2)),
+        "gather": viz.explain(lambda x, index: x.gather(1, index), a, torch.tensor([[2], [0]])),
+        "clash": viz.explain(lambda x, v: x + v, a, torch.tensor([10, 20])),
+        "kernel": viz.explain(
+            lambda image, kernel: (image.unfold(0, 2, 1).unfold(1, 2, 1) * kernel).sum((2, 3)),
+            image,
+            kernel,
+            at=(1, 2),
+        ),
         "aliases": viz.show(x=x, xt=x.t(), corner=x[1:, ::2]),
         "copy": viz.show(xt=x.t(), copied=x.t().contiguous()),
         "overlap": viz.show(

@@ -132,3 +132,44 @@ DRAW_TOO_MANY_DIMENSIONS = Fault(
     ),
     Text("Draw a part of it, such as x[0]", "x[0]처럼 일부만 그려 보세요."),
 )
+
+EXPLAIN_NOT_FUNCTION = Fault(
+    TypeError,
+    "explain_not_function",
+    Text(
+        "explain takes a function first, as in explain(lambda x: x.sum(0), x), not {given}",
+        "explain의 첫 번째 인자는 explain(lambda x: x.sum(0), x)처럼 함수여야 합니다. 받은 값: {given}",
+    ),
+)
+
+EXPLAIN_INPUT = Fault(
+    TypeError,
+    "explain_input",
+    Text(
+        "explain cannot follow the elements of {given}",
+        "explain이 원소를 따라갈 수 없는 입력입니다. 받은 값: {given}",
+    ),
+    Text(
+        "Pass mytorch's tensors, each as an argument of its own",
+        "mytorch 텐서를 하나씩 따로 인자로 넘기세요.",
+    ),
+)
+
+EXPLAIN_RESULT = Fault(
+    TypeError,
+    "explain_result",
+    Text(
+        "the function must return one tensor to explain, not {given}",
+        "함수는 설명할 텐서 하나를 반환해야 합니다. 반환한 값: {given}",
+    ),
+)
+
+EXPLAIN_AT = Fault(
+    IndexError,
+    "explain_at",
+    Text(
+        "at={at} is no element of the result, whose shape is {shape}",
+        "결과에 없는 원소입니다. at: {at}, 결과의 shape: {shape}",
+    ),
+    Text("Give one index for each dimension", "차원마다 인덱스를 하나씩 적으세요."),
+)

@@ -26,7 +26,7 @@ def _labels(term: str, hidden: int) -> list[Label]:
     return [*before, *range(-hidden if dots else 0, 0), *after]
 
 
-def _parse(equation: str, operands: list[Tensor]) -> tuple[list[list[Label]], list[Label]]:
+def parse(equation: str, operands: list[Tensor]) -> tuple[list[list[Label]], list[Label]]:
     left, arrow, right = equation.replace(" ", "").partition("->")
     terms = left.split(",")
     if len(terms) != len(operands):
@@ -47,7 +47,7 @@ def _parse(equation: str, operands: list[Tensor]) -> tuple[list[list[Label]], li
     return inputs, output
 
 
-def _align(operand: Tensor, labels: list[Label], order: list[Label]) -> Tensor:
+def align(operand: Tensor, labels: list[Label], order: list[Label]) -> Tensor:
     """A view with one dimension for each label in `order`; those that it lacks have size 1."""
     have: list[Label] = []
     for label in labels:
@@ -104,10 +104,10 @@ def einsum(equation: str, *operands: Any) -> Tensor:
     if not operands:
         raise products.EINSUM_NO_OPERANDS()
     tensors = tensor_list(operands[0] if isinstance(operands[0], (list, tuple)) else operands)
-    inputs, output = _parse(equation, tensors)
+    inputs, output = parse(equation, tensors)
     others = {label for labels in inputs for label in labels} - set(output)
     order = output + sorted(others, key=lambda label: (isinstance(label, str), label))
-    aligned = [_align(*pair, order) for pair in zip(tensors, inputs, strict=True)]
+    aligned = [align(*pair, order) for pair in zip(tensors, inputs, strict=True)]
     for dim, label in enumerate(order):
         if len(sizes := {each.size(dim) for each in aligned} - {1}) > 1:
             letter = label if isinstance(label, str) else "..."

@@ -12,6 +12,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from mytorch.viz.comparing import compare
+from mytorch.viz.computing import explain
 from mytorch.viz.diagram import Diagram
 from mytorch.viz.explaining import explain_view
 from mytorch.viz.graphing import graph
@@ -21,7 +22,7 @@ from mytorch.viz.stepping import steps
 if TYPE_CHECKING:
     from mytorch.viz.explorer import Explorer
 
-__all__ = ["Diagram", "compare", "explain_view", "explore", "graph", "show", "steps"]
+__all__ = ["Diagram", "compare", "explain", "explain_view", "explore", "graph", "show", "steps"]
 
 
 def explore(x: object) -> Explorer | Diagram:

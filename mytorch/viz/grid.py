@@ -26,6 +26,8 @@ class Look(NamedTuple):
     fill: str
     edge: str | None = None
     """Draws attention to the cell."""
+    ghost: bool = False
+    """A stretched copy, which takes no memory."""
 
 
 def drawn_positions(shape: Shape, including: Index | None = None) -> list[Positions]:
@@ -155,13 +157,14 @@ class Grid:
                     continue
                 index = (*prefix, row, position)[max(2 - ndim, 0) :]
                 slot = self.slots[index]
-                fill, edge = self.look(index, slot)
+                fill, edge, ghost = self.look(index, slot)
                 link = Link(self.strip, slot, self.texts[slot], self.subject.name, index)
-                cells.add(Rect(x, y, self.cell, CELL_HEIGHT, fill, link=link))
+                pen, ink = (palette.FAINT, MUTED) if ghost else (MUTED, INK)
+                cells.add(Rect(x, y, self.cell, CELL_HEIGHT, fill, pen, dashed=ghost, link=link))
                 baseline = y + (23.5 if self.with_slots else 19.5)
                 cells.add(
                     Label(
-                        x + self.cell / 2, baseline, link.value, 13, INK, "middle", bold=bool(edge)
+                        x + self.cell / 2, baseline, link.value, 13, ink, "middle", bold=bool(edge)
                     )
                 )
                 if self.with_slots:

@@ -1,0 +1,322 @@
+"""What each element of an operation's result is made from.
+
+Every number has an id. A recipe lays its operands' ids over the result's shape, with the same views
+that the lessons teach; any further dimensions hold the group that is combined into one element.
+"""
+
+from __future__ import annotations
+
+import inspect
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+import mytorch
+from mytorch._core import read
+from mytorch.layout import Shape
+from mytorch.ops import contraction
+from mytorch.tracing import Event
+from mytorch.viz.origins import MOVES_ELEMENTS
+
+Ids = NDArray[np.int32]
+NOTHING = 0
+"""The id where nothing was read: padding, or a plain number that was written."""
+
+Form = Literal["given", "move", "call", "group", "products", "softmax", "unknown"]
+
+
+@dataclass
+class Recipe:
+    form: Form
+    name: str = ""
+    operands: list[Ids | str] = field(default_factory=list)
+    """A string is an argument that is no tensor, as it is written."""
+    choosers: list[Ids] = field(default_factory=list)
+    """Indices and masks: they decide which number is taken, and are not part of it."""
+    stretched: list[mytorch.Tensor] = field(default_factory=list)
+    reduced: tuple[Shape, tuple[int, ...], bool] | None = None
+    """The shape, the dimensions that go, and keepdim."""
+
+
+class Call:
+    """An operation that has just run, with its arguments by name."""
+
+    def __init__(self, event: Event, ids: Callable[[mytorch.Tensor], Ids]) -> None:
+        self.name, self.function, self.ids = event.name, event.function, ids
+        self.args, self.kwargs = event.args, event.kwargs
+        self.shape = tuple(event.outputs[0].shape)
+        if self.name.endswith("_") and hasattr(mytorch.Tensor, self.name[:-1]):
+            self.name = self.name[:-1]
+            self.function = getattr(mytorch.Tensor, self.name)
+        self.bound = inspect.signature(self.function).bind(*self.args, **self.kwargs)
+        self.written = dict(self.bound.arguments)
+        self.bound.apply_defaults()
+        self.given = self.bound.arguments
+        self.first = next(iter(self.given.values()))
+
+    def shadow(self, value: Any) -> Any:
+        """A tensor of ids, for an operation to move as it moved the numbers."""
+        if isinstance(value, (list, tuple)):
+            return [self.shadow(each) for each in value]
+        return _tensor(self.ids(value)) if isinstance(value, mytorch.Tensor) else NOTHING
+
+    def again(self, **replaced: Any) -> Ids:
+        bound = inspect.BoundArguments(self.bound.signature, self.given | replaced)
+        return read(self.function(*bound.args, **bound.kwargs))
+
+    def spread(self, value: Any) -> Ids:
+        ids = self.ids(value) if isinstance(value, mytorch.Tensor) else np.int32(NOTHING)
+        return np.broadcast_to(ids, self.shape)
+
+
+def _tensor(ids: Ids) -> mytorch.Tensor:
+    return mytorch.from_numpy(np.array(ids, np.int32))
+
+
+def _elementwise(call: Call) -> Recipe:
+    operands: list[Ids | str] = []
+    for position, (name, value) in enumerate(call.written.items()):
+        if isinstance(value, mytorch.Tensor):
+            operands.append(call.spread(value))
+        elif name != "inplace":
+            bare = position < 2 and name not in ("min", "max")
+            operands.append(repr(value) if bare else f"{name}={value!r}")
+    tensors = [each for each in call.written.values() if isinstance(each, mytorch.Tensor)]
+    return Recipe("call", call.name, operands, stretched=tensors)
+
+
+def _converted(call: Call) -> Recipe:
+    return Recipe("call", "", [call.spread(call.first)])
+
+
+def _choice(call: Call) -> Recipe:
+    given = call.given
+    mask = given["condition" if call.name == "where" else "mask"]
+    if call.name == "where" and given["other"] is None:
+        return Recipe("unknown", call.name)
+    yes, no = (
+        (given["input"], given["other"]) if "other" in given else (given["value"], given["input"])
+    )
+    taken = np.where(read(mask), call.spread(yes), call.spread(no))
+    tensors = [each for each in given.values() if isinstance(each, mytorch.Tensor)]
+    return Recipe("move", call.name, [taken], [call.spread(mask)], tensors)
+
+
+def _moved(call: Call) -> Recipe:
+    replaced = {next(iter(call.given)): call.shadow(call.first)}
+    if call.name == "pad":
+        replaced["value"] = None
+    recipe = Recipe("move", call.name, [call.again(**replaced)])
+    if call.name in ("gather", "take", "take_along_dim"):
+        ids = call.ids(call.given["index" if "index" in call.given else "indices"])
+        flat = ids.size == math.prod(call.shape)
+        recipe.choosers = [ids.reshape(call.shape) if flat else np.broadcast_to(ids, call.shape)]
+    elif call.name == "index_select" and call.shape:
+        sizes = [1] * len(call.shape)
+        sizes[call.given["dim"]] = -1
+        recipe.choosers = [
+            np.broadcast_to(call.ids(call.given["index"]).reshape(sizes), call.shape)
+        ]
+    elif call.name == "masked_select":
+        mask = call.given["mask"]
+        ids, kept, _ = np.broadcast_arrays(call.ids(mask), read(mask), call.ids(call.first))
+        recipe.choosers = [ids[kept]]
+    return recipe
+
+
+def _index_choosers(call: Call) -> list[Ids]:
+    """For each index tensor, which of its cells chose each element of ``x[index]``."""
+    key = call.given["index"]
+    parts = list(key) if isinstance(key, tuple) else [key]
+    parts = [mytorch.tensor(p) if isinstance(p, (list, range, np.ndarray)) else p for p in parts]
+    cells: list[Ids] = []
+    plain: list[Any] = []
+    for part in parts:
+        if isinstance(part, bool) or (isinstance(part, mytorch.Tensor) and not part.ndim):
+            if isinstance(part, bool) or part.dtype == mytorch.bool:
+                return []
+            plain.append(int(part))
+        elif isinstance(part, mytorch.Tensor):
+            is_mask = part.dtype == mytorch.bool
+            cells.append(call.ids(part)[read(part)] if is_mask else call.ids(part))
+            plain += [mytorch.tensor([0])] * (part.ndim if is_mask else 1)
+        else:
+            plain.append(part)
+    if not cells or not call.first.numel():
+        return []
+    # Indexing a stand-in, whose values count along one indexed dimension, shows where they land.
+    picked = np.broadcast_shapes(*(each.shape for each in cells))
+    first = next(n for n, part in enumerate(plain) if isinstance(part, mytorch.Tensor))
+    dim = sum(part is not None and part is not ... for part in plain[:first])
+    if any(part is ... for part in plain[:first]):
+        dim = call.first.ndim - sum(part is not None for part in plain[first:])
+    counting = mytorch.arange(math.prod(picked))
+    sizes = [len(counting) if d == dim else size for d, size in enumerate(call.first.shape)]
+    stand_in = counting.as_strided(sizes, [int(d == dim) for d in range(len(sizes))])
+    plain[first] = counting.view(picked)
+    where = read(stand_in[tuple(plain)])
+    return [np.broadcast_to(each, picked).reshape(-1)[where] for each in cells]
+
+
+def _indexed(call: Call) -> Recipe:
+    return Recipe("move", "", [call.again(input=call.shadow(call.first))], _index_choosers(call))
+
+
+def _assigned(call: Call) -> Recipe:
+    def written(target: mytorch.Tensor, value: Any) -> Ids:
+        target[call.args[1]] = value
+        return read(target)
+
+    value = call.args[2]
+    source = call.shadow(value) if isinstance(value, mytorch.Tensor) else NOTHING
+    choosers = [
+        written(_tensor(call.spread(None)), _tensor(each)) for each in _index_choosers(call)
+    ]
+    return Recipe("move", "", [written(call.shadow(call.first), source)], choosers)
+
+
+def _overwritten(call: Call) -> Recipe:
+    return Recipe("move", "", [call.spread([*call.given.values(), None][1])])
+
+
+def _scattered(call: Call) -> Recipe:
+    given = call.given
+    if given.get("reduce"):
+        return Recipe("unknown", "scatter(reduce=…)")
+    blank, dim, index = _tensor(call.spread(None)), given["dim"], given["index"]
+    source = call.shadow(given["src"])
+    return Recipe(
+        "move",
+        call.name,
+        [read(call.shadow(call.first).scatter(dim, index, source))],
+        [read(blank.scatter(dim, index, call.shadow(index)))],
+    )
+
+
+def _accumulated(call: Call) -> Recipe:
+    """Each target's group is its old value, then all that was sent to it."""
+    given, count = call.given, math.prod(call.shape)
+    dim, index, source = given["dim"], given["index"], given["src" if "src" in given else "source"]
+    if given.get("alpha", 1) != 1 or not (call.shape and index.numel() and source.ndim):
+        return Recipe("unknown", call.name)
+    places, chooser = mytorch.arange(count).view(call.shape), call.ids(index)
+    if call.name == "index_add":
+        targets = read(places.index_select(dim, index))
+        along = [-1 if d == dim % source.ndim else 1 for d in range(source.ndim)]
+        chooser = np.broadcast_to(chooser.reshape(along), targets.shape)
+    else:
+        targets = read(places.gather(dim, index))
+    sent = call.ids(source)[tuple(map(slice, targets.shape))]
+    order = np.argsort(targets, axis=None, kind="stable")
+    targets = targets.reshape(-1)[order]
+    turn = np.arange(len(targets)) - np.searchsorted(targets, targets) + 1
+    groups = np.zeros((2, count, turn.max() + 1), np.int32)
+    groups[0, :, 0] = call.ids(call.first).reshape(-1)
+    groups[:, targets, turn] = sent.reshape(-1)[order], chooser.reshape(-1)[order]
+    terms, choosers = groups.reshape(2, *call.shape, -1)
+    return Recipe("group", "sum", [terms], [choosers])
+
+
+def _reduced(call: Call) -> Recipe:
+    dim, ids = call.given.get("dim"), call.ids(call.first)
+    if isinstance(dim, mytorch.Tensor) or call.given.get("other") is not None:
+        return _elementwise(call)
+    if isinstance(dim, bool) or not ids.ndim:
+        dim = None
+    asked = [dim] if isinstance(dim, int) else dim or range(ids.ndim)
+    dims = tuple(sorted(each % ids.ndim for each in asked))
+    groups = np.moveaxis(ids, dims, range(-len(dims), 0))
+    groups = groups.reshape(call.shape + tuple(ids.shape[each] for each in dims))
+    return Recipe(
+        "group", call.name, [groups], reduced=(ids.shape, dims, len(call.shape) == ids.ndim)
+    )
+
+
+def _lanes(call: Call) -> Ids:
+    """For each element of the result, the whole of its line along `dim`."""
+    ids, dim = call.ids(call.first), call.given["dim"]
+    if not ids.ndim:
+        return ids[None]
+    lanes = np.expand_dims(np.moveaxis(ids, dim, -1), dim % ids.ndim)
+    return np.broadcast_to(lanes, (*call.shape, ids.shape[dim]))
+
+
+def _softmax(call: Call) -> Recipe:
+    return Recipe("softmax", call.name, [call.spread(call.first), _lanes(call)])
+
+
+def _ordered(call: Call) -> Recipe:
+    return Recipe("group", call.name, [_lanes(call)])
+
+
+def _running(call: Call) -> Recipe:
+    ids, dim = np.atleast_1d(call.ids(call.first)), call.given["dim"]
+    padding = [(0, 0)] * ids.ndim
+    padding[dim] = (ids.shape[dim] - 1, 0)
+    windows = np.lib.stride_tricks.sliding_window_view(np.pad(ids, padding), ids.shape[dim], dim)
+    return Recipe("group", call.name[3:], [windows if call.shape else windows[0]])
+
+
+def _one_hot(call: Call) -> Recipe:
+    return Recipe("call", "one_hot", [np.broadcast_to(call.ids(call.first)[..., None], call.shape)])
+
+
+def _products(call: Call) -> Recipe:
+    operands = [each for each in call.given.values() if isinstance(each, mytorch.Tensor)]
+    if call.name == "einsum":
+        equation, operands = call.first, call.given["operands"]
+        operands = list(operands[0] if isinstance(operands[0], (list, tuple)) else operands)
+    elif call.name == "outer":
+        equation = "i,j->ij"
+    else:
+        rows, columns = ("i" * (operands[0].ndim > 1), "j" * (operands[1].ndim > 1))
+        equation = f"...{rows}k,...k{columns}->...{rows}{columns}"
+    inputs, output = contraction.parse(equation, operands)
+    order = list(dict.fromkeys([*output, *(label for labels in inputs for label in labels)]))
+    aligned = [
+        read(contraction.align(call.shadow(operand), labels, order))
+        for operand, labels in zip(operands, inputs, strict=True)
+    ]
+    return Recipe("products", call.name, list(np.broadcast_arrays(*aligned)))
+
+
+_ELEMENTWISE = """add sub mul div true_divide floor_divide remainder fmod pow atan2 hypot logaddexp
+lerp maximum minimum clamp clamp_min clamp_max neg positive abs sign square relu round floor ceil
+trunc frac nan_to_num deg2rad rad2deg sqrt rsqrt reciprocal exp exp2 expm1 log log2 log10 log1p sin
+cos tan asin acos atan sinh cosh tanh asinh acosh atanh sigmoid erf eq ne lt le gt ge isclose isnan
+isinf isfinite logical_not logical_and logical_or logical_xor bitwise_not invert bitwise_and
+bitwise_or bitwise_xor bitwise_left_shift bitwise_right_shift"""
+_REDUCTIONS = """sum nansum mean nanmean prod all any count_nonzero logsumexp amin amax argmin argmax
+min max norm var std median"""
+_RECIPES: dict[str, Callable[[Call], Recipe]] = {
+    name: recipe
+    for names, recipe in [
+        (" ".join([*MOVES_ELEMENTS, "pad unfold unflatten diag_embed diagflat"]), _moved),
+        (_ELEMENTWISE, _elementwise),
+        (_REDUCTIONS, _reduced),
+        ("to type type_as float double half long int short char byte bool", _converted),
+        ("where masked_fill", _choice),
+        ("__getitem__", _indexed),
+        ("__setitem__", _assigned),
+        ("copy_ fill_ zero_", _overwritten),
+        ("scatter", _scattered),
+        ("scatter_add index_add", _accumulated),
+        ("softmax log_softmax", _softmax),
+        ("sort argsort topk", _ordered),
+        ("cumsum cumprod", _running),
+        ("one_hot", _one_hot),
+        ("matmul mm mv bmm dot outer einsum", _products),
+    ]
+    for name in names.split()
+}
+
+
+def recipe_of(event: Event, ids: Callable[[mytorch.Tensor], Ids]) -> Recipe:
+    call = Call(event, ids)
+    if call.name not in _RECIPES or "out" in event.kwargs:
+        return Recipe("unknown", event.name)
+    return _RECIPES[call.name](call) if math.prod(call.shape) else Recipe("given")
