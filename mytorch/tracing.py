@@ -53,12 +53,19 @@ class Event(NamedTuple):
     result: object
     """What it returned, or the exception that it raised."""
 
+    def as_written(self) -> tuple[Any, ...]:
+        """`args`, in the order of the code: ``1 - x`` is a method of `x`."""
+        return self.args[::-1] if hasattr(self.function, "written_backwards") else self.args
+
 
 class Listener:
     """Told of each operation just before it runs, and just after."""
 
     def before(self, inputs: tuple[Tensor, ...]) -> None:
         """The last chance to see what an in-place operation will overwrite."""
+
+    def before_writing(self, target: Tensor) -> None:
+        """Follows `before` where the operation is an in-place one."""
 
     def after(self, event: Event) -> None:
         """Tensors can change later, so copy here whatever must be kept as it is now."""
@@ -113,6 +120,8 @@ def run_and_report(
     versions = [writes_of(tensor).count for tensor in inputs]
     name = function.__name__
     to.before(inputs)
+    if inputs and (name == "__setitem__" or (name.endswith("_") and not name.endswith("__"))):
+        to.before_writing(inputs[0])
     try:
         result = function(*args, **kwargs)
     except Exception as error:

@@ -9,7 +9,7 @@ import numpy as np
 
 import mytorch
 from mytorch._core import describe, read
-from mytorch._operation import NUMBERS, named, operator
+from mytorch._operation import NUMBERS, F, named, operator
 from mytorch.autograd.rules import gradient, unchanged
 from mytorch.errors import arithmetic
 
@@ -32,13 +32,20 @@ def reflected(function: Callable[[Any, Tensor], Tensor]) -> Operator:
     return operator(lambda input, other: function(other, input))
 
 
+def _written_backwards(function: F) -> F:
+    vars(function)["written_backwards"] = True  # for tracing.Event.as_written
+    return function
+
+
 @named("sub", None)
+@_written_backwards
 @gradient("RsubBackward1", input=lambda grad: -grad, other=unchanged)
 def subtract_from(input: Tensor, other: float) -> Tensor:
     return mytorch.sub(other, input)
 
 
 @named("div", None)
+@_written_backwards
 def divide_into(input: Tensor, other: float) -> Tensor:
     """``2 / tensor``, which PyTorch computes as a product."""
     return input.reciprocal() * other

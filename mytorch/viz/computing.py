@@ -10,10 +10,10 @@ import numpy as np
 
 import mytorch
 from mytorch import tracing
-from mytorch._core import assemble, describe
-from mytorch._storage import UntypedStorage
+from mytorch._core import describe
 from mytorch.errors import details_of, drawing
 from mytorch.language import Text
+from mytorch.layout import Layout
 from mytorch.viz import palette
 from mytorch.viz.aligning import broadcast_table, clash_table, reduction_table
 from mytorch.viz.diagram import Diagram
@@ -47,12 +47,6 @@ _WHY_NOT = {
         "읽는 값이 너무 많아 따라갈 수 없습니다({name}). 더 작은 텐서로 해 보세요.",
     ),
 }
-
-
-def _private(tensor: mytorch.Tensor) -> mytorch.Tensor:
-    """The same layout over a storage of its own."""
-    storage = UntypedStorage(tensor._storage._slots(tensor.dtype).copy())
-    return assemble(storage, tensor._layout, tensor.dtype)
 
 
 def _subscript(name: str, index: Sequence[int]) -> str:
@@ -93,13 +87,14 @@ class Computation:
 
     def __init__(self, f: Callable[..., object], inputs: Sequence[object]) -> None:
         self._ledger = Ledger()
-        self.inputs: dict[str, mytorch.Tensor] = {}
+        self._given: dict[str, tuple[Layout, mytorch.dtype]] = {}
         self._ids: dict[str, Ids] = {}
         arguments = list(inputs)
         for number, (name, value) in enumerate(zip(_names(f, inputs), inputs, strict=True)):
             if isinstance(value, mytorch.Tensor):
-                arguments[number] = copy = _private(value)
-                self.inputs[name], self._ids[name] = _private(value), self._ledger.begin(copy)
+                arguments[number] = copy = self._ledger.begin(value)
+                self._given[name] = (value._layout, value.dtype)
+                self._ids[name] = self._ledger.ids(copy)
             elif hasattr(value, "shape") or tracing.tensors_in(value):
                 raise drawing.EXPLAIN_INPUT(given=describe(value))
         self.clash: Diagram | None = None
@@ -117,12 +112,18 @@ class Computation:
         result = getattr(result, "values", result) if isinstance(result, tuple) else result
         if not isinstance(result, mytorch.Tensor):
             raise drawing.EXPLAIN_RESULT(given=describe(result))
-        self.result = _private(result)
+        self.result = result if self._ledger.follows(result) else result.detach().clone()
         self._lost: CannotFollow | None = None
         try:
             self._result_ids = self._ledger.ids(result)
         except CannotFollow as lost:
             self._lost = lost
+
+    @property
+    def inputs(self) -> dict[str, mytorch.Tensor]:
+        """As they were before the function ran."""
+        given = enumerate(self._given.items())
+        return {name: self._ledger.as_begun(number, *form) for number, (name, form) in given}
 
     def index(self, at: int | Sequence[int] | None) -> Index:
         shape = tuple(self.result.shape)
@@ -142,7 +143,8 @@ class Computation:
         return self._cells(self._reach(at, with_choosers))
 
     def _cells(self, reach: Reach) -> dict[str, np.typing.NDArray[np.bool_]]:
-        return {name: np.asarray(reach.lit.take(ids)) for name, ids in self._ids.items()}
+        given = enumerate(self._given.items())
+        return {name: self._ledger.lit_as_begun(n, form[0], reach) for n, (name, form) in given}
 
     def picture(self, at: Index) -> Diagram:
         with tracing.listening(None):
@@ -226,7 +228,7 @@ class Computation:
 
     def _shapes(self, reach: Reach) -> list[Box]:
         """The last broadcast and the last reduction on the way, in the order that they ran."""
-        stretching = [node for node in reach.nodes if node.recipe.stretched][:1]
+        stretching = [node for node in reach.nodes if node.recipe.broadcast][:1]
         reducing = [n for n in reach.nodes if n.recipe.reduced and n.recipe.reduced[1]][:1]
         boxes = []
         for node in sorted(stretching + reducing, key=lambda node: node.base):
@@ -236,18 +238,17 @@ class Computation:
                 boxes += self._stretched(node, reach)
         return boxes
 
-    def _name_of(self, tensor: mytorch.Tensor) -> str:
+    def _name_of(self, ids: Ids) -> str:
         """An input's name, with a prime on a view of it. What was computed goes by its operation."""
-        ids = self._ledger.ids(tensor)
         node = self._ledger.locate(int(ids.flat[0]))[0]
         for name, given in self._ids.items():
             if given.size and self._ledger.locate(int(given.flat[0]))[0] is node:
-                return name if np.array_equal(ids, given) else f"{name}′"
+                return name if ids.__array_interface__ == given.__array_interface__ else f"{name}′"
         return f"{node.recipe.name}(…)" if node.recipe.name else "…"
 
     def _stretched(self, node: Node, reach: Reach) -> list[Box]:
-        shape, tensors = node.values.shape, node.recipe.stretched
-        names = [self._name_of(each) for each in tensors]
+        shape, operands = node.values.shape, node.recipe.broadcast
+        names = [self._name_of(each.ids) for each in operands]
         used = reach.lit[node.base : node.base + node.values.size].reshape(shape)
 
         def ghosts(name: str, tensor: mytorch.Tensor) -> Box:
@@ -261,9 +262,9 @@ class Computation:
             title = Text("{name}, stretched", "늘어난 {name}")(name=name)
             return _panel(title, tensor.expand(shape), look, _first(used))
 
-        boxes = [broadcast_table(names, [tuple(each.shape) for each in tensors])]
-        for name, tensor in zip(names, tensors, strict=True):
-            if tensor.ndim and tensor.numel() < used.size and len(shape) <= _MOST_GHOST_DIMENSIONS:
+        boxes = [broadcast_table(names, [each.ids.shape for each in operands])]
+        for name, (_, tensor) in zip(names, operands, strict=True):
+            if tensor is not None and tensor.ndim and len(shape) <= _MOST_GHOST_DIMENSIONS:
                 boxes.append(ghosts(name, tensor))
         return boxes
 

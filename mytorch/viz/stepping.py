@@ -218,7 +218,7 @@ class Chain(tracing.Listener):
         return "..." if value is ... else printable(repr(value), 30)
 
     def _code(self, event: tracing.Event) -> str:
-        name, args = event.name, [self._spell(arg) for arg in event.args]
+        name, args = event.name, [self._spell(arg) for arg in event.as_written()]
         if name in ("__getitem__", "__setitem__"):
             index = event.args[1] if isinstance(event.args[1], tuple) else (event.args[1],)
             return " = ".join([f"{args[0]}[{', '.join(map(self._spell, index))}]", *args[2:]])

@@ -4,6 +4,8 @@ view costs nothing to follow, and a write through one is seen by all the others.
 from __future__ import annotations
 
 from bisect import bisect_right
+from dataclasses import replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +15,7 @@ import mytorch
 from mytorch import tracing
 from mytorch._core import assemble, read
 from mytorch._storage import UntypedStorage
+from mytorch.layout import Layout
 from mytorch.viz.provenance.recipes import NOTHING, Ids, Recipe, recipe_of
 
 _MOST_READS = 1 << 26
@@ -41,43 +44,77 @@ class Reach(NamedTuple):
     """The operations on the way, from the last to the first."""
 
 
+@lru_cache(maxsize=4)
+def _counting(bits: int) -> Ids:
+    """Shared, since new ids are then a slice, whatever their number."""
+    return np.arange(1 << bits, dtype=np.int32)
+
+
 class Ledger(tracing.Listener):
+    """Holds values and tables by reference, and copies them only when they are written to."""
+
     def __init__(self) -> None:
         self._nodes: list[Node] = []
         self._count = NOTHING + 1
+        self._countings = [_counting(16)]
         self._tables: dict[UntypedStorage, Ids] = {}
         self._followed: set[UntypedStorage] = set()
         self._lost: CannotFollow | None = None
 
     def _add(self, values: NDArray[Any], recipe: Recipe) -> Ids:
         base, self._count = self._count, self._count + values.size
-        self._nodes.append(Node(base, values.copy(), recipe))
-        return np.arange(base, self._count, dtype=np.int32).reshape(values.shape)
+        self._nodes.append(Node(base, values, recipe))
+        if self._count > len(self._countings[-1]):
+            self._countings.append(_counting(self._count.bit_length()))
+        return self._countings[-1][base : self._count].reshape(values.shape)
 
-    def begin(self, tensor: mytorch.Tensor) -> Ids:
-        self._followed.add(tensor._storage)
-        return self.ids(tensor)
+    def begin(self, tensor: mytorch.Tensor) -> mytorch.Tensor:
+        """A copy to follow: the same layout, over a storage of its own."""
+        slots = tensor._storage._slots(tensor.dtype).copy()
+        copy = assemble(UntypedStorage(slots), tensor._layout, tensor.dtype)
+        self._tables[copy._storage] = self._add(slots, Recipe("given"))
+        self._followed.add(copy._storage)
+        return copy
 
-    def ids(self, tensor: mytorch.Tensor) -> Ids:
+    def as_begun(self, number: int, layout: Layout, of: mytorch.dtype) -> mytorch.Tensor:
+        return assemble(UntypedStorage(self._nodes[number].values), layout, of)
+
+    def lit_as_begun(self, number: int, layout: Layout, reach: Reach) -> NDArray[np.bool_]:
+        base, values, _ = self._nodes[number]
+        slots = UntypedStorage(reach.lit[base : base + values.size])
+        return read(assemble(slots, layout, mytorch.bool))
+
+    def _shadow(self, tensor: mytorch.Tensor) -> mytorch.Tensor:
         slots = tensor._storage._slots(tensor.dtype)
         if tensor._storage not in self._tables:
-            self._tables[tensor._storage] = self._add(slots, Recipe("given"))
+            self._tables[tensor._storage] = self._add(slots.copy(), Recipe("given"))
         table = self._tables[tensor._storage]
         if len(table) != len(slots):
             raise CannotFollow("operation", "view(dtype)")
-        return read(assemble(UntypedStorage(table), tensor._layout, mytorch.int32))
+        return assemble(UntypedStorage(table), tensor._layout, mytorch.int32)
 
-    def _write(self, tensor: mytorch.Tensor, ids: Ids) -> None:
-        # A new table, because earlier recipes hold views of the old one.
-        old = self._tables.get(tensor._storage)
-        fresh = np.zeros(len(tensor.storage()), np.int32) if old is None else old.copy()
-        self._tables[tensor._storage] = fresh
-        self.ids(tensor)[...] = ids
+    def ids(self, tensor: mytorch.Tensor) -> Ids:
+        return read(self._shadow(tensor))
 
-    def before(self, inputs: tuple[mytorch.Tensor, ...]) -> None:
-        for tensor in inputs:
-            if tensor._storage not in self._tables:
-                self.ids(tensor)
+    def follows(self, tensor: mytorch.Tensor) -> bool:
+        return tensor._storage in self._followed
+
+    def _write(self, tensor: mytorch.Tensor, recipe: Recipe) -> None:
+        old, slots = self._tables.get(tensor._storage), len(tensor.storage())
+        ids = self._add(read(tensor) if old is None else read(tensor).copy(), recipe)
+        if ids.size == slots and tensor.is_contiguous():
+            self._tables[tensor._storage] = ids.reshape(-1)
+        else:  # a new table, because earlier recipes hold views of the old one
+            self._tables[tensor._storage] = np.zeros(slots, np.int32) if old is None else old.copy()
+            self.ids(tensor)[...] = ids
+
+    def before_writing(self, target: mytorch.Tensor) -> None:
+        slots = target._storage._slots(target.dtype)
+        if target._storage not in self._tables:
+            self.ids(target)
+        for number, node in enumerate(self._nodes):
+            if np.may_share_memory(node.values, slots):
+                self._nodes[number] = node._replace(values=node.values.copy())
 
     def after(self, event: tracing.Event) -> None:
         try:
@@ -86,30 +123,22 @@ class Ledger(tracing.Listener):
             self._lost = self._lost or lost
 
     def _follow(self, event: tracing.Event) -> None:
-        if not any(tensor._storage in self._followed for tensor in event.inputs):
+        if not any(map(self.follows, event.inputs)):
             if event.effect == "in-place":
-                self._write(event.outputs[0], self._add(read(event.outputs[0]), Recipe("given")))
+                self._write(event.outputs[0], Recipe("given"))
         elif event.effect == "read" and event.name != "__iter__":
             raise CannotFollow("escape", event.name.strip("_").removeprefix("as_"))
         elif event.effect == "view" and event.outputs[0].dtype != event.inputs[0].dtype:
             raise CannotFollow("operation", "view(dtype)")
+        elif event.effect == "in-place" and not event.name.endswith("_"):
+            raise CannotFollow("operation", f"{event.name}(inplace=True)")
         elif event.effect in ("copy", "in-place") and event.name not in _MAKE_AFRESH:
-            recipe = recipe_of(event, self.ids)
-            shapes = {each.shape for each in recipe.stretched if each.ndim}
-            recipe.stretched = [self._still(each) for each in recipe.stretched if len(shapes) > 1]
+            recipe = recipe_of(event, self._shadow)
             for number, output in enumerate(event.outputs):
-                if number and recipe.name in ("min", "max", "sort", "topk", "median"):
-                    recipe = Recipe(
-                        "group", f"arg{recipe.name}", recipe.operands, [], [], recipe.reduced
-                    )
-                self._write(output, self._add(read(output), recipe))
+                if number and recipe.form == "group":  # the indices, after the values
+                    recipe = replace(recipe, name=f"arg{recipe.name}")
+                self._write(output, recipe)
                 self._followed.add(output._storage)
-
-    def _still(self, tensor: mytorch.Tensor) -> mytorch.Tensor:
-        """A copy that later writes leave alone, and whose numbers keep their ids."""
-        copy = tensor.detach().clone()
-        self._write(copy, self.ids(tensor))
-        return copy
 
     def locate(self, number: int) -> tuple[Node, tuple[int, ...]]:
         node = self._nodes[bisect_right(self._nodes, number, key=lambda node: node.base) - 1]
@@ -130,17 +159,27 @@ class Ledger(tracing.Listener):
             nodes.append(node)
             for ids in node.recipe.operands + node.recipe.choosers * with_choosers:
                 if not isinstance(ids, str):
-                    lit[_read_by(wanted, ids, node.recipe.name)] = True
+                    self._light(lit, *_compact(ids, wanted, node.recipe.name))
         lit[NOTHING] = False
         return Reach(lit, nodes)
 
+    def _light(self, lit: NDArray[np.bool_], ids: Ids, wanted: NDArray[np.bool_]) -> None:
+        if not wanted.all():
+            lit[ids[wanted]] = True
+        elif ids.size and any(np.may_share_memory(ids, each) for each in self._countings):
+            # These ids are their own positions, so the same strides find them in `lit`.
+            strides = [stride // ids.itemsize for stride in ids.strides]
+            np.lib.stride_tricks.as_strided(lit[ids.flat[0] :], ids.shape, strides)[...] = True
+        else:
+            lit[ids] = True
 
-def _read_by(wanted: NDArray[np.bool_], ids: Ids, name: str) -> Ids:
-    """``ids[wanted]``, without visiting a stretched dimension more than once."""
+
+def _compact(ids: Ids, wanted: NDArray[np.bool_], name: str) -> tuple[Ids, NDArray[np.bool_]]:
+    """Both without their stretched dimensions, which need only one visit."""
     same = [stride == 0 for stride in ids.strides]
     ids = np.asarray(ids[tuple(slice(1 if each else None) for each in same)])
     stretched = tuple(dim for dim in range(wanted.ndim) if same[dim])
     wanted = np.asarray(wanted.any(stretched, keepdims=True)) if stretched else wanted
     if np.count_nonzero(wanted) * (ids.size // wanted.size) > _MOST_READS:
         raise CannotFollow("size", name)
-    return ids if wanted.all() else ids[wanted]
+    return ids, wanted

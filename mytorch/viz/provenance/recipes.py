@@ -10,7 +10,7 @@ import inspect
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +29,12 @@ NOTHING = 0
 Form = Literal["given", "move", "call", "group", "products", "softmax", "unknown"]
 
 
+class Operand(NamedTuple):
+    ids: Ids
+    stretched: mytorch.Tensor | None
+    """A copy of its values, if the operation stretched it."""
+
+
 @dataclass
 class Recipe:
     form: Form
@@ -37,7 +43,7 @@ class Recipe:
     """A string is an argument that is no tensor, as it is written."""
     choosers: list[Ids] = field(default_factory=list)
     """Indices and masks: they decide which number is taken, and are not part of it."""
-    stretched: list[mytorch.Tensor] = field(default_factory=list)
+    broadcast: list[Operand] = field(default_factory=list)
     reduced: tuple[Shape, tuple[int, ...], bool] | None = None
     """The shape, the dimensions that go, and keepdim."""
 
@@ -45,9 +51,9 @@ class Recipe:
 class Call:
     """An operation that has just run, with its arguments by name."""
 
-    def __init__(self, event: Event, ids: Callable[[mytorch.Tensor], Ids]) -> None:
-        self.name, self.function, self.ids = event.name, event.function, ids
-        self.args, self.kwargs = event.args, event.kwargs
+    def __init__(self, event: Event, shadow: Callable[[mytorch.Tensor], mytorch.Tensor]) -> None:
+        self.name, self.function, self._shadow = event.name, event.function, shadow
+        self.args, self.kwargs = event.as_written(), event.kwargs
         self.shape = tuple(event.outputs[0].shape)
         if self.name.endswith("_") and hasattr(mytorch.Tensor, self.name[:-1]):
             self.name = self.name[:-1]
@@ -62,7 +68,20 @@ class Call:
         """A tensor of ids, for an operation to move as it moved the numbers."""
         if isinstance(value, (list, tuple)):
             return [self.shadow(each) for each in value]
-        return _tensor(self.ids(value)) if isinstance(value, mytorch.Tensor) else NOTHING
+        return self._shadow(value) if isinstance(value, mytorch.Tensor) else NOTHING
+
+    def ids(self, tensor: mytorch.Tensor) -> Ids:
+        return read(self._shadow(tensor))
+
+    def broadcast(self) -> list[Operand]:
+        tensors = [each for each in self.written.values() if isinstance(each, mytorch.Tensor)]
+        if len({each.shape for each in tensors if each.ndim}) < 2:
+            return []
+        count = math.prod(self.shape)
+        return [
+            Operand(self.ids(each), each.detach().clone() if each.numel() < count else None)
+            for each in tensors
+        ]
 
     def again(self, **replaced: Any) -> Ids:
         bound = inspect.BoundArguments(self.bound.signature, self.given | replaced)
@@ -85,8 +104,7 @@ def _elementwise(call: Call) -> Recipe:
         elif name != "inplace":
             bare = position < 2 and name not in ("min", "max")
             operands.append(repr(value) if bare else f"{name}={value!r}")
-    tensors = [each for each in call.written.values() if isinstance(each, mytorch.Tensor)]
-    return Recipe("call", call.name, operands, stretched=tensors)
+    return Recipe("call", call.name, operands, broadcast=call.broadcast())
 
 
 def _converted(call: Call) -> Recipe:
@@ -102,15 +120,16 @@ def _choice(call: Call) -> Recipe:
         (given["input"], given["other"]) if "other" in given else (given["value"], given["input"])
     )
     taken = np.where(read(mask), call.spread(yes), call.spread(no))
-    tensors = [each for each in given.values() if isinstance(each, mytorch.Tensor)]
-    return Recipe("move", call.name, [taken], [call.spread(mask)], tensors)
+    return Recipe("move", call.name, [taken], [call.spread(mask)], call.broadcast())
 
 
 def _moved(call: Call) -> Recipe:
     replaced = {next(iter(call.given)): call.shadow(call.first)}
     if call.name == "pad":
         replaced["value"] = None
-    recipe = Recipe("move", call.name, [call.again(**replaced)])
+    elif call.name == "unfold":  # which takes no integers
+        replaced["input"] = replaced["input"].double()
+    recipe = Recipe("move", call.name, [call.again(**replaced).astype(np.int32, copy=False)])
     if call.name in ("gather", "take", "take_along_dim"):
         ids = call.ids(call.given["index" if "index" in call.given else "indices"])
         flat = ids.size == math.prod(call.shape)
@@ -176,7 +195,7 @@ def _assigned(call: Call) -> Recipe:
     choosers = [
         written(_tensor(call.spread(None)), _tensor(each)) for each in _index_choosers(call)
     ]
-    return Recipe("move", "", [written(call.shadow(call.first), source)], choosers)
+    return Recipe("move", "", [written(call.shadow(call.first).clone(), source)], choosers)
 
 
 def _overwritten(call: Call) -> Recipe:
@@ -315,8 +334,8 @@ _RECIPES: dict[str, Callable[[Call], Recipe]] = {
 }
 
 
-def recipe_of(event: Event, ids: Callable[[mytorch.Tensor], Ids]) -> Recipe:
-    call = Call(event, ids)
+def recipe_of(event: Event, shadow: Callable[[mytorch.Tensor], mytorch.Tensor]) -> Recipe:
+    call = Call(event, shadow)
     if call.name not in _RECIPES or "out" in event.kwargs:
         return Recipe("unknown", event.name)
     return _RECIPES[call.name](call) if math.prod(call.shape) else Recipe("given")

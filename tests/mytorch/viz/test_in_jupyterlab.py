@@ -59,12 +59,8 @@ def test_the_explorer(page, lab):
     from playwright.sync_api import expect
 
     expect.set_options(timeout=30_000)
-    code = "import mytorch as torch\nx = torch.arange(10, 22).view(3, 4)\ntorch.viz.explore(x)"
-    open_notebook(page, lab, "explorer", nbformat.v4.new_code_cell(code))
     page.set_viewport_size({"width": 1366, "height": 768})
-    page.get_by_text("(ipykernel) | 유휴").or_(page.get_by_text("(ipykernel) | 대기")).wait_for()
-    page.locator(".jp-Cell .cm-content").click()
-    page.keyboard.press("Control+Enter")
+    run_in_lab(page, lab, "explorer", "x = torch.arange(10, 22).view(3, 4)\ntorch.viz.explore(x)")
     line, lit, problem = (page.locator(f".mytorch-{name}") for name in ("code", "lit", "problem"))
     page.locator("[data-element='1,2']").hover()
     assert lit.evaluate_all("all => all.map(cell => cell.dataset.slot)") == ["0:6", "0:6"]
@@ -101,3 +97,37 @@ def test_the_explorer(page, lab):
         "Run this cell again" in (shown := page.inner_text(".jp-OutputArea"))
         and "model" not in shown
     )
+
+
+def run_in_lab(page, lab, name, code):
+    open_notebook(page, lab, name, nbformat.v4.new_code_cell(f"import mytorch as torch\n{code}"))
+    page.get_by_text("(ipykernel) | 유휴").or_(page.get_by_text("(ipykernel) | 대기")).wait_for()
+    page.locator(".jp-Cell .cm-content").click()
+    page.keyboard.press("Control+Enter")
+
+
+def test_pointing_and_tabbing_move_the_highlight_of_explain(page, lab):
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=30_000)
+    code = "x = torch.arange(1, 7).view(2, 3)\ntorch.viz.explain(lambda x: x.sum(0), x)"
+    run_in_lab(page, lab, "explain", code)
+    picture = page.locator(".mytorch-picture")
+    expect(picture).to_contain_text("out[0] = 1 + 4")
+    picture.locator("[tabindex][data-element='2']").hover()
+    expect(picture).to_contain_text("out[2] = 3 + 6")
+    picture.locator("[tabindex][data-element='0']").focus()
+    expect(picture).to_contain_text("out[0] = 1 + 4")
+    for shown in ("out[1] = 2 + 5", "out[2] = 3 + 6"):
+        page.keyboard.press("Tab")
+        expect(picture).to_contain_text(shown)
+
+
+def test_an_error_stops_at_the_students_line_and_has_its_picture(page, lab):
+    code = "def f(x):\n    return x + torch.ones(2)\ntorch.set_language('ko')\nf(torch.ones(2, 3))"
+    run_in_lab(page, lab, "error", code)
+    page.get_by_text("(PyTorch: The size of tensor a").wait_for()
+    shown = page.inner_text(".jp-OutputArea")
+    assert "return x + torch.ones(2)" in shown and "_operation.py" not in shown
+    assert len(shown.splitlines()) < 22
+    assert page.locator(".jp-OutputArea img[alt*='브로드캐스팅']").count() == 1
