@@ -30,7 +30,7 @@ def test_it_shows_the_node_at_which_backward_would_fail():
     y += 1
     torch.set_language("ko")
     diagram = viz.graph(y, **{"<b>&": y})
-    assert "ExpBackward0 saved" in diagram.text() and "미분한 대상: <b>&.sum()" in diagram.text()
+    assert "clone()으로" in diagram.text() and "미분한 대상: <b>&.sum()" in diagram.text()
     assert "<b>&" in "".join(ElementTree.fromstring(diagram.svg()).itertext())
 
 
