@@ -10,7 +10,9 @@ def decoded(content: bytes, encodings: Sequence[str]) -> tuple[str, str]:
     from charset_normalizer import from_bytes
 
     # Any content is allowed: code and pictures in base64 look like noise to it.
-    best = from_bytes(content, cp_isolation=list(encodings), threshold=float("inf")).best()
+    readings = from_bytes(content, cp_isolation=list(encodings), threshold=float("inf"))
+    # Bytes are not valid UTF-8 by chance, though accents in it can look like likelier Hangul.
+    best = min(readings, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
     encoding = best.encoding if best is not None else "utf_8"
     return content.decode(encoding, "replace").lstrip("\ufeff"), encoding
 

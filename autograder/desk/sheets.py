@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -25,6 +26,7 @@ from mytorch.language import Text, get_language
 
 _HEADERS = {"Answer": "answer 답안", "Points": "points 점수", "Comment": "comment comments 의견"}
 _HEADERS |= {"Marker": "marker", "Key": "key"}
+_POINTS = r"(-?\d*[.,]?\d+(?:e[-+]\d\d)?) *(점|points?|pts?)?"
 _WIDTHS = (80, 9, 45, 10, 12, 60)
 _LONGEST_CELL = 32_000
 _AT_THE_DESK = Text("[See this at the desk]", "[이 부분은 채점 데스크에서 보세요]")
@@ -112,7 +114,7 @@ class Entry(NamedTuple):
 
     @property
     def mark(self) -> Mark:
-        number = re.fullmatch(r"(-?\d*[.,]?\d+) *(점|points?|pts?)?", self.points, re.IGNORECASE)
+        number = re.fullmatch(_POINTS, unicodedata.normalize("NFKC", self.points), re.IGNORECASE)
         points = float(number[1].replace(",", ".")) if number else self.points or None
         return Mark(points, comment=self.comment or None)  # type: ignore[arg-type]
 

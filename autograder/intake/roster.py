@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -66,7 +67,10 @@ def is_usable_id(text: str) -> bool:
 
 
 def plain_id(text: str) -> str:
-    """Without Brightspace's # or a Windows domain."""
+    """Without Brightspace's #, a Windows domain, or a spreadsheet's thousands separators."""
+    text = unicodedata.normalize("NFKC", text)
+    if re.fullmatch(r"\d{1,3}([,. ])\d{3}(\1\d{3})+", text):
+        return re.sub(r"\D", "", text)
     return re.sub(r"^#|^\w+\\(?=[^\\]+$)", "", text)
 
 

@@ -103,6 +103,9 @@ def test_every_sheet_and_lists_side_by_side(tmp_path):
     [
         ("학번,이름\n7,가\n총원,1명", ("7", "가")),
         ("ID,Name\n7,Jürgen".encode("cp1252"), ("7", "Jürgen")),
+        ("ID,Name\n7,Suë Môtä-Giçmîtâ".encode(), ("7", "Suë Môtä-Giçmîtâ")),
+        (b'ID,Name\n"20,990,001",Sample', ("20990001", "Sample")),
+        ("ID,Name\n２０９９０００１,Sample".encode(), ("20990001", "Sample")),
         ("SID,Name\n7,A", ("7", "A")),
         ("login_id,name\nCAMPUS\\s1,A", ("s1", "A")),
         ("ID 번호,이름\n7,가", ("7", "가")),
