@@ -10,6 +10,7 @@ from typing import Any
 import mytorch
 from autograder.checks.compare import difference
 from autograder.checks.exercises import Attempt, Exercise, Slip
+from autograder.checks.habits import SLIPS
 from autograder.checks.wire import Opaque
 from mytorch.language import Text
 from mytorch.tracing import tensors_in
@@ -122,6 +123,8 @@ _NEEDS_CONTIGUOUS = Slip(
         "입력이 비연속일 때만 틀립니다. 이 입력의 스트라이드와 오프셋을 살펴보세요.",
     ),
 )
+GUESSES = (_EXAMPLE_SIZE.name, _NEEDS_CONTIGUOUS.name)
+"""Inferred from which cases fail, so any confirmed diagnosis is better."""
 
 
 def _matches(slip: Slip, attempt: Attempt) -> bool:
@@ -139,6 +142,17 @@ def _shapes(args: Any) -> list[tuple[int, ...]]:
     return [tuple(tensor.shape) for tensor in tensors_in(args)]
 
 
+def _one_size_decides(passing: Sequence[Any], failing: Sequence[Any]) -> bool:
+    """Whether several inputs pass, and share a size or a number of dimensions that no failing one has."""
+
+    def facts(args: Any) -> set[tuple[int, int, int]]:
+        shapes = enumerate(_shapes(args))
+        return {(n, *fact) for n, shape in shapes for fact in [(-1, len(shape)), *enumerate(shape)]}
+
+    shared = set.intersection(*map(facts, passing))
+    return len(passing) > 1 and bool(shared.difference(*map(facts, failing)))
+
+
 def _is_about_sizes(attempt: Attempt) -> bool:
     return (
         attempt.failure == "shape"
@@ -153,10 +167,16 @@ def recognise(
     attempt: Attempt,
     passing: Sequence[tuple[Any, ...]] = (),
     failing: Sequence[tuple[Any, ...]] = (),
-    largest: Attempt | None = None,
+    others: Sequence[Attempt] = (),
 ) -> Slip | None:
-    """`passing` and `failing` are the inputs of all the cases, whose pattern can tell too."""
-    for slip in (*exercise.slips, *(() if exercise.is_prediction else _ANYWHERE)):
+    """`passing` and `failing` are the inputs of all the cases, whose pattern can tell too.
+
+    `others` are the other failed calls, from small to large.
+    """
+    largest = next((each for each in reversed(others) if each.failure == attempt.failure), None)
+    for slip in (*exercise.slips, *(() if exercise.is_prediction else (*_ANYWHERE, *SLIPS))):
+        if slip.always and 2 * sum(_matches(slip, each) for each in others) < len(others):
+            continue
         # On a tiny input different mistakes give the same result, so ask a large one too.
         if _matches(slip, attempt) and (not slip.gives or not largest or _matches(slip, largest)):
             return slip
@@ -166,6 +186,9 @@ def recognise(
         return _NEEDS_CONTIGUOUS
     if exercise.examples and _is_about_sizes(attempt):
         example = _shapes(exercise.examples[0])
-        if example in map(_shapes, passing) and example not in map(_shapes, failing):
+        fits = example in map(_shapes, passing) and example not in map(_shapes, failing)
+        # Where there are numbers too, such as a window's size and step, they may be the cause.
+        has_numbers = any(type(arg) is int for arg in attempt.args)
+        if fits and (not has_numbers or _one_size_decides(passing, failing)):
             return _EXAMPLE_SIZE
     return None

@@ -9,7 +9,7 @@ import hashlib
 import os
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypedDict
 
@@ -128,6 +128,23 @@ def _last_definition(name: str, sources: Sequence[str]) -> tuple[ast.stmt | None
             if getattr(statement, "name", None) == name or _assigns(statement, name):
                 return statement, source
     return None, ""
+
+
+def definition(name: str, sources: Sequence[str]) -> str:
+    """The source of the `def` or `class` that last gave `name` a value, or "" if none did."""
+    node, source = _last_definition(name, sources)
+    if not isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+        return ""
+    first = min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])
+    return "\n".join(source.split("\n")[first - 1 : node.end_lineno])
+
+
+def reads(function: Callable[..., Any], name: str) -> bool:
+    """Whether a function makes any use of this parameter."""
+    return any(
+        name in (each.argval if isinstance(each.argval, tuple) else (each.argval,))
+        for each in dis.get_instructions(function)
+    )
 
 
 def _assigns(statement: ast.stmt, name: str) -> bool:

@@ -42,6 +42,8 @@ class Attempt(NamedTuple):
     """Its kind, if it is one of mytorch's; otherwise the name of its type."""
     fields: Mapping[str, Any] = MappingProxyType({})
     """The values that caused it, if it is one of mytorch's."""
+    about: str = "result"
+    """What `expected` and `got` are of: the "result", or an "input kept" or "input changed"."""
 
     def raised(self, *kinds: str, **fields: Any) -> bool:
         """Whether the error is of one of these kinds, and has these values among its fields."""
@@ -57,6 +59,8 @@ class Slip:
     gives: Callable[..., Any] | None = None
     """What an answer with this mistake returns for the same inputs."""
     when: Callable[[Attempt], bool] | None = None
+    always: bool = False
+    """Whether it would show on most failing inputs, so that a match on a tiny one is not enough."""
 
 
 class Case(NamedTuple):

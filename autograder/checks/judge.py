@@ -130,6 +130,11 @@ def _fault(exercise: Exercise, case: Case, call: Call) -> _Fault | None:
     return _input_fault(exercise, case, call) or _memory_fault(exercise, expected, call)
 
 
+def fails(exercise: Exercise, case: Case, call: Call) -> bool:
+    """Whether one call went wrong, rules aside."""
+    return _fault(exercise, case, call) is not None
+
+
 def _describe(found: Difference) -> Text:
     if found.kind == "value":
         return Text("The values are not right.", "값이 다릅니다.")
@@ -204,7 +209,8 @@ def _memory_fault(exercise: Exercise, expected: Call, call: Call) -> _Fault | No
 
 
 def _attempt(args: tuple[Any, ...], fault: _Fault) -> Attempt:
-    attempt = Attempt(args, fault.outputs.get("expected"), fault.outputs.get("got"), fault.kind)
+    expected, got = fault.outputs.get("expected"), fault.outputs.get("got")
+    attempt = Attempt(args, expected, got, fault.kind, about=fault.about)
     if not (raised := fault.raised):
         return attempt
     kind, fields = (
@@ -223,9 +229,7 @@ def _explain(
     failing.sort(key=lambda pair: (cases[pair[0]].hidden, _size(args[pair[0]])))
     number, fault = failing[0]
     attempts = [
-        _attempt(args[n], each)
-        for n, each in failing
-        if each.kind == fault.kind and cases[n].hidden == cases[number].hidden
+        _attempt(args[n], each) for n, each in failing if cases[n].hidden == cases[number].hidden
     ]
     shown = [n for n, case in enumerate(cases) if cases[number].hidden or not case.hidden]
     slip = recognise(
@@ -233,7 +237,7 @@ def _explain(
         attempts[0],
         passing=[args[n] for n in shown if not faults[n]],
         failing=[args[n] for n in shown if faults[n]],
-        largest=attempts[-1],
+        others=attempts[1:],
     )
     verdict = Verdict(
         exercise.name,

@@ -12,6 +12,7 @@ from typing import Any
 from autograder.checks import display
 from autograder.checks.exercises import Exercise
 from autograder.checks.judge import judge
+from autograder.checks.mending import with_diagnosis
 from autograder.checks.observe import observe, usual_settings
 from autograder.checks.verdicts import NOT_RUN, Verdict
 from autograder.lessons.course import Course
@@ -103,7 +104,11 @@ def check(name: str, *, hidden: bool = False) -> None:
     """Try an answer, and explain what is wrong with it. With `hidden`, add fresh inputs."""
     exercise = _find(name)
     seed = os.environ.get(SEED_VARIABLE, _PUBLIC_SEED) if hidden else None
-    verdict = _verdict(exercise, sys._getframe(1).f_globals, seed)
+    namespace = sys._getframe(1).f_globals
+    verdict = _verdict(exercise, namespace, seed)
+    if not hidden and "NBGRADER_EXECUTION" not in os.environ:  # grading should not wait for advice
+        with usual_settings():
+            verdict = with_diagnosis(exercise, verdict, namespace, namespace.get("_ih", []))
     (_passed_last_time.add if verdict.passed else _passed_last_time.discard)(exercise.name)
     footer = ""
     if not verdict.passed:

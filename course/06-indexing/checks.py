@@ -121,6 +121,7 @@ def shuffle_cols(x):
                 "행이 `M`개이면 마지막 행은 `M - 1`번입니다.",
             ),
             when=lambda a: a.raised(*_OUT_OF_RANGE, dim=0, index=len(a.args[0])),
+            always=True,
         ),
     ],
 )

@@ -155,6 +155,7 @@ def _multiplied_as_given(attempt):
                 "결과에 `K` 차원이 남아 있습니다. 바로 그 차원을 따라 더해야 합니다.",
             ),
             when=lambda a: a.failure == "shape" and a.got.shape in [x.shape for x in a.args],
+            always=True,
         ),
     ],
 )

@@ -1,0 +1,42 @@
+"""Print each wrong answer's mistake beside what its check says, for a person to compare.
+
+    python benchmarks/diagnosis.py benchmarks/wrong_answers_1.json
+
+The file is a list of {lesson, exercise, code, mistake}. Its code is run as it is, with no sandbox.
+Both sets here are model-written and model-labelled, from the student notebooks alone: they are not
+real students' answers. The checks were tuned on the first, and the second was held out.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+from pathlib import Path
+
+import numpy as np
+
+import mytorch
+from autograder.authoring.solutions import try_answer
+from autograder.checks import display
+from autograder.checks.mending import with_diagnosis
+from autograder.lessons import installed
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("answers", type=Path)
+    answers = json.loads(parser.parse_args().answers.read_text(encoding="utf-8"))
+    for number, answer in enumerate(answers):
+        exercises = installed.exercises_of(installed.find_lesson(answer["lesson"]))
+        exercise, code = exercises[answer["exercise"]], answer["code"]
+        namespace = {"__name__": "__main__", "torch": mytorch, "np": np}
+        exec(code, namespace)
+        verdict = with_diagnosis(exercise, try_answer(exercise, code), namespace, [code])
+        print(f"#{number} {answer['exercise']}: {answer['mistake']}")
+        print(f"  {verdict.failure or 'passed'}: {display.headline(verdict)}".replace("\n", " | "))
+        if verdict.advice:
+            print(f"  [{verdict.mistake or 'rule'}] {verdict.advice()}".replace("\n", " | "))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,160 @@
+"""Slips that belong to no one exercise: each is named, and its look-alike is not."""
+
+import numpy as np
+import pytest
+
+import mytorch as torch
+from autograder.authoring.solutions import try_answer
+from autograder.checks import CheckFailed, check, start
+from autograder.checks.define import Checks, without
+from autograder.checks.habits import HABITS, SLIPS
+from autograder.checks.mending import with_diagnosis
+from autograder.checks.near_misses import NEAR_MISSES
+from autograder.lessons.installed import exercises_of
+
+
+def function(body):
+    return "def f(x, y):\n " + body.replace("\n", "\n ")
+
+
+def inputs(draw):
+    shape = draw.shape(2, 2, 5)
+    return tuple(draw.tensor(shape, [torch.float32], low=1, high=9) for _ in "xy")
+
+
+def exercise_for(right, **options):
+    checks, scope = Checks(), {"torch": torch}
+    exec(function(right), scope)
+    checks.function(inputs=inputs, hints=[], count=6, **options)(scope["f"])
+    return checks.exercises["f"]
+
+
+def diagnosed(exercise, code, namespace=None):
+    namespace = {} if namespace is None else namespace
+    namespace |= {"__name__": "__main__", "torch": torch, "np": np}
+    exec(code, namespace)
+    before = try_answer(exercise, code)
+    after = with_diagnosis(exercise, before, namespace, [code])
+    assert (after.failure, after.summary) == (before.failure, before.summary)
+    assert not after.passed
+    return after
+
+
+GRAD = "w = x.clone().requires_grad_()\n(w * y).sum().backward()\n"
+ROWS = "t = x[0] * 0\nfor row in x:\n t = t + row\n"
+COUNT = "c = torch.zeros(9)\ni = x.flatten().long() // 3\n"
+# name, a right answer, one with the slip, and one that looks like it but is wrong in another way
+CASES = [
+    ("caret for a power", "return (x - y) ** 2 + y ** 2", "return (x - y)^2 + y^2", "return (x.long() ^ 2).float()"),
+    ("fraction as an exponent", "return x / len(x) ** 0.5", "return x / len(x) ** 1/2", "return y ** 1/2"),
+    ("method not called", GRAD + "return w.grad", GRAD.replace("backward()", "backward") + "return w.grad", GRAD + "g = w.grad.clone\nreturn g() * 7"),
+    ("method not called", "return x + y", "with torch.no_grad:\n return x + y", "with torch.no_grad():\n return x.exp()"),
+    ("size as in NumPy", "return x / x.numel()", "return x / x.size", "return x / x.size(0)"),
+    ("result thrown away", "return x", "z = x[None]\nz.squeeze()\nreturn z", "z = x + 7\nz.squeeze()\nreturn z"),
+    ("return inside a loop", "return x.sum(0)", ROWS + " return t", ROWS + " return t * 7"),
+    ("plus to join", "return torch.cat([x, y])", "return x + y", "return torch.cat([x + y, y])"),
+    ("math of a tensor", "return x.cos() + y.sin()", "import math\nreturn math.cos(x) + math.sin(y)", "import math\nreturn x * math.cos(1)"),
+    ("torch function of a number", "return x / len(x) ** 0.5", "return x / torch.sqrt(len(x))", "return x / torch.sqrt(x.shape)"),
+    ("pair used as a tensor", "return x - x.amax(0)", "return x - x.max(dim=0)", "return x - x.max()"),
+    ("astype on a tensor", "return x.long()", "return x.astype(torch.int64)", "return x.numpy().astype(int)"),
+    ("copy on a tensor", "return x", "return x.copy()", "return x.shape.copy()"),
+    ("strides on a tensor", "return x.stride()", "return x.strides", "return x.numpy().strides"),
+    ("transpose as in NumPy", "return x.t()", "return x.transpose()", "return x.transpose(0, 2)"),
+    ("array for a tensor", "return x @ y.T", "return np.dot(x, y.T)", "return torch.tensor(np.dot(x, x.T))"),
+    ("mask of numbers", "return x[x > 4]", "m = (x > 4).float()\nreturn x[m]", "return x[x / 9]"),
+    ("mask of numbers", "return x.masked_fill(x > 4, 0)", "return x.masked_fill((x > 4).float(), 0)", "return x * (x > 4).float()"),
+    ("name rebound", "x -= y", "x = x - y", "x = x - y * y"),
+    ("input left alone", "x -= y", "z = x.clone()\nz -= y", "x -= y * y"),
+    ("view as a snapshot", "return x[0]", "z = x.clone()\nold = z[0]\nz[0] = 0\nreturn old", "z = x.clone()\nold = z[0]\nreturn old * 0"),
+    ("is for equals", "return True", "return x.shape is y.shape[:2] + ()", "return x is None"),
+    ("and for masks", "return (x > 2) & (y > 2)", "return x > 2 and y > 2", "return x > 7 and y > 7"),
+    ("repeats counted once", COUNT + "return c + i.bincount(minlength=9)", COUNT + "c[i] += 1\nreturn c", COUNT + "c[i] += 5\nreturn c"),
+    ("view of any strides", "return x.t().reshape(-1)", "return x.t().view(-1)", "return x.t().view(7)"),
+    ("dimension not kept", "return x / x.sum(1, True)", "return x / x.sum(1)", "return x / x.exp().sum(1)"),
+    ("dimension kept", "return x.sum(1)", "return x.sum(1, keepdim=True)", "return x.prod(1, keepdim=True)"),
+    ("wrong dimension", "return x.sum(1)", "return x.sum(0)", "return x.prod(0)"),
+    ("dimension not named", "return x.sum(1)", "return x.sum()", "return x.prod()"),
+    ("not transposed", "return x @ y.T", "return x @ y", "return x @ x"),
+    ("wrong comparison", "return x > y", "return x >= y", "return x >= 4"),
+    ("wrong order", "return x, y", "return y, x", "return y, y"),
+    ("wrong half", "return x.max(1)[0]", "return x.max(1)[1]", "return x.min(1)[1]"),
+    ("parentheses missing", "return (x + y) / 2", "return x + y / 2", "return x + y / 7"),
+    ("wrong sign", "return -x.log()", "return x.log()", "return -x.exp()"),
+    ("wrong indentation", "return x.sum(0) / 2", ROWS + " t = t / 2\nreturn t", ROWS + " t = t / 7\nreturn t"),
+    ("lines out of order", "return x * 2 + y", "x = x + y\nx = x * 2\nreturn x", "x = x + y\nx = x * 7\nreturn x"),
+    ("wrong function", "return x.amax(0)", "return x.amin(0)", "return y.amin(0)"),
+    ("wrong operator", "return x - y", "return x + y", "return x + y.exp()"),
+    ("overwritten", "return x + y", "z = x.clone()\nz[:] = y\nreturn z", "z = x.clone()\nz[:] = 7\nreturn z"),
+    ("slice for an index", "return x[1]", "return x[1:]", "return y[1:]"),
+    ("not lined up", "return x * y[:, :1]", "c = y[:, 0]\nreturn x * c", "c = y[0]\nreturn x * c"),
+    ("not reordered", "return x.t().flatten()", "return x.flatten()", "return y.flatten()"),
+    ("needless step", "return x + y", "return x.exp() + y", "return x.exp() + y.exp()"),
+    ("off by one", "return x[:-1]", "return x[: len(x)]", "return y[: len(x)]"),
+    ("wrong variable", "return x.exp() * y", "return x.exp() * x", "return x.log() * x"),
+    ("argument unused", "return x * y.exp()", "return x", "return x * y"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("name", "right", "slip", "alike"), CASES, ids=[c[0] for c in CASES])
+def test_a_slip_is_named_and_its_look_alike_is_not(name, right, slip, alike):
+    exercise = exercise_for(right)
+    assert diagnosed(exercise, function(slip)).mistake == name
+    assert diagnosed(exercise, function(alike)).mistake != name
+
+
+def test_every_slip_has_a_case():
+    assert {each.name for each in (*SLIPS, *HABITS, *NEAR_MISSES)} <= {case[0] for case in CASES}
+
+
+def test_a_slip_is_found_in_a_helper_and_after_korean_text():
+    code = "def 제곱(값): return 값 ^ 2\n" + function("return 제곱(x)")
+    verdict = diagnosed(exercise_for("return x ** 2"), code)
+    assert "`def 제곱(값): return 값 ^ 2`" in verdict.advice.ko
+
+
+def test_nothing_is_suggested_that_the_task_forbids():
+    exercise = exercise_for("return torch.cat([x, y])", rules=[without("cat")])
+    assert diagnosed(exercise, function("return x + y")).mistake != "plus to join"
+
+
+def test_a_change_that_loops_for_ever_is_given_up():
+    code = function("n = 0\nwhile n < 3:\n n += 1\nreturn x.exp() * y.exp()")
+    assert diagnosed(exercise_for("return x"), code).mistake is None
+
+
+def test_the_notebooks_variables_are_left_alone():
+    code = "start = torch.ones(1)\n" + function("w = start\nw = w + 1\nreturn x * y * w")
+    diagnosed(exercise_for("return x"), code, namespace := {})
+    assert namespace["start"].tolist() == [1]
+
+
+def test_an_answer_that_reaches_outside_is_not_run_again():
+    code = "import os\n" + function("os.getpid()\nreturn x ^ 2")
+    assert diagnosed(exercise_for("return x ** 2"), code).mistake is None
+
+
+def test_a_source_that_is_not_the_answers_gives_no_diagnosis():
+    exercise, namespace = exercise_for("return x ** 2"), {}
+    verdict = diagnosed(exercise, function("return x.exp() * y"), namespace)
+    assert with_diagnosis(exercise, verdict, namespace, [function("return x ** 2 # ^2")]) is verdict
+
+
+def test_a_misplaced_unfold_argument_is_not_a_size_from_the_example():
+    exercise = exercises_of("10-windows")["max_pool"]
+    pool = "def max_pool(x, size, step): return x.unfold(2, {0}).unfold(3, {0}).amax((4, 5))"
+    assert try_answer(exercise, pool.format("step, step")).mistake is None
+    assert diagnosed(exercise, pool.format("step, step")).mistake == "argument unused"
+    assert diagnosed(exercise, pool.format("step, size")).mistake == "wrong order"
+
+
+def test_a_match_on_a_tiny_input_is_not_enough_for_a_slip_that_would_always_show():
+    code = "def reverse_rows(x): return x[torch.arange(x.shape[1] - 1, -1, -1)]"
+    assert try_answer(exercises_of("06-indexing")["reverse_rows"], code).mistake is None
+
+
+def test_check_shows_the_diagnosis_in_a_notebook(capsys):
+    start("06-indexing")
+    code = "def sum_positive_entries(x):\n x.clamp(min=0)\n return x.sum().item()"
+    with pytest.raises(CheckFailed):
+        exec(code + "\ncheck('sum_positive_entries')", {"check": check, "_ih": [code]})
+    assert "`x.clamp(min=0)`" in capsys.readouterr().out
