@@ -143,7 +143,12 @@ def _order(source: Source) -> Iterator[Edit]:
         for i, j in combinations(range(len(texts) if 4 < len(texts) <= 6 else 0), 2):
             orders.append((*texts[:i], texts[j], *texts[i + 1 : j], texts[i], *texts[j + 1 :]))
         for order in orders:
-            yield Edit(source.start(items[0]), source.end(items[-1]), ", ".join(order))
+            # Only the part that moves, so that the same swap in two calls is the same edit.
+            if moved := [n for n, text in enumerate(texts) if order[n] != text]:
+                i, j = moved[0], moved[-1]
+                yield Edit(
+                    source.start(items[i]), source.end(items[j]), ", ".join(order[i : j + 1])
+                )
 
 
 def _not_reordered(source: Source) -> Iterator[Edit]:
