@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -22,13 +23,20 @@ from autograder.checks.mending import with_diagnosis
 from autograder.lessons import installed
 
 
+def given(lesson: str, name: str) -> str:
+    """What the student's cell has above the answer's definition, such as imports."""
+    notebook = json.loads(installed.notebook_path("assignments", "en", lesson).read_bytes())
+    cell = next("".join(cell["source"]) for cell in notebook["cells"] if cell["id"] == name)
+    return re.split(rf"^(?:def|class) {name}\b", cell, flags=re.MULTILINE)[0]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("answers", type=Path)
     answers = json.loads(parser.parse_args().answers.read_text(encoding="utf-8"))
     for number, answer in enumerate(answers):
-        exercises = installed.exercises_of(installed.find_lesson(answer["lesson"]))
-        exercise, code = exercises[answer["exercise"]], answer["code"]
+        lesson, name = installed.find_lesson(answer["lesson"]), answer["exercise"]
+        exercise, code = installed.exercises_of(lesson)[name], given(lesson, name) + answer["code"]
         namespace = {"__name__": "__main__", "torch": mytorch, "np": np}
         exec(code, namespace)
         verdict = with_diagnosis(exercise, try_answer(exercise, code), namespace, [code])
