@@ -16,9 +16,9 @@ from mytorch.language import Text, speaking
 
 _WELCOME = Text(
     "# How tensors really work\n\nClick a lesson to open it, and take them in order. [한국어](../ko/index.ipynb)"
-    "\n\nShort of time? The core path is 01, 02, 07, 08, 09 up to its stopping place, and 11.",
+    "\n\nShort of time? The core path is 01, 02, 03, 07, 08, 09 up to its stopping place, and 11.",
     "# 텐서는 실제로 어떻게 동작할까\n\n수업을 클릭하면 열립니다. 순서대로 진행하세요. [English](../en/index.ipynb)"
-    "\n\n시간이 부족하다면 핵심 경로인 01, 02, 07, 08, 09(멈춰도 되는 곳까지), 11번을 먼저 보세요.",
+    "\n\n시간이 부족하다면 핵심 경로인 01, 02, 03, 07, 08, 09(멈춰도 되는 곳까지), 11번을 먼저 보세요.",
 )
 _HEADINGS = Text("| Lesson | Checks passed | |", "| 수업 | 통과한 검사 | |")
 _ABOUT_THE_CELL = Text(

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from mytorch._tensor import Tensor
 from mytorch.errors import Details
 from mytorch.language import Text
 from mytorch.layout import Shape
@@ -87,13 +88,17 @@ def broadcast_table(names: Sequence[str], shapes: Sequence[Shape]) -> Box:
         "Shapes line up from the right. A size of 1, or a missing one, is stretched.",
         "shape은 오른쪽부터 맞춥니다. 크기가 1이거나 없는 차원은 늘어납니다.",
     )
-    return _table([*rows, ("=", [Size(str(*sizes)) for sizes in wanted])], note(), True)
+    prime = Text(" ′ marks a rearranged input.", " ′는 입력을 재배치한 것입니다.")
+    said = note() + prime() * any(name.endswith("′") for name in names)
+    return _table([*rows, ("=", [Size(str(*sizes)) for sizes in wanted])], said, True)
 
 
 def reduction_table(name: str, shape: Shape, dims: Sequence[int], keepdim: bool) -> Box:
     before = [Size(str(size), "gone" if d in dims else "plain") for d, size in enumerate(shape)]
     left = Size("1") if keepdim else None
     after = [left if d in dims else size for d, size in enumerate(before)]
+    if not any(after):
+        after[-1] = Size("()")
     if keepdim:
         note = Text(
             "keepdim leaves size 1 in dim {dims}.",
@@ -108,10 +113,12 @@ def _marked(shape: Shape, clashing: Sequence[int]) -> list[Size | None]:
     return [Size(str(size), "clash" if d in clashing else "plain") for d, size in enumerate(shape)]
 
 
-def clash_table(details: Details) -> Box | None:
+def clash_table(details: Details, named: Mapping[str, Tensor] | None = None) -> Box | None:
     """The shapes behind an error, if it is one of shapes that do not fit."""
     shapes = list(details.fields.get("shapes", ()))
     names = [Text("tensor {n}", "텐서 {n}")(n=n + 1) for n in range(len(shapes))]
+    if named and [tuple(each.shape) for each in named.values()] == shapes:
+        names = list(named)
     if details.kind in ("broadcast", "index_tensors_broadcast"):
         return broadcast_table(names, shapes)
     if details.kind == "matmul_sizes":

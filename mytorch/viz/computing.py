@@ -36,7 +36,7 @@ _MOST_GHOST_DIMENSIONS = 3
 _WHY_NOT = {
     "operation": Text(
         "explain cannot follow {name}, so no input cell is lit.",
-        "explain이 따라갈 수 없는 연산이 있어 입력 칸을 표시하지 않습니다: {name}",
+        "explain이 따라갈 수 없는 연산이 있어 입력 원소를 표시하지 않습니다: {name}",
     ),
     "escape": Text(
         "A value leaves the tensors through {name}(), and explain cannot follow it there.",
@@ -103,7 +103,7 @@ class Computation:
                 result = f(*arguments)
         except (RuntimeError, IndexError) as error:
             details = details_of(error)
-            if not details or not (table := clash_table(details)):
+            if not details or not (table := clash_table(details, self.inputs)):
                 raise
             message = f"{type(error).__name__}: {error}"
             grids = flow([_panel(name, each, _plain) for name, each in self.inputs.items()])
@@ -183,13 +183,13 @@ class Computation:
         ):
             note = Text(
                 "Yellow cells supply the numbers; blue cells choose them.",
-                "노란 칸은 값을 주고, 파란 칸은 어느 값을 쓸지 고릅니다.",
+                "노란색 원소는 값을 주고, 파란색 원소는 어느 값을 쓸지 고릅니다.",
             )
             rows.append(paragraph(note(), MUTED, 12))
         rows.append(flow(self._shapes(reach), 22))
         counts = ", ".join(f"{name}: {np.count_nonzero(lit)}" for name, lit in cells.items())
         alt = Text(
-            "{working}. Lit cells in {counts}.", "{working}. 표시한 칸의 개수는 {counts}입니다."
+            "{working}. Lit cells in {counts}.", "{working}. 표시한 원소의 개수는 {counts}입니다."
         )
         return Diagram(column(rows, 14), alt(working=working.text.split("\n")[0], counts=counts))
 
@@ -271,7 +271,7 @@ class Computation:
 
 def _names(f: Callable[..., object], inputs: Sequence[object]) -> list[str]:
     """A function's own parameters; for a library function, the caller's variables."""
-    own = inspect.isfunction(f) and not f.__module__.startswith("mytorch")
+    own = inspect.isfunction(f) and not str(f.__module__).startswith("mytorch")
     parameters = f.__code__.co_varnames[: f.__code__.co_argcount] if own else ()
     names: list[str] = []
     for number, value in enumerate(inputs):

@@ -11,7 +11,7 @@ from mytorch.viz.widget import Widget, script
 
 _HELP = Text(
     "Point at a cell of out, or tab to it, to see where it comes from.",
-    "out의 칸을 가리키거나 Tab 키로 이동하면 그 값이 어디서 왔는지 보여 줍니다.",
+    "out의 원소를 가리키거나 Tab 키로 이동하면 그 값이 어디서 왔는지 보여 줍니다.",
 )
 
 

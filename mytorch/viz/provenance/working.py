@@ -146,7 +146,11 @@ class Working:
                 _literal(e) if isinstance(e, str) else inner(e[index]) for e in node.recipe.operands
             ]
             if name in _OPERATORS and len(terms) == 2:
-                return _joined(terms, name)
+                plain, dtype = _joined(terms, name), node.values.dtype
+                wraps = (
+                    dtype.kind in "iu" and dtype.itemsize < 4
+                )  # or 200 + 100 = 44 would stand bare
+                return _called(dtype.name, [plain]) if wraps else plain
             if name == "neg":
                 return Term(f"−{terms[0].within(_POWER)}", _COMPARISON)
             if name == "one_hot":

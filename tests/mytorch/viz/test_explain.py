@@ -194,7 +194,7 @@ def test_an_element_that_is_not_there(at):
 def test_it_speaks_korean():
     with speaking("ko"):
         picture = viz.explain(torch.add, torch.ones(2, 3), torch.ones(3))
-    assert "늘어난" in picture.text() and "표시한 칸" in picture.alt
+    assert "늘어난" in picture.text() and "표시한 원소" in picture.alt
 
 
 def test_a_name_stays_text():
@@ -209,3 +209,8 @@ def test_a_number_on_the_left_stays_there():
     x = torch.tensor([4.0])
     assert viz.explain(lambda x: 1 - 8 / x, x).alt.startswith("out[0] = 1 − 8 / 4 = −1.")
     assert "t1 = 8 / x" in viz.steps(lambda x: 8 / x, x).alt
+
+
+def test_a_narrow_integer_is_named_where_it_may_wrap():
+    x = torch.tensor([200], dtype=torch.uint8)
+    assert viz.explain(lambda x: x + 100, x).alt.startswith("out[0] = uint8(200 + 100) = 44.")
