@@ -49,6 +49,7 @@ def go_to(page, expect, words):
             return
         before = page.inner_text("#sheet") if page.is_visible("#sheet") else "?"
         page.keyboard.press("ArrowRight")
+        expect(page.locator("#sheet")).to_be_visible()
         expect(page.locator("#sheet")).not_to_have_text(before, use_inner_text=True)
     raise AssertionError(words)
 
