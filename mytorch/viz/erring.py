@@ -51,8 +51,10 @@ def shown(error: BaseException) -> list[str]:
     from IPython.core.interactiveshell import InteractiveShell
     from IPython.display import display
 
-    with tracing.listening(None):
-        if picture := picture_of(error):
-            display(picture)
+    if not vars(error).get("is_drawn"):  # IPython asks again, for its history
+        vars(error)["is_drawn"] = True
+        with tracing.listening(None):
+            if picture := picture_of(error):
+                display(picture)
     formatter = InteractiveShell.instance().InteractiveTB
     return list(formatter.structured_traceback(type(error), error, _outside(error.__traceback__)))

@@ -13,6 +13,7 @@ import mytorch.nn.functional as F
 from mytorch import viz
 from mytorch.language import speaking
 from mytorch.viz.computing import Computation
+from mytorch.viz.erring import picture_of
 
 INDEX = torch.tensor([[2, 0, 1], [1, 1, 0], [0, 2, 2]])
 PLACES = torch.tensor([[2, 0, 1], [1, 2, 0]])
@@ -214,3 +215,10 @@ def test_a_number_on_the_left_stays_there():
 def test_a_narrow_integer_is_named_where_it_may_wrap():
     x = torch.tensor([200], dtype=torch.uint8)
     assert viz.explain(lambda x: x + 100, x).alt.startswith("out[0] = uint8(200 + 100) = 44.")
+
+
+def test_a_failed_view_is_drawn_for_the_tensor_that_failed():
+    with pytest.raises(RuntimeError) as caught:
+        torch.arange(6).view(2, 3).t().view(6)
+    picture = picture_of(caught.value)
+    assert "strides (1, 3)" in picture.text() and ".view(6)" in picture.alt
