@@ -9,6 +9,7 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import made_up
@@ -64,7 +65,9 @@ def beside_the_release(folder: Path) -> None:
 
 
 def scaling(folder: Path) -> None:
-    runs = [(made_up.make_class(folder / str(n), n, LESSONS), folder) for n in (300, 3000)]
+    with ProcessPoolExecutor(1) as apart:  # a child's peak memory starts from its parent's
+        made = [apart.submit(made_up.make_class, folder / str(n), n, LESSONS) for n in (300, 3000)]
+    runs = [(each.result(), folder) for each in made]
     for classroom, _ in runs:
         mark_everything(classroom)
     for command in ("export", *COMMANDS):  # the first takes the marks in
