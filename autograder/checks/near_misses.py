@@ -384,7 +384,7 @@ NEAR_MISSES = (
         "wrong half",
         Text(
             "This call returns `values` and `indices`, and you took the wrong one.",
-            "이 호출이 반환하는 `values`와 `indices` 가운데 다른 쪽을 골랐습니다.",
+            "이 호출이 반환하는 `values`와 `indices` 가운데 엉뚱한 쪽을 골랐습니다.",
         ),
         _half,
     ),

@@ -269,7 +269,7 @@ def upgrade(root: Path, settings: Settings) -> Settings:
     tell(
         Text(
             "Upgrading the class folder to format 2. Every hand-in is graded once more.",
-            "반 폴더를 형식 2로 올립니다. 모든 제출물을 한 번 더 채점합니다.",
+            "반 폴더를 형식 2로 업그레이드합니다. 모든 제출물을 한 번 더 채점합니다.",
         )()
     )
     if not (root / BACKUPS / BACKUP).exists():
@@ -284,7 +284,7 @@ def upgrade(root: Path, settings: Settings) -> Settings:
                 "These grades were wrong, and have changed. The history command says why.",
                 "아래 성적은 잘못되어 있어 바로잡았습니다. 이유는 history 명령으로 볼 수 있습니다.",
             )
-        kept_as = Text("The folder as it was: {path}", "올리기 전의 반 폴더: {path}")
+        kept_as = Text("The folder as it was: {path}", "업그레이드 전의 반 폴더: {path}")
         report = "\n".join([kept_as(path=Path(BACKUPS, BACKUP)), heading(), *changes])
         write_whole(root / REPORT, f"{report}\n".encode())
         tell(report)

@@ -92,7 +92,7 @@ def assign(options: Namespace) -> None:
             for student in (s for s in students if s not in before and situation.files_of(s)):
                 warning = Text(
                     "Warning: {student} has another hand-in for {lesson}, and the later one counts.",
-                    "경고: {student} 학생은 {lesson} 제출물이 또 있어, 더 나중의 것을 반영합니다.",
+                    "경고: {student} 학생은 {lesson} 제출물이 또 있어, 나중에 낸 것을 반영합니다.",
                 )
                 tell(warning(student=student, lesson=situation.lesson))
         assigning.assign(classroom, found, None if options.undo else students, options.reason)

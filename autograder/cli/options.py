@@ -72,7 +72,10 @@ LATE_PENALTY = Option(
     "--late-penalty",
     type=_percent,
     metavar="PERCENT",
-    help=Text("of the points earned, for each day begun", "하루 늦을 때마다 받은 점수에서 뺄 비율"),
+    help=Text(
+        "of the points earned, for each day begun",
+        "하루 늦을 때마다 받은 점수에서 뺄 비율. 하루 미만도 하루로 칩니다",
+    ),
 )
 REASON = Option(
     "--reason", default="", metavar="TEXT", help=Text("kept in the history", "이력에 남길 사유")

@@ -83,7 +83,7 @@ def write_sample_class(folder: Path) -> list[list[str]]:
     ):
         message = Text(
             "{folder} holds other files. Name a new or empty folder for the demo.",
-            "다른 파일이 있는 폴더입니다. 비어 있거나 새 폴더를 지정하세요: {folder}",
+            "다른 파일이 있는 폴더입니다. 새 폴더나 빈 폴더를 지정하세요: {folder}",
         )
         raise CourseError(message(folder=folder))
     write_whole(folder / _MARKER, b"mytorch-course demo made up everything in this folder.\n")

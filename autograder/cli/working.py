@@ -27,7 +27,7 @@ from mytorch.language import Text
 
 _UNPROTECTED = Text(
     "Warning: here nothing firmly keeps student code from {what}.",
-    "경고: 이 시스템에서는 학생 코드에서 다음을 확실히 막지 못합니다: {what}",
+    "경고: 이 시스템에서는 학생 코드의 다음 동작을 확실히 막지 못합니다: {what}",
 )
 _LOWERED = Text(
     "{lesson}: Changed checks lowered these scores", "{lesson}: 검사가 바뀌어 점수가 내려간 학생"

@@ -40,7 +40,7 @@ _NO_TOKEN = Text(
     "After a restart, open its new one in another tab, and try again here.",
     "desk 명령이 출력한 주소로 여세요. 다시 시작했다면 새 주소를 다른 탭에서 연 뒤, 여기서 다시 시도하세요.",
 )
-_NOT_THERE = Text("There is no such page or answer.", "없는 페이지이거나 답안입니다.")
+_NOT_THERE = Text("There is no such page or answer.", "그런 페이지나 답안은 없습니다.")
 
 
 class Desk:

@@ -102,7 +102,7 @@ NUMBER_REQUIRES_GRAD = Fault(
     "number_requires_grad",
     Text(
         "expected a plain number, but this tensor requires grad",
-        "보통의 수가 필요한 자리에 requires_grad=True인 텐서를 넘겼습니다",
+        "파이썬 숫자가 필요한 자리에 requires_grad=True인 텐서를 넘겼습니다",
     ),
     Text("Use item()", "item()으로 값을 꺼내세요."),
     torch="must be Number, not Tensor",

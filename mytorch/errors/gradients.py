@@ -33,7 +33,7 @@ REQUIRES_GRAD_NOT_FLOAT = Fault(
     ),
     Text(
         "Write 1.0 for 1, or call float() first",
-        "1 대신 1.0이라고 쓰거나 먼저 float()을 호출하세요.",
+        "1 대신 1.0이라고 쓰거나 먼저 float()를 호출하세요.",
     ),
     torch="Only Tensors of floating point and complex dtype can require gradients",
 )
@@ -115,7 +115,7 @@ ASSIGNED_DATA_NOT_FLOAT = Fault(
         "a tensor that requires grad cannot hold {dtype}",
         "requires_grad=True인 텐서에는 부동소수점 값만 담을 수 있습니다. 받은 자료형: {dtype}",
     ),
-    Text("Call float() on the new data", "새 데이터를 float()으로 변환하세요."),
+    Text("Call float() on the new data", "새 데이터를 float()로 변환하세요."),
     torch="data set to a tensor that requires gradients must be floating point",
 )
 

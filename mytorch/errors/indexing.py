@@ -102,7 +102,8 @@ SCATTER_SRC_OR_VALUE = Fault(
     TypeError,
     "scatter_src_or_value",
     Text(
-        "scatter needs either src or value", "scatter에는 src와 value 중 하나만 꼭 주어야 합니다."
+        "scatter needs either src or value",
+        "scatter에는 src와 value 중 정확히 하나를 주어야 합니다.",
     ),
     Text(
         "Write x.scatter(dim, index, src), where src is a tensor or a number",

@@ -256,7 +256,7 @@ DATA_HOLDS_STRINGS = Fault(
     ),
     Text(
         "Convert text with float(), or give each label a number",
-        "문자열은 float()으로 변환하거나 레이블마다 번호를 붙이세요.",
+        "문자열은 float()로 변환하거나 레이블마다 번호를 붙이세요.",
     ),
     torch="too many dimensions 'str'",
 )
@@ -315,7 +315,7 @@ DATA_IS_TEXT = Fault(
     ),
     Text(
         "Convert text with float(), or give each label a number",
-        "문자열은 float()으로 변환하거나 레이블마다 번호를 붙이세요.",
+        "문자열은 float()로 변환하거나 레이블마다 번호를 붙이세요.",
     ),
     torch="invalid data type 'str'",
 )
