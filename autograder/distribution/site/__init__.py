@@ -19,7 +19,7 @@ def _refuse_other_files(folder: Path) -> None:
     if folder.is_file() or (not (folder / _MADE).exists() and any(folder.glob("[!.]*"))):
         message = Text(
             "{folder} holds other files. Name a new or empty folder for the site.",
-            "다른 파일이 있는 폴더입니다. 비어 있거나 새 폴더를 지정하세요: {folder}",
+            "다른 파일이 있는 폴더입니다. 새 폴더나 빈 폴더를 지정하세요: {folder}",
         )
         raise CourseError(message(folder=folder))
 
