@@ -37,7 +37,7 @@ def test_a_build_is_reproducible_and_sees_what_is_stale(root):
     [
         ("## Recap", "## Summary", "cell 'recap': the English changed and the Korean did not"),
         ('+++ {"ko": "masks"}', '+++ {"ko": "mask"}', "cell 'masks': its Korean must come next"),
-        ("**원-핫**(one-hot) 행은", "**원-핫(one-hot)**은", "cell 'task-one-hot': the asterisks"),
+        ("**원-핫**(one-hot) 행", "**원-핫(one-hot)**행", "cell 'task-one-hot': the asterisks"),
         (":points: 1", ":points: many", "cell 'predict_list_shapes': points must be"),
         (":points: 1", ":point: 1", "cell 'predict_list_shapes': unknown option 'point'"),
         (":exercise: histogram", ":exercise: histgram", "cell 'histgram': checks.py has no"),

@@ -159,6 +159,7 @@ def test_regrading_runs_only_what_changed_and_keeps_manual_marks(tmp_path):
     assert total(recorded(classroom)["b"]) == FULL
 
 
+@pytest.mark.costly
 def test_nbgraders_own_commands_use_our_runner_and_our_results(tmp_path):
     classroom = tmp_path / "class"
     answers = WRONG | {WRITTEN: "<script>alert(1)</script> ![x](http://localhost/x) because"}

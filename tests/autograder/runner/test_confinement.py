@@ -116,6 +116,7 @@ def test_a_deep_tree_in_the_scratch_folder_is_cleared(world):
     assert attempt(world, "assert not os.listdir()").passed
 
 
+@pytest.mark.costly
 def test_waiting_for_ever_meets_the_clock(world, monkeypatch):
     monkeypatch.setattr(limits, "WALL_SECONDS", 4)
     assert attempt(world, "__import__('select').select([], [], [])").failure == "timeout"

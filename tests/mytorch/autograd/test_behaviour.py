@@ -202,6 +202,7 @@ def test_what_is_not_supported_raises_and_is_never_dropped(code):
         exec(code, {"torch": mytorch, "x": leaf(mytorch)})
 
 
+@pytest.mark.costly
 def test_a_chain_of_100_000_operations_goes_backward_and_is_freed():
     x = y = leaf(mytorch, 1)
     for _ in range(100_000):
