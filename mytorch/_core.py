@@ -246,10 +246,6 @@ def description(value: object) -> Text:
     return Text(name, name)
 
 
-def describe(value: object) -> str:
-    return description(value).en
-
-
 def tensor_list(tensors: object) -> list[Tensor]:
     if not isinstance(tensors, (tuple, list)):
         raise basic_faults.NOT_A_TENSOR_LIST(given=description(tensors))

@@ -13,7 +13,7 @@ import numpy as np
 import mytorch
 from mytorch import tracing
 from mytorch._core import OUT_OF_MEMORY, OutOfMemoryError, description
-from mytorch.errors import basics as basic_faults
+from mytorch.errors import basics as basic_faults, details_of
 
 if TYPE_CHECKING:
     from mytorch._tensor import Tensor
@@ -56,6 +56,11 @@ def operation(function: F) -> F:
             raise
         except MemoryError as error:
             raise OUT_OF_MEMORY(reason=str(error) or "MemoryError") from None
+        except TypeError as error:
+            given, found, _ = str(error).partition(" object cannot be interpreted as an integer")
+            if found and not details_of(error):  # from operator.index, wherever it was called
+                raise basic_faults.NOT_AN_INTEGER(given=given) from None
+            raise
         except AttributeError as error:
             # Checking each argument beforehand would slow every correct call.
             if error.name in mytorch.Tensor.__slots__:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 from typing import NamedTuple
 
 LANGUAGES = ("en", "ko")
 _LONGEST_BLANK = 600
 _current = "en"
-_for_now: ContextVar[str | None] = ContextVar("language", default=None)
+_for_now = threading.local()  # not a ContextVar: operations run in a context of their own
 
 
 def set_language(language: str) -> None:
@@ -23,17 +23,17 @@ def set_language(language: str) -> None:
 
 def get_language() -> str:
     """The language that was last set."""
-    return _for_now.get() or _current
+    return getattr(_for_now, "language", None) or _current
 
 
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
     """Another language for a ``with`` block, in this thread only."""
-    token = _for_now.set(language)
+    before, _for_now.language = getattr(_for_now, "language", None), language
     try:
         yield
     finally:
-        _for_now.reset(token)
+        _for_now.language = before
 
 
 class Text(NamedTuple):

@@ -7,7 +7,7 @@ import warnings
 from typing import TYPE_CHECKING, Any
 
 import mytorch
-from mytorch._core import assemble, describe, writes_of
+from mytorch._core import assemble, description, writes_of
 from mytorch._operation import operation
 from mytorch.autograd import history
 from mytorch.autograd.engine import Node
@@ -75,7 +75,7 @@ def get_grad(input: Tensor) -> Tensor | None:
 def set_grad(input: Tensor, grad: Tensor | None) -> None:
     if grad is not None:
         if not isinstance(grad, mytorch.Tensor):
-            raise gradients.ASSIGNED_GRAD_NOT_TENSOR(given=describe(grad))
+            raise gradients.ASSIGNED_GRAD_NOT_TENSOR(given=description(grad))
         if grad is input or (grad.shape, grad.dtype) != (input.shape, input.dtype):
             raise gradients.ASSIGNED_GRAD_MISMATCH(
                 shape=input._layout.shape,
@@ -142,7 +142,7 @@ def data(input: Tensor) -> Tensor:
 
 def set_data(input: Tensor, source: Tensor) -> None:
     if not isinstance(source, mytorch.Tensor):
-        raise gradients.ASSIGNED_DATA_NOT_TENSOR(given=describe(source))
+        raise gradients.ASSIGNED_DATA_NOT_TENSOR(given=description(source))
     if history.requires_grad(input) and not source._dtype.is_floating_point:
         raise gradients.ASSIGNED_DATA_NOT_FLOAT(dtype=source._dtype)
     input._storage, input._layout, input._dtype = source._storage, source._layout, source._dtype

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import mytorch
-from mytorch._core import describe, standalone, view_of, writes_of
+from mytorch._core import description, standalone, view_of, writes_of
 from mytorch.autograd import history
 from mytorch.autograd.engine import Edge, Node
 from mytorch.autograd.mode import mode, no_grad
@@ -41,7 +41,7 @@ class FunctionCtx:
         """Keep tensors. Unlike plain attributes, they are checked for changes, and freed."""
         for each in tensors:
             if each is not None and not isinstance(each, mytorch.Tensor):
-                raise gradients.SAVED_NOT_TENSOR(given=describe(each))
+                raise gradients.SAVED_NOT_TENSOR(given=description(each))
         self._to_save = tensors
 
     @property
@@ -97,7 +97,7 @@ def _checked(who: str, place: int, share: object, shape: tuple[int, ...]) -> Ten
     if share is None:
         return None
     if not isinstance(share, mytorch.Tensor):
-        raise gradients.FUNCTION_GRADIENT_NOT_TENSOR(who=who, place=place, given=describe(share))
+        raise gradients.FUNCTION_GRADIENT_NOT_TENSOR(who=who, place=place, given=description(share))
     lined_up = zip(shape[::-1], share.shape[::-1], strict=False)
     if share.ndim < len(shape) or any(size not in (1, given) for size, given in lined_up):
         raise gradients.FUNCTION_GRADIENT_SHAPE(

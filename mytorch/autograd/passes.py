@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 import mytorch
-from mytorch._core import adopt, describe, tensor_list
+from mytorch._core import adopt, description, tensor_list
 from mytorch._operation import body_of, named, operation
 from mytorch.autograd import history
 from mytorch.autograd.engine import Edge, Node, flow
@@ -53,7 +53,7 @@ def seeds_for(outputs: Tensors, grads: Seeds) -> list[tuple[Edge, Tensor]]:
         if grad is None:
             grad = adopt(np.array(1, result._dtype._numpy, ndmin=len(shape)))
         elif not isinstance(grad, mytorch.Tensor):
-            raise gradients.BACKWARD_GRADIENT_NOT_TENSOR(given=describe(grad))
+            raise gradients.BACKWARD_GRADIENT_NOT_TENSOR(given=description(grad))
         elif grad._layout.shape != shape:
             raise gradients.BACKWARD_GRADIENT_SHAPE(shape=shape, given=grad._layout.shape)
         seeds.append((edge, grad.detach() if grad.requires_grad else grad))

@@ -16,6 +16,19 @@ def operation_name(name: str) -> str | Text:
     return Text(name, _OPERATIONS_IN_KOREAN[name]) if name in _OPERATIONS_IN_KOREAN else name
 
 
+NOT_AN_INTEGER = Fault(
+    TypeError,
+    "not_an_integer",
+    Text(
+        "{given} object cannot be interpreted as an integer",
+        "인덱스, 크기, 차원 번호는 정수여야 합니다. 받은 값의 타입: {given}",
+    ),
+    Text(
+        "An index, a size or a dim is an int; if you divided, use // in place of /",
+        "나눗셈의 결과라면 / 대신 //를 쓰세요.",
+    ),
+    torch="must be int",
+)
 NOT_A_TUPLE_OF_INTS = Fault(
     TypeError,
     "not_a_tuple_of_ints",

@@ -11,7 +11,7 @@ import numpy as np
 
 import mytorch
 from mytorch import _dtypes
-from mytorch._core import adopt, as_element, assemble, copy_of, describe, read
+from mytorch._core import adopt, as_element, assemble, copy_of, description, read
 from mytorch._device import device
 from mytorch._dtypes import dtype
 from mytorch._memory_order import for_copy
@@ -88,7 +88,7 @@ def _dtype_of_item(item: object) -> dtype:
         raise making.DATA_UNEXPECTED_SEQUENCE(item=repr(item))
     if isinstance(item, str):
         raise making.DATA_HOLDS_STRINGS(item=repr(item))
-    raise making.DATA_NOT_NUMBERS(given=describe(item))
+    raise making.DATA_NOT_NUMBERS(given=description(item))
 
 
 def _warn_if_cut(source: Tensor) -> None:
@@ -201,7 +201,7 @@ def from_numpy(ndarray: Array, /) -> Tensor:
     tensor([9, 2, 3])
     """
     if not isinstance(ndarray, np.ndarray):
-        raise making.FROM_NUMPY_NOT_ARRAY(given=describe(ndarray))
+        raise making.FROM_NUMPY_NOT_ARRAY(given=description(ndarray))
     if not ndarray.flags.writeable:
         warnings.warn("the array is read-only, so the tensor is too", UserWarning, stacklevel=3)
     return share_array(ndarray)

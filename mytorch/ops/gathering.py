@@ -8,7 +8,7 @@ import numpy as np
 
 import mytorch
 from mytorch import _dtypes
-from mytorch._core import adopt, as_element, describe, read, require_same_dtype
+from mytorch._core import adopt, as_element, description, read, require_same_dtype
 from mytorch._dtypes import Number
 from mytorch._memory_order import for_copy
 from mytorch._operation import operation
@@ -152,7 +152,7 @@ def scatter(
 def scatter_add(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     """Like `scatter`, but adds, once for each repeat of a position."""
     if not isinstance(src, mytorch.Tensor):
-        raise indexing.SCATTER_ADD_SRC(given=describe(src))
+        raise indexing.SCATTER_ADD_SRC(given=description(src))
     return _scatter("scatter_add", input, dim, index, src, np.add)
 
 
@@ -191,7 +191,7 @@ def take_along_dim(input: Tensor, indices: Tensor, dim: int | None = None) -> Te
 
 def _vector_index(name: str, index: Tensor, dtypes: tuple[Any, ...] = _INDEX_DTYPES) -> Array:
     if len(index._layout.shape) > 1:
-        raise indexing.INDEX_NOT_VECTOR(name=name, given=describe(index))
+        raise indexing.INDEX_NOT_VECTOR(name=name, given=description(index))
     if index._dtype not in dtypes:
         raise indexing.GATHER_INDEX_DTYPE(name=name, wanted=dtypes[0], dtype=index._dtype)
     return _elements(index)
@@ -224,7 +224,7 @@ def _slices_at(name: str, input: Tensor, dim: int, positions: Array, source: Ten
     size, wanted[dim] = wanted[dim], positions.size
     if _elements(source).shape != tuple(wanted):
         fault = indexing.INDEX_SOURCE_SHAPE if source.ndim else indexing.INDEX_SOURCE_SCALAR
-        raise fault(name=name, wanted=tuple(wanted), given=describe(source))
+        raise fault(name=name, wanted=tuple(wanted), given=description(source))
     _check_range(positions, 0, size, IndexError)
     return (slice(None),) * dim + (positions,)
 
@@ -282,7 +282,7 @@ def index_fill(input: Tensor, dim: int, index: Tensor, value: Number | Tensor) -
     result = _elements(input).copy()
     dim = wrap_dim(dim, result.ndim)
     if len(index._layout.shape) > 1:
-        raise indexing.INDEX_FILL_NOT_VECTOR(name="index_fill", given=describe(index))
+        raise indexing.INDEX_FILL_NOT_VECTOR(name="index_fill", given=description(index))
     size = result.shape[dim]
     _check_range(_elements(index), -size, size, IndexError if size else RuntimeError)
     result[(slice(None),) * dim + (_elements(index),)] = as_element(value, input._dtype)

@@ -19,7 +19,7 @@ from mytorch import _dtypes
 from mytorch._core import (
     adopt,
     as_element,
-    describe,
+    description,
     read,
     view_of,
 )
@@ -183,7 +183,7 @@ def __getitem__(input: Tensor, index: Any) -> Tensor:
 def __setitem__(input: Tensor, index: Any, value: Tensor | float) -> None:
     if not isinstance(value, mytorch.Tensor):
         if not isinstance(value, (int, float, np.number, np.bool_)):
-            raise indexing.ASSIGN_NON_TENSOR(given=describe(value))
+            raise indexing.ASSIGN_NON_TENSOR(given=description(value))
         of = input._dtype  # a number too large for float16 becomes inf here
         value = adopt(np.float16(value) if of is _dtypes.float16 else as_element(value, of))
     if index is False:

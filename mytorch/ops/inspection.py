@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, TypeGuard, overload
 
 import mytorch
-from mytorch._core import describe
+from mytorch._core import description
 from mytorch._memory_order import contiguous_format, is_in_format, memory_format
 from mytorch._size import Size, existing_dim
 from mytorch._storage import TypedStorage, UntypedStorage
@@ -22,7 +22,7 @@ def is_tensor(obj: object) -> TypeGuard[Tensor]:
 
 def _checked(input: object) -> Tensor:
     if not is_tensor(input):
-        raise arithmetic.INSPECT_NON_TENSOR(given=describe(input))
+        raise arithmetic.INSPECT_NON_TENSOR(given=description(input))
     return input
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mytorch import _dtypes
-from mytorch._core import adopt, describe, not_for, read, require_same_dtype
+from mytorch._core import adopt, description, not_for, read, require_same_dtype
 from mytorch._operation import operation
 from mytorch._size import existing_dim
 from mytorch._storage import Array
@@ -115,7 +115,7 @@ def _check_weight(input: Tensor, weight: Tensor | None) -> None:
         require_same_dtype(reducing.WEIGHTED_LOSS(), input, weight)
         count = input._layout.shape[_class_dim(input._layout.shape)]
         if weight._layout.shape != (count,):
-            raise reducing.CLASS_WEIGHTS(count=count, given=describe(weight))
+            raise reducing.CLASS_WEIGHTS(count=count, given=description(weight))
 
 
 def _at_answers(

@@ -14,7 +14,7 @@ from mytorch._core import (
     as_int64,
     check_overlap,
     check_sources,
-    describe,
+    description,
     read,
     require_same_dtype,
     write,
@@ -65,7 +65,7 @@ _FILL_GRADIENT = gradient(
 def masked_fill_(input: Tensor, mask: Tensor, value: Number | Tensor) -> Tensor:
     """Set the elements where the mask is true to one number."""
     if isinstance(value, mytorch.Tensor) and value._layout.shape:
-        raise indexing.MASKED_FILL_MANY_VALUES(given=describe(value))
+        raise indexing.MASKED_FILL_MANY_VALUES(given=description(value))
     check_sources(input, mask)
     return write(input, as_element(value, input._dtype), _mask_for(input, mask).copy())
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 import mytorch
-from mytorch._core import describe, read
+from mytorch._core import description, read
 from mytorch._operation import NUMBERS, F, named, operator
 from mytorch.autograd.rules import gradient, unchanged
 from mytorch.errors import arithmetic
@@ -54,5 +54,5 @@ def divide_into(input: Tensor, other: float) -> Tensor:
 @named("__contains__", None)
 def contains(input: Tensor, element: object) -> bool:
     if not isinstance(element, (mytorch.Tensor, *NUMBERS)):
-        raise arithmetic.CONTAINS_NON_NUMBER(given=describe(element))
+        raise arithmetic.CONTAINS_NON_NUMBER(given=description(element))
     return bool(read(input == element).any())

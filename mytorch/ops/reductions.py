@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mytorch import _dtypes
-from mytorch._core import adopt, cast, describe, not_for, read
+from mytorch._core import adopt, cast, description, not_for, read
 from mytorch._dtypes import dtype
 from mytorch._operation import operation
 from mytorch._size import Ints, as_ints, distinct_dims, spread
@@ -272,5 +272,5 @@ def trace(input: Tensor) -> Tensor:
     if input._dtype is _dtypes.bool:
         raise not_for("trace", input._dtype)
     if len(input._layout.shape) != 2:
-        raise reducing.TRACE_NOT_MATRIX(given=describe(input))
+        raise reducing.TRACE_NOT_MATRIX(given=description(input))
     return sum(input.diagonal())

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 
 from mytorch import _dtypes, return_types
-from mytorch._core import adopt, as_int64, describe, not_for, read, standalone
+from mytorch._core import adopt, as_int64, description, not_for, read, standalone
 from mytorch._memory_order import for_copy
 from mytorch._operation import operation
 from mytorch._size import as_ints, existing_dim
@@ -200,11 +200,11 @@ def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -
     values = read(input)
     if values.ndim != 1 or minlength < 0 or values.min(initial=0) < 0:
         raise reducing.BINCOUNT_INPUT(
-            given=describe(input), least=int(values.min(initial=0)), minlength=minlength
+            given=description(input), least=int(values.min(initial=0)), minlength=minlength
         )
     if weights is None or not values.size:
         return adopt(as_int64(np.bincount(values, minlength=minlength)))
     if weights._layout.shape != values.shape:
-        raise reducing.BINCOUNT_WEIGHTS(count=values.size, given=describe(weights))
+        raise reducing.BINCOUNT_WEIGHTS(count=values.size, given=description(weights))
     totals = np.bincount(values, read(weights), minlength)
     return adopt(totals.astype(np.float32) if weights._dtype is _dtypes.float32 else totals)

@@ -14,7 +14,7 @@ from mytorch._core import (
     as_number,
     check_bounds,
     check_overlap,
-    describe,
+    description,
     read,
     relayout,
     require_same_dtype,
@@ -111,7 +111,7 @@ def fill_(input: Tensor, value: Number | Tensor) -> Tensor:
     """
     if isinstance(value, mytorch.Tensor):
         if value._layout.shape:
-            raise arithmetic.FILL_MANY_VALUES(given=describe(value))
+            raise arithmetic.FILL_MANY_VALUES(given=description(value))
         return copy_(input, value.clone() if value._storage is input._storage else value)
     return write(input, as_element(value, input._dtype))
 
@@ -180,7 +180,7 @@ def set_(
         storage = source.untyped() if isinstance(source, TypedStorage) else source
         layout = Layout((storage.nbytes() // input._dtype.itemsize,), (1,))
     else:
-        raise arithmetic.SET_SOURCE_TYPE(given=describe(source))
+        raise arithmetic.SET_SOURCE_TYPE(given=description(source))
     if (storage_offset, size, stride) != (None, None, None):
         shape = checked_shape(as_ints(size))
         strides = as_ints(stride) if stride else contiguous_strides(shape)

@@ -10,7 +10,7 @@ import numpy as np
 
 import mytorch
 from mytorch import tracing
-from mytorch._core import describe
+from mytorch._core import description
 from mytorch.errors import details_of, drawing
 from mytorch.language import Text
 from mytorch.layout import Layout
@@ -96,7 +96,7 @@ class Computation:
                 self._given[name] = (value._layout, value.dtype)
                 self._ids[name] = self._ledger.ids(copy)
             elif hasattr(value, "shape") or tracing.tensors_in(value):
-                raise drawing.EXPLAIN_INPUT(given=describe(value))
+                raise drawing.EXPLAIN_INPUT(given=description(value))
         self.clash: Diagram | None = None
         try:
             with tracing.listening(self._ledger):
@@ -111,7 +111,7 @@ class Computation:
             return
         result = getattr(result, "values", result) if isinstance(result, tuple) else result
         if not isinstance(result, mytorch.Tensor):
-            raise drawing.EXPLAIN_RESULT(given=describe(result))
+            raise drawing.EXPLAIN_RESULT(given=description(result))
         self.result = result if self._ledger.follows(result) else result.detach().clone()
         self._lost: CannotFollow | None = None
         try:
@@ -319,6 +319,6 @@ def explain(
     'out[1, 0] = 4×1 + 5×3 + 6×5 = 49. Lit cells in a: 3, b: 3.'
     """
     if not callable(f):
-        raise drawing.EXPLAIN_NOT_FUNCTION(given=describe(f))
+        raise drawing.EXPLAIN_NOT_FUNCTION(given=description(f))
     computation = Computation(f, inputs)
     return computation.clash or Explanation(computation, computation.index(at))

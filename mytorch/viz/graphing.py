@@ -9,7 +9,7 @@ import numpy as np
 
 import mytorch
 from mytorch import tracing
-from mytorch._core import describe, read
+from mytorch._core import description, read
 from mytorch.autograd import engine, history
 from mytorch.autograd.engine import Edge, Node
 from mytorch.errors import details_of, drawing, gradients
@@ -165,7 +165,7 @@ def graph(result: mytorch.Tensor, /, **named: mytorch.Tensor) -> Diagram:
     for name, value in {"the result": result, **named}.items():
         if not isinstance(value, mytorch.Tensor):
             raise drawing.GRAPH_NOT_TENSOR(
-                name=Text(name, "결과") if name == "the result" else name, given=describe(value)
+                name=Text(name, "결과") if name == "the result" else name, given=description(value)
             )
     start = history.edge_to(result)
     if start is None:

@@ -9,7 +9,7 @@ from typing import Any
 
 import mytorch
 from mytorch import tracing
-from mytorch._core import describe
+from mytorch._core import description
 from mytorch.errors import drawing
 from mytorch.language import Text
 from mytorch.viz import palette
@@ -275,14 +275,14 @@ def steps(f: Callable[..., object], *args: object, **kwargs: object) -> Diagram:
     If `f` raises, the picture goes as far as the error, and shows it.
     """
     if not callable(f):
-        raise drawing.STEPS_NOT_FUNCTION(given=describe(f))
+        raise drawing.STEPS_NOT_FUNCTION(given=description(f))
     try:
         bound = dict(inspect.signature(f).bind(*args, **kwargs).arguments)
     except ValueError:  # a built-in has no signature
         bound = {"x": args, **kwargs}
     given = list(tracing.tensors_in((args, tuple(kwargs.values()))))
     if not given and any(hasattr(arg, "shape") for arg in args):
-        raise drawing.STEPS_FOREIGN_TENSOR(given=describe(args[0]))
+        raise drawing.STEPS_FOREIGN_TENSOR(given=description(args[0]))
     chain = Chain(everything=not given)
     for name, value in bound.items():
         for number, tensor in enumerate(tracing.tensors_in(value)):

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 import mytorch
-from mytorch._core import describe
+from mytorch._core import description
 from mytorch.errors import drawing
 from mytorch.layout import Layout
 from mytorch.viz.scene import printable
@@ -130,7 +130,7 @@ def subject_of(name: str, value: object) -> Subject:
     else:
         is_data = isinstance(value, (list, int, float))
         fault = drawing.DRAW_PLAIN_DATA if is_data else drawing.DRAW_NOT_TENSOR
-        raise fault(name=name, given=describe(value))
+        raise fault(name=name, given=description(value))
     if len(subject.layout.shape) > MAX_DIMENSIONS:
         raise drawing.DRAW_TOO_MANY_DIMENSIONS(
             name=name, shape=subject.layout.shape, most=MAX_DIMENSIONS

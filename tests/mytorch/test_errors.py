@@ -1,0 +1,52 @@
+"""The catalogue of errors, and what it promises in each language."""
+
+import importlib
+import pkgutil
+import re
+from string import Formatter
+
+import pytest
+
+import mytorch as torch
+from mytorch import errors
+from mytorch.language import speaking
+
+FAULTS = {
+    fault
+    for module in pkgutil.iter_modules(errors.__path__, "mytorch.errors.")
+    for fault in vars(importlib.import_module(module.name)).values()
+    if isinstance(fault, errors.Fault)
+}
+
+
+def blanks(text):
+    return {re.split(r"[.\[]", name)[0] for _, name, _, _ in Formatter().parse(text) if name}
+
+
+def test_each_kind_has_one_fault():
+    assert len({fault.kind for fault in FAULTS}) == len(FAULTS) > 300
+
+
+def test_both_languages_give_the_same_values():
+    def given(fault, language):
+        return blanks("".join(t.in_language(language) for t in (fault.problem, fault.fix) if t))
+
+    assert [fault.kind for fault in FAULTS if given(fault, "en") != given(fault, "ko")] == []
+
+
+@pytest.mark.parametrize(
+    ("code", "type_", "kind"),
+    [
+        ("x + torch.ones(2)", RuntimeError, "broadcast"),
+        ("x[: 3 / 2]", TypeError, "not_an_integer"),
+        ("x.transpose(0, 1.0)", TypeError, "not_an_integer"),
+        ("x[::-1]", ValueError, "negative_step"),
+        ("x.t().view(-1)", RuntimeError, "view_impossible"),
+    ],
+)
+def test_an_error_keeps_its_type_and_speaks_korean_with_words_to_search_for(code, type_, kind):
+    with speaking("ko"), pytest.raises(type_) as caught:
+        eval(code, {"x": torch.ones(2, 3), "torch": torch})
+    korean, english = str(caught.value).split("\n")
+    assert errors.details_of(caught.value).kind == kind
+    assert re.search("[가-힣]", korean) and english.isascii()
