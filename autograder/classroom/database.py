@@ -21,7 +21,8 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
     if db.in_transaction:
         yield
         return
-    db.execute("begin immediate")
+    # execute() would reuse a statement that locks only the files attached when it first ran.
+    db.executescript("begin immediate")
     with db:
         yield
 

@@ -313,8 +313,8 @@ def explain(
 
     `f` runs once, on copies. Without `at`, the first element is explained.
 
-    >>> from mytorch import viz
-    >>> a, b = torch.arange(1, 7).view(2, 3), torch.arange(1, 7).view(3, 2)
+    >>> from mytorch import arange, viz
+    >>> a, b = arange(1, 7).view(2, 3), arange(1, 7).view(3, 2)
     >>> viz.explain(lambda a, b: a @ b, a, b, at=(1, 0)).alt
     'out[1, 0] = 4×1 + 5×3 + 6×5 = 49. Lit cells in a: 3, b: 3.'
     """

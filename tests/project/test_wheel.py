@@ -28,14 +28,16 @@ def test_lab_and_demo_work_from_the_wheel_outside_the_checkout(tmp_path, page, m
     command = home / "env/bin/mytorch-course"
 
     demo = subprocess.run([command, "demo"], cwd=home, capture_output=True, encoding="utf-8")
-    assert demo.returncode == 0 and "8 of 9 graded" in demo.stdout, demo.stderr
+    assert demo.returncode == 0 and "8 of 11 students autograded" in demo.stdout, demo.stderr
 
     with jupyter([command, "lab", "--lang", "ko"], home) as (address, token):
         page.set_default_timeout(120_000)
-        page.goto(f"{address}/lab/tree/00-start/00-start.ipynb?token={token}")
-        page.get_by_text("Python 3 (ipykernel) | Idle").wait_for()
-        page.get_by_role("menuitem", name="Run", exact=True).click()
-        page.get_by_text("Run All Cells", exact=True).click()
+        page.goto(f"{address}/lab/tree/ko/00-start/00-start.ipynb?token={token}")
+        page.get_by_text("(ipykernel) | 유휴").or_(
+            page.get_by_text("(ipykernel) | 대기")
+        ).wait_for()
+        page.get_by_role("menuitem", name="실행", exact=True).click()
+        page.locator(".lm-Menu [data-command='runmenu:run-all']").click()
         for _ in range(240):
             page.locator(".jp-WindowedPanel-outer").last.evaluate("e => e.scrollBy(0, 100000)")
             if page.get_by_text("문제 중 0문제 통과").count():

@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 import sqlite3
-import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -268,10 +268,9 @@ def test_marks_made_through_nbgraders_api_while_grade_runs_are_all_kept(room):
     room.grade({f"{ONE}.ipynb": work(), f"{TWO}.ipynb": work()})
     for number in range(60):
         room.write(f"class/submitted/s{number}/{LESSON}/a.ipynb", work(words=f"Words {number}"))
-    running = threading.Thread(target=grade, args=["--class", room.root, "--force"])
-    running.start()
+    running = ThreadPoolExecutor().submit(grade, "--class", room.root, "--force")
     saves = 0
-    while running.is_alive():
+    while not running.done():
         with Gradebook(f"sqlite:///{os.fspath(room.root)}/gradebook.db") as book:
             saves += 1
             for student in (ONE, TWO):
@@ -279,6 +278,7 @@ def test_marks_made_through_nbgraders_api_while_grade_runs_are_all_kept(room):
                 assert cell.manual_score == ((saves - 1) / 1000 or None)
                 cell.manual_score = saves / 1000
             book.db.commit()
+    running.result()
     assert saves > 20 and len(room.grades()) == 63
     assert recorded(room.root, "manual_score")[TWO][WRITTEN] == saves / 1000
     assert float(room.grades()[ONE]) == pytest.approx(20 + saves / 1000, abs=0.006)
