@@ -176,7 +176,7 @@ class Computation:
             return Look(_RESULT, INK) if index == at else Look(tint)
 
         result = _panel("out", self.result, result_look, at, RESULT_STRIP)
-        working = self._working(at)
+        working = self._working(at, reach)
         rows = [flow([*map(input_panel, self.inputs), _arrow(), result], 18), working]
         if everything is not reach and any(
             (cells[name] != lit).any() for name, lit in self._cells(reach).items()
@@ -193,15 +193,14 @@ class Computation:
         )
         return Diagram(column(rows, 14), alt(working=working.text.split("\n")[0], counts=counts))
 
-    def _working(self, at: Index) -> Box:
+    def _working(self, at: Index, reach: Reach) -> Box:
         working, number = Working(self._ledger), int(self._result_ids[at])
         parts, later = [_subscript("out", at)], list[str]()
         if working.is_computed(number):
             first, *later = working.lines(number)
             parts.append(first)
         else:
-            source = working.source(number)
-            found = {name: _first(np.asarray(ids == source)) for name, ids in self._ids.items()}
+            found = {name: _first(cells) for name, cells in self._cells(reach).items()}
             parts += [_subscript(name, index) for name, index in found.items() if index is not None]
         spans = [Span(" = ".join(parts) + " = "), Span(working.value(number), palette.GOOD, True)]
         return column(

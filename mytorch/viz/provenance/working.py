@@ -70,6 +70,7 @@ def _called(name: str, terms: Sequence[Term]) -> Term:
 class Working:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
+        self._places: dict[int, Any] = {}
         self._folded: list[int] = []
         """The numbers that the last line shows as values, though they too were computed."""
 
@@ -136,7 +137,11 @@ class Working:
             return self._term(int(each), depth - 1, most)
 
         def group(ids: Ids, term: Callable[[Any], Term]) -> list[Term]:
-            places = np.flatnonzero(ids)
+            if number not in self._places:  # a line is tried at several lengths
+                self._places[number] = (
+                    range(ids.size) if ids.min(initial=1) else np.flatnonzero(ids)
+                )
+            places = self._places[number]
             if len(places) <= most:
                 return [term(each) for each in places]
             return [*map(term, places[: min(most - 2, 3)]), Term("…"), term(places[-1])]
