@@ -35,7 +35,7 @@ def class_with_troubles(folder: Path) -> Path:
     some = list(made_up.notebooks(made_up.LESSON, 12).values())
     files = {"whose.ipynb": some[0], "20990021.ipynb": b"{", "20990030.ipynb": some[4]}
     (folder / "more.zip").write_bytes(zipped(files))
-    ok("grade", "06", folder / "more.zip", "--class", classroom)
+    ok("grade", "06", "more.zip", "--class", classroom, cwd=folder)  # the pages show paths as typed
     return classroom
 
 
@@ -71,7 +71,8 @@ def main(everything: Path | None) -> None:
                     page.wait_for_timeout(500)
                     page.screenshot(path=everything / f"{name[:4] or 'class'}.{language}.png")
             for command in ("feedback", "report"):
-                ok(command, "--class", classroom, env={"MYTORCH_COURSE_LANG": language})
+                spoken = {"MYTORCH_COURSE_LANG": language}
+                ok(command, "--class", classroom.name, env=spoken, cwd=classroom.parent)
             page.set_viewport_size({"width": 900, "height": 738})
             page.goto((classroom / "report.html").as_uri() + f"#{made_up.LESSON}")
             page.screenshot(path=PICTURES / f"report.{language}.png")
