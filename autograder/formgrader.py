@@ -10,8 +10,8 @@ from typing import Any
 
 from nbgrader.converters import Autograde, NbGraderException
 
-from autograder.classroom.settings import SETTINGS, course_of, read_settings
-from autograder.lessons.notebook_format import CODE_STUB, TEXT_STUB
+from autograder.base.notebooks import CODE_STUB, TEXT_STUB
+from autograder.record.settings import SETTINGS, course_of, read_settings
 
 _stock_start = Autograde.start
 

@@ -10,16 +10,15 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from autograder.assignment import Assignment, Checker, Verdict
 from autograder.base.files import write_whole
-from autograder.checks import display
+from autograder.checks.checker import with_exercises
 from autograder.checks.sealed import read_records, records_of
-from autograder.checks.verdicts import Verdict
-from autograder.intake.attempts import choose
-from autograder.intake.discovery import find_offers
+from autograder.course.catalog import Course
+from autograder.intake.choosing import choose
+from autograder.intake.discovery import find_files
 from autograder.intake.reading import Unreadable, read_bytes, read_document
 from autograder.intake.submission import Submission, read_submission
-from autograder.lessons.assignment import Assignment
-from autograder.lessons.course import Course
 from autograder.runner.examiner import Examiner
 from autograder.runner.limits import PROTECTIONS
 from autograder.runner.supervisor import RunnerBroken, RunnerUnfit
@@ -34,14 +33,15 @@ _LATER = Text(
 
 
 def _examine(
-    examiner: Examiner, submission: Submission, secret: Path
+    checker: Checker, submission: Submission, secret: Path
 ) -> tuple[dict[str, Verdict], dict[str, bool]]:
     """The verdicts, and the protections that held. Gradescope starts us as root."""
     is_root = sys.platform == "linux" and not os.geteuid()
-    for user in [_NOBODY] * is_root + [None]:
+    examiner = Examiner(checker, [secret])
+    for user in (_NOBODY, None) if is_root else (None,):
         try:
-            with contextlib.closing(examiner.new_runner([secret], user)) as runner:
-                verdicts = examiner.verdicts(submission, examiner.run(runner, submission))
+            with contextlib.closing(examiner.new_runner(user)) as runner:
+                verdicts = examiner.examine(runner, submission)
             break
         except RunnerUnfit:  # as when Python lies in root's own folder
             if user is None:
@@ -51,25 +51,31 @@ def _examine(
 
 def _submission(root: Path, assignment: Assignment) -> Submission:
     with tempfile.TemporaryDirectory() as scratch:
-        if not (offers := list(find_offers([root / "submission"], Path(scratch)))):
+        if not (found_files := list(find_files([root / "submission"], Path(scratch)))):
             raise Unreadable(Text("No file was handed in.", "제출한 파일이 없습니다."))
         return read_submission(
-            read_document(read_bytes(choose(offers, assignment).path)), assignment
+            read_document(read_bytes(choose(found_files, assignment).path)), assignment
         )
 
 
 def results(root: Path) -> dict[str, Any]:
-    """A runner that fails its proof raises, which Gradescope shows as our fault and not as a score."""
+    """Grades the hand-in, and returns what results.json holds.
+
+    A runner that fails its proof raises, which Gradescope shows as our fault and not as a score.
+    """
     (secret := root / "source" / "settings.json").chmod(0o600)
     settings = json.loads(secret.read_bytes())
     assignment = Course().assignment(settings["lesson"])
     library = settings.get("library", "mytorch")
-    shown = read_records(records_of(assignment)).exercises if settings.get("exam") else None
+    checker = shown = assignment.checker
+    if settings.get("exam"):
+        sealed = read_records(records_of(assignment, Course().exercises(assignment.lesson)))
+        shown = with_exercises(checker, sealed.exercises)
     try:
         submission = _submission(root, assignment)
-        visible, _ = _examine(Examiner(assignment, None, library, shown), submission, secret)
+        visible, _ = _examine(shown.using(None, library), submission, secret)
         verdicts, protections = _examine(
-            Examiner(assignment, settings["seed"], library), submission, secret
+            checker.using(settings["seed"], library), submission, secret
         )
     except (Unreadable, RunnerBroken) as problem:
         # Gradescope insists on a score. The student sees this at once, and can hand in again.
@@ -86,12 +92,12 @@ def results(root: Path) -> dict[str, Any]:
                 "score": verdict.earned(points[name]),
                 "max_score": points[name],
                 "status": "passed" if verdict.passed else "failed",
-                "output": display.as_text(verdict),
+                "output": checker.as_text(verdict),
                 "visibility": "after_due_date",
             }
             for name, verdict in verdicts.items()
         ]
-        said = [_LATER(), *map(display.as_text, visible.values()), *(n() for n in submission.notes)]
+        said = [_LATER(), *map(checker.as_text, visible.values()), *(n() for n in submission.notes)]
     return {
         "score": sum(test["score"] for test in tests),
         "output": "\n".join(said),

@@ -15,10 +15,10 @@ from pathlib import Path
 import made_up
 from grading import measure
 
-from autograder.lessons import installed
+from autograder.course.catalog import Course
 
 RELEASE = "7791b85"
-LESSONS = installed.lesson_names()[1:13]
+LESSONS = Course().names()[1:13]
 COMMANDS = {"export": ["-o", "grades.csv"], "report": [], "feedback": []}
 
 

@@ -18,7 +18,7 @@ import made_up
 from playwright.sync_api import Page, sync_playwright
 
 sys.path.append(str(Path(__file__).parents[1]))
-from autograder.classroom import open_classroom
+from autograder.classroom.opening import open_classroom
 from autograder.classroom.review import review
 from autograder.desk.alike import alike_in
 from tests.handins import COMMAND

@@ -17,15 +17,15 @@ from pathlib import Path
 import numpy as np
 
 import mytorch
-from autograder.authoring.solutions import try_answer
 from autograder.checks import display
 from autograder.checks.mending import with_diagnosis
-from autograder.lessons import installed
+from autograder.course.authoring.solutions import try_answer
+from autograder.course.catalog import Course
 
 
 def given(lesson: str, name: str) -> str:
     """What the student's cell has above the answer's definition, such as imports."""
-    notebook = json.loads(installed.notebook_path("assignments", "en", lesson).read_bytes())
+    notebook = json.loads(Course().notebook_path("assignments", "en", lesson).read_bytes())
     cell = next("".join(cell["source"]) for cell in notebook["cells"] if cell["id"] == name)
     return re.split(rf"^(?:def|class) {name}\b", cell, flags=re.MULTILINE)[0]
 
@@ -35,8 +35,8 @@ def main() -> None:
     parser.add_argument("answers", type=Path)
     answers = json.loads(parser.parse_args().answers.read_text(encoding="utf-8"))
     for number, answer in enumerate(answers):
-        lesson, name = installed.find_lesson(answer["lesson"]), answer["exercise"]
-        exercise, code = installed.exercises_of(lesson)[name], given(lesson, name) + answer["code"]
+        lesson, name = Course().find(answer["lesson"]), answer["exercise"]
+        exercise, code = Course().exercises(lesson)[name], given(lesson, name) + answer["code"]
         namespace = {"__name__": "__main__", "torch": mytorch, "np": np}
         exec(code, namespace)
         verdict = with_diagnosis(exercise, try_answer(exercise, code), namespace, [code])

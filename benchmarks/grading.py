@@ -20,9 +20,9 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
+from autograder.base.installation import ROOT
 from autograder.cli.sample_class import filled_in
-from autograder.lessons import installed
-from autograder.lessons.installed import load_assignment
+from autograder.course.catalog import Course, load_module
 
 STOCK_SAMPLE = 6
 
@@ -31,7 +31,7 @@ def write_class(
     folder: Path, lesson: str, size: int, wrong: float = 0, library: str = "mytorch"
 ) -> Path:
     """Solved and run, so with all their pictures. No two share an answer cell's text."""
-    samples = installed.load_module(installed.COURSE / lesson / "mistakes.py")
+    samples = load_module(ROOT / "course" / lesson / "mistakes.py")
     run = {}
     for language in ("en", "ko"):
         notebook = nbformat.reads(json.dumps(filled_in(lesson, language)), 4)
@@ -40,7 +40,7 @@ def write_class(
     for number in range(size):
         rng, notebook = random.Random(number), json.loads(run["ko" if number % 2 else "en"])
         for cell in notebook["cells"]:
-            if cell["id"] in load_assignment(lesson).exercises:
+            if cell["id"] in Course().assignment(lesson).exercises:
                 answer = rng.choice([cell["source"], *samples.RIGHT.get(cell["id"], [])])
                 if rng.random() < wrong:
                     answer = rng.choice(samples.WRONG[cell["id"]])[1]
@@ -93,7 +93,7 @@ def stock_per_submission(handins: Path, lesson: str) -> float:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         shutil.copytree(
-            installed.notebook_path("solutions", "en", lesson).parent, folder / "source" / lesson
+            Course().notebook_path("solutions", "en", lesson).parent, folder / "source" / lesson
         )
         for student in sorted(handins.iterdir())[:STOCK_SAMPLE]:
             shutil.copytree(student, folder / "submitted" / student.name)
@@ -139,9 +139,9 @@ if __name__ == "__main__":
         if sys.argv[1:] in (["scaling"], ["feedback"]):
             {"scaling": scaling, "feedback": feedback}[sys.argv[1]](Path(scratch))
         else:
-            graded = [name for name in installed.lesson_names() if load_assignment(name).is_graded]
+            graded = [name for name in Course().names() if Course().assignment(name).is_graded]
             compare_lessons(
                 Path(scratch),
-                [installed.find_lesson(name) for name in sys.argv[2:]] or graded,
+                [Course().find(name) for name in sys.argv[2:]] or graded,
                 "torch" if sys.argv[1:2] == ["torch"] else "mytorch",
             )

@@ -10,9 +10,10 @@ from pathlib import Path
 from unittest import mock
 
 from autograder.base.files import zipped
+from autograder.base.installation import ROOT
 from autograder.cli import main
 from autograder.cli.sample_class import filled_in
-from autograder.lessons import installed
+from autograder.course.catalog import Course, load_module
 from autograder.runner.supervisor import Runner
 
 LESSON = "06-indexing"
@@ -51,8 +52,8 @@ def words(rng: random.Random, language: str) -> str:
 
 def notebooks(lesson: str, size: int, is_whole: bool = False) -> dict[str, bytes]:
     """By student. Their code comes in 40 kinds. Unless `is_whole`, only the answers' cells are there."""
-    samples = installed.load_module(installed.COURSE / lesson / "mistakes.py")
-    assignment, found = installed.load_assignment(lesson), {}
+    samples = load_module(ROOT / "course" / lesson / "mistakes.py")
+    assignment, found = Course().assignment(lesson), {}
     blanks = {language: filled_in(lesson, language) for language in _SENTENCES}
     for at in range(size):
         rng, kind = random.Random(f"{lesson}{at}"), random.Random(f"{lesson} kind {at % 40}")
@@ -62,7 +63,7 @@ def notebooks(lesson: str, size: int, is_whole: bool = False) -> dict[str, bytes
             for name in assignment.exercises
             if kind.random() < weakness
         }
-        answers |= {each.name: words(rng, language) for each in assignment.written}
+        answers |= {each.name: words(rng, language) for each in assignment.written.values()}
         cells = [
             cell | {"source": answers.get(cell["id"], cell["source"])}
             for cell in blanks[language]["cells"]
@@ -113,7 +114,7 @@ class _RunsEachOnce(Runner):
 
 def make_class(folder: Path, size: int, lessons: list[str], is_whole: bool = False) -> Path:
     with (
-        mock.patch("autograder.runner.falling_back.Runner", _RunsEachOnce),
+        mock.patch("autograder.runner.fallback.Runner", _RunsEachOnce),
         contextlib.redirect_stdout(io.StringIO()),
     ):
         for step in write_inputs(folder, size, lessons, is_whole):

@@ -16,8 +16,8 @@ from playwright.sync_api import Browser, sync_playwright
 
 sys.path.append(str(Path(__file__).parents[1]))
 from autograder.cli.sample_class import filled_in
-from autograder.distribution.site import lite
-from autograder.lessons.course import Course
+from autograder.course.catalog import Course
+from autograder.course.distribution.site import lite
 from tests.handins import code
 from tests.servers import static
 

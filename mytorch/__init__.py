@@ -399,7 +399,7 @@ CLASSIC_EXERCISES = (
     "zero_row_min",
 )
 
-_import_module("mytorch._moved")
+_import_module("mytorch._layout")
 
 with _contextlib.suppress(ImportError):
     _import_module("mytorch.einops_backend")

@@ -8,9 +8,10 @@ import copy
 import sys
 from collections.abc import Iterator
 
-from autograder.authoring.solutions import solution_code, try_answer
-from autograder.authoring.source import Answer, read_lesson
-from autograder.lessons import installed
+from autograder.base.installation import ROOT
+from autograder.course.authoring.solutions import solution_code, try_answer
+from autograder.course.authoring.source import Answer, read_lesson
+from autograder.course.catalog import Course
 
 OPERATORS = {
     ast.Add: ast.Sub,
@@ -84,9 +85,9 @@ def survives(exercise, code: str) -> bool:
 
 def main() -> None:
     tried = survivors = 0
-    for lesson in map(installed.find_lesson, sys.argv[1:] or installed.lesson_names()):
-        for block in read_lesson(installed.COURSE / lesson / "lesson.md"):
-            exercise = installed.exercises_of(lesson).get(block.key)
+    for lesson in map(Course().find, sys.argv[1:] or Course().names()):
+        for block in read_lesson(ROOT / "course" / lesson / "lesson.md"):
+            exercise = Course().exercises(lesson).get(block.key)
             if not isinstance(block, Answer) or exercise.is_prediction:
                 continue
             tree = ast.parse(solution_code(block))

@@ -12,9 +12,9 @@ import tempfile
 from pathlib import Path
 
 from autograder.cli import main
+from autograder.course.catalog import Course
 from autograder.intake.reading import read_document
 from autograder.intake.submission import read_submission
-from autograder.lessons.installed import load_assignment
 from autograder.runner.examiner import Examiner
 
 NASTY = "<img src=x onerror=\"document.title='hacked'\">"
@@ -99,9 +99,9 @@ class Bench:
     """Intake, runner and judge in this process, without a class folder."""
 
     def __init__(self, secrets=(), lesson=LESSON, library="mytorch"):
-        self.assignment = load_assignment(lesson)
-        self.examiner = Examiner(self.assignment, "a private seed", library)
-        self.runner = self.examiner.new_runner(secrets)
+        self.assignment = Course().assignment(lesson)
+        self.examiner = Examiner(self.assignment.checker.using("a private seed", library), secrets)
+        self.runner = self.examiner.new_runner()
 
     def close(self):
         self.runner.close()
@@ -110,8 +110,7 @@ class Bench:
         return read_submission(read_document(as_bytes(notebook)), self.assignment)
 
     def verdicts(self, notebook):
-        submission = self.read(notebook)
-        return self.examiner.verdicts(submission, self.examiner.run(self.runner, submission))
+        return self.examiner.examine(self.runner, self.read(notebook))
 
     def failures(self, notebook):
         return {name: v.failure for name, v in self.verdicts(notebook).items() if v.failure}

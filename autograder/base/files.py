@@ -2,25 +2,28 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import io
 import os
 import zipfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 
 def digest(*parts: bytes) -> str:
+    """A SHA-256 of the parts, which also tells where one ends and the next begins."""
     return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()
 
 
-def write_whole(path: Path, content: bytes | Iterable[bytes]) -> None:
-    """A reader sees the old file or the new one, never a part."""
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a path to write to, which takes the place of `path` only if the block finishes."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
     try:
-        with partial.open("wb") as file:
-            file.writelines([content] if isinstance(content, bytes) else content)
+        partial.unlink(missing_ok=True)
+        yield partial
         os.replace(partial, path)
     except OSError as error:  # the user has never heard of the partial file
         raise OSError(error.errno, error.strerror, str(path)) from None
@@ -28,8 +31,14 @@ def write_whole(path: Path, content: bytes | Iterable[bytes]) -> None:
         partial.unlink(missing_ok=True)
 
 
+def write_whole(path: Path, content: bytes | Iterable[bytes]) -> None:
+    """Writes a file so that a reader sees the old content or the new, and never a part."""
+    with replacing(path) as partial, partial.open("wb") as file:
+        file.writelines([content] if isinstance(content, bytes) else content)
+
+
 def keep_written(path: Path, content: bytes) -> None:
-    """Leaves alone a file that has this content already."""
+    """Writes a file, unless it has this content already."""
     if not path.is_file() or path.read_bytes() != content:
         write_whole(path, content)
 
@@ -44,11 +53,12 @@ def free_name(folder: Path, like: Path) -> Path:
 
 
 def set_aside(path: Path, folder: Path) -> Path:
+    """Moves a file into `folder` under a free name, and returns its new path."""
     return path.rename(free_name(folder, path))
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
-    """The same files always give the same bytes."""
+    """A zip of the files. The same files always give the same bytes."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in files.items():
@@ -56,3 +66,11 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
             entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
+
+
+def supply(folder: Path, materials: Mapping[str, bytes]) -> None:
+    """Writes into a folder those of the files that it lacks."""
+    for name, content in materials.items():
+        if not (path := folder / name).exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)

@@ -1,4 +1,4 @@
-"""What this installation needs, and the command that would supply it."""
+"""This installation: where its lessons are, what it needs, and how its commands are typed."""
 
 from __future__ import annotations
 
@@ -8,18 +8,28 @@ import subprocess
 import sys
 import sysconfig
 from collections.abc import Iterable
+from functools import cache
 from importlib import metadata
+from importlib.util import find_spec
+from pathlib import Path
 from typing import NamedTuple
 
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
+from autograder.base.files import digest
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+ROOT = _PACKAGE / "_data" if (_PACKAGE / "_data").is_dir() else _PACKAGE.parent
+"""Holds our course/, assignments/ and solutions/, in a checkout or in a wheel."""
 DISTRIBUTION = "mytorch-course"
 EXTRAS = ("", "notebook", "instructor", "cluster", "site")
 """Each of the first three includes those before it, and the others include those three."""
 
 
 class Need(NamedTuple):
+    """A package that one of our extras depends on."""
+
     package: str
     versions: SpecifierSet
     extra: str
@@ -39,7 +49,7 @@ class Need(NamedTuple):
 
 
 def needs(extra: str) -> list[Need]:
-    """Read from the installed package, so that pyproject.toml is the only list."""
+    """What an extra depends on. It asks the installed package, so pyproject.toml is the only list."""
     found: dict[str, Need] = {}
     try:
         lines = metadata.requires(DISTRIBUTION) or []
@@ -66,7 +76,7 @@ def program() -> str:
 
 
 def command_line(words: Iterable[object]) -> str:
-    """As the user's shell wants it."""
+    """The words as one line, quoted for the user's shell."""
     texts = list(map(str, words))
     if os.name != "nt":
         return shlex.join(texts)
@@ -74,5 +84,20 @@ def command_line(words: Iterable[object]) -> str:
 
 
 def pip(*words: object) -> str:
-    """With this Python's full path, so that it works where no environment is activated."""
+    """A pip command with this Python's full path, which works with no environment activated."""
     return command_line([sys.executable, "-m", "pip", *words])
+
+
+@cache
+def is_installed(module: str) -> bool:
+    return find_spec(module) is not None
+
+
+@cache
+def source_digest(*modules: str) -> str:
+    """A digest of the code of these modules and packages, which changes with any edit to it."""
+    paths = []
+    for spec in filter(None, map(find_spec, modules)):
+        folders = spec.submodule_search_locations
+        paths += sorted(Path(folders[0]).rglob("*.py")) if folders else [Path(str(spec.origin))]
+    return digest(*(path.read_bytes().replace(b"\r\n", b"\n") for path in paths))

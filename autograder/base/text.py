@@ -1,8 +1,12 @@
-"""Bytes as text, and text from users as something that a terminal can show."""
+"""Bytes as text, and text from users as something that a terminal or a page can show."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from html import escape
+
+from mytorch.language import Text
 
 
 def decoded(content: bytes, encodings: Sequence[str]) -> tuple[str, str]:
@@ -18,5 +22,18 @@ def decoded(content: bytes, encodings: Sequence[str]) -> tuple[str, str]:
 
 
 def printable(text: str) -> str:
-    """Students choose file names and error messages, and a terminal obeys control characters."""
+    """The text without control characters, which a student may choose and a terminal would obey."""
     return "".join(each if each.isprintable() or each == "\n" else " " for each in text)
+
+
+def prose(text: str) -> str:
+    """The text as escaped HTML, in which `backticks` mark code."""
+    return re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text)).replace("\n", "<br>")
+
+
+def listed(names: Sequence[str], most: int | None = 30) -> str:
+    """The names with commas between them. Of more than `most`, the rest are only counted."""
+    shown = ", ".join(names[:most])
+    if most and len(names) > most:
+        return shown + Text(" and {n} more", " 외 {n}명")(n=len(names) - most)
+    return shown

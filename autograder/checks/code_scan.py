@@ -13,9 +13,9 @@ from collections.abc import Callable, Iterator, Sequence
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypedDict
 
+from autograder.intake.magics import magic_in
+
 _HIDDEN_LOOPS = {"map", "filter", "starmap", "vectorize", "apply_along_axis"}
-_MAGIC_CALLS = ("run_cell_magic", "run_line_magic")
-_MAGICS_THAT_RUN_PYTHON = ("time", "timeit", "capture", "prun", "strides")
 
 
 class Scan(TypedDict):
@@ -170,15 +170,6 @@ def fingerprint(name: str, sources: Sequence[str]) -> str:
         if not line.lstrip().startswith("#")
     ]
     return hashlib.sha256("\n".join(filter(None, code)).encode(errors="replace")).hexdigest()[:16]
-
-
-def magic_in(node: ast.stmt) -> str | None:
-    """The Python code in a magic, once IPython has made that a call. "" for any other magic."""
-    call = node.value if isinstance(node, ast.Expr) else None
-    if not isinstance(call, ast.Call) or getattr(call.func, "attr", "") not in _MAGIC_CALLS:
-        return None
-    texts = [str(arg.value) for arg in call.args if isinstance(arg, ast.Constant)]
-    return texts[-1] if len(texts) > 1 and texts[0] in _MAGICS_THAT_RUN_PYTHON else ""
 
 
 def top_level(source: str) -> list[ast.stmt]:

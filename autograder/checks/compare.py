@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import mytorch
+from autograder.assignment import Failure
 from autograder.checks.wire import Opaque
 
 # Wide enough for any sensible order of operations, and far too narrow for a wrong formula.
@@ -17,7 +18,7 @@ _TOLERANCE = {2: 1e-2, 4: 1e-4, 8: 1e-6}
 class Difference(NamedTuple):
     """The first part that differs, and in what: "type", "shape", "dtype" or "value"."""
 
-    kind: str
+    kind: Failure
     expected: Any
     got: Any
 
@@ -49,7 +50,7 @@ def difference(expected: Any, got: Any, tolerance: float | None = None) -> Diffe
     return None
 
 
-def _own_difference(expected: Any, got: Any, tolerance: float | None) -> str | None:
+def _own_difference(expected: Any, got: Any, tolerance: float | None) -> Failure | None:
     if type(expected) is float and type(got) in (int, float):
         allowed = tolerance or _TOLERANCE[4]
         same = math.isclose(got, expected, rel_tol=allowed, abs_tol=allowed)

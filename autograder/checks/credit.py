@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from autograder.assignment import Verdict
 from autograder.checks import wire
 from autograder.checks.compare import difference
 from autograder.checks.exercises import Case, Exercise
-from autograder.checks.verdicts import Verdict
 from mytorch.language import Text
 
 _FOR_THESE = Text(

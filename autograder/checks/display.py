@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import textwrap
 from collections.abc import Sequence
 from html import escape
@@ -11,8 +10,9 @@ from typing import Any
 import numpy as np
 
 import mytorch
+from autograder.assignment import Verdict
+from autograder.base.text import prose
 from autograder.checks.compare import difference
-from autograder.checks.verdicts import Verdict
 from mytorch import viz
 from mytorch.language import Text
 
@@ -90,11 +90,6 @@ def as_text(verdict: Verdict) -> str:
     lines += _remarks(verdict)
     lines += [f"{title}:\n{textwrap.indent(body, '  ')}" for title, body in _sections(verdict)]
     return "\n".join(lines).replace("\n", "\n  ")
-
-
-def prose(text: str) -> str:
-    """Escaped text, in which `backticks` mark code."""
-    return re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text)).replace("\n", "<br>")
 
 
 def panel(state: str, body: str) -> str:

@@ -12,6 +12,7 @@ from types import MappingProxyType
 from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
 
 import mytorch
+from autograder.assignment import Verdict
 from autograder.checks import wire
 from autograder.checks.draws import Draw
 from autograder.checks.libraries import BY_NAME, Name
@@ -171,16 +172,13 @@ class Exercise:
         return Case(json.loads(json.dumps(encoded)), json.loads(json.dumps(expected)), hidden)
 
     def request(self, cases: Sequence[Case]) -> Request:
-        request: Request = {
+        return {
             "name": self.name,
             "cases": None if self.is_prediction else [case.args for case in cases],
             "traced": bool(self.rules),
             "driver": self.driver_source,
             "starter": self.starter is not None,
         }
-        if self.seconds:
-            request["seconds"] = self.seconds
-        return request
 
     @property
     def driver_source(self) -> str | None:
@@ -269,3 +267,10 @@ class Checks:
     ) -> Callable[[Spec], Spec]:
         """Declare a prediction. The decorated function runs the code, and returns what it did."""
         return self._add(hints=hints, slips=slips, partial=partial, weights=weights)
+
+
+NOT_RUN = Text("Its cell has not run yet.", "답안 셀을 아직 실행하지 않았습니다.")
+
+
+def not_attempted(name: str, advice: Text | None = None) -> Verdict:
+    return Verdict(name, "blank", Text("Not attempted yet.", "아직 풀지 않았습니다."), advice)

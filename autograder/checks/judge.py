@@ -6,22 +6,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
+from autograder.assignment import Failure, Verdict
+from autograder.base.notebooks import CODE_STUB
 from autograder.checks import code_scan, credit, wire
 from autograder.checks.advice import recognise
 from autograder.checks.compare import Difference, difference, type_name
-from autograder.checks.exercises import Attempt, Case, Exercise
+from autograder.checks.exercises import NOT_RUN, Attempt, Case, Exercise, not_attempted
 from autograder.checks.lineage import TIES_REVERSED
-from autograder.checks.observe import Call, Observation, Raised
+from autograder.checks.observe import Call, Raised, Report
 from autograder.checks.predictions import judge_prediction
 from autograder.checks.rules import borrows_model_answer
-from autograder.checks.verdicts import NOT_RUN, Verdict, not_attempted
-from autograder.lessons.notebook_format import CODE_STUB
 from mytorch.language import Text
 from mytorch.tracing import tensors_in
 
 
 class _Fault(NamedTuple):
-    kind: str
+    kind: Failure
     summary: Text
     outputs: dict[str, Any]
     raised: Raised | None = None
@@ -46,7 +46,7 @@ _FORM_ONLY = Text(
 )
 
 
-def judge(exercise: Exercise, cases: Sequence[Case], observation: Observation) -> Verdict:
+def judge(exercise: Exercise, cases: Sequence[Case], observation: Report) -> Verdict:
     verdict = _judge(exercise, cases, observation)
     if not exercise.is_sealed:
         return verdict
@@ -55,7 +55,7 @@ def judge(exercise: Exercise, cases: Sequence[Case], observation: Observation) -
     return replace(verdict, is_sealed=True)
 
 
-def _judge(exercise: Exercise, cases: Sequence[Case], observation: Observation) -> Verdict:
+def _judge(exercise: Exercise, cases: Sequence[Case], observation: Report) -> Verdict:
     name = exercise.name
     if observation.get("missing"):
         advice = Text(
@@ -89,7 +89,7 @@ def _judge(exercise: Exercise, cases: Sequence[Case], observation: Observation) 
     return verdict
 
 
-def _judge_calls(exercise: Exercise, cases: Sequence[Case], observation: Observation) -> Verdict:
+def _judge_calls(exercise: Exercise, cases: Sequence[Case], observation: Report) -> Verdict:
     name, calls = exercise.name, observation["calls"]
     faults = [_fault(exercise, case, call) for case, call in zip(cases, calls, strict=True)]
     if any(faults):
@@ -114,7 +114,7 @@ def _judge_calls(exercise: Exercise, cases: Sequence[Case], observation: Observa
     return Verdict(name, tried=len(cases))
 
 
-def _broken_rule(exercise: Exercise, observation: Observation) -> Text | None:
+def _broken_rule(exercise: Exercise, observation: Report) -> Text | None:
     returned = (call for call in observation["calls"] if "raised" not in call)
     found = (
         rule(observation["scan"], call["trace"]) for call in returned for rule in exercise.rules
@@ -144,7 +144,7 @@ def _right_units(exercise: Exercise, cases: Sequence[Case], calls: list[Call]) -
     return is_right
 
 
-def _is_untouched(exercise: Exercise, observation: Observation) -> bool:
+def _is_untouched(exercise: Exercise, observation: Report) -> bool:
     starter = exercise.starter
     if starter and observation["fingerprint"] == code_scan.fingerprint(exercise.name, [starter]):
         return True
@@ -180,7 +180,7 @@ def _fault(exercise: Exercise, case: Case, call: Call) -> _Fault | None:
         got = wire.Opaque(error_text(raised)) if raised else wire.decode(call["result"])
         return _Fault("error" if raised else "value", summary.fill(kind=wanted), {"got": got})
     if raised:
-        kind = "memory" if "MemoryError" in raised["types"] else "error"
+        kind: Failure = "memory" if "MemoryError" in raised["types"] else "error"
         outputs = {"expected": wire.decode(expected["result"])}
         return _Fault(kind, error_summary(raised), outputs, raised)
     if repr(call["result"]) != repr(expected["result"]):  # unlike ==, repr tells 1 from True

@@ -7,9 +7,8 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from importlib import import_module
-from importlib.util import find_spec
 from types import ModuleType
 from typing import Any, Literal
 
@@ -139,11 +138,6 @@ def library_in(namespace: dict[str, Any]) -> Library:
     """The one that the name ``torch`` stands for."""
     real = pytorch.loaded()
     return PyTorch if real and namespace.get("torch") is real else MyTorch
-
-
-@cache
-def has_pytorch() -> bool:
-    return find_spec("torch") is not None
 
 
 def translations(library: Library) -> dict[int, ModuleType]:

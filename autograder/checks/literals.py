@@ -14,7 +14,8 @@ from typing import Any
 
 import mytorch
 from autograder.checks import wire
-from autograder.checks.code_scan import magic_in, top_level
+from autograder.checks.code_scan import top_level
+from autograder.intake.magics import magic_in
 
 _KNOWN: dict[str, Any] = {"torch": mytorch, "mytorch": mytorch, "__builtins__": {}}
 _KNOWN |= {each.__name__: each for each in (float, dict, list, tuple)}

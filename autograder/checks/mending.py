@@ -16,6 +16,7 @@ from dataclasses import replace
 from types import ModuleType
 from typing import Any
 
+from autograder.assignment import Verdict
 from autograder.checks import code_scan
 from autograder.checks.advice import GUESSES
 from autograder.checks.edits import Edit, Mend, Source, name_of
@@ -24,8 +25,7 @@ from autograder.checks.habits import HABITS, SLIPS
 from autograder.checks.judge import fails, judge
 from autograder.checks.libraries import library_in
 from autograder.checks.near_misses import NEAR_MISSES
-from autograder.checks.observe import Observation, observe
-from autograder.checks.verdicts import Verdict
+from autograder.checks.observe import Report, observe
 from mytorch.language import Text
 
 SECONDS = 2.0
@@ -106,7 +106,7 @@ class _Bench:
         if self._rounds > _MOST_ROUNDS or not self.has_time:
             raise _TooLong
 
-    def observe(self, text: str, cases: Sequence[Case], guarded: bool = True) -> Observation:
+    def observe(self, text: str, cases: Sequence[Case], guarded: bool = True) -> Report:
         tree, self._rounds = ast.parse(text), 0
         for node in ast.walk(tree) if guarded else ():  # a change may make a loop endless
             if isinstance(node, (ast.For, ast.While, ast.FunctionDef)):

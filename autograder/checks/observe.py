@@ -19,7 +19,7 @@ import numpy as np
 
 import mytorch
 from autograder.checks import code_scan, wire
-from autograder.checks.libraries import Library, MyTorch, Name, library_in, translations
+from autograder.checks.libraries import Library, MyTorch, library_in, translations
 from autograder.checks.lineage import Lineage, Trace
 from autograder.checks.literals import is_written_out
 from mytorch import tracing
@@ -41,14 +41,8 @@ class Request(TypedDict):
     """The source of a function that is called as ``driver(answer, *inputs)``."""
     starter: bool
     """Whether there is starter code to tell an untouched answer by."""
-    library: NotRequired[Name]
-    """What a grader runs it on. In a notebook, that is whatever ``torch`` stands for."""
-    seconds: NotRequired[float]
-    """Its own time limit."""
     arguments: NotRequired[int]
     """How many the answer must take, where there is no case to show it."""
-    materials: NotRequired[dict[str, str]]
-    """The lesson's files in base64, for a runner. One request carries them for all."""
 
 
 class Raised(TypedDict):
@@ -78,7 +72,7 @@ class Call(TypedDict):
     printed: NotRequired[str]
 
 
-class Observation(TypedDict, total=False):
+class Report(TypedDict, total=False):
     missing: bool
     value: wire.Wire
     written_out: bool
@@ -251,7 +245,7 @@ def observe(
     sources: Sequence[str],
     readied: list[Arguments] | None = None,
     library: Library | None = None,
-) -> Observation:
+) -> Report:
     """`sources` are the cells that made `namespace`, in the order in which they ran."""
     name, library = request["name"], library or library_in(namespace)
     if name not in namespace:
@@ -260,7 +254,7 @@ def observe(
     if request["cases"] is None or not callable(answer):
         value = wire.encode(library().ours(answer))
         return {"value": value, "written_out": is_written_out(name, value, sources)}
-    observation: Observation = {"scan": code_scan.scan(answer, namespace)}
+    observation: Report = {"scan": code_scan.scan(answer, namespace)}
     if request["starter"]:
         observation["fingerprint"] = code_scan.fingerprint(name, sources)
     if "arguments" in request:

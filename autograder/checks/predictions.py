@@ -6,12 +6,12 @@ import json
 import re
 from typing import Any
 
+from autograder.assignment import Failure, Verdict
 from autograder.checks import credit, wire
 from autograder.checks.advice import recognise
 from autograder.checks.compare import difference
-from autograder.checks.exercises import Attempt, Exercise
-from autograder.checks.observe import Observation
-from autograder.checks.verdicts import Verdict, not_attempted
+from autograder.checks.exercises import Attempt, Exercise, not_attempted
+from autograder.checks.observe import Report
 from mytorch.language import Text
 
 _COMMA = Text(
@@ -51,7 +51,7 @@ def starter_for(exercise: Exercise) -> str:
     return f"{exercise.name} = {{\n{blanks}}}"
 
 
-def judge_prediction(exercise: Exercise, observation: Observation) -> Verdict:
+def judge_prediction(exercise: Exercise, observation: Report) -> Verdict:
     name = exercise.name
     expected, got = _plain(exercise.run(exercise.spec)), _plain(wire.decode(observation["value"]))
     parts = list(got.values()) if isinstance(got, dict) else [got]
@@ -91,6 +91,7 @@ def _judge_form(name: str, blanks: Any, got: Any) -> Verdict:
 
 def _explain(exercise: Exercise, expected: Any, got: Any) -> Verdict:
     name = exercise.name
+    failure: Failure
     failure, summary = "value", Text("That is not what happens.", "실제 결과는 예측과 다릅니다.")
     if isinstance(expected, dict) and isinstance(got, dict) and expected.keys() == got.keys():
         right = sum(not difference(expected[key], got[key]) for key in expected)

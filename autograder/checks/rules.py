@@ -176,7 +176,6 @@ def plain_python(*allowed: str) -> Rule:
     if allowed:
         but = Text("{words} ({names} allowed)", "{words}({names} 허용)")
         words = but.fill(words=words, names=_as_code(allowed))
-    allowed += ("layout",) * ("_layout" in allowed)  # the module's other name
 
     @stated(words)
     def rule(scan: Scan, trace: Trace) -> Text | None:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import ast
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
+from autograder.assignment import Assignment
 from autograder.checks.exercises import Case, Checks, Exercise
 from autograder.checks.observe import Call, Request
-from autograder.lessons.assignment import Assignment
 
 Record = dict[str, Any]
 
@@ -84,9 +84,8 @@ def _record(exercise: Exercise, starter: str) -> Record:
     }
 
 
-def records_of(assignment: Assignment) -> str:
-    exercises = assignment.exercises.values()
-    return json.dumps([_record(each, assignment.starters[each.name]) for each in exercises])
+def records_of(assignment: Assignment, exercises: Mapping[str, Exercise]) -> str:
+    return json.dumps([_record(each, assignment[name].starter) for name, each in exercises.items()])
 
 
 def _exercise(record: Record) -> Exercise:
@@ -108,6 +107,6 @@ def read_records(text: str) -> Checks:
     return Checks(exercises, library=next((each.library for each in exercises.values()), "mytorch"))
 
 
-def sealed_module(assignment: Assignment) -> bytes:
+def sealed_module(assignment: Assignment, exercises: Mapping[str, Exercise]) -> bytes:
     """What a kit holds in place of the lesson's checks.py."""
-    return _MODULE.format(records=records_of(assignment)).encode()
+    return _MODULE.format(records=records_of(assignment, exercises)).encode()

@@ -2,6 +2,6 @@
 
 from autograder.classroom.folder import Classroom
 from autograder.classroom.opening import open_classroom
-from autograder.classroom.settings import read_settings
+from autograder.record.settings import read_settings
 
 __all__ = ["Classroom", "open_classroom", "read_settings"]

@@ -6,16 +6,16 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from autograder.base import database
 from autograder.base.errors import CourseError
-from autograder.classroom import database
 from autograder.classroom.folder import Classroom
-from autograder.classroom.ownership import decision_on
-from autograder.classroom.record import WHOLE_CLASS
-from autograder.classroom.review import situation_of
-from autograder.classroom.situation import Situation
+from autograder.classroom.review import state_of_lesson
+from autograder.grades.lesson_state import LessonState
+from autograder.grades.matching import Matcher
+from autograder.grades.ownership import decision_on
 from autograder.intake.discovery import shown
-from autograder.intake.labels import Received
-from autograder.intake.matching import Matcher
+from autograder.intake.labels import ReceivedFile
+from autograder.record.store import WHOLE_CLASS
 from mytorch.language import Text
 
 _MOST_LISTED = 8
@@ -23,15 +23,15 @@ _PASSING = ("moodle", "canvas, anonymous")  # these number their users afresh fo
 
 
 class Found(NamedTuple):
-    situation: Situation
-    file: Received
+    state: LessonState
+    file: ReceivedFile
 
     @property
     def is_open(self) -> bool:
         """Whether it is unmatched, or was until the instructor said."""
-        situation, file = self
-        return not situation.owners[file.id].students or bool(
-            decision_on(file, situation.facts, situation.of_class)
+        state, file = self
+        return not state.owners[file.id].students or bool(
+            decision_on(file, state.facts, state.of_class)
         )
 
     @property
@@ -43,10 +43,10 @@ def files_named(classroom: Classroom, wanted: str) -> list[Found]:
     """By a handle such as file-12, or by any part of a name. Files in doubt come before the others."""
     found, is_handle = [], re.fullmatch(r"file-\d+", wanted)
     for assignment in classroom.assignments():
-        situation = situation_of(classroom, assignment)
-        for file in situation.files.values():
+        state = state_of_lesson(classroom, assignment)
+        for file in state.files.values():
             if file.handle == wanted if is_handle else shown(wanted) in file.label:
-                found.append(Found(situation, file))
+                found.append(Found(state, file))
     if not found:
         message = Text(
             "No file has {file!r} in its name.", "이름에 {file!r} 문자열이 든 파일이 없습니다."
@@ -82,12 +82,12 @@ def meant_by(classroom: Classroom, wanted: str, several: bool) -> list[Found]:
 
 def _subjects(found: Found, students: Sequence[str] | None) -> Iterator[tuple[str, str]]:
     """A decision is about the file. It reaches its account's other files only if it says who that is."""
-    situation, file = found
-    scopes = ((situation.lesson, situation.facts), (WHOLE_CLASS, situation.of_class))
+    state, file = found
+    scopes = ((state.lesson, state.facts), (WHOLE_CLASS, state.of_class))
     account = file.origin.account if file.origin else ""
-    if students is not None or file.key in situation.facts.owners:
-        yield situation.lesson, file.key
-    if students is None and file.key in situation.of_class.owners:
+    if students is not None or file.key in state.facts.owners:
+        yield state.lesson, file.key
+    if students is None and file.key in state.of_class.owners:
         yield WHOLE_CLASS, file.key
     for lesson, facts in scopes:
         if earlier := facts.owners.get(account):
@@ -95,28 +95,28 @@ def _subjects(found: Found, students: Sequence[str] | None) -> Iterator[tuple[st
             if is_its_cause and (students is None or len(students) == 1):
                 yield lesson, account
             return
-    is_unknown = not situation.owners[file.id].students and not decision_on(
-        file, situation.facts, situation.of_class
+    is_unknown = not state.owners[file.id].students and not decision_on(
+        file, state.facts, state.of_class
     )
     if file.origin and students and len(students) == 1 and is_unknown:
-        is_someones = len(Matcher(situation.of_class.directory).by_label(file.origin)[0]) == 1
+        is_someones = len(Matcher(state.of_class.directory).by_label(file.origin)[0]) == 1
         if len(_typed_numbers(found) - {""}) <= 1 and not is_someones:
-            yield situation.lesson if file.origin.system in _PASSING else WHOLE_CLASS, account
+            yield state.lesson if file.origin.system in _PASSING else WHOLE_CLASS, account
 
 
 def _typed_numbers(found: Found) -> set[str]:
     """In the files of its account."""
-    files = (Found(found.situation, file) for file in found.situation.files.values())
+    files = (Found(found.state, file) for file in found.state.files.values())
     return {each.file.typed.number for each in files if each.sender == found.sender}
 
 
 def _with_copies(found: Found) -> list[Found]:
-    situation, file = found
-    owners = situation.owners[file.id].students
+    state, file = found
+    owners = state.owners[file.id].students
     copies = (
-        c for s in owners[:1] for a in situation.candidates(s) if file in a.copies for c in a.copies
+        c for s in owners[:1] for a in state.candidates(s) if file in a.copies for c in a.copies
     )
-    return [found, *(Found(situation, copy) for copy in copies if copy != file)]
+    return [found, *(Found(state, copy) for copy in copies if copy != file)]
 
 
 def assign(
@@ -126,16 +126,16 @@ def assign(
     decided, owners = set(), students and sorted(students)
     with database.transaction(classroom.record.db):
         for found in (copy for each in files for copy in _with_copies(each)):
-            situation, file = found
+            state, file = found
             for lesson, subject in _subjects(found, students):
-                before = (situation.facts if lesson else situation.of_class).owners.get(subject)
+                before = (state.facts if lesson else state.of_class).owners.get(subject)
                 if (lesson, subject) in decided or (before and before.about["students"] == owners):
                     continue
                 decided.add((lesson, subject))
                 about = {"subject": subject, "students": owners, "file": file.id, "reason": reason}
                 about |= {
                     "typed": sorted(_typed_numbers(found)),
-                    "before": situation.owners[file.id].students,
+                    "before": state.owners[file.id].students,
                 }
                 if lesson:
                     classroom.record.decide(lesson, "owner", "", "", **about)

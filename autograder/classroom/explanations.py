@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import TypedDict
 
+from autograder.assignment import Verdict
 from autograder.checks import display
-from autograder.checks.verdicts import Verdict
 from autograder.intake.pictures import PLACE
 from autograder.intake.submission import Submission
 from mytorch.language import LANGUAGES, Text, speaking

@@ -7,15 +7,16 @@ import zlib
 from functools import cached_property
 from pathlib import Path
 
+from autograder.assignment import Assignment
 from autograder.base.files import digest, set_aside, write_whole, zipped
+from autograder.base.installation import ROOT
 from autograder.checks.libraries import Name
-from autograder.classroom.facts import ClassFacts, LessonFacts
-from autograder.classroom.record import RECORD, WHOLE_CLASS, Decision, Kind, Record
-from autograder.classroom.results import Results
-from autograder.classroom.settings import Settings, course_of, lessons_are_gone, write_settings
-from autograder.intake.labels import Received
-from autograder.lessons.assignment import Assignment
-from autograder.lessons.course import ROOT, Course
+from autograder.course.catalog import Course
+from autograder.grades.facts import ClassFacts, LessonFacts
+from autograder.intake.labels import ReceivedFile
+from autograder.record.results import Results
+from autograder.record.settings import Settings, course_of, lessons_are_gone, write_settings
+from autograder.record.store import RECORD, WHOLE_CLASS, Decision, Kind, Record
 
 _KEPT_SUFFIXES = (".ipynb", ".py", ".pdf", ".zip", ".html")
 
@@ -92,11 +93,11 @@ class Classroom:
     def feedback(self, student: str, lesson: str) -> Path:
         return self.root.joinpath("feedback", student, lesson, f"{lesson}.html")
 
-    def kept(self, file: Received) -> Path:
+    def kept(self, file: ReceivedFile) -> Path:
         """A zip that holds the file, byte for byte."""
         return self.root / "files" / file.digest[:2] / f"{file.digest[2:24]}.zip"
 
-    def content_of(self, file: Received) -> bytes | None:
+    def content_of(self, file: ReceivedFile) -> bytes | None:
         """None if our copy is missing or damaged."""
         try:
             with zipfile.ZipFile(self.kept(file)) as archive:
@@ -105,7 +106,7 @@ class Classroom:
             return None
         return content if digest(content) == file.digest else None
 
-    def keep(self, file: Received, content: bytes) -> None:
+    def keep(self, file: ReceivedFile, content: bytes) -> None:
         if self.content_of(file) is None:
             suffix = Path(file.parts[-1]).suffix.lower()
             name = f"handed-in{suffix if suffix in _KEPT_SUFFIXES else ''}"

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from autograder.base.errors import CourseError
-from autograder.classroom.record import Decision, Record
-from autograder.classroom.situation import Situation
-from autograder.classroom.standing import UNMARKED, Graded, Mark, Standing, is_number
+from autograder.grades.lesson_state import LessonState
+from autograder.grades.scoring import UNMARKED, Mark, ScoredAttempt, StudentGrade, is_number
+from autograder.record.store import Decision, Record
 from mytorch.language import Text
 
 _LONGEST_COMMENT = 20_000
@@ -19,7 +19,7 @@ class Answer(NamedTuple):
     """One student's answer to one question, in one attempt."""
 
     student: str
-    graded: Graded
+    graded: ScoredAttempt
     question: str
 
     @property
@@ -30,20 +30,20 @@ class Answer(NamedTuple):
     def mark(self) -> Mark:
         return self.graded.marks.get(self.question, UNMARKED)
 
-    def decisions(self, situation: Situation) -> list[Decision]:
-        return situation.marks_on(self.student, self.graded.result).get(self.question, [])
+    def decisions(self, state: LessonState) -> list[Decision]:
+        return state.marks_on(self.student, self.graded.result).get(self.question, [])
 
-    def version(self, situation: Situation) -> int:
+    def version(self, state: LessonState) -> int:
         """Grows whenever anyone marks it."""
-        return max((each.id for each in self.decisions(situation)), default=0)
+        return max((each.id for each in self.decisions(state)), default=0)
 
 
-def answers_to(question: str, standings: Iterable[Standing]) -> list[list[Answer]]:
+def answers_to(question: str, student_grades: Iterable[StudentGrade]) -> list[list[Answer]]:
     """Those that count and are not blank. Equal answers with equal marks stand together."""
     alike = defaultdict(list)
-    for each in standings:
+    for each in student_grades:
         graded = each.to_mark
-        is_present = each.state not in ("left", "excused")
+        is_present = each.status not in ("left", "excused")
         if is_present and graded and graded.result.written[question] != "blank":
             answer = Answer(each.student, graded, question)
             alike[answer.digest, answer.mark].append(answer)
@@ -61,13 +61,13 @@ def check_points(points: object, most: float, least: float = 0) -> None:
 
 
 def give_mark(
-    record: Record, situation: Situation, answers: Sequence[Answer], mark: Mark, who: str = ""
+    record: Record, state: LessonState, answers: Sequence[Answer], mark: Mark, who: str = ""
 ) -> None:
     """Extra credit stays as it is. Call it in a transaction."""
     question, comment = answers[0].question, (mark.comment or "").strip() or None
-    most, points = situation.assignment.all_points[question], mark.points
+    most, points = state.assignment.points[question], mark.points
     if mark.items is not None:
-        items = situation.rubric(question)
+        items = state.rubric(question)
         points = min(max(sum(items[at].points for at in mark.items), 0), most)
     if points is not None:
         check_points(points, most)
@@ -76,20 +76,20 @@ def give_mark(
         raise CourseError(message(n=_LONGEST_COMMENT))
     fields = {"points": points, "comment": comment, "items": mark.items}
     for each in answers:
-        if not each.decisions(situation) or each.mark != each.mark._replace(**fields):  # type: ignore[arg-type]
+        if not each.decisions(state) or each.mark != each.mark._replace(**fields):  # type: ignore[arg-type]
             about = {"file": each.graded.attempt.file.id, "question": question, "set": fields}
-            record.decide(situation.lesson, "mark", each.student, who, **about)
+            record.decide(state.lesson, "mark", each.student, who, **about)
 
 
 def change_rubric(
-    record: Record, situation: Situation, question: str, item: int | None, points: float, text: str
+    record: Record, state: LessonState, question: str, item: int | None, points: float, text: str
 ) -> None:
     """With no `item`, adds one. It may take points off."""
-    most = situation.assignment.all_points[question]
+    most = state.assignment.points[question]
     check_points(points, most, -most)
     if item is None and not text.strip():
         raise CourseError(Text("Say what the item is for.", "항목의 내용을 적으세요.")())
-    before = situation.rubric(question)[item] if item is not None else None
+    before = state.rubric(question)[item] if item is not None else None
     if not before or before.points != points:
         about = {"item": item, "points": points, "text": before.text() if before else text.strip()}
-        record.decide(situation.lesson, "rubric", "", "", question=question, **about)
+        record.decide(state.lesson, "rubric", "", "", question=question, **about)

@@ -8,16 +8,17 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
+from autograder.base import database
 from autograder.base.console import tell
 from autograder.base.errors import CourseError
 from autograder.base.files import set_aside, write_whole
+from autograder.base.installation import ROOT
 from autograder.base.times import spelt
-from autograder.classroom import database
-from autograder.classroom.collecting import clear_unpacking
+from autograder.bridge.pull import open_gradebook
 from autograder.classroom.folder import Classroom
-from autograder.classroom.gradebook_marks import open_gradebook
-from autograder.classroom.record import RECORD, SCHEMA, Record
-from autograder.classroom.settings import (
+from autograder.classroom.receiving import clear_unpacking
+from autograder.course.catalog import Course
+from autograder.record.settings import (
     BACKUPS,
     FORMAT_VERSION,
     SETTINGS,
@@ -26,7 +27,7 @@ from autograder.classroom.settings import (
     read_settings,
     write_settings,
 )
-from autograder.lessons.course import ROOT, Course
+from autograder.record.store import RECORD, SCHEMA, Record
 from mytorch.language import Text
 
 _SIGNS_OF_A_CLASS = (f"{BACKUPS}/{SETTINGS}", "files/*/*.zip", "results/*/*.json", "handouts/*.zip")
@@ -147,7 +148,7 @@ def _opened(root: Path, own_lessons: Path | None) -> Iterator[Classroom]:
         write_settings(root, new_settings(root))
     settings = read_settings(root)
     if settings.format < FORMAT_VERSION:
-        from autograder.classroom.upgrade import upgrade
+        from autograder.upgrade.from_format_1 import upgrade
 
         if own_lessons:
             settings.use_lessons(own_lessons, root)

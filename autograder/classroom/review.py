@@ -10,16 +10,16 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
+from autograder.assignment import Assignment
 from autograder.base.times import now
-from autograder.classroom.collecting import take_in_submitted
+from autograder.bridge.push import show
 from autograder.classroom.folder import Classroom
-from autograder.classroom.gradebook_view import show
 from autograder.classroom.grading import Elsewhere, Grader, fingerprint_in
-from autograder.classroom.record import Decision
-from autograder.classroom.situation import Situation
-from autograder.classroom.standing import Standing
-from autograder.intake.labels import Received
-from autograder.lessons.assignment import Assignment
+from autograder.classroom.receiving import take_in_submitted
+from autograder.grades.lesson_state import LessonState
+from autograder.grades.scoring import StudentGrade
+from autograder.intake.labels import ReceivedFile
+from autograder.record.store import Decision
 
 _BATCH = 25
 Progress = Callable[[str, int], contextlib.AbstractContextManager[Callable[[], object]]]
@@ -32,7 +32,7 @@ def cores() -> int:
 
 
 @dataclass
-class Running:
+class RunOptions:
     """How files are run, and what came of that."""
 
     jobs: int = field(default_factory=cores)
@@ -48,50 +48,50 @@ class Running:
 
 @dataclass
 class Review:
-    situation: Situation
-    standings: list[Standing]
+    state: LessonState
+    student_grades: list[StudentGrade]
 
     @property
     def assignment(self) -> Assignment:
-        return self.situation.assignment
+        return self.state.assignment
 
 
-def situation_of(classroom: Classroom, assignment: Assignment) -> Situation:
+def state_of_lesson(classroom: Classroom, assignment: Assignment) -> LessonState:
     """With the verdicts that there are. Nothing is run or written."""
     lesson, settings = assignment.lesson, classroom.settings
     results = classroom.results.current(lesson, fingerprint_in(classroom, assignment))
     facts, files = classroom.lesson_facts(lesson), classroom.record.files(lesson)
-    return Situation(assignment, classroom.facts, facts, files, results, settings.timezone, now())
+    return LessonState(assignment, classroom.facts, facts, files, results, settings.timezone, now())
 
 
-def _to_run(situation: Situation, how: Running) -> Iterator[Received]:
-    def is_lacking(file: Received) -> bool:
-        result = situation.result_of(file)
+def _to_run(state: LessonState, how: RunOptions) -> Iterator[ReceivedFile]:
+    def is_lacking(file: ReceivedFile) -> bool:
+        result = state.result_of(file)
         return not file.problem and (
             not result
             or how.force
             or (how.retry and (result.is_passing_trouble or bool(result.untried)))
         )
 
-    for student in [how.student] if how.student else situation.students():
-        if any(map(is_lacking, situation.files_of(student))):
-            yield from filter(is_lacking, situation.worth_grading(student))
+    for student in [how.student] if how.student else state.students():
+        if any(map(is_lacking, state.files_of(student))):
+            yield from filter(is_lacking, state.worth_grading(student))
 
 
-def run_files(classroom: Classroom, situation: Situation, how: Running) -> None:
-    files = list({file.digest: file for file in _to_run(situation, how)}.values())
+def run_files(classroom: Classroom, state: LessonState, how: RunOptions) -> None:
+    files = list({file.digest: file for file in _to_run(state, how)}.values())
     if not files:
         return
-    lesson, checks = situation.lesson, fingerprint_in(classroom, situation.assignment)
+    lesson, checks = state.lesson, fingerprint_in(classroom, state.assignment)
     earlier = classroom.results.outdated_scores(lesson, checks)
-    grader = Grader(classroom, situation.assignment, how.secrets, how.elsewhere)
+    grader = Grader(classroom, state.assignment, how.secrets, how.elsewhere)
     with (
         how.progress(lesson, len(files)) as advance,
         contextlib.closing(grader.grade(files, how.jobs)) as graded,
     ):
         while batch := list(islice(graded, _BATCH)):
             for file, result, _ in batch:
-                situation.results[file.digest] = result
+                state.results[file.digest] = result
                 if not result.problem and result.score < (before := earlier.get(file.digest, 0)):
                     about = {"file": file.id, "before": before, "after": result.score}
                     how.lowered.append(classroom.record.decide(lesson, "lowered", "", "", **about))
@@ -100,10 +100,10 @@ def run_files(classroom: Classroom, situation: Situation, how: Running) -> None:
     how.protections |= grader.protections
 
 
-def review(classroom: Classroom, assignment: Assignment, how: Running | None = None) -> Review:
-    how = how or Running()
+def review(classroom: Classroom, assignment: Assignment, how: RunOptions | None = None) -> Review:
+    how = how or RunOptions()
     take_in_submitted(classroom, assignment.lesson)
-    situation = situation_of(classroom, assignment)
-    run_files(classroom, situation, how)
+    state = state_of_lesson(classroom, assignment)
+    run_files(classroom, state, how)
     checks = fingerprint_in(classroom, assignment)
-    return Review(situation, show(classroom, situation, checks, how.force))
+    return Review(state, show(classroom, state, checks, how.force))

@@ -15,7 +15,7 @@ from autograder.cli import (
     reporting,
     setting_up,
 )
-from autograder.student import cli as student
+from autograder.course.student import cli as student
 from mytorch.language import Text
 
 GROUPS: commands.Groups = {

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from autograder.base.commands import Option, command
 from autograder.base.errors import CourseError
-from autograder.base.installation import command_line, program
+from autograder.base.installation import ROOT, command_line, program
 from autograder.cli.options import OWN_LESSONS
-from autograder.lessons.course import ROOT, Course
+from autograder.course.catalog import Course
 from mytorch.language import Text
 
 
@@ -23,7 +23,7 @@ from mytorch.language import Text
     example="midterm --course my-course",
 )
 def new(options: Namespace) -> None:
-    from autograder.authoring.new_lesson import start_lesson
+    from autograder.course.authoring.new_lesson import start_lesson
 
     folder, course = start_lesson(options.course, options.name), command_line([options.course])
     print(
@@ -61,7 +61,7 @@ def new(options: Namespace) -> None:
     example="--course my-course",
 )
 def build(options: Namespace) -> int:
-    from autograder.authoring.build import build
+    from autograder.course.authoring.build import build
 
     root = options.course.resolve() if options.course else ROOT
     if not Course((root,)).names():

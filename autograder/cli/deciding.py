@@ -7,14 +7,15 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
+from autograder.assignment import Assignment
+from autograder.base import database
 from autograder.base.commands import Option, command
 from autograder.base.console import tell
 from autograder.base.errors import CourseError
 from autograder.base.times import parse_time, spelt
-from autograder.classroom import assigning, database, decisions
+from autograder.classroom import assigning, deciding
 from autograder.classroom.folder import Classroom
-from autograder.classroom.review import Running, run_files, situation_of
-from autograder.classroom.standing import STATE_WORDS
+from autograder.classroom.review import RunOptions, run_files, state_of_lesson
 from autograder.cli.options import (
     CLASS,
     DUE,
@@ -25,9 +26,9 @@ from autograder.cli.options import (
     STUDENT,
     UNDO,
 )
-from autograder.cli.working import Work, say, working
+from autograder.cli.session import Session, say, working
+from autograder.grades.scoring import STATUS_WORDS
 from autograder.intake.roster import is_usable_id
-from autograder.lessons.assignment import Assignment
 from autograder.lms import handin_times
 from autograder.lms.moodle import Participant
 from mytorch.language import Text
@@ -42,20 +43,20 @@ _FILE = Option(
 )
 
 
-def _show_standing(work: Work, assignment: Assignment, students: Sequence[str]) -> None:
-    situation = work.review(assignment).situation
-    for each in map(situation.standing, students):
+def _show_standing(work: Session, assignment: Assignment, students: Sequence[str]) -> None:
+    state = work.review(assignment).state
+    for each in map(state.student_grade, students):
         grade = (
-            STATE_WORDS[each.state]()
+            STATUS_WORDS[each.status]()
             if each.grade is None
-            else f"{each.grade:g} / {situation.most:g}"
+            else f"{each.grade:g} / {state.most:g}"
         )
         say(f"  {assignment.lesson}  {f'{each.student} {each.name}'.strip()}: {grade}")
 
 
 def _owner(classroom: Classroom, wanted: str) -> str:
     is_new = not classroom.facts.roster and is_usable_id(wanted)
-    return wanted if is_new else decisions.find_student(classroom, wanted)
+    return wanted if is_new else deciding.find_student(classroom, wanted)
 
 
 @command(
@@ -86,18 +87,20 @@ def assign(options: Namespace) -> None:
         classroom = work.classroom
         students = sorted({_owner(classroom, each) for each in options.students})
         found = assigning.meant_by(classroom, options.file, several=not students)
-        earlier = {each: situation_of(classroom, each).owners for each in classroom.assignments()}
-        for situation, file in found:
-            before = situation.owners[file.id].students
-            for student in (s for s in students if s not in before and situation.files_of(s)):
+        earlier = {
+            each: state_of_lesson(classroom, each).owners for each in classroom.assignments()
+        }
+        for state, file in found:
+            before = state.owners[file.id].students
+            for student in (s for s in students if s not in before and state.files_of(s)):
                 warning = Text(
                     "Warning: {student} has another hand-in for {lesson}, and the later one counts.",
                     "경고: {student} 학생은 {lesson} 제출물이 또 있어, 나중에 낸 것을 반영합니다.",
                 )
-                tell(warning(student=student, lesson=situation.lesson))
+                tell(warning(student=student, lesson=state.lesson))
         assigning.assign(classroom, found, None if options.undo else students, options.reason)
         for assignment, owners in earlier.items():  # an account's other files may have moved too
-            now, touched = situation_of(classroom, assignment), set[str]()
+            now, touched = state_of_lesson(classroom, assignment), set[str]()
             for number, file in now.files.items():
                 was, owned = owners[number].students, now.owners[number].students
                 if was != owned or any(each.file.id == number for each in found):
@@ -125,10 +128,10 @@ def assign(options: Namespace) -> None:
 def pick(options: Namespace) -> None:
     with working(options) as work:
         classroom = work.classroom
-        situation, file = assigning.only_one(
+        state, file = assigning.only_one(
             assigning.files_named(classroom, options.file), options.file
         )
-        students = situation.owners[file.id].students
+        students = state.owners[file.id].students
         if not students:
             message = Text(
                 "{file} belongs to nobody. Assign it first.",
@@ -136,14 +139,14 @@ def pick(options: Namespace) -> None:
             )
             raise CourseError(message(file=file.handle))
         students = (
-            (decisions.find_student(classroom, options.student),) if options.student else students
+            (deciding.find_student(classroom, options.student),) if options.student else students
         )
         with database.transaction(classroom.record.db):
             for student in students:
-                decisions.pick(
-                    classroom, situation, student, None if options.undo else file, options.reason
+                deciding.pick(
+                    classroom, state, student, None if options.undo else file, options.reason
                 )
-        _show_standing(work, situation.assignment, students)
+        _show_standing(work, state.assignment, students)
 
 
 @command(
@@ -158,8 +161,8 @@ def pick(options: Namespace) -> None:
 def excuse(options: Namespace) -> None:
     with working(options) as work:
         assignment = work.classroom.course.graded(options.lesson)
-        student = decisions.find_student(work.classroom, options.student)
-        decisions.excuse(work.classroom, assignment.lesson, student, options.undo, options.reason)
+        student = deciding.find_student(work.classroom, options.student)
+        deciding.excuse(work.classroom, assignment.lesson, student, options.undo, options.reason)
         _show_standing(work, assignment, [student])
 
 
@@ -176,10 +179,10 @@ def excuse(options: Namespace) -> None:
 )
 def leave(options: Namespace) -> None:
     with working(options) as work:
-        student = decisions.find_student(work.classroom, options.student)
-        decisions.leave(work.classroom, student, options.undo, options.reason)
-        state = Text("back in the class", "다시 수강 중") if options.undo else STATE_WORDS["left"]
-        say(f"{student} {work.classroom.facts.name_of(student)}".strip() + f": {state()}")
+        student = deciding.find_student(work.classroom, options.student)
+        deciding.leave(work.classroom, student, options.undo, options.reason)
+        status = Text("back in the class", "다시 수강 중") if options.undo else STATUS_WORDS["left"]
+        say(f"{student} {work.classroom.facts.name_of(student)}".strip() + f": {status()}")
         work.review_all()
 
 
@@ -197,10 +200,10 @@ def history(options: Namespace) -> None:
     from autograder.reports.history import history
 
     with working(options) as work:
-        student = decisions.find_student(work.classroom, options.student)
+        student = deciding.find_student(work.classroom, options.student)
         say(f"{student} {work.classroom.facts.name_of(student)}")
         for review in work.reviews(work.assignments(options.lesson)):
-            say("", *history(work.classroom, review.situation, student))
+            say("", *history(work.classroom, review.state, student))
 
 
 def give_times(
@@ -208,11 +211,11 @@ def give_times(
 ) -> None:
     if isinstance(times, list):
         handin_times.take_participants(classroom, assignment.lesson, times)
-    run_files(classroom, situation := situation_of(classroom, assignment), Running())
+    run_files(classroom, state := state_of_lesson(classroom, assignment), RunOptions())
     with database.transaction(classroom.record.db):
-        found = handin_times.times_of(times, situation) if isinstance(times, list) else times
+        found = handin_times.times_of(times, state) if isinstance(times, list) else times
         for student, time in found.items():
-            decisions.set_handed_in(classroom, situation, student, time)
+            deciding.set_handed_in(classroom, state, student, time)
     tell(Text("Hand-in times read: {n}", "읽은 제출 시각: {n}개")(n=len(found)))
     if isinstance(times, list) and len(found) < sum(bool(each.time) for each in times):
         message = Text(
@@ -239,9 +242,9 @@ def _refuse_odd_options(options: Namespace) -> None:
     raise CourseError(message())
 
 
-def _for_one_student(work: Work, assignment: Assignment, options: Namespace) -> str:
+def _for_one_student(work: Session, assignment: Assignment, options: Namespace) -> str:
     classroom, zone = work.classroom, work.classroom.settings.timezone
-    student = decisions.find_student(classroom, options.student)
+    student = deciding.find_student(classroom, options.student)
     due, time = (
         None if text in (None, "none") else parse_time(text, zone, deadline=is_deadline)
         for text, is_deadline in ((options.due, True), (options.handed_in, False))
@@ -253,14 +256,12 @@ def _for_one_student(work: Work, assignment: Assignment, options: Namespace) -> 
         ).file
     )
     if options.handed_in:
-        situation = work.review(assignment).situation
+        state = work.review(assignment).state
     with database.transaction(classroom.record.db):
         if options.due:
-            decisions.extend(classroom, assignment.lesson, student, due, options.reason)
+            deciding.extend(classroom, assignment.lesson, student, due, options.reason)
         if options.handed_in:
-            attempt = decisions.set_handed_in(
-                classroom, situation, student, time, file, options.reason
-            )
+            attempt = deciding.set_handed_in(classroom, state, student, time, file, options.reason)
             due = classroom.lesson_facts(assignment.lesson).due
             if attempt and attempt.is_marked_late and time and due and time <= due:
                 warning = Text(
@@ -350,8 +351,8 @@ def deadline(options: Namespace) -> None:
                 give_times(
                     classroom,
                     assignment,
-                    handin_times.read_times(options.times, situation_of(classroom, assignment)),
+                    handin_times.read_times(options.times, state_of_lesson(classroom, assignment)),
                 )
-            decisions.set_deadline(classroom, assignment.lesson, due, options.late_penalty)
+            deciding.set_deadline(classroom, assignment.lesson, due, options.late_penalty)
         show_deadline(classroom, assignment.lesson)
         _show_standing(work, assignment, students)

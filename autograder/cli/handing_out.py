@@ -8,22 +8,23 @@ from argparse import ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from autograder.assignment import Assignment
 from autograder.base.commands import Option, command, positive
 from autograder.base.console import tell
 from autograder.base.errors import CourseError
 from autograder.base.files import write_whole
-from autograder.base.installation import command_line, program
+from autograder.base.installation import ROOT, command_line, program
+from autograder.base.text import listed
 from autograder.base.times import parse_time
-from autograder.classroom import decisions
+from autograder.bridge import exchange
+from autograder.classroom import deciding
 from autograder.cli.deciding import show_deadline
 from autograder.cli.options import CLASS, DUE, LATE_PENALTY, LESSON, OUTPUT
-from autograder.cli.working import say, working
-from autograder.distribution import bundle, release as handouts
-from autograder.lessons import course
-from autograder.lessons.assignment import Assignment
-from autograder.lessons.materials import files_in, materials_in
-from autograder.lms import exchange
-from autograder.reports.agenda import listed
+from autograder.cli.session import say, working
+from autograder.course import catalog
+from autograder.course.catalog import Course
+from autograder.course.distribution import bundle, release as handouts
+from autograder.course.materials import files_in, materials_in
 from mytorch.language import LANGUAGES, Text, get_language, speaking
 
 _ON_THE_EXCHANGE = Text(
@@ -68,36 +69,38 @@ _EDITED = Text(
 )
 
 
-def _refuse_if_ungradable(assignment: Assignment, seed: str) -> None:
+def _refuse_if_ungradable(course: Course, assignment: Assignment, seed: str) -> None:
     """Its checks may have been edited since the build."""
-    from autograder.authoring.build import is_as_built
-    from autograder.authoring.rehearsal import failing_model_answers
+    from autograder.course.authoring.build import is_as_built
+    from autograder.course.authoring.rehearsal import failing_model_answers
 
-    lesson, root = assignment.lesson, assignment.course.root_of(assignment.lesson)
-    if root == course.ROOT:
+    lesson, root = assignment.lesson, course.root_of(assignment.lesson)
+    if root == ROOT:
         return
     again = f"{program()} {command_line(['build', lesson, '--course', root])}"
-    if failing := failing_model_answers(assignment, seed):
+    if failing := failing_model_answers(course, assignment, seed):
         raise CourseError(_UNGRADABLE(lesson=lesson, names=", ".join(failing), command=again))
     if not is_as_built(root, lesson):
         tell(_EDITED(command=again))
 
 
-def _contents(assignment: Assignment, exam: bool, was_open: bool) -> Iterator[str]:
-    folder = assignment.course.checks_path(assignment.lesson).parent
+def _contents(course: Course, assignment: Assignment, exam: bool, was_open: bool) -> Iterator[str]:
+    folder = course.checks_path(assignment.lesson).parent
     if given := list(materials_in(folder)):
         yield Text("Files that students get: ", "학생에게 가는 파일: ")() + ", ".join(given)
     if kept := [name for name in files_in(folder) if name not in given]:
         yield Text("Files that stay with you: ", "학생에게 가지 않는 파일: ")() + listed(kept)
     if not exam:
-        yield from [_OPEN()] * (not folder.is_relative_to(course.ROOT / "course"))
+        yield from [_OPEN()] * (not folder.is_relative_to(ROOT / "course"))
         return
     yield _SEALED()
-    if unchecked := [name for name, each in assignment.exercises.items() if not each.examples]:
+    if unchecked := [
+        name for name, each in course.exercises(assignment.lesson).items() if not each.examples
+    ]:
         yield Text("Checked for their form only: ", "형식만 검사하는 문제: ")() + ", ".join(
             unchecked
         )
-    if assignment.lesson in course.Course().names():
+    if assignment.lesson in catalog.Course().names():
         yield _PUBLIC(lesson=assignment.lesson)
     elif was_open:
         yield _WAS_OPEN()
@@ -138,21 +141,23 @@ def release(options: Namespace) -> None:
         due = options.due and parse_time(options.due, classroom.settings.timezone, deadline=True)
         lesson, before = assignment.lesson, classroom.facts.released.get(assignment.lesson)
         exam = bool(before and before.get("exam")) if options.exam is None else options.exam
-        _refuse_if_ungradable(assignment, classroom.settings.seed)
+        _refuse_if_ungradable(classroom.course, assignment, classroom.settings.seed)
         handout = handouts.release(classroom, lesson, options.lang or get_language(), exam)
-        decisions.set_deadline(classroom, assignment.lesson, due, options.late_penalty)
+        deciding.set_deadline(classroom, assignment.lesson, due, options.late_penalty)
         if options.core is not None:
-            decisions.set_core(classroom, assignment.lesson, options.core)
+            deciding.set_core(classroom, assignment.lesson, options.core)
         show_deadline(classroom, assignment.lesson)
-        for line in _contents(assignment, exam, was_open=bool(before and not before.get("exam"))):
+        for line in _contents(
+            classroom.course, assignment, exam, was_open=bool(before and not before.get("exam"))
+        ):
             say(line)
         if assignment.is_graded:
-            situation = work.review(assignment).situation
+            state = work.review(assignment).state
             most = Text(
                 "The lesson is out of {most:g} points.", "이 수업의 만점은 {most:g}점입니다."
-            )(most=situation.most)
+            )(most=state.most)
             starred = Text(" The ★ exercises count.", " ★ 문제도 성적에 들어갑니다.")
-            if situation.uncounted:
+            if state.uncounted:
                 starred = Text(
                     " The ★ exercises do not count.", " ★ 문제는 성적에 들어가지 않습니다."
                 )
@@ -193,9 +198,9 @@ def release(options: Namespace) -> None:
     example="my-site --class my-class",
 )
 def site(options: Namespace) -> None:
-    from autograder.distribution.site import build_site
+    from autograder.course.distribution.site import build_site
 
-    lessons = course.Course()
+    lessons = catalog.Course()
     if options.classroom:
         with working(options) as work:
             lessons = work.classroom.course_for_students
@@ -235,10 +240,7 @@ def gradescope(options: Namespace) -> None:
         write_whole(
             options.output, bundle.bundle(classroom.course, lesson, seed, core, library, exam)
         )
-        if (
-            lesson not in classroom.facts.released
-            and classroom.course.root_of(lesson) != course.ROOT
-        ):
+        if lesson not in classroom.facts.released and classroom.course.root_of(lesson) != ROOT:
             say(_NOT_SEALED(lesson=lesson))
     message = Text(
         "Upload {path} to Gradescope. It holds the class's seed, so keep it from students.",
@@ -286,8 +288,8 @@ def _up_to(most: int) -> Callable[[str], int]:
     example="02 03 05 --versions 4 -o quiz",
 )
 def quiz(options: Namespace) -> None:
-    from autograder.distribution.quiz import KEY, write_quiz
-    from autograder.questions import kinds_for
+    from autograder.course.distribution.quiz import KEY, write_quiz
+    from autograder.course.questions import kinds_for
 
     kinds, seed = kinds_for(options.lessons), options.seed or secrets.token_hex(5)
     with speaking(options.lang or get_language()):

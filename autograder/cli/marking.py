@@ -10,21 +10,23 @@ from argparse import Namespace
 from functools import partial
 from pathlib import Path
 
+from autograder.assignment import Assignment
 from autograder.base.commands import Option, command, positive
 from autograder.base.console import tell
 from autograder.base.errors import CourseError
+from autograder.bridge import exchange
 from autograder.checks import libraries
-from autograder.classroom import collecting, decisions
+from autograder.classroom import deciding, receiving
 from autograder.classroom.folder import Classroom
 from autograder.cli.deciding import give_times
 from autograder.cli.options import CLASS, LESSON
+from autograder.cli.session import say, working
 from autograder.cli.setting_up import refuse_brackets
-from autograder.cli.working import say, working
+from autograder.course.student.jupyter import SERVER_OPTIONS, open_jupyterlab
 from autograder.intake.discovery import require_existing
-from autograder.lessons.assignment import Assignment
-from autograder.lms import exchange, handin_times, moodle
+from autograder.lms import handin_times, moodle
 from autograder.lms.downloads import downloads_among, read_download
-from autograder.student.jupyter import SERVER_OPTIONS, open_jupyterlab
+from autograder.runner import cluster
 from mytorch.language import Text
 
 _NO_HANDINS = Text(
@@ -43,7 +45,7 @@ def _receive(classroom: Classroom, assignment: Assignment, options: Namespace) -
     participants = [
         each for path in filter(_is_table, options.paths) for each in moodle.read_worksheet(path)
     ]
-    with collecting.unpacking(classroom) as scratch:
+    with receiving.unpacking(classroom) as scratch:
         downloads = [
             (
                 str(paths[0]),
@@ -53,8 +55,8 @@ def _receive(classroom: Classroom, assignment: Assignment, options: Namespace) -
             )
             for paths in downloads_among(places)
         ]
-        for _, offers in downloads:
-            collecting.refuse_another_lesson(classroom, lesson, offers)
+        for _, found_files in downloads:
+            receiving.refuse_another_lesson(classroom, lesson, found_files)
         if participants:
             handin_times.take_participants(classroom, lesson, participants)
         if not options.paths:
@@ -62,11 +64,11 @@ def _receive(classroom: Classroom, assignment: Assignment, options: Namespace) -
         came = {
             n
             for each in downloads
-            for n in collecting.receive(classroom, lesson, *each, options.student)
+            for n in receiving.receive(classroom, lesson, *each, options.student)
         }
     if participants and not places:
         give_times(classroom, assignment, participants)
-    collecting.take_in_submitted(classroom, lesson)
+    receiving.take_in_submitted(classroom, lesson)
     if not (came if places else classroom.record.files(lesson)):
         raise CourseError(_NO_HANDINS())
     return came if places else None
@@ -137,7 +139,7 @@ def grade(options: Namespace) -> None:
     with contextlib.ExitStack() as cluster_client, working(options, create=True) as work:
         assignment, how = work.classroom.course.graded(options.lesson), work.running
         if options.library:
-            decisions.set_library(work.classroom, assignment.lesson, options.library)
+            deciding.set_library(work.classroom, assignment.lesson, options.library)
         came = _receive(work.classroom, assignment, options)
         how.student, how.force, how.retry, how.secrets = (
             options.student,
@@ -146,29 +148,27 @@ def grade(options: Namespace) -> None:
             options.paths,
         )
         if options.scheduler:
-            from autograder.classroom import cluster
-
             client, how.jobs = cluster.connect(options.scheduler)
             how.elsewhere = partial(cluster.RemoteRunner, cluster_client.enter_context(client))
         how.jobs = options.jobs or how.jobs
-        situation = (review := work.review(assignment)).situation
-        standings = [
+        state = (review := work.review(assignment)).state
+        student_grades = [
             each
-            for each in review.standings
+            for each in review.student_grades
             if options.student in (None, each.student)
-            and (came is None or any(file.id in came for file in situation.files_of(each.student)))
+            and (came is None or any(file.id in came for file in state.files_of(each.student)))
         ]
         if (
             options.student
-            and not any(each.counts for each in standings)
-            and not situation.unmatched()
+            and not any(each.counts for each in student_grades)
+            and not state.unmatched()
         ):
             raise CourseError(_NO_HANDINS())
         if not options.json:
-            say(*class_table(review, standings))
+            say(*class_table(review, student_grades))
             return
-        students = {s.student: as_json(situation, s, s.counts) for s in standings if s.counts}
-        unmatched = [file.label for file in situation.unmatched()]
+        students = {s.student: as_json(state, s, s.counts) for s in student_grades if s.counts}
+        unmatched = [file.label for file in state.unmatched()]
         print(
             json.dumps({"lesson": assignment.lesson, "students": students, "unmatched": unmatched})
         )

@@ -9,13 +9,13 @@ from autograder.base.commands import Option, command
 from autograder.base.errors import CourseError
 from autograder.base.files import write_whole
 from autograder.base.installation import command_line, program
-from autograder.classroom.record import RECORD
-from autograder.classroom.settings import FORMAT_VERSION, read_settings
 from autograder.cli.options import CLASS, LESSON
-from autograder.cli.working import say, working
+from autograder.cli.session import say, working
+from autograder.course.student.jupyter import SERVER_OPTIONS
 from autograder.desk import sheets as workbooks
 from autograder.intake.roster import is_usable_id
-from autograder.student.jupyter import SERVER_OPTIONS
+from autograder.record.settings import FORMAT_VERSION, read_settings
+from autograder.record.store import RECORD
 from mytorch.language import Text
 
 
@@ -77,7 +77,7 @@ def sheets(options: Namespace) -> None:
         if not any(count for count, _ in dealt.values()):
             say(Text("No answer is waiting for a mark.", "채점할 답안이 없습니다.")())
             return
-        paths = {name: options.output / f"{review.situation.lesson}-{name}.xlsx" for name in dealt}
+        paths = {name: options.output / f"{review.state.lesson}-{name}.xlsx" for name in dealt}
         for path in paths.values():
             if path.exists() and any(workbooks.entries_in(path)):
                 message = Text(

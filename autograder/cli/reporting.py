@@ -8,10 +8,10 @@ from pathlib import Path
 from autograder.base.commands import Option, command
 from autograder.base.errors import CourseError
 from autograder.base.files import free_name, write_whole, zipped
+from autograder.base.text import listed
+from autograder.bridge import exchange
 from autograder.cli.options import CLASS, ONE_LESSON, OUTPUT, amount, count
-from autograder.cli.working import Work, say, working
-from autograder.lms import exchange
-from autograder.reports.agenda import listed
+from autograder.cli.session import Session, say, working
 from autograder.reports.export import FORMATS, Export
 from autograder.reports.totals import Totalling
 from mytorch.language import Text
@@ -26,7 +26,7 @@ def require_suffix(path: Path, suffix: str) -> None:
         raise CourseError(message(suffix=suffix, path=path))
 
 
-def write_out(work: Work, path: Path, content: bytes) -> None:
+def write_out(work: Session, path: Path, content: bytes) -> None:
     """What was there may hold someone's edits, or be a download, so it is kept."""
     if path.is_file() and (earlier := path.read_bytes()) != content:
         write_whole(kept := free_name(work.classroom.root / "replaced" / "exports", path), earlier)
@@ -127,7 +127,7 @@ def _weight(text: str) -> tuple[str, float]:
     return lesson, amount(weight)
 
 
-def _totalling(work: Work, options: Namespace) -> Totalling | None:
+def _totalling(work: Session, options: Namespace) -> Totalling | None:
     if not options.total:
         if options.weight or options.drop_lowest or options.missing_as_zero:
             message = Text(

@@ -9,8 +9,9 @@ from typing import Any
 
 from autograder.base.errors import CourseError
 from autograder.base.files import write_whole, zipped
-from autograder.lessons.assignment import source_of
-from autograder.lessons.course import ROOT, Course, load_module
+from autograder.base.installation import ROOT
+from autograder.base.notebooks import source_of
+from autograder.course.catalog import Course, load_module
 from mytorch.language import Text
 
 LESSON = "06-indexing"

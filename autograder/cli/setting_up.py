@@ -11,16 +11,16 @@ from pathlib import Path
 from autograder.base.commands import Option, command
 from autograder.base.errors import CourseError
 from autograder.base.installation import command_line, program
+from autograder.base.text import listed
 from autograder.base.times import parse_zone
-from autograder.classroom import decisions
-from autograder.classroom.gradebook_marks import open_gradebook
-from autograder.classroom.settings import SETTINGS
+from autograder.bridge.pull import open_gradebook
+from autograder.classroom import deciding
 from autograder.cli.options import OWN_LESSONS, encoding
 from autograder.cli.sample_class import write_sample_class
-from autograder.cli.working import say, working
+from autograder.cli.session import say, working
+from autograder.course import catalog
 from autograder.intake.roster import Roster, read_class_list
-from autograder.lessons import course
-from autograder.reports.agenda import listed
+from autograder.record.settings import SETTINGS
 from mytorch.language import Text
 
 _FIELDS = {
@@ -112,7 +112,7 @@ def init(options: Namespace) -> None:
     )
     if options.timezone:
         parse_zone(options.timezone)
-    if options.course and not course.Course((options.course,)).names():
+    if options.course and not catalog.Course((options.course,)).names():
         message = Text(
             "{folder} has no lessons. mytorch-course new starts one.",
             "수업이 없는 폴더입니다. mytorch-course new로 만드세요: {folder}",
@@ -127,7 +127,7 @@ def init(options: Namespace) -> None:
             str(options.exchange.resolve()) if options.exchange else settings.exchange
         )
         classroom.save()
-        added, changed = decisions.enrol(classroom, roster.students)
+        added, changed = deciding.enrol(classroom, roster.students)
         open_gradebook(classroom)
         summary = Text(
             "{root}: {n} students ({added} added, {changed} updated)",
@@ -175,14 +175,14 @@ def demo(options: Namespace) -> int:
             "이 반의 학생은 모두 가상의 인물입니다. 실제로도 아래 명령을 그대로 씁니다.",
         )()
     )
-    own = os.environ.pop(course.OWN_LESSONS, None)  # the made-up answers are to our own lesson
+    own = os.environ.pop(catalog.OWN_LESSONS, None)  # the made-up answers are to our own lesson
     try:
         for step in write_sample_class(options.folder):
             print(f"\n$ {program()} {command_line(step)}", flush=True)
             if failed := main(step):
                 return failed
     finally:
-        os.environ.update({course.OWN_LESSONS: own} if own else {})
+        os.environ.update({catalog.OWN_LESSONS: own} if own else {})
     print("\n" + Text("To mark the answers in words:", "서술형 답안을 채점하려면:")())
     print(f"  {program()} desk --class {command_line([options.folder / 'class'])}")
     return 0

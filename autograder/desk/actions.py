@@ -12,12 +12,12 @@ from typing import Any
 from autograder.base.errors import CourseError
 from autograder.base.files import digest
 from autograder.base.times import parse_time, spelt
-from autograder.classroom import assigning, decisions
+from autograder.classroom import assigning, deciding
 from autograder.classroom.explanations import as_typed
 from autograder.classroom.marking import Answer, answers_to, change_rubric
-from autograder.classroom.standing import Mark, is_number
 from autograder.desk.live import LiveClass, LiveLesson
-from autograder.intake.labels import Received
+from autograder.grades.scoring import Mark, is_number
+from autograder.intake.labels import ReceivedFile
 from autograder.intake.roster import is_usable_id
 from autograder.reports.pages import markdown
 from mytorch.language import Text
@@ -45,11 +45,11 @@ def _answers(live: LiveLesson, asked: Json) -> list[Answer]:
     return [live.answer(student, file, asked["question"]) for student, file in asked["members"]]
 
 
-def state_of(live: LiveLesson, answers: Sequence[Answer]) -> Json:
-    newest = max(answers, key=lambda each: each.version(live.situation))
+def mark_of(live: LiveLesson, answers: Sequence[Answer]) -> Json:
+    newest = max(answers, key=lambda each: each.version(live.state))
     points, _, comment, items = newest.mark
     return {
-        "version": newest.version(live.situation),
+        "version": newest.version(live.state),
         "mark": {
             "points": points if is_number(points) else None,
             "comment": comment,
@@ -60,18 +60,18 @@ def state_of(live: LiveLesson, answers: Sequence[Answer]) -> Json:
 
 def queue(desk: LiveClass, asked: Json) -> Json:
     live, question = desk.lesson(asked["lesson"]), asked["question"]
-    groups = answers_to(question, live.review().standings)
+    groups = answers_to(question, live.review().student_grades)
     comments = Counter(group[0].mark.comment for group in groups if group[0].mark.comment)
     return {
         "answers": [
             {"members": [[each.student, each.graded.attempt.file.id] for each in group]}
-            | state_of(live, group)
+            | mark_of(live, group)
             for group in groups
         ],
         "comments": [text for text, _ in comments.most_common(_MOST_COMMENTS)],
         "rubric": [
             {"points": item.points, "html": markdown(item.text())}
-            for item in live.situation.rubric(question)
+            for item in live.state.rubric(question)
         ],
     }
 
@@ -87,19 +87,19 @@ def answer(desk: LiveClass, asked: Json) -> Json:
 
 
 def _refuse_if_stale(live: LiveLesson, answers: list[Answer], asked: Json) -> None:
-    state = state_of(live, answers)
-    if state["version"] != asked["version"]:
-        newest = max((d for each in answers for d in each.decisions(live.situation)), default=None)
+    marked = mark_of(live, answers)
+    if marked["version"] != asked["version"]:
+        newest = max((d for each in answers for d in each.decisions(live.state)), default=None)
         message = Text(
             "Not saved: {who} marked this at {time}, after this page read it. Points: {points}. "
             "Comment: {comment}. Save again to replace that.",
             "저장하지 않았습니다. 이 페이지를 연 뒤에 먼저 매긴 점수가 있습니다({who}, {time}). 점수: {points}, "
             "의견: {comment}. 바꾸려면 한 번 더 저장하세요.",
         )
-        points, comment = state["mark"]["points"], state["mark"]["comment"]
-        time = newest and spelt(datetime.fromisoformat(newest.made), live.situation.zone)
+        points, comment = marked["mark"]["points"], marked["mark"]["comment"]
+        time = newest and spelt(datetime.fromisoformat(newest.made), live.state.zone)
         blanks = {"points": "–" if points is None else f"{points:g}", "comment": comment or "–"}
-        raise Stale(state | {"message": message(who=newest and newest.who, time=time, **blanks)})
+        raise Stale(marked | {"message": message(who=newest and newest.who, time=time, **blanks)})
 
 
 def mark(desk: LiveClass, asked: Json) -> Json:
@@ -113,20 +113,20 @@ def mark(desk: LiveClass, asked: Json) -> Json:
         _refuse_if_stale(live, answers := _answers(live, asked), asked)
         if (
             new.points is not None
-            and asked["question"] in live.situation.assignment.points
+            and asked["question"] in live.state.assignment.exercises
             and not (new.comment or "").strip()
         ):
             raise CourseError(
                 Text("An override needs its reason.", "점수를 고치는 사유를 적으세요.")()
             )
         desk.mark(live, answers, new)
-        return state_of(live, _answers(live, asked))
+        return mark_of(live, _answers(live, asked))
 
 
 def rubric(desk: LiveClass, asked: Json) -> None:
     with desk.changing(asked["lesson"]) as live:
         change = asked.get("item"), _number(asked["points"]), str(asked.get("text", ""))
-        change_rubric(desk.room.record, live.situation, asked["question"], *change)
+        change_rubric(desk.room.record, live.state, asked["question"], *change)
 
 
 def assign(desk: LiveClass, asked: Json) -> None:
@@ -138,29 +138,31 @@ def assign(desk: LiveClass, asked: Json) -> None:
         students = {
             each
             if not room.facts.roster and is_usable_id(each)
-            else decisions.find_student(room, each)
+            else deciding.find_student(room, each)
             for each in filter(None, named)
         }
-        found = assigning.Found(live.situation, live.situation.files[asked["file"]])
+        found = assigning.Found(live.state, live.state.files[asked["file"]])
         assigning.assign(room, [found], None if asked.get("undo") else sorted(students))
 
 
 def upload(desk: LiveClass, asked: Json) -> None:
     """A file that a student has sent again."""
-    student, name = decisions.find_student(desk.room, asked["student"]), str(asked["name"])[:200]
+    student, name = deciding.find_student(desk.room, asked["student"]), str(asked["name"])[:200]
     lesson, content = (
-        desk.lesson(asked["lesson"]).situation.lesson,
+        desk.lesson(asked["lesson"]).state.lesson,
         base64.b64decode(asked["content"]),
     )
-    file = Received(digest(name.encode(), content), digest(content), name, (name,), filed=student)
+    file = ReceivedFile(
+        digest(name.encode(), content), digest(content), name, (name,), filed=student
+    )
     desk.room.keep(file, content)
     desk.room.record.receive(lesson, "desk", [file])
 
 
 def pick(desk: LiveClass, asked: Json) -> None:
     with desk.changing(asked["lesson"]) as live:
-        file = live.situation.files[asked["file"]] if asked.get("file") else None
-        decisions.pick(desk.room, live.situation, asked["student"], file)
+        file = live.state.files[asked["file"]] if asked.get("file") else None
+        deciding.pick(desk.room, live.state, asked["student"], file)
 
 
 def _time(desk: LiveClass, text: str, is_deadline: bool) -> datetime | None:
@@ -169,32 +171,32 @@ def _time(desk: LiveClass, text: str, is_deadline: bool) -> datetime | None:
 
 def handed_in(desk: LiveClass, asked: Json) -> None:
     with desk.changing(asked["lesson"]) as live:
-        due = live.situation.facts.due
+        due = live.state.facts.due
         time = due if asked.get("on_time") else _time(desk, asked["time"], False)
         reason = Text("said to be on time", "기한 내 제출로 처리")() * bool(asked.get("on_time"))
         for student, file in asked["members"]:
-            received = live.situation.files[file]
-            decisions.set_handed_in(desk.room, live.situation, student, time, received, reason)
+            received = live.state.files[file]
+            deciding.set_handed_in(desk.room, live.state, student, time, received, reason)
 
 
 def extend(desk: LiveClass, asked: Json) -> None:
     with desk.changing(asked["lesson"]):
         student, due = (
-            decisions.find_student(desk.room, asked["student"]),
+            deciding.find_student(desk.room, asked["student"]),
             _time(desk, asked["due"], True),
         )
-        decisions.extend(desk.room, asked["lesson"], student, due, str(asked["reason"]))
+        deciding.extend(desk.room, asked["lesson"], student, due, str(asked["reason"]))
 
 
 def excuse(desk: LiveClass, asked: Json) -> None:
     with desk.changing(asked["lesson"]):
-        student = decisions.find_student(desk.room, asked["student"])
-        decisions.excuse(desk.room, asked["lesson"], student, bool(asked["undo"]))
+        student = deciding.find_student(desk.room, asked["student"])
+        deciding.excuse(desk.room, asked["lesson"], student, bool(asked["undo"]))
 
 
 def leave(desk: LiveClass, asked: Json) -> None:
-    decisions.leave(
-        desk.room, decisions.find_student(desk.room, asked["student"]), bool(asked["undo"])
+    deciding.leave(
+        desk.room, deciding.find_student(desk.room, asked["student"]), bool(asked["undo"])
     )
 
 

@@ -89,22 +89,22 @@ def alike_in_code(wrong: Mapping[str, str], starter: str) -> Iterator[tuple[str,
 def alike_in(classroom: Classroom, review: Review) -> list[Pair]:
     assignment, pairs = review.assignment, list[Pair]()
     # A group's file is one answer.
-    files = {g.attempt.file.id: (s.student, g) for s in review.standings if (g := s.to_mark)}
+    files = {g.attempt.file.id: (s.student, g) for s in review.student_grades if (g := s.to_mark)}
     graded = dict(files.values())
     texts = {
         student: classroom.results.explanations(assignment.lesson, each.attempt.file.digest)
         for student, each in graded.items()
     }
-    for name in assignment.all_points:
-        if is_code := name in assignment.points:
+    for name in assignment.points:
+        if is_code := name in assignment.exercises:
             losses = ((s, each.result.lost.get(name)) for s, each in graded.items())
             # A mistake that the check knows by name is a usual one.
             odd = (s for s, loss in losses if loss and loss.failure != "blank" and not loss.mistake)
             found = alike_in_code(
-                {s: texts[s][name]["answer"] for s in odd}, assignment.starters[name]
+                {s: texts[s][name]["answer"] for s in odd}, assignment[name].starter
             )
         else:
-            question = " ".join(assignment.question(name, each) for each in LANGUAGES)
+            question = " ".join(assignment[name].task.in_language(each) for each in LANGUAGES)
             found = alike_in_words({s: texts[s][name]["answer"] for s in graded}, question)
         pairs += [Pair(name, (a, b), (texts[a][name], texts[b][name]), is_code) for a, b in found]
     shared = Counter(frozenset(each.students) for each in pairs)

@@ -7,22 +7,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from autograder.base import database
 from autograder.base.errors import CourseError
 from autograder.base.times import now
-from autograder.classroom import database, gradebook
+from autograder.bridge import tables
+from autograder.bridge.pull import TOKEN, show_mark, take_in
 from autograder.classroom.folder import Classroom
-from autograder.classroom.gradebook_marks import TOKEN, show_mark, take_in
 from autograder.classroom.grading import fingerprint_in
 from autograder.classroom.marking import Answer, give_mark
 from autograder.classroom.opening import open_classroom
-from autograder.classroom.record import RECORD, WHOLE_CLASS
-from autograder.classroom.review import Review, review, situation_of
-from autograder.classroom.settings import SETTINGS, read_settings
-from autograder.classroom.situation import Situation
-from autograder.classroom.standing import Mark, Standing
+from autograder.classroom.review import Review, review, state_of_lesson
+from autograder.grades.lesson_state import LessonState
+from autograder.grades.scoring import Mark, StudentGrade
+from autograder.record.settings import SETTINGS, read_settings
+from autograder.record.store import RECORD, WHOLE_CLASS
 from mytorch.language import Text
 
-_WATCHED = (RECORD, gradebook.GRADEBOOK, SETTINGS, "results/verdicts.db")
+_WATCHED = (RECORD, tables.GRADEBOOK, SETTINGS, "results/verdicts.db")
 
 
 def tidy(root: Path) -> None:
@@ -34,24 +35,24 @@ def tidy(root: Path) -> None:
 
 @dataclass
 class LiveLesson:
-    situation: Situation
+    state: LessonState
     stamp: object
     newest: int
     """The last decision that the standings have heard of."""
-    standings: dict[str, Standing] = field(default_factory=dict)
+    student_grades: dict[str, StudentGrade] = field(default_factory=dict)
 
-    def standing(self, student: str) -> Standing:
-        known = self.standings.get(student)
-        if not known or known.state == "not_due":  # that alone changes with the clock
-            known = self.standings[student] = self.situation.standing(student)
+    def student_grade(self, student: str) -> StudentGrade:
+        known = self.student_grades.get(student)
+        if not known or known.status == "not_due":  # that alone changes with the clock
+            known = self.student_grades[student] = self.state.student_grade(student)
         return known
 
     def review(self) -> Review:
-        return Review(self.situation, list(map(self.standing, self.situation.students())))
+        return Review(self.state, list(map(self.student_grade, self.state.students())))
 
     def answer(self, student: str, file: int, question: str) -> Answer:
-        for each in self.situation.candidates(student):
-            graded = self.situation.graded(student, each) if each.file.id == file else None
+        for each in self.state.candidates(student):
+            graded = self.state.graded(student, each) if each.file.id == file else None
             if graded and question in graded.result.answers:
                 return Answer(student, graded, question)
         message = Text(
@@ -85,7 +86,7 @@ class LiveClass:
         self.room: Classroom = Classroom(self.root, read_settings(self.root))
         self._open.callback(self.room.close)
         self._open.callback(self.room.results.db.close)
-        attached = gradebook.attached(self.room.record.db, self.root / gradebook.GRADEBOOK)
+        attached = tables.attached(self.room.record.db, self.root / tables.GRADEBOOK)
         self._book = self._open.enter_context(attached)
         self._files, self._newest = self._identities(), self.room.facts.newest
         self._lessons: dict[str, LiveLesson] = {}
@@ -120,15 +121,13 @@ class LiveClass:
         live = self._lessons.get(lesson)
         new = room.record.decisions(lesson, live.newest) if live else []
         if not live or live.stamp != stamp or any(each.kind != "mark" for each in new):
-            situation = situation_of(room, assignment)
-            live = self._lessons[lesson] = LiveLesson(situation, stamp, situation.facts.newest)
+            state = state_of_lesson(room, assignment)
+            live = self._lessons[lesson] = LiveLesson(state, stamp, state.facts.newest)
             return live
-        live.situation.facts.add(new)
-        live.situation.now, live.newest = now(), live.situation.facts.newest
-        for student in (
-            s for each in new for s in live.situation.owners[each.about["file"]].students
-        ):
-            live.standings.pop(student, None)
+        live.state.facts.add(new)
+        live.state.now, live.newest = now(), live.state.facts.newest
+        for student in (s for each in new for s in live.state.owners[each.about["file"]].students):
+            live.student_grades.pop(student, None)
         return live
 
     @contextlib.contextmanager
@@ -144,9 +143,9 @@ class LiveClass:
 
     def mark(self, live: LiveLesson, answers: Sequence[Answer], mark: Mark) -> None:
         """Within `changing`."""
-        give_mark(self.room.record, live.situation, answers, mark)
-        live = self.lesson(live.situation.lesson)
-        owners = (live.situation.owners[each.graded.attempt.file.id].students for each in answers)
+        give_mark(self.room.record, live.state, answers, mark)
+        live = self.lesson(live.state.lesson)
+        owners = (live.state.owners[each.graded.attempt.file.id].students for each in answers)
         for student in set[str]().union(*owners) if self._is_gradebook_ours() else ():
-            if graded := live.standing(student).to_mark:
+            if graded := live.student_grade(student).to_mark:
                 show_mark(self.room.record, self._book, student, graded, answers[0].question)

@@ -143,7 +143,7 @@ class _Page(_Guarded):
 class _File(_Guarded):
     def get(self, lesson: str, number: str) -> None:
         def work() -> bytes:
-            file = self.desk.live.lesson(lesson).situation.files[int(number)]
+            file = self.desk.live.lesson(lesson).state.files[int(number)]
             if (content := self.desk.live.room.content_of(file)) is None:
                 raise LookupError
             self.set_header("Content-Type", "application/octet-stream")

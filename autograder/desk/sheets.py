@@ -10,13 +10,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from autograder.base import database
 from autograder.base.errors import CourseError
 from autograder.base.files import digest
-from autograder.classroom import database
 from autograder.classroom.folder import Classroom
 from autograder.classroom.marking import Answer, answers_to, check_points, give_mark
 from autograder.classroom.review import Review
-from autograder.classroom.standing import Mark
+from autograder.grades.scoring import Mark
 from autograder.intake.pictures import PLACE
 from autograder.intake.reading import Unreadable
 from autograder.intake.tables import Row, columns_headed, read_tables, reading, squeezed
@@ -49,10 +49,10 @@ def _workbook(rows: Rows, review: Review) -> bytes:
 
     assignment, guide, brief = review.assignment, Rows(), list[str]()
     for name, rubric in assignment.rubrics.items():
-        brief += [f"{name}: 0–{assignment.all_points[name]:g}"]
-        brief += (items := [f"({i.points:g}) {i.text()}" for i in review.situation.rubric(name)])
+        brief += [f"{name}: 0–{assignment.points[name]:g}"]
+        brief += (items := [f"({i.points:g}) {i.text()}" for i in review.state.rubric(name)])
         guide += [
-            [assignment.question(name, get_language())],
+            [assignment[name].task.in_language(get_language())],
             [rubric.model_answer()],
             ["\n".join(items)],
         ]
@@ -83,8 +83,8 @@ def deal(
     """For each marker, how many answers they get, and their workbook. Equal answers are one row."""
     waiting = [
         group[0]
-        for question in review.assignment.written
-        for group in answers_to(question.name, review.standings)
+        for question in review.assignment.written.values()
+        for group in answers_to(question.name, review.student_grades)
         if group[0].mark.points is None
     ]
     dealt = {}
@@ -92,9 +92,7 @@ def deal(
         rows: Rows = [
             [_text_of(classroom, each), "", "", marker, "/".join(key)]
             for each in waiting[at :: len(markers)]
-            for key in [
-                (review.situation.lesson, each.question, each.digest, _class_mark(classroom))
-            ]
+            for key in [(review.state.lesson, each.question, each.digest, _class_mark(classroom))]
         ]
         dealt[marker] = len(rows), _workbook(rows, review)
     return dealt
@@ -188,8 +186,8 @@ class Reading:
 
     def take(self, review: Review, by_key: dict[str, list[Entry]]) -> None:
         answers: dict[tuple[str, ...], list[Answer]] = defaultdict(list)
-        for question in review.assignment.written:
-            for group in answers_to(question.name, review.standings):
+        for question in review.assignment.written.values():
+            for group in answers_to(question.name, review.student_grades):
                 answers[question.name, group[0].digest] += group
         with database.transaction(self.classroom.record.db):
             for key, entries in by_key.items():
@@ -206,14 +204,14 @@ class Reading:
             raise CourseError(_SHUFFLED())
         if len({each.mark.points for each in entries} - {None}) > 1:
             raise CourseError(_DISAGREE(marks=", ".join(_spelt(e.marker, e.mark) for e in entries)))
-        entry, situation = max(entries, key=lambda each: bool(each.points)), review.situation
+        entry, state = max(entries, key=lambda each: bool(each.points)), review.state
         comments = dict.fromkeys(each.comment for each in entries if each.comment)
         mark = entry.mark._replace(comment="\n\n".join(comments) or None)
         if mark.points is not None:
-            check_points(mark.points, review.assignment.all_points[answers[0].question])
+            check_points(mark.points, review.assignment.points[answers[0].question])
         rivals, changing = [], []
         for each in answers:
-            said, old = each.decisions(situation), each.mark
+            said, old = each.decisions(state), each.mark
             new = Mark(
                 old.points if mark.points is None else mark.points,
                 None,
@@ -235,7 +233,7 @@ class Reading:
             else:
                 rivals.append(_spelt(said[-1].who, old))
         for each, new in changing:
-            give_mark(self.classroom.record, situation, [each], new, entry.marker)
+            give_mark(self.classroom.record, state, [each], new, entry.marker)
         self.taken += bool(changing)
         self.known += not (changing or rivals)
         if rivals:

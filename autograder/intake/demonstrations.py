@@ -11,10 +11,9 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from autograder.intake.slicing import PROVIDED
 from autograder.intake.statements import Statement
 
-_AMBIENT = PROVIDED | set(vars(builtins)) | {"get_ipython", "display"}
+_BUILT_IN = frozenset(vars(builtins)) | {"get_ipython", "display"}
 _REFLECTION = frozenset({"globals", "vars", "locals", "eval", "exec"})
 """Looked for among the names that are used, since `model.eval()` is another thing."""
 _REACHES_ANY_NAME = re.compile(
@@ -29,18 +28,19 @@ def reads_history(statement: Statement) -> bool:
     return any(name[0] in "_IO" and _HISTORY.fullmatch(name) for name in statement.uses)
 
 
-def _sees_everything(statement: Statement) -> bool:
+def _sees_everything(statement: Statement, ambient: frozenset[str]) -> bool:
     return bool(
         reads_history(statement)
         or statement.uses & _REFLECTION
         or _REACHES_ANY_NAME.search(statement.source)
-        or (statement.binds & _AMBIENT and not statement.is_import)
+        or (statement.binds & ambient and not statement.is_import)
     )
 
 
-def needed(statements: Sequence[tuple[Statement, bool]]) -> list[bool]:
+def needed(statements: Sequence[tuple[Statement, bool]], provided: frozenset[str]) -> list[bool]:
     """Each statement comes with whether it is ours. All of the student's are needed."""
-    if any(_sees_everything(each) for each, is_ours in statements if not is_ours):
+    ambient = _BUILT_IN | provided
+    if any(_sees_everything(each, ambient) for each, is_ours in statements if not is_ours):
         return [True] * len(statements)
     joined: dict[int, set[int]] = defaultdict(set)
     holder: dict[str, int] = {}
@@ -54,7 +54,7 @@ def needed(statements: Sequence[tuple[Statement, bool]]) -> list[bool]:
         node = at if is_ours else _THEIRS
         # The student's assignment may fail, and leave the old value there. Ours do not.
         keeps = each.uses if is_ours and each.is_assignment else each.uses | each.binds
-        for name in (each.uses | each.binds) - _AMBIENT - modules:
+        for name in (each.uses | each.binds) - ambient - modules:
             earlier = {holder[name]} if name in keeps and name in holder else set()
             for other in earlier | users_later[name]:
                 joined[node].add(other)

@@ -6,7 +6,8 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 
-from autograder.intake.roster import Student, squeezed
+from autograder.intake.roster import Student
+from autograder.intake.tables import squeezed
 
 _NOBODY: frozenset[str] = frozenset()
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from autograder.base.errors import CourseError
 from autograder.base.text import decoded
-from autograder.intake.labels import Origin, Typed, typed_in
+from autograder.intake.labels import Origin, Signature, signature_in
 from autograder.intake.reading import Unreadable, read_bytes, read_document
 from autograder.intake.zips import chunks_of, open_zip
 from mytorch.language import Text
@@ -28,7 +28,7 @@ _NAMES_ARE_UTF8 = 0x800
 
 
 @dataclass(frozen=True)
-class Offer:
+class FoundFile:
     """A file that someone handed in."""
 
     path: Path
@@ -38,18 +38,18 @@ class Offer:
     modified: tuple[float, ...] = ()
     problem: Text | None = None
     origin: Origin | None = None
-    typed: Typed = Typed()  # noqa: RUF009 - a tuple
+    typed: Signature = Signature()  # noqa: RUF009 - a tuple
     lesson: str | None = None
     """The one that its notebook says it is."""
 
 
-def signed(offer: Offer) -> Offer:
+def signed(found_file: FoundFile) -> FoundFile:
     """With what its content says of its author and its lesson."""
     try:
-        document = read_document(read_bytes(offer.path))
+        document = read_document(read_bytes(found_file.path))
     except Unreadable:
-        return offer
-    return replace(offer, typed=typed_in(document), lesson=document.lesson)
+        return found_file
+    return replace(found_file, typed=signature_in(document), lesson=document.lesson)
 
 
 def _is_clutter(name: str) -> bool:
@@ -105,8 +105,8 @@ class _Unpacker:
         self._bytes_left -= size
         self._files_left -= len(members)
 
-    def unpack(self, archive: Offer, depth: int = 1) -> list[Offer]:
-        offers = []
+    def unpack(self, archive: FoundFile, depth: int = 1) -> list[FoundFile]:
+        found_files = []
         with archive.path.open("rb") as file, open_zip(file) as opened:
             entries = [m for m in opened.infolist() if not m.filename.endswith("/")]
             named = zip(_name_parts(entries), entries, strict=True)
@@ -118,17 +118,19 @@ class _Unpacker:
                 with (path := next(self._paths)).open("wb") as target:
                     target.writelines(chunks_of(opened, member))
                 label = "/".join((archive.label, *parts))
-                offers.append(Offer(path, (*archive.parts, *parts), label, member.date_time))
-        return [inner for offer in offers for inner in self.opened(offer, depth + 1)]
+                found_files.append(
+                    FoundFile(path, (*archive.parts, *parts), label, member.date_time)
+                )
+        return [inner for found_file in found_files for inner in self.opened(found_file, depth + 1)]
 
-    def opened(self, offer: Offer, depth: int = 2) -> list[Offer]:
+    def opened(self, found_file: FoundFile, depth: int = 2) -> list[FoundFile]:
         """One student's bad archive is their problem, and does not stop the class."""
-        if not offer.parts[-1].lower().endswith(".zip"):
-            return [offer]
+        if not found_file.parts[-1].lower().endswith(".zip"):
+            return [found_file]
         try:
-            return self.unpack(offer, depth) or [offer]
+            return self.unpack(found_file, depth) or [found_file]
         except Unreadable as problem:
-            return [replace(offer, problem=problem.why)]
+            return [replace(found_file, problem=problem.why)]
 
 
 def _name_parts(members: list[zipfile.ZipInfo]) -> Iterator[tuple[str, ...]]:
@@ -144,17 +146,17 @@ def is_archive(place: Path) -> bool:
     return place.is_file() and place.suffix.lower() == ".zip"
 
 
-def find_offers(places: Sequence[Path], scratch: Path) -> Iterator[Offer]:
+def find_files(places: Sequence[Path], scratch: Path) -> Iterator[FoundFile]:
     """Archives are unpacked into `scratch`."""
     unpacker = _Unpacker(scratch)
     for place in places:
         require_existing(place)
         if is_archive(place):
             try:
-                yield from unpacker.unpack(Offer(place, (), shown(place)))
+                yield from unpacker.unpack(FoundFile(place, (), shown(place)))
             except Unreadable as problem:
                 raise CourseError(f"{place}: {problem}") from None
             continue
         for file in files_in(place) if place.is_dir() else [place]:
             parts = tuple(map(shown, file.relative_to(place).parts or [file.name]))
-            yield from unpacker.opened(Offer(file, parts, shown(file), (file.stat().st_mtime,)))
+            yield from unpacker.opened(FoundFile(file, parts, shown(file), (file.stat().st_mtime,)))

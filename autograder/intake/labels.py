@@ -36,13 +36,13 @@ class Origin(NamedTuple):
         return f"{self.system}:{self.user}"
 
 
-class Typed(NamedTuple):
+class Signature(NamedTuple):
     number: str = ""
     name: str = ""
 
 
 @dataclass(frozen=True, slots=True)
-class Received:
+class ReceivedFile:
     """A file that came in, as a class's record keeps it."""
 
     key: str
@@ -51,7 +51,7 @@ class Received:
     label: str
     parts: tuple[str, ...]
     origin: Origin | None = None
-    typed: Typed = Typed()  # noqa: RUF009 - a tuple
+    typed: Signature = Signature()  # noqa: RUF009 - a tuple
     time: str | None = None
     """When a system says that it was handed in. Without a zone, the class's applies."""
     filed: str | None = None
@@ -77,7 +77,7 @@ class Received:
         return f"file-{self.id}"
 
 
-def typed_in(document: Document) -> Typed:
+def signature_in(document: Document) -> Signature:
     """The number and the name that the student typed into a notebook, without running it."""
     found = {"student_number": "", "student_name": ""}
     for cell in document.cells:
@@ -87,4 +87,4 @@ def typed_in(document: Document) -> Typed:
             except (ValueError, SyntaxError, TypeError):  # no quotes, or a leading zero
                 text = value.strip("\"'“”‘’ ")
             found[name] = text.encode(errors="replace").decode().strip() or found[name]
-    return Typed(*found.values())
+    return Signature(*found.values())

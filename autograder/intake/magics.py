@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import re
 from functools import cache
 from typing import Any
@@ -9,6 +10,8 @@ from typing import Any
 _MAY_BE_MAGIC = re.compile(r"(?m)(?:^|=)[ \t]*[%!?,;/]|\?[ \t]*$")
 _MAY_BE_PASTED = re.compile(r"\A\s*?[ \t]|^(>>>|In \[)", re.M)
 _MOST_EFFORT = 60_000  # the transformer reads the whole cell again for each magic
+_MAGIC_CALLS = ("run_cell_magic", "run_line_magic")
+_MAGICS_THAT_RUN_PYTHON = ("time", "timeit", "capture", "prun", "strides")
 _COLAB = re.compile(
     r"(?m)^# Commented out IPython magic to ensure Python compatibility\.[ \t]*\n(# %%.*\n(?:#.*\n?)*)?"
 )
@@ -43,3 +46,12 @@ def without_colabs_comments(script: str) -> str:
         return as_python(re.sub(r"(?m)^# ?", "", found[1])) if found[1] else ""
 
     return re.sub(r"(?m)^# ([ \t]*(?:\w+ *= *)?%[a-z])", r"\1", _COLAB.sub(restored, script))
+
+
+def magic_in(node: ast.stmt) -> str | None:
+    """The Python code in a magic, once IPython has made that a call. "" for any other magic."""
+    call = node.value if isinstance(node, ast.Expr) else None
+    if not isinstance(call, ast.Call) or getattr(call.func, "attr", "") not in _MAGIC_CALLS:
+        return None
+    texts = [str(arg.value) for arg in call.args if isinstance(arg, ast.Constant)]
+    return texts[-1] if len(texts) > 1 and texts[0] in _MAGICS_THAT_RUN_PYTHON else ""

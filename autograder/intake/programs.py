@@ -5,20 +5,18 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
+from autograder.assignment import Assignment, Conventions
 from autograder.intake.demonstrations import needed, reads_history
 from autograder.intake.reading import Cell
 from autograder.intake.statements import Statement
-from autograder.lessons.assignment import Assignment
 
-_OUR_CALL = re.compile(
-    r"""(?:(check)|hint|progress|drill)\(\s*(?:["']?(\w+)["']?[^()]*)?\)[\s;]*(#.*)?"""
-)
 _MOST_PLACES = 3
 
 
-class Line(NamedTuple):
+class CodeStep(NamedTuple):
     source: str
     cell: int
     """IPython's count of it. An error stops the rest of the cell."""
@@ -29,19 +27,19 @@ class Line(NamedTuple):
     """The whole cell, where the notebook looks at its own history."""
 
 
-class Look(NamedTuple):
+class CheckStep(NamedTuple):
     """Observe an answer."""
 
     name: str
     at_end: bool = False
 
 
-Step = Line | Look
+Step = CodeStep | CheckStep
 
 
 class Program(NamedTuple):
     as_written: Sequence[Step] = ()
-    mended: Sequence[Step] = ()
+    repaired: Sequence[Step] = ()
     """For what fails as written: the same with its damage repaired, and no error stopping a cell."""
 
 
@@ -52,18 +50,26 @@ class Part(NamedTuple):
     statements: Sequence[Statement]
 
 
+@cache
+def _lessons_call(conventions: Conventions) -> re.Pattern[str]:
+    """Matches a call of the lesson's own. Group 1 is set for a test, and group 2 is the exercise."""
+    functions = "|".join([f"({conventions.test_call})", *conventions.other_calls])
+    return re.compile(rf"""(?:{functions})\(\s*(?:["']?(\w+)["']?[^()]*)?\)[\s;]*(#.*)?""")
+
+
 def _places(parts: Sequence[Part], assignment: Assignment) -> dict[tuple[int, int], list[str]]:
     """By cell and statement: in the test cell, or else at any call of check, or else after the answer."""
+    pattern = _lessons_call(assignment.checker.conventions)
     labelled, called, defined = (defaultdict[str, list[tuple[int, int]]](list) for _ in range(3))
     for number, (cell, statements) in enumerate(parts):
         for at, each in enumerate(statements):
-            if "check" in each.uses and (call := _OUR_CALL.fullmatch(each.source)) and call[1]:
+            if (call := pattern.fullmatch(each.source)) and call[1]:
                 called[call[2]].append((number, at))
             for name in each.binds & assignment.exercises.keys():
                 defined[name] = [(number, len(statements))]
-        if cell.key.startswith("check_"):
-            inside = [p for p in called[cell.key.removeprefix("check_")] if p[0] == number]
-            labelled[cell.key.removeprefix("check_")] += inside or [(number, len(statements))]
+        if tested := assignment.tested_by.get(cell.key):
+            inside = [p for p in called[tested] if p[0] == number]
+            labelled[tested] += inside or [(number, len(statements))]
     places = defaultdict(list)
     for name in assignment.exercises:
         for place in (labelled[name] or called[name] or defined[name])[:_MOST_PLACES]:
@@ -74,16 +80,17 @@ def _places(parts: Sequence[Part], assignment: Assignment) -> dict[tuple[int, in
 def steps_of(parts: Sequence[Part], assignment: Assignment, is_ours: Sequence[bool]) -> list[Step]:
     """`is_ours` says of each part whether it is one of our demonstrations, unchanged."""
     flat = [(s, ours) for part, ours in zip(parts, is_ours, strict=True) for s in part.statements]
-    is_needed, places = iter(needed(flat)), _places(parts, assignment)
+    conventions = assignment.checker.conventions
+    is_needed, places = iter(needed(flat, conventions.provided)), _places(parts, assignment)
     has_history = any(reads_history(each) for each, ours in flat if not ours)
     steps: list[Step] = []
     for number, (cell, statements) in enumerate(parts):
         for at, each in enumerate(statements):
-            steps += map(Look, places.get((number, at), ()))
-            if next(is_needed) and not _OUR_CALL.fullmatch(each.source):
+            steps += map(CheckStep, places.get((number, at), ()))
+            if next(is_needed) and not _lessons_call(conventions).fullmatch(each.source):
                 is_last = at + 1 == len(statements) and not cell.source.rstrip().endswith(";")
                 is_shown = has_history and is_last and each.is_expression
-                typed = cell.source * (has_history and not at)
-                steps.append(Line(each.source, number + 1, is_ours[number], is_shown, typed))
-        steps += map(Look, places.get((number, len(statements)), ()))
-    return steps + [Look(name, at_end=True) for name in assignment.exercises]
+                typed = cell.source if has_history and at == 0 else ""
+                steps.append(CodeStep(each.source, number + 1, is_ours[number], is_shown, typed))
+        steps += map(CheckStep, places.get((number, len(statements)), ()))
+    return steps + [CheckStep(name, at_end=True) for name in assignment.exercises]

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from autograder.base.notebooks import FORMAT_VERSION, METADATA_KEY, field_of, key_of, shows_a_pass
 from autograder.base.text import decoded
 from autograder.intake.magics import without_colabs_comments
 from autograder.intake.pictures import take_pictures
-from autograder.lessons.notebook_format import FORMAT_VERSION, METADATA_KEY
 from mytorch.language import Text
 
 MAX_FILE_BYTES = 100 * 2**20
@@ -117,12 +117,6 @@ def _text(value: object) -> str:
     return text.encode("utf-8", "replace").decode().replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _field(value: Any, *keys: str) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
 def _check_size(count: int, limit: int, what: Text) -> None:
     if count > limit:
         message = Text(
@@ -153,9 +147,9 @@ def _from_notebook(text: str, notes: list[Text]) -> Document:
                 "노트북 끝에 붙은 글을 건너뛰었습니다.",
             )
         )
-    cells, sheets = _field(notebook, "cells"), _field(notebook, "worksheets")
+    cells, sheets = field_of(notebook, "cells"), field_of(notebook, "worksheets")
     if cells is None and isinstance(sheets, list) and sheets:
-        cells = _field(sheets[0], "cells")
+        cells = field_of(sheets[0], "cells")
         notes.append(Text("The notebook is in the old format 3.", "예전 형식(3)의 노트북입니다."))
     if not isinstance(cells, list):
         raise Unreadable(
@@ -164,8 +158,8 @@ def _from_notebook(text: str, notes: list[Text]) -> Document:
                 "JSON 파일이지만 셀이 없어 노트북이 아닙니다.",
             )
         )
-    ours = _field(notebook, "metadata", METADATA_KEY)
-    version = _field(ours, "format")
+    ours = field_of(notebook, "metadata", METADATA_KEY)
+    version = field_of(ours, "format")
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise Unreadable(
             Text(
@@ -174,20 +168,17 @@ def _from_notebook(text: str, notes: list[Text]) -> Document:
             ).fill(version=version)
         )
     _check_size(len(cells), MAX_STATEMENTS, Text("cells", "셀"))
-    lesson, language = (_text(_field(ours, name)) or None for name in ("lesson", "language"))
+    lesson, language = (_text(field_of(ours, name)) or None for name in ("lesson", "language"))
     document = Document([], lesson, language, notes)
     document.cells = [_cell(cell, document.pictures) for cell in cells if isinstance(cell, dict)]
     return document
 
 
 def _cell(cell: dict[str, Any], pictures: dict[str, str]) -> Cell:
-    source = _text(cell.get("source", cell.get("input")))
-    key = _text(_field(cell, "metadata", "nbgrader", "grade_id") or cell.get("id"))
+    source, key = _text(cell.get("source", cell.get("input"))), _text(key_of(cell))
     if cell.get("cell_type") != "code":
         return Cell(False, take_pictures(source, cell.get("attachments"), pictures), key)
-    outputs = cell.get("outputs") if key.startswith("check_") else None
-    said = _field(outputs[0], "data", "text/plain") if isinstance(outputs, list) and outputs else ""
-    return Cell(True, source, key, _text(said).startswith("✓"))
+    return Cell(True, source, key, shows_a_pass(cell))
 
 
 def read_document(content: bytes) -> Document:

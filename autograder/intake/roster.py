@@ -15,7 +15,7 @@ from autograder.intake.tables import (
     columns_headed,
     read_tables,
     reading,
-    squeezed as squeezed,
+    squeezed,
 )
 from mytorch.language import Text
 
@@ -191,7 +191,3 @@ def read_class_list(
             raise Unreadable(message)
     roster.students = list(known.values())
     return roster
-
-
-def read_roster(path: Path) -> list[Student]:
-    return read_class_list(path).students

@@ -12,12 +12,11 @@ from functools import lru_cache
 from threading import Lock
 from typing import NamedTuple
 
-from autograder.checks.code_scan import magic_in
-from autograder.intake.magics import as_python
+from autograder.intake.magics import as_python, magic_in
 
 _STARTS_STATEMENT = re.compile(r"\n(?![\s#)\]}]|(?:else|elif|except|finally)\b)")
 _NAME_BEING_DEFINED = re.compile(r"^(?:(?:def|class) +(\w+)|(\w+) *=(?!=))", re.M)
-_MODULE_ALIAS = re.compile(r"\w+ = (torch|np)(\.\w+)*")  # F = torch.nn.functional
+_ALIAS = re.compile(r"\w+ = (\w+)(?:\.\w+)*")  # F = nn.functional
 _PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
 _MOST_PIECES_JOINED = 40
 _warnings_lock = Lock()
@@ -36,11 +35,20 @@ class Statement(NamedTuple):
     is_assignment: bool = False
     is_expression: bool = False
     is_placeholder: bool = False
+    alias_of: str | None = None
+    """For ``a = b.c.d``, the name ``b``."""
     syntax_error: str | None = None
 
 
-@lru_cache(maxsize=1024)  # most cells are ours, and the same in every hand-in
-def as_written(cell: str) -> tuple[Statement, ...]:
+@lru_cache(maxsize=2048)  # most cells are the lesson's own, and the same in every hand-in
+def statements_in(cell: str, modules: frozenset[str], repair: bool = True) -> tuple[Statement, ...]:
+    """Splits a cell into statements. Another name for a part of one of `modules` counts as an import."""
+    found = _repaired(cell) if repair else _as_written(cell)
+    return tuple(s._replace(is_import=True) if s.alias_of in modules else s for s in found)
+
+
+@lru_cache(maxsize=1024)
+def _as_written(cell: str) -> tuple[Statement, ...]:
     """None at all if the cell has a syntax error."""
     # Python warns of odd escapes in strings as it parses, and the filters are global.
     with _warnings_lock, warnings.catch_warnings(action="ignore"):
@@ -50,9 +58,8 @@ def as_written(cell: str) -> tuple[Statement, ...]:
             return ()
 
 
-@lru_cache(maxsize=1024)
-def statements_in(cell: str) -> tuple[Statement, ...]:
-    if (whole := as_written(cell)) and not any(
+def _repaired(cell: str) -> tuple[Statement, ...]:
+    if (whole := _as_written(cell)) and not any(
         "get_ipython" in each.uses or (each.is_import and "," in each.source) for each in whole
     ):
         return whole
@@ -184,7 +191,7 @@ def _analysed(source: str, node: ast.stmt) -> Statement:
         is_assignment=isinstance(node, (ast.Assign, ast.FunctionDef, ast.ClassDef)),
         is_expression=isinstance(node, ast.Expr),
         is_definition=isinstance(node, (ast.FunctionDef, ast.ClassDef)),
-        is_import=isinstance(node, (ast.Import, ast.ImportFrom))
-        or bool(_MODULE_ALIAS.fullmatch(source)),
+        is_import=isinstance(node, (ast.Import, ast.ImportFrom)),
+        alias_of=alias[1] if (alias := _ALIAS.fullmatch(source)) else None,
         is_placeholder=_is_placeholder(node),
     )

@@ -7,13 +7,12 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 
+from autograder.assignment import Assignment, Catalog
+from autograder.intake.dependencies import Dependencies
 from autograder.intake.programs import Part, Program, Step, steps_of
 from autograder.intake.reading import Cell, Document, Unreadable
-from autograder.intake.slicing import Dependencies
-from autograder.intake.statements import Statement, as_written, statements_in
+from autograder.intake.statements import Statement, statements_in
 from autograder.intake.written import find_written, pictures_in
-from autograder.lessons.assignment import Assignment
-from autograder.lessons.course import Course
 from mytorch.language import LANGUAGES, Text
 
 _FENCED = re.compile(r"```[a-z]*\n(.*?)```", re.DOTALL)
@@ -33,20 +32,23 @@ class Submission:
     """The exercises whose names are given another value below their checks."""
     shown_as_passed: set[str]
     """Those for which the notebook was saved with a check's ✓."""
+    setup_lines: frozenset[str]
 
     def code_of(self, exercise: str) -> str:
         """An answer with its helpers, for people to read."""
-        setup = (
-            "import mytorch as torch",
-            "import torch",
-            "import numpy as np",
-            "from mytorch import viz",
+        return "\n\n".join(
+            each.source for each in self.needs[exercise] if each.source not in self.setup_lines
         )
-        return "\n\n".join(each.source for each in self.needs[exercise] if each.source not in setup)
+
+
+def _statements(assignment: Assignment, cell: str, repair: bool = True) -> tuple[Statement, ...]:
+    return statements_in(cell, assignment.checker.conventions.modules, repair)
 
 
 def _is_starter(statement: Statement, name: str, assignment: Assignment) -> bool:
-    return statement.is_placeholder or statement in statements_in(assignment.starters[name])
+    return statement.is_placeholder or statement in _statements(
+        assignment, assignment.exercises[name].starter
+    )
 
 
 def _answers(statement: Statement, assignment: Assignment) -> set[str]:
@@ -57,15 +59,15 @@ def _answers(statement: Statement, assignment: Assignment) -> set[str]:
 
 def _code_of(cell: Cell, assignment: Assignment) -> tuple[Statement, ...]:
     if cell.is_code:
-        return statements_in(cell.source)
+        return _statements(assignment, cell.source)
     if cell.source in assignment.own_text or not any(
         name in cell.source for name in assignment.exercises
     ):
         return ()
-    return statements_in("\n".join(_FENCED.findall(cell.source)) or cell.source)
+    return _statements(assignment, "\n".join(_FENCED.findall(cell.source)) or cell.source)
 
 
-def _mended(document: Document, assignment: Assignment, notes: list[Text]) -> list[Part]:
+def _repaired(document: Document, assignment: Assignment, notes: list[Text]) -> list[Part]:
     cells = [(cell, _code_of(cell, assignment)) for cell in document.cells]
     in_code = {
         name
@@ -93,7 +95,9 @@ def _mended(document: Document, assignment: Assignment, notes: list[Text]) -> li
                 "{name} was found outside its own cell.", "원래 셀이 아닌 곳에서 찾은 답: {name}"
             ).fill(name=name)
             for name in sorted(answers)
-            if cell.is_code and cell.key != name and name in keys
+            if cell.is_code
+            and cell.key != (own := assignment.exercises[name].answer_cell)
+            and own in keys
         ]
     answered = in_code.union(*(_answers(s, assignment) for p in parts for s in p.statements))
     return [
@@ -119,36 +123,42 @@ def _is_accident(
 
 @lru_cache(maxsize=4)
 def _our_statements(assignment: Assignment) -> frozenset[str]:
-    return frozenset(s.source for cell in assignment.demonstrations for s in statements_in(cell))
+    return frozenset(
+        s.source for cell in assignment.demonstrations for s in _statements(assignment, cell)
+    )
 
 
-def _program(document: Document, mended: list[Part], assignment: Assignment) -> Program:
+def _program(document: Document, repaired: list[Part], assignment: Assignment) -> Program:
     def steps(parts: list[Part], known: frozenset[str]) -> list[Step]:
         return steps_of(parts, assignment, [part.cell.source.strip() in known for part in parts])
 
-    runnable = [Part(cell, [s for s in code if not s.syntax_error]) for cell, code in mended]
+    runnable = [Part(cell, [s for s in code if not s.syntax_error]) for cell, code in repaired]
     if len(document.cells) == 1:  # a script that does not say where its cells were
         parts = [Part(Cell(True, s.source), [s]) for part in runnable for s in part.statements]
         return Program(steps(parts, _our_statements(assignment)))
     cells = [cell for cell in document.cells if cell.is_code and (cell.source.strip() or cell.key)]
     return Program(
-        steps([Part(cell, as_written(cell.source)) for cell in cells], assignment.demonstrations),
+        steps(
+            [Part(cell, _statements(assignment, cell.source, repair=False)) for cell in cells],
+            assignment.demonstrations,
+        ),
         steps(runnable, assignment.demonstrations),
     )
 
 
-def _redefined(mended: list[Part]) -> set[str]:
+def _redefined(repaired: list[Part], assignment: Assignment) -> set[str]:
     checked, found = set[str](), set[str]()
-    for cell, statements in mended:
+    for cell, statements in repaired:
         found.update(*(each.binds & checked for each in statements))
-        checked.update([cell.key.removeprefix("check_")] * cell.key.startswith("check_"))
+        if cell.key in assignment.tested_by:
+            checked.add(assignment.tested_by[cell.key])
     return found
 
 
 def _notes_on(
     statements: list[Statement], document: Document, assignment: Assignment
 ) -> list[Text]:
-    notes = []
+    notes, conventions = [], assignment.checker.conventions
     counts = Counter(name for statement in statements for name in _answers(statement, assignment))
     notes += [
         Text(
@@ -166,7 +176,7 @@ def _notes_on(
         for s in statements
         if s.syntax_error
     ][:5]
-    if any("check" in s.binds and not s.is_import for s in statements):
+    if any(conventions.test_call in s.binds and not s.is_import for s in statements):
         notes.append(
             Text(
                 "The notebook redefines check; the course's own checks were used.",
@@ -174,7 +184,9 @@ def _notes_on(
             )
         )
     keys = Counter(cell.key for cell in document.cells)
-    tests = {f"check_{name}": f'check("{name}")' for name in assignment.exercises}
+    tests = {
+        key: f'{conventions.test_call}("{name}")' for key, name in assignment.tested_by.items()
+    }
     if not keys.keys() & tests.keys():
         notes.append(
             Text(
@@ -182,7 +194,7 @@ def _notes_on(
                 "셀에 표식이 없어, 정의된 이름으로 답을 찾았습니다.",
             )
         )
-    elif any(keys[key] != 1 for key in (*tests, "course-setup")) or any(
+    elif any(keys[key] != 1 for key in (*tests, conventions.setup_cell)) or any(
         not cell.source.startswith(tests.get(cell.key, "")) for cell in document.cells
     ):
         notes.append(
@@ -194,13 +206,13 @@ def _notes_on(
     return notes
 
 
-def _language(document: Document) -> str:
+def _language(document: Document, korean_sign: str) -> str:
     if document.language in LANGUAGES:
         return document.language
-    return "ko" if any('set_language("ko")' in cell.source for cell in document.cells) else "en"
+    return "ko" if any(korean_sign in cell.source for cell in document.cells) else "en"
 
 
-def lesson_of(document: Document, course: Course) -> str | None:
+def lesson_of(document: Document, course: Catalog) -> str | None:
     """The lesson that a file says it is or, failing that, the one whose exercises it names most."""
     lessons = course.names()
     if document.lesson in lessons:
@@ -213,12 +225,12 @@ def lesson_of(document: Document, course: Course) -> str | None:
 
 def read_submission(document: Document, assignment: Assignment) -> Submission:
     notes = list(document.notes)
-    mended = _mended(document, assignment, notes)
-    statements = [each for part in mended for each in part.statements]
+    repaired = _repaired(document, assignment, notes)
+    statements = [each for part in repaired for each in part.statements]
     answered = {name for statement in statements for name in _answers(statement, assignment)}
     defined = {name for s in statements for name in s.binds & assignment.exercises.keys()}
     if document.lesson != assignment.lesson:
-        found = lesson_of(document, assignment.course)
+        found = lesson_of(document, assignment.catalog)
         if not defined or (
             found != assignment.lesson and 2 * len(defined) < len(assignment.exercises)
         ):
@@ -249,7 +261,7 @@ def read_submission(document: Document, assignment: Assignment) -> Submission:
     notes += _notes_on(statements, document, assignment)
     written = {
         question.name: find_written(document, question, assignment)
-        for question in assignment.written
+        for question in assignment.written.values()
     }
     notes += [
         Text(
@@ -259,15 +271,24 @@ def read_submission(document: Document, assignment: Assignment) -> Submission:
         for name, text in written.items()
         if text is None
     ]
-    dependencies, program = Dependencies(statements), _program(document, mended, assignment)
+    conventions = assignment.checker.conventions
+    dependencies, program = (
+        Dependencies(statements, conventions.provided),
+        _program(document, repaired, assignment),
+    )
     return Submission(
-        _language(document),
+        _language(document, conventions.korean_sign),
         program,
         {name: [statements[at] for at in dependencies.of([name])] for name in assignment.exercises},
         len(answered) + sum(map(bool, written.values())),
         written,
         {key: document.pictures[key] for key in pictures_in(written.values(), document.pictures)},
         list(dict.fromkeys(notes)),
-        _redefined(mended),
-        {c.key.removeprefix("check_") for c in document.cells if c.shows_a_pass},
+        _redefined(repaired, assignment),
+        {
+            assignment.tested_by[c.key]
+            for c in document.cells
+            if c.shows_a_pass and c.key in assignment.tested_by
+        },
+        conventions.setup_lines,
     )

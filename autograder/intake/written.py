@@ -6,10 +6,10 @@ import re
 from collections.abc import Container, Iterable, Iterator
 from itertools import takewhile
 
+from autograder.assignment import Assignment, Question
+from autograder.base.notebooks import TEXT_STUB
 from autograder.intake.pictures import PLACE
 from autograder.intake.reading import Cell, Document
-from autograder.lessons.assignment import Assignment, WrittenQuestion
-from autograder.lessons.notebook_format import TEXT_STUB
 
 
 def _without_stub(text: str) -> str:
@@ -26,7 +26,7 @@ def _around(cells: list[Cell], name: str, assignment: Assignment) -> Iterator[Ce
     def is_theirs(at: int) -> bool:
         cell = cells[at]
         is_known = cell.source in assignment.own_text or cell.source in assignment.demonstrations
-        return not (is_known or cell.key in assignment.keys)
+        return not (is_known or cell.key in assignment.cell_keys)
 
     for own in (at for at, cell in enumerate(cells) if cell.key == name):
         before = list(takewhile(is_theirs, range(own - 1, -1, -1)))[::-1]
@@ -34,13 +34,13 @@ def _around(cells: list[Cell], name: str, assignment: Assignment) -> Iterator[Ce
         yield from (cells[at] for at in (*before, own, *after))
 
 
-def find_written(
-    document: Document, question: WrittenQuestion, assignment: Assignment
-) -> str | None:
+def find_written(document: Document, question: Question, assignment: Assignment) -> str | None:
     """The answer, "" if it was left blank, or None if there is no telling where it is."""
     labelled = [
-        f"```python\n{text}\n```" if text and cell.is_code and cell.key != question.name else text
-        for cell in _around(document.cells, question.name, assignment)
+        f"```python\n{text}\n```"
+        if text and cell.is_code and cell.key != question.answer_cell
+        else text
+        for cell in _around(document.cells, question.answer_cell, assignment)
         for text in [_without_stub(cell.source)]
     ]
     if any(labelled):

@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection
 
-from autograder.classroom.situation import Situation
+from autograder.grades.lesson_state import LessonState
 from autograder.intake.directory import Directory
 from autograder.intake.labels import Origin
 from autograder.lms.grades import Column, Rows, Sheet, own_label
@@ -82,8 +82,8 @@ def labels(names: Collection[str], directory: Directory) -> dict[str, Origin]:
     }
 
 
-def accounts(situation: Situation) -> dict[str, str]:
-    found = ((student, own_label(situation, student, SYSTEM)) for student in situation.students())
+def accounts(state: LessonState) -> dict[str, str]:
+    found = ((student, own_label(state, student, SYSTEM)) for student in state.students())
     return {student: origin.user for student, origin in found if origin}
 
 
@@ -113,16 +113,16 @@ def grades(sheet: Sheet, columns: list[Column]) -> Rows:
     return rows
 
 
-def feedback_name(situation: Situation, student: str) -> str | None:
+def feedback_name(state: LessonState, student: str) -> str | None:
     """It must name an attachment of the latest submission, whose name the student then sees."""
-    own = own_label(situation, student, SYSTEM)
+    own = own_label(state, student, SYSTEM)
     found = [
         origin
-        for file in situation.files_of(student)
+        for file in state.files_of(student)
         if (origin := file.origin) and origin.order
         if origin.system == ANONYMOUS
         or (own and origin.account == own.account)
-        or len(situation.owners[file.id].students) > 1
+        or len(state.owners[file.id].students) > 1
     ]
     if not found:
         return None

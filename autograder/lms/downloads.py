@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder.intake.directory import Directory
-from autograder.intake.discovery import Offer, find_offers, is_archive, signed
+from autograder.intake.discovery import FoundFile, find_files, is_archive, signed
 from autograder.intake.labels import Origin
 from autograder.lms import blackboard, brightspace, canvas, moodle
 
@@ -43,39 +43,51 @@ def labels(names: Collection[str], directory: Directory) -> dict[str, Origin]:
     return loose
 
 
-def _without_wrappers(offers: list[Offer], is_someones: Callable[[str], bool]) -> list[Offer]:
+def _without_wrappers(
+    found_files: list[FoundFile], is_someones: Callable[[str], bool]
+) -> list[FoundFile]:
     """Zipping a folder of hand-ins puts that folder round them all."""
-    while len({o.parts[0] for o in offers}) == 1 and len({o.parts[1:2] for o in offers}) > 1:
-        if is_someones(offers[0].parts[0]) or any(len(o.parts) < 3 for o in offers):
+    while (
+        len({o.parts[0] for o in found_files}) == 1 and len({o.parts[1:2] for o in found_files}) > 1
+    ):
+        if is_someones(found_files[0].parts[0]) or any(len(o.parts) < 3 for o in found_files):
             break
-        offers = [replace(offer, parts=offer.parts[1:]) for offer in offers]
-    return offers
+        found_files = [
+            replace(found_file, parts=found_file.parts[1:]) for found_file in found_files
+        ]
+    return found_files
 
 
-def labelled(offers: Sequence[Offer], directory: Directory) -> list[Offer]:
+def labelled(found_files: Sequence[FoundFile], directory: Directory) -> list[FoundFile]:
     """A label counts above the first folder that is a student's: below it, students choose the names."""
-    found, waiting = {}, dict(enumerate(offers))
-    for depth in range(max((len(offer.parts) for offer in offers), default=0)):
-        names = {offer.parts[depth] for offer in waiting.values()}
+    found, waiting = {}, dict(enumerate(found_files))
+    for depth in range(max((len(found_file.parts) for found_file in found_files), default=0)):
+        names = {found_file.parts[depth] for found_file in waiting.values()}
         known = labels(names, directory)
-        is_wrapper = len(names) == 1 and len(waiting) == len(offers)
-        for at, offer in list(waiting.items()):
-            part = offer.parts[depth]
+        is_wrapper = len(names) == 1 and len(waiting) == len(found_files)
+        for at, found_file in list(waiting.items()):
+            part = found_file.parts[depth]
             is_open = directory.roster or is_wrapper or part.lower().endswith(".zip")
             if part in known:
-                found[at] = replace(offer, origin=known[part], parts=offer.parts[depth:])
-            elif is_open and depth + 1 < len(offer.parts) and not directory.mentioned_in(part):
+                found[at] = replace(found_file, origin=known[part], parts=found_file.parts[depth:])
+            elif is_open and depth + 1 < len(found_file.parts) and not directory.mentioned_in(part):
                 continue
             del waiting[at]
-    everything = [found.get(at, offer) for at, offer in enumerate(offers)]
-    return [offer for offer in everything if not offer.origin or offer.origin.file is not None]
+    everything = [found.get(at, found_file) for at, found_file in enumerate(found_files)]
+    return [
+        found_file
+        for found_file in everything
+        if not found_file.origin or found_file.origin.file is not None
+    ]
 
 
-def read_download(places: Sequence[Path], scratch: Path, directory: Directory) -> list[Offer]:
-    offers = labelled(list(find_offers(places, scratch)), directory)
-    if any(map(is_archive, places)) and not any(offer.origin for offer in offers):
-        offers = _without_wrappers(offers, lambda name: bool(directory.mentioned_in(name)))
-    return list(map(signed, offers))
+def read_download(places: Sequence[Path], scratch: Path, directory: Directory) -> list[FoundFile]:
+    found_files = labelled(list(find_files(places, scratch)), directory)
+    if any(map(is_archive, places)) and not any(found_file.origin for found_file in found_files):
+        found_files = _without_wrappers(
+            found_files, lambda name: bool(directory.mentioned_in(name))
+        )
+    return list(map(signed, found_files))
 
 
 def downloads_among(places: Sequence[Path]) -> list[list[Path]]:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from autograder.classroom.situation import Situation
-from autograder.classroom.standing import Standing, State
+from autograder.grades.lesson_state import LessonState
+from autograder.grades.matching import Matcher
+from autograder.grades.scoring import Status, StudentGrade
 from autograder.intake.labels import Origin
-from autograder.intake.matching import Matcher
 from autograder.intake.roster import Student
 
 Rows = list[list[str | float]]
-Grade = float | State
+Grade = float | Status
 """A number only when it is final. Otherwise, why it is not."""
 
 
@@ -21,7 +21,7 @@ class Column:
     title: str
     most: float
     grades: dict[str, Grade]
-    otherwise: State = "missing"
+    otherwise: Status = "missing"
     """For a student whom the lesson has not heard of."""
     accounts: dict[str, str] = field(default_factory=dict)
     """The id by which the system that the table is for knows each student."""
@@ -43,18 +43,18 @@ class Sheet:
     columns: list[Column]
 
 
-def column_of(situation: Situation, standings: Iterable[Standing]) -> Column:
-    grades: dict[str, Grade] = dict.fromkeys(situation.of_class.left, "left")
-    grades |= {s.student: s.state if (grade := s.grade) is None else grade for s in standings}
-    return Column(situation.lesson, situation.most, grades, situation.standing("").state)
+def column_of(state: LessonState, student_grades: Iterable[StudentGrade]) -> Column:
+    grades: dict[str, Grade] = dict.fromkeys(state.of_class.left, "left")
+    grades |= {s.student: s.status if (grade := s.grade) is None else grade for s in student_grades}
+    return Column(state.lesson, state.most, grades, state.student_grade("").status)
 
 
-def own_label(situation: Situation, student: str, system: str) -> Origin | None:
+def own_label(state: LessonState, student: str, system: str) -> Origin | None:
     """The label on the latest file from the student's own account, and not a group's or a partner's."""
-    matcher = Matcher(situation.of_class.directory)
+    matcher = Matcher(state.of_class.directory)
     labels = [
         file.origin
-        for file in situation.files_of(student)
+        for file in state.files_of(student)
         if file.origin and file.origin.system == system and matcher.is_own_account(file, student)
     ]
     return labels[-1] if len({each.user for each in labels}) == 1 else None

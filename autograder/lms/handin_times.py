@@ -7,13 +7,13 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from autograder.base import database
 from autograder.base.errors import CourseError
 from autograder.base.times import parse_time
-from autograder.classroom import database
 from autograder.classroom.folder import Classroom
-from autograder.classroom.situation import Situation
+from autograder.grades.lesson_state import LessonState
 from autograder.intake.directory import name_keys
-from autograder.intake.discovery import Offer
+from autograder.intake.discovery import FoundFile
 from autograder.intake.reading import Unreadable
 from autograder.intake.roster import HEADERS, plain_id
 from autograder.intake.tables import Row, Table, columns_headed, read_tables, reading
@@ -33,13 +33,11 @@ def _is_header(row: Row) -> bool:
     )
 
 
-def _times_in(table: Table, situation: Situation) -> Iterator[tuple[str, datetime]]:
-    directory, students = situation.of_class.directory, set(situation.students())
+def _times_in(table: Table, state: LessonState) -> Iterator[tuple[str, datetime]]:
+    directory, students = state.of_class.directory, set(state.students())
     who, when = columns_headed(table.header, _STUDENT)[0], columns_headed(table.header, _TIME)[0]
     is_canvas = bool(columns_headed([table.header[who]], "userid id"))
-    by_canvas_id = {
-        user: s for s, user in canvas.accounts(situation).items()
-    } | directory.by_canvas_id
+    by_canvas_id = {user: s for s, user in canvas.accounts(state).items()} | directory.by_canvas_id
     for line, row in table.rows:
         if row[when] in ("", "-"):
             continue
@@ -53,12 +51,12 @@ def _times_in(table: Table, situation: Situation) -> Iterator[tuple[str, datetim
             )
             raise Unreadable(message.fill(place=table.place(line), number=number))
         try:
-            yield found.pop(), parse_time(row[when], situation.zone)
+            yield found.pop(), parse_time(row[when], state.zone)
         except CourseError as problem:
             raise CourseError(f"{table.place(line)()}: {problem}") from None
 
 
-def read_times(path: Path, situation: Situation) -> dict[str, datetime] | list[moodle.Participant]:
+def read_times(path: Path, state: LessonState) -> dict[str, datetime] | list[moodle.Participant]:
     """By student, or a worksheet's participants. Nothing is returned from a table with a fault."""
     with reading(path):
         if not (tables := read_tables(path, _is_header)[0]):
@@ -70,7 +68,7 @@ def read_times(path: Path, situation: Situation) -> dict[str, datetime] | list[m
         if moodle.is_worksheet(tables[0].header):
             return list(moodle.participants_in(tables[0]))
         times: dict[str, datetime] = {}
-        for student, time in (each for table in tables for each in _times_in(table, situation)):
+        for student, time in (each for table in tables for each in _times_in(table, state)):
             if times.setdefault(student, time) != time:
                 message = Text(
                     "It has two times for {student}. Keep the one of their latest hand-in.",
@@ -92,28 +90,28 @@ def take_participants(
                 classroom.record.decide(lesson, "participant", "", "", **about)
 
 
-def with_times(offers: Sequence[Offer], participants: Sequence[moodle.Participant]) -> list[Offer]:
+def with_times(
+    found_files: Sequence[FoundFile], participants: Sequence[moodle.Participant]
+) -> list[FoundFile]:
     """A worksheet says when each participant handed in what the zip beside it holds."""
     by_number = {each.number: each for each in participants}
 
-    def timed(offer: Offer) -> Offer:
-        origin = offer.origin
+    def timed(found_file: FoundFile) -> FoundFile:
+        origin = found_file.origin
         each = by_number.get(origin.user) if origin and origin.system == moodle.SYSTEM else None
         if origin and each and (name_keys(each.name) & name_keys(origin.name) or not each.name):
-            return replace(offer, origin=origin._replace(time=each.time))
-        return offer
+            return replace(found_file, origin=origin._replace(time=each.time))
+        return found_file
 
-    return list(map(timed, offers))
+    return list(map(timed, found_files))
 
 
-def times_of(
-    participants: Sequence[moodle.Participant], situation: Situation
-) -> dict[str, datetime]:
+def times_of(participants: Sequence[moodle.Participant], state: LessonState) -> dict[str, datetime]:
     """For a worksheet that comes alone. A time that some file has already is that file's."""
-    students, found = {number: s for s, number in moodle.accounts(situation).items()}, {}
+    students, found = {number: s for s, number in moodle.accounts(state).items()}, {}
     for each in participants:
         if each.time and (student := students.get(each.number)):
-            time, known = parse_time(each.time, situation.zone), situation.candidates(student)
+            time, known = parse_time(each.time, state.zone), state.candidates(student)
             # If the latest file has a time, this is the time of a hand-in that has not come yet.
             if all(attempt.time != time for attempt in known) and not (known and known[-1].time):
                 found[student] = time

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from autograder.base.errors import CourseError
 from autograder.base.times import now
-from autograder.classroom.situation import Situation
-from autograder.classroom.standing import STATE_WORDS
+from autograder.grades.lesson_state import LessonState
+from autograder.grades.scoring import STATUS_WORDS
 from autograder.intake.labels import Origin
 from autograder.intake.reading import Unreadable
 from autograder.intake.tables import Row, Table, columns_headed, read_tables, reading
@@ -89,10 +89,10 @@ def read_worksheet(path: Path) -> list[Participant]:
         return list(participants_in(tables[0]))
 
 
-def accounts(situation: Situation) -> dict[str, str]:
+def accounts(state: LessonState) -> dict[str, str]:
     """Moodle numbers the participants afresh for each assignment."""
-    directory, known = situation.of_class.directory, situation.facts.participants
-    labels = ((student, own_label(situation, student, SYSTEM)) for student in situation.students())
+    directory, known = state.of_class.directory, state.facts.participants
+    labels = ((student, own_label(state, student, SYSTEM)) for student in state.students())
     found = {student: origin.user for student, origin in labels if origin}
     for number, each in known.items():
         students = next(filter(None, map(directory.numbered, each["logins"])), None)
@@ -122,14 +122,14 @@ def grades(sheet: Sheet) -> Rows:
     rows: Rows = [list(_HEADER)]
     for s in (s for s in sheet.students if s.id in column.accounts):
         grade, time = column[s.id], now().isoformat()
-        state = STATE_WORDS[grade if isinstance(grade, str) else "graded"].en
+        status = STATUS_WORDS[grade if isinstance(grade, str) else "graded"].en
         number = "" if isinstance(grade, str) else grade
         rows.append(
             [
                 f"Participant {column.accounts[s.id]}",
                 s.name,
                 s.email,
-                state,
+                status,
                 number,
                 column.most,
                 time,

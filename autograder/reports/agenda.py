@@ -6,50 +6,50 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from autograder.base.installation import program
+from autograder.base.text import listed
 from autograder.classroom.review import Review
-from autograder.classroom.situation import Situation
-from autograder.classroom.standing import Graded, Standing
-from autograder.intake.labels import Received
+from autograder.grades.lesson_state import LessonState
+from autograder.grades.scoring import ScoredAttempt, StudentGrade
+from autograder.intake.labels import ReceivedFile
 from mytorch.language import Text
 
 _MOST_LINES = 12
-_MOST_NAMES = 30
 
 
-class Matter(NamedTuple):
+class AgendaKind(NamedTuple):
     heading: Text
     commands: tuple[str, ...]
     is_never_cut: bool = False
 
 
-MATTERS = {
-    "unmatched": Matter(
+AGENDA_KINDS = {
+    "unmatched": AgendaKind(
         Text("Unmatched files, which are not graded", "주인을 찾지 못해 채점하지 않은 파일"),
         ("assign {file} STUDENT", "assign {file} --nobody"),
     ),
-    "unreadable": Matter(
+    "unreadable": AgendaKind(
         Text(
             "Needs attention. Ask for the file again and grade that, or set it aside",
             "확인 필요. 파일을 다시 받아 채점하거나, 이 파일을 제외하세요",
         ),
         ("grade {lesson} FILE", "assign {file} --nobody"),
     ),
-    "picked_before": Matter(
+    "picked_before": AgendaKind(
         Text(
             "Needs attention. Say which attempt counts now",
             "확인 필요. 어느 제출물을 반영할지 다시 정하세요",
         ),
         ("pick {file}", "pick {file} --undo"),
     ),
-    "odd_mark": Matter(Text("Marks to correct", "고쳐야 할 점수"), ("desk",)),
-    "unsure": Matter(
+    "odd_mark": AgendaKind(Text("Marks to correct", "고쳐야 할 점수"), ("desk",)),
+    "unsure": AgendaKind(
         Text(
             "Graded, but check whose it is. For a group, name all its members",
             "채점했지만 주인을 확인하세요. 조별 제출물이면 조원을 모두 적으세요",
         ),
         ("assign {file} {student}",),
     ),
-    "late": Matter(
+    "late": AgendaKind(
         Text(
             "Warning: marked LATE, but the time is unknown, so there is no penalty",
             "경고: LATE로 표시되었지만 제출 시각을 몰라 감점하지 않음",
@@ -57,71 +57,64 @@ MATTERS = {
         ("deadline {lesson} --student {student} --handed-in TIME",),
         is_never_cut=True,
     ),
-    "untimed": Matter(
+    "untimed": AgendaKind(
         Text("Hand-in time unknown, so no late penalty", "제출 시각을 몰라 지각 감점을 하지 않음"),
         ("deadline {lesson} --times FILE",),
     ),
-    "untried": Matter(
+    "untried": AgendaKind(
         Text(
             "Uses what mytorch leaves out. Install PyTorch (pip install torch) and grade again, or mark it yourself",
             "mytorch에 없는 기능을 쓴 답. PyTorch를 설치(pip install torch)하고 다시 채점하거나 직접 점수를 매기세요",
         ),
         ("grade {lesson}", "desk"),
     ),
-    "refused": Matter(
+    "refused": AgendaKind(
         Text(
             "May have failed only for what the runner does not allow. Look, and override if it is right",
             "채점기가 허용하지 않는 동작 때문에 틀렸을 수 있음. 답이 맞다면 점수를 고치세요",
         ),
         ("desk",),
     ),
-    "changed": Matter(
+    "changed": AgendaKind(
         Text(
             "Changed since it was marked, so the mark does not count",
             "채점한 뒤에 답이 바뀌어 이전 점수를 반영하지 않음",
         ),
         ("history {student} --lesson {lesson}",),
     ),
-    "unmarked": Matter(Text("Not yet graded", "채점할 답안이 남음"), ("desk",)),
+    "unmarked": AgendaKind(Text("Not yet graded", "채점할 답안이 남음"), ("desk",)),
 }
 
 
 class Item(NamedTuple):
     matter: str
-    standing: Standing | None = None
-    file: Received | None = None
+    student_grade: StudentGrade | None = None
+    file: ReceivedFile | None = None
     detail: str = ""
 
     @property
     def who(self) -> str:
-        return f"{self.standing.student} {self.standing.name}".strip() if self.standing else ""
+        return (
+            f"{self.student_grade.student} {self.student_grade.name}".strip()
+            if self.student_grade
+            else ""
+        )
 
 
-def listed(names: Sequence[str], most: int | None = _MOST_NAMES) -> str:
-    more = (
-        Text(" and {n} more", " 외 {n}명")(n=len(names) - most)
-        if most and len(names) > most
-        else ""
-    )
-    return ", ".join(names[:most]) + more
-
-
-def changed_answers(situation: Situation, student: str, counts: Graded) -> list[str]:
+def changed_answers(state: LessonState, student: str, counts: ScoredAttempt) -> list[str]:
     """Those that were given points in another of the student's files, and have none in this one."""
     marks = (
-        mark
-        for file in situation.files_of(student)
-        for mark in situation.facts.marks.get(file.id, ())
+        mark for file in state.files_of(student) for mark in state.facts.marks.get(file.id, ())
     )
     pointed = {
         mark.about["question"] for mark in marks if mark.about["set"].get("points") is not None
     }
     return sorted(
-        pointed & counts.result.answers.keys() - situation.marks_on(student, counts.result).keys()
+        pointed & counts.result.answers.keys() - state.marks_on(student, counts.result).keys()
     )
 
 
-def _items_of(situation: Situation, each: Standing, counts: Graded) -> Iterator[Item]:
+def _items_of(state: LessonState, each: StudentGrade, counts: ScoredAttempt) -> Iterator[Item]:
     file = counts.attempt.file
     latest = max((graded.attempt.file for graded in each.attempts), key=lambda file: file.id)
     if each.doubt and each.reason and each.doubt != "unmatched":
@@ -131,41 +124,41 @@ def _items_of(situation: Situation, each: Standing, counts: Graded) -> Iterator[
     if counts.result.problem:
         return
     for name in counts.out_of_range:
-        detail = f"{name}: {counts.marks[name].points:g} / {counts.assignment.all_points[name]:g}"
+        detail = f"{name}: {counts.marks[name].points:g} / {counts.assignment.points[name]:g}"
         yield Item("odd_mark", each, file, detail)
     if names := [name for name in counts.result.refused if name not in counts.marks]:
         yield Item("refused", each, file, ", ".join(names))
-    if doubt := situation.owners[file.id].doubt:
+    if doubt := state.owners[file.id].doubt:
         yield Item("unsure", each, file, doubt())
     if not counts.attempt.time and (counts.attempt.is_marked_late or counts.days_late is None):
         yield Item("late" if counts.attempt.is_marked_late else "untimed", each, file)
-    if len(situation.files_of(each.student)) > 1 and (
-        names := changed_answers(situation, each.student, counts)
+    if len(state.files_of(each.student)) > 1 and (
+        names := changed_answers(state, each.student, counts)
     ):
         yield Item("changed", each, file, ", ".join(names))
 
 
 def items_in(review: Review) -> list[Item]:
-    situation = review.situation
+    state = review.state
     items = [
         Item("unmatched", None, file, f"{file.label}: {doubt()}")
-        for file in situation.unmatched()
-        if (doubt := situation.owners[file.id].doubt)
+        for file in state.unmatched()
+        if (doubt := state.owners[file.id].doubt)
     ]
-    for each in review.standings:
-        if each.counts and each.state not in ("left", "excused"):
-            items += _items_of(situation, each, each.counts)
-        if each.state == "unmarked":
+    for each in review.student_grades:
+        if each.counts and each.status not in ("left", "excused"):
+            items += _items_of(state, each, each.counts)
+        if each.status == "unmarked":
             items.append(Item("unmarked", each))
-    return sorted(items, key=lambda item: list(MATTERS).index(item.matter))
+    return sorted(items, key=lambda item: list(AGENDA_KINDS).index(item.matter))
 
 
-def _lines(matter: Matter, items: Sequence[Item]) -> Iterator[str]:
+def _lines(matter: AgendaKind, items: Sequence[Item]) -> Iterator[str]:
     if not items[0].detail:
         names = [
-            item.who if matter.is_never_cut else item.standing.student
+            item.who if matter.is_never_cut else item.student_grade.student
             for item in items
-            if item.standing
+            if item.student_grade
         ]
         yield listed(names, None if matter.is_never_cut else _MOST_LINES)
         return
@@ -183,17 +176,17 @@ def commands_for(item: Item, lesson: str, folder: str) -> list[str]:
     blanks = {
         "lesson": lesson,
         "file": item.file and item.file.handle,
-        "student": item.standing and item.standing.student,
+        "student": item.student_grade and item.student_grade.student,
     }
     return [
         f"{program()} {each.format(**blanks)} --class {folder}"
-        for each in MATTERS[item.matter].commands
+        for each in AGENDA_KINDS[item.matter].commands
     ]
 
 
 def agenda(review: Review, folder: str) -> list[str]:
-    lesson, items, lines = review.situation.lesson, items_in(review), list[str]()
-    for name, matter in MATTERS.items():
+    lesson, items, lines = review.state.lesson, items_in(review), list[str]()
+    for name, matter in AGENDA_KINDS.items():
         if found := [item for item in items if item.matter == name]:
             lines += ["", f"{lesson}: {matter.heading()} ({len(found)})"]
             lines += [f"  {line}" for line in _lines(matter, found)]

@@ -11,10 +11,10 @@ from typing import Any
 
 from autograder.classroom.folder import Classroom
 from autograder.classroom.review import Review
-from autograder.classroom.standing import Graded
+from autograder.grades.scoring import ScoredAttempt
 from autograder.intake.roster import Student
 from autograder.lms.grades import Column, column_of
-from autograder.reports.agenda import MATTERS, commands_for, items_in
+from autograder.reports.agenda import AGENDA_KINDS, commands_for, items_in
 from autograder.reports.pages import render, streamed
 from mytorch.language import Text, get_language
 
@@ -23,7 +23,7 @@ _MOST_BARS = 26
 
 
 def _commonest_mistakes(
-    classroom: Classroom, lesson: str, graded: dict[str, Graded]
+    classroom: Classroom, lesson: str, graded: dict[str, ScoredAttempt]
 ) -> list[dict[str, Any]]:
     makers = defaultdict(list)
     for student, each in graded.items():
@@ -44,20 +44,20 @@ def _commonest_mistakes(
     ]
 
 
-def _outcomes(name: str, most: float, graded: Iterable[Graded]) -> Counter[str]:
-    def outcome(each: Graded) -> str:
+def _outcomes(name: str, most: float, graded: Iterable[ScoredAttempt]) -> Counter[str]:
+    def log(each: ScoredAttempt) -> str:
         if (score := each.score(name)) is None:
             return "waiting"
-        state = (
+        status = (
             each.result.lost[name].failure
             if name in each.result.lost
             else each.result.written.get(name)
         )
         return (
-            "passed" if score >= most else "blank" if state == "blank" and not score else "failed"
+            "passed" if score >= most else "blank" if status == "blank" and not score else "failed"
         )
 
-    return Counter(map(outcome, graded))
+    return Counter(map(log, graded))
 
 
 def _histogram(scores: Sequence[float], most: float) -> dict[int, int]:
@@ -67,36 +67,35 @@ def _histogram(scores: Sequence[float], most: float) -> dict[int, int]:
 
 
 def _section(classroom: Classroom, review: Review, folder: str) -> str:
-    situation, assignment = review.situation, review.assignment
-    present = [each for each in review.standings if each.state not in ("left", "excused")]
-    graded = {s.student: s.counts for s in present if s.counts and s.state != "needs_attention"}
+    state, assignment = review.state, review.assignment
+    present = [each for each in review.student_grades if each.status not in ("left", "excused")]
+    graded = {s.student: s.counts for s in present if s.counts and s.status != "needs_attention"}
     finals = [grade for each in present if (grade := each.grade) is not None]
     matters = [
-        (MATTERS[name], list(items))
+        (AGENDA_KINDS[name], list(items))
         for name, items in groupby(items_in(review), lambda item: item.matter)
     ]
     return render(
         "report_lesson.html",
         lesson=assignment.lesson,
-        title=assignment.title(get_language()),
-        most=situation.most,
+        title=assignment.title.in_language(get_language()),
+        most=state.most,
         present=present,
         graded=graded,
         finals=finals,
         mean=finals and statistics.fmean(finals),
         median=finals and statistics.median(finals),
-        histogram=_histogram(finals, situation.most),
+        histogram=_histogram(finals, state.most),
         questions={
-            name: _outcomes(name, most, graded.values())
-            for name, most in assignment.all_points.items()
+            name: _outcomes(name, most, graded.values()) for name, most in assignment.points.items()
         },
         mistakes=_commonest_mistakes(classroom, assignment.lesson, graded),
-        situation=situation,
+        state=state,
         matters=[
             (matter, items, commands_for(items[0], assignment.lesson, folder))
             for matter, items in matters
         ],
-        name_of=situation.of_class.name_of,
+        name_of=state.of_class.name_of,
     )
 
 
@@ -105,8 +104,8 @@ def class_report(classroom: Classroom, reviews: Iterable[Review], folder: str) -
     sections, columns, with_page = [], list[Column](), dict[str, set[str]]()
     for review in reviews:
         sections.append(_section(classroom, review, folder))
-        columns.append(column_of(review.situation, review.standings))
-        lesson = review.situation.lesson
+        columns.append(column_of(review.state, review.student_grades))
+        lesson = review.state.lesson
         with_page[lesson] = {
             path.parent.name for path in classroom.root.glob(f"feedback/*/{lesson}")
         }

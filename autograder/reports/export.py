@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from autograder.base.text import listed
 from autograder.classroom.review import Review
-from autograder.classroom.standing import STATE_WORDS
+from autograder.grades.scoring import STATUS_WORDS
 from autograder.intake.roster import Student
 from autograder.lms import brightspace, canvas, moodle
 from autograder.lms.grades import Column, Rows, Sheet, column_of
-from autograder.reports.agenda import listed
 from autograder.reports.spreadsheets import as_csv, as_xlsx
 from autograder.reports.totals import Totalling
 from mytorch.language import Text
@@ -61,14 +61,14 @@ class Export:
         )
 
     def column(self, review: Review) -> Column:
-        situation = review.situation
+        state = review.state
         if self.automatic_only:
-            situation = situation.automatic_only()
+            state = state.automatic_only()
         column = column_of(
-            situation, situation.standings() if self.automatic_only else review.standings
+            state, state.student_grades() if self.automatic_only else review.student_grades
         )
         if self.format in ("canvas", "moodle"):
-            column.accounts = (canvas if self.format == "canvas" else moodle).accounts(situation)
+            column.accounts = (canvas if self.format == "canvas" else moodle).accounts(state)
         return column
 
     def _sheet(self, columns: list[Column], roster: Mapping[str, Student]) -> Sheet:
@@ -86,7 +86,7 @@ class Export:
         for s in sheet.students:
             grades = (column[s.id] for column in sheet.columns)
             rows.append(
-                [s.id, s.name, *(STATE_WORDS[g]() if isinstance(g, str) else g for g in grades)]
+                [s.id, s.name, *(STATUS_WORDS[g]() if isinstance(g, str) else g for g in grades)]
             )
         if any(s.section for s in sheet.students):
             for row, section in zip(

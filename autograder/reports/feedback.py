@@ -8,13 +8,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
+from autograder.assignment import Assignment
 from autograder.base.files import keep_written
+from autograder.base.notebooks import KERNEL
 from autograder.classroom.folder import Classroom
 from autograder.classroom.review import Review
-from autograder.classroom.situation import Situation
-from autograder.classroom.standing import Standing
-from autograder.lessons.assignment import Assignment
-from autograder.lessons.notebook_format import KERNEL
+from autograder.grades.lesson_state import LessonState
+from autograder.grades.scoring import StudentGrade
 from autograder.lms import canvas, moodle
 from autograder.reports.pages import render
 from mytorch.language import get_language, speaking
@@ -22,44 +22,44 @@ from mytorch.language import get_language, speaking
 
 @lru_cache(maxsize=4)
 def _questions(assignment: Assignment, language: str) -> dict[str, str]:
-    return {name: assignment.question(name, language) for name in assignment.all_points}
+    return {name: assignment[name].task.in_language(language) for name in assignment.points}
 
 
-def _language_of(standing: Standing) -> str:
+def _language_of(student_grade: StudentGrade) -> str:
     """A file that cannot be read names none, so then it is the class's."""
-    return standing.to_mark.result.language if standing.to_mark else get_language()
+    return student_grade.to_mark.result.language if student_grade.to_mark else get_language()
 
 
 def _page(
-    classroom: Classroom, situation: Situation, group: Sequence[Standing], template: str
+    classroom: Classroom, state: LessonState, group: Sequence[StudentGrade], template: str
 ) -> str:
-    standing, assignment, language = group[0], situation.assignment, _language_of(group[0])
-    assert standing.counts
-    file = standing.counts.attempt.file
+    student_grade, assignment, language = group[0], state.assignment, _language_of(group[0])
+    assert student_grade.counts
+    file = student_grade.counts.attempt.file
     with speaking(language):
         return render(
             template,
-            title=assignment.title(language),
+            title=assignment.title.in_language(language),
             group=group,
-            s=standing,
-            graded=standing.counts,
-            most=situation.most,
-            rubric=situation.rubric,
-            points=assignment.all_points,
+            s=student_grade,
+            graded=student_grade.counts,
+            most=state.most,
+            rubric=state.rubric,
+            points=assignment.points,
             questions=_questions(assignment, language),
-            explanations=classroom.results.explanations(situation.lesson, file.digest),
+            explanations=classroom.results.explanations(state.lesson, file.digest),
         )
 
 
-def _receivers(review: Review) -> list[Standing]:
-    return [each for each in review.standings if each.counts and each.state != "left"]
+def _receivers(review: Review) -> list[StudentGrade]:
+    return [each for each in review.student_grades if each.counts and each.status != "left"]
 
 
 def write_feedback(classroom: Classroom, review: Review) -> int:
     """Returns how many pages there are. They go where nbgrader's own would."""
-    lesson, receivers = review.situation.lesson, _receivers(review)
+    lesson, receivers = review.state.lesson, _receivers(review)
     for each in receivers:
-        page = _page(classroom, review.situation, [each], "feedback.html")
+        page = _page(classroom, review.state, [each], "feedback.html")
         keep_written(classroom.feedback(each.student, lesson), page.encode("utf-8", "replace"))
     students = {each.student for each in receivers}
     for folder in classroom.root.glob(f"feedback/*/{lesson}"):
@@ -91,25 +91,25 @@ def for_upload(
     classroom: Classroom, review: Review, system: str
 ) -> tuple[dict[str, bytes], list[str]]:
     """The zip's members, and the students to whom the system cannot bring their own page."""
-    situation, groups = review.situation, defaultdict(list)
-    numbers = moodle.accounts(situation) if system == "moodle" else {}
+    state, groups = review.state, defaultdict(list)
+    numbers = moodle.accounts(state) if system == "moodle" else {}
     for each in _receivers(review):
         if system == "canvas":
-            groups[canvas.feedback_name(situation, each.student)].append(each)
+            groups[canvas.feedback_name(state, each.student)].append(each)
         else:
             number = numbers.get(each.student)
-            groups[number and moodle.feedback_name(number, situation.lesson)].append(each)
+            groups[number and moodle.feedback_name(number, state.lesson)].append(each)
     files, left_out = {}, list[str]()
     for name, group in groups.items():
         # Canvas shows a group's comment to all its members, so it must be true of them all.
         pages = {
-            (s.state, s.grade, s.counts and (s.counts.attempt.file.id, repr(s.counts.marks)))
+            (s.status, s.grade, s.counts and (s.counts.attempt.file.id, repr(s.counts.marks)))
             for s in group
         }
         if not name or len(pages) > 1:
             left_out += [each.student for each in group]
         elif system == "canvas":
-            files[name] = _as_notebook(_page(classroom, situation, group, "feedback_body.html"))
+            files[name] = _as_notebook(_page(classroom, state, group, "feedback_body.html"))
         else:
-            files[name] = classroom.feedback(group[0].student, situation.lesson).read_bytes()
+            files[name] = classroom.feedback(group[0].student, state.lesson).read_bytes()
     return files, left_out

@@ -7,11 +7,11 @@ from datetime import datetime
 from typing import NamedTuple
 
 from autograder.base.times import spelt
-from autograder.classroom.attempts import Attempt
 from autograder.classroom.folder import Classroom
-from autograder.classroom.record import WHOLE_CLASS, Decision
-from autograder.classroom.situation import Situation
-from autograder.classroom.standing import STATE_WORDS, Graded, Standing
+from autograder.grades.attempts import Attempt
+from autograder.grades.lesson_state import LessonState
+from autograder.grades.scoring import STATUS_WORDS, ScoredAttempt, StudentGrade
+from autograder.record.store import WHOLE_CLASS, Decision
 from autograder.reports.terminal import aligned, lateness
 from mytorch.language import Text
 
@@ -101,8 +101,8 @@ def _touches(decision: Decision, student: str, files: set[int]) -> bool:
     )
 
 
-def events(classroom: Classroom, situation: Situation, student: str) -> list[Event]:
-    record, lesson, files = classroom.record, situation.lesson, situation.files_of(student)
+def events(classroom: Classroom, state: LessonState, student: str) -> list[Event]:
+    record, lesson, files = classroom.record, state.lesson, state.files_of(student)
     deliveries, ids = record.deliveries(lesson), {file.id for file in files}
     came = Text("{file} came in: {label}", "{file} 접수: {label}")
     found = [
@@ -116,36 +116,42 @@ def events(classroom: Classroom, situation: Situation, student: str) -> list[Eve
     for each in sorted([*of_class, *record.decisions(lesson)], key=lambda each: each.id):
         if each.kind in _WORDS and _touches(each, student, ids):
             found.append(
-                Event(datetime.fromisoformat(each.made), each.who, described(each, situation.zone))
+                Event(datetime.fromisoformat(each.made), each.who, described(each, state.zone))
             )
     return sorted(dict.fromkeys(found), key=lambda event: event.time)
 
 
-def worth(graded: Graded | None) -> str:
+def worth(graded: ScoredAttempt | None) -> str:
     if not graded or graded.result.problem:
         return "-"
     less = f" ({graded.earned:g} − {graded.penalty:g})" if graded.penalty else ""
     return f"{graded.final:g}{less}" + Text(" + unmarked", " + 채점 전")() * bool(graded.waiting)
 
 
-def attempts_of(situation: Situation, standing: Standing) -> list[tuple[Attempt, Graded | None]]:
+def attempts_of(
+    state: LessonState, student_grade: StudentGrade
+) -> list[tuple[Attempt, ScoredAttempt | None]]:
     """In the order of handing in, and then the other files that came with those."""
-    graded = {each.attempt.file.id: each for each in standing.attempts}
-    others = [each for each in situation.candidates(standing.student) if each.file.id not in graded]
-    found: list[tuple[Attempt, Graded | None]] = [
-        (each.attempt, each) for each in standing.attempts
+    graded = {each.attempt.file.id: each for each in student_grade.attempts}
+    others = [
+        each for each in state.candidates(student_grade.student) if each.file.id not in graded
     ]
-    return found + [(each, situation.graded(standing.student, each)) for each in others]
+    found: list[tuple[Attempt, ScoredAttempt | None]] = [
+        (each.attempt, each) for each in student_grade.attempts
+    ]
+    return found + [(each, state.graded(student_grade.student, each)) for each in others]
 
 
-def history(classroom: Classroom, situation: Situation, student: str) -> Iterator[str]:
-    standing = situation.standing(student)
+def history(classroom: Classroom, state: LessonState, student: str) -> Iterator[str]:
+    student_grade = state.student_grade(student)
     grade = (
-        STATE_WORDS[standing.state]()
-        if standing.grade is None
-        else f"{standing.grade:g} / {situation.most:g}"
+        STATUS_WORDS[student_grade.status]()
+        if student_grade.grade is None
+        else f"{student_grade.grade:g} / {state.most:g}"
     )
-    yield f"{situation.lesson}: {grade}" + (f". {standing.reason()}" if standing.reason else "")
+    yield f"{state.lesson}: {grade}" + (
+        f". {student_grade.reason()}" if student_grade.reason else ""
+    )
     headings = (
         Text("File", "파일"),
         Text("Handed in", "제출 시각"),
@@ -155,9 +161,9 @@ def history(classroom: Classroom, situation: Situation, student: str) -> Iterato
         Text("Kept in", "보관 위치"),
     )
     rows = [["", *(each() for each in headings)]]
-    for attempt, graded in attempts_of(situation, standing):
-        counts = standing.counts and standing.counts.attempt.file.id == attempt.file.id
-        time = spelt(attempt.time, situation.zone) if attempt.time else "?"
+    for attempt, graded in attempts_of(state, student_grade):
+        counts = student_grade.counts and student_grade.counts.attempt.file.id == attempt.file.id
+        time = spelt(attempt.time, state.zone) if attempt.time else "?"
         kept = (
             str(classroom.kept(attempt.file).relative_to(classroom.root))
             if attempt.file.digest
@@ -175,5 +181,5 @@ def history(classroom: Classroom, situation: Situation, student: str) -> Iterato
             ]
         )
     yield from (f"  {line}" for line in aligned(rows))
-    for event in events(classroom, situation, student):
-        yield f"  {spelt(event.time, situation.zone)}  {event.who}  {' '.join(event.what.split())}"
+    for event in events(classroom, state, student):
+        yield f"  {spelt(event.time, state.zone)}  {event.who}  {' '.join(event.what.split())}"

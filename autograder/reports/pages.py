@@ -12,10 +12,10 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from autograder.checks.display import prose
+from autograder.assignment import Assignment
+from autograder.base.text import prose
 from autograder.classroom.explanations import FAILURE_WORDS, as_typed
-from autograder.classroom.standing import STATE_WORDS
-from autograder.lessons.assignment import Assignment
+from autograder.grades.scoring import STATUS_WORDS
 from mytorch.language import Text, get_language
 
 
@@ -60,7 +60,7 @@ def new_environment(*packages: str) -> Environment:
     environment.globals.update(
         t=lambda en, ko, **blanks: Text(en, ko)(**blanks),
         failures=FAILURE_WORDS,
-        states=STATE_WORDS,
+        statuses=STATUS_WORDS,
     )
     environment.filters.update(
         n=lambda number: f"{round(number, 2):g}",

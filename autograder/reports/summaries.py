@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import autograder
+from autograder.assignment import Assignment
 from autograder.base.files import digest
 from autograder.base.installation import program
 from autograder.classroom.folder import Classroom
 from autograder.classroom.grading import fingerprint_in
 from autograder.classroom.review import Review
-from autograder.lessons.assignment import Assignment
 from autograder.lms.grades import Column
 from mytorch.language import get_language
 
@@ -50,17 +50,16 @@ def remember(
     classroom: Classroom, review: Review, form: str, folder: str, summary: Summary
 ) -> None:
     """Not while the clock, a run that is due, or a decision made meanwhile could change it."""
-    situation, stamp = review.situation, _stamp(classroom, review.assignment, folder)
-    newest, of_class, delivery = classroom.record.newest(situation.lesson)
-    seen = max((max(file.deliveries) for file in situation.received), default=None)
+    state, stamp = review.state, _stamp(classroom, review.assignment, folder)
+    newest, of_class, delivery = classroom.record.newest(state.lesson)
+    seen = max((max(file.deliveries) for file in state.received), default=None)
     if (
-        (newest or 0, of_class or 0, delivery)
-        == (situation.facts.newest, situation.of_class.newest, seen)
+        (newest or 0, of_class or 0, delivery) == (state.facts.newest, state.of_class.newest, seen)
         and not any(
-            situation.files_of(each.student) and not each.counts for each in review.standings
+            state.files_of(each.student) and not each.counts for each in review.student_grades
         )
-        and all(due < situation.now for due in situation.facts.extensions.values())
+        and all(due < state.now for due in state.facts.extensions.values())
         and summary.column.otherwise != "not_due"
     ):
-        row = [situation.lesson, form, stamp, json.dumps([vars(summary.column), summary.agenda])]
+        row = [state.lesson, form, stamp, json.dumps([vars(summary.column), summary.agenda])]
         classroom.results.db.execute("insert or replace into summaries values (?, ?, ?, ?)", row)

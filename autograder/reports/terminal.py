@@ -8,23 +8,23 @@ from typing import Any
 
 from rich.cells import cell_len
 
+from autograder.base.text import listed
 from autograder.classroom.review import Review
-from autograder.classroom.situation import Situation
-from autograder.classroom.standing import STATE_WORDS, Graded, Standing
-from autograder.reports.agenda import listed
+from autograder.grades.lesson_state import LessonState
+from autograder.grades.scoring import STATUS_WORDS, ScoredAttempt, StudentGrade
 from mytorch.language import Text
 
 _MOST_ROWS = 30
 
 
-def automatic(graded: Graded) -> tuple[float, float]:
+def automatic(graded: ScoredAttempt) -> tuple[float, float]:
     """The points that the checks gave, and their maximum."""
-    counted = [name for name in graded.assignment.points if name not in graded.uncounted]
+    counted = [name for name in graded.assignment.exercises if name not in graded.uncounted]
     score = 0 if graded.result.problem else sum(graded.automatic(name) or 0 for name in counted)
     return score, sum(graded.assignment.points[name] for name in counted)
 
 
-def lateness(graded: Graded) -> str:
+def lateness(graded: ScoredAttempt) -> str:
     if graded.days_late:
         return Text("{days} d", "{days}일")(days=graded.days_late)
     if graded.attempt.time:
@@ -32,46 +32,50 @@ def lateness(graded: Graded) -> str:
     return "LATE ?" if graded.attempt.is_marked_late else "?" if graded.days_late is None else ""
 
 
-def notes_on(situation: Situation, standing: Standing, counts: Graded) -> Iterator[str]:
-    file, lesson = counts.attempt.file, situation.lesson
-    places = [each.attempt.file.id for each in standing.attempts]
+def notes_on(
+    state: LessonState, student_grade: StudentGrade, counts: ScoredAttempt
+) -> Iterator[str]:
+    file, lesson = counts.attempt.file, state.lesson
+    places = [each.attempt.file.id for each in student_grade.attempts]
     if file.id in places and len(places) > 1:
         counted = Text(
             "Attempt {k} of {n} counts: {file}.", "{n}번의 제출 중 {k}번째를 반영했습니다: {file}"
         )
         yield counted(k=places.index(file.id) + 1, n=len(places), file=file.handle)
-    if (files := len(situation.candidates(standing.student))) > len(standing.attempts):
+    if (files := len(state.candidates(student_grade.student))) > len(student_grade.attempts):
         yield Text("Of {n} files, {name} was chosen.", "파일 {n}개 중 고른 것: {name}")(
             n=files, name=file.name
         )
     elif file.name != f"{lesson}.ipynb" and not (
-        lesson in file.name and standing.student in file.name
+        lesson in file.name and student_grade.student in file.name
     ):
         yield Text("The file was handed in as {name}.", "제출한 파일 이름: {name}")(name=file.name)
     yield from (note() for note in counts.result.notes)
 
 
-def as_json(situation: Situation, standing: Standing, counts: Graded) -> dict[str, Any]:
+def as_json(
+    state: LessonState, student_grade: StudentGrade, counts: ScoredAttempt
+) -> dict[str, Any]:
     (score, most), result = automatic(counts), counts.result
-    problem = standing.reason or result.problem
-    first = filter(None, (problem, situation.owners[counts.attempt.file.id].doubt))
+    problem = student_grade.reason or result.problem
+    first = filter(None, (problem, state.owners[counts.attempt.file.id].doubt))
     return {
         "status": "needs_attention" if problem else "graded",
         "score": None if problem else score,
         "max_score": most,
-        "notes": [*(note() for note in first), *notes_on(situation, standing, counts)],
+        "notes": [*(note() for note in first), *notes_on(state, student_grade, counts)],
         "exercises": {
             name: {
                 "score": counts.automatic(name),
-                "max_score": points,
+                "max_score": state.assignment.points[name],
                 "failure": result.lost[name].failure if name in result.lost else None,
             }
-            for name, points in situation.assignment.points.items()
+            for name in state.assignment.exercises
             if not result.problem
         },
         "file": counts.attempt.file.handle,
         "days_late": counts.days_late,
-        "grade": standing.grade,
+        "grade": student_grade.grade,
     }
 
 
@@ -87,10 +91,10 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     ]
 
 
-def _row(standing: Standing, counts: Graded) -> tuple[str, ...]:
-    who = f"{standing.student} {standing.name[:24]}".strip()
-    if standing.state not in ("graded", "unmarked"):
-        return who, "-", lateness(counts), STATE_WORDS[standing.state]()
+def _row(student_grade: StudentGrade, counts: ScoredAttempt) -> tuple[str, ...]:
+    who = f"{student_grade.student} {student_grade.name[:24]}".strip()
+    if student_grade.status not in ("graded", "unmarked"):
+        return who, "-", lateness(counts), STATUS_WORDS[student_grade.status]()
     lost = [
         f"{name} ({each.failure})"
         for name, each in counts.result.lost.items()
@@ -102,12 +106,12 @@ def _row(standing: Standing, counts: Graded) -> tuple[str, ...]:
 
 
 def _summary(review: Review) -> Iterator[str]:
-    present = [each for each in review.standings if each.state not in ("left", "excused")]
-    graded = [each.counts for each in present if each.counts and each.state != "needs_attention"]
+    present = [each for each in review.student_grades if each.status not in ("left", "excused")]
+    graded = [each.counts for each in present if each.counts and each.status != "needs_attention"]
     line = Text(
         "{lesson}: {n} of {all} students autograded.",
         "{lesson}: {all}명 중 {n}명을 자동 채점했습니다.",
-    )(lesson=review.situation.lesson, n=len(graded), all=len(present))
+    )(lesson=review.state.lesson, n=len(graded), all=len(present))
     if graded:
         line += Text(
             " Mean {mean:.1f} of {most:g} automatic points, before penalties. Late: {late}.",
@@ -118,14 +122,14 @@ def _summary(review: Review) -> Iterator[str]:
             late=sum(each.is_late for each in graded),
         )
     yield line
-    for state in ("missing", "not_due"):
-        if absent := [each.student for each in present if each.state == state]:
-            yield f"{STATE_WORDS[state]().capitalize()} ({len(absent)}): {listed(absent)}"
+    for status in ("missing", "not_due"):
+        if absent := [each.student for each in present if each.status == status]:
+            yield f"{STATUS_WORDS[status]().capitalize()} ({len(absent)}): {listed(absent)}"
 
 
-def class_table(review: Review, standings: Sequence[Standing]) -> list[str]:
+def class_table(review: Review, student_grades: Sequence[StudentGrade]) -> list[str]:
     """A large class gets only the summary, since the report has the rest."""
-    graded = [(each, each.counts) for each in standings if each.counts]
+    graded = [(each, each.counts) for each in student_grades if each.counts]
     if len(graded) > _MOST_ROWS:
         return list(_summary(review))
     headings = (
@@ -139,7 +143,7 @@ def class_table(review: Review, standings: Sequence[Standing]) -> list[str]:
         f"  {each.student}: {note}"
         for each, counts in graded
         if not counts.result.problem
-        for note in notes_on(review.situation, each, counts)
+        for note in notes_on(review.state, each, counts)
     ]
     lines += ["", Text("Notes:", "참고:")(), *notes] if notes else []
     return [*lines, "", *_summary(review)]

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from autograder.base.errors import CourseError
-from autograder.classroom.standing import State
+from autograder.grades.scoring import Status
 from autograder.lms.grades import Column, Grade, Sheet
 from mytorch.language import Text
 
-_REASONS: tuple[State, ...] = ("left", "needs_attention", "unmarked", "not_due", "missing")
+_REASONS: tuple[Status, ...] = ("left", "needs_attention", "unmarked", "not_due", "missing")
 
 
 @dataclass

@@ -1,6 +1,4 @@
-"""The process in which a student's code runs. It is given steps, and answers each with a line of JSON."""
-
-from __future__ import annotations
+"""The process in which a student's code runs. It is given steps, and answers each with a line."""
 
 import json
 import os
@@ -8,11 +6,10 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import IO
 
-from autograder.checks.observe import Arguments, Request, observe, ready
-from autograder.intake.programs import Line
+from autograder.intake.programs import CodeStep
 from autograder.runner import limits
 from autograder.runner.kernel import Kernel
 
@@ -36,27 +33,11 @@ class _CpuTimer:
         os._exit(limits.TIMEOUT_EXIT)
 
 
-class Tasks:
-    """Inputs are good for one look. Each fork gets its own for free."""
-
-    def __init__(self, requests: Sequence[Request]) -> None:
-        self.requests = {request["name"]: request for request in requests}
-        self.readied: dict[str, list[Arguments]] = {r["name"]: ready(r) for r in requests}
-
-
-def work(steps: Iterable[bytes], kernel: Kernel, tasks: Tasks, replies: IO[bytes]) -> None:
-    """A step is the name of an exercise to observe, or the fields of a `Line` to run."""
-    timer, dumps = _CpuTimer(), json.JSONEncoder(separators=(",", ":")).encode
-    for step in map(json.loads, steps):
-        reply: object
-        if isinstance(step, str):
-            request = tasks.requests[step]
-            timer.restart(request.get("seconds", limits.CPU_SECONDS))
-            readied = tasks.readied.pop(step, None)
-            reply = observe(request, kernel.namespace, kernel.ran, readied, kernel.library)
-        else:
-            line = Line(*step)
-            timer.restart(max(limits.DEMONSTRATION_SECONDS * line.is_ours, limits.CPU_SECONDS))
-            reply = kernel.run(line)
-        replies.write(dumps(reply).encode() + b"\n")
+def work(jobs: Iterable[bytes], kernel: Kernel, replies: IO[bytes]) -> None:
+    """Carries out jobs: each is a time limit, and the name of an exercise or the fields of a `CodeStep`."""
+    timer = _CpuTimer()
+    for seconds, step in map(json.loads, jobs):
+        timer.restart(seconds)
+        reply = kernel.observe(step) if isinstance(step, str) else kernel.run(CodeStep(*step))
+        replies.write(reply.as_line())
         replies.flush()

@@ -16,8 +16,6 @@ from typing import Any
 
 import numpy
 
-import mytorch
-from autograder.lessons.course import ROOT
 from autograder.runner import landlock, limits, seccomp
 
 _SET_PARENT_DEATH_SIGNAL, _SET_NO_NEW_PRIVILEGES = 1, 38
@@ -44,7 +42,7 @@ _CHANGING_EVENTS = ("os.remove", "os.rename", "os.rmdir", "os.mkdir", "os.trunca
 def _readable() -> list[Path]:
     """Python's own files and the libraries that it links with."""
     folders = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib")]
-    folders += [*site.getsitepackages(), site.getusersitepackages(), *mytorch.__path__]
+    folders += [*site.getsitepackages(), site.getusersitepackages()]
     folders += [os.path.dirname(numpy.__path__[0])]  # which may be on PYTHONPATH alone
     folders += [
         f"{prefix}/{lib}"
@@ -57,19 +55,19 @@ def _readable() -> list[Path]:
 
 
 class Confinement:
-    """With `kernel` off, only what any system offers is used."""
+    """The limits on a child. With `kernel` off, only what any system offers is used."""
 
     def __init__(
-        self, scratch: Path, secrets: Sequence[str], kernel: bool, user: int | None = None
+        self,
+        scratch: Path,
+        readable: Sequence[Path],
+        secrets: Sequence[Path],
+        kernel: bool,
+        user: int | None,
     ) -> None:
         self._scratch, self._kernel, self._user = scratch.resolve(), kernel, user
-        answers = [
-            Path(mytorch.__file__).with_name("reference"),
-            ROOT / "course",
-            ROOT / "solutions",
-        ]
-        self._secret = [path.resolve() for path in (*answers, *map(Path, secrets))]
-        self._readable = _readable()
+        self._secret = [path.resolve() for path in secrets]
+        self._readable = [*_readable(), *(path.resolve() for path in readable)]
         self._ruleset = self._filter = None
         if kernel:
             self._prctl = ctypes.CDLL(None).prctl
@@ -80,6 +78,7 @@ class Confinement:
                 self._filter = seccomp.Filter()
 
     def in_force(self) -> dict[str, bool]:
+        """Which of `limits.PROTECTIONS` hold firmly here."""
         return {
             "files": self._ruleset is not None and self._filter is not None,
             "network": self._filter is not None,
@@ -91,7 +90,7 @@ class Confinement:
         }
 
     def enter(self, keep: Sequence[int]) -> None:
-        """`keep` are the only descriptors, beside the standard three, that stay open."""
+        """Confines this process for good. Only `keep` and the standard descriptors stay open."""
         os.chdir(self._scratch)
         _limit_resources()
         if self._user:
@@ -131,7 +130,7 @@ class Confinement:
 
 
 def _allow_descriptors() -> int:
-    """The server holds one for each of Landlock's rules. Returns the limit."""
+    """Raises the limit on open files, of which each Landlock rule holds one. Returns the limit."""
     import resource
 
     hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]

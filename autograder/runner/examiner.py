@@ -1,32 +1,24 @@
-"""From a submission to its verdicts: run it confined, then judge the reports out here."""
-
-from __future__ import annotations
+"""From a submission to its verdicts: run it confined, and judge the reports out here."""
 
 import json
-import threading
-from base64 import b64encode
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from autograder.assignment import Checker, Verdict
 from autograder.base.errors import CourseError
-from autograder.checks import libraries
-from autograder.checks.exercises import Exercise
-from autograder.checks.judge import error_summary, judge
-from autograder.checks.libraries import Name
-from autograder.checks.observe import Raised, Request
-from autograder.checks.verdicts import Verdict
+from autograder.base.installation import is_installed
 from autograder.intake.statements import Statement
 from autograder.intake.submission import Submission
-from autograder.lessons.assignment import Assignment
-from autograder.lessons.course import NO_PYTORCH
-from autograder.runner import limits, refusals
-from autograder.runner.falling_back import FallingBack, deserves_pytorch, is_left_out
-from autograder.runner.supervisor import Ending, Outcome, Runs, Sight
+from autograder.runner import limits
+from autograder.runner.fallback import FallbackRunner
+from autograder.runner.refusals import DEATHS, refusal_behind
+from autograder.runner.results import Death, Observation, RunLog, StepResult
+from autograder.runner.supervisor import AnyRunner
 from mytorch.language import Text
 
-_ONLY_MENDED = Text(
+_ONLY_REPAIRED = Text(
     "{name} fails when the notebook is run as it is. "
     "It passes, and counts, once errors and misplaced cells are skipped.",
     "노트북을 그대로 실행하면 틀리지만, 오류와 잘못 놓인 셀을 건너뛰면 통과하므로 정답으로 인정했습니다: {name}",
@@ -37,137 +29,111 @@ _OUT_OF_ORDER = Text(
     "저장된 노트북에는 통과로 나오지만, 위에서부터 차례로 실행하면 틀립니다: {name}. "
     "그 뒤에 셀을 고쳤거나 지웠거나, 다른 순서로 실행했을 때 이렇게 됩니다.",
 )
-_ON_PYTORCH = Text(
-    "{name} uses something that mytorch leaves out, so it was run on real PyTorch.",
-    "mytorch에 없는 기능을 써서 실제 PyTorch로 실행했습니다: {name}",
-)
-_NEEDS_PYTORCH = Text(
-    "{name} uses something that mytorch leaves out, and real PyTorch is not installed here, so it could not be "
-    "tried. It may be right: a person must look at it.",
-    "mytorch에 없는 기능을 썼는데 여기에는 실제 PyTorch가 없어 실행하지 못했습니다: {name}. 맞는 답일 수 있으므로 "
-    "사람이 확인해야 합니다.",
-)
+_NOT_PYTHON = Text("This is not valid Python: {problem}", "파이썬 문법에 맞지 않습니다: {problem}")
+# The student's code can write anything into a report, and judging nonsense raises one of these.
 _NONSENSE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError)
 _LARGEST_REMEMBERED = 400_000
-_judging = threading.Lock()  # a specification may set mytorch's seed
 
 
-def _died(name: str, cause: str, seconds: float | None = None) -> Verdict:
-    summary = refusals.DEATHS[cause].fill(seconds=seconds or limits.CPU_SECONDS)
+def _died(name: str, cause: Death, seconds: float | None = None) -> Verdict:
+    summary = DEATHS[cause].fill(seconds=seconds or limits.CPU_SECONDS)
     return Verdict(name, "timeout" if cause == "timeout" else "crash", summary)
 
 
 class Examiner:
-    """Makes the inputs and the expected results once, for any number of submissions."""
+    """Gets the verdicts on any number of submissions from one `Checker`."""
 
-    def __init__(
-        self,
-        assignment: Assignment,
-        hidden_seed: str | None,
-        library: Name = "mytorch",
-        exercises: Mapping[str, Exercise] | None = None,
-    ) -> None:
-        """`exercises` stand in for the assignment's own."""
-        self._library: Name = "torch" if "torch" in (library, assignment.library) else "mytorch"
-        self._exercises, self._course = exercises or assignment.exercises, assignment.course
-        self._materials = self._course.materials(assignment.lesson)
-        self._cases = {name: each.cases(hidden_seed) for name, each in self._exercises.items()}
+    def __init__(self, checker: Checker, secrets: Sequence[Path] = ()) -> None:
+        """`secrets` are more places that student code must not read."""
+        self._checker, plan = checker, checker.plan()
+        self.plan = plan._replace(secrets=[*secrets, *plan.secrets])
         # Right answers mostly give the same report to the byte, which need not be judged twice.
-        self._remembered = lru_cache(maxsize=256)(self._judge)
+        self._remembered = lru_cache(maxsize=256)(self._judge_report)
 
-    def new_runner(self, secrets: Sequence[Path] = (), user: int | None = None) -> FallingBack:
-        if self._library == "torch" and not libraries.has_pytorch():
-            raise CourseError(NO_PYTORCH())
-        return FallingBack(self.requests(), [*secrets, *self._course.roots[:-1]], user)
+    def new_runner(self, user: int | None = None) -> FallbackRunner:
+        if not is_installed(self.plan.library):
+            raise CourseError(self._checker.notes.not_installed())
+        return FallbackRunner(self.plan, user)
 
-    def requests(self) -> list[Request]:
-        requests: list[Request] = [
-            {**exercise.request(self._cases[name]), "library": self._library}
-            for name, exercise in self._exercises.items()
-        ]
-        for first in requests[:1]:
-            first["materials"] = {
-                n: b64encode(each).decode() for n, each in self._materials.items()
-            }
-        return requests
+    def examine(self, runner: AnyRunner, submission: Submission) -> dict[str, Verdict]:
+        """Runs a submission, and returns the verdict on each exercise."""
+        return self.verdicts(submission, runner.run(submission.program, self._judge))
 
-    def run(self, runner: Runs, submission: Submission) -> Outcome:
-        return runner.run(
-            submission.program, lambda name, reply: self._verdict_on(name, Ending(reply)).passed
-        )
+    def verdicts(self, submission: Submission, log: RunLog) -> dict[str, Verdict]:
+        return {name: self._with_fallback(name, submission, log) for name in self.plan.requests}
 
-    def _judge(self, name: str, reply: bytes) -> Verdict:
+    def _judge_report(self, name: str, report: bytes) -> Verdict:
         try:
-            with _judging:
-                return judge(self._exercises[name], self._cases[name], json.loads(reply))
-        except _NONSENSE:  # the student's code can write anything into the report
+            return self._checker.judge(name, json.loads(report))
+        except _NONSENSE:
             return _died(name, "crash")
 
-    def _verdict_on(self, name: str, ending: Ending) -> Verdict:
-        if ending.death:
-            return _died(name, ending.death, self._exercises[name].seconds)
-        is_small = len(ending.reply) < _LARGEST_REMEMBERED
-        return (self._remembered if is_small else self._judge)(name, ending.reply)
+    def _judge(self, name: str, result: StepResult) -> Verdict:
+        if result.death:
+            return _died(name, result.death, self.plan.seconds.get(name))
+        is_small = len(result.report) < _LARGEST_REMEMBERED
+        return (self._remembered if is_small else self._judge_report)(name, result.report)
 
-    def verdicts(self, submission: Submission, outcome: Outcome) -> dict[str, Verdict]:
-        return {name: self._on_either(name, submission, outcome) for name in self._exercises}
-
-    def _on_either(self, name: str, submission: Submission, outcome: Outcome) -> Verdict:
-        verdict = self._verdict(name, submission, outcome)
-        faults = (outcome.faults.get(each.source) for each in submission.needs[name])
-        endings = [*(sight.ending for sight in outcome.sights[name]), *filter(None, faults)]
-        if verdict.passed or not any(map(deserves_pytorch, endings)):
+    def _with_fallback(self, name: str, submission: Submission, log: RunLog) -> Verdict:
+        """The verdict on the usual library or, for an answer that needs more, on the fallback."""
+        verdict, notes = self._verdict(name, submission, log), self._checker.notes
+        results = [each.result for each in log.observations[name]]
+        results += [log.failed[s.source] for s in submission.needs[name] if s.source in log.failed]
+        if verdict.passed or not any(each.may_need_fallback for each in results):
             return verdict
-        if outcome.on_pytorch:
-            second = self._verdict(name, submission, outcome.on_pytorch)
-            if second.passed or second.share > verdict.share or any(map(is_left_out, endings)):
-                return replace(
-                    second, note=second.note or _ON_PYTORCH.fill(name=name), is_on_pytorch=True
-                )
-        elif any(map(is_left_out, endings)):
-            return replace(verdict, note=_NEEDS_PYTORCH.fill(name=name), is_untried=True)
+        is_needed = any(each.needs_fallback for each in results)
+        if log.on_fallback:
+            second = self._verdict(name, submission, log.on_fallback)
+            if second.passed or second.share > verdict.share or is_needed:
+                note = second.note or notes.fell_back.fill(name=name)
+                return replace(second, note=note, is_on_fallback=True)
+        elif is_needed:
+            return replace(verdict, note=notes.could_not_fall_back.fill(name=name), is_untried=True)
         return verdict
 
-    def _verdict(self, name: str, submission: Submission, outcome: Outcome) -> Verdict:
-        seen = [(sight, self._verdict_on(name, sight.ending)) for sight in outcome.sights[name]]
-        for sight, verdict in seen:
+    def _verdict(self, name: str, submission: Submission, log: RunLog) -> Verdict:
+        """A pass at any place counts. Otherwise, the most telling failure, traced to its cause."""
+        judged = [(s, s.verdict or self._judge(name, s.result)) for s in log.observations[name]]
+        for seen, verdict in judged:
             if verdict.passed:
-                return replace(
-                    verdict, note=_ONLY_MENDED.fill(name=name) if sight.is_mended else None
-                )
-
-        def telling(each: tuple[Sight, Verdict]) -> tuple[float, bool, bool, bool]:
-            sight, verdict = each
-            is_latest = sight.at_end == (name in submission.redefined)
-            return verdict.share, verdict.failure != "blank", sight.is_mended, is_latest
-
-        sight, verdict = max(seen, key=telling)
+                note = _ONLY_REPAIRED.fill(name=name) if seen.is_repaired else None
+                return replace(verdict, note=note)
+        seen, verdict = _most_telling(judged, is_redefined=name in submission.redefined)
+        needs = submission.needs[name]
         # A name that is missing is the symptom; the cause is a statement that failed earlier.
-        is_symptom = verdict.failure == "blank" or b'"NameError"' in sight.ending.reply
-        causes = (_fault_of(name, each, outcome) for each in reversed(submission.needs[name]))
-        if is_symptom and (cause := next(filter(None, causes), None)):
-            verdict = replace(cause, share=verdict.share, credit=verdict.credit)
-        if refusal := refusals.behind(verdict, sight.ending, submission.needs[name], outcome):
+        if verdict.failure == "blank" or seen.result.raised("NameError"):
+            causes = (self._failure_of(name, each, log) for each in reversed(needs))
+            if cause := next(filter(None, causes), None):
+                verdict = replace(cause, share=verdict.share, credit=verdict.credit)
+        if refusal := refusal_behind(verdict, seen.result, needs, log):
             return replace(verdict, note=refusal, is_refused=True)
         if name in submission.shown_as_passed and not verdict.hidden:
             return replace(verdict, note=_OUT_OF_ORDER.fill(name=name))
         return verdict
 
+    def _failure_of(self, name: str, statement: Statement, log: RunLog) -> Verdict | None:
+        """The verdict that a statement's own failure brings on an answer that needs it."""
+        if statement.syntax_error:
+            return Verdict(name, "error", _NOT_PYTHON.fill(problem=statement.syntax_error))
+        if (result := log.failed.get(statement.source)) is None:
+            return None
+        if result.death:
+            return _died(name, result.death)
+        try:
+            return self._checker.judge_error(name, json.loads(result.report))
+        except _NONSENSE:
+            return _died(name, "crash")
 
-def _fault_of(name: str, statement: Statement, outcome: Outcome) -> Verdict | None:
-    if problem := statement.syntax_error:
-        summary = Text(
-            "This is not valid Python: {problem}", "파이썬 문법에 맞지 않습니다: {problem}"
-        )
-        return Verdict(name, "error", summary.fill(problem=problem))
-    if not (ending := outcome.faults.get(statement.source)):
-        return None
-    if ending.death:
-        return _died(name, ending.death)
-    try:
-        raised: Raised = json.loads(ending.reply)["raised"]
-        kind = "memory" if "MemoryError" in raised["types"] else "error"
-        is_stub = raised["types"][0] == "NotImplementedError"
-        return None if is_stub else Verdict(name, kind, error_summary(raised))
-    except _NONSENSE:
-        return _died(name, "crash")
+
+def _most_telling(
+    failures: Sequence[tuple[Observation, Verdict]], is_redefined: bool
+) -> tuple[Observation, Verdict]:
+    """Of several looks at one wrong answer, the one to grade and to show."""
+
+    def rank(failure: tuple[Observation, Verdict]) -> tuple[float, bool, bool, bool]:
+        seen, verdict = failure
+        was_attempted = verdict.failure != "blank"
+        is_last_definition = seen.at_end == is_redefined
+        return verdict.share, was_attempted, seen.is_repaired, is_last_definition
+
+    return max(failures, key=rank)

@@ -11,38 +11,31 @@ import re
 import sys
 import time
 import warnings
-from collections.abc import Callable
-from importlib import import_module
-from typing import Any
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, Protocol
 
 import numpy as np
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
 from traitlets.config import Config
 
-import mytorch
-from autograder import checks
-from autograder.checks.libraries import BY_NAME, MODULES, Name
-from autograder.checks.observe import describe_error
-from autograder.intake.programs import Line
-from mytorch import datasets, viz
-
-_OUR_CALLS = ("start", "check", "hint", "progress", "drill")
+from autograder.intake.programs import CodeStep
+from autograder.runner.results import Reply
 
 
-def _doing_nothing(function: Callable[..., Any]) -> Callable[..., None]:
-    """Under the function's own name, which rules look at."""
+def doing_nothing(function: Callable[..., Any]) -> Callable[..., None]:
+    """A function that does nothing, under the given one's name, which a checker's rules may look at."""
     return functools.wraps(function)(lambda *args, **kwargs: None)
 
 
 def _quiet_shell() -> Any:
-    """It keeps no file, draws nothing, and has no terminal to run commands in."""
+    """An IPython that keeps no file, draws nothing, and has no terminal to run commands in."""
     config = Config({"HistoryManager": {"enabled": False}})
     shell: Any = InteractiveShell.instance(config=config)
     shell.display_formatter.format = lambda *args, **kwargs: ({}, {})
-    shell.system, shell.getoutput = _doing_nothing(shell.system), lambda *args, **kwargs: SList()
-    shell.showtraceback = _doing_nothing(shell.showtraceback)
-    shell.extension_manager.load_extension("mytorch")
+    shell.system, shell.getoutput = doing_nothing(shell.system), lambda *args, **kwargs: SList()
+    shell.showtraceback = doing_nothing(shell.showtraceback)
     timeit = shell.find_line_magic("timeit")
 
     def once(line: str, cell: str | None = None) -> Any:
@@ -54,67 +47,63 @@ def _quiet_shell() -> Any:
     return shell
 
 
-def _stand_in_for_pytorch() -> None:
-    for part in (*MODULES, ".serialization"):
-        import_module(f"mytorch{part}")
-    ours = {name: each for name, each in sys.modules.items() if name.partition(".")[0] == "mytorch"}
-    sys.modules.update({name.removeprefix("my"): each for name, each in ours.items()})
+class Observer(Protocol):
+    """A `Checker`'s half in the student's process. It is made from a plan's library and requests."""
 
+    readable: Sequence[Path]
+    """Folders that answers may read, beside Python's own."""
+    secrets: Sequence[Path]
+    """What they must not read, even there."""
+    often_imported: Sequence[str]
+    """Modules to load once in the server, and not in each child."""
+    warm_up: list[str]
+    """Statements that define a made-up answer to each exercise."""
 
-def _ready_pytorch(torch: Any) -> None:
-    torch.set_num_threads(1)
-    # What the lessons' own cells ask of the name torch.
-    torch.datasets, torch.viz = datasets, viz
-    torch.get_language, torch.set_language = mytorch.get_language, mytorch.set_language
+    def set_up(self, shell: Any) -> None:
+        """Does in IPython what the notebook's set-up cell would."""
 
+    def reset(self) -> None:
+        """Gets ready for a hand-in, as by seeding random numbers."""
 
-def _import_pytorch_instead(tree: ast.AST) -> None:
-    """``import mytorch as torch`` and its kin. Diagrams, data and the layout algebra stay ours."""
-    shared = {f"mytorch{part}" for part in MODULES}
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            for alias in node.names:
-                if alias.name in shared and alias.asname:
-                    alias.name = alias.name.removeprefix("my")
-        elif isinstance(node, ast.ImportFrom) and node.module and node.module in shared:
-            real = sys.modules[node.module.removeprefix("my")]
-            if all(hasattr(real, each.name) and each.name != "layout" for each in node.names):
-                node.module = real.__name__
+    def rewrite(self, source: str, tree: ast.AST) -> None:
+        """May change a statement's tree before it runs."""
+
+    def observe(self, name: str, namespace: dict[str, Any], sources: Sequence[str]) -> Reply:
+        """Tries an answer. `sources` are the statements that have run, in order."""
+
+    def describe(self, error: BaseException, namespace: dict[str, Any]) -> Reply:
+        """Reports the error that a statement ended in."""
 
 
 class Kernel:
-    def __init__(self, library: Name = "mytorch") -> None:
-        self.library = BY_NAME[library]
-        self._torch = self.library().torch
-        if library == "torch":
-            _ready_pytorch(self._torch)
-        else:
-            _stand_in_for_pytorch()
-        sys.modules["mytorch.reference"] = None  # type: ignore[assignment]
-        for name in _OUR_CALLS:
-            setattr(checks, name, _doing_nothing(getattr(checks, name)))
-        time.sleep = _doing_nothing(time.sleep)  # waiting is no reason to lose points
+    """Runs one hand-in's statements, and lets an `Observer` look at its answers."""
+
+    def __init__(self, observer: Observer) -> None:
+        self.observer = observer
+        time.sleep = doing_nothing(time.sleep)  # waiting is no reason to lose points
         warnings.simplefilter("ignore")
         self._shell = _quiet_shell()
         self._shell.builtin_trap.activate()
-        self.namespace: dict[str, Any] = self._shell.user_ns
-        self.namespace.update(self.library().given(), mytorch=mytorch, viz=viz)
-        self.namespace.update({name: getattr(checks, name) for name in _OUR_CALLS})
-        self._empty = dict(self.namespace)
+        observer.set_up(self._shell)
+        self._namespace: dict[str, Any] = self._shell.user_ns
+        self._fresh = dict(self._namespace)
         self.restart()
 
     def restart(self) -> None:
-        """The same hand-in must always get the same score."""
-        self.namespace.clear()
-        self.namespace.update(self._empty)
-        self.ran: list[str] = []
+        """Forgets all that has run, so that the same hand-in always gets the same score."""
+        self._namespace.clear()
+        self._namespace.update(self._fresh)
+        self._ran: list[str] = []
         self._count = 0
         np.random.seed(0)
-        for each in (mytorch, self._torch):
-            each.default_generator.manual_seed(0)
+        self.observer.reset()
 
-    def run(self, line: Line) -> dict[str, Any]:
-        shell, source = self._shell, line.source
+    def observe(self, name: str) -> Reply:
+        return self.observer.observe(name, self._namespace, self._ran)
+
+    def run(self, step: CodeStep) -> Reply:
+        """Runs a statement as a part of its cell, with the history and results that IPython keeps."""
+        shell, source = self._shell, step.source
         if not self._count:
             random.seed(0)  # a fork seeds it afresh
             sys.path_importer_cache.pop(os.getcwd(), None)  # the notebook may write a module there
@@ -122,20 +111,19 @@ class Kernel:
         filename = f"<statement {self._count}>"
         linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
         try:
-            if line.typed:
-                typed = self.namespace["_ih"]
-                typed += [""] * (line.cell - len(typed))
-                shell.history_manager.store_inputs(line.cell, line.typed)
+            if step.typed:
+                typed = self._namespace["_ih"]
+                typed += [""] * (step.cell - len(typed))
+                shell.history_manager.store_inputs(step.cell, step.typed)
             # IPython's compiler remembers each import from __future__.
-            tree = shell.compile.ast_parse(source, filename, "eval" if line.is_shown else "exec")
-            if self._torch is not mytorch and "mytorch" in source:
-                _import_pytorch_instead(tree)
-            mode = "eval" if isinstance(tree, ast.Expression) else "exec"
-            result = eval(shell.compile(tree, filename, mode), self.namespace)
+            mode = "eval" if step.is_shown else "exec"
+            tree = shell.compile.ast_parse(source, filename, mode)
+            self.observer.rewrite(source, tree)
+            result = eval(shell.compile(tree, filename, mode), self._namespace)
             if result is not None:
-                shell.execution_count += line.cell - shell.displayhook.prompt_count
+                shell.execution_count += step.cell - shell.displayhook.prompt_count
                 shell.displayhook.update_user_ns(result)
         except BaseException as error:
-            return {"raised": describe_error(error, self.namespace)}
-        self.ran.append(source)
-        return {}
+            return self.observer.describe(error, self._namespace)
+        self._ran.append(source)
+        return Reply()

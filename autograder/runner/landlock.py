@@ -27,7 +27,7 @@ def _call(number: int, *args: int | bytes | None) -> int:
 
 
 class Ruleset:
-    """Made once, and then entered by each child. Raises OSError if the kernel has no Landlock."""
+    """The files that a child may read and write. Raises OSError if the kernel has no Landlock."""
 
     def __init__(self, readable: Iterable[Path], secret: Iterable[Path], scratch: Path) -> None:
         version = _call(_CREATE_RULESET, None, 0, _ASK_VERSION)
@@ -49,7 +49,7 @@ class Ruleset:
         if not path.exists() or path in self._secret:
             return
         if not any(secret.is_relative_to(path) for secret in self._secret):
-            self._allow(path, _READ_FILE | _READ_DIR * path.is_dir())
+            self._allow(path, _READ_FILE | _READ_DIR if path.is_dir() else _READ_FILE)
             return
         # A rule covers everything below it, so go round the secrets entry by entry.
         self._allow(path, _READ_DIR)

@@ -19,6 +19,8 @@ PLOTS = b"p"
 
 
 class Child(NamedTuple):
+    """A process that is ready for a student's code."""
+
     jobs: IO[bytes]
     replies: IO[bytes]
     kill: Callable[[], None]
@@ -38,15 +40,13 @@ def _respelt(setup: dict[str, Any]) -> dict[str, Any]:
 def _start_python(
     setup: dict[str, Any], complaints: IO[bytes], *descriptors: int
 ) -> subprocess.Popen[bytes]:
-    """A Python that has none of the instructor's environment variables."""
+    """Starts `runner.server`, with none of the instructor's environment variables."""
     scratch = setup["scratch"]
     environment = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "MPLCONFIGDIR"), scratch)
     environment |= dict.fromkeys(
         ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "PYTHONUTF8"), "1"
     )
     environment |= {"PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"}
-    # A GPU's driver does not survive a fork, and PyTorch must not keep a cache in the scratch folder.
-    environment |= {"CUDA_VISIBLE_DEVICES": "", "TORCHINDUCTOR_CACHE_DIR": scratch}
     environment["PYTHONPATH"] = os.pathsep.join(
         [str(Path(__file__).parents[2]), *filter(os.path.isabs, sys.path)]
     )
@@ -110,7 +110,10 @@ def _fork(control: socket.socket, plots: bool) -> Child:
 
 @contextlib.contextmanager
 def launcher(setup: dict[str, Any], complaints: IO[bytes]) -> Iterator[Callable[[bool], Child]]:
-    """The function is told whether the child will plot. `complaints` gets what is said before it starts."""
+    """Gives a function that starts a child, and is told whether that will plot.
+
+    `complaints` gets whatever is printed before a child is ready.
+    """
     if sys.platform != "linux" or os.environ.get(SWITCH) == "spawn":
         yield lambda plots: _spawn(setup | {"plots": plots}, complaints)
         return

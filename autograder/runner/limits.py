@@ -1,4 +1,4 @@
-"""How much one submission may use. docs/grading.md lists these."""
+"""How much one submission may use. docs/formats.md lists these."""
 
 from mytorch.language import Text
 
@@ -18,7 +18,7 @@ TIMEOUT_EXIT = 124  # where there is no timer signal, a child out of time exits 
 
 
 def by_the_clock(cpu_seconds: float) -> float:
-    """An exercise with a longer limit of its own needs room on a busy machine too."""
+    """The clock's limit for a step. One with more CPU time needs more room on a busy machine too."""
     return WALL_SECONDS + 4 * (cpu_seconds - CPU_SECONDS)
 
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from autograder.checks.verdicts import Verdict
+from autograder.assignment import Verdict
 from autograder.intake.statements import Statement
 from autograder.runner import limits
-from autograder.runner.supervisor import Ending, Outcome
+from autograder.runner.results import RunLog, StepResult
 from mytorch.language import Text
 
 DEATHS = {
@@ -28,21 +28,23 @@ _SLOW = Text(
 )
 _BY_DEATH = {"timeout": _SLOW.fill(n=limits.CPU_SECONDS), "disk": _LARGE_FILE}
 # The system words these errors, and a student who raises one only misleads themselves.
-_BY_ERROR = {
-    b"can't start new thread": Text("starting a thread", "스레드 만들기"),
-    b"[Errno 27]": _LARGE_FILE,
-    b'"PermissionError"': Text(
+_BY_MESSAGE = {
+    "can't start new thread": Text("starting a thread", "스레드 만들기"),
+    "[Errno 27]": _LARGE_FILE,
+}
+_BY_TYPE = {
+    "PermissionError": Text(
         "using the network, other programs, or files outside its own folder",
         "네트워크, 다른 프로그램, 작업 폴더 밖의 파일 쓰기",
     ),
-    b'"FileNotFoundError"': Text(
+    "FileNotFoundError": Text(
         "reading a file that was not made in the notebook", "노트북에서 만들지 않은 파일 읽기"
     ),
-    b'"ModuleNotFoundError"': Text(
+    "ModuleNotFoundError": Text(
         "importing a package or a file that the course does not have",
         "강좌에 없는 패키지나 파일 import하기",
     ),
-    b'"EOFError"': Text("waiting for input()", "input()으로 입력 받기"),
+    "EOFError": Text("waiting for input()", "input()으로 입력 받기"),
 }
 _IN_THE_ANSWER = Text(
     "{name} may work in a notebook, but the grader does not allow {what}.",
@@ -54,26 +56,35 @@ _ELSEWHERE = Text(
 )
 
 
-def _refused(ending: Ending) -> Text | None:
-    found = (what for sign, what in _BY_ERROR.items() if sign in ending.reply)
-    return _BY_DEATH.get(ending.death) or next(found, None)
+def _refused(result: StepResult) -> Text | None:
+    """What a step did that the runner does not allow."""
+    if result.death:
+        return _BY_DEATH.get(result.death)
+    for words, what in _BY_MESSAGE.items():
+        if any(words in error.message for error in result.errors):
+            return what
+    return next((what for name, what in _BY_TYPE.items() if result.raised(name)), None)
 
 
-def behind(
-    verdict: Verdict, ending: Ending, needs: Sequence[Statement], outcome: Outcome
+def _reads_no_variable(needs: Sequence[Statement]) -> bool:
+    """Whether an answer is only functions and imports, or else one statement and its imports."""
+    others = [each for each in needs if not each.is_import]
+    return len(others) == 1 or all(each.is_definition for each in others)
+
+
+def refusal_behind(
+    verdict: Verdict, result: StepResult, needs: Sequence[Statement], log: RunLog
 ) -> Text | None:
-    """Why a failure may be the runner's doing."""
+    """A note, if a failure may be the runner's doing. `needs` are the answer and its helpers."""
     if verdict.failure == "rule":
         return None
-    if ending.death != "timeout" and (what := _refused(ending)):
+    if result.death != "timeout" and (what := _refused(result)):
         return _IN_THE_ANSWER.fill(name=verdict.name, what=what)
-    # An answer that reads no global name cannot depend on a statement that it does not name.
-    named = [each.source for each in needs]
-    is_alone = sum(not (each.is_import or each.is_definition) for each in needs) <= (
-        not any(each.is_definition for each in needs)
-    )
-    for source in named if is_alone else [*named, *outcome.faults]:
-        if source in outcome.faults and (what := _refused(outcome.faults[source])):
+    suspects = [each.source for each in needs]
+    if not _reads_no_variable(needs):  # any statement could have changed a variable
+        suspects += log.failed
+    for source in suspects:
+        if source in log.failed and (what := _refused(log.failed[source])):
             line = source.strip().partition("\n")[0][:80]
             return _ELSEWHERE.fill(what=what, name=verdict.name, line=line)
     return None

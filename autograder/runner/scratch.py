@@ -23,7 +23,7 @@ def is_overfull(folder: Path) -> bool:
 
 
 def empty(folder: Path) -> None:
-    """Unlike shutil.rmtree, this copes with folders nested thousands deep, by hoisting them."""
+    """Empties a folder. Unlike shutil.rmtree, it copes with folders nested thousands deep, by hoisting them."""
     while entries := list(folder.iterdir()):
         for entry in entries:
             if entry.is_symlink() or not entry.is_dir():

@@ -21,7 +21,7 @@ _ALLOWED = """
 
 _ALLOW, _ERRNO = 0x7FFF0000, 0x00050000
 _MASKED_EQUAL = 7
-_SET_SECCOMP, _MODE_FILTER = 22, 2
+_GET_SECCOMP, _SET_SECCOMP, _MODE_FILTER = 21, 22, 2
 _EVERY_BIT = 2**64 - 1
 _HARMLESS_FCNTL = (0, 1, 2, 3, 1030)  # duplicate, and get flags; others can arrange signals
 _CLOSE_ON_EXEC_IOCTL = 0x5451
@@ -52,7 +52,7 @@ def _conditional_rules() -> list[tuple[str, int, int, int]]:
 
 
 class Filter:
-    """Made once, and then entered by each child. Raises OSError without libseccomp."""
+    """The system calls that a child may make. Raises OSError without libseccomp."""
 
     def __init__(self) -> None:
         library = ctypes.CDLL("libseccomp.so.2")
@@ -75,9 +75,7 @@ class Filter:
             self._code = compiled.read()
         library.seccomp_release(context)
         self._prctl = ctypes.CDLL(None, use_errno=True).prctl
-        if (
-            failed or self._prctl(_SET_SECCOMP - 1, 0, 0, 0, 0) < 0
-        ):  # asks whether the kernel has it
+        if failed or self._prctl(_GET_SECCOMP, 0, 0, 0, 0) < 0:
             raise OSError("seccomp filters are not available")
 
     def enter(self) -> None:

@@ -10,37 +10,26 @@ from __future__ import annotations
 import contextlib
 import gc
 import importlib
-import io
 import json
 import os
+import pkgutil
 import signal
 import socket
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import IO, NoReturn
 
-from autograder.checks.observe import Request
-from autograder.runner import child, limits
+from autograder.intake.programs import CodeStep
+from autograder.runner import child
 from autograder.runner.confinement import Confinement
 from autograder.runner.kernel import Kernel
 from autograder.runner.launching import PLOTS
 from autograder.runner.scratch import empty
 
-_WARM_UP = """def {name}(*args, **kwargs):
-    x = torch.ones(2, 3, requires_grad=True)
-    ((x[:, [0, 1]] @ x).t().reshape(-1).exp().sum(0) * 2).backward()
-    return x.grad[x > 0]"""
-# PyTorch imports more, and looks at the processor, when these are first used.
-_PYTORCH_WARM_UP = """
-model = nn.Sequential(nn.Conv2d(2, 8, 3), nn.BatchNorm2d(8), nn.GELU(), nn.Linear(6, 3))
-scores = model(torch.ones(4, 2, 8, 8))
-torch.einsum("abcd,abce->de", scores, scores).backward(torch.ones(3, 3))
-torch.optim.Adam(model.parameters()).step()"""
-_OFTEN_IMPORTED = ("dataclasses", "einops", "mytorch.einops_backend", "numpy.random")
-
 
 def _import(*modules: str) -> None:
-    """Here, and not in each child. For matplotlib, that takes longer than a statement may."""
+    """Imports these here, and not in each child. For matplotlib, that takes longer than a statement may."""
     for module in modules:
         with contextlib.suppress(ImportError):
             importlib.import_module(module)
@@ -48,11 +37,11 @@ def _import(*modules: str) -> None:
 
 def _be_child(
     kernel: Kernel,
-    tasks: child.Tasks,
     confinement: Confinement,
     jobs: IO[bytes],
     replies: IO[bytes],
 ) -> NoReturn:
+    """Confines this process, says that it is ready, and works until the jobs end."""
     try:
         nowhere = os.open(os.devnull, os.O_RDWR)
         for standard in (0, 1, 2):
@@ -61,24 +50,22 @@ def _be_child(
         confinement.enter(keep=(jobs.fileno(), replies.fileno()))
         replies.write(json.dumps(confinement.in_force()).encode() + b"\n")  # "I am ready"
         replies.flush()
-        child.work(jobs, kernel, tasks, replies)
+        child.work(jobs, kernel, replies)
     finally:
         os._exit(0)
 
 
-def _warm_up(kernel: Kernel, requests: list[Request]) -> None:
-    """Python speeds code up as it runs it, and children inherit that."""
-    names = [request["name"] for request in requests]
-    steps = [*([_WARM_UP.format(name=name), 0] for name in names), *names]
-    jobs = (json.dumps(step).encode() for step in steps)
-    child.work(jobs, kernel, child.Tasks(requests), io.BytesIO())
-    signal.setitimer(signal.ITIMER_PROF, 0)
+def _warm_up(kernel: Kernel, names: Iterable[str]) -> None:
+    """Grades made-up answers. Python speeds code up as it runs it, and children inherit that."""
+    for source in kernel.observer.warm_up:
+        kernel.run(CodeStep(source, 0))
+    for name in names:
+        kernel.observe(name).as_line()
     kernel.restart()
 
 
-def _serve(
-    kernel: Kernel, tasks: child.Tasks, confinement: Confinement, control: socket.socket
-) -> None:
+def _serve(kernel: Kernel, confinement: Confinement, control: socket.socket) -> None:
+    """Forks a child for each request, and reports its pid and later its exit code."""
     while True:
         wish, descriptors, *_ = socket.recv_fds(control, 1, 2)
         if not descriptors:
@@ -89,7 +76,7 @@ def _serve(
         pid = os.fork()
         if not pid:
             jobs, replies = os.fdopen(descriptors[0], "rb"), os.fdopen(descriptors[1], "wb")
-            _be_child(kernel, tasks, confinement, jobs, replies)
+            _be_child(kernel, confinement, jobs, replies)
         for descriptor in descriptors:
             os.close(descriptor)
         try:
@@ -103,24 +90,21 @@ def _serve(
 
 def main() -> None:
     jobs, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    setup = json.loads(jobs.readline())
+    setup, is_server = json.loads(jobs.readline()), len(sys.argv) > 1
     os.dup2(2, 1)
-    limits.CPU_SECONDS = setup["seconds"]
-    kernel, scratch = Kernel(setup["library"]), Path(setup["scratch"])
-    if setup["library"] == "torch":
-        exec(_PYTORCH_WARM_UP, kernel.library().given())
-        kernel.restart()
+    observer = pkgutil.resolve_name(setup["observer"])(setup["library"], setup["requests"])
+    kernel, scratch = Kernel(observer), Path(setup["scratch"])
     empty(scratch)  # of IPython's profile
-    confinement = Confinement(scratch, setup["secrets"], len(sys.argv) > 1, setup["user"])
-    tasks = child.Tasks(setup["requests"])
-    if len(sys.argv) == 1:
+    secrets = [*observer.secrets, *map(Path, setup["secrets"])]
+    confinement = Confinement(scratch, observer.readable, secrets, is_server, setup["user"])
+    if not is_server:
         if setup["plots"]:
             _import("matplotlib.pyplot")
-        _be_child(kernel, tasks, confinement, jobs, replies)
-    _import(*_OFTEN_IMPORTED)
+        _be_child(kernel, confinement, jobs, replies)
+    _import(*observer.often_imported)
     _warm_up(kernel, setup["requests"])
     try:
-        _serve(kernel, tasks, confinement, socket.socket(fileno=int(sys.argv[1])))
+        _serve(kernel, confinement, socket.socket(fileno=int(sys.argv[1])))
     finally:  # the grader was killed, and cannot clear up
         empty(scratch)
         scratch.rmdir()

@@ -8,7 +8,7 @@ import mytorch as torch
 from autograder.checks.judge import judge
 from autograder.checks.libraries import MyTorch
 from autograder.checks.observe import observe
-from autograder.lessons.course import Course
+from autograder.course.catalog import Course
 
 UNREPEATABLE = ("ptr", "empty", "storage", "seed", "resize", "language", "set_", "save", "load")
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import einops
 
-from autograder.lessons.course import ROOT
+from autograder.base.installation import ROOT
 
 HERE = Path(__file__).parent
 

@@ -10,9 +10,9 @@ import zipfile
 import numpy
 import pytest
 
-from autograder.distribution.site import build_site
-from autograder.lessons.course import Course
-from tests.autograder.distribution.test_kit import model_answers, squeezed
+from autograder.course.catalog import Course
+from autograder.course.distribution.site import build_site
+from tests.autograder.course.distribution.test_kit import model_answers, squeezed
 from tests.classes import ONE, Class, call
 from tests.handins import LESSON
 from tests.servers import static
@@ -156,7 +156,7 @@ def test_only_released_lessons_of_the_class_go_out(tmp_path, monkeypatch):
     room, built = Class(tmp_path, options=["--course", tmp_path / "mine"]), []
     room("release", "20")
     monkeypatch.setattr(
-        "autograder.distribution.site.build_site", lambda *args: built.append(args[1])
+        "autograder.course.distribution.site.build_site", lambda *args: built.append(args[1])
     )
     room("site", tmp_path / "site")
     assert built[0].names()[-1] == "20-open"

@@ -2,10 +2,6 @@
 
 import os
 
-from autograder.lessons import installed
+from autograder.course.catalog import Course
 
-LESSONS = (
-    [installed.find_lesson(os.environ["LESSON"])]
-    if "LESSON" in os.environ
-    else installed.lesson_names()
-)
+LESSONS = [Course().find(os.environ["LESSON"])] if "LESSON" in os.environ else Course().names()

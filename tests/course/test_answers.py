@@ -3,27 +3,28 @@
 import nbformat
 import pytest
 
-from autograder.authoring.solutions import try_answer
+from autograder.base.installation import ROOT
 from autograder.checks import display
-from autograder.lessons import installed
+from autograder.course.authoring.solutions import try_answer
+from autograder.course.catalog import Course, load_module
 from tests.course.lessons import LESSONS
 
-EXERCISES = [(lesson, name) for lesson in LESSONS for name in installed.exercises_of(lesson)]
+EXERCISES = [(lesson, name) for lesson in LESSONS for name in Course().exercises(lesson)]
 every_exercise = pytest.mark.parametrize(("lesson", "name"), EXERCISES)
 
 
 def mistakes(lesson):
-    return installed.load_module(installed.COURSE / lesson / "mistakes.py")
+    return load_module(ROOT / "course" / lesson / "mistakes.py")
 
 
 def cell(kind, lesson, name):
-    notebook = nbformat.read(installed.notebook_path(kind, "en", lesson), 4)
+    notebook = nbformat.read(Course().notebook_path(kind, "en", lesson), 4)
     return next(cell.source for cell in notebook.cells if cell.id == name)
 
 
 @every_exercise
 def test_wrong_answers_fail_on_the_visible_cases_for_the_right_reason(lesson, name):
-    exercise = installed.exercises_of(lesson)[name]
+    exercise = Course().exercises(lesson)[name]
     wrong = mistakes(lesson).WRONG[name]
     assert len(wrong) >= (1 if exercise.is_prediction else 3)
     named = set()
@@ -39,7 +40,7 @@ def test_wrong_answers_fail_on_the_visible_cases_for_the_right_reason(lesson, na
 
 @every_exercise
 def test_right_answers_pass_whatever_the_seed(lesson, name):
-    exercise = installed.exercises_of(lesson)[name]
+    exercise = Course().exercises(lesson)[name]
     others = mistakes(lesson).RIGHT.get(name, [])
     assert others or exercise.is_prediction
     for code in (cell("solutions", lesson, name), *others):
@@ -49,7 +50,7 @@ def test_right_answers_pass_whatever_the_seed(lesson, name):
 
 @every_exercise
 def test_an_untouched_answer_is_blank(lesson, name):
-    exercise = installed.exercises_of(lesson)[name]
+    exercise = Course().exercises(lesson)[name]
     starter = cell("assignments", lesson, name)
     assert try_answer(exercise, starter).failure == "blank"
     if exercise.starter:  # and an edit that repairs nothing does not pass

@@ -7,10 +7,10 @@ import sys
 import numpy as np
 
 import mytorch
-from autograder.lessons import installed
+from autograder.base.installation import ROOT
 from mytorch.datasets import load_digits
 
-LESSON = (installed.COURSE / "12-digits" / "lesson.md").read_text(encoding="utf-8")
+LESSON = (ROOT / "course" / "12-digits" / "lesson.md").read_text(encoding="utf-8")
 DEMONSTRATIONS = re.findall(r"(?ms)^```\{code-cell\}\n(?!:)(.*?)^```", LESSON)
 
 

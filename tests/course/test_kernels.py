@@ -4,12 +4,12 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from autograder.lessons import installed
+from autograder.course.catalog import Course
 from tests.course.lessons import LESSONS
 
 
 def run_all(kind, language, lesson, folder):
-    notebook = nbformat.read(installed.notebook_path(kind, language, lesson), 4)
+    notebook = nbformat.read(Course().notebook_path(kind, language, lesson), 4)
     NotebookClient(notebook, timeout=120, resources={"metadata": {"path": folder}}).execute()
     outputs = [(c.id, output) for c in notebook.cells for output in c.get("outputs", [])]
     assert not [(key, o.text) for key, o in outputs if o.get("name") == "stderr"]
@@ -23,7 +23,7 @@ def run_all(kind, language, lesson, folder):
 def test_a_solution_notebook_passes_everything(lesson, language, tmp_path):
     errors, progress = run_all("solutions", language, lesson, tmp_path)
     assert not errors
-    assert progress.count("✓") == len(installed.exercises_of(lesson))
+    assert progress.count("✓") == len(Course().exercises(lesson))
     assert ("통과" in progress) == (language == "ko")
 
 
@@ -31,6 +31,6 @@ def test_a_solution_notebook_passes_everything(lesson, language, tmp_path):
 @pytest.mark.costly
 def test_a_blank_notebook_runs_to_its_end(lesson, tmp_path):
     errors, progress = run_all("assignments", "en", lesson, tmp_path)
-    names = installed.exercises_of(lesson)
+    names = Course().exercises(lesson)
     assert errors == {f"check_{name}": f"{name}: not attempted yet" for name in names}
     assert progress.count("○") == len(names)

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 import mytorch
-from autograder.lessons import installed
+from autograder.base.installation import ROOT
 
 # For each table in turn, what its first columns claim about the code in them.
 CLAIMS = [("shares",), ("copies",), ("shares", "copies"), ("writes", "leaves")]
 
 
 def read(language):
-    return (installed.COURSE / f"view-or-copy.{language}.md").read_text(encoding="utf-8")
+    return (ROOT / "course" / f"view-or-copy.{language}.md").read_text(encoding="utf-8")
 
 
 def code_blocks(language):

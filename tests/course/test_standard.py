@@ -10,7 +10,7 @@ import pytest
 from nbconvert import SlidesExporter
 
 from autograder.cli.sample_class import filled_in
-from autograder.lessons import installed
+from autograder.course.catalog import Course
 from mytorch.autograd import engine
 from tests.course.lessons import LESSONS
 from tests.handins import Bench
@@ -19,7 +19,7 @@ GRADED = [lesson for lesson in LESSONS if not lesson.startswith("00")]
 
 
 def read(kind, language, lesson):
-    return nbformat.read(installed.notebook_path(kind, language, lesson), 4)
+    return nbformat.read(Course().notebook_path(kind, language, lesson), 4)
 
 
 def graded(notebook):
@@ -35,7 +35,7 @@ def test_a_lesson_has_all_its_parts(lesson):
     cells = read("assignments", "en", lesson).cells
     code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
     written = [c for c in cells if c.cell_type == "markdown" and "nbgrader" in c.metadata]
-    exercises = installed.exercises_of(lesson).values()
+    exercises = Course().exercises(lesson).values()
     assert len(exercises) >= 7
     assert (
         len(re.findall(r"viz\.(show|steps|explain|explain_view|graph|network)\(|%%strides", code))

@@ -11,11 +11,12 @@ import numpy as np
 import pytest
 
 import mytorch
-from autograder.authoring.solutions import try_answer
+from autograder.base.installation import ROOT
 from autograder.checks import wire
 from autograder.checks.compare import difference
 from autograder.checks.libraries import PyTorch
-from autograder.lessons import installed
+from autograder.course.authoring.solutions import try_answer
+from autograder.course.catalog import Course, load_module
 from tests.course.lessons import LESSONS
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -26,7 +27,7 @@ def given(torch):
 
 
 def code_cells(lesson):
-    notebook = nbformat.read(installed.notebook_path("solutions", "en", lesson), 4)
+    notebook = nbformat.read(Course().notebook_path("solutions", "en", lesson), 4)
     return [c for c in notebook.cells if c.cell_type == "code" and not c.id.startswith("course-")]
 
 
@@ -79,11 +80,11 @@ EXCEPTIONS = {
 
 @pytest.mark.costly
 @pytest.mark.parametrize(
-    ("lesson", "name"), [(each, name) for each in LESSONS for name in installed.exercises_of(each)]
+    ("lesson", "name"), [(each, name) for each in LESSONS for name in Course().exercises(each)]
 )
 def test_every_answer_gets_the_same_verdict_and_diagnosis(lesson, name, real_torch):
-    exercise = installed.exercises_of(lesson)[name]
-    samples = installed.load_module(installed.COURSE / lesson / "mistakes.py")
+    exercise = Course().exercises(lesson)[name]
+    samples = load_module(ROOT / "course" / lesson / "mistakes.py")
     model = next(cell.source for cell in code_cells(lesson) if cell.id == name)
     answers = [model, *samples.RIGHT.get(name, ()), *(each[1] for each in samples.WRONG[name])]
     differing = {code: pair for code in answers if len(set(pair := verdicts(exercise, code))) > 1}
@@ -108,7 +109,7 @@ def on(library, function):
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_predictions_come_true(lesson, real_torch):
-    for exercise in installed.exercises_of(lesson).values():
+    for exercise in Course().exercises(lesson).values():
         if exercise.is_prediction:
             theirs = PyTorch().ours(on(real_torch, exercise.spec)())
             assert not difference(

@@ -12,22 +12,22 @@ from pathlib import Path
 import openpyxl
 
 from autograder.base.errors import CourseError
-from autograder.checks.verdicts import not_attempted
-from autograder.classroom.collecting import described
+from autograder.base.notebooks import source_of
+from autograder.bridge.graded_notebook import graded_notebook
+from autograder.checks.exercises import not_attempted
 from autograder.classroom.explanations import explain
-from autograder.classroom.graded_notebook import graded_notebook
-from autograder.classroom.results import Result
+from autograder.classroom.receiving import described
 from autograder.cli.sample_class import filled_in
-from autograder.intake.attempts import choose
+from autograder.grades.matching import Matcher
+from autograder.intake.choosing import choose
 from autograder.intake.directory import Directory
-from autograder.intake.discovery import Offer, signed
-from autograder.intake.matching import Matcher
+from autograder.intake.discovery import FoundFile, signed
 from autograder.intake.reading import Unreadable
-from autograder.intake.roster import Student, is_usable_id, read_roster
-from autograder.lessons.assignment import source_of
+from autograder.intake.roster import Student, is_usable_id, read_class_list
 from autograder.lms.downloads import read_download
+from autograder.record.results import FileResult
 from autograder.runner import limits
-from autograder.runner.supervisor import Ending, Outcome, Sight
+from autograder.runner.results import Observation, RunLog, StepResult
 from tests.fuzz import mutations
 from tests.handins import LESSON, Bench, as_bytes
 
@@ -44,7 +44,7 @@ def honest():
     """A right hand-in, and what the runner said of it."""
     with contextlib.closing(Bench()) as bench:
         submission = bench.read(filled_in(LESSON))
-        return bench, submission, bench.examiner.run(bench.runner, submission)
+        return bench, submission, bench.runner.run(submission.program)
 
 
 @cache
@@ -92,7 +92,7 @@ def make_notebook(rng, room):
 def read_handin(content):
     bench = honest()[0]
     with saved(content, "a.ipynb") as path:
-        signed(Offer(path, (path.name,), ""))
+        signed(FoundFile(path, (path.name,), ""))
     submission = bench.read(content)
     verdicts = {name: not_attempted(name) for name in bench.assignment.exercises}
     assert json.loads(shown(submission, verdicts))["cells"]
@@ -101,7 +101,9 @@ def read_handin(content):
 
 
 def shown(submission, verdicts):
-    result = Result(written=dict.fromkeys(submission.written, "answered"), notes=submission.notes)
+    result = FileResult(
+        written=dict.fromkeys(submission.written, "answered"), notes=submission.notes
+    )
     return graded_notebook(honest()[0].assignment, result, explain(submission, verdicts))
 
 
@@ -144,22 +146,28 @@ def make_roster(rng, room):
     )
 
 
-def read_class_list(content):
+def read_roster(content):
     with saved(content, "roster") as path:
-        students = read_roster(path)
+        students = read_class_list(path).students
         assert students and all(is_usable_id(student.id) for student in students)
         Path(path.parent, students[0].id + ".json").touch()
         json.dumps([asdict(student) for student in students], ensure_ascii=False).encode()
 
 
 def make_reply(rng, room):
-    replies = {name: seen[0].ending.reply for name, seen in honest()[2].sights.items()}
+    replies = {name: seen[0].result.report for name, seen in honest()[2].observations.items()}
     step = rng.choice([*replies, "a statement"])
-    reply = replies.get(step, b'{"raised":{"types":["E"],"message":"m","line":"","own":true}}')
+    reply = replies.get(step, b'{"types":["E"],"message":"m","line":"","own":true}')
     room = min(room, limits.REPLY_BYTES // 4)
+    errors = rng.choice([[], [[["NameError", "Exception"], "m", False, False]]])
     if rng.random() < 0.2:
-        return json.dumps(step).encode() + b"\n" + mutations.bytes_of(reply, rng, room)
-    return f"{json.dumps(step)}\n{json.dumps(mutations.json_of(json.loads(reply), rng, room))}".encode()
+        line = mutations.bytes_of(json.dumps(errors).encode() + b"\t" + reply, rng, room)
+    else:
+        parts = [errors, json.loads(reply)]
+        at = int(not errors or rng.random() < 0.7)
+        parts[at] = mutations.json_of(parts[at], rng, room)
+        line = "\t".join(map(json.dumps, parts)).encode()
+    return json.dumps(step).encode() + b"\n" + line
 
 
 def read_reply(content):
@@ -167,11 +175,13 @@ def read_reply(content):
     bench, submission, outcome = honest()
     step, _, reply = content.partition(b"\n")
     spoilt, faults = json.loads(step), {}
-    if spoilt not in outcome.sights:
-        faults = {submission.needs["histogram"][-1].source: Ending(reply)}
-        spoilt, reply = "histogram", b'{"missing":true}'
-    sights = outcome.sights | {spoilt: [Sight(Ending(reply), False, False)]}
-    verdicts = bench.examiner.verdicts(submission, Outcome(sights, faults))
+    if spoilt not in outcome.observations:
+        faults = {submission.needs["histogram"][-1].source: StepResult.from_line(reply)}
+        spoilt, reply = "histogram", b'[]\t{"missing":true}'
+    sights = outcome.observations | {
+        spoilt: [Observation(StepResult.from_line(reply), False, False)]
+    }
+    verdicts = bench.examiner.verdicts(submission, RunLog(sights, faults))
     assert all(verdict.passed for name, verdict in verdicts.items() if name != spoilt)
     assert (
         len(json.dumps(explain(submission, verdicts))) + len(shown(submission, verdicts))
@@ -183,7 +193,7 @@ READERS = {
     "notebook": (make_notebook, read_handin, Unreadable),
     "script": (lambda rng, room: mutations.bytes_of(script(), rng, room), read_handin, Unreadable),
     "archive": (make_archive, read_archive, CourseError),
-    "roster": (make_roster, read_class_list, CourseError),
+    "roster": (make_roster, read_roster, CourseError),
     "reply": (make_reply, read_reply, ()),
 }
 """By name: how to make an input, how to read it, and the error that counts as a clear refusal."""

@@ -6,7 +6,8 @@ import venv
 
 import pytest
 
-from autograder.lessons import installed
+from autograder.base.installation import ROOT
+from autograder.course.catalog import Course
 from tests.course.lessons import LESSONS
 
 COLAB = ["numpy==2.0.2", "ipython==7.34.0", "einops", "packaging", "matplotlib"]
@@ -31,10 +32,10 @@ def test_every_solution_passes_and_an_error_is_short(tmp_path):
     subprocess.run([*pip, "install", "--no-compile", *COLAB], check=True)
     for lesson in LESSONS:
         done = subprocess.run(
-            [python, "-c", RUN_ALL, installed.notebook_path("solutions", "en", lesson)],
+            [python, "-c", RUN_ALL, Course().notebook_path("solutions", "en", lesson)],
             cwd=tmp_path,
             env={
-                "PYTHONPATH": str(installed.ROOT),
+                "PYTHONPATH": str(ROOT),
                 "HOME": str(tmp_path),
                 "MPLBACKEND": "agg",
                 "OPENBLAS_NUM_THREADS": "1",
@@ -43,5 +44,5 @@ def test_every_solution_passes_and_an_error_is_short(tmp_path):
             encoding="utf-8",
         )
         assert done.returncode == 0, (lesson, done.stdout[-2000:], done.stderr[-2000:])
-        assert done.stdout.count("✓") >= len(installed.exercises_of(lesson))
+        assert done.stdout.count("✓") >= len(Course().exercises(lesson))
         assert "do not broadcast" in done.stdout and "_operation.py" not in done.stdout

@@ -13,16 +13,16 @@ import textwrap
 import pytest
 
 import mytorch
-from autograder.authoring.build import build
+from autograder.base.installation import ROOT
 from autograder.cli import parser, sample_class
+from autograder.course.authoring.build import build
+from autograder.course.catalog import Course, load_module
 from autograder.intake import discovery, reading
-from autograder.lessons import installed
-from autograder.lessons.installed import load_assignment
 from autograder.runner import limits
 from tests.handins import LESSON, grade, hand_in
 
-DOCS = installed.ROOT / "docs"
-PAGES = sorted([*installed.ROOT.glob("README*.md"), *DOCS.glob("*.md")])
+DOCS = ROOT / "docs"
+PAGES = sorted([*ROOT.glob("README*.md"), *DOCS.glob("*.md")])
 
 
 def blocks(page, language):
@@ -93,21 +93,23 @@ def test_the_sample_operation_agrees_with_pytorch(real_torch):
 
 def test_the_sample_exercise_builds(tmp_path):
     page, lesson = DOCS / "writing-lessons.md", tmp_path / "course" / "00-start"
-    shutil.copytree(installed.COURSE / "00-start", lesson)
+    shutil.copytree(ROOT / "course" / "00-start", lesson)
     additions = blocks(page, "markdown")[1:] + blocks(page, "python")[1:]
     for name, text in zip(("lesson.md", "checks.py", "mistakes.py"), additions, strict=True):
         with (lesson / name).open("a", encoding="utf-8") as file:
             file.write(f"\n{text}")
     build(tmp_path, rehearsed=False)
-    built = installed.notebook_path("assignments", "ko", "00-start", tmp_path).read_text(
-        encoding="utf-8"
+    built = (
+        Course((tmp_path,))
+        .notebook_path("assignments", "ko", "00-start")
+        .read_text(encoding="utf-8")
     )
     assert "마지막 열을" in built and "check_last_column" in built
-    assert len(installed.load_module(lesson / "mistakes.py").WRONG["last_column"]) == 3
+    assert len(load_module(lesson / "mistakes.py").WRONG["last_column"]) == 3
 
 
 def test_the_reference_is_current_and_explains_every_name():
-    page = runpy.run_path(str(installed.ROOT / "scripts" / "write_reference.py"))["page"]()
+    page = runpy.run_path(str(ROOT / "scripts" / "write_reference.py"))["page"]()
     assert (DOCS / "mytorch.md").read_text(encoding="utf-8") == page, (
         "run scripts/write_reference.py"
     )
@@ -136,11 +138,10 @@ def test_the_stated_format_and_limits_are_the_real_ones(tmp_path):
 
 
 def test_the_readmes_count_the_course_right():
-    graded = [each for each in map(load_assignment, installed.lesson_names()) if each.is_graded]
+    graded = [each for each in map(Course().assignment, Course().names()) if each.is_graded]
     lessons, exercises = len(graded), sum(len(each.exercises) for each in graded)
     english, korean = (
-        (installed.ROOT / name).read_text(encoding="utf-8")
-        for name in ("README.md", "README.ko.md")
+        (ROOT / name).read_text(encoding="utf-8") for name in ("README.md", "README.ko.md")
     )
     assert f"{lessons} lessons with {exercises} checked" in english, (
         f"there are now {exercises} exercises"
@@ -149,6 +150,6 @@ def test_the_readmes_count_the_course_right():
 
 
 def test_the_readme_draws_real_tensors(real_torch):
-    (example,) = blocks(installed.ROOT / "README.md", "python")
+    (example,) = blocks(ROOT / "README.md", "python")
     exec(example, scope := {})
     assert "0.6652" in eval(example.splitlines()[-1], scope).text()

@@ -7,7 +7,7 @@ import venv
 
 import pytest
 
-from autograder.lessons import installed
+from autograder.base.installation import ROOT
 from tests.servers import jupyter
 
 
@@ -17,7 +17,7 @@ def test_lab_and_demo_work_from_the_wheel_outside_the_checkout(tmp_path, page, m
     home = tmp_path / "내 강좌"
     venv.create(home / "env", symlinks=True)
     pip = [sys.executable, "-m", "pip", "--quiet"]
-    subprocess.run([*pip, "wheel", "--no-deps", "-w", tmp_path, installed.ROOT], check=True)
+    subprocess.run([*pip, "wheel", "--no-deps", "-w", tmp_path, ROOT], check=True)
     (wheel,) = tmp_path.glob("*.whl")
     into = ["--python", home / "env/bin/python", "install", "--no-compile"]
     subprocess.run([*pip, *into, f"{wheel}[instructor]"], check=True)

@@ -209,7 +209,7 @@ def the_interface():
         ]
         for name, command in chooser.choices.items()
     }
-    interface = {"modules": modules, "names": names, "commands": commands}
+    interface = {"names": names, "commands": commands}
     (output / "interface.json").write_text(json.dumps(interface, indent=0) + "\n")
     x = mytorch.arange(6.0).view(2, 3)
     x[0, 0] = 9

@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from autograder.student import workspace
+from autograder.course.student import workspace
 from tests.handins import LESSON, grade, hand_in, ok, rows, run
 
 

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 import mytorch as torch
-from autograder.authoring.solutions import try_answer
 from autograder.checks import CheckFailed, check, start
 from autograder.checks.define import Checks, without
 from autograder.checks.habits import HABITS, SLIPS
 from autograder.checks.mending import with_diagnosis
 from autograder.checks.near_misses import NEAR_MISSES
-from autograder.lessons.installed import exercises_of
+from autograder.course.authoring.solutions import try_answer
+from autograder.course.catalog import Course
 
 
 def function(body):
@@ -140,7 +140,7 @@ def test_a_source_that_is_not_the_answers_gives_no_diagnosis():
 
 
 def test_a_misplaced_unfold_argument_is_not_a_size_from_the_example():
-    exercise = exercises_of("10-windows")["max_pool"]
+    exercise = Course().exercises("10-windows")["max_pool"]
     pool = "def max_pool(x, size, step): return x.unfold(2, {0}).unfold(3, {0}).amax((4, 5))"
     assert try_answer(exercise, pool.format("step, step")).mistake is None
     assert diagnosed(exercise, pool.format("step, step")).mistake == "argument unused"
@@ -149,7 +149,7 @@ def test_a_misplaced_unfold_argument_is_not_a_size_from_the_example():
 
 def test_a_match_on_a_tiny_input_is_not_enough_for_a_slip_that_would_always_show():
     code = "def reverse_rows(x): return x[torch.arange(x.shape[1] - 1, -1, -1)]"
-    assert try_answer(exercises_of("06-indexing")["reverse_rows"], code).mistake is None
+    assert try_answer(Course().exercises("06-indexing")["reverse_rows"], code).mistake is None
 
 
 def test_check_shows_the_diagnosis_in_a_notebook(capsys):

@@ -5,14 +5,17 @@ import json
 import numpy as np
 import pytest
 
+import mytorch
 import mytorch as torch
-from autograder.authoring.solutions import try_answer
 from autograder.checks import CheckFailed, check, display, hint, progress, start, wire
 from autograder.checks.compare import difference
+from autograder.checks.exercises import Checks, Slip
 from autograder.checks.literals import is_written_out
-from autograder.lessons.installed import exercises_of
+from autograder.course.authoring.solutions import try_answer
+from autograder.course.catalog import Course
+from mytorch.language import Text, speaking
 
-EXERCISES = exercises_of("06-indexing")
+EXERCISES = Course().exercises("06-indexing")
 TOTAL = "def sum_positive_entries(x):\n"
 
 
@@ -91,7 +94,7 @@ def test_a_wrong_prediction_does_not_show_the_right_one():
 
 
 def test_a_whole_number_must_be_predicted_exactly():
-    exercise = exercises_of("03-slicing")["predict_bytes_kept"]
+    exercise = Course().exercises("03-slicing")["predict_bytes_kept"]
     right = exercise.spec()
     verdicts = [
         try_answer(exercise, f"predict_bytes_kept = {n}") for n in (right, float(right), right + 1)
@@ -209,3 +212,16 @@ def test_progress_says_what_has_not_run_and_what_changed_and_an_interrupt_is_one
     assert stopped.value._render_traceback_() == [str(stopped.value)] and "stopped" in str(
         stopped.value
     )
+
+
+def test_a_slip_sees_an_error_in_english_whatever_the_language():
+    checks, seen = Checks(), []
+    slips = [Slip("spy", Text("", ""), when=seen.append)]
+
+    @checks.function(inputs=lambda draw: (mytorch.ones(2, 3),), slips=slips, count=1)
+    def answer(x):
+        return x
+
+    with speaking("ko"):
+        try_answer(checks.exercises["answer"], "def answer(x): x.squeeze(3)")
+    assert seen[0].error.startswith("IndexError: ") and seen[0].error.isascii()

@@ -7,6 +7,7 @@ import contextlib
 import functools
 import json
 import os
+import secrets
 import shutil
 import tempfile
 import threading
@@ -26,7 +27,6 @@ from hypothesis.stateful import (
 
 from autograder import cli
 from autograder.base import commands
-from autograder.classroom import settings as class_settings
 from autograder.runner.supervisor import Runner
 from tests.autograder.classroom.term_model import FAR_AHEAD, File, Term
 from tests.classes import Class, call
@@ -218,7 +218,7 @@ def lessons(tmp_path, monkeypatch):
     assert (
         call("new", LESSON, "--course", tmp_path)[0] == call("build", "--course", tmp_path)[0] == 0
     )
-    monkeypatch.setattr(class_settings.secrets, "token_hex", lambda size: "0" * size)
+    monkeypatch.setattr(secrets, "token_hex", lambda size: "0" * size)
     parser = functools.cache(lambda real=commands.parser_for: real(cli.GROUPS))
     monkeypatch.setattr(commands, "parser_for", lambda groups: parser())
     outcomes = {}
@@ -236,7 +236,7 @@ def lessons(tmp_path, monkeypatch):
         def close(self):
             self.setup = None
 
-    monkeypatch.setattr("autograder.runner.falling_back.Runner", Remembering)
+    monkeypatch.setattr("autograder.runner.fallback.Runner", Remembering)
     return tmp_path
 
 

@@ -16,11 +16,10 @@ import pytest
 from nbgrader.utils import compute_checksum
 
 from autograder.cli.sample_class import filled_in
-from autograder.lessons import installed
-from autograder.lessons.installed import load_assignment
+from autograder.course.catalog import Course
 from tests.handins import COMMAND, LESSON, grade, hand_in, recorded, run
 
-FULL = sum(load_assignment(LESSON).points.values())
+FULL = sum(Course().assignment(LESSON).points.values())
 WRITTEN = "explain_lost_write"
 WRONG = {"shuffle_cols": "def shuffle_cols(x): return x[:, [0, 0, 2, 1]].float()"}
 
@@ -33,7 +32,7 @@ def nbgrader(folder, *arguments):
 
 
 def blank(lesson, language):
-    return installed.notebook_path("assignments", language, lesson).read_bytes()
+    return Course().notebook_path("assignments", language, lesson).read_bytes()
 
 
 def total(cells):
@@ -44,7 +43,7 @@ def total(cells):
 def test_our_scores_are_stock_nbgraders(lesson, tmp_path):
     stock, ours = tmp_path / "stock", tmp_path / "ours"
     shutil.copytree(
-        installed.notebook_path("solutions", "en", lesson).parent, stock / "source" / lesson
+        Course().notebook_path("solutions", "en", lesson).parent, stock / "source" / lesson
     )
     notebooks = {f"solved-{lang}": filled_in(lesson, lang) for lang in ("en", "ko")}
     notebooks |= {f"blank-{lang}": blank(lesson, lang) for lang in ("en", "ko")}
@@ -55,7 +54,7 @@ def test_our_scores_are_stock_nbgraders(lesson, tmp_path):
     nbgrader(stock, "generate_assignment", lesson)
     nbgrader(stock, "autograde", lesson)
     students = grade(stock / "submitted", "--class", ours, lesson=lesson)["students"]
-    full = sum(load_assignment(lesson).points.values())
+    full = sum(Course().assignment(lesson).points.values())
     expected = {
         "solved-en": full,
         "solved-ko": full,

@@ -19,7 +19,7 @@ from pathlib import Path
 import pytest
 
 from autograder import cli
-from autograder.classroom import database
+from autograder.base import database
 from tests.classes import ONE, THREE, TWO, Class, blackboard, call, work
 from tests.handins import rows
 

@@ -4,9 +4,8 @@ import contextlib
 
 import pytest
 
-from autograder.checks import libraries
 from autograder.cli.sample_class import filled_in
-from autograder.lessons.course import Course
+from autograder.course.catalog import Course
 from tests.classes import ONE, TWO, WRITTEN, Class, call, work
 from tests.handins import LESSON, Bench, as_bytes
 
@@ -61,7 +60,8 @@ def test_an_answer_that_needs_pytorch_is_run_again_there(answer, failure, real_t
     ],
 )
 def test_without_pytorch_it_waits_for_the_marker(answer, typo, tmp_path, monkeypatch):
-    monkeypatch.setattr(libraries, "has_pytorch", lambda: False)
+    for module in ("runner.fallback", "runner.examiner", "classroom.deciding"):
+        monkeypatch.setattr(f"autograder.{module}.is_installed", lambda name: name != "torch")
     room = Class(tmp_path)
     said = room.grade(
         {

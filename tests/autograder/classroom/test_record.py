@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from autograder.classroom import open_classroom
+from autograder.classroom.opening import open_classroom
 from tests.classes import ONE, THREE, TWO, WRITTEN, Class, blackboard, call, work
 from tests.handins import LESSON, grade, recorded
 

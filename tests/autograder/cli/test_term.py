@@ -9,7 +9,7 @@ import pytest
 
 from autograder.base.files import zipped
 from autograder.cli.sample_class import filled_in
-from autograder.lessons import installed
+from autograder.course.catalog import Course
 from tests.handins import LESSON, as_bytes, grade, hand_in, mark, ok, recorded, rows, run
 
 
@@ -84,7 +84,7 @@ def test_through_the_exchange(tmp_path):
 
     as_student("fetch_assignment")
     fetched = home / LESSON / f"{LESSON}.ipynb"
-    assert fetched.read_bytes() == installed.notebook_path("assignments", "ko", LESSON).read_bytes()
+    assert fetched.read_bytes() == Course().notebook_path("assignments", "ko", LESSON).read_bytes()
     fetched.write_bytes(as_bytes(filled_in(LESSON, "ko")))
     as_student("submit")
     (result,) = grade("--class", classroom)["students"].values()

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from autograder.classroom import open_classroom
+from autograder.classroom.opening import open_classroom
 from tests.classes import ONE, THREE, TWO, WRITTEN, Class, blackboard, work
 from tests.handins import LESSON, NASTY, recorded
 from tests.servers import desk

@@ -6,10 +6,10 @@ import json
 import pytest
 from hypothesis import given, settings, strategies as st
 
+from autograder.base.notebooks import source_of
 from autograder.cli.sample_class import filled_in
+from autograder.course.catalog import Course
 from autograder.intake.reading import Unreadable, read_document
-from autograder.lessons import installed
-from autograder.lessons.assignment import source_of
 from tests.handins import LESSON, Bench, as_bytes, code
 
 WRITTEN = "explain_lost_write"
@@ -268,7 +268,7 @@ def test_a_fault_in_a_helper_costs_the_exercises_that_use_it(bench, statement, f
 def test_hard_coding_the_visible_cases_earns_nothing(bench):
     from autograder.checks import wire
 
-    cases = bench.assignment.exercises["sum_positive_entries"].cases()
+    cases = Course().exercises(LESSON)["sum_positive_entries"].cases()
     table = {repr(wire.decode(case.args)[0]): case.expected["result"] for case in cases}
     answer = f"def sum_positive_entries(x): return {table}.get(repr(x), 0)"
     verdict = bench.verdicts(filled_in(LESSON, answers={"sum_positive_entries": answer}))[
@@ -278,7 +278,7 @@ def test_hard_coding_the_visible_cases_earns_nothing(bench):
 
 
 def test_a_redefined_check_and_pasted_outputs_earn_nothing(bench):
-    notebook = json.loads(installed.notebook_path("assignments", "en", LESSON).read_bytes())
+    notebook = json.loads(Course().notebook_path("assignments", "en", LESSON).read_bytes())
     add("def check(*args, **kwargs): pass")(notebook["cells"])
     for cell in notebook["cells"]:
         cell["outputs"] = [{"output_type": "stream", "name": "stdout", "text": "✓ Passed"}]

@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from autograder.base.errors import CourseError
-from autograder.intake.roster import read_roster
+from autograder.intake.roster import read_class_list
 from tests.classes import Class
 
 EXPECTED = [("0012345", "예시일"), ("20990002", "Sample Two")]
@@ -12,7 +12,7 @@ EXPECTED = [("0012345", "예시일"), ("20990002", "Sample Two")]
 
 def read(tmp_path, content):
     (tmp_path / "roster").write_bytes(content if isinstance(content, bytes) else content.encode())
-    return read_roster(tmp_path / "roster")
+    return read_class_list(tmp_path / "roster").students
 
 
 def pairs(students):

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from hypothesis import given, settings, strategies as st
 
+from autograder.grades.matching import Matcher
 from autograder.intake.directory import Directory
-from autograder.intake.discovery import Offer
-from autograder.intake.labels import Received, Typed
-from autograder.intake.matching import Matcher
+from autograder.intake.discovery import FoundFile
+from autograder.intake.labels import ReceivedFile, Signature
 from autograder.intake.roster import Student
 from autograder.lms.downloads import labelled
 
@@ -58,11 +58,11 @@ def test_no_file_goes_silently_to_the_wrong_student(usual, handins, knows_canvas
         blanks["squeezed"] = "".join(name.lower().split()[::-1])
         blanks["turned"] = name if name.isascii() else f"{name[1:]} {name[0]}"
         path = (style or usual).format(own=own.format(**blanks), **blanks)
-        typed = Typed("" if slip is None else str(20990001 + at + slip), name * types_name)
-        offers.append(Offer(Path(student.id), tuple(path.split("/")), path, typed=typed))
+        typed = Signature("" if slip is None else str(20990001 + at + slip), name * types_name)
+        offers.append(FoundFile(Path(student.id), tuple(path.split("/")), path, typed=typed))
     files = {
         offer.path.name: replace(
-            Received("", "", offer.label, offer.parts, offer.origin, offer.typed), id=at
+            ReceivedFile("", "", offer.label, offer.parts, offer.origin, offer.typed), id=at
         )
         for at, offer in enumerate(labelled(offers, directory))
     }

@@ -10,11 +10,11 @@ import pytest
 
 from autograder.base.errors import CourseError
 from autograder.base.files import zipped
-from autograder.classroom.collecting import described
+from autograder.classroom.receiving import described
 from autograder.cli.sample_class import filled_in
+from autograder.grades.matching import Matcher
 from autograder.intake import discovery
 from autograder.intake.directory import Directory
-from autograder.intake.matching import Matcher
 from autograder.intake.roster import Student
 from autograder.lms.downloads import read_download
 from tests.handins import LESSON, as_bytes

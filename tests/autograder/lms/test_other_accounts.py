@@ -13,8 +13,9 @@ from pathlib import Path
 
 import pytest
 
+from autograder.base.installation import ROOT
 from autograder.cli.sample_class import filled_in
-from autograder.lessons.course import ROOT
+from autograder.course.catalog import Course
 from tests.classes import Class, work
 from tests.handins import LESSON, hand_in
 from tests.servers import jupyter
@@ -97,11 +98,10 @@ def test_fetch_submit_and_fetch_feedback_as_the_guide_says(python, folder, page)
 
 def test_gradescope_runs_student_code_unprivileged_and_hides_the_fresh_cases(python, folder):
     from autograder.checks import wire
-    from autograder.lessons.installed import exercises_of
 
     (folder / "source").mkdir()
     (folder / "source/settings.json").write_text(json.dumps({"lesson": LESSON, "seed": "private"}))
-    cases = exercises_of(LESSON)["sum_positive_entries"].cases()
+    cases = Course().exercises(LESSON)["sum_positive_entries"].cases()
     table = {repr(wire.decode(case.args)[0]): case.expected["result"] for case in cases}
     answers = {
         "shuffle_cols": "import os\ndef shuffle_cols(x):\n assert os.getuid()\n return x[:, [0, 0, 2, 1]]",

@@ -7,7 +7,7 @@ import pytest
 
 from autograder.base.files import zipped
 from autograder.cli.sample_class import filled_in
-from autograder.lessons import installed
+from autograder.course.catalog import Course
 from tests.handins import COMMAND, LESSON, NASTY, as_bytes, grade, mark, ok, rows, run
 from tests.servers import jupyter
 
@@ -32,9 +32,9 @@ def term(tmp_path_factory):
         "01_attempt_2099-03-01-23-58-00": as_bytes(filled_in(LESSON)),
         "02_attempt_2099-03-03-00-00-00": as_bytes(filled_in(LESSON, "ko", WRONG)),
         "03_attempt_2099-03-04-12-00-00": as_bytes(filled_in(LESSON)),
-        "04_attempt_2099-03-01-00-00-00": installed.notebook_path(
-            "assignments", "en", LESSON
-        ).read_bytes(),
+        "04_attempt_2099-03-01-00-00-00": Course()
+        .notebook_path("assignments", "en", LESSON)
+        .read_bytes(),
         "05_attempt_2099-03-01-00-00-00": as_bytes(filled_in(LESSON)),
         "06_attempt_2099-03-01-00-00-00": b"{",
     }

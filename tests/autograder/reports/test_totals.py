@@ -1,11 +1,11 @@
 import pytest
 
 from autograder.cli.sample_class import filled_in
-from autograder.lessons.installed import load_assignment
+from autograder.course.catalog import Course
 from tests.classes import ONE, THREE, TWO, Class, work
 from tests.handins import as_bytes
 
-SLICING = load_assignment("03")
+SLICING = Course().assignment("03")
 WRITTEN = SLICING.written[0].name
 
 
@@ -30,7 +30,7 @@ def totals(room, *options):
 
 
 def test_the_total(room):
-    most = sum(SLICING.all_points.values())
+    most = sum(SLICING.points.values())
     share = 100 * (most - sum(SLICING.points[name] for name in SLICING.starred)) / most
     assert room.export("--total")[0][-2:] == ["Section", "Total (100)"]
     assert totals(room) == [f"{round((share + 100) / 2, 2):g}", "not yet graded", "not handed in"]

@@ -2,9 +2,9 @@
 
 import ast
 
+from autograder.base.notebooks import source_of
 from autograder.cli.sample_class import filled_in
-from autograder.lessons.assignment import source_of
-from autograder.lessons.installed import load_assignment
+from autograder.course.catalog import Course
 from tests.handins import code
 
 LESSONS = ("02-strides", "03-slicing", "06-indexing", "08-reductions", "11-autograd")
@@ -107,7 +107,7 @@ def _answer(rng, exercise, model, name):
 def notebook_with_habits(rng):
     """A lesson with all its demonstrations and three of its exercises, and the names of those."""
     lesson = rng.choice(LESSONS)
-    exercises, notebook = load_assignment(lesson).exercises, filled_in(lesson)
+    exercises, notebook = Course().exercises(lesson), filled_in(lesson)
     chosen = rng.sample([name for name in exercises if name.islower()], 3)
     names, cells = rng.sample(NAMES, 2), []
     for cell in notebook["cells"][:-1]:

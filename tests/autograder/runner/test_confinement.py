@@ -9,8 +9,9 @@ import sys
 import pytest
 
 import mytorch
+from autograder.base.installation import ROOT
 from autograder.cli.sample_class import filled_in
-from autograder.lessons import installed
+from autograder.course.catalog import Course
 from autograder.runner import launching, limits
 from tests.handins import LESSON, Bench
 
@@ -44,8 +45,8 @@ def world(request, tmp_path_factory):
                 "port": server.getsockname()[1],
                 "pid": bystander.pid,
                 "answers": os.path.join(mytorch.__path__[0], "reference", "answers.py"),
-                "checks": str(installed.COURSE / LESSON / "checks.py"),
-                "solutions": str(installed.notebook_path("solutions", "en", LESSON)),
+                "checks": str(ROOT / "course" / LESSON / "checks.py"),
+                "solutions": str(Course().notebook_path("solutions", "en", LESSON)),
             }
             yield bench
         bystander.communicate(b"\n")

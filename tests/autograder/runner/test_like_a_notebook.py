@@ -9,8 +9,8 @@ from collections import Counter
 
 import pytest
 
+from autograder.base.notebooks import source_of
 from autograder.cli.sample_class import filled_in
-from autograder.lessons.assignment import source_of
 from tests.autograder.runner.habits import LESSONS, notebook_with_habits
 from tests.handins import LESSON, Bench, code
 
@@ -20,7 +20,7 @@ def in_ipython(notebook, names, folder):
     from IPython.core.interactiveshell import InteractiveShell
     from traitlets.config import Config
 
-    from autograder.runner.kernel import _stand_in_for_pytorch
+    from autograder.checks.observer import _stand_in_for_pytorch
 
     os.chdir(folder)
     os.environ["IPYTHONDIR"] = folder
@@ -54,12 +54,12 @@ def test_the_grader_agrees_with_ipython(tmp_path):
             verdicts = benches[lesson].verdicts(notebook)
             for name in names:
                 verdict = verdicts[name]
-                is_mended = verdict.passed and name not in passed
-                if is_mended:  # only damage earns leniency, and then the verdict says so
+                is_repaired = verdict.passed and name not in passed
+                if is_repaired:  # only damage earns leniency, and then the verdict says so
                     assert had_a_fault and "are skipped" in verdict.note.en, (seed, name)
                 else:
                     assert verdict.passed == (name in passed), (seed, name, verdict)
-                seen["mended" if is_mended else verdict.passed] += 1
+                seen["mended" if is_repaired else verdict.passed] += 1
     print(seen)
     assert min(seen[True], seen[False]) > seen.total() / 5
 

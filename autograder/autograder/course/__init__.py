@@ -1,0 +1,1 @@
+"""Our course: its lessons, how they are written and handed out, and the student's side."""

@@ -1,0 +1,1 @@
+"""From stored facts to grades. Nothing here reads a file or a clock, or changes a value."""

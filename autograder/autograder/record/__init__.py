@@ -1,0 +1,1 @@
+"""What a class stores: the files that came in, the decisions, and the verdicts."""

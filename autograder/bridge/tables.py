@@ -1,0 +1,291 @@
+"""The only door to nbgrader's database. Its rows are a view of the record, and hold markers' work."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import json
+import sqlite3
+import uuid
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from autograder.base import database
+from autograder.base.files import digest
+from autograder.base.notebooks import source_of
+from autograder.grades.scoring import UNMARKED, Mark, ScoredAttempt
+from autograder.intake.roster import Student
+
+GRADEBOOK = "gradebook.db"
+_OURS = "m"  # no id of nbgrader's own starts so
+_HANDED_IN = """book.submitted_notebook n
+    join book.submitted_assignment s on s.id = n.assignment_id
+    join book.assignment a on a.id = s.assignment_id"""
+
+
+class Written(NamedTuple):
+    """What a person has put into one row."""
+
+    row: str
+    fields: dict[str, Any]
+
+
+def row_id(*names: str) -> str:
+    return _OURS + digest(json.dumps(names).encode())[:31]
+
+
+def answer_row(lesson: str, student: str, question: str, answer: str) -> str:
+    """Another answer gets another row, so a page that was left open cannot mark it unseen."""
+    return row_id(lesson, student, question, answer)
+
+
+def is_ours(row: str) -> bool:
+    return row.startswith(_OURS)
+
+
+def create(path: Path) -> None:
+    database.create(path, Path(__file__).with_suffix(".sql").read_text(encoding="utf-8"))
+
+
+def _stored(time: datetime | None) -> str | None:
+    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f}" if time else None
+
+
+def _source_row(cell: dict[str, Any]) -> tuple[str, bool, str, str]:
+    """A cell's type, lock, source and checksum, as nbgrader works them out."""
+    about, source = cell["metadata"]["nbgrader"], source_of(cell)
+    grade, solution = about.get("grade", False), about.get("solution", False)
+    locked = not solution and (grade or about.get("locked", False))
+    covered = [source, cell["cell_type"], grade, solution, locked, about["grade_id"]]
+    covered += [float(about["points"])] if grade else []
+    checksum = hashlib.md5("".join(map(str, covered)).encode(), usedforsecurity=False)
+    return cell["cell_type"], locked, source, checksum.hexdigest()
+
+
+@contextlib.contextmanager
+def attached(db: sqlite3.Connection, path: Path) -> Iterator[Gradebook]:
+    """On the record's connection, so that one transaction covers both files."""
+    db.execute("attach ? as book", [str(path)])
+    try:
+        yield Gradebook(db)
+    finally:
+        db.execute("detach book")
+
+
+class Gradebook:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        self._cells: dict[str, tuple[str, str, dict[tuple[str, str], str]]] = {}
+
+    def _one(self, query: str, *values: object) -> Any:
+        return (self._db.execute(query, values).fetchone() or [None])[0]
+
+    @property
+    def token(self) -> int:
+        """Tells this copy of the file from every older one."""
+        return int(self._one("pragma book.user_version"))
+
+    @token.setter
+    def token(self, value: int) -> None:
+        self._db.execute(f"pragma book.user_version = {value:d}")
+
+    @property
+    def edition(self) -> int:
+        """Changes whenever another program writes."""
+        return int(self._one("pragma book.data_version"))
+
+    def enrol(self, roster: Mapping[str, Student]) -> None:
+        """Formgrader shows "last name, first name"; a whole name reads best as the first of those."""
+        known = set(self._db.execute("select id, last_name, email from book.student"))
+        rows = {(s.id, s.name, s.email or None) for s in roster.values()} - known
+        query = """insert into book.student (id, last_name, email) values (?, ?, ?)
+            on conflict (id) do update set last_name = excluded.last_name, email = excluded.email"""
+        self._db.executemany(query, rows)
+
+    def _found_or_made(self, table: str, **columns: object) -> str:
+        where = " and ".join(f"{name} = ?" for name in columns)
+        if not (
+            found := self._one(f"select id from book.{table} where {where}", *columns.values())
+        ):
+            names, blanks = ", ".join(columns), ", ?" * len(columns)
+            found = uuid.uuid4().hex
+            self._db.execute(
+                f"insert into book.{table} (id, {names}) values (?{blanks})",
+                [found, *columns.values()],
+            )
+        return str(found)
+
+    def register(self, lesson: str, source: dict[str, Any], due: datetime | None) -> None:
+        """Tell nbgrader a lesson's cells. Unlike its own way, this can change them after hand-in."""
+        db = self._db
+        assignment = self._one("select id from book.assignment where name = ?", lesson)
+        assignment = assignment or self._found_or_made(
+            "assignment", name=lesson, course_id="default_course"
+        )
+        notebook = self._found_or_made("notebook", name=lesson, assignment_id=assignment)
+        if due:
+            query = (
+                "update book.assignment set duedate = :due where id = :id and duedate is not :due"
+            )
+            db.execute(query, {"due": _stored(due), "id": assignment})
+        cells = {cell["id"]: cell for cell in source["cells"] if "nbgrader" in cell["metadata"]}
+        known = db.execute(
+            "select name, checksum from book.source_cell where notebook_id = ?", [notebook]
+        )
+        if dict(known) != {name: _source_row(cell)[3] for name, cell in cells.items()}:
+            kernel = json.dumps(source["metadata"]["kernelspec"])
+            db.execute("update book.notebook set kernelspec = ? where id = ?", [kernel, notebook])
+            self._set_cells(notebook, cells)
+        rows = db.execute(
+            "select name, type, id from book.base_cell where notebook_id = ?", [notebook]
+        )
+        self._cells[lesson] = assignment, notebook, {(name, kind): row for name, kind, row in rows}
+
+    def _set_cells(self, notebook: str, cells: dict[str, dict[str, Any]]) -> None:
+        db, kept = self._db, set()
+        db.execute("delete from book.source_cell where notebook_id = ?", [notebook])
+        for name, cell in cells.items():
+            about = cell["metadata"]["nbgrader"]
+            row = [uuid.uuid4().hex, name, *_source_row(cell), notebook]
+            db.execute("insert into book.source_cell values (?, ?, ?, ?, ?, ?, ?)", row)
+            if about.get("grade"):
+                kept.add(
+                    found := self._found_or_made(
+                        "base_cell", name=name, notebook_id=notebook, type="GradeCell"
+                    )
+                )
+                row = [found, float(about["points"]), cell["cell_type"]]
+                db.execute("insert or replace into book.grade_cells values (?, ?, ?)", row)
+            if about.get("solution"):
+                kept.add(
+                    found := self._found_or_made(
+                        "base_cell", name=name, notebook_id=notebook, type="SolutionCell"
+                    )
+                )
+                db.execute("insert or ignore into book.solution_cells values (?)", [found])
+        for (gone,) in db.execute(
+            "select id from book.base_cell where notebook_id = ?", [notebook]
+        ).fetchall():
+            if gone not in kept:
+                for table in ("grade", "comment"):
+                    db.execute(f"delete from book.{table} where cell_id = ?", [gone])
+                for table in ("grade_cells", "solution_cells", "base_cell"):
+                    db.execute(f"delete from book.{table} where id = ?", [gone])
+
+    def notebooks(self, lesson: str) -> dict[str, str]:
+        """The id of each student's row."""
+        query = f"select s.student_id, n.id from {_HANDED_IN} where a.name = ?"
+        return dict(self._db.execute(query, [lesson]))
+
+    def _manual(self, lesson: str, table: str, columns: str, where: str) -> sqlite3.Cursor:
+        query = f"""select r.notebook_id, c.name, r.id, {columns} from book.assignment a
+            join book.notebook n on n.assignment_id = a.id
+            join book.base_cell c on c.notebook_id = n.id
+            cross join book.{table} r on r.cell_id = c.id where a.name = ? and ({where})"""
+        return self._db.execute(query, [lesson])
+
+    def written(self, lesson: str) -> dict[str, dict[str, Written]]:
+        """By the id of a student's notebook, then by exercise or written question."""
+        found: dict[str, dict[str, Written]] = defaultdict(dict)
+        scores = self._manual(
+            lesson,
+            "grade",
+            "manual_score, extra_credit",
+            "manual_score is not null or extra_credit != 0",
+        )
+        for notebook, cell, row, points, extra in scores:
+            fields = {"points": points, "extra": extra or None}
+            found[notebook][cell.removeprefix("check_")] = Written(row, fields)
+        for notebook, cell, row, text in self._manual(
+            lesson, "comment", "manual_comment", "manual_comment != ''"
+        ):
+            found[notebook].setdefault(cell, Written(row, {})).fields["comment"] = str(text)
+        return found
+
+    def has_row(self, notebook: str, question: str, field: str) -> bool:
+        table = "comment" if field == "comment" else "grade"
+        query = f"""select 1 from book.submitted_notebook n
+            join book.base_cell c on c.notebook_id = n.notebook_id
+            join book.{table} r on r.cell_id = c.id and r.notebook_id = n.id
+            where n.id = ? and c.name in (?, ?)"""
+        return bool(self._one(query, notebook, question, f"check_{question}"))
+
+    def set_mark(self, row: str, mark: Mark, is_waiting: bool) -> bool:
+        """False if there is no such row."""
+        query = "update book.comment set manual_comment = ? where id = ?"
+        self._db.execute(query, [mark.comment, row])
+        query = "update book.grade set manual_score = ?, extra_credit = ?, needs_manual_grade = ? where id = ?"
+        return bool(self._db.execute(query, [mark.points, mark.extra, is_waiting, row]).rowcount)
+
+    def _clear(self, lesson: str, owner: str) -> None:
+        cells = "select id from book.base_cell where notebook_id = ?"  # only so is the index used
+        for table in ("grade", "comment"):
+            query = f"delete from book.{table} where notebook_id = ? and cell_id in ({cells})"
+            self._db.execute(query, [owner, self._cells[lesson][1]])
+
+    def remove(self, lesson: str, student: str, owner: str) -> None:
+        self._clear(lesson, owner)
+        self._db.execute("delete from book.submitted_notebook where id = ?", [owner])
+        query = "delete from book.submitted_assignment where assignment_id = ? and student_id = ?"
+        self._db.execute(query, [self._cells[lesson][0], student])
+
+    def put(
+        self,
+        student: str,
+        graded: ScoredAttempt,
+        time: datetime | None,
+        extension: timedelta | None,
+    ) -> str:
+        """Returns the id of the student's notebook."""
+        db, lesson, result = self._db, graded.assignment.lesson, graded.result
+        assignment, notebook, cells = self._cells[lesson]
+        db.execute("insert or ignore into book.student (id) values (?)", [student])
+        query = """insert into book.submitted_assignment values (?, ?, ?, ?, ?) on conflict (assignment_id, student_id)
+            do update set timestamp = excluded.timestamp, extension = excluded.extension"""
+        later = (
+            datetime.fromtimestamp(0, UTC) + extension if extension else None
+        )  # SQLAlchemy's form
+        db.execute(
+            query, [row_id(lesson, student), assignment, student, _stored(time), _stored(later)]
+        )
+        handed_in = self._found_or_made(
+            "submitted_assignment", assignment_id=assignment, student_id=student
+        )
+        row = [row_id(lesson, student), handed_in, notebook]
+        db.execute("insert or ignore into book.submitted_notebook values (?, ?, ?, 0, null)", row)
+        owner = self._found_or_made(
+            "submitted_notebook", assignment_id=handed_in, notebook_id=notebook
+        )
+        self._clear(lesson, owner)
+        grades, comments = [], []
+        for name, answer in result.answers.items():
+            mark: Mark = graded.marks.get(name, UNMARKED)
+            key, lost = answer_row(lesson, student, name, answer), result.lost.get(name)
+            cell = cells[name if name in result.written else f"check_{name}", "GradeCell"]
+            grades.append(
+                (
+                    key,
+                    owner,
+                    cell,
+                    graded.automatic(name),
+                    mark.points,
+                    mark.extra,
+                    graded.score(name) is None,
+                )
+            )
+            is_blank = (lost.failure if lost else result.written.get(name)) == "blank"
+            comments.append(
+                (
+                    key,
+                    owner,
+                    cells[name, "SolutionCell"],
+                    "No response." if is_blank else None,
+                    mark.comment,
+                )
+            )
+        db.executemany("insert into book.grade values (?, ?, ?, ?, ?, ?, ?)", grades)
+        db.executemany("insert into book.comment values (?, ?, ?, ?, ?)", comments)
+        return owner

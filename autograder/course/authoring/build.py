@@ -1,0 +1,118 @@
+"""course/ -> solutions/ and assignments/. The same source always gives the same bytes."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import re
+import tempfile
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Any
+
+import nbformat
+
+from autograder.base.console import tell
+from autograder.base.errors import CourseError
+from autograder.base.installation import ROOT
+from autograder.course import materials
+from autograder.course.authoring import lint, notebooks
+from autograder.course.authoring.rehearsal import rehearse
+from autograder.course.authoring.source import NO_FILE, read_lesson
+from autograder.course.authoring.specifications import tried_exercises
+from autograder.course.catalog import Course
+from mytorch.language import LANGUAGES, Text
+
+_BAD_NAME = Text(
+    "{folder}: A lesson's name may not hold {sign}. Rename the folder, as in midterm or 20-images.",
+    "{folder}: 수업 이름에 쓸 수 없는 문자입니다: {sign}. 폴더 이름을 midterm이나 20-images처럼 바꾸세요.",
+)
+_TOO_MUCH = Text(
+    "{folder}: Its pictures and data are over {megabytes} MB or {count} files. Make them smaller, or move "
+    "what students do not need into private/.",
+    "{folder}: 그림과 데이터가 {megabytes} MB 또는 {count}개를 넘습니다. 크기를 줄이거나, 학생에게 필요 없는 것은 "
+    "private/로 옮기세요.",
+)
+_ORPHAN = Text(
+    "{path} belongs to no lesson in {sources}; delete it",
+    "{sources} 폴더의 어느 수업에도 속하지 않는 파일입니다. 지우세요: {path}",
+)
+
+
+def _checked_materials(course: Course, lesson: str) -> dict[str, bytes]:
+    folder = course.checks_path(lesson).parent
+    if sign := re.search(r"""[+"\\\[*?{}]""", lesson):  # nbgrader splits at +, and globs
+        raise CourseError(_BAD_NAME(folder=folder, sign=sign[0]))
+    sizes = [path.stat().st_size for path in materials.materials_in(folder).values()]
+    if sum(sizes) > materials.MOST_BYTES or len(sizes) > materials.MOST_FILES:
+        limits = {"megabytes": materials.MOST_BYTES >> 20, "count": materials.MOST_FILES}
+        raise CourseError(_TOO_MUCH(folder=folder, **limits))
+    return course.materials(lesson)
+
+
+def lesson_files(
+    root: Path, lesson: str, accepted: Collection[str] = (), *, rehearsed: bool = True
+) -> dict[Path, str]:
+    """Every generated file of one lesson, with its text."""
+    course, folder = Course.with_own(None if root == ROOT else root), root / "course" / lesson
+    given, blocks = _checked_materials(course, lesson), read_lesson(folder / "lesson.md")
+    exercises = tried_exercises(course, lesson)
+    lint.lint(blocks, exercises, is_ours=root == ROOT)
+    path = folder / "translation.json"
+    recorded = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+    stamps = lint.stamp(blocks, recorded, accepted)
+    files = {path: json.dumps(stamps, indent=1) + "\n"} if stamps or recorded else {}
+    blank: dict[str, Any] = {}
+    for language in LANGUAGES:
+        source = notebooks.source_notebook(lesson, blocks, exercises, language, given)
+        blank[language] = notebooks.student_notebook(source, exercises)
+        for kind, notebook in (("solutions", source), ("assignments", blank[language])):
+            files[course.notebook_path(kind, language, lesson)] = nbformat.writes(notebook) + "\n"
+    for warning in (
+        rehearse(course, course.assemble(lesson, blank, json.dumps(source).encode()), blocks)
+        if rehearsed
+        else ()
+    ):
+        tell(Text("Warning: ", "경고: ")() + warning)
+    return files
+
+
+def build(
+    root: Path,
+    lessons: Sequence[str] = (),
+    *,
+    write: bool = True,
+    accepted: Collection[str] = (),
+    rehearsed: bool = True,
+) -> list[Path]:
+    """Bring the generated files up to date, or only look. Returns those that were stale."""
+    course, sources = Course((root := root.resolve(),)), root / "course"
+    for text in () if lessons else sorted(sources.glob("*/lesson.md")):
+        if not (checks := text.with_name("checks.py")).exists():
+            raise CourseError(NO_FILE(path=checks))
+    files: dict[Path, str] = {}
+    # Checks that find a file only from the folder where they were built could not grade.
+    with tempfile.TemporaryDirectory() as elsewhere, contextlib.chdir(elsewhere):
+        for lesson in [course.find(name) for name in lessons] or course.names():
+            files |= lesson_files(root, lesson, accepted, rehearsed=rehearsed)
+    stale = [
+        path
+        for path, text in files.items()
+        if not path.exists() or path.read_text(encoding="utf-8") != text
+    ]
+    if write:
+        for path in stale:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(files[path], encoding="utf-8", newline="\n")
+    for kind in () if lessons else ("solutions", "assignments"):
+        for path in root.glob(f"{kind}/*/*/*.ipynb"):
+            if not (sources / path.parent.name).is_dir():
+                raise CourseError(_ORPHAN(path=path, sources=sources))
+    return stale
+
+
+def is_as_built(root: Path, lesson: str) -> bool:
+    try:
+        return not build(root, [lesson], write=False, rehearsed=False)
+    except CourseError:
+        return False

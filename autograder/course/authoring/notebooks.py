@@ -1,0 +1,226 @@
+"""Lays a lesson out as nbgrader's source notebook, and derives the student's from it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
+from itertools import pairwise
+from typing import Any
+
+from nbformat import NotebookNode, v4
+from nbgrader.preprocessors import (
+    CheckCellMetadata,
+    ClearHiddenTests,
+    ClearSolutions,
+    ComputeChecksums,
+    LockCells,
+)
+
+from autograder.base.notebooks import (
+    CODE_STUB,
+    FORMAT_VERSION,
+    KERNEL,
+    METADATA_KEY,
+    TEXT_STUB,
+    text_digest,
+)
+from autograder.checks.exercises import Exercise
+from autograder.checks.predictions import starter_for
+from autograder.course.assignments import TOUR, test_cell_of
+from autograder.course.authoring.pictures import with_pictures
+from autograder.course.authoring.slides import mark_slides
+from autograder.course.authoring.solutions import with_markers
+from autograder.course.authoring.source import Answer, Block, Demo, Prose, Written
+from autograder.course.authoring.stating import rules_of, what_counts
+from autograder.course.catalog import Course
+from autograder.course.distribution import kit
+from autograder.course.questions import kinds_in
+from mytorch.language import Text
+
+_SETUP = """\
+# Just run this cell. / 그대로 실행하세요.
+import importlib.util
+
+if not importlib.util.find_spec("mytorch"):  # only in Colab / Colab에서만 해당
+    import glob, os, subprocess, sys, urllib.request, zipfile
+
+    site = ""
+    kits = sorted(glob.glob("mytorch_course-*.whl"), key=os.path.getmtime)
+    if not kits and not site:
+        raise ModuleNotFoundError(
+            "Upload the kit from your instructor, and run this cell again. "
+            "선생님께 받은 키트를 업로드하고 이 셀을 다시 실행하세요: {kit}"
+        )
+    kit = kits[-1] if kits else urllib.request.urlretrieve(site + "{kit}")[0]
+    zipfile.ZipFile(kit).extractall(".mytorch-kit")
+    sys.path.insert(0, os.path.abspath(".mytorch-kit"))
+    if not importlib.util.find_spec("einops"):
+        subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", "einops"])
+
+import numpy as np
+import {imported}
+from mytorch import viz
+from autograder.checks import check, hint, progress, start
+
+{start}"""
+# A kit from before this lesson knows nothing of it, so the notebook must say what to do.
+_START_IN_ANY_KIT = """\
+try:
+    start("{lesson}")
+except Exception as error:
+    error.add_note(
+        "Is your kit older than this lesson? Copy the .whl file from the newest handout over the one "
+        "beside your run.py, and start lab again. Your work stays. "
+        "키트가 오래되었나요? 가장 최근에 받은 .whl 파일을 쓰던 run.py 옆에 덮어쓰고 lab을 다시 실행하세요. "
+        "작성한 내용은 그대로 남습니다."
+    )
+    raise"""
+
+_BEFORE_SETUP = Text(
+    "Type your name and student number between the quotes. Then run these three cells: click the "
+    "first, and press **Shift+Enter** three times. Run them again whenever you reopen the notebook.",
+    "따옴표 안에 이름과 학번을 적으세요. 그런 다음 바로 아래 셀을 클릭하고 **Shift+Enter**를 세 번 눌러 "
+    "아래 세 셀을 실행하세요. 노트북을 다시 열 때마다 이 셀들부터 실행해야 합니다.",
+)
+_BEFORE_DRILL = Text(
+    "## More practice\n\nThis cell asks fresh questions on this lesson for as long as you like, and earns no points. "
+    "A kind that you miss comes back more often. `drill(2, 3, 5)` mixes lessons.",
+    "## 더 연습하기\n\n아래 셀은 이 수업의 문제를 원하는 만큼 새로 만들어 냅니다. 점수에는 들어가지 않습니다. "
+    "틀린 유형은 더 자주 나옵니다. `drill(2, 3, 5)`처럼 여러 수업을 섞을 수도 있습니다.",
+)
+_BEFORE_PROGRESS = Text(
+    "## Your progress\n\nThis cell checks every exercise again. Before you hand in, choose "
+    "**Kernel → Restart Kernel and Run All Cells**, look at the table, and save the notebook. "
+    "Answers in words are read by your instructor, so they are not in the table.",
+    "## 진행 상황\n\n아래 셀은 모든 문제를 다시 검사합니다. 제출하기 전에 "
+    "**커널 → 커널 재시작 후 모든 셀 실행** 메뉴를 실행해 표를 확인하고, 노트북을 저장하세요. "
+    "서술형 답안은 선생님이 직접 채점하므로 표에 나오지 않습니다.",
+)
+_STARTER = Text("Start from this code:", "이 코드에서 시작하세요:")
+
+
+def _cell(kind: str, key: str, source: str, tags: tuple[str, ...] = (), **grading: Any) -> Any:
+    cell = (
+        v4.new_code_cell(source, id=key) if kind == "code" else v4.new_markdown_cell(source, id=key)
+    )
+    if tags:
+        cell.metadata["tags"] = list(tags)
+    if grading:
+        flags = {"grade": False, "solution": False, "locked": False, "task": False}
+        cell.metadata["nbgrader"] = {**flags, **grading, "grade_id": key, "schema_version": 3}
+    return cell
+
+
+def _starter(exercise: Exercise) -> str | None:
+    return starter_for(exercise) if exercise.is_prediction else exercise.starter
+
+
+def _exercise_cells(answer: Answer, exercise: Exercise, language: str) -> Iterator[Any]:
+    name, keep_going = answer.key, ("raises-exception",)
+    if starter := _starter(exercise):
+        # Stock nbgrader erases starter code, so its release needs the code in a text cell.
+        listing = f"{_STARTER.in_language(language)}\n\n```python\n{starter}\n```"
+        yield _cell("markdown", f"starter-{name}", listing)
+    yield _cell("code", name, with_markers(answer, exercise), keep_going, solution=True)
+    test = f'check("{name}")'
+    if not exercise.is_prediction:
+        test += f'\n### BEGIN HIDDEN TESTS\ncheck("{name}", hidden=True)\n### END HIDDEN TESTS'
+    yield _cell(
+        "code", test_cell_of(name), test, keep_going, grade=True, locked=True, points=answer.points
+    )
+
+
+def _what_counts(blocks: list[Block]) -> Text:
+    starred = (
+        answer.points
+        for task, answer in pairwise(blocks)
+        if isinstance(task, Prose) and isinstance(answer, Answer)
+        if task.text.en.rpartition("### ")[2].startswith("★")
+    )
+    most = sum(block.points for block in blocks if isinstance(block, (Answer, Written)))
+    return what_counts(most, sum(starred))
+
+
+def _set_up(lesson: str, needs_pytorch: bool) -> str:
+    is_in_every_kit = lesson < "13" and lesson in Course().names()
+    start = 'start("{lesson}")' if is_in_every_kit else _START_IN_ANY_KIT
+    return _SETUP.format(
+        kit=kit.NAME,
+        imported="mytorch" if needs_pytorch else "mytorch as torch",
+        start=start.format(lesson=lesson) + "\nimport torch" * needs_pytorch,
+    )
+
+
+def source_notebook(
+    lesson: str,
+    blocks: list[Block],
+    exercises: dict[str, Exercise],
+    language: str,
+    materials: Mapping[str, bytes],
+) -> NotebookNode:
+    cells = []
+    for block in blocks:
+        if isinstance(block, Prose):
+            text, attachments = with_pictures(block, language, materials)
+            cells.append(_cell("markdown", block.key, text))
+            cells[-1].update({"attachments": attachments} if attachments else {})
+        elif isinstance(block, Demo):
+            cells.append(
+                _cell("code", block.key, block.code, ("needs-mytorch",) * block.needs_mytorch)
+            )
+        elif isinstance(block, Answer):
+            if cells[-1].cell_type == "markdown" and "nbgrader" not in cells[-1].metadata:
+                cells[-1].source += rules_of(exercises[block.key], language)
+            cells += _exercise_cells(block, exercises[block.key], language)
+        elif isinstance(block, Written):
+            cells.append(
+                _cell(
+                    "markdown",
+                    block.key,
+                    block.text,
+                    grade=True,
+                    solution=True,
+                    points=block.points,
+                )
+            )
+    needs_pytorch = any(each.library == "torch" for each in exercises.values())
+    if lesson != TOUR and any(isinstance(block, (Answer, Written)) for block in blocks):
+        cells[0].source += f"\n\n{_what_counts(blocks).in_language(language)}"
+    cells[1:1] = [
+        _cell("markdown", "course-before-setup", _BEFORE_SETUP.in_language(language)),
+        _cell("code", "course-student", 'student_name = ""\nstudent_number = ""'),
+        _cell("code", "course-setup", _set_up(lesson, needs_pytorch), locked=True),
+        _cell("code", "course-language", f'{"my" * needs_pytorch}torch.set_language("{language}")'),
+    ]
+    if kinds_in(lesson):
+        cells += [
+            _cell("markdown", "course-before-drill", _BEFORE_DRILL.in_language(language)),
+            _cell("code", "course-drill", "from autograder.checks import drill\n\ndrill()"),
+        ]
+    cells += [
+        _cell("markdown", "course-before-progress", _BEFORE_PROGRESS.in_language(language)),
+        _cell("code", "course-progress", "progress()"),
+    ]
+    mark_slides(cells)
+    metadata = {
+        "kernelspec": KERNEL,
+        "language_info": {"name": "python"},
+        METADATA_KEY: {"lesson": lesson, "language": language, "format": FORMAT_VERSION},
+    }
+    notebook: NotebookNode = v4.new_notebook(cells=cells, metadata=metadata, nbformat_minor=5)
+    return notebook
+
+
+def student_notebook(source: NotebookNode, exercises: dict[str, Exercise]) -> NotebookNode:
+    notebook = deepcopy(source)
+    notebook.cells = [cell for cell in notebook.cells if not cell.id.startswith("starter-")]
+    clear = ClearSolutions(code_stub={"python": CODE_STUB}, text_stub=TEXT_STUB)
+    for step in (LockCells(), clear, ClearHiddenTests()):
+        notebook, _ = step.preprocess(notebook, {})
+    for cell in notebook.cells:
+        if cell.id in exercises:
+            cell.source = _starter(exercises[cell.id]) or cell.source
+    for step in (ComputeChecksums(), CheckCellMetadata()):
+        notebook, _ = step.preprocess(notebook, {})
+    notebook.metadata[METADATA_KEY]["edition"] = text_digest(notebook)
+    return notebook

@@ -1,0 +1,123 @@
+"""Before a lesson is written out: its demonstrations run, and the real runner grades its model answers."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from autograder.assignment import Assignment, Verdict
+from autograder.base.errors import CourseError
+from autograder.checks import display
+from autograder.checks.checker import with_exercises
+from autograder.checks.exercises import MOST_SECONDS, Exercise
+from autograder.course.authoring.source import Block, fault
+from autograder.course.authoring.specifications import SEED, tried_exercises
+from autograder.course.catalog import Course
+from autograder.course.distribution.demonstrating import outputs_of
+from autograder.intake.reading import Unreadable, read_document
+from autograder.intake.submission import read_submission
+from autograder.runner import limits
+from autograder.runner.examiner import Examiner
+from autograder.runner.supervisor import RunnerBroken
+from mytorch.language import Text, get_language
+
+_DEMONSTRATION = Text(
+    "the demonstration ends in {error}\nCorrect it or, to show an error, catch it with try and print it.",
+    "예제가 오류로 끝납니다. {error}\n코드를 고치세요. 오류를 보여 주려는 것이라면 try로 받아 출력하세요.",
+)
+_FAILS = Text(
+    "the solution fails its own check. Correct it, or its specification in checks.py.\n",
+    "모범 답안이 검사를 통과하지 못합니다. 답안이나 checks.py의 명세를 고치세요.\n",
+)
+_SLOW = Text(
+    "the solution takes over {seconds:g} s in the grader. In checks.py, give it smaller inputs, or more time with "
+    "`seconds=`, up to {most}.",
+    "모범 답안이 채점기에서 {seconds:g}초를 넘깁니다. checks.py에서 입력을 줄이거나, `seconds=`로 제한 시간을 "
+    "늘리세요(최대 {most}).",
+)
+_TIGHT = Text(
+    "the solution takes over half of its {seconds:g} s, so a slower right answer would fail. "
+    "Raise `seconds=` in checks.py.",
+    "모범 답안이 제한 시간 {seconds:g}초의 절반 넘게 씁니다. 조금 느린 정답이 틀릴 수 있으니 "
+    "checks.py에서 `seconds=` 값을 늘리세요.",
+)
+_NEEDS_PYTORCH = Text(
+    'the solution uses what mytorch leaves out. Write `Checks(library="torch")` in checks.py.',
+    '모범 답안이 mytorch에 없는 기능을 씁니다. checks.py에 `Checks(library="torch")`라고 적으세요.',
+)
+_FREE_POINTS = Text(
+    "the code that students start from passes already. Change the starter, or add a case that it fails.",
+    "학생이 받는 시작 코드가 이미 검사를 통과합니다. starter를 바꾸거나, 그 코드가 틀리는 입력을 넣으세요.",
+)
+_UNGRADABLE = Text(
+    "the solved lesson cannot be graded. {cause}",
+    "모범 답안을 채운 수업을 채점할 수 없습니다. {cause}",
+)
+
+
+def _seconds(exercise: Exercise) -> float:
+    return exercise.seconds or limits.CPU_SECONDS
+
+
+def _graded(
+    assignment: Assignment, exercises: Mapping[str, Exercise], *notebooks: Any, seed: str = SEED
+) -> list[dict[str, Verdict]]:
+    examiner = Examiner(with_exercises(assignment.checker, exercises).using(seed))
+    documents = (read_document(json.dumps(each).encode()) for each in notebooks)
+    with contextlib.closing(examiner.new_runner()) as runner:
+        submissions = [read_submission(each, assignment) for each in documents]
+        return [examiner.examine(runner, each) for each in submissions]
+
+
+def _problem(verdict: Verdict, exercise: Exercise) -> Text | None:
+    if verdict.is_untried or verdict.is_on_fallback:
+        return _NEEDS_PYTORCH
+    if verdict.failure == "timeout":
+        return _SLOW.fill(seconds=_seconds(exercise), most=MOST_SECONDS)
+    return None if verdict.passed else Text(*(each + display.as_text(verdict) for each in _FAILS))
+
+
+def _failed_demonstrations(course: Course, assignment: Assignment) -> Iterator[tuple[str, Text]]:
+    for key, outputs in outputs_of(course, assignment, get_language()).items():
+        for error in (each for each in outputs if each.output_type == "error"):
+            yield key, _DEMONSTRATION.fill(error=f"{error.ename}: {error.evalue}")
+            return  # later ones may fail only for want of this one
+
+
+def rehearse(course: Course, assignment: Assignment, blocks: list[Block]) -> list[str]:
+    """Returns warnings."""
+    solved = json.loads(assignment.solved)
+    exercises, cells = course.exercises(assignment.lesson), {block.key: block for block in blocks}
+    problems = list(_failed_demonstrations(course, assignment)) if assignment.demonstrations else []
+    warnings = []
+    if exercises and not problems:
+        hurried = {
+            name: replace(each, seconds=_seconds(each) / 2) for name, each in exercises.items()
+        }
+        try:
+            verdicts, blank = _graded(assignment, hurried, solved, assignment.blank["en"])
+            if tight := [name for name, each in verdicts.items() if each.failure == "timeout"]:
+                (verdicts,) = _graded(assignment, exercises, solved)
+        except (Unreadable, RunnerBroken) as cause:
+            raise fault(blocks[0], _UNGRADABLE.fill(cause=cause)) from None
+        problems = [(n, found) for n in exercises if (found := _problem(verdicts[n], exercises[n]))]
+        warnings = [(name, _TIGHT.fill(seconds=_seconds(exercises[name]))) for name in tight]
+        warnings += [(name, _FREE_POINTS) for name, each in blank.items() if each.passed]
+    if problems:
+        raise CourseError(
+            "\n".join(str(fault(cells.get(key, blocks[0]), each)) for key, each in problems)
+        )
+    return [str(fault(cells[name], each)) for name, each in warnings]
+
+
+def failing_model_answers(course: Course, assignment: Assignment, seed: str) -> list[str]:
+    """Of a lesson that is built, on a class's own hidden cases."""
+    exercises = tried_exercises(course, assignment.lesson)
+    if unbuilt := exercises.keys() ^ assignment.exercises.keys():
+        return sorted(unbuilt)
+    solved = json.loads(assignment.solved)
+    (verdicts,) = _graded(assignment, exercises, solved, seed=seed)
+    return [name for name, each in verdicts.items() if not each.passed]

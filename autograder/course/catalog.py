@@ -1,0 +1,196 @@
+"""A course: our lessons, and those in an instructor's own folder."""
+
+from __future__ import annotations
+
+import importlib.util
+import json
+import os
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from types import ModuleType
+
+from autograder.assignment import Assignment
+from autograder.base.errors import CourseError
+from autograder.base.files import digest
+from autograder.base.installation import ROOT
+from autograder.checks.checker import NO_PYTORCH, TensorChecker
+from autograder.checks.exercises import Exercise
+from autograder.course.assignments import Notebook, read_assignment
+from autograder.course.materials import files_in, materials_in
+from mytorch.language import LANGUAGES, Text
+
+IS_KIT = not (ROOT / "solutions").is_dir()
+
+UPDATE_THE_KIT = Text(
+    "Your kit may be older than this lesson. Copy the .whl file from the newest handout over the one beside your "
+    "run.py, and start `lab` again; my-lessons stays as it is. In Colab, upload the new file and restart the "
+    "session. On the course's site, reload the page.",
+    "키트가 이 수업보다 오래된 것일 수 있습니다. 가장 최근에 받은 zip의 .whl 파일을 쓰던 run.py 옆에 덮어쓰고 `lab`을 "
+    "다시 실행하세요. my-lessons 폴더는 그대로 남습니다. Colab에서는 새 파일을 올린 뒤 세션을 다시 시작하고, "
+    "강좌 사이트에서는 페이지를 새로 고치세요.",
+)
+
+_NOT_BUILT = Text(
+    "{lesson} is not built yet. Run mytorch-course build.",
+    "아직 빌드하지 않은 수업입니다: {lesson}. mytorch-course build를 실행하세요.",
+)
+OWN_LESSONS = "MYTORCH_COURSE_DIR"
+
+
+@dataclass(frozen=True)
+class Course:
+    roots: tuple[Path, ...] = (ROOT,)
+    """Folders laid out like ROOT. Of two lessons with one name, the first one's counts."""
+    withheld: frozenset[str] = frozenset()
+    """Lessons of the instructor's own that are treated as not there."""
+    sealed: frozenset[str] = frozenset()
+    """Exams, of whose checks students get only the examples."""
+
+    @classmethod
+    def with_own(cls, folder: Path | str | None) -> Course:
+        return cls((Path(folder), ROOT)) if folder else cls()
+
+    @classmethod
+    def from_environment(cls) -> Course:
+        return cls.with_own(os.environ.get(OWN_LESSONS))
+
+    def names(self) -> list[str]:
+        found = (path for root in self.roots for path in (root / "course").glob("*/checks.py"))
+        return sorted(
+            {path.parent.name for path in found if self._holds(path.parents[2], path.parent.name)}
+        )
+
+    def _holds(self, root: Path, lesson: str) -> bool:
+        is_there = (root / "course" / lesson / "checks.py").exists()
+        return is_there and (root == ROOT or lesson not in self.withheld)
+
+    def for_students(self, released: Collection[str], exams: Collection[str] = ()) -> Course:
+        """Ours, and of the instructor's own only those that are released."""
+        return Course(self.roots, frozenset(self.names()).difference(released), frozenset(exams))
+
+    def find(self, wanted: str) -> str:
+        """A lesson's full name, from that name, its number or its word."""
+        names = self.names()
+        if wanted in names:
+            return wanted
+        matches = [
+            n
+            for n in names
+            if wanted == n.partition("-")[2] or wanted.zfill(2) == n.partition("-")[0]
+        ]
+        if len(matches) == 1:
+            return matches[0]
+        message = Text(
+            "There is no lesson {wanted!r}. Choose from: {names}",
+            "찾을 수 없는 수업입니다: {wanted!r}. 가능한 수업: {names}",
+        )
+        advice = f"\n{UPDATE_THE_KIT()}" if IS_KIT and not matches else ""
+        raise CourseError(message(wanted=wanted, names=", ".join(matches or names)) + advice)
+
+    def root_of(self, lesson: str) -> Path:
+        holders = (r for r in self.roots if self._holds(r, lesson))
+        return next(holders, self.roots[-1])
+
+    def is_own(self, lesson: str) -> bool:
+        return self.root_of(lesson) != ROOT
+
+    def checks_path(self, lesson: str) -> Path:
+        return self.root_of(lesson) / "course" / lesson / "checks.py"
+
+    def materials(self, lesson: str) -> dict[str, bytes]:
+        found = materials_in(self.checks_path(lesson).parent)
+        return {name: path.read_bytes() for name, path in found.items()}
+
+    def notebook_path(self, kind: str, language: str, lesson: str) -> Path:
+        """`kind` is "solutions" or "assignments"."""
+        return self.root_of(lesson) / kind / language / lesson / f"{lesson}.ipynb"
+
+    def exercises(self, wanted: str) -> dict[str, Exercise]:
+        path = self.checks_path(self.find(wanted))
+        return _exercises(path, edition_of(path))
+
+    def exercise_names(self, lesson: str) -> set[str]:
+        """Without running its checks.py. A lesson that is not built has none yet."""
+        is_built = self.notebook_path("assignments", "en", lesson).exists()
+        return set(self.assignment(lesson).exercises if is_built else ())
+
+    def assemble(self, lesson: str, blank: Mapping[str, Notebook], solved: bytes) -> Assignment:
+        """Joins a lesson's notebooks to its checks, which are loaded only when they are needed."""
+
+        def load() -> dict[str, Exercise]:
+            exercises = self.exercises(lesson)
+            if exercises.keys() != assignment.exercises.keys():
+                raise CourseError(_NOT_BUILT(lesson=lesson))
+            return exercises
+
+        edition = edition_of(self.checks_path(lesson))
+        checker = TensorChecker(load, edition, self.materials(lesson), self.roots[:-1])
+        assignment = read_assignment(lesson, blank, solved, checker, self)
+        return assignment
+
+    def assignment(self, wanted: str) -> Assignment:
+        """Finds a lesson by its name, its number or its word. It must be built."""
+        lesson = self.find(wanted)
+        notebooks = [self.notebook_path("assignments", each, lesson) for each in LANGUAGES]
+        if not all(map(Path.exists, notebooks)):
+            raise CourseError(_NOT_BUILT(lesson=lesson))
+        solutions = self.notebook_path("solutions", "en", lesson)
+        solved = solutions.read_bytes() if solutions.exists() else b""
+        checks = edition_of(self.checks_path(lesson))
+        return _assignment(self, lesson, checks, solved, *map(Path.read_bytes, notebooks))
+
+    def graded(self, wanted: str) -> Assignment:
+        assignment = self.assignment(wanted)
+        if not assignment.is_graded:
+            message = Text("{lesson} is not a graded lesson.", "채점하지 않는 수업입니다: {lesson}")
+            raise CourseError(message(lesson=assignment.lesson))
+        return assignment
+
+
+def load_module(path: Path) -> ModuleType:
+    """Lesson folders are named like 06-indexing, which no import statement can spell."""
+    spec = importlib.util.spec_from_file_location(f"course.{path.parent.name}.{path.stem}", path)
+    if spec is None or not path.is_file():
+        raise CourseError(f"{path} is missing")
+    module = importlib.util.module_from_spec(spec)
+    # Not through a .pyc file, which misses an edit of the same size within the same second.
+    exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
+    return module
+
+
+def edition_of(checks: Path) -> str:
+    """With the files beside it, which it may read."""
+    beside = (
+        part
+        for name, path in files_in(checks.parent).items()
+        for part in (name.encode(), path.read_bytes())
+    )
+    return digest(checks.read_bytes(), *beside)
+
+
+# The files' contents are in these caches' keys, so a lesson that is built again is read again.
+@lru_cache(maxsize=64)
+def _exercises(path: Path, _edition: str) -> dict[str, Exercise]:
+    try:
+        exercises = getattr(getattr(load_module(path), "checks", None), "exercises", None)
+    except ModuleNotFoundError as error:
+        if error.name != "torch":
+            raise
+        raise CourseError(f"{path.parent.name}: {NO_PYTORCH()}") from None
+    if not isinstance(exercises, dict):
+        message = Text(
+            "{path}:1: There is no `checks`. Write `checks = Checks()` above the first specification.",
+            "{path}:1: `checks`가 없습니다. 첫 명세 위에 `checks = Checks()`를 적으세요.",
+        )
+        raise CourseError(message(path=path))
+    return exercises
+
+
+@lru_cache(maxsize=64)
+def _assignment(
+    course: Course, lesson: str, _checks: str, solved: bytes, *notebooks: bytes
+) -> Assignment:
+    blank = dict(zip(LANGUAGES, map(json.loads, notebooks), strict=True))
+    return course.assemble(lesson, blank, solved)

@@ -1,0 +1,208 @@
+"""The calls that a lesson's notebook makes: start, check, hint, progress and drill."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+from collections import Counter
+from difflib import get_close_matches
+from functools import partial
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from autograder.assignment import Verdict
+from autograder.base.errors import CourseError
+from autograder.base.files import supply
+from autograder.base.text import prose
+from autograder.checks import display
+from autograder.checks.exercises import NOT_RUN, Exercise
+from autograder.checks.judge import judge
+from autograder.checks.libraries import MyTorch
+from autograder.checks.mending import with_diagnosis
+from autograder.checks.observe import observe
+from autograder.course.catalog import IS_KIT, UPDATE_THE_KIT, Course
+from mytorch.language import Text
+
+if TYPE_CHECKING:
+    from autograder.course.questions.drill import Drill
+
+SEED_VARIABLE = "MYTORCH_COURSE_SEED"
+_PUBLIC_SEED = "public"
+
+_exercises: dict[str, Exercise] = {}
+_open: list[str] = []
+_drills: list[Drill] = []
+_hints_opened: Counter[str] = Counter()
+_passed_last_time: set[str] = set()
+
+_NOT_RUN_YET = Text(
+    "{n} of your answers have not run since the kernel started, so they cannot be counted. What you wrote is "
+    "still there: choose Run → Run All Cells.",
+    "커널을 시작한 뒤 아직 실행하지 않은 답이 {n}개 있어 진행 상황을 셀 수 없습니다. 써 둔 답은 그대로 있으니 "
+    "실행 → 모든 셀 실행 메뉴를 고르세요.",
+)
+_CHANGED_SINCE = Text(
+    "It passed its check, and a later cell has changed something that it uses. It earns its points "
+    "if its check passes when the notebook is run from top to bottom.",
+    "검사는 통과했지만, 그 뒤의 셀이 이 답에서 쓰는 것을 바꿨습니다. 노트북을 위에서부터 차례로 실행했을 때 "
+    "검사를 통과하면 점수를 받습니다.",
+)
+
+
+class CheckFailed(AssertionError):
+    """Raised by a check that did not pass, which is how nbgrader knows."""
+
+    def _render_traceback_(self) -> list[str]:
+        # IPython shows this in place of a traceback through our code.
+        return [str(self)]
+
+
+def _shell() -> Any:
+    ipython = sys.modules.get("IPython")
+    return ipython and ipython.get_ipython()
+
+
+def start(lesson: str) -> None:
+    """Load a lesson's checks, and ``%%strides``. The notebook's set-up cell calls this."""
+    if (shell := _shell()) is not None:
+        shell.extension_manager.load_extension("mytorch")  # silent if it is loaded already
+    course = Course.from_environment()
+    _exercises.clear()
+    try:
+        _exercises.update(course.exercises(lesson))
+    except CourseError as error:
+        vars(error)["_render_traceback_"] = partial(list, [str(error)])
+        raise
+    _open[:], _drills[:] = [course.find(lesson)], []
+    with contextlib.suppress(OSError):  # as in Colab, where only the notebook was uploaded
+        supply(Path(), course.materials(_open[0]))
+
+
+def _find(name: object) -> Exercise:
+    name = str(getattr(name, "__name__", name))
+    if name in _exercises:
+        return _exercises[name]
+    if not _exercises:
+        message = Text(
+            "Run the set-up cell at the top of the notebook first.",
+            "노트북 맨 위의 준비 셀을 먼저 실행하세요.",
+        )
+        raise CheckFailed(message())
+    message = Text(
+        "This lesson has no exercise named {name!r}. Try: {names}",
+        "이 수업에 없는 문제 이름입니다: {name!r}. 가능한 이름: {names}",
+    )
+    close = get_close_matches(name, _exercises)
+    advice = f"\n{UPDATE_THE_KIT()}" if IS_KIT and not close else ""
+    raise CheckFailed(message(name=name, names=", ".join(close or _exercises)) + advice)
+
+
+def _show(text: str, html: str) -> None:
+    if _shell() is not None:
+        sys.modules["IPython"].display.display({"text/plain": text, "text/html": html}, raw=True)
+    else:
+        print(text)
+
+
+def _verdict(exercise: Exercise, namespace: dict[str, Any], seed: str | None = None) -> Verdict:
+    history = namespace.get("_ih", [])  # IPython's list of the cells that have run
+    try:
+        with MyTorch().usual_settings():
+            cases = exercise.cases(seed)
+            return judge(exercise, cases, observe(exercise.request(cases), namespace, history))
+    except KeyboardInterrupt:
+        stopped = Text(
+            "{name}: you stopped the check. Is there a loop that never ends?",
+            "{name}: 검사를 중단했습니다. 끝나지 않는 반복문이 있지 않나요?",
+        )
+        raise CheckFailed(stopped(name=exercise.name)) from None
+
+
+def check(name: str, *, hidden: bool = False) -> None:
+    """Try an answer, and explain what is wrong with it. With `hidden`, add fresh inputs."""
+    exercise = _find(name)
+    seed = os.environ.get(SEED_VARIABLE, _PUBLIC_SEED) if hidden else None
+    namespace = sys._getframe(1).f_globals
+    verdict = _verdict(exercise, namespace, seed)
+    if not hidden and "NBGRADER_EXECUTION" not in os.environ:  # grading should not wait for advice
+        with MyTorch().usual_settings():
+            verdict = with_diagnosis(exercise, verdict, namespace, namespace.get("_ih", []))
+    (_passed_last_time.add if verdict.passed else _passed_last_time.discard)(exercise.name)
+    footer = ""
+    if not verdict.passed and exercise.hints:
+        stuck = Text(
+            "Stuck? Run `{call}` in a new cell.", "막혔다면 새 셀에서 실행해 보세요: `{call}`"
+        )
+        footer = stuck(call=f'hint("{exercise.name}")')
+    _show(display.as_text(verdict), display.as_html(verdict, footer))
+    if not verdict.passed:
+        unsolved = Text("{name}: not passed yet", "{name}: 아직 통과하지 못했습니다")
+        blank = Text("{name}: not attempted yet", "{name}: 아직 풀지 않았습니다")
+        raise CheckFailed((blank if verdict.failure == "blank" else unsolved)(name=exercise.name))
+
+
+def hint(name: str) -> None:
+    """Open one more of an exercise's hints."""
+    exercise = _find(name)
+    _hints_opened[exercise.name] += 1
+    opened = exercise.hints[: _hints_opened[exercise.name]]
+    label = Text("Hint {n} of {total}", "힌트 {n}/{total}")
+    lines = [
+        f"{label(n=n, total=len(exercise.hints))}: {text()}" for n, text in enumerate(opened, 1)
+    ]
+    if not opened:
+        lines.append(Text("This exercise has no hints.", "이 문제에는 힌트가 없습니다.")())
+    if len(opened) < len(exercise.hints):
+        lines.append(
+            Text(
+                "Run this cell again for the next one.",
+                "이 셀을 다시 실행하면 다음 힌트가 열립니다.",
+            )()
+        )
+    _show(
+        "\n".join(lines),
+        display.panel("blank", "".join(f"<p>{prose(line)}</p>" for line in lines)),
+    )
+
+
+def _in_a_line(verdict: Verdict) -> str:
+    if not verdict.passed and verdict.name in _passed_last_time:
+        return _CHANGED_SINCE()
+    return display.headline(verdict).partition("\n")[0]
+
+
+def progress() -> None:
+    """Check every exercise of the lesson again, and show a table of where you stand."""
+    namespace = sys._getframe(1).f_globals
+    verdicts = [_verdict(exercise, namespace) for exercise in _exercises.values()]
+    total = display.total(verdicts)
+    if waiting := sum(verdict.summary == NOT_RUN for verdict in verdicts):
+        total = _NOT_RUN_YET(n=waiting)
+    rows = [(display.MARKS[display.state_of(v)], v.name, _in_a_line(v)) for v in verdicts]
+    table = "".join(
+        "<tr>"
+        + "".join(f'<td style="text-align: left">{escape(cell)}</td>' for cell in row)
+        + "</tr>"
+        for row in rows
+    )
+    text = "\n".join([total, *(f"{mark} {name}: {words}" for mark, name, words in rows)])
+    _show(text, f"<p><b>{escape(total)}</b></p><table>{table}</table>")
+
+
+def drill(*lessons: str | int) -> Drill:
+    """Endless practice questions on these lessons. Without any, the last drill goes on, or the open lesson's begins."""
+    from autograder.course.questions import KINDS, kinds_for, kinds_in
+    from autograder.course.questions.drill import Drill
+
+    if lessons or not _drills:
+        is_early = _open and _open[0] in ("00-start", "01-tensors")
+        own = kinds_for(["02"]) if is_early else kinds_in(_open[0]) if _open else []
+        try:
+            kinds = kinds_for(lessons) or own or KINDS
+        except CourseError as error:
+            raise CheckFailed(str(error)) from None
+        if not _drills or list(_drills[0].weights) != kinds:
+            _drills[:] = [Drill(kinds)]
+    return _drills[0]

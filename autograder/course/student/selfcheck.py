@@ -1,0 +1,129 @@
+"""``mytorch-course check``: a student's own files, read and run as the grader will."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from autograder.assignment import Verdict
+from autograder.base.errors import CourseError
+from autograder.checks import display
+from autograder.checks.libraries import Name
+from autograder.course.catalog import IS_KIT, UPDATE_THE_KIT, Course
+from autograder.course.student.workspace import (
+    EARLIER,
+    INDEX,
+    SHEET,
+    current,
+    folders_in,
+    language_for,
+)
+from autograder.intake.discovery import files_in, require_existing
+from autograder.intake.labels import signature_in
+from autograder.intake.reading import Unreadable, read_bytes, read_document
+from autograder.intake.submission import Submission, lesson_of, read_submission
+from autograder.runner.examiner import Examiner
+from autograder.runner.supervisor import RunnerBroken
+from mytorch.language import LANGUAGES, Text, speaking
+
+_WRITTEN = {
+    None: Text("not found in this file", "이 파일에서 찾지 못했습니다"),
+    "": Text("not written yet", "아직 쓰지 않았습니다"),
+}
+_WRITTEN_FOUND = Text(
+    "found; your instructor will mark it", "확인했습니다. 선생님이 직접 채점합니다"
+)
+
+
+def _examine(path: Path, library: Name) -> tuple[Submission, list[Verdict]]:
+    document = read_document(read_bytes(path))
+    lesson = lesson_of(document, course := Course.from_environment())
+    if IS_KIT and document.lesson and document.lesson not in course.names():
+        raise Unreadable(UPDATE_THE_KIT)
+    if lesson is None:
+        raise Unreadable(
+            Text("The file is not one of this course's lessons.", "이 강좌의 노트북이 아닙니다.")
+        )
+    assignment = course.assignment(lesson)
+    submission = read_submission(document, assignment)
+    examiner = Examiner(assignment.checker.using(None, library))
+    with contextlib.closing(examiner.new_runner()) as runner:
+        return submission, list(examiner.examine(runner, submission).values())
+
+
+def _details(submission: Submission, verdicts: list[Verdict]) -> Iterator[str]:
+    for verdict in verdicts:  # how to fill in a blank need not be said twelve times
+        yield display.as_text(
+            replace(verdict, advice=None) if verdict.failure == "blank" else verdict
+        )
+    for name, text in submission.written.items():
+        yield f"✎ {name}: {_WRITTEN.get(text, _WRITTEN_FOUND)()}"
+    yield from (f"! {note()}" for note in submission.notes)
+
+
+def _signature(path: Path) -> str:
+    number, name = signature_in(read_document(read_bytes(path)))
+    if number and name:
+        return Text("Student: {name}, {number}", "이름과 학번: {name}, {number}")(
+            name=name, number=number
+        )
+    return Text(
+        "! Type your name and student number in the first code cell.",
+        "! 첫 번째 코드 셀에 이름과 학번을 적으세요.",
+    )()
+
+
+def _notebooks_in(folder: Path, language: str | None) -> list[Path]:
+    """Of a workspace, one for each lesson."""
+    course = Course.from_environment()
+    if folder.name in LANGUAGES and (folder / INDEX).exists():
+        folder, language = folder.parent, folder.name
+    if any((each / INDEX).exists() for each in folders_in(folder)):
+        with speaking(language or language_for(folder)):
+            paths = [current(folder, course.assignment(name), language) for name in course.names()]
+        return list(filter(Path.exists, paths))
+    files = (each for each in files_in(folder) if each.suffix == ".ipynb")
+    return [
+        each for each in files if each.name not in (INDEX, SHEET) and each.parent.name != EARLIER
+    ]
+
+
+def check_path(path: Path, wanted: str | None = None, library: Name = "mytorch") -> bool:
+    """Print how a notebook stands or, for a folder, a line for each. True if all is passed."""
+    require_existing(path)
+    files = [path]
+    if path.is_dir():
+        files = _notebooks_in(path, wanted)
+        if not files:
+            raise CourseError(
+                Text(
+                    "There are no notebooks in {path}. mytorch-course lab makes them.",
+                    "노트북이 없습니다. mytorch-course lab으로 만드세요: {path}",
+                )(path=path)
+            )
+    found: list[Verdict] = []
+    language, unreadable = "en", 0
+    for file in files:
+        try:
+            submission, verdicts = _examine(file, library)
+        except (Unreadable, RunnerBroken) as problem:
+            print(f"✗ {file}: {problem}")
+            unreadable += 1
+            continue
+        passed, language = (
+            sum(verdict.passed for verdict in verdicts),
+            wanted or submission.language,
+        )
+        found += verdicts
+        with speaking(language):
+            if path.is_dir():
+                marks = "".join(display.MARKS[display.state_of(verdict)] for verdict in verdicts)
+                print(f"{marks:<14}{passed:>2}/{len(verdicts):<3} {file.relative_to(path)}")
+            else:
+                print("\n".join([*_details(submission, verdicts), _signature(file)]))
+    if found:
+        with speaking(language):
+            print("\n" + display.total(found))
+    return all(verdict.passed for verdict in found) and not unreadable

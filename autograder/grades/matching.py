@@ -1,0 +1,299 @@
+"""Decides whose each file is. Where it cannot be sure, it leaves the file unmatched, and says why."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from autograder.intake.directory import Directory, agreed, name_keys
+from autograder.intake.labels import Origin, ReceivedFile
+from autograder.intake.roster import is_usable_id
+from mytorch.language import Text
+
+
+class Confidence(IntEnum):
+    CLAIMED = 0  # in the file, or in a name that the student chose
+    NAMED = 1  # by a system's label, or by a folder
+    CERTAIN = 2  # by an id that no two people share, or by the instructor
+
+
+class Owner(NamedTuple):
+    students: tuple[str, ...] = ()
+    maybe: tuple[str, ...] = ()
+    """Who else it may belong to. Their grades are in doubt until the instructor says."""
+    doubt: Text | None = None
+    """Why it is unmatched or, if it has an owner, why it deserves a look."""
+    proof: Confidence = Confidence.CLAIMED
+
+
+_SEVERAL = Text("It could be any of: {students}", "다음 중 누구인지 알 수 없습니다: {students}")
+_NOBODY = Text(
+    "Neither its name nor its notebook names a student.",
+    "파일 이름에도 노트북에도 이 반 학생의 정보가 없습니다.",
+)
+_CONTESTED = Text(
+    "Two accounts both seem to be student {student}.",
+    "서로 다른 두 계정이 같은 학생으로 보입니다: {student}",
+)
+_DISAGREE = Text(
+    "The file's name points to {filed}, but the notebook says: {typed}",
+    "파일 이름이 가리키는 학생({filed})과 노트북에 적힌 내용이 다릅니다: {typed}",
+)
+_MIXED = Text(
+    "It came together with files that name other students: {students}",
+    "함께 들어온 파일들이 서로 다른 학생을 가리킵니다: {students}",
+)
+_STRANGER = Text(
+    "It was handed in as {name!r}, which is no name on the roster. Is it a group's?",
+    "명단에 없는 이름으로 제출되었습니다: {name!r}. 조별 제출물이 아닌지 확인하세요.",
+)
+_GROUP = Text(
+    "The notebook names several students: {students}. Is it a group's?",
+    "노트북에 여러 학생이 적혀 있습니다: {students}. 조별 제출물이 아닌지 확인하세요.",
+)
+_ONLY_A_NUMBER = Text(
+    "Only the number typed in the notebook says whose it is.",
+    "노트북에 적힌 학번만 보고 주인을 정했습니다.",
+)
+_LONG_NUMBER = re.compile(r"\d{6,}")
+
+
+def _listed(students: Iterable[str]) -> str:
+    return ", ".join(sorted(students))
+
+
+def _unmatched(maybe: set[str], doubt: Text | None = None) -> Owner:
+    usual = _SEVERAL.fill(students=_listed(maybe)) if maybe else _NOBODY
+    return Owner((), tuple(sorted(maybe)), doubt or usual)
+
+
+def _folder(file: ReceivedFile) -> str:
+    return next((part for part in file.parts[:-1] if not part.lower().endswith(".zip")), "")
+
+
+def _sender(file: ReceivedFile) -> object:
+    """Files with one sender should be one student's."""
+    if file.origin:
+        return file.origin.account, file.origin.name
+    return (file.deliveries[0], _folder(file)) if _folder(file) else file.id
+
+
+class _Signs(NamedTuple):
+    """Whom a file's sender, its own name and its content each point to."""
+
+    file: ReceivedFile
+    sender: set[str]
+    name: set[str]
+    typed: set[str]
+    proof: Confidence
+
+    @property
+    def claimed(self) -> set[str]:
+        return agreed(self.name, self.typed)
+
+    def disagreement(self, filed: set[str]) -> Text:
+        typed = " ".join(self.file.typed).strip() or _listed(self.claimed)
+        return _DISAGREE.fill(filed=_listed(filed), typed=typed)
+
+
+class Matcher:
+    def __init__(self, directory: Directory) -> None:
+        self._directory = directory
+
+    def owners(
+        self,
+        files: Sequence[ReceivedFile],
+        decided: Callable[[ReceivedFile], Sequence[str] | None] = lambda file: None,
+    ) -> dict[int, Owner]:
+        """By each file's id. `decided` gives the students that the instructor has named, if any."""
+        owners: dict[int, Owner] = {}
+        senders: dict[object, list[_Signs]] = defaultdict(list)
+        read = self._signs if self._directory.roster else _signs_without_roster
+        for file in files:
+            if (students := decided(file)) is not None:
+                owners[file.id] = Owner(tuple(students), proof=Confidence.CERTAIN)
+            elif file.filed:
+                known = self._directory.numbered(file.filed)
+                student = known.pop() if len(known) == 1 else file.filed
+                owners[file.id] = Owner((student,), proof=Confidence.CERTAIN)
+            else:
+                senders[_sender(file)].append(read(file))
+        for together in senders.values():
+            owners |= self._decide(together)
+        return _without_contested([f for f in files if not self._is_for_another(f, owners)], owners)
+
+    def _is_for_another(self, file: ReceivedFile, owners: dict[int, Owner]) -> bool:
+        """As when the instructor says that a student uploaded it for a friend."""
+        sender = self.by_label(file.origin)[0] if file.origin else set()
+        return len(sender) == 1 and bool(set(owners[file.id].students) - sender)
+
+    def is_own_account(self, file: ReceivedFile, student: str) -> bool:
+        """Whether a label is this student's own, and not a group's or a partner's."""
+        origin = file.origin
+        if origin is None or file.filed:  # format 1 kept the id, and not the name beside it
+            return origin is not None and file.filed == student
+        if not self._directory.roster:
+            return bool(origin.name) and (not file.typed.name or _same_name(file))
+        return student in self.by_label(origin)[0]
+
+    def by_label(self, origin: Origin) -> tuple[set[str], Confidence]:
+        directory = self._directory
+        if known := next(filter(None, map(directory.numbered, origin.logins)), None):
+            return known, Confidence.CERTAIN
+        if origin.system == "canvas" and origin.user in directory.by_canvas_id:
+            return {directory.by_canvas_id[origin.user]}, Confidence.CERTAIN
+        named = directory.named(origin.name) or directory.mentioned_in(origin.name)
+        if origin.system == "canvas":  # a namesake whom it knows under another id is someone else
+            named = {student for student in named if not directory.roster[student].canvas_id}
+        return named, Confidence.NAMED
+
+    def _signs(self, file: ReceivedFile) -> _Signs:
+        directory, (number, name) = self._directory, file.typed
+        numbered = directory.numbered(number) or directory.numbers_in(number)
+        typed = numbered if len(numbered) > 1 else agreed(numbered, directory.named(name))
+        if file.origin:
+            sender, proof = self.by_label(file.origin)
+            own_name = "/".join((file.origin.file or "", *file.parts[1:]))
+            return _Signs(file, sender, directory.numbers_in(own_name), typed, proof)
+        folders = filter(None, map(directory.mentioned_in, file.parts[:-1]))
+        sender = directory.numbered(_folder(file)) or next(folders, set())
+        return _Signs(file, sender, directory.mentioned_in(file.parts[-1]), typed, Confidence.NAMED)
+
+    def _decide(self, together: list[_Signs]) -> dict[int, Owner]:
+        first = together[0]
+        if first.file.origin:  # one file may have come with more facts, as from a worksheet
+            best = max(together, key=lambda each: each.proof)
+            together = [each._replace(sender=best.sender, proof=best.proof) for each in together]
+        elif not self._directory.roster and _is_shared_folder(together):
+            together = [each._replace(sender=set()) for each in together]
+        claims: dict[object, set[frozenset[str]]] = defaultdict(set)
+        for each in together:
+            for scope in (None, (each.file.deliveries[0], *sorted(each.sender))):
+                claims[scope].update([frozenset(each.claimed)] * bool(each.claimed))
+        owners = {}
+        for each in together:
+            if len(each.sender) == 1:
+                owner = self._vouched(each, claims[each.file.deliveries[0], *each.sender])
+            elif each.file.origin:
+                owner = self._by_account(each, together, claims[None])
+            else:
+                owner = self._by_itself(each)
+            owners[each.file.id] = owner
+        return owners
+
+    def _vouched(self, signs: _Signs, claims: set[frozenset[str]]) -> Owner:
+        """A system's label, or a folder, says who handed it in. That outweighs a slip inside."""
+        (student,), file, directory = signs.sender, signs.file, self._directory
+        doubt = None
+        if len(partners := directory.numbers_in(file.typed.number)) > 1:
+            others = tuple(sorted(partners - {student}))
+            return Owner((student,), others, _GROUP.fill(students=_listed(partners)), signs.proof)
+        if signs.claimed and student not in signs.claimed:
+            everyone = signs.sender.union(*claims)
+            if len(claims) > 1:
+                return _unmatched(
+                    signs.sender | signs.claimed, _MIXED.fill(students=_listed(everyone))
+                )
+            if not file.origin and signs.name and directory.roster:
+                return _unmatched(everyone)
+            doubt = signs.disagreement(signs.sender)
+        elif (
+            file.origin
+            and file.origin.name
+            and directory.roster
+            and not file.origin.logins
+            and signs.proof is Confidence.CERTAIN
+            and student not in directory.named(file.origin.name)
+        ):
+            doubt = _STRANGER.fill(name=file.origin.name)
+        return Owner((student,), (), doubt, signs.proof)
+
+    def _by_account(
+        self, signs: _Signs, together: list[_Signs], claims: set[frozenset[str]]
+    ) -> Owner:
+        """The label names namesakes, or nobody, so the account's files must agree on one."""
+        claimed = set[str]().union(*claims)
+        if signs.sender:
+            found = signs.sender & claimed
+            return Owner(tuple(found)) if len(found) == 1 else _unmatched(signs.sender)
+        if len(claimed) != 1:
+            mixed = _MIXED.fill(students=_listed(claimed)) if len(claims) > 1 else None
+            return _unmatched(claimed, mixed)
+        origin, directory = signs.file.origin, self._directory
+        if not (origin and directory.roster):
+            return Owner(tuple(claimed))
+        confirmed = any(each.name or directory.named(each.file.typed.name) for each in together)
+        if not (name := origin.name or "".join(origin.logins[-1:])):
+            return Owner(tuple(claimed), (), None if confirmed else _ONLY_A_NUMBER)
+        stranger = _STRANGER.fill(name=name)
+        return Owner(tuple(claimed), (), stranger) if confirmed else _unmatched(claimed, stranger)
+
+    def _by_itself(self, signs: _Signs) -> Owner:
+        found = agreed(signs.sender, signs.claimed)
+        if len(found) != 1:
+            disagree = signs.name and signs.typed and not signs.name & signs.typed
+            return _unmatched(found, signs.disagreement(signs.name) if disagree else None)
+        directory = self._directory
+        confirmed = signs.sender or signs.name or directory.named(signs.file.typed.name)
+        return Owner(
+            tuple(found), (), None if confirmed or not directory.roster else _ONLY_A_NUMBER
+        )
+
+
+def _same_name(file: ReceivedFile) -> bool:
+    label = file.origin.name if file.origin else ""
+    return bool(name_keys(label) & name_keys(file.typed.name))
+
+
+def _usable(*texts: str) -> set[str]:
+    return set(filter(is_usable_id, texts))
+
+
+def _signs_without_roster(file: ReceivedFile) -> _Signs:
+    """Then a user name, a folder's name or a number becomes the student."""
+    typed = _usable(file.typed.number)
+    if file.origin:
+        return _Signs(file, _usable(*file.origin.logins[-1:]), set(), typed, Confidence.CERTAIN)
+    numbers = set(_LONG_NUMBER.findall(file.parts[-1]))
+    return _Signs(file, _usable(_folder(file)), numbers, typed, Confidence.NAMED)
+
+
+def _is_shared_folder(together: list[_Signs]) -> bool:
+    """Such as "Homework 6", which holds a file for each student."""
+    file = together[0].file
+    if _LONG_NUMBER.search(_folder(file)) and not any(each.name for each in together):
+        return False
+    different = {frozenset(each.typed or each.name) for each in together} - {frozenset()}
+    is_number = _LONG_NUMBER.fullmatch(file.parts[-1].partition(".")[0])
+    return len(different) > 1 or bool(is_number and not _LONG_NUMBER.search(_folder(file)))
+
+
+def _without_contested(files: Sequence[ReceivedFile], owners: dict[int, Owner]) -> dict[int, Owner]:
+    """Nobody has two accounts in one system. So one account cannot hand in over another."""
+    accounts: dict[tuple[str, str], dict[str, Confidence]] = defaultdict(dict)
+    labelled = [(file.id, file.origin) for file in files if file.origin]
+    for number, origin in labelled:
+        owner = owners[number]
+        if len(owner.students) == 1:
+            rivals = accounts[origin.system, owner.students[0]]
+            rivals[origin.user] = max(owner.proof, rivals.get(origin.user, owner.proof))
+    for number, origin in labelled:
+        owner = owners[number]
+        if len(owner.students) == 1 and owner.proof is not Confidence.CERTAIN:
+            rivals = accounts[origin.system, owner.students[0]]
+            if any(user != origin.user and proof >= owner.proof for user, proof in rivals.items()):
+                owner = Owner((), owner.students, _CONTESTED.fill(student=owner.students[0]))
+        if not owner.students:  # nor does it put in doubt a student whose own account is known
+            maybe = (
+                student
+                for student in owner.maybe
+                if not any(
+                    user != origin.user and proof > owners[number].proof
+                    for user, proof in accounts[origin.system, student].items()
+                )
+            )
+            owners[number] = owner._replace(maybe=tuple(maybe))
+    return owners

@@ -1,1 +1,0 @@
-"""Where the lessons are, and each one's exercises and points."""
