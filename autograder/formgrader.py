@@ -11,7 +11,8 @@ from typing import Any
 from nbgrader.converters import Autograde, NbGraderException
 
 from autograder.base.notebooks import CODE_STUB, TEXT_STUB
-from autograder.record.settings import SETTINGS, course_of, read_settings
+from autograder.course.distribution.class_course import course_of
+from autograder.record.settings import SETTINGS, read_settings
 
 _stock_start = Autograde.start
 
@@ -26,9 +27,10 @@ def _start(self: Any) -> None:
         return
     for lesson in lessons:
         command = [sys.executable, "-m", "autograder", "grade", lesson, "--class", course.root]
-        command += [f"--student={course.student_id}"] * (course.student_id != "*") + [
-            "--force"
-        ] * self.force
+        if course.student_id != "*":
+            command.append(f"--student={course.student_id}")
+        if self.force:
+            command.append("--force")
         done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
         self.log.info("%s", done.stdout + done.stderr)
         if done.returncode:

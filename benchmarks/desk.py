@@ -18,8 +18,7 @@ import made_up
 from playwright.sync_api import Page, sync_playwright
 
 sys.path.append(str(Path(__file__).parents[1]))
-from autograder.classroom.opening import open_classroom
-from autograder.classroom.review import review
+from autograder.cli.session import open_session
 from autograder.desk.alike import alike_in
 from tests.handins import COMMAND
 from tests.servers import desk, jupyter
@@ -85,10 +84,10 @@ def saves(classrooms: list[Path]) -> list[float]:
 
 
 def false_alarms(root: Path) -> None:
-    with open_classroom(root) as classroom:
-        done = review(classroom, classroom.course.graded(made_up.LESSON))
-        pairs = alike_in(classroom, done)
-    size, in_code = sum(bool(s.counts) for s in done.standings), sum(each.is_code for each in pairs)
+    with open_session(root) as work:
+        done = work.grade(work.course.graded(made_up.LESSON))
+        pairs = alike_in(work.classroom, done)
+    size, in_code = sum(bool(s.counts) for s in done.grades()), sum(each.is_code for each in pairs)
     print(
         f"Alike, among {size} honest students: {len(pairs) - in_code} pairs in words, {in_code} in code"
     )

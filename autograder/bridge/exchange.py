@@ -19,7 +19,7 @@ from autograder.base.installation import search_path
 from autograder.base.times import recorded_time
 from autograder.classroom.folder import Classroom
 from autograder.classroom.receiving import small_text
-from autograder.classroom.review import Review
+from autograder.grades.lesson_state import LessonState
 from autograder.intake.discovery import SECRET, TIMESTAMP, FoundFile, find_files, shown, signed
 from autograder.intake.labels import Origin, ReceivedFile
 from mytorch.language import Text
@@ -36,7 +36,7 @@ def root_of(classroom: Classroom) -> Path | None:
 
 
 def _claim(classroom: Classroom, root: Path) -> None:
-    """Two class folders with one name must not take each other's hand-ins."""
+    """Marks the course's folder as this class's, so that two classes of one name stay apart."""
     settings = classroom.settings
     ours, course = digest(b"claim", settings.seed.encode()), root / settings.course_id
     theirs = small_text(course / _CLAIM)
@@ -72,15 +72,13 @@ def release(classroom: Classroom, root: Path, lesson: str) -> None:
             "nbgrader could not release it. {cause}", "nbgrader가 배포하지 못했습니다. {cause}"
         )
         raise CourseError(message(cause=" ".join(causes) or done.stderr[-300:]))
-    for path in (
-        outbound := root / classroom.settings.course_id / "outbound" / lesson,
-        *outbound.rglob("*"),
-    ):
+    outbound = root / classroom.settings.course_id / "outbound" / lesson
+    for path in (outbound, *outbound.rglob("*")):
         path.chmod(0o755 if path.is_dir() else 0o644)  # whatever the instructor's umask is
 
 
 def _warn_of_another_owner(folder: Path, user: str) -> None:
-    """A student names the folder, so its owner is all that vouches for the name."""
+    """Warns if a folder's owner is not the user in its name, which the student chose."""
     if folder.stat().st_uid not in (0, os.getuid()):
         try:
             owner = folder.owner()
@@ -95,7 +93,7 @@ def _warn_of_another_owner(folder: Path, user: str) -> None:
 
 
 def new_handins(classroom: Classroom, lesson: str, scratch: Path) -> Iterator[FoundFile]:
-    """Every one, and not only the latest. Each is read once, since its owner can still change it."""
+    """The files of every hand-in that is new. Each is read once, as its owner can still change it."""
     root = root_of(classroom)
     inbound = root and root / classroom.settings.course_id / "inbound"
     seen = {
@@ -104,12 +102,8 @@ def new_handins(classroom: Classroom, lesson: str, scratch: Path) -> Iterator[Fo
     for folder in sorted(inbound.iterdir()) if inbound and inbound.is_dir() else ():
         user, name, stamp, *_ = *folder.name.split("+"), "", ""
         # timestamp.txt is written last, so without it the hand-in is still on its way.
-        if (
-            name != lesson
-            or folder.name in seen
-            or folder.is_symlink()
-            or not (folder / TIMESTAMP).is_file()
-        ):
+        is_whole = name == lesson and not folder.is_symlink() and (folder / TIMESTAMP).is_file()
+        if not is_whole or folder.name in seen:
             continue
         _warn_of_another_owner(folder, user)
         time = recorded_time(stamp, "UTC")
@@ -120,38 +114,33 @@ def new_handins(classroom: Classroom, lesson: str, scratch: Path) -> Iterator[Fo
             logins=(shown(user),),
             secret=small_text(folder / SECRET),
         )
-        for found_file in find_files([folder], scratch):
-            yield signed(
-                replace(found_file, origin=origin, parts=(shown(folder.name), *found_file.parts))
-            )
+        for file in find_files([folder], scratch):
+            yield signed(replace(file, origin=origin, parts=(shown(folder.name), *file.parts)))
 
 
 def _page_name(file: ReceivedFile) -> str | None:
+    """The name under which Fetch Feedback looks for the page on a file."""
     if not (file.origin and file.origin.secret and file.parts[-1].endswith(".ipynb")):
         return None
     address = f"{file.origin.secret}{file.parts[-1].removesuffix('.ipynb')}".encode()
     return f"{hashlib.md5(address, usedforsecurity=False).hexdigest()}.html"
 
 
-def release_feedback(classroom: Classroom, review: Review) -> int:
+def release_feedback(classroom: Classroom, state: LessonState) -> int:
     """Puts each page where Fetch Feedback looks for it, and takes back those that are out of date."""
-    state, pages = review.state, dict[str, Path]()
-    addressed = {name: file for file in state.files.values() if (name := _page_name(file))}
+    addressed = {name for file in state.files.values() if (name := _page_name(file))}
     if not addressed or not (root := root_of(classroom)) or not root.is_dir():
         return 0
-    for each in (each for each in review.student_grades if each.counts and each.status != "left"):
+    pages: dict[str, Path] = {}
+    for each in state.grades():
+        if not each.counts or each.status == "left":
+            continue
         page = classroom.feedback(each.student, state.lesson)
         for file in (
-            file
-            for graded in (each.counts, *each.attempts[-1:])
-            if graded
-            for file in graded.attempt.copies
+            f for scored in (each.counts, *each.attempts[-1:]) for f in scored.attempt.copies
         ):
-            if (
-                (name := _page_name(file))
-                and file.origin
-                and state.is_from_account_of(file, each.student)
-            ):
+            name = _page_name(file)
+            if name and file.origin and state.is_from_account_of(file, each.student):
                 pages[name] = page
                 # nbgrader's own release_feedback reads these two.
                 keep_written(page.with_name(SECRET), file.origin.secret.encode())

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import json
-import re
 from itertools import pairwise
 from typing import Any
 
 from autograder.assignment import Assignment
-from autograder.classroom.explanations import Explanation, as_typed
-from autograder.record.results import FileResult
+from autograder.classroom.verdicts import as_typed, inert
+from autograder.record.results import Explanation, FileResult
 from mytorch.language import Text
 
 _AS_TYPED = "white-space: pre-wrap; word-break: normal; font: inherit; margin: 0"
@@ -19,23 +18,12 @@ _NOT_FOUND = Text(
 )
 
 
-def _as_plain_text(text: str) -> str:
-    """A student's words must not become HTML or a link in the marker's browser."""
-    return re.sub(r"[^\w ,]|_", lambda match: f"&#{ord(match[0])};", text)
-
-
 def _outputs(name: str, text: str, result: FileResult) -> list[dict[str, Any]]:
     outputs: list[dict[str, Any]] = [{"output_type": "stream", "name": "stdout", "text": text}]
     if name in result.lost:  # nbgrader reads an error as "no points"
         summary = f"{name}: {result.lost[name].failure}"
-        outputs.append(
-            {
-                "output_type": "error",
-                "ename": "CheckFailed",
-                "evalue": summary,
-                "traceback": [summary],
-            }
-        )
+        error = {"ename": "CheckFailed", "evalue": summary, "traceback": [summary]}
+        outputs.append({"output_type": "error", **error})
     return outputs
 
 
@@ -46,20 +34,21 @@ def _for_the_marker(result: FileResult) -> str:
     ]
     if result.notes:
         lines.append("**Notes from the autograder**\n")
-    lines += [f"- {_as_plain_text(' '.join(note().split()))}" for note in result.notes]
+    lines += [f"- {inert(' '.join(note().split()))}" for note in result.notes]
     return "\n".join(lines)
 
 
 def graded_notebook(
     assignment: Assignment, result: FileResult, explanations: dict[str, Explanation]
 ) -> bytes:
-    """The answers, with the questions of those that a marker may look at, and no more of the lesson."""
+    """A notebook of the answers, with the questions of those that a marker may look at."""
     blank = assignment.blank[result.language]
-    changes: dict[str, dict[str, Any]] = {}
+    changes: dict[str | None, dict[str, Any]] = {}
     for name, explained in explanations.items():
         if name not in result.written:
             changes[name] = {"source": explained["answer"]}
-            changes[f"check_{name}"] = {"outputs": _outputs(name, explained["text"], result)}
+            outputs = _outputs(name, explained["text"], result)
+            changes[assignment[name].test_cell] = {"outputs": outputs}
         elif result.written[name] == "missing":
             changes[name] = {"source": f"**{_NOT_FOUND.in_language(result.language)}**"}
         elif explained["answer"]:
@@ -68,7 +57,10 @@ def graded_notebook(
     cells = [opening | {"source": _for_the_marker(result)}]
     asked = {*result.lost, *result.written}
     for cell, following in pairwise([*blank["cells"], blank["cells"][0]]):
-        if following["id"] in asked or cell["id"].removeprefix("check_") in explanations:
+        if (
+            following["id"] in asked
+            or assignment.tested_by.get(cell["id"], cell["id"]) in explanations
+        ):
             grading = cell["metadata"].get("nbgrader", {})
             needed = {
                 key: grading[key] for key in grading if key not in ("checksum", "cell_type", "task")

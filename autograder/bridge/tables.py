@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import contextlib
-import hashlib
 import json
 import sqlite3
 import uuid
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from autograder.assignment import Assignment, Question
 from autograder.base import database
 from autograder.base.files import digest
 from autograder.base.notebooks import source_of
@@ -26,7 +27,7 @@ _HANDED_IN = """book.submitted_notebook n
     join book.assignment a on a.id = s.assignment_id"""
 
 
-class Written(NamedTuple):
+class MarkedRow(NamedTuple):
     """What a person has put into one row."""
 
     row: str
@@ -38,7 +39,7 @@ def row_id(*names: str) -> str:
 
 
 def answer_row(lesson: str, student: str, question: str, answer: str) -> str:
-    """Another answer gets another row, so a page that was left open cannot mark it unseen."""
+    """The id of an answer's row. Another answer gets another, so a stale page cannot mark it unseen."""
     return row_id(lesson, student, question, answer)
 
 
@@ -56,37 +57,32 @@ def _stored(time: datetime | None) -> str | None:
 
 def _source_row(cell: dict[str, Any]) -> tuple[str, bool, str, str]:
     """A cell's type, lock, source and checksum, as nbgrader works them out."""
-    about, source = cell["metadata"]["nbgrader"], source_of(cell)
-    grade, solution = about.get("grade", False), about.get("solution", False)
-    locked = not solution and (grade or about.get("locked", False))
-    covered = [source, cell["cell_type"], grade, solution, locked, about["grade_id"]]
-    covered += [float(about["points"])] if grade else []
-    checksum = hashlib.md5("".join(map(str, covered)).encode(), usedforsecurity=False)
-    return cell["cell_type"], locked, source, checksum.hexdigest()
+    from nbformat import from_dict
+    from nbgrader.utils import compute_checksum, is_locked
+
+    node = from_dict(cell | {"source": source_of(cell)})
+    return node.cell_type, is_locked(node), node.source, compute_checksum(node)
 
 
 @contextlib.contextmanager
-def attached(db: sqlite3.Connection, path: Path) -> Iterator[Gradebook]:
-    """On the record's connection, so that one transaction covers both files."""
+def attached(db: sqlite3.Connection, path: Path) -> Iterator[Tables]:
+    """Opens the gradebook on the record's connection, so that one transaction covers both files."""
     db.execute("attach ? as book", [str(path)])
     try:
-        yield Gradebook(db)
+        yield Tables(db)
     finally:
         db.execute("detach book")
 
 
-class Gradebook:
+class Tables:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         self._cells: dict[str, tuple[str, str, dict[tuple[str, str], str]]] = {}
 
-    def _one(self, query: str, *values: object) -> Any:
-        return (self._db.execute(query, values).fetchone() or [None])[0]
-
     @property
     def token(self) -> int:
-        """Tells this copy of the file from every older one."""
-        return int(self._one("pragma book.user_version"))
+        """A number that tells this copy of the file from every older one."""
+        return int(database.one_value(self._db, "pragma book.user_version"))
 
     @token.setter
     def token(self, value: int) -> None:
@@ -94,11 +90,11 @@ class Gradebook:
 
     @property
     def edition(self) -> int:
-        """Changes whenever another program writes."""
-        return int(self._one("pragma book.data_version"))
+        """A number that changes whenever another program writes."""
+        return int(database.one_value(self._db, "pragma book.data_version"))
 
     def enrol(self, roster: Mapping[str, Student]) -> None:
-        """Formgrader shows "last name, first name"; a whole name reads best as the first of those."""
+        """Lists the students. Formgrader shows the last name first, so the whole name goes there."""
         known = set(self._db.execute("select id, last_name, email from book.student"))
         rows = {(s.id, s.name, s.email or None) for s in roster.values()} - known
         query = """insert into book.student (id, last_name, email) values (?, ?, ?)
@@ -108,7 +104,9 @@ class Gradebook:
     def _found_or_made(self, table: str, **columns: object) -> str:
         where = " and ".join(f"{name} = ?" for name in columns)
         if not (
-            found := self._one(f"select id from book.{table} where {where}", *columns.values())
+            found := database.one_value(
+                self._db, f"select id from book.{table} where {where}", *columns.values()
+            )
         ):
             names, blanks = ", ".join(columns), ", ?" * len(columns)
             found = uuid.uuid4().hex
@@ -121,7 +119,9 @@ class Gradebook:
     def register(self, lesson: str, source: dict[str, Any], due: datetime | None) -> None:
         """Tell nbgrader a lesson's cells. Unlike its own way, this can change them after hand-in."""
         db = self._db
-        assignment = self._one("select id from book.assignment where name = ?", lesson)
+        assignment = database.one_value(
+            self._db, "select id from book.assignment where name = ?", lesson
+        )
         assignment = assignment or self._found_or_made(
             "assignment", name=lesson, course_id="default_course"
         )
@@ -132,10 +132,14 @@ class Gradebook:
             )
             db.execute(query, {"due": _stored(due), "id": assignment})
         cells = {cell["id"]: cell for cell in source["cells"] if "nbgrader" in cell["metadata"]}
-        known = db.execute(
-            "select name, checksum from book.source_cell where notebook_id = ?", [notebook]
-        )
-        if dict(known) != {name: _source_row(cell)[3] for name, cell in cells.items()}:
+        query = """select s.name, s.source, g.max_score from book.source_cell s
+            left join book.base_cell b on (b.notebook_id, b.name, b.type) = (s.notebook_id, s.name, 'GradeCell')
+            left join book.grade_cells g on g.id = b.id where s.notebook_id = ?"""
+        # Not by checksums, since importing nbgrader would slow every command down.
+        wanted = {
+            (n, source_of(c), c["metadata"]["nbgrader"].get("points")) for n, c in cells.items()
+        }
+        if set(db.execute(query, [notebook])) != wanted:
             kernel = json.dumps(source["metadata"]["kernelspec"])
             db.execute("update book.notebook set kernelspec = ? where id = ?", [kernel, notebook])
             self._set_cells(notebook, cells)
@@ -146,25 +150,18 @@ class Gradebook:
 
     def _set_cells(self, notebook: str, cells: dict[str, dict[str, Any]]) -> None:
         db, kept = self._db, set()
+        base_cell = partial(self._found_or_made, "base_cell", notebook_id=notebook)
         db.execute("delete from book.source_cell where notebook_id = ?", [notebook])
         for name, cell in cells.items():
             about = cell["metadata"]["nbgrader"]
             row = [uuid.uuid4().hex, name, *_source_row(cell), notebook]
             db.execute("insert into book.source_cell values (?, ?, ?, ?, ?, ?, ?)", row)
             if about.get("grade"):
-                kept.add(
-                    found := self._found_or_made(
-                        "base_cell", name=name, notebook_id=notebook, type="GradeCell"
-                    )
-                )
+                kept.add(found := base_cell(name=name, type="GradeCell"))
                 row = [found, float(about["points"]), cell["cell_type"]]
                 db.execute("insert or replace into book.grade_cells values (?, ?, ?)", row)
             if about.get("solution"):
-                kept.add(
-                    found := self._found_or_made(
-                        "base_cell", name=name, notebook_id=notebook, type="SolutionCell"
-                    )
-                )
+                kept.add(found := base_cell(name=name, type="SolutionCell"))
                 db.execute("insert or ignore into book.solution_cells values (?)", [found])
         for (gone,) in db.execute(
             "select id from book.base_cell where notebook_id = ?", [notebook]
@@ -187,34 +184,32 @@ class Gradebook:
             cross join book.{table} r on r.cell_id = c.id where a.name = ? and ({where})"""
         return self._db.execute(query, [lesson])
 
-    def written(self, lesson: str) -> dict[str, dict[str, Written]]:
-        """By the id of a student's notebook, then by exercise or written question."""
-        found: dict[str, dict[str, Written]] = defaultdict(dict)
-        scores = self._manual(
-            lesson,
-            "grade",
-            "manual_score, extra_credit",
-            "manual_score is not null or extra_credit != 0",
-        )
+    def marks(self, assignment: Assignment) -> dict[str, dict[str, MarkedRow]]:
+        """What markers have entered, by the id of a student's notebook and then by question."""
+        found: dict[str, dict[str, MarkedRow]] = defaultdict(dict)
+        lesson, is_marked = assignment.lesson, "manual_score is not null or extra_credit != 0"
+        scores = self._manual(lesson, "grade", "manual_score, extra_credit", is_marked)
         for notebook, cell, row, points, extra in scores:
             fields = {"points": points, "extra": extra or None}
-            found[notebook][cell.removeprefix("check_")] = Written(row, fields)
+            found[notebook][assignment.tested_by.get(cell, cell)] = MarkedRow(row, fields)
         for notebook, cell, row, text in self._manual(
             lesson, "comment", "manual_comment", "manual_comment != ''"
         ):
-            found[notebook].setdefault(cell, Written(row, {})).fields["comment"] = str(text)
+            found[notebook].setdefault(cell, MarkedRow(row, {})).fields["comment"] = str(text)
         return found
 
-    def has_row(self, notebook: str, question: str, field: str) -> bool:
+    def has_row(self, notebook: str, question: Question, field: str) -> bool:
         table = "comment" if field == "comment" else "grade"
         query = f"""select 1 from book.submitted_notebook n
             join book.base_cell c on c.notebook_id = n.notebook_id
             join book.{table} r on r.cell_id = c.id and r.notebook_id = n.id
             where n.id = ? and c.name in (?, ?)"""
-        return bool(self._one(query, notebook, question, f"check_{question}"))
+        return bool(
+            database.one_value(self._db, query, notebook, question.name, question.test_cell)
+        )
 
     def set_mark(self, row: str, mark: Mark, is_waiting: bool) -> bool:
-        """False if there is no such row."""
+        """Updates an answer's rows. Returns False if it has none."""
         query = "update book.comment set manual_comment = ? where id = ?"
         self._db.execute(query, [mark.comment, row])
         query = "update book.grade set manual_score = ?, extra_credit = ?, needs_manual_grade = ? where id = ?"
@@ -239,15 +234,14 @@ class Gradebook:
         time: datetime | None,
         extension: timedelta | None,
     ) -> str:
-        """Returns the id of the student's notebook."""
+        """Writes all of a student's rows for an attempt. Returns the id of their notebook."""
         db, lesson, result = self._db, graded.assignment.lesson, graded.result
         assignment, notebook, cells = self._cells[lesson]
         db.execute("insert or ignore into book.student (id) values (?)", [student])
         query = """insert into book.submitted_assignment values (?, ?, ?, ?, ?) on conflict (assignment_id, student_id)
             do update set timestamp = excluded.timestamp, extension = excluded.extension"""
-        later = (
-            datetime.fromtimestamp(0, UTC) + extension if extension else None
-        )  # SQLAlchemy's form
+        # SQLAlchemy stores a duration as a time after the epoch.
+        later = datetime.fromtimestamp(0, UTC) + extension if extension else None
         db.execute(
             query, [row_id(lesson, student), assignment, student, _stored(time), _stored(later)]
         )
@@ -264,28 +258,12 @@ class Gradebook:
         for name, answer in result.answers.items():
             mark: Mark = graded.marks.get(name, UNMARKED)
             key, lost = answer_row(lesson, student, name, answer), result.lost.get(name)
-            cell = cells[name if name in result.written else f"check_{name}", "GradeCell"]
-            grades.append(
-                (
-                    key,
-                    owner,
-                    cell,
-                    graded.automatic(name),
-                    mark.points,
-                    mark.extra,
-                    graded.score(name) is None,
-                )
-            )
+            cell = cells[graded.assignment[name].test_cell or name, "GradeCell"]
+            points = graded.automatic(name), mark.points, mark.extra
+            grades.append((key, owner, cell, *points, graded.score(name) is None))
             is_blank = (lost.failure if lost else result.written.get(name)) == "blank"
-            comments.append(
-                (
-                    key,
-                    owner,
-                    cells[name, "SolutionCell"],
-                    "No response." if is_blank else None,
-                    mark.comment,
-                )
-            )
+            automatic = "No response." if is_blank else None
+            comments.append((key, owner, cells[name, "SolutionCell"], automatic, mark.comment))
         db.executemany("insert into book.grade values (?, ?, ?, ?, ?, ?, ?)", grades)
         db.executemany("insert into book.comment values (?, ?, ?, ?, ?)", comments)
         return owner

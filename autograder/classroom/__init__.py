@@ -1,7 +1,1 @@
-"""A class: its record, what follows from that, grading, and nbgrader's gradebook."""
-
-from autograder.classroom.folder import Classroom
-from autograder.classroom.opening import open_classroom
-from autograder.record.settings import read_settings
-
-__all__ = ["Classroom", "open_classroom", "read_settings"]
+"""One class at work: takes files in, has them run, and records what the instructor decides."""

@@ -9,17 +9,15 @@ from typing import NamedTuple
 from autograder.base import database
 from autograder.base.errors import CourseError
 from autograder.classroom.folder import Classroom
-from autograder.classroom.review import state_of_lesson
 from autograder.grades.lesson_state import LessonState
-from autograder.grades.matching import Matcher
 from autograder.grades.ownership import decision_on
 from autograder.intake.discovery import shown
 from autograder.intake.labels import ReceivedFile
+from autograder.record.decisions import Ownership
 from autograder.record.store import WHOLE_CLASS
 from mytorch.language import Text
 
 _MOST_LISTED = 8
-_PASSING = ("moodle", "canvas, anonymous")  # these number their users afresh for each assignment
 
 
 class Found(NamedTuple):
@@ -40,10 +38,10 @@ class Found(NamedTuple):
 
 
 def files_named(classroom: Classroom, wanted: str) -> list[Found]:
-    """By a handle such as file-12, or by any part of a name. Files in doubt come before the others."""
+    """Finds files by a handle such as file-12, or by any part of a name."""
     found, is_handle = [], re.fullmatch(r"file-\d+", wanted)
     for assignment in classroom.assignments():
-        state = state_of_lesson(classroom, assignment)
+        state = classroom.state_of(assignment)
         for file in state.files.values():
             if file.handle == wanted if is_handle else shown(wanted) in file.label:
                 found.append(Found(state, file))
@@ -67,7 +65,7 @@ def only_one(found: Sequence[Found], wanted: str) -> Found:
 
 
 def meant_by(classroom: Classroom, wanted: str, several: bool) -> list[Found]:
-    """One file or one account's. With `several`, any number that are in doubt, or a whole download."""
+    """The files that a name means: one, or one account's. With `several`, any open ones, or a folder."""
     found = files_named(classroom, wanted)
     if several and all(
         re.search(rf"(^|[\\/]){re.escape(shown(wanted))}[\\/]", f.file.label) for f in found
@@ -81,31 +79,32 @@ def meant_by(classroom: Classroom, wanted: str, several: bool) -> list[Found]:
 
 
 def _subjects(found: Found, students: Sequence[str] | None) -> Iterator[tuple[str, str]]:
-    """A decision is about the file. It reaches its account's other files only if it says who that is."""
+    """What an assignment decides, as pairs of a lesson or the whole class, and a file or an account.
+
+    It always decides the file. It also decides the file's account if it takes back or corrects what
+    this same file had decided of it, or if it names one student for an account that nobody knew.
+    """
     state, file = found
-    scopes = ((state.lesson, state.facts), (WHOLE_CLASS, state.of_class))
-    account = file.origin.account if file.origin else ""
     if students is not None or file.key in state.facts.owners:
         yield state.lesson, file.key
     if students is None and file.key in state.of_class.owners:
         yield WHOLE_CLASS, file.key
-    for lesson, facts in scopes:
-        if earlier := facts.owners.get(account):
-            is_its_cause = earlier.about.get("file", file.id) == file.id
-            if is_its_cause and (students is None or len(students) == 1):
-                yield lesson, account
+    if not (origin := file.origin) or (students is not None and len(students) != 1):
+        return
+    for lesson, facts in ((state.lesson, state.facts), (WHOLE_CLASS, state.of_class)):
+        if earlier := facts.owners.get(origin.account):
+            if earlier.file in (None, file.id):
+                yield lesson, origin.account
             return
-    is_unknown = not state.owners[file.id].students and not decision_on(
-        file, state.facts, state.of_class
-    )
-    if file.origin and students and len(students) == 1 and is_unknown:
-        is_someones = len(Matcher(state.of_class.directory).by_label(file.origin)[0]) == 1
-        if len(_typed_numbers(found) - {""}) <= 1 and not is_someones:
-            yield state.lesson if file.origin.system in _PASSING else WHOLE_CLASS, account
+    is_known = state.owners[file.id].students or decision_on(file, state.facts, state.of_class)
+    is_someones = len(state.matcher.by_label(origin)[0]) == 1
+    if students and not (is_known or is_someones) and len(_typed_numbers(found) - {""}) <= 1:
+        is_for_now = state.matcher.traits_of(origin).renumbers_users
+        yield state.lesson if is_for_now else WHOLE_CLASS, origin.account
 
 
 def _typed_numbers(found: Found) -> set[str]:
-    """In the files of its account."""
+    """The student numbers that are typed in the files of this one's account."""
     files = (Found(found.state, file) for file in found.state.files.values())
     return {each.file.typed.number for each in files if each.sender == found.sender}
 
@@ -122,22 +121,17 @@ def _with_copies(found: Found) -> list[Found]:
 def assign(
     classroom: Classroom, files: Sequence[Found], students: Sequence[str] | None, reason: str = ""
 ) -> None:
-    """To nobody if there are no students. None takes back what was said."""
-    decided, owners = set(), students and sorted(students)
+    """Gives files to some students, or to nobody. None takes back what was said."""
+    decided, owners = set(), None if students is None else tuple(sorted(students))
     with database.transaction(classroom.record.db):
         for found in (copy for each in files for copy in _with_copies(each)):
             state, file = found
             for lesson, subject in _subjects(found, students):
-                before = (state.facts if lesson else state.of_class).owners.get(subject)
-                if (lesson, subject) in decided or (before and before.about["students"] == owners):
+                earlier = (state.facts if lesson else state.of_class).owners.get(subject)
+                if (lesson, subject) in decided or (earlier and earlier.students == owners):
                     continue
                 decided.add((lesson, subject))
-                about = {"subject": subject, "students": owners, "file": file.id, "reason": reason}
-                about |= {
-                    "typed": sorted(_typed_numbers(found)),
-                    "before": state.owners[file.id].students,
-                }
-                if lesson:
-                    classroom.record.decide(lesson, "owner", "", "", **about)
-                else:
-                    classroom.decide("owner", "", "", **about)
+                typed, before = tuple(sorted(_typed_numbers(found))), state.owners[file.id].students
+                said = Ownership(subject, owners, file.id, typed, before, reason=reason)
+                classroom.record.add(lesson, [said])
+    classroom.read_facts()

@@ -1,4 +1,4 @@
-"""A class folder: its settings, its record, the files that came in, and nbgrader's own layout."""
+"""A class folder: its settings, its record, the files that came in, and their verdicts."""
 
 from __future__ import annotations
 
@@ -7,25 +7,39 @@ import zlib
 from functools import cached_property
 from pathlib import Path
 
-from autograder.assignment import Assignment
+from autograder.assignment import Assignment, Catalog, Checker
 from autograder.base.files import digest, set_aside, write_whole, zipped
-from autograder.base.installation import ROOT
-from autograder.checks.libraries import Name
-from autograder.course.catalog import Course
+from autograder.base.installation import source_digest
+from autograder.base.times import now
 from autograder.grades.facts import ClassFacts, LessonFacts
+from autograder.grades.lesson_state import LessonState
+from autograder.grades.matching import Matcher
+from autograder.grades.scoring import ScoredAttempt
 from autograder.intake.labels import ReceivedFile
-from autograder.record.results import Results
-from autograder.record.settings import Settings, course_of, lessons_are_gone, write_settings
-from autograder.record.store import RECORD, WHOLE_CLASS, Decision, Kind, Record
+from autograder.lms.systems import TRAITS
+from autograder.record.decisions import Decision, LessonTakenUp, LibraryChoice, Marking
+from autograder.record.results import Explanation, Results
+from autograder.record.settings import Settings, lessons_are_gone, write_settings
+from autograder.record.store import RECORD, WHOLE_CLASS, Record
 
 _KEPT_SUFFIXES = (".ipynb", ".py", ".pdf", ".zip", ".html")
+_JUDGING = [
+    f"autograder.{name}"
+    for name in ("assignment", "intake", "runner", "record.results", "classroom.verdicts")
+]
 
 
 class Classroom:
-    def __init__(self, root: Path, settings: Settings) -> None:
-        self.root, self.settings, self.record = root, settings, Record(root / RECORD)
+    def __init__(self, root: Path, settings: Settings, catalog: Catalog) -> None:
+        self.root, self.settings, self.catalog = root, settings, catalog
+        self.record = Record(root / RECORD)
         self.facts = ClassFacts()
-        self.facts.add(self.record.decisions(WHOLE_CLASS))
+        self.read_facts()
+
+    def read_facts(self) -> None:
+        """Takes in the decisions for the whole class that the record has gained."""
+        if new := self.record.decisions(WHOLE_CLASS, self.facts.newest):
+            self.facts = self.facts.after(new)
 
     @cached_property
     def results(self) -> Results:
@@ -39,66 +53,83 @@ class Classroom:
     def save(self) -> None:
         write_settings(self.root, self.settings)
 
-    def decide(self, kind: Kind, student: str = "", /, who: str = "", **about: object) -> Decision:
-        """For the whole class."""
-        decision = self.record.decide(WHOLE_CLASS, kind, student, who, **about)
-        self.facts.add([decision])
-        vars(self.facts).pop("directory", None)
-        return decision
+    def decide(self, lesson: str, *decisions: Decision) -> None:
+        """Records decisions for a lesson, or for the `WHOLE_CLASS`, unless they stand already."""
+        facts = self.lesson_facts(lesson) if lesson else self.facts
+        if not (news := facts.news(decisions)):
+            return
+        if lesson:
+            self.take_up(lesson)
+        self.record.add(lesson, news)
+        self.read_facts()
 
     def lesson_facts(self, lesson: str) -> LessonFacts:
-        facts = LessonFacts()
-        facts.add(self.record.decisions(lesson))
-        return facts
+        return LessonFacts(self.record.decisions(lesson))
 
-    def library_for(self, lesson: str) -> Name:
-        return self.facts.libraries.get(lesson, "mytorch")
+    def library_for(self, assignment: Assignment) -> str:
+        choice = self.facts.standing(LibraryChoice).get(assignment.lesson)
+        return choice.library if choice else assignment.checker.libraries[0]
 
-    @cached_property
-    def course(self) -> Course:
-        """Never one that lacks a lesson of the class's, or that has ours in place of its own."""
-        course = course_of(self.root, self.settings)
-        names = course.names()
+    def checker_for(self, assignment: Assignment) -> Checker:
+        """A lesson's checker, with this class's hidden cases and its choice of library."""
+        return assignment.checker.using(self.settings.seed, self.library_for(assignment))
+
+    def fingerprint(self, assignment: Assignment) -> str:
+        """A digest of all that a verdict depends on, but for the file itself."""
+        versions = self.checker_for(assignment).version, source_digest(*_JUDGING)
+        return digest(*map(str.encode, versions), assignment.solved)[:16]
+
+    def matcher(self) -> Matcher:
+        return Matcher(self.facts.directory, TRAITS)
+
+    def state_of(self, assignment: Assignment) -> LessonState:
+        """A lesson as the record has it now. Nothing is run or written."""
+        lesson, zone = assignment.lesson, self.settings.timezone
+        results = self.results.current(lesson, self.fingerprint(assignment))
+        facts, files = self.lesson_facts(lesson), self.record.files(lesson)
+        return LessonState(
+            assignment, self.facts, facts, files, results, self.matcher(), zone, now()
+        )
+
+    def caught_up(self, state: LessonState) -> LessonState:
+        """A state with the decisions that its lesson has had since. That is quick if all are marks."""
+        new = self.record.decisions(state.lesson, state.facts.newest)
+        marks = [each for each in new if isinstance(each, Marking) and each.file in state.owners]
+        return state.with_marks(marks, now()) if marks == new else self.state_of(state.assignment)
+
+    def explanations(self, scored: ScoredAttempt) -> dict[str, Explanation]:
+        return self.results.explanations(scored.assignment.lesson, scored.attempt.file.digest)
+
+    def require_lessons(self) -> None:
+        """Refuses a catalog that lacks a lesson of the class's, or has ours in place of its own."""
+        names = self.catalog.names()
         if gone := [
-            lesson
-            for lesson, own in self.facts.lessons.items()
-            if lesson not in names or (own and course.root_of(lesson) == ROOT)
+            name
+            for name, lesson in self.facts.lessons.items()
+            if name not in names or (lesson.own and not self.catalog.is_own(name))
         ]:
             raise lessons_are_gone(self.root, ", ".join(gone))
-        return course
 
-    @property
-    def course_for_students(self) -> Course:
-        released = self.facts.released
-        return self.course.for_students(released, [n for n in released if released[n].get("exam")])
-
-    def take_up(self, lesson: str, course: Course | None = None) -> None:
-        own = (course or self.course).root_of(lesson) != ROOT
-        if self.facts.lessons.get(lesson) != own:
-            self.decide("lesson", name=lesson, own=own)
+    def take_up(self, lesson: str) -> None:
+        """Makes a lesson one of the class's."""
+        self.decide(WHOLE_CLASS, LessonTakenUp(lesson, self.catalog.is_own(lesson)))
 
     def lessons(self) -> list[str]:
-        """Those that have been released, graded or given a deadline."""
+        """The lessons that have been released, graded or given a deadline."""
         return sorted(self.facts.lessons)
 
     def assignments(self) -> list[Assignment]:
-        return [each for each in map(self.course.assignment, self.lessons()) if each.is_graded]
-
-    def submitted(self, student: str, lesson: str) -> Path:
-        return self.root / "submitted" / student / lesson
-
-    def autograded(self, student: str, lesson: str) -> Path:
-        return self.root.joinpath("autograded", student, lesson, f"{lesson}.ipynb")
+        return [each for each in map(self.catalog.assignment, self.lessons()) if each.is_graded]
 
     def feedback(self, student: str, lesson: str) -> Path:
         return self.root.joinpath("feedback", student, lesson, f"{lesson}.html")
 
     def kept(self, file: ReceivedFile) -> Path:
-        """A zip that holds the file, byte for byte."""
+        """The path of the zip that holds a file, byte for byte."""
         return self.root / "files" / file.digest[:2] / f"{file.digest[2:24]}.zip"
 
     def content_of(self, file: ReceivedFile) -> bytes | None:
-        """None if our copy is missing or damaged."""
+        """A file as it was handed in. None if our copy is missing or damaged."""
         try:
             with zipfile.ZipFile(self.kept(file)) as archive:
                 content = archive.read(archive.infolist()[0])
@@ -113,7 +144,7 @@ class Classroom:
             write_whole(self.kept(file), zipped({name: content}))
 
     def store(self, path: Path, content: bytes) -> None:
-        """For a file that someone may have edited: what was there moves to replaced/."""
+        """Writes a file that someone may have edited. What was there moves to replaced/."""
         if path.exists():
             if path.read_bytes() == content:
                 return

@@ -1,137 +1,198 @@
-"""Runs the files that have no verdict yet: intake, runner, judge."""
-
-from __future__ import annotations
+"""Runs the files that have no verdict yet, on all cores, and stores what the checks say."""
 
 import contextlib
+import os
 import queue
+import sys
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 
 from autograder.assignment import Assignment, Plan, Verdict
 from autograder.base.files import digest
-from autograder.classroom.explanations import Explanation, explain
 from autograder.classroom.folder import Classroom
+from autograder.classroom.verdicts import explain, result_of
+from autograder.grades.lesson_state import LessonState
+from autograder.intake.choosing import is_notebook
+from autograder.intake.discovery import FoundFile
 from autograder.intake.labels import ReceivedFile
-from autograder.intake.reading import Unreadable, read_document
+from autograder.intake.reading import Unreadable, read_bytes, read_document
 from autograder.intake.submission import Submission, read_submission
-from autograder.record.results import FileResult, Loss
+from autograder.record.decisions import LoweredScore
+from autograder.record.results import Explanation, FileResult
 from autograder.runner.examiner import Examiner
 from autograder.runner.supervisor import AnyRunner, RunnerBroken
 from mytorch.language import Text
 
-Elsewhere = Callable[[Plan], AnyRunner]
-"""Makes runners on other machines."""
-
+_BATCH = 25
+_MOST_STARTED_EARLY = 400  # their verdicts wait in memory until the download is taken in
 _LOST = Text(
     "The class's copy of the file is missing or damaged. Grade its download again.",
     "반 폴더에 보관한 사본이 없거나 손상되었습니다. 이 파일이 든 zip이나 폴더를 다시 채점하세요.",
 )
 
-
-def fingerprint_in(classroom: Classroom, assignment: Assignment) -> str:
-    """Covers all that a verdict depends on, but for the file itself."""
-    checker = assignment.checker.using(
-        classroom.settings.seed, classroom.library_for(assignment.lesson)
-    )
-    return digest(checker.version.encode(), assignment.solved)[:16]
+Progress = Callable[[str, int], contextlib.AbstractContextManager[Callable[[], object]]]
+Examined = FileResult | tuple[Submission, dict[str, Verdict]]
+"""A hand-in with its verdicts, or the result of one that could not be run."""
 
 
-def _result(
-    file: ReceivedFile, assignment: Assignment, submission: Submission, verdicts: dict[str, Verdict]
-) -> FileResult:
-    notes = [*(each.note for each in verdicts.values() if each.note), *submission.notes]
-    result = FileResult(attempted=submission.attempted, language=submission.language, notes=notes)
-    result.refused = [name for name, each in verdicts.items() if each.is_refused]
-    result.untried = [name for name, each in verdicts.items() if each.is_untried]
-    # The verdict too, since an answer can change through a statement that it does not name.
-    answers = {name: f"{submission.code_of(name)}{each.failure}" for name, each in verdicts.items()}
-    for name, verdict in verdicts.items():
-        result.score += (earned := verdict.earned(assignment.points[name]))
-        if verdict.failure:
-            result.lost[name] = Loss(verdict.failure, verdict.mistake, earned)
-    result.score = round(result.score, 6)
-    for name, text in submission.written.items():
-        result.written[name] = "missing" if text is None else "answered" if text else "blank"
-        # An answer that was not found is marked from the file, so the mark is that file's.
-        answers[name] = file.digest if text is None else " ".join(text.split())
-    result.answers = {name: digest(text.encode())[:16] for name, text in answers.items()}
-    return result
+def cores() -> int:
+    if sys.platform == "linux":  # a container may have fewer than the machine
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    """Which files are run, and where."""
+
+    jobs: int = field(default_factory=cores)
+    student: str | None = None
+    retry: bool = False
+    """Whether to run again what failed for a cause that may have passed."""
+    force: bool = False
+    secrets: Sequence[Path] = ()
+    """Places that student code must not read, beside the class folder."""
+    elsewhere: Callable[[Plan], AnyRunner] | None = None
+    """Makes runners on other machines."""
+    progress: Progress = lambda lesson, total: contextlib.nullcontext(lambda: None)
 
 
 class Grader:
-    def __init__(
-        self,
-        classroom: Classroom,
-        assignment: Assignment,
-        secrets: Sequence[Path] = (),
-        elsewhere: Elsewhere | None = None,
-    ) -> None:
-        """`secrets` are places that student code must not read, beside the class folder."""
-        self._classroom, self._assignment, self._elsewhere = classroom, assignment, elsewhere
-        self._examiner = Examiner(
-            assignment.checker.using(
-                classroom.settings.seed, classroom.library_for(assignment.lesson)
-            ),
-            [classroom.root, *secrets],
-        )
+    """Runs one lesson's files. It must be closed."""
+
+    def __init__(self, classroom: Classroom, assignment: Assignment, how: RunOptions) -> None:
+        self._classroom, self._assignment, self._how = classroom, assignment, how
+        self._checks = classroom.fingerprint(assignment)
+        self._pool = ThreadPoolExecutor(how.jobs)
+        self._early: dict[str, Future[Examined]] = {}  # by digest
         self._idle: queue.SimpleQueue[AnyRunner] = queue.SimpleQueue()
         self._runners: list[AnyRunner] = []
         self.protections: dict[str, bool] = {}
         """What the runners reported to be in force. Empty if nothing had to run."""
+        self.lowered: list[LoweredScore] = []
 
-    @contextlib.contextmanager
-    def _runner(self) -> Iterator[AnyRunner]:
-        """Runners start on demand. One that broke is not used again."""
-        try:
-            runner = self._idle.get_nowait()
-        except queue.Empty:
-            examiner = self._examiner
-            runner = self._elsewhere(examiner.plan) if self._elsewhere else examiner.new_runner()
-            self._runners.append(runner)
-        yield runner
-        self.protections = runner.protections
-        self._idle.put(runner)
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+        for runner in self._runners:
+            runner.cancelled.set()
+        self._pool.shutdown()
+        for runner in self._runners:
+            runner.close()
 
-    def _run(self, file: ReceivedFile) -> FileResult | tuple[Submission, dict[str, Verdict]]:
-        if (content := self._classroom.content_of(file)) is None:
+    @cached_property
+    def _examiner(self) -> Examiner:
+        checker = self._classroom.checker_for(self._assignment)
+        return Examiner(checker, [self._classroom.root, *self._how.secrets])
+
+    def _examine(self, examiner: Examiner, read: Callable[[], bytes | None]) -> Examined:
+        if (content := read()) is None:
             return FileResult(problem=_LOST, is_passing_trouble=True)
         try:
-            submission = read_submission(read_document(content), self._assignment)
-            with self._runner() as runner:
-                return submission, self._examiner.examine(runner, submission)
+            handin = read_submission(read_document(content), self._assignment)
+            try:
+                runner = self._idle.get_nowait()
+            except queue.Empty:
+                elsewhere = self._how.elsewhere
+                runner = elsewhere(examiner.plan) if elsewhere else examiner.new_runner()
+                self._runners.append(runner)
+            verdicts = examiner.examine(runner, handin)
         except Unreadable as problem:
             return FileResult(problem=problem.why)
-        except RunnerBroken as problem:
+        except RunnerBroken as problem:  # that runner is not used again
             message = Text("It could not be run: {cause}", "실행하지 못했습니다: {cause}")
             return FileResult(problem=message.fill(cause=problem), is_passing_trouble=True)
+        self.protections = runner.protections
+        self._idle.put(runner)
+        return handin, verdicts
 
-    def grade(
-        self, files: Sequence[ReceivedFile], jobs: int
-    ) -> Generator[tuple[ReceivedFile, FileResult, dict[str, Explanation]], None, None]:
-        pool = ThreadPoolExecutor(jobs)
-        starts = ((file, pool.submit(self._run, file)) for file in files)
-        try:
-            running = deque(islice(starts, 16 + 2 * jobs))
-            while running:
-                file, future = running.popleft()
-                ran = future.result()
-                running.extend(islice(starts, 1))
-                if isinstance(ran, FileResult):
-                    yield file, ran, {}
-                else:
-                    verdicts = ran[1]
-                    yield (
-                        file,
-                        _result(file, self._assignment, ran[0], verdicts),
-                        explain(ran[0], verdicts),
-                    )
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
-            for runner in self._runners:
-                runner.cancelled.set()
-            pool.shutdown()
-            for runner in self._runners:
-                runner.close()
+    def start_early(self, files: Sequence[FoundFile]) -> None:
+        """Starts on a download's notebooks while it is being taken in, so that no core waits."""
+        if self._how.jobs == 1 or self._how.student:
+            return
+        known = self._classroom.results.current(self._assignment.lesson, self._checks)
+        for file in [each for each in files if is_notebook(each.parts[-1])][:_MOST_STARTED_EARLY]:
+            key = _digest_and_content(file.path)[0]
+            if key and key not in self._early and (self._how.force or key not in known):
+                read = partial(_content_if_unchanged, file.path, key)
+                self._early[key] = self._pool.submit(self._examine, self._examiner, read)
+
+    def _start(self, file: ReceivedFile) -> Future[Examined]:
+        read = partial(self._classroom.content_of, file)
+        return self._pool.submit(self._examine, self._examiner, read)
+
+    def _examined(self, files: Sequence[ReceivedFile]) -> Iterator[tuple[ReceivedFile, Examined]]:
+        """Runs files in their order, and only a few ahead of the one that is asked for."""
+        early = {key: future for key, future in self._early.items() if not future.cancel()}
+        self._early.clear()
+        waiting = iter([file for file in files if file.digest not in early])
+        running = deque((f, self._start(f)) for f in islice(waiting, 16 + 2 * self._how.jobs))
+        for file in (file for file in files if file.digest in early):
+            examined = early.pop(file.digest).result()
+            yield file, self._start(file).result() if isinstance(examined, FileResult) else examined
+        while running:
+            file, future = running.popleft()
+            running.extend((each, self._start(each)) for each in islice(waiting, 1))
+            yield file, future.result()
+
+    def _lacking(self, state: LessonState) -> Iterator[ReceivedFile]:
+        def is_lacking(file: ReceivedFile) -> bool:
+            result = state.result_of(file)
+            if file.problem or not result:
+                return not result
+            may_pass = result.is_passing_trouble or bool(result.untried)
+            return self._how.force or (self._how.retry and may_pass)
+
+        for student in [self._how.student] if self._how.student else state.students():
+            if any(map(is_lacking, state.files_of(student))):
+                yield from filter(is_lacking, state.worth_grading(student))
+
+    def _summed_up(
+        self, file: ReceivedFile, examined: Examined
+    ) -> tuple[FileResult, dict[str, Explanation]]:
+        if isinstance(examined, FileResult):
+            return examined, {}
+        assignment = self._assignment
+        return result_of(file, assignment, *examined), explain(assignment.checker, *examined)
+
+    def run(self, state: LessonState) -> LessonState:
+        """Runs the files that lack a verdict, and returns the state with their verdicts."""
+        files = list({file.digest: file for file in self._lacking(state)}.values())
+        if not files:
+            return state
+        stored, lesson, results = self._classroom.results, state.lesson, {}
+        earlier, examined = stored.outdated_scores(lesson, self._checks), self._examined(files)
+        with self._how.progress(lesson, len(files)) as advance:
+            while batch := [(f, self._summed_up(f, each)) for f, each in islice(examined, _BATCH)]:
+                for file, (result, _) in batch:
+                    results[file.digest] = result
+                    if not result.problem and result.score < (
+                        before := earlier.get(file.digest, 0)
+                    ):
+                        self.lowered.append(LoweredScore(file.id, before, result.score))
+                        self._classroom.record.add(lesson, self.lowered[-1:])
+                    advance()
+                stored.save(lesson, self._checks, {file.digest: each for file, each in batch})
+        return state.with_results(results)
+
+
+def _digest_and_content(path: Path) -> tuple[str, bytes | None]:
+    try:
+        return digest(content := read_bytes(path)), content
+    except (Unreadable, OSError):
+        return "", None
+
+
+def _content_if_unchanged(path: Path, expected: str) -> bytes | None:
+    found, content = _digest_and_content(path)
+    return content if found == expected else None
+
+
+def graded_state(classroom: Classroom, assignment: Assignment) -> LessonState:
+    """A lesson's state, once every file that could count has been run."""
+    with contextlib.closing(Grader(classroom, assignment, RunOptions())) as grader:
+        return grader.run(classroom.state_of(assignment))

@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from autograder.base.errors import CourseError
 from autograder.grades.lesson_state import LessonState
-from autograder.grades.scoring import UNMARKED, Mark, ScoredAttempt, StudentGrade, is_number
-from autograder.record.store import Decision, Record
+from autograder.grades.scoring import (
+    UNMARKED,
+    Mark,
+    ScoredAttempt,
+    is_number,
+    rubric_points,
+)
+from autograder.record.decisions import Marking, RubricChange
+from autograder.record.store import Record
 from mytorch.language import Text
 
 _LONGEST_COMMENT = 20_000
@@ -30,21 +37,20 @@ class Answer(NamedTuple):
     def mark(self) -> Mark:
         return self.graded.marks.get(self.question, UNMARKED)
 
-    def decisions(self, state: LessonState) -> list[Decision]:
+    def decisions(self, state: LessonState) -> list[Marking]:
         return state.marks_on(self.student, self.graded.result).get(self.question, [])
 
     def version(self, state: LessonState) -> int:
-        """Grows whenever anyone marks it."""
+        """A number that grows whenever anyone marks this answer."""
         return max((each.id for each in self.decisions(state)), default=0)
 
 
-def answers_to(question: str, student_grades: Iterable[StudentGrade]) -> list[list[Answer]]:
-    """Those that count and are not blank. Equal answers with equal marks stand together."""
+def answers_to(question: str, state: LessonState) -> list[list[Answer]]:
+    """The answers that count and are not blank, in groups of equal answers with equal marks."""
     alike = defaultdict(list)
-    for each in student_grades:
+    for each in state.grades():
         graded = each.to_mark
-        is_present = each.status not in ("left", "excused")
-        if is_present and graded and graded.result.written[question] != "blank":
+        if each.is_present and graded and graded.result.written[question] != "blank":
             answer = Answer(each.student, graded, question)
             alike[answer.digest, answer.mark].append(answer)
     # In the order of the digests, which says nothing of whose they are.
@@ -63,12 +69,11 @@ def check_points(points: object, most: float, least: float = 0) -> None:
 def give_mark(
     record: Record, state: LessonState, answers: Sequence[Answer], mark: Mark, who: str = ""
 ) -> None:
-    """Extra credit stays as it is. Call it in a transaction."""
+    """Gives answers a mark, and leaves their extra credit as it is. Call it in a transaction."""
     question, comment = answers[0].question, (mark.comment or "").strip() or None
     most, points = state.assignment.points[question], mark.points
     if mark.items is not None:
-        items = state.rubric(question)
-        points = min(max(sum(items[at].points for at in mark.items), 0), most)
+        points = rubric_points(state.rubric(question), mark.items, most)
     if points is not None:
         check_points(points, most)
     if len(comment or "") > _LONGEST_COMMENT:
@@ -77,19 +82,21 @@ def give_mark(
     fields = {"points": points, "comment": comment, "items": mark.items}
     for each in answers:
         if not each.decisions(state) or each.mark != each.mark._replace(**fields):  # type: ignore[arg-type]
-            about = {"file": each.graded.attempt.file.id, "question": question, "set": fields}
-            record.decide(state.lesson, "mark", each.student, who, **about)
+            file = each.graded.attempt.file.id
+            record.add(
+                state.lesson, [Marking(file, question, fields, student=each.student, who=who)]
+            )
 
 
 def change_rubric(
     record: Record, state: LessonState, question: str, item: int | None, points: float, text: str
 ) -> None:
-    """With no `item`, adds one. It may take points off."""
+    """Gives a rubric's item new points, which may be below 0. With no `item`, adds one."""
     most = state.assignment.points[question]
     check_points(points, most, -most)
     if item is None and not text.strip():
         raise CourseError(Text("Say what the item is for.", "항목의 내용을 적으세요.")())
     before = state.rubric(question)[item] if item is not None else None
     if not before or before.points != points:
-        about = {"item": item, "points": points, "text": before.text() if before else text.strip()}
-        record.decide(state.lesson, "rubric", "", "", question=question, **about)
+        text = before.text() if before else text.strip()
+        record.add(state.lesson, [RubricChange(question, item, points, text)])

@@ -1,4 +1,4 @@
-"""Opens a class folder: makes it, upgrades it, mends what can be mended, and refuses the rest."""
+"""Opens a class folder: makes it, restores what can be restored, and refuses the rest."""
 
 from __future__ import annotations
 
@@ -8,20 +8,19 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
+from autograder.assignment import Catalog
 from autograder.base import database
 from autograder.base.console import tell
 from autograder.base.errors import CourseError
-from autograder.base.files import set_aside, write_whole
+from autograder.base.files import set_aside
 from autograder.base.installation import ROOT
 from autograder.base.times import spelt
-from autograder.bridge.pull import open_gradebook
 from autograder.classroom.folder import Classroom
 from autograder.classroom.receiving import clear_unpacking
-from autograder.course.catalog import Course
 from autograder.record.settings import (
     BACKUPS,
-    FORMAT_VERSION,
     SETTINGS,
+    Settings,
     how_to_restore,
     new_settings,
     read_settings,
@@ -31,17 +30,10 @@ from autograder.record.store import RECORD, SCHEMA, Record
 from mytorch.language import Text
 
 _SIGNS_OF_A_CLASS = (f"{BACKUPS}/{SETTINGS}", "files/*/*.zip", "results/*/*.json", "handouts/*.zip")
-_NBGRADER_CONFIG = """\
-from autograder.formgrader import configure
-
-c = get_config()
-
-# Among other things, this sends Formgrader's autograde button through the confined runner.
-configure(c, __file__)
-"""
 
 
 def _size_of(path: Path) -> int:
+    """How many facts a record has, or -1 if it is missing or damaged."""
     if not database.is_whole(path, "decisions"):
         return -1
     with contextlib.closing((record := Record(path)).db):
@@ -101,8 +93,8 @@ def _lock(root: Path) -> Iterator[None]:
         lock.release()
 
 
-def _mend_record(root: Path) -> int:
-    """Returns how many facts its backup has."""
+def _restore_record(root: Path) -> int:
+    """Puts the backup in place of a damaged record. Returns how many facts the backup has."""
     record, backup = root / RECORD, root / BACKUPS / RECORD
     held, backed_up = _size_of(record), _size_of(backup)
     if 0 <= held < backed_up:
@@ -133,65 +125,35 @@ def _mend_record(root: Path) -> int:
     return backed_up
 
 
-def _use_lessons(classroom: Classroom, folder: Path) -> None:
-    """Naming the folder also says that its lessons, and no others, are the instructor's own."""
-    course = Course.with_own(folder.resolve())
-    classroom.settings.use_lessons(folder, classroom.root)
-    for lesson in set(classroom.lessons()) & set(course.names()):
-        classroom.take_up(lesson, course)
+@contextlib.contextmanager
+def locked_folder(root: Path, create: bool) -> Iterator[Settings]:
+    """Keeps other commands out of a class folder, and gives its settings."""
+    _refuse_what_is_no_class(root, create)
+    root.mkdir(parents=True, exist_ok=True)
+    with _lock(root):
+        try:
+            clear_unpacking(root)
+            if not (root / SETTINGS).exists():
+                database.create(
+                    root / RECORD, SCHEMA
+                )  # first, as class.json says that there is one
+                write_settings(root, new_settings(root))
+            yield read_settings(root)
+        except sqlite3.DatabaseError as error:
+            message = Text(
+                "Cannot write in {root}: {cause}. Is the disk full? Fix that, and run this again.",
+                "반 폴더에 쓸 수 없습니다({root}): {cause}. 디스크가 가득 차지 않았는지 확인하고 다시 실행하세요.",
+            )
+            raise CourseError(message(root=root, cause=error)) from None
 
 
 @contextlib.contextmanager
-def _opened(root: Path, own_lessons: Path | None) -> Iterator[Classroom]:
-    if not (root / SETTINGS).exists():
-        database.create(root / RECORD, SCHEMA)  # first, since class.json says that there is one
-        write_settings(root, new_settings(root))
-    settings = read_settings(root)
-    if settings.format < FORMAT_VERSION:
-        from autograder.upgrade.from_format_1 import upgrade
-
-        if own_lessons:
-            settings.use_lessons(own_lessons, root)
-        settings = upgrade(root, settings)
-    if not (root / "nbgrader_config.py").exists():
-        write_whole(root / "nbgrader_config.py", _NBGRADER_CONFIG.encode())
-    backed_up = _mend_record(root)
-    with contextlib.closing(Classroom(root, settings)) as classroom:
+def opened(root: Path, settings: Settings, catalog: Catalog) -> Iterator[Classroom]:
+    """Opens the class in a locked folder, and backs its record up afterwards."""
+    backed_up = _restore_record(root)
+    with contextlib.closing(Classroom(root, settings, catalog)) as classroom:
         try:
-            if own_lessons:
-                _use_lessons(classroom, own_lessons)
-            roots = classroom.course.roots
-            if settings.own_lessons:
-                settings.use_lessons(roots[0], root)  # they may have moved
-            classroom.save()
-            open_gradebook(classroom)
             yield classroom
         finally:
             if classroom.record.size() != backed_up:
                 database.copy(root / RECORD, root / BACKUPS / RECORD)
-
-
-@contextlib.contextmanager
-def open_classroom(
-    root: Path, create: bool = False, own_lessons: Path | None = None
-) -> Iterator[Classroom]:
-    """Keeps other commands out of the folder meanwhile."""
-    root = root.resolve()
-    _refuse_what_is_no_class(root, create)
-    root.mkdir(parents=True, exist_ok=True)
-    with _lock(root), explaining_database_errors(root):
-        clear_unpacking(root)
-        with _opened(root, own_lessons) as classroom:
-            yield classroom
-
-
-@contextlib.contextmanager
-def explaining_database_errors(root: Path) -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.DatabaseError as error:
-        message = Text(
-            "Cannot write in {root}: {cause}. Is the disk full? Fix that, and run this again.",
-            "반 폴더에 쓸 수 없습니다({root}): {cause}. 디스크가 가득 차지 않았는지 확인하고 다시 실행하세요.",
-        )
-        raise CourseError(message(root=root, cause=error)) from None

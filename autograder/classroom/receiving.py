@@ -1,34 +1,35 @@
-"""Brings files into the record: from downloads, and from nbgrader's submitted/ folder."""
+"""Brings the files of a download into the record."""
 
 from __future__ import annotations
 
 import contextlib
-import os
 import shutil
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC
 from pathlib import Path
 
 from autograder.base.errors import CourseError
 from autograder.base.files import digest
 from autograder.base.times import recorded_time
 from autograder.classroom.folder import Classroom
-from autograder.grades.ownership import owners_of, with_worksheet
-from autograder.intake.discovery import SECRET, TIMESTAMP, FoundFile, find_files, shown, signed
-from autograder.intake.labels import Origin, ReceivedFile
+from autograder.grades.ownership import as_known, owners_of
+from autograder.intake.discovery import TIMESTAMP, FoundFile, signed
+from autograder.intake.labels import ReceivedFile
 from autograder.intake.reading import Unreadable, read_bytes
-from autograder.intake.roster import is_usable_id
+from autograder.lms.downloads import downloads_among, read_download
+from autograder.lms.handin_times import with_times
+from autograder.lms.moodle import WorksheetRow
 from mytorch.language import Text
 
 UNPACKING = ".unpacking"
-_OURS = "\t\n"  # ends a timestamp.txt that we wrote for Formgrader, which says nothing new
+OUR_TIMESTAMP = "\t\n"  # ends a timestamp.txt that we wrote for Formgrader, which says nothing new
 
 
 @contextlib.contextmanager
 def unpacking(classroom: Classroom) -> Iterator[Path]:
-    """In the class folder, so that the next command clears what a killed one leaves."""
+    """A scratch folder within the class's, so that the next command clears what a killed one leaves."""
     clear_unpacking(classroom.root)
     (folder := classroom.root / UNPACKING).mkdir()
     try:
@@ -42,6 +43,7 @@ def clear_unpacking(root: Path) -> None:
 
 
 def small_text(path: Path) -> str:
+    """The start of a file that someone else may have made, or nothing."""
     if not path.is_file() or path.is_symlink():
         return ""
     with path.open("rb") as file:
@@ -51,54 +53,33 @@ def small_text(path: Path) -> str:
 def time_in(path: Path) -> str | None:
     """What one of nbgrader's timestamp files says, unless it is ours."""
     text = small_text(path)
-    time = None if text.endswith(_OURS) else recorded_time(text, "UTC")
+    time = None if text.endswith(OUR_TIMESTAMP) else recorded_time(text, "UTC")
     return time.astimezone(UTC).isoformat() if time else None
 
 
-def timestamp_of(time: datetime) -> bytes:
-    """The one form that nbgrader reads correctly everywhere."""
-    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f} UTC{_OURS}".encode()
-
-
-def described(found_file: FoundFile, filed: str | None = None) -> tuple[ReceivedFile, bytes | None]:
-    """With its content, unless that cannot be read."""
-    content, problem = None, found_file.problem
+def described(found: FoundFile, filed: str | None = None) -> tuple[ReceivedFile, bytes | None]:
+    """A file as the record keeps it, and its content unless that cannot be read."""
+    content, problem = None, found.problem
     try:
-        content = read_bytes(found_file.path)
+        content = stand_in = read_bytes(found.path)
     except Unreadable as unreadable:
-        problem = unreadable.why
-    stand_in = (
-        f"unread {found_file.parts} {found_file.modified}".encode() if content is None else content
-    )
-    # A student could put a timestamp.txt of their own into what they upload.
-    time = (
-        found_file.origin.time
-        if found_file.origin
-        else time_in(found_file.path.with_name(TIMESTAMP))
-    )
-    key = digest("/".join(found_file.parts).encode(), stand_in)
-    file = ReceivedFile(
-        key,
-        digest(stand_in),
-        found_file.label,
-        found_file.parts,
-        found_file.origin,
-        found_file.typed,
-        time,
-        filed,
-    )
-    return replace(file, modified=found_file.modified, problem=problem), content
+        problem, stand_in = unreadable.why, f"unread {found.parts} {found.modified}".encode()
+    # Under a label, a timestamp.txt could be one that the student uploaded.
+    time = found.origin.time if found.origin else time_in(found.path.with_name(TIMESTAMP))
+    key = digest("/".join(found.parts).encode(), stand_in)
+    signs = found.label, found.parts, found.origin, found.typed
+    return ReceivedFile(
+        key, digest(stand_in), *signs, time, filed, found.modified, problem
+    ), content
 
 
-def refuse_another_lesson(
-    classroom: Classroom, lesson: str, found_files: Sequence[FoundFile]
-) -> None:
-    """Or one mistyped number would leave a whole class needing attention."""
-    named = Counter(found_file.lesson for found_file in found_files if found_file.lesson)
+def refuse_another_lesson(classroom: Classroom, lesson: str, found: Sequence[FoundFile]) -> None:
+    """Refuses another lesson's download, or one mistyped number would put a whole class in doubt."""
+    named = Counter(each.lesson for each in found if each.lesson)
     if (
         named.total() >= 3
         and not named[lesson]
-        and (other := named.most_common(1)[0][0]) in classroom.course.names()
+        and (other := named.most_common(1)[0][0]) in classroom.catalog.names()
     ):
         message = Text(
             "These are notebooks of {other}, not of {lesson}.",
@@ -108,26 +89,21 @@ def refuse_another_lesson(
 
 
 def _only_of(
-    student: str, classroom: Classroom, lesson: str, found_files: Sequence[FoundFile]
+    student: str, classroom: Classroom, lesson: str, found: Sequence[FoundFile]
 ) -> list[FoundFile]:
-    facts = classroom.lesson_facts(lesson)
-    new = [
-        replace(described(found_file)[0], id=-1 - at) for at, found_file in enumerate(found_files)
+    """Those of some new files that would be, or might be, one student's."""
+    facts, matcher = classroom.lesson_facts(lesson), classroom.matcher()
+    new = {-1 - at: each for at, each in enumerate(found)}  # under ids that no stored file has
+    files = classroom.record.files(lesson) + [
+        replace(described(f)[0], id=n) for n, f in new.items()
     ]
-    files = [
-        with_worksheet(file, facts, classroom.facts)
-        for file in (*classroom.record.files(lesson), *new)
-    ]
-    owners = owners_of(files, facts, classroom.facts)
-    return [
-        found_file
-        for found_file, file in zip(found_files, new, strict=True)
-        if student in (*owners[file.id].students, *owners[file.id].maybe)
-    ]
+    owners = owners_of(as_known(files, facts, matcher), facts, classroom.facts, matcher)
+    return [f for n, f in new.items() if student in (*owners[n].students, *owners[n].maybe)]
 
 
-def kept(classroom: Classroom, found_file: FoundFile, filed: str | None = None) -> ReceivedFile:
-    file, content = described(found_file, filed)
+def kept(classroom: Classroom, each: FoundFile, filed: str | None = None) -> ReceivedFile:
+    """Puts a copy of a file into the class folder, and describes it for the record."""
+    file, content = described(each, filed)
     if content is not None:
         classroom.keep(file, content)
     return file
@@ -137,68 +113,34 @@ def receive(
     classroom: Classroom,
     lesson: str,
     place: str,
-    found_files: Sequence[FoundFile],
+    found: Sequence[FoundFile],
     student: str | None = None,
 ) -> list[int]:
-    """One download, or only one student's part of it. Returns the files' ids."""
+    """Stores one download, or only one student's part of it. Returns the files' ids."""
     if student:
-        found_files = _only_of(student, classroom, lesson, found_files)
-    if not found_files:
+        found = _only_of(student, classroom, lesson, found)
+    if not found:
         return []
-    files = [kept(classroom, found_file) for found_file in found_files]
+    files = [kept(classroom, each) for each in found]
     classroom.take_up(lesson)
     return classroom.record.receive(lesson, place, files)
 
 
-def _inbox(classroom: Classroom, lesson: str) -> Iterator[tuple[str, str]]:
-    """Each student's folder that holds more than we put there, and a description that changes with it."""
-    top = classroom.root / "submitted"
-    for student in sorted(os.listdir(top)) if top.is_dir() else ():
-        paths = [
-            os.path.join(d, name)
-            for d, _, names in os.walk(f"{top}/{student}/{lesson}")
-            for name in names
-        ]
-        if is_usable_id(student) and any(not path.endswith(TIMESTAMP) for path in paths):
-            states = sorted(
-                (os.path.basename(p), (s := os.lstat(p)).st_size, s.st_mtime_ns) for p in paths
-            )
-            yield student, ascii((student, states))
-
-
-def submitted_files(
-    classroom: Classroom, lesson: str, student: str, scratch: Path
-) -> list[FoundFile]:
-    folder = classroom.submitted(student, lesson)
-    found_files = [
-        replace(
-            o,
-            parts=(shown(student), *o.parts),
-            label="/".join(("submitted", shown(student), lesson, *o.parts)),
-        )
-        for o in find_files([folder], scratch)
-    ]
-    if secret := small_text(folder / SECRET):  # nbgrader collected it from the exchange
-        origin = Origin(
-            "exchange", student, time=time_in(folder / TIMESTAMP), logins=(student,), secret=secret
-        )
-        found_files = [signed(replace(found_file, origin=origin)) for found_file in found_files]
-    return found_files
-
-
-def take_in_submitted(classroom: Classroom, lesson: str) -> None:
-    """Files that were put where nbgrader expects them, as by Formgrader's collect button."""
-    found = dict(_inbox(classroom, lesson))
-    listing, name = digest(*map(str.encode, found.values())), f"submitted/{lesson}"
-    if not found or classroom.record.noted(name) == listing:
-        return
+def receive_downloads(
+    classroom: Classroom,
+    lesson: str,
+    places: Sequence[Path],
+    worksheet: Sequence[WorksheetRow],
+    student: str | None,
+    on_found: Callable[[Sequence[FoundFile]], None],
+) -> set[int]:
+    """Stores the downloads at some places, or none if one is refused. Returns the files' ids."""
     with unpacking(classroom) as scratch:
-        files = [
-            kept(classroom, found_file, None if found_file.origin else shown(student))
-            for student in found
-            for found_file in submitted_files(classroom, lesson, student, scratch)
-        ]
-    if files:
-        classroom.take_up(lesson)
-        classroom.record.receive(lesson, "submitted/", files)
-    classroom.record.note(name, listing)
+        downloads = []
+        for paths in downloads_among(places):
+            on_found(found := read_download(paths, scratch, classroom.facts.directory))
+            found = with_times(list(map(signed, found)), worksheet)
+            refuse_another_lesson(classroom, lesson, found)
+            downloads.append((str(paths[0]), found))
+        classroom.decide(lesson, *(row.participant for row in worksheet))
+        return {n for each in downloads for n in receive(classroom, lesson, *each, student)}

@@ -1,52 +1,30 @@
-"""The ``mytorch-course`` command, with an instructor's commands beside a student's."""
-
-from __future__ import annotations
+"""The ``mytorch-course`` command. Each of an instructor's commands is in the file of its name."""
 
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from importlib import import_module
 
 from autograder.base import commands, console
-from autograder.cli import (
-    authoring,
-    deciding,
-    handing_out,
-    marking,
-    marking_words,
-    reporting,
-    setting_up,
-)
 from autograder.course.student import cli as student
 from mytorch.language import Text
 
+
+def _commands(names: str) -> list[commands.Command]:
+    return [getattr(import_module(f"{__name__}.{name}"), name) for name in names.split()]
+
+
 GROUPS: commands.Groups = {
     **student.GROUPS,
-    Text("For instructors: setting up", "선생님용: 준비"): (
-        setting_up.demo,
-        setting_up.init,
-        handing_out.release,
-        handing_out.site,
-        handing_out.quiz,
-        handing_out.gradescope,
+    Text("For instructors: setting up", "선생님용: 준비"): _commands(
+        "demo init release site quiz gradescope"
     ),
-    Text("For instructors: grading", "선생님용: 채점"): (
-        marking.grade,
-        marking_words.desk,
-        marking_words.sheets,
-        marking_words.marks,
-        marking.formgrader,
-        reporting.feedback,
-        reporting.report,
-        reporting.export,
+    Text("For instructors: grading", "선생님용: 채점"): _commands(
+        "grade desk sheets marks formgrader feedback report export"
     ),
-    Text("For instructors: deciding", "선생님용: 결정"): (
-        deciding.assign,
-        deciding.deadline,
-        deciding.history,
-        deciding.pick,
-        deciding.excuse,
-        deciding.leave,
+    Text("For instructors: deciding", "선생님용: 결정"): _commands(
+        "assign deadline history pick excuse leave"
     ),
-    Text("For authors of lessons", "수업 작성자용"): (authoring.new, authoring.build),
+    Text("For authors of lessons", "수업 작성자용"): _commands("new build"),
 }
 
 

@@ -6,6 +6,7 @@ from argparse import ArgumentTypeError
 from pathlib import Path
 
 from autograder.base.commands import Option, positive
+from autograder.base.errors import CourseError
 from mytorch.language import Text
 
 
@@ -82,3 +83,31 @@ REASON = Option(
 )
 UNDO = Option("--undo", action="store_true", help=Text("take it back", "되돌립니다"))
 STUDENT = Option("student", metavar="STUDENT")
+
+
+FILE = Option(
+    "file",
+    metavar="FILE",
+    help=Text(
+        "such as file-12, or any part of its name that no other has",
+        "file-12 같은 번호, 또는 다른 파일과 겹치지 않는 이름의 일부",
+    ),
+)
+
+
+def require_suffix(path: Path, suffix: str) -> None:
+    if path.suffix.lower() != suffix:
+        message = Text(
+            "The name of the file must end in {suffix}: {path}",
+            "파일 이름의 확장자가 달라 쓸 수 없습니다({suffix} 필요): {path}",
+        )
+        raise CourseError(message(suffix=suffix, path=path))
+
+
+def refuse_brackets(root: Path) -> None:
+    if "[" in str(root):
+        message = Text(
+            "Formgrader finds nothing under a path with a [ in it. Choose another name or place: {root}",
+            "경로에 대괄호([)가 있으면 Formgrader가 제출물을 찾지 못합니다. 이름이나 위치를 바꾸세요: {root}",
+        )
+        raise CourseError(message(root=root))

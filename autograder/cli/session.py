@@ -1,27 +1,31 @@
-"""What all of a class's commands do: open the class first, and say what needs a decision last."""
-
-from __future__ import annotations
+"""What every command on a class does: open it, grade what waits, and say what needs a decision."""
 
 import contextlib
 import sys
 from argparse import Namespace
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from pathlib import Path
 
 from autograder.assignment import Assignment
 from autograder.base.console import tell
 from autograder.base.errors import CourseError
+from autograder.base.files import free_name, write_whole
 from autograder.base.installation import command_line
 from autograder.base.text import printable
-from autograder.bridge.pull import lessons_to_rebuild
+from autograder.bridge.gradebook import Gradebook, open_gradebook
+from autograder.bridge.inbox import take_in_submitted
+from autograder.bridge.shown import lessons_to_rebuild
 from autograder.classroom.folder import Classroom
-from autograder.classroom.opening import open_classroom
-from autograder.classroom.receiving import take_in_submitted
-from autograder.classroom.review import Review, RunOptions, review
-from autograder.lms.grades import Column, column_of
+from autograder.classroom.grading import Grader, RunOptions
+from autograder.classroom.opening import locked_folder, opened
+from autograder.course.catalog import Course
+from autograder.course.distribution.class_course import course_of
+from autograder.grades.lesson_state import LessonState
+from autograder.record.settings import FORMAT_VERSION
 from autograder.reports.agenda import agenda
-from autograder.reports.export import Export
-from autograder.reports.summaries import Summary, recall, remember
+from autograder.reports.terminal import spelt_grade
 from autograder.runner.limits import PROTECTIONS
 from mytorch.language import Text
 
@@ -29,13 +33,14 @@ _UNPROTECTED = Text(
     "Warning: here nothing firmly keeps student code from {what}.",
     "경고: 이 시스템에서는 학생 코드의 다음 동작을 확실히 막지 못합니다: {what}",
 )
+_KEPT = Text("The file that was there is kept as {path}", "원래 있던 파일을 보관했습니다: {path}")
 _LOWERED = Text(
     "{lesson}: Changed checks lowered these scores", "{lesson}: 검사가 바뀌어 점수가 내려간 학생"
 )
 
 
 @contextlib.contextmanager
-def _progress(lesson: str, total: int) -> Iterator[Callable[[], object]]:
+def progress_bar(lesson: str, total: int) -> Iterator[Callable[[], object]]:
     if not sys.stderr.isatty():
         yield lambda: None
         return
@@ -53,15 +58,54 @@ def say(*lines: str) -> None:
 
 
 class Session:
-    def __init__(self, classroom: Classroom, folder: str) -> None:
-        self.classroom, self.folder = classroom, folder
-        self.running = RunOptions(progress=_progress)
+    """One command's work in one class."""
+
+    def __init__(
+        self, classroom: Classroom, course: Course, gradebook: Gradebook, folder: str
+    ) -> None:
+        """`folder` is the class's, as the command line needs it."""
+        self.classroom, self.course, self.gradebook, self.folder = (
+            classroom,
+            course,
+            gradebook,
+            folder,
+        )
         self._agendas: dict[str, list[str]] = {}
-        self._to_rebuild = lessons_to_rebuild(classroom.record)
+        self._lowered: dict[str, list[str]] = defaultdict(list)
+        self._protections: dict[str, bool] = {}
+
+    def grade(
+        self,
+        assignment: Assignment,
+        how: RunOptions | None = None,
+        receive: Callable[[Grader], None] = lambda grader: None,
+    ) -> LessonState:
+        """The stages of grading, in order. Each does nothing where nothing is new."""
+        classroom, how = self.classroom, how or RunOptions(progress=progress_bar)
+        with contextlib.closing(Grader(classroom, assignment, how)) as grader:
+            receive(grader)  # 1. Downloads go into the record,
+            take_in_submitted(classroom, assignment.lesson)  # and so does nbgrader's inbox.
+            state = classroom.state_of(assignment)  # 2. Each file gets its owner.
+            state = grader.run(state)  # 3. The files that lack verdicts are run and judged.
+        self.gradebook.pull(assignment, state)  # 4. Formgrader's marks go into the record.
+        state = classroom.caught_up(state)  # 5. The grades follow from all of that.
+        self.gradebook.push(state, how.force)  # 6. nbgrader is made to show them.
+        self._note(state, grader)
+        return state
+
+    def _note(self, state: LessonState, grader: Grader) -> None:
+        """Keeps what `closing_lines` has to say of a lesson."""
+        self._protections |= grader.protections
+        lines = ["", _LOWERED(lesson=state.lesson)] if grader.lowered else []
+        for each in grader.lowered:
+            students = ", ".join(state.owners[each.file].students)
+            lines.append(f"  {students}: {each.before:g} → {each.after:g}")
+        self._lowered[state.lesson] += lines
+        self._agendas[state.lesson] = self._lowered[state.lesson] + agenda(state, self.folder)
 
     def assignments(self, wanted: str | None) -> list[Assignment]:
-        """The one that is named, or all of the class's. There must be some."""
-        chosen = self.classroom.course.graded(wanted) if wanted else None
+        """The lesson that is named, or all of the class's. There must be some."""
+        chosen = self.course.graded(wanted) if wanted else None
         if found := [each for each in self.classroom.assignments() if chosen in (None, each)]:
             return found
         if chosen and self.classroom.lessons():
@@ -78,55 +122,69 @@ class Session:
         )
         raise CourseError(message())
 
-    def review(self, assignment: Assignment) -> Review:
-        done = review(self.classroom, assignment, self.running)
-        owners, lines = done.state.owners, list[str]()
-        for each in (
-            each.about for each in self.running.lowered if each.lesson == assignment.lesson
-        ):
-            lines.append(
-                f"  {', '.join(owners[each['file']].students)}: {each['before']:g} → {each['after']:g}"
-            )
-        lines = ["", _LOWERED(lesson=assignment.lesson), *lines] if lines else []
-        waiting = agenda(done, self.folder)
-        self._agendas[assignment.lesson] = lines + waiting
-        summary = Summary(column_of(done.state, done.student_grades), waiting)
-        remember(self.classroom, done, "", self.folder, summary)
-        return done
+    def states(self, wanted: str | None) -> Iterator[LessonState]:
+        """Grades those `assignments` one at a time, so that a large class is never all in memory."""
+        return map(self.grade, self.assignments(wanted))
 
-    def column(self, assignment: Assignment, job: Export) -> Column:
-        """Only a lesson in which something has happened is worked out again."""
-        classroom, lesson = self.classroom, assignment.lesson
-        take_in_submitted(classroom, lesson)
-        known = recall(classroom, assignment, job.form, self.folder)
-        if known and lesson not in self._to_rebuild:
-            self._agendas[lesson] = known.agenda
-            return known.column
-        column = job.column(done := self.review(assignment))
-        remember(classroom, done, job.form, self.folder, Summary(column, agenda(done, self.folder)))
-        return column
+    def grade_all(self) -> None:
+        for each in self.classroom.assignments():
+            self.grade(each)
 
-    def reviews(self, assignments: Iterable[Assignment]) -> Iterator[Review]:
-        """One at a time, so that a large class is never all in memory."""
-        return map(self.review, assignments)
+    def show_grades(self, assignment: Assignment, students: Iterable[str]) -> None:
+        """Grades a lesson, and prints where some students now stand in it."""
+        state = self.grade(assignment)
+        for each in map(state.grade_of, students):
+            who = f"{each.student} {each.name}".strip()
+            say(f"  {state.lesson}  {who}: {spelt_grade(state, each)}")
 
-    def review_all(self, assignments: Iterable[Assignment] | None = None) -> None:
-        for each in self.classroom.assignments() if assignments is None else assignments:
-            self.review(each)
+    def write_out(self, path: Path, content: bytes) -> None:
+        """Writes a file for the user. What was there may hold someone's edits, so it is kept."""
+        if path.is_file() and (earlier := path.read_bytes()) != content:
+            kept = free_name(self.classroom.root / "replaced" / "exports", path)
+            write_whole(kept, earlier)
+            say(_KEPT(path=kept))
+        write_whole(path, content)
 
-    def finish(self) -> list[str]:
-        self.running.student, self.running.force = None, False
+    def closing_lines(self) -> list[str]:
+        """Rebuilds what the gradebook has lost, and returns what needs a decision."""
         for lesson in sorted(lessons_to_rebuild(self.classroom.record) - self._agendas.keys()):
-            self.review(self.classroom.course.assignment(lesson))
-        for name, in_force in self.running.protections.items():
+            self.grade(self.course.assignment(lesson))
+        for name, in_force in self._protections.items():
             if not in_force:
                 tell(_UNPROTECTED(what=PROTECTIONS[name]()))
         return [line for lesson in sorted(self._agendas) for line in self._agendas[lesson]]
 
 
 @contextlib.contextmanager
+def open_session(
+    folder: Path, create: bool = False, own_lessons: Path | None = None
+) -> Iterator[Session]:
+    """Opens a class, upgraded if need be, and keeps other commands out of it meanwhile."""
+    root = folder.resolve()
+    with locked_folder(root, create) as settings:
+        if own_lessons:
+            settings.use_lessons(own_lessons, root)
+        if settings.format < FORMAT_VERSION:
+            from autograder.upgrade.from_format_1 import upgrade
+
+            settings = upgrade(root, settings)
+        course = course_of(root, settings)
+        with opened(root, settings, course) as classroom:
+            if own_lessons:  # naming the folder says that its lessons, and no others, are their own
+                for lesson in set(classroom.lessons()) & set(course.names()):
+                    classroom.take_up(lesson)
+            classroom.require_lessons()
+            if settings.own_lessons:
+                settings.use_lessons(course.roots[0], root)  # they may have moved
+            classroom.save()
+            with open_gradebook(classroom) as gradebook:
+                yield Session(classroom, course, gradebook, command_line([folder]))
+
+
+@contextlib.contextmanager
 def working(options: Namespace, create: bool = False) -> Iterator[Session]:
-    with open_classroom(options.classroom, create, getattr(options, "course", None)) as classroom:
-        yield (work := Session(classroom, command_line([options.classroom])))
-        if lines := work.finish():
+    """A session for a command's options, which ends by saying what needs a decision."""
+    with open_session(options.classroom, create, getattr(options, "course", None)) as work:
+        yield work
+        if lines := work.closing_lines():
             (tell if getattr(options, "json", False) else say)("\n".join(lines))

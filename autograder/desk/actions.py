@@ -13,12 +13,14 @@ from autograder.base.errors import CourseError
 from autograder.base.files import digest
 from autograder.base.times import parse_time, spelt
 from autograder.classroom import assigning, deciding
-from autograder.classroom.explanations import as_typed
 from autograder.classroom.marking import Answer, answers_to, change_rubric
-from autograder.desk.live import LiveClass, LiveLesson
+from autograder.classroom.verdicts import as_typed
+from autograder.desk.live import LiveClass, answer_in
+from autograder.grades.lesson_state import LessonState
 from autograder.grades.scoring import Mark, is_number
 from autograder.intake.labels import ReceivedFile
-from autograder.intake.roster import is_usable_id
+from autograder.record.decisions import Departure, Excusal
+from autograder.record.store import WHOLE_CLASS
 from autograder.reports.pages import markdown
 from mytorch.language import Text
 
@@ -34,22 +36,24 @@ class Stale(Exception):
 
 
 def _number(value: Any) -> Any:
-    """What is no number stays as it is, to be named in the message."""
+    """Reads typed points. What is no number stays as it is, to be named in the message."""
     try:
         return None if value in (None, "") else float(str(value).replace(",", "."))
     except ValueError:
         return value
 
 
-def _answers(live: LiveLesson, asked: Json) -> list[Answer]:
-    return [live.answer(student, file, asked["question"]) for student, file in asked["members"]]
+def _answers(state: LessonState, asked: Json) -> list[Answer]:
+    return [
+        answer_in(state, student, file, asked["question"]) for student, file in asked["members"]
+    ]
 
 
-def mark_of(live: LiveLesson, answers: Sequence[Answer]) -> Json:
-    newest = max(answers, key=lambda each: each.version(live.state))
+def mark_of(state: LessonState, answers: Sequence[Answer]) -> Json:
+    newest = max(answers, key=lambda each: each.version(state))
     points, _, comment, items = newest.mark
     return {
-        "version": newest.version(live.state),
+        "version": newest.version(state),
         "mark": {
             "points": points if is_number(points) else None,
             "comment": comment,
@@ -59,37 +63,40 @@ def mark_of(live: LiveLesson, answers: Sequence[Answer]) -> Json:
 
 
 def queue(desk: LiveClass, asked: Json) -> Json:
-    live, question = desk.lesson(asked["lesson"]), asked["question"]
-    groups = answers_to(question, live.review().student_grades)
+    state, question = desk.lesson(asked["lesson"]), asked["question"]
+    groups = answers_to(question, state)
     comments = Counter(group[0].mark.comment for group in groups if group[0].mark.comment)
     return {
         "answers": [
             {"members": [[each.student, each.graded.attempt.file.id] for each in group]}
-            | mark_of(live, group)
+            | mark_of(state, group)
             for group in groups
         ],
         "comments": [text for text, _ in comments.most_common(_MOST_COMMENTS)],
         "rubric": [
             {"points": item.points, "html": markdown(item.text())}
-            for item in live.state.rubric(question)
+            for item in state.rubric(question)
         ],
     }
 
 
 def answer(desk: LiveClass, asked: Json) -> Json:
     first, *others = _answers(desk.lesson(asked["lesson"]), asked)
-    file, name_of = first.graded.attempt.file, desk.room.facts.name_of
-    explanation = desk.room.results.explanations(asked["lesson"], file.digest)[first.question]
+    explanation, name_of = (
+        desk.room.explanations(first.graded)[first.question],
+        desk.room.facts.name_of,
+    )
     return {
         "html": as_typed(explanation),
         "names": [f"{each.student} {name_of(each.student)}" for each in (first, *others)],
     }
 
 
-def _refuse_if_stale(live: LiveLesson, answers: list[Answer], asked: Json) -> None:
-    marked = mark_of(live, answers)
+def _refuse_if_stale(state: LessonState, answers: list[Answer], asked: Json) -> None:
+    marked = mark_of(state, answers)
     if marked["version"] != asked["version"]:
-        newest = max((d for each in answers for d in each.decisions(live.state)), default=None)
+        markings = (d for each in answers for d in each.decisions(state))
+        newest = max(markings, key=lambda each: each.id, default=None)
         message = Text(
             "Not saved: {who} marked this at {time}, after this page read it. Points: {points}. "
             "Comment: {comment}. Save again to replace that.",
@@ -97,7 +104,7 @@ def _refuse_if_stale(live: LiveLesson, answers: list[Answer], asked: Json) -> No
             "의견: {comment}. 바꾸려면 한 번 더 저장하세요.",
         )
         points, comment = marked["mark"]["points"], marked["mark"]["comment"]
-        time = newest and spelt(datetime.fromisoformat(newest.made), live.state.zone)
+        time = newest and spelt(datetime.fromisoformat(newest.made), state.zone)
         blanks = {"points": "–" if points is None else f"{points:g}", "comment": comment or "–"}
         raise Stale(marked | {"message": message(who=newest and newest.who, time=time, **blanks)})
 
@@ -109,49 +116,41 @@ def mark(desk: LiveClass, asked: Json) -> Json:
         comment=str(asked.get("comment") or ""),
         items=None if items is None else tuple(sorted({abs(int(at)) for at in items})),
     )
-    with desk.changing(asked["lesson"]) as live:
-        _refuse_if_stale(live, answers := _answers(live, asked), asked)
+    with desk.changing(asked["lesson"]) as state:
+        _refuse_if_stale(state, answers := _answers(state, asked), asked)
         if (
             new.points is not None
-            and asked["question"] in live.state.assignment.exercises
+            and asked["question"] in state.assignment.exercises
             and not (new.comment or "").strip()
         ):
             raise CourseError(
                 Text("An override needs its reason.", "점수를 고치는 사유를 적으세요.")()
             )
-        desk.mark(live, answers, new)
-        return mark_of(live, _answers(live, asked))
+        state = desk.mark(state, answers, new)
+        return mark_of(state, _answers(state, asked))
 
 
 def rubric(desk: LiveClass, asked: Json) -> None:
-    with desk.changing(asked["lesson"]) as live:
+    with desk.changing(asked["lesson"]) as state:
         change = asked.get("item"), _number(asked["points"]), str(asked.get("text", ""))
-        change_rubric(desk.room.record, live.state, asked["question"], *change)
+        change_rubric(desk.room.record, state, asked["question"], *change)
 
 
 def assign(desk: LiveClass, asked: Json) -> None:
-    """To nobody, if there is no `students` at all."""
+    """Gives a file to some students or, if the request has no `students` at all, to nobody."""
     room, named = desk.room, re.split(r"\s*[,;]\s*", asked.get("students", "").strip(" ,;"))
     if "students" in asked and not any(named):
         raise CourseError(Text("Name a student.", "학생을 적으세요.")())
-    with desk.changing(asked["lesson"]) as live:
-        students = {
-            each
-            if not room.facts.roster and is_usable_id(each)
-            else deciding.find_student(room, each)
-            for each in filter(None, named)
-        }
-        found = assigning.Found(live.state, live.state.files[asked["file"]])
+    with desk.changing(asked["lesson"]) as state:
+        students = {deciding.owner_named(room, each) for each in named if each}
+        found = assigning.Found(state, state.files[asked["file"]])
         assigning.assign(room, [found], None if asked.get("undo") else sorted(students))
 
 
 def upload(desk: LiveClass, asked: Json) -> None:
-    """A file that a student has sent again."""
+    """Takes in a file that a student has sent again."""
     student, name = deciding.find_student(desk.room, asked["student"]), str(asked["name"])[:200]
-    lesson, content = (
-        desk.lesson(asked["lesson"]).state.lesson,
-        base64.b64decode(asked["content"]),
-    )
+    lesson, content = desk.lesson(asked["lesson"]).lesson, base64.b64decode(asked["content"])
     file = ReceivedFile(
         digest(name.encode(), content), digest(content), name, (name,), filed=student
     )
@@ -160,9 +159,9 @@ def upload(desk: LiveClass, asked: Json) -> None:
 
 
 def pick(desk: LiveClass, asked: Json) -> None:
-    with desk.changing(asked["lesson"]) as live:
-        file = live.state.files[asked["file"]] if asked.get("file") else None
-        deciding.pick(desk.room, live.state, asked["student"], file)
+    with desk.changing(asked["lesson"]) as state:
+        file = state.files[asked["file"]] if asked.get("file") else None
+        deciding.pick(desk.room, state, asked["student"], file)
 
 
 def _time(desk: LiveClass, text: str, is_deadline: bool) -> datetime | None:
@@ -170,52 +169,35 @@ def _time(desk: LiveClass, text: str, is_deadline: bool) -> datetime | None:
 
 
 def handed_in(desk: LiveClass, asked: Json) -> None:
-    with desk.changing(asked["lesson"]) as live:
-        due = live.state.facts.due
+    with desk.changing(asked["lesson"]) as state:
+        due = state.facts.due
         time = due if asked.get("on_time") else _time(desk, asked["time"], False)
-        reason = Text("said to be on time", "기한 내 제출로 처리")() * bool(asked.get("on_time"))
+        reason = Text("said to be on time", "기한 내 제출로 처리")() if asked.get("on_time") else ""
         for student, file in asked["members"]:
-            received = live.state.files[file]
-            deciding.set_handed_in(desk.room, live.state, student, time, received, reason)
+            received = state.files[file]
+            deciding.set_handed_in(desk.room, state, student, time, received, reason)
 
 
 def extend(desk: LiveClass, asked: Json) -> None:
     with desk.changing(asked["lesson"]):
-        student, due = (
-            deciding.find_student(desk.room, asked["student"]),
-            _time(desk, asked["due"], True),
-        )
+        student = deciding.find_student(desk.room, asked["student"])
+        due = _time(desk, asked["due"], is_deadline=True)
         deciding.extend(desk.room, asked["lesson"], student, due, str(asked["reason"]))
 
 
 def excuse(desk: LiveClass, asked: Json) -> None:
     with desk.changing(asked["lesson"]):
         student = deciding.find_student(desk.room, asked["student"])
-        deciding.excuse(desk.room, asked["lesson"], student, bool(asked["undo"]))
+        desk.room.decide(asked["lesson"], Excusal(bool(asked["undo"]), student=student))
 
 
 def leave(desk: LiveClass, asked: Json) -> None:
-    deciding.leave(
-        desk.room, deciding.find_student(desk.room, asked["student"]), bool(asked["undo"])
-    )
+    student = deciding.find_student(desk.room, asked["student"])
+    desk.room.decide(WHOLE_CLASS, Departure(bool(asked["undo"]), student=student))
 
 
-ACTIONS: dict[str, Callable[[LiveClass, Json], Json | None]] = {
-    each.__name__: each
-    for each in (
-        queue,
-        answer,
-        mark,
-        rubric,
-        assign,
-        upload,
-        pick,
-        handed_in,
-        extend,
-        excuse,
-        leave,
-    )
-}
+_ALL = (queue, answer, mark, rubric, assign, upload, pick, handed_in, extend, excuse, leave)
+ACTIONS: dict[str, Callable[[LiveClass, Json], Json | None]] = {a.__name__: a for a in _ALL}
 READING = ("queue", "answer")
 BRINGING_FILES = ("assign", "upload", "pick")
 """After these, a file may have to be run."""

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Mapping
 from itertools import combinations
 from typing import NamedTuple
 
-from autograder.classroom.explanations import Explanation
 from autograder.classroom.folder import Classroom
-from autograder.classroom.review import Review
+from autograder.grades.lesson_state import LessonState
+from autograder.record.results import Explanation
 from mytorch.language import LANGUAGES
 
 _RUN = 4  # words
@@ -29,7 +29,7 @@ class Pair(NamedTuple):
 
 
 def _runs(text: str) -> set[tuple[str, ...]]:
-    """Of words. Code is left out, as there are few ways to write one line."""
+    """A text's runs of words. Code is left out, as there are few ways to write one line."""
     words = re.findall(
         r"[^\W\d]{2,}|[가-힣]", re.sub(r"```.*?```|`[^`]*`", " ", text.casefold(), flags=re.S)
     )
@@ -37,7 +37,7 @@ def _runs(text: str) -> set[tuple[str, ...]]:
 
 
 def alike_in_words(answers: Mapping[str, str], question: str) -> Iterator[tuple[str, str]]:
-    """Those that share most of their phrases, not counting the question's own."""
+    """Pairs whose answers share most of their phrases, not counting the question's own."""
     quoted, holders = _runs(question), defaultdict(list)
     equal: dict[frozenset[object], list[str]] = defaultdict(list)
     for student, text in answers.items():
@@ -55,7 +55,7 @@ def alike_in_words(answers: Mapping[str, str], question: str) -> Iterator[tuple[
 
 
 def _shape(code: str) -> tuple[str, int]:
-    """Without comments, spacing, types or the choice of names; and its size."""
+    """Code without its comments, spacing, types or choice of names; and its size."""
     try:
         nodes = list(ast.walk(ast.parse(code)))
     except (SyntaxError, ValueError, RecursionError):
@@ -75,7 +75,7 @@ def _shape(code: str) -> tuple[str, int]:
 
 
 def alike_in_code(wrong: Mapping[str, str], starter: str) -> Iterator[tuple[str, str]]:
-    """Wrong answers that few have made, and that are too long to be equal by chance."""
+    """Pairs with a wrong answer that few have made, and that is too long to be equal by chance."""
     makers, given = defaultdict(list), Counter(starter.split())
     for student, code in wrong.items():
         shape, size = _shape(code)
@@ -86,15 +86,12 @@ def alike_in_code(wrong: Mapping[str, str], starter: str) -> Iterator[tuple[str,
         yield from combinations(students, 2) if len(students) <= _MOST_MAKERS else ()
 
 
-def alike_in(classroom: Classroom, review: Review) -> list[Pair]:
-    assignment, pairs = review.assignment, list[Pair]()
+def alike_in(classroom: Classroom, state: LessonState) -> list[Pair]:
+    assignment, pairs = state.assignment, list[Pair]()
     # A group's file is one answer.
-    files = {g.attempt.file.id: (s.student, g) for s in review.student_grades if (g := s.to_mark)}
+    files = {g.attempt.file.id: (s.student, g) for s in state.grades() if (g := s.to_mark)}
     graded = dict(files.values())
-    texts = {
-        student: classroom.results.explanations(assignment.lesson, each.attempt.file.digest)
-        for student, each in graded.items()
-    }
+    texts = {student: classroom.explanations(each) for student, each in graded.items()}
     for name in assignment.points:
         if is_code := name in assignment.exercises:
             losses = ((s, each.result.lost.get(name)) for s, each in graded.items())

@@ -9,13 +9,13 @@ from itertools import groupby
 from typing import Any
 
 from autograder.base.times import spelt
-from autograder.classroom.explanations import Explanation
 from autograder.classroom.marking import Answer
 from autograder.desk.alike import alike_in
-from autograder.desk.live import LiveClass, LiveLesson
-from autograder.grades.scoring import ScoredAttempt, StudentGrade
+from autograder.desk.live import LiveClass
+from autograder.grades.lesson_state import LessonState
+from autograder.grades.scoring import StudentGrade
 from autograder.intake.roster import Student
-from autograder.reports.agenda import AGENDA_KINDS, Item, changed_answers, items_in
+from autograder.reports.agenda import AGENDA_KINDS, AgendaItem, changed_answers, items_in
 from autograder.reports.history import attempts_of, events, worth
 from autograder.reports.terminal import lateness
 
@@ -25,49 +25,49 @@ Asked = Mapping[str, str]
 BEHIND_BELOW, BEHIND_OVER = 0.6, 3
 
 
-def _share(student_grade: StudentGrade, most: float) -> float | None:
-    """Of what is known so far. None where the lesson says nothing of how they are doing."""
-    if student_grade.status == "missing":
+def _share(grade: StudentGrade, most: float) -> float | None:
+    """A student's share of the points known so far. None where the lesson says nothing yet."""
+    if grade.status == "missing":
         return 0
-    if not student_grade.counts or student_grade.status not in ("graded", "unmarked"):
+    if not grade.counts or grade.status not in ("graded", "unmarked"):
         return None
-    points = student_grade.counts.assignment.points
-    known = most - sum(points[name] for name in student_grade.counts.waiting)
-    return student_grade.counts.final / known if known else None
+    points = grade.counts.assignment.points
+    known = most - sum(points[name] for name in grade.counts.waiting)
+    return grade.counts.final / known if known else None
 
 
-def _row(student: Student, lessons: Sequence[LiveLesson]) -> Values:
-    student_grades = [each.student_grade(student.id) for each in lessons]
+def _row(student: Student, lessons: Sequence[LessonState]) -> Values:
+    grades = [each.grade_of(student.id) for each in lessons]
     shares = [
-        _share(student_grade, each.state.most) if each.state.files else None
-        for student_grade, each in zip(student_grades, lessons, strict=True)
+        _share(grade, each.most) if each.files else None
+        for grade, each in zip(grades, lessons, strict=True)
     ]
     known = [share for share in shares if share is not None]
     return {
         "student": student,
-        "cells": list(zip(student_grades, shares, strict=True)),
+        "cells": list(zip(grades, shares, strict=True)),
         "mean": statistics.fmean(known) if known else None,
         "is_behind": bool(known) and statistics.fmean(known[-BEHIND_OVER:]) < BEHIND_BELOW,
     }
 
 
-def _everyone(desk: LiveClass, lessons: Sequence[LiveLesson]) -> list[Student]:
+def _everyone(desk: LiveClass, lessons: Sequence[LessonState]) -> list[Student]:
     roster = desk.room.facts.roster
-    ids = set(roster).union(*(each.state.students() for each in lessons))
+    ids = set(roster).union(*(each.students() for each in lessons))
     return [roster.get(each) or Student(each) for each in sorted(ids)]
 
 
-def _questions(lessons: Sequence[LiveLesson]) -> list[Values]:
+def _questions(lessons: Sequence[LessonState]) -> list[Values]:
     found = []
-    for live in lessons:
-        present = (s for s in live.review().student_grades if s.status not in ("left", "excused"))
+    for state in lessons:
+        present = (s for s in state.grades() if s.is_present)
         graded = [each.to_mark for each in present if each.to_mark]
-        for question in live.state.assignment.written.values():
+        for question in state.assignment.written.values():
             scores = [
                 g.score(question.name) for g in graded if g.result.written[question.name] != "blank"
             ]
             found.append(
-                {"assignment": live.state.assignment, "name": question.name}
+                {"assignment": state.assignment, "name": question.name}
                 | {
                     "all": len(scores),
                     "left": scores.count(None),
@@ -77,14 +77,14 @@ def _questions(lessons: Sequence[LiveLesson]) -> list[Values]:
     return found
 
 
-def _open_items(live: LiveLesson) -> list[Item]:
-    return [item for item in items_in(live.review()) if item.matter != "unmarked"]
+def _open_items(state: LessonState) -> list[AgendaItem]:
+    return [item for item in items_in(state) if item.matter != "unmarked"]
 
 
 def the_class(desk: LiveClass, rest: str, asked: Asked) -> Values:
     lessons = desk.lessons()
     return {
-        "states": [each.state for each in lessons],
+        "states": lessons,
         "rows": [_row(student, lessons) for student in _everyone(desk, lessons)],
         "to_mark": sum(each["left"] for each in _questions(lessons)),
         "to_decide": sum(len(_open_items(each)) for each in lessons),
@@ -97,12 +97,8 @@ def questions(desk: LiveClass, rest: str, asked: Asked) -> Values:
 
 def mark(desk: LiveClass, rest: str, asked: Asked) -> Values:
     lesson, question = rest.split("/")
-    assignment = desk.room.course.graded(lesson)
+    assignment = desk.room.catalog.graded(lesson)
     return {"assignment": assignment, "question": question, "rubric": assignment.rubrics[question]}
-
-
-def _explanations(desk: LiveClass, graded: ScoredAttempt) -> dict[str, Explanation]:
-    return desk.room.results.explanations(graded.assignment.lesson, graded.attempt.file.digest)
 
 
 def student(desk: LiveClass, rest: str, asked: Asked) -> Values:
@@ -110,25 +106,25 @@ def student(desk: LiveClass, rest: str, asked: Asked) -> Values:
     who = {each.id: each for each in _everyone(desk, lessons)}[rest]
     values: Values = {
         "who": who,
-        "student_grades": [(x.state, x.student_grade(rest)) for x in lessons],
+        "grades": [(x, x.grade_of(rest)) for x in lessons],
     }
     if not lessons:
         return values
-    handed_in = [each for each in lessons if each.state.files_of(rest)]
-    live = desk.lesson(asked["lesson"]) if "lesson" in asked else (handed_in or lessons)[-1]
-    state, student_grade = live.state, live.student_grade(rest)
-    attempts = attempts_of(state, student_grade)
+    handed_in = [each for each in lessons if each.files_of(rest)]
+    state = desk.lesson(asked["lesson"]) if "lesson" in asked else (handed_in or lessons)[-1]
+    grade = state.grade_of(rest)
+    attempts = attempts_of(state, grade)
     chosen = (graded for attempt, graded in attempts if str(attempt.file.id) == asked.get("file"))
-    graded = next(chosen, student_grade.counts)
+    graded = next(chosen, grade.counts)
     return values | {
         "state": state,
-        "s": student_grade,
+        "s": grade,
         "attempts": attempts,
         "graded": graded,
         "answers": [Answer(rest, graded, name) for name in state.assignment.points]
         if graded and not graded.result.problem
         else [],
-        "explanations": _explanations(desk, graded) if graded else {},
+        "explanations": desk.room.explanations(graded) if graded else {},
         "events": events(desk.room, state, rest),
         "spelt": partial(spelt, zone=state.zone),
         "worth": worth,
@@ -136,18 +132,16 @@ def student(desk: LiveClass, rest: str, asked: Asked) -> Values:
     }
 
 
-def _changes(desk: LiveClass, live: LiveLesson, student_grade: StudentGrade) -> list[Values]:
+def _changes(desk: LiveClass, state: LessonState, grade: StudentGrade) -> list[Values]:
     """Each answer as it was marked, and as it is now."""
-    state, student, found = live.state, student_grade.student, list[Values]()
-    earlier = [graded for _, graded in attempts_of(state, student_grade) if graded]
-    for name in (
-        changed_answers(state, student, student_grade.counts) if student_grade.counts else ()
-    ):
+    student, found = grade.student, list[Values]()
+    earlier = [graded for _, graded in attempts_of(state, grade) if graded]
+    for name in changed_answers(state, student, grade.counts) if grade.counts else ():
         marked = [each for each in earlier if name in each.marks]
-        if marked and student_grade.counts:
-            pair = [Answer(student, each, name) for each in (marked[-1], student_grade.counts)]
+        if marked and grade.counts:
+            pair = [Answer(student, each, name) for each in (marked[-1], grade.counts)]
             found.append(
-                {"pair": pair, "texts": [_explanations(desk, a.graded)[name] for a in pair]}
+                {"pair": pair, "texts": [desk.room.explanations(a.graded)[name] for a in pair]}
             )
     return found
 
@@ -156,20 +150,14 @@ def decide(desk: LiveClass, rest: str, asked: Asked) -> Values:
     lessons = desk.lessons()
     return {
         "matters": [
-            (
-                live.state,
-                name,
-                AGENDA_KINDS[name].heading,
-                list(items),
-                partial(_changes, desk, live),
-            )
-            for live in lessons
-            for name, items in groupby(_open_items(live), lambda item: item.matter)
+            (state, name, AGENDA_KINDS[name].heading, list(items), partial(_changes, desk, state))
+            for state in lessons
+            for name, items in groupby(_open_items(state), lambda item: item.matter)
         ],
         "everyone": _everyone(desk, lessons),
         "set_aside": [
             (state.lesson, state.files[number])
-            for state in (each.state for each in lessons)
+            for state in lessons
             for number, owner in state.owners.items()
             if not owner.students and not owner.doubt
         ],
@@ -182,7 +170,7 @@ def alike(desk: LiveClass, rest: str, asked: Asked) -> Values:
     return {
         "assignments": assignments,
         "lesson": lesson,
-        "pairs": alike_in(desk.room, desk.lesson(lesson).review()) if lesson else [],
+        "pairs": alike_in(desk.room, desk.lesson(lesson)) if lesson else [],
     }
 
 

@@ -21,7 +21,7 @@ from tornado import httpserver, netutil, web
 from autograder.base.console import tell
 from autograder.base.errors import CourseError
 from autograder.desk import actions, pages
-from autograder.desk.live import LiveClass, tidy
+from autograder.desk.live import Host, LiveClass
 from autograder.reports.pages import new_environment
 from mytorch.language import LANGUAGES, Text, get_language, speaking
 
@@ -44,15 +44,15 @@ _NOT_THERE = Text("There is no such page or answer.", "그런 페이지나 답�
 
 
 class Desk:
-    def __init__(self, root: Path, port: int) -> None:
-        self.live, self.port, self.token = LiveClass(root), port, secrets.token_hex(24)
+    def __init__(self, host: Host, port: int) -> None:
+        self.live, self.port, self.token = LiveClass(host), port, secrets.token_hex(24)
         self.templates = new_environment("autograder.desk")
         self._tidier = ThreadPoolExecutor(1)
         self._timer: asyncio.TimerHandle | None = None
 
     def _tidy(self) -> None:
         try:
-            tidy(self.live.root)
+            self.live.host.tidy()
         except (CourseError, OSError) as problem:
             tell(str(problem))
 
@@ -143,7 +143,7 @@ class _Page(_Guarded):
 class _File(_Guarded):
     def get(self, lesson: str, number: str) -> None:
         def work() -> bytes:
-            file = self.desk.live.lesson(lesson).state.files[int(number)]
+            file = self.desk.live.lesson(lesson).files[int(number)]
             if (content := self.desk.live.room.content_of(file)) is None:
                 raise LookupError
             self.set_header("Content-Type", "application/octet-stream")
@@ -168,7 +168,7 @@ class _Action(_Guarded):
             await asyncio.wait([self.desk.tidy_now()], timeout=_WAIT_SECONDS)
 
 
-async def _serve(root: Path, port: int | None, opens_browser: bool) -> None:
+async def _serve(host: Host, port: int | None, opens_browser: bool) -> None:
     try:
         sockets = netutil.bind_sockets(port or _USUAL_PORT, "127.0.0.1")
     except OSError:
@@ -176,7 +176,7 @@ async def _serve(root: Path, port: int | None, opens_browser: bool) -> None:
             message = Text("Port {port} is in use.", "이미 쓰고 있는 포트입니다: {port}")
             raise CourseError(message(port=port)) from None
         sockets = netutil.bind_sockets(0, "127.0.0.1")
-    desk = Desk(root, sockets[0].getsockname()[1])
+    desk = Desk(host, sockets[0].getsockname()[1])
     routes: list[Any] = [
         (r"/do/(\w+)", _Action),
         (r"/file/([^/]+)/(\d+)", _File),
@@ -204,5 +204,5 @@ async def _serve(root: Path, port: int | None, opens_browser: bool) -> None:
     await desk.tidy_now()
 
 
-def serve(root: Path, port: int | None, opens_browser: bool) -> None:
-    asyncio.run(_serve(root, port, opens_browser))
+def serve(host: Host, port: int | None, opens_browser: bool) -> None:
+    asyncio.run(_serve(host, port, opens_browser))

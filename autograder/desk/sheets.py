@@ -15,7 +15,7 @@ from autograder.base.errors import CourseError
 from autograder.base.files import digest
 from autograder.classroom.folder import Classroom
 from autograder.classroom.marking import Answer, answers_to, check_points, give_mark
-from autograder.classroom.review import Review
+from autograder.grades.lesson_state import LessonState
 from autograder.grades.scoring import Mark
 from autograder.intake.pictures import PLACE
 from autograder.intake.reading import Unreadable
@@ -33,24 +33,24 @@ _AT_THE_DESK = Text("[See this at the desk]", "[이 부분은 채점 데스크�
 
 
 def _class_mark(classroom: Classroom) -> str:
+    """A few characters that tell this class's sheets from another's."""
     return digest(b"sheets", classroom.settings.seed.encode())[:6]
 
 
 def _text_of(classroom: Classroom, answer: Answer) -> str:
-    lesson, file = answer.graded.assignment.lesson, answer.graded.attempt.file
-    text = classroom.results.explanations(lesson, file.digest)[answer.question]["answer"]
+    text = classroom.explanations(answer.graded)[answer.question]["answer"]
     text = PLACE.sub(_AT_THE_DESK(), text) or _AT_THE_DESK()
     return text if len(text) <= _LONGEST_CELL else text[:_LONGEST_CELL] + _AT_THE_DESK()
 
 
-def _workbook(rows: Rows, review: Review) -> bytes:
+def _workbook(rows: Rows, state: LessonState) -> bytes:
     from openpyxl import Workbook
     from openpyxl.styles import Alignment, Font, PatternFill
 
-    assignment, guide, brief = review.assignment, Rows(), list[str]()
+    assignment, guide, brief = state.assignment, Rows(), list[str]()
     for name, rubric in assignment.rubrics.items():
         brief += [f"{name}: 0–{assignment.points[name]:g}"]
-        brief += (items := [f"({i.points:g}) {i.text()}" for i in review.state.rubric(name)])
+        brief += (items := [f"({i.points:g}) {i.text()}" for i in state.rubric(name)])
         guide += [
             [assignment[name].task.in_language(get_language())],
             [rubric.model_answer()],
@@ -78,13 +78,13 @@ def _workbook(rows: Rows, review: Review) -> bytes:
 
 
 def deal(
-    classroom: Classroom, review: Review, markers: Sequence[str]
+    classroom: Classroom, state: LessonState, markers: Sequence[str]
 ) -> dict[str, tuple[int, bytes]]:
     """For each marker, how many answers they get, and their workbook. Equal answers are one row."""
     waiting = [
         group[0]
-        for question in review.assignment.written.values()
-        for group in answers_to(question.name, review.student_grades)
+        for question in state.assignment.written.values()
+        for group in answers_to(question.name, state)
         if group[0].mark.points is None
     ]
     dealt = {}
@@ -92,9 +92,9 @@ def deal(
         rows: Rows = [
             [_text_of(classroom, each), "", "", marker, "/".join(key)]
             for each in waiting[at :: len(markers)]
-            for key in [(review.state.lesson, each.question, each.digest, _class_mark(classroom))]
+            for key in [(state.lesson, each.question, each.digest, _class_mark(classroom))]
         ]
-        dealt[marker] = len(rows), _workbook(rows, review)
+        dealt[marker] = len(rows), _workbook(rows, state)
     return dealt
 
 
@@ -161,18 +161,21 @@ _DISAGREE = Text(
 
 def _spelt(who: str, mark: Mark) -> str:
     points = f"{mark.points:g}" if isinstance(mark.points, float) else mark.points
-    return f"{who} {'–' if points is None else points}" + f" ({mark.comment})" * bool(mark.comment)
+    comment = f" ({mark.comment})" if mark.comment else ""
+    return f"{who} {'–' if points is None else points}{comment}"
 
 
 @dataclass
-class Reading:
+class MarkImport:
+    """Takes the marks from markers' sheets, and counts what became of them."""
+
     classroom: Classroom
     taken: int = 0
     known: int = 0
     problems: list[str] = field(default_factory=list)
 
     def ours(self, entries: Sequence[Entry]) -> dict[str, dict[str, list[Entry]]]:
-        """By lesson, and then by key."""
+        """Groups this class's entries by lesson and then by key, and notes the others as problems."""
         found: dict[str, dict[str, list[Entry]]] = defaultdict(lambda: defaultdict(list))
         for each in entries:
             is_ours = (
@@ -184,19 +187,19 @@ class Reading:
                 self.problems.append(f"{each.place}: {_NOT_OURS()}")
         return found
 
-    def take(self, review: Review, by_key: dict[str, list[Entry]]) -> None:
+    def take(self, state: LessonState, by_key: dict[str, list[Entry]]) -> None:
         answers: dict[tuple[str, ...], list[Answer]] = defaultdict(list)
-        for question in review.assignment.written.values():
-            for group in answers_to(question.name, review.student_grades):
+        for question in state.assignment.written.values():
+            for group in answers_to(question.name, state):
                 answers[question.name, group[0].digest] += group
         with database.transaction(self.classroom.record.db):
             for key, entries in by_key.items():
                 try:
-                    self._take(review, answers[tuple(key.split("/")[1:3])], entries)
+                    self._take(state, answers[tuple(key.split("/")[1:3])], entries)
                 except CourseError as problem:
                     self.problems.append(f"{entries[0].place}: {problem}")
 
-    def _take(self, review: Review, answers: list[Answer], entries: list[Entry]) -> None:
+    def _take(self, state: LessonState, answers: list[Answer], entries: list[Entry]) -> None:
         if not answers:
             raise CourseError(_CHANGED())
         start = squeezed(_text_of(self.classroom, answers[0]).partition("[")[0])[:20]
@@ -204,11 +207,11 @@ class Reading:
             raise CourseError(_SHUFFLED())
         if len({each.mark.points for each in entries} - {None}) > 1:
             raise CourseError(_DISAGREE(marks=", ".join(_spelt(e.marker, e.mark) for e in entries)))
-        entry, state = max(entries, key=lambda each: bool(each.points)), review.state
+        entry = max(entries, key=lambda each: bool(each.points))
         comments = dict.fromkeys(each.comment for each in entries if each.comment)
         mark = entry.mark._replace(comment="\n\n".join(comments) or None)
         if mark.points is not None:
-            check_points(mark.points, review.assignment.points[answers[0].question])
+            check_points(mark.points, state.assignment.points[answers[0].question])
         rivals, changing = [], []
         for each in answers:
             said, old = each.decisions(state), each.mark
@@ -221,8 +224,7 @@ class Reading:
                 continue
             # A marker may correct their own mark, but an older copy of their sheet undoes nothing.
             is_new = all(
-                (d.about["set"].get("points"), d.about["set"].get("comment"))
-                != (new.points, new.comment)
+                (d.fields.get("points"), d.fields.get("comment")) != (new.points, new.comment)
                 for d in said
             )
             fills_a_gap = old.points in (None, new.points) and old.comment in (None, new.comment)

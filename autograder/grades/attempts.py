@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from autograder.base.times import recorded_time
@@ -13,9 +13,9 @@ from autograder.intake.labels import Origin, ReceivedFile
 from autograder.record.results import FileResult
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False)
 class Attempt:
-    copies: list[ReceivedFile]
+    copies: tuple[ReceivedFile, ...]
     """One file, which may have reached us in several ways. The first seen comes first."""
     recorded: datetime | None
     given: datetime | None
@@ -41,8 +41,11 @@ class Attempt:
     def is_marked_late(self) -> bool:
         return bool((origin := self.origin) and origin.late)
 
+    def holds(self, file: int | None) -> bool:
+        return any(copy.id == file for copy in self.copies)
+
     def is_same_as(self, other: Attempt) -> bool:
-        """Equal content is a copy, unless something says that it was handed in again."""
+        """Whether two are one hand-in: equal content is, unless something says that it came again."""
         dates = ((self.recorded, other.recorded), (self.order, other.order))
         if self.file.digest != other.file.digest or any(a and b and a != b for a, b in dates):
             return False
@@ -68,29 +71,28 @@ def distinct(
     student: str,
     zone: str | None,
 ) -> list[Attempt]:
-    """Each file once, in the order in which they were first seen."""
+    """Joins the copies among a student's files, and keeps the order in which they were first seen."""
     found: list[Attempt] = []
-    alike: dict[str, list[Attempt]] = defaultdict(list)
+    places: dict[str, list[int]] = defaultdict(list)  # by digest
     for file in files:
-        new = Attempt([file], recorded_time(file.time, zone), given.get(file.id))
-        same = [each for each in alike[file.digest] if each.is_same_as(new)]
-        if not same:
+        new = Attempt((file,), recorded_time(file.time, zone), given.get(file.id))
+        at = next((at for at in places[file.digest] if found[at].is_same_as(new)), None)
+        if at is None:
+            places[file.digest].append(len(found))
             found.append(new)
-            alike[file.digest].append(new)
-            continue
-        same[0].copies.append(file)
-        same[0].recorded, same[0].given = (
-            same[0].recorded or new.recorded,
-            same[0].given or new.given,
-        )
-    for each in found:  # a time that was given before any file came is the first one's
-        if each.file.deliveries[0] == files[0].deliveries[0]:
-            each.given = each.given or given.get(student)
+        else:
+            old = found[at]
+            found[at] = Attempt(
+                (*old.copies, file), old.recorded or new.recorded, old.given or new.given
+            )
+    for at, each in enumerate(found):  # a time that was given before any file came is the first's
+        if student in given and each.file.deliveries[0] == files[0].deliveries[0]:
+            found[at] = replace(each, given=each.given or given[student])
     return found
 
 
 def occasions(candidates: Sequence[Attempt], lesson: str) -> list[list[Attempt]]:
-    """What was handed in together: at one recorded time or, with none, in one download."""
+    """Groups what was handed in together: at one recorded time or, with none, in one download."""
     together: dict[object, list[Attempt]] = defaultdict(list)
     for each in candidates:
         deliveries = {(d, each.is_marked_late) for copy in each.copies for d in copy.deliveries}
@@ -109,14 +111,8 @@ def in_order(
     def rank(each: Attempt) -> tuple[object, ...]:
         result = results.get(each.file.digest)
         answers = result.attempted if result and not result.problem else None
-        first_seen = each.file.deliveries[0]
-        return (
-            merit(each.file.name, answers),
-            each.order,
-            first_seen,
-            each.file.modified,
-            each.file.id,
-        )
+        file = each.file
+        return merit(file.name, answers), each.order, file.deliveries[0], file.modified, file.id
 
     best = {max(files, key=rank) for files in together}
     ordered: list[Attempt] = []

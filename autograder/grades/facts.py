@@ -1,129 +1,123 @@
 """What the record's decisions come to: of two on one matter, the later counts."""
 
-from __future__ import annotations
-
-from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import cached_property
-from typing import Any
+from typing import Any, Self, TypeVar
 
-from autograder.checks.libraries import Name
 from autograder.intake.directory import Directory
 from autograder.intake.roster import Student
-from autograder.record.store import Decision
+from autograder.record.decisions import (
+    CoreOnly,
+    Deadline,
+    Decision,
+    Departure,
+    Enrolment,
+    Excusal,
+    Extension,
+    HandInTime,
+    LessonTakenUp,
+    Marking,
+    Ownership,
+    Participant,
+    Pick,
+    Release,
+    RubricChange,
+)
+
+D = TypeVar("D", bound=Decision)
 
 
-@dataclass
 class Facts:
-    owners: dict[str, Decision] = field(default_factory=dict)
-    """By the key of a file, or by an account."""
+    """The decisions for a whole class, or for one of its lessons."""
 
-    newest: int = 0
-    """The id of the last decision that was added."""
+    def __init__(self, decisions: Iterable[Decision] = ()) -> None:
+        self.decisions = tuple(decisions)
 
-    def add(self, decisions: Iterable[Decision]) -> None:
-        for each in decisions:
-            self.newest = each.id
-            if each.kind != "owner":
-                self._add(each, each.student, each.about)
-            elif each.about["students"] is None:
-                self.owners.pop(each.about["subject"], None)
-            else:
-                self.owners[each.about["subject"]] = each
+    @property
+    def newest(self) -> int:
+        """The id of the last decision."""
+        return self.decisions[-1].id if self.decisions else 0
 
-    def _add(self, decision: Decision, student: str, about: dict[str, Any]) -> None:
-        raise NotImplementedError
+    def after(self, decisions: Iterable[Decision]) -> Self:
+        return type(self)((*self.decisions, *decisions))
+
+    def every(self, kind: type[D]) -> list[D]:
+        return [each for each in self.decisions if type(each) is kind]
+
+    def standing(self, kind: type[D]) -> dict[Any, D]:
+        """By matter, the decisions of one kind that have not been replaced or taken back."""
+        found: dict[Any, D] = {}
+        for each in self.every(kind):
+            found[each.matter] = each
+            if each.is_withdrawal:
+                del found[each.matter]
+        return found
+
+    def news(self, decisions: Sequence[Decision]) -> list[Decision]:
+        """Those of some new decisions that do not just repeat what stands."""
+        standing: dict[type, dict[Any, Decision]] = {
+            kind: self.standing(kind) for kind in set(map(type, decisions))
+        }
+        return [
+            each
+            for each in decisions
+            if standing[type(each)].get(each.matter) != (None if each.is_withdrawal else each)
+        ]
+
+    @cached_property
+    def owners(self) -> dict[str, Ownership]:
+        """By the key of a file, or by an account."""
+        return self.standing(Ownership)
 
 
-@dataclass
 class ClassFacts(Facts):
-    roster: dict[str, Student] = field(default_factory=dict)
-    left: set[str] = field(default_factory=set)
-    lessons: dict[str, bool] = field(default_factory=dict)
-    """For each, whether it is one of the instructor's own."""
-    released: dict[str, dict[str, Any]] = field(default_factory=dict)
-    libraries: dict[str, Name] = field(default_factory=dict)
-    """What a lesson's hand-ins run on, where the instructor has chosen."""
-
-    def _add(self, decision: Decision, student: str, about: dict[str, Any]) -> None:
-        match decision.kind:
-            case "enrol":
-                self.roster[student] = Student(student, **about)
-            case "leave":
-                (self.left.discard if about["undo"] else self.left.add)(student)
-            case "lesson":
-                self.lessons[about["name"]] = about["own"]
-            case "release":
-                self.released[about["name"]] = about
-            case "library":
-                self.libraries[about["name"]] = about["library"]
+    @cached_property
+    def roster(self) -> dict[str, Student]:
+        return {
+            number: Student(number, each.name, each.email, each.login, each.section, each.lms_id)
+            for number, each in self.standing(Enrolment).items()
+        }
 
     @cached_property
     def directory(self) -> Directory:
         return Directory(self.roster)
 
+    @cached_property
+    def left(self) -> frozenset[str]:
+        return frozenset(self.standing(Departure))
+
+    @cached_property
+    def lessons(self) -> dict[str, LessonTakenUp]:
+        return self.standing(LessonTakenUp)
+
+    @cached_property
+    def released(self) -> dict[str, Release]:
+        return self.standing(Release)
+
     def name_of(self, student: str) -> str:
         return self.roster[student].name if student in self.roster else ""
 
 
-@dataclass
 class LessonFacts(Facts):
-    due: datetime | None = None
-    percent_per_day: float = 0
-    core: bool = False
-    """Whether the ★ exercises are left out of the grade."""
-    extensions: dict[str, datetime] = field(default_factory=dict)
-    handed_in: dict[int | str, datetime] = field(default_factory=dict)
-    """By a file's id or, where the time was given before any file came, by student."""
-    excused: set[str] = field(default_factory=set)
-    picks: dict[str, Decision] = field(default_factory=dict)
-    marks: dict[int, list[Decision]] = field(default_factory=lambda: defaultdict(list))
-    """By the file that was marked."""
-    rubric_changes: dict[str, list[dict[str, Any]]] = field(
-        default_factory=lambda: defaultdict(list)
-    )
-    """By question: new points for an item, or a new item."""
-    participants: dict[str, dict[str, str]] = field(default_factory=dict)
-    """The name and e-mail address for each of Moodle's numbers, from its worksheet."""
-    suspects: dict[int, list[str]] = field(default_factory=dict)
-    """Whose a file may be, if format 1 listed it and did not keep it."""
-    unplaced: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
-    """Marks that were found in a gradebook, and could not be given to an answer."""
-
-    def _add(self, decision: Decision, student: str, about: dict[str, Any]) -> None:
-        match decision.kind:
-            case "deadline":
-                self.due = about["due"] and datetime.fromisoformat(about["due"])
-                self.percent_per_day = about["percent_per_day"]
-            case "core":
-                self.core = about["core"]
-            case "extension" if about["due"]:
-                self.extensions[student] = datetime.fromisoformat(about["due"])
-            case "extension":
-                self.extensions.pop(student, None)
-            case "handed_in" if about["time"]:
-                self.handed_in[about["file"] or student] = datetime.fromisoformat(about["time"])
-            case "handed_in":
-                self.handed_in.pop(about["file"] or student, None)
-            case "excuse":
-                (self.excused.discard if about["undo"] else self.excused.add)(student)
-            case "pick" if about["file"]:
-                self.picks[student] = decision
-            case "pick":
-                self.picks.pop(student, None)
-            case "mark":
-                self.marks[about["file"]].append(decision)
-            case "rubric":
-                self.rubric_changes[about["question"]].append(about)
-            case "participant":
-                self.participants[about["number"]] = about
-            case "suspects":
-                self.suspects[about["file"]] = about["students"]
-            case "unplaced":
-                self.unplaced.append((student, about))
+    def __init__(self, decisions: Iterable[Decision] = ()) -> None:
+        super().__init__(decisions)
+        deadline = self.standing(Deadline).get("", Deadline())
+        self.due, self.percent_per_day = deadline.due, deadline.percent_per_day
+        self.is_core_only = bool(self.standing(CoreOnly))
+        self.extensions = {s: each.due for s, each in self.standing(Extension).items() if each.due}
+        # By a file's id or, where the time was given before any file came, by student.
+        self.handed_in = {
+            f: each.time for f, each in self.standing(HandInTime).items() if each.time
+        }
+        self.excused = frozenset(self.standing(Excusal))
+        self.picks = self.standing(Pick)
+        self.participants = self.standing(Participant)
+        self.rubric_changes = self.every(RubricChange)
+        self.marks: dict[int, list[Marking]] = {}  # by the file that was marked
+        for each in self.every(Marking):
+            self.marks.setdefault(each.file, []).append(each)
 
     def due_for(self, student: str) -> datetime | None:
-        """An extension never shortens."""
+        """A student's own deadline. An extension never shortens the class's."""
         return self.due and max(self.due, self.extensions.get(student, self.due))

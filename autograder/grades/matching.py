@@ -1,10 +1,28 @@
-"""Decides whose each file is. Where it cannot be sure, it leaves the file unmatched, and says why."""
+"""Decides whose each file is. Where it cannot be sure, it leaves the file unmatched, and says why.
+
+A file has up to three signs. Its *sender* is whom an LMS's label, or the folder round it, names.
+Its own *name* and what is *typed* in it are the student's *claim*. The first rule that fits counts:
+
+    the instructor has said, or it lay in submitted/<student>/    theirs
+    one sender (`_vouched`)
+        several numbers are typed                                 the sender's; others in doubt
+        the claim is for another, and the sender's files differ   unmatched
+        the claim is for another, by the file's name in a folder  unmatched
+        otherwise                                                 the sender's, noted if odd
+    a label that names namesakes, or nobody (`_by_account`)
+        all of the account's files claim one student              theirs, if the roster bears it out
+    no label (`_by_itself`)
+        the signs agree on one student                            theirs
+    anything else                                                 unmatched
+
+Last, two accounts of one system cannot both be one student (`_without_contested`).
+"""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -20,13 +38,24 @@ class Confidence(IntEnum):
     CERTAIN = 2  # by an id that no two people share, or by the instructor
 
 
+class Traits(NamedTuple):
+    """What it takes to understand one system's labels. Each system in `lms/` states its own."""
+
+    has_roster_ids: bool = False
+    """Whether it knows a user by the roster's `lms_id`."""
+    has_worksheet: bool = False
+    """Whether a table beside its download gives addresses and times."""
+    renumbers_users: bool = False
+    """Whether its ids hold for one assignment only."""
+
+
 class Owner(NamedTuple):
     students: tuple[str, ...] = ()
     maybe: tuple[str, ...] = ()
     """Who else it may belong to. Their grades are in doubt until the instructor says."""
     doubt: Text | None = None
     """Why it is unmatched or, if it has an owner, why it deserves a look."""
-    proof: Confidence = Confidence.CLAIMED
+    confidence: Confidence = Confidence.CLAIMED
 
 
 _SEVERAL = Text("It could be any of: {students}", "다음 중 누구인지 알 수 없습니다: {students}")
@@ -75,7 +104,7 @@ def _folder(file: ReceivedFile) -> str:
 
 
 def _sender(file: ReceivedFile) -> object:
-    """Files with one sender should be one student's."""
+    """A key that the files of one account, or of one folder, share."""
     if file.origin:
         return file.origin.account, file.origin.name
     return (file.deliveries[0], _folder(file)) if _folder(file) else file.id
@@ -88,7 +117,7 @@ class _Signs(NamedTuple):
     sender: set[str]
     name: set[str]
     typed: set[str]
-    proof: Confidence
+    confidence: Confidence
 
     @property
     def claimed(self) -> set[str]:
@@ -100,25 +129,26 @@ class _Signs(NamedTuple):
 
 
 class Matcher:
-    def __init__(self, directory: Directory) -> None:
-        self._directory = directory
+    def __init__(self, directory: Directory, systems: Mapping[str, Traits]) -> None:
+        self.directory, self._systems = directory, systems
+
+    def traits_of(self, origin: Origin) -> Traits:
+        return self._systems.get(origin.system) or Traits()
 
     def owners(
-        self,
-        files: Sequence[ReceivedFile],
-        decided: Callable[[ReceivedFile], Sequence[str] | None] = lambda file: None,
+        self, files: Sequence[ReceivedFile], decided: Mapping[int, tuple[str, ...]]
     ) -> dict[int, Owner]:
-        """By each file's id. `decided` gives the students that the instructor has named, if any."""
+        """The owner of each file, by its id. `decided` has those whom the instructor has named."""
         owners: dict[int, Owner] = {}
         senders: dict[object, list[_Signs]] = defaultdict(list)
-        read = self._signs if self._directory.roster else _signs_without_roster
+        read = self._signs if self.directory.roster else _signs_without_roster
         for file in files:
-            if (students := decided(file)) is not None:
-                owners[file.id] = Owner(tuple(students), proof=Confidence.CERTAIN)
+            if file.id in decided:
+                owners[file.id] = Owner(decided[file.id], confidence=Confidence.CERTAIN)
             elif file.filed:
-                known = self._directory.numbered(file.filed)
+                known = self.directory.numbered(file.filed)
                 student = known.pop() if len(known) == 1 else file.filed
-                owners[file.id] = Owner((student,), proof=Confidence.CERTAIN)
+                owners[file.id] = Owner((student,), confidence=Confidence.CERTAIN)
             else:
                 senders[_sender(file)].append(read(file))
         for together in senders.values():
@@ -126,7 +156,7 @@ class Matcher:
         return _without_contested([f for f in files if not self._is_for_another(f, owners)], owners)
 
     def _is_for_another(self, file: ReceivedFile, owners: dict[int, Owner]) -> bool:
-        """As when the instructor says that a student uploaded it for a friend."""
+        """Whether a file's owner is not its sender, as when it was uploaded for a friend."""
         sender = self.by_label(file.origin)[0] if file.origin else set()
         return len(sender) == 1 and bool(set(owners[file.id].students) - sender)
 
@@ -135,44 +165,51 @@ class Matcher:
         origin = file.origin
         if origin is None or file.filed:  # format 1 kept the id, and not the name beside it
             return origin is not None and file.filed == student
-        if not self._directory.roster:
+        if not self.directory.roster:
             return bool(origin.name) and (not file.typed.name or _same_name(file))
         return student in self.by_label(origin)[0]
 
     def by_label(self, origin: Origin) -> tuple[set[str], Confidence]:
-        directory = self._directory
+        """The students whom a label may mean, and how surely."""
+        directory = self.directory
         if known := next(filter(None, map(directory.numbered, origin.logins)), None):
             return known, Confidence.CERTAIN
-        if origin.system == "canvas" and origin.user in directory.by_canvas_id:
-            return {directory.by_canvas_id[origin.user]}, Confidence.CERTAIN
+        if (
+            has_ids := self.traits_of(origin).has_roster_ids
+        ) and origin.user in directory.by_lms_id:
+            return {directory.by_lms_id[origin.user]}, Confidence.CERTAIN
         named = directory.named(origin.name) or directory.mentioned_in(origin.name)
-        if origin.system == "canvas":  # a namesake whom it knows under another id is someone else
-            named = {student for student in named if not directory.roster[student].canvas_id}
+        if has_ids:  # a namesake whom it knows under another id is someone else
+            named = {student for student in named if not directory.roster[student].lms_id}
         return named, Confidence.NAMED
 
     def _signs(self, file: ReceivedFile) -> _Signs:
-        directory, (number, name) = self._directory, file.typed
+        directory, (number, name) = self.directory, file.typed
         numbered = directory.numbered(number) or directory.numbers_in(number)
         typed = numbered if len(numbered) > 1 else agreed(numbered, directory.named(name))
         if file.origin:
-            sender, proof = self.by_label(file.origin)
+            sender, confidence = self.by_label(file.origin)
             own_name = "/".join((file.origin.file or "", *file.parts[1:]))
-            return _Signs(file, sender, directory.numbers_in(own_name), typed, proof)
+            return _Signs(file, sender, directory.numbers_in(own_name), typed, confidence)
         folders = filter(None, map(directory.mentioned_in, file.parts[:-1]))
         sender = directory.numbered(_folder(file)) or next(folders, set())
         return _Signs(file, sender, directory.mentioned_in(file.parts[-1]), typed, Confidence.NAMED)
 
     def _decide(self, together: list[_Signs]) -> dict[int, Owner]:
+        """The owners of one sender's files."""
         first = together[0]
         if first.file.origin:  # one file may have come with more facts, as from a worksheet
-            best = max(together, key=lambda each: each.proof)
-            together = [each._replace(sender=best.sender, proof=best.proof) for each in together]
-        elif not self._directory.roster and _is_shared_folder(together):
+            best = max(together, key=lambda each: each.confidence)
+            together = [
+                each._replace(sender=best.sender, confidence=best.confidence) for each in together
+            ]
+        elif not self.directory.roster and _is_shared_folder(together):
             together = [each._replace(sender=set()) for each in together]
         claims: dict[object, set[frozenset[str]]] = defaultdict(set)
         for each in together:
-            for scope in (None, (each.file.deliveries[0], *sorted(each.sender))):
-                claims[scope].update([frozenset(each.claimed)] * bool(each.claimed))
+            if each.claimed:  # among all of the sender's files, and among those of one download
+                claims[None].add(frozenset(each.claimed))
+                claims[each.file.deliveries[0], *sorted(each.sender)].add(frozenset(each.claimed))
         owners = {}
         for each in together:
             if len(each.sender) == 1:
@@ -185,12 +222,14 @@ class Matcher:
         return owners
 
     def _vouched(self, signs: _Signs, claims: set[frozenset[str]]) -> Owner:
-        """A system's label, or a folder, says who handed it in. That outweighs a slip inside."""
-        (student,), file, directory = signs.sender, signs.file, self._directory
+        """The owner of a file with one sender, which outweighs a slip inside it."""
+        (student,), file, directory = signs.sender, signs.file, self.directory
         doubt = None
         if len(partners := directory.numbers_in(file.typed.number)) > 1:
             others = tuple(sorted(partners - {student}))
-            return Owner((student,), others, _GROUP.fill(students=_listed(partners)), signs.proof)
+            return Owner(
+                (student,), others, _GROUP.fill(students=_listed(partners)), signs.confidence
+            )
         if signs.claimed and student not in signs.claimed:
             everyone = signs.sender.union(*claims)
             if len(claims) > 1:
@@ -205,16 +244,16 @@ class Matcher:
             and file.origin.name
             and directory.roster
             and not file.origin.logins
-            and signs.proof is Confidence.CERTAIN
+            and signs.confidence is Confidence.CERTAIN
             and student not in directory.named(file.origin.name)
         ):
             doubt = _STRANGER.fill(name=file.origin.name)
-        return Owner((student,), (), doubt, signs.proof)
+        return Owner((student,), (), doubt, signs.confidence)
 
     def _by_account(
         self, signs: _Signs, together: list[_Signs], claims: set[frozenset[str]]
     ) -> Owner:
-        """The label names namesakes, or nobody, so the account's files must agree on one."""
+        """The owner of a file whose label names namesakes, or nobody."""
         claimed = set[str]().union(*claims)
         if signs.sender:
             found = signs.sender & claimed
@@ -222,7 +261,7 @@ class Matcher:
         if len(claimed) != 1:
             mixed = _MIXED.fill(students=_listed(claimed)) if len(claims) > 1 else None
             return _unmatched(claimed, mixed)
-        origin, directory = signs.file.origin, self._directory
+        origin, directory = signs.file.origin, self.directory
         if not (origin and directory.roster):
             return Owner(tuple(claimed))
         confirmed = any(each.name or directory.named(each.file.typed.name) for each in together)
@@ -232,11 +271,12 @@ class Matcher:
         return Owner(tuple(claimed), (), stranger) if confirmed else _unmatched(claimed, stranger)
 
     def _by_itself(self, signs: _Signs) -> Owner:
+        """The owner of a file that has no label, and no folder of one student's."""
         found = agreed(signs.sender, signs.claimed)
         if len(found) != 1:
             disagree = signs.name and signs.typed and not signs.name & signs.typed
             return _unmatched(found, signs.disagreement(signs.name) if disagree else None)
-        directory = self._directory
+        directory = self.directory
         confirmed = signs.sender or signs.name or directory.named(signs.file.typed.name)
         return Owner(
             tuple(found), (), None if confirmed or not directory.roster else _ONLY_A_NUMBER
@@ -253,7 +293,7 @@ def _usable(*texts: str) -> set[str]:
 
 
 def _signs_without_roster(file: ReceivedFile) -> _Signs:
-    """Then a user name, a folder's name or a number becomes the student."""
+    """A file's signs where there is no roster: a user name, folder or number becomes the student."""
     typed = _usable(file.typed.number)
     if file.origin:
         return _Signs(file, _usable(*file.origin.logins[-1:]), set(), typed, Confidence.CERTAIN)
@@ -262,7 +302,7 @@ def _signs_without_roster(file: ReceivedFile) -> _Signs:
 
 
 def _is_shared_folder(together: list[_Signs]) -> bool:
-    """Such as "Homework 6", which holds a file for each student."""
+    """Whether a folder holds a file for each student, as "Homework 6" would."""
     file = together[0].file
     if _LONG_NUMBER.search(_folder(file)) and not any(each.name for each in together):
         return False
@@ -272,27 +312,30 @@ def _is_shared_folder(together: list[_Signs]) -> bool:
 
 
 def _without_contested(files: Sequence[ReceivedFile], owners: dict[int, Owner]) -> dict[int, Owner]:
-    """Nobody has two accounts in one system. So one account cannot hand in over another."""
+    """Unmatches the files of two accounts that seem to be one student, unless one is surer."""
     accounts: dict[tuple[str, str], dict[str, Confidence]] = defaultdict(dict)
     labelled = [(file.id, file.origin) for file in files if file.origin]
     for number, origin in labelled:
         owner = owners[number]
         if len(owner.students) == 1:
             rivals = accounts[origin.system, owner.students[0]]
-            rivals[origin.user] = max(owner.proof, rivals.get(origin.user, owner.proof))
+            rivals[origin.user] = max(owner.confidence, rivals.get(origin.user, owner.confidence))
     for number, origin in labelled:
         owner = owners[number]
-        if len(owner.students) == 1 and owner.proof is not Confidence.CERTAIN:
+        if len(owner.students) == 1 and owner.confidence is not Confidence.CERTAIN:
             rivals = accounts[origin.system, owner.students[0]]
-            if any(user != origin.user and proof >= owner.proof for user, proof in rivals.items()):
+            if any(
+                user != origin.user and confidence >= owner.confidence
+                for user, confidence in rivals.items()
+            ):
                 owner = Owner((), owner.students, _CONTESTED.fill(student=owner.students[0]))
         if not owner.students:  # nor does it put in doubt a student whose own account is known
             maybe = (
                 student
                 for student in owner.maybe
                 if not any(
-                    user != origin.user and proof > owners[number].proof
-                    for user, proof in accounts[origin.system, student].items()
+                    user != origin.user and confidence > owners[number].confidence
+                    for user, confidence in accounts[origin.system, student].items()
                 )
             )
             owners[number] = owner._replace(maybe=tuple(maybe))

@@ -9,7 +9,7 @@ from autograder.grades.facts import ClassFacts, LessonFacts
 from autograder.grades.matching import Matcher, Owner
 from autograder.intake.directory import name_keys
 from autograder.intake.labels import ReceivedFile
-from autograder.record.store import Decision
+from autograder.record.decisions import Ownership, Suspects
 from mytorch.language import Text
 
 _SENT_FOR_A_GROUP = Text(
@@ -18,62 +18,57 @@ _SENT_FOR_A_GROUP = Text(
 )
 
 
-def with_worksheet(file: ReceivedFile, facts: LessonFacts, of_class: ClassFacts) -> ReceivedFile:
-    """Moodle's worksheet joins a participant's number to an e-mail address."""
+def _with_worksheet(file: ReceivedFile, facts: LessonFacts, matcher: Matcher) -> ReceivedFile:
+    """Adds to a file's label the e-mail address that a worksheet gives for its number."""
     origin = file.origin
-    if (
-        not origin
-        or origin.system != "moodle"
-        or not (known := facts.participants.get(origin.user))
-    ):
+    if not origin or not matcher.traits_of(origin).has_worksheet:
         return file
-    if not name_keys(known["name"]) & name_keys(origin.name):
-        return file  # a group's number can be some participant's too
-    logins = tuple(filter(of_class.directory.numbered, known["logins"]))
+    known = facts.participants.get(origin.user)
+    # The name too, since a group's number can be some participant's.
+    if not known or not name_keys(known.name) & name_keys(origin.name):
+        return file
+    logins = tuple(filter(matcher.directory.numbered, known.logins))
     return replace(file, origin=origin._replace(logins=logins))
 
 
-def still_standing(files: Sequence[ReceivedFile]) -> list[ReceivedFile]:
-    """Without those that format 1 only listed, once they have really come."""
-    came = {
-        name for f in files if f.digest for name in (f.key, f.origin and f.origin.account, f.label)
-    }
-    return [file for file in files if file.digest or not {file.key, file.label} & came]
+def as_known(
+    files: Sequence[ReceivedFile], facts: LessonFacts, matcher: Matcher
+) -> list[ReceivedFile]:
+    """The files with what worksheets say of them, less each placeholder whose real file has come."""
+    real = [file for file in files if not file.is_placeholder]
+    came = {name for f in real for name in (f.key, f.origin and f.origin.account, f.label)}
+    kept = (f for f in files if not (f.is_placeholder and {f.key, f.label} & came))
+    return [_with_worksheet(file, facts, matcher) for file in kept]
 
 
-def decision_on(file: ReceivedFile, facts: LessonFacts, of_class: ClassFacts) -> Decision | None:
-    """The narrowest one that covers it."""
+def decision_on(file: ReceivedFile, facts: LessonFacts, of_class: ClassFacts) -> Ownership | None:
+    """The instructor's word on a file: on itself before its account, in the lesson before the class."""
     for scope in (facts, of_class):
         if file.key in scope.owners:
             return scope.owners[file.key]
         if file.origin and (decision := scope.owners.get(file.origin.account)):
             # A later file of that account, in which another student has signed, was not meant.
             signed = of_class.directory.numbered(file.typed.number)
-            foreseen = file.typed.number in decision.about.get("typed", [file.typed.number])
-            return decision if foreseen or signed <= set(decision.about["students"]) else None
+            foreseen = decision.typed is None or file.typed.number in decision.typed
+            return decision if foreseen or signed <= set(decision.students or ()) else None
     return None
 
 
 def owners_of(
-    files: Sequence[ReceivedFile], facts: LessonFacts, of_class: ClassFacts
+    files: Sequence[ReceivedFile], facts: LessonFacts, of_class: ClassFacts, matcher: Matcher
 ) -> dict[int, Owner]:
-    def decided(file: ReceivedFile) -> list[str] | None:
-        decision = decision_on(file, facts, of_class)
-        return decision.about["students"] if decision else None
-
-    owners = Matcher(of_class.directory).owners(
-        [f for f in files if f.digest or decided(f) is not None], decided
-    )
-    groups: dict[str, tuple[str, ...]] = {}
-    for file in (file for file in files if file.origin and file.id in owners):
-        account, owner = file.origin.account if file.origin else "", owners[file.id]
-        if decided(file) is not None:
-            groups[account] = owner.students
-        elif len(group := groups.get(account, ())) > 1:
-            others = tuple(each for each in group if each not in owner.students)
-            owners[file.id] = owner._replace(
-                maybe=others, doubt=_SENT_FOR_A_GROUP.fill(students=", ".join(group))
-            )
+    """The owner of each file, by its id."""
+    said = {f.id: d.students or () for f in files if (d := decision_on(f, facts, of_class))}
+    owners = matcher.owners([f for f in files if not f.is_placeholder or f.id in said], said)
+    suspects = {number: each.students for number, each in facts.standing(Suspects).items()}
+    groups: dict[str, tuple[str, ...]] = {}  # by account, those whom its last file was assigned to
     for file in files:
-        owners.setdefault(file.id, Owner((), tuple(facts.suspects.get(file.id, ())), file.problem))
+        if file.id not in owners:
+            owners[file.id] = Owner((), suspects.get(file.id, ()), file.problem)
+        elif file.origin and file.id in said:
+            groups[file.origin.account] = said[file.id]
+        elif file.origin and len(group := groups.get(file.origin.account, ())) > 1:
+            others = tuple(each for each in group if each not in owners[file.id].students)
+            doubt = _SENT_FOR_A_GROUP.fill(students=", ".join(group))
+            owners[file.id] = owners[file.id]._replace(maybe=others, doubt=doubt)
     return owners

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
-from autograder.assignment import Assignment
+from autograder.assignment import Assignment, RubricItem
 from autograder.base.times import in_zone
 from autograder.grades.attempts import Attempt
 from autograder.record.results import FileResult
@@ -45,6 +45,11 @@ def is_number(value: object) -> bool:
     return isinstance(value, (int, float)) and math.isfinite(value)
 
 
+def rubric_points(items: Sequence[RubricItem], chosen: Sequence[int], most: float) -> float:
+    """The sum of the chosen items, kept between 0 and the question's maximum."""
+    return min(max(round(sum(items[at].points for at in chosen), 4), 0), most)
+
+
 def days_late(time: datetime | None, due: datetime | None, zone: str | None) -> int | None:
     """Days begun, by the class's clock. None if there is a deadline, and the time is unknown."""
     if due is None or time is None:
@@ -55,7 +60,7 @@ def days_late(time: datetime | None, due: datetime | None, zone: str | None) -> 
     return max(math.ceil(late / timedelta(days=1)), 1)
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class ScoredAttempt:
     """What one attempt is worth."""
 
@@ -70,19 +75,21 @@ class ScoredAttempt:
     """Questions whose points are shown, and not counted."""
 
     def automatic(self, name: str) -> float | None:
+        """The checks' points for a question. None for a written answer, unless it is blank."""
         if name in self.result.written:
             return 0 if self.result.written[name] == "blank" else None
         lost = self.result.lost.get(name)
         return lost.score if lost else self.assignment.points[name]
 
     def score(self, name: str) -> float | None:
-        """None while it waits for the marker."""
+        """A question's points with its mark. None while it waits for the marker."""
         points, extra, *_ = self.marks.get(name, UNMARKED)
         score = points if is_number(points) else self.automatic(name)
         return None if score is None else score + (extra or 0 if is_number(extra) else 0)
 
     @property
     def waiting(self) -> list[str]:
+        """The written answers that count, and have no mark yet."""
         return [
             name
             for name in self.result.written
@@ -97,7 +104,7 @@ class ScoredAttempt:
 
     @property
     def odd_marks(self) -> list[str]:
-        """Those that are no numbers, as a script may write."""
+        """The questions whose mark is no number, as a script may write."""
         return [
             name
             for name, m in self.marks.items()
@@ -134,7 +141,7 @@ class ScoredAttempt:
 
     @property
     def at_most(self) -> float:
-        """When all that is in doubt has gone its way."""
+        """The grade, if all that is still open earns full points."""
         most = self.assignment.points
         if self.result.problem:
             return self._less_penalty(sum(most[name] for name in most.keys() - self.uncounted))
@@ -143,7 +150,7 @@ class ScoredAttempt:
 
 
 def counting(attempts: Sequence[ScoredAttempt]) -> ScoredAttempt:
-    """The latest, unless it is late and an earlier one is worth more.
+    """The attempt that counts: the latest, unless it is late and an earlier one is worth more.
 
     If the one that may be worth most is final, no marking of the others could change that.
     """
@@ -158,20 +165,25 @@ def counting(attempts: Sequence[ScoredAttempt]) -> ScoredAttempt:
     )
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class StudentGrade:
     student: str
     name: str
     status: Status
     counts: ScoredAttempt | None = None
-    attempts: list[ScoredAttempt] = field(default_factory=list)
+    attempts: Sequence[ScoredAttempt] = ()
     doubt: Doubt | None = None
     reason: Text | None = None
     """Why it needs attention."""
 
     @property
+    def is_present(self) -> bool:
+        """Whether the student takes part in this lesson."""
+        return self.status not in ("left", "excused")
+
+    @property
     def grade(self) -> float | None:
-        """A grade in doubt is not a number."""
+        """The number to export. None while it is not final."""
         return self.counts.final if self.counts and self.status == "graded" else None
 
     @property

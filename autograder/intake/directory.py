@@ -25,7 +25,7 @@ def name_keys(name: str) -> set[str]:
 class Directory:
     def __init__(self, roster: Mapping[str, Student]) -> None:
         self.roster = roster
-        self.by_canvas_id = {s.canvas_id: s.id for s in roster.values() if s.canvas_id}
+        self.by_lms_id = {s.lms_id: s.id for s in roster.values() if s.lms_id}
         self._by_number: dict[str, set[str]] = defaultdict(set)
         self._by_name: dict[str, set[str]] = defaultdict(set)
         self._by_turned_name: dict[str, set[str]] = defaultdict(set)

@@ -72,6 +72,11 @@ class ReceivedFile:
         )
 
     @property
+    def is_placeholder(self) -> bool:
+        """Whether only its name is known, as format 1 did not keep an unmatched file."""
+        return not self.digest
+
+    @property
     def handle(self) -> str:
         """A name for the command line that no other file has."""
         return f"file-{self.id}"

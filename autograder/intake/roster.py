@@ -50,7 +50,7 @@ class Student:
     email: str = ""
     login: str = ""
     section: str = ""
-    canvas_id: str = ""
+    lms_id: str = ""
 
 
 @dataclass
@@ -77,7 +77,7 @@ def plain_id(text: str) -> str:
 def _columns(row: Row, chosen: Mapping[str, str]) -> Columns:
     columns = {name: columns_headed(row, headers) for name, headers in HEADERS.items()}
     is_canvas = columns_headed(row, "sisloginid sisuserid") and columns_headed(row, "id")
-    columns["canvas_id"] = columns_headed(row, "id")[:1] if is_canvas else []
+    columns["lms_id"] = columns_headed(row, "id")[:1] if is_canvas else []
     columns["id"] += columns["email"]
     for name, header in chosen.items():
         columns[name] = columns_headed(row, squeezed(header))
@@ -140,7 +140,7 @@ def _add(
     roster: Roster, known: dict[str, Student], table: Table, chosen: Mapping[str, str], section: str
 ) -> None:
     columns = _columns(table.header, chosen)
-    if not columns["canvas_id"]:  # a Canvas row with no student number still has Canvas's own
+    if not columns["lms_id"]:  # a Canvas row with no student number still has Canvas's own
         filled = [at for at in columns["id"] if any(row[at] for _, row in table.rows)]
         columns["id"] = (filled or columns["id"])[:1]
     for name, places in columns.items():

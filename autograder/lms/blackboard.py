@@ -3,34 +3,40 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from autograder.intake.directory import Directory
 from autograder.intake.labels import Origin
+from autograder.lms.system import Label, Lms
 
 # The word before the time is "attempt" in the downloader's language.
-LABEL = re.compile(
+_LABEL = re.compile(
     r"(?P<user>.+?_[^_]+)_[^_\d]+_(?P<day>\d{4}-\d\d-\d\d)-(?P<clock>\d\d-\d\d-\d\d)(?:_(?P<file>.+)|\.txt)"
 )
 
 
-def label(found: re.Match[str], others: Collection[str], directory: Directory) -> Origin:
-    """A title and a user name may both hold underscores. `others` are the download's other pairs of them."""
+def _label(found: re.Match[str], others: Collection[str], directory: Directory) -> Origin:
+    """Reads a name. A title and a user name may both hold underscores, so `others` help to part them."""
     pieces = found["user"].split("_")
     readings = ["_".join(pieces[at:]) for at in range(max(len(pieces) - 6, 1), len(pieces))]
-    known = (reading for reading in readings if directory.numbered(reading))
-    rivals = (other for other in others if other != found["user"])
-    alike = (
-        [] if directory.roster else [other for other in rivals if other.endswith(f"_{pieces[-1]}")]
-    )
-    own = (r for r in reversed(readings) if not any(other.endswith(f"_{r}") for other in alike))
-    user = next(known, None) or (readings[0] if directory.roster else next(own, readings[-1]))
-    logins = tuple(readings if directory.roster else [user])
-    return Origin(
-        "blackboard",
-        user,
-        "",
-        found["file"],
-        f"{found['day']} {found['clock'].replace('-', ':')}",
-        logins=logins,
-    )
+    if directory.roster:
+        user, logins = next(filter(directory.numbered, readings), readings[0]), tuple(readings)
+    else:  # the shortest ending that no other user shares
+        rivals = [each for each in others if each != found["user"] and each.endswith(pieces[-1])]
+        own = (r for r in reversed(readings) if not any(each.endswith(f"_{r}") for each in rivals))
+        logins = (user := next(own, readings[-1]),)
+    time = f"{found['day']} {found['clock'].replace('-', ':')}"
+    return Origin(BLACKBOARD.name, user, "", found["file"], time, logins=logins)
+
+
+class Blackboard(Lms):
+    name, takes_grades = "blackboard", False
+
+    def labels(self, names: Collection[str], directory: Directory) -> Iterator[Label]:
+        matches = list(filter(None, map(_LABEL.fullmatch, names)))
+        heads = {each["user"] for each in matches}
+        for each in matches:
+            yield Label(each.string, each.end("user"), _label(each, heads, directory))
+
+
+BLACKBOARD = Blackboard()

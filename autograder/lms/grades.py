@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from autograder.grades.lesson_state import LessonState
-from autograder.grades.matching import Matcher
-from autograder.grades.scoring import Status, StudentGrade
-from autograder.intake.labels import Origin
+from autograder.grades.scoring import Status
 from autograder.intake.roster import Student
 
 Rows = list[list[str | float]]
@@ -43,18 +41,14 @@ class Sheet:
     columns: list[Column]
 
 
-def column_of(state: LessonState, student_grades: Iterable[StudentGrade]) -> Column:
+def column_of(state: LessonState) -> Column:
+    """A lesson's grades as they are exported."""
     grades: dict[str, Grade] = dict.fromkeys(state.of_class.left, "left")
-    grades |= {s.student: s.status if (grade := s.grade) is None else grade for s in student_grades}
-    return Column(state.lesson, state.most, grades, state.student_grade("").status)
+    grades |= {s.student: s.status if (grade := s.grade) is None else grade for s in state.grades()}
+    return Column(state.lesson, state.most, grades, state.grade_of("").status)
 
 
-def own_label(state: LessonState, student: str, system: str) -> Origin | None:
-    """The label on the latest file from the student's own account, and not a group's or a partner's."""
-    matcher = Matcher(state.of_class.directory)
-    labels = [
-        file.origin
-        for file in state.files_of(student)
-        if file.origin and file.origin.system == system and matcher.is_own_account(file, student)
-    ]
-    return labels[-1] if len({each.user for each in labels}) == 1 else None
+def sheet_of(columns: list[Column], roster: Mapping[str, Student]) -> Sheet:
+    """The columns, for everyone who is on the roster or has handed in."""
+    everyone = sorted(set(roster).union(*(column.grades for column in columns)))
+    return Sheet([roster.get(student) or Student(student) for student in everyone], columns)

@@ -7,17 +7,16 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from autograder.base import database
 from autograder.base.errors import CourseError
 from autograder.base.times import parse_time
-from autograder.classroom.folder import Classroom
 from autograder.grades.lesson_state import LessonState
 from autograder.intake.directory import name_keys
 from autograder.intake.discovery import FoundFile
 from autograder.intake.reading import Unreadable
 from autograder.intake.roster import HEADERS, plain_id
 from autograder.intake.tables import Row, Table, columns_headed, read_tables, reading
-from autograder.lms import canvas, moodle
+from autograder.lms.canvas import CANVAS
+from autograder.lms.moodle import MOODLE, WorksheetRow, is_worksheet, read_worksheet, rows_in
 from mytorch.language import Text
 
 _STUDENT = f"{HEADERS['id']} {HEADERS['email']} student 학생"
@@ -28,22 +27,20 @@ _TIME = (
 
 
 def _is_header(row: Row) -> bool:
-    return moodle.is_worksheet(row) or bool(
-        columns_headed(row, _STUDENT) and columns_headed(row, _TIME)
-    )
+    return is_worksheet(row) or bool(columns_headed(row, _STUDENT) and columns_headed(row, _TIME))
 
 
 def _times_in(table: Table, state: LessonState) -> Iterator[tuple[str, datetime]]:
     directory, students = state.of_class.directory, set(state.students())
     who, when = columns_headed(table.header, _STUDENT)[0], columns_headed(table.header, _TIME)[0]
     is_canvas = bool(columns_headed([table.header[who]], "userid id"))
-    by_canvas_id = {user: s for s, user in canvas.accounts(state).items()} | directory.by_canvas_id
+    by_lms_id = {user: s for s, user in CANVAS.accounts(state).items()} | directory.by_lms_id
     for line, row in table.rows:
         if row[when] in ("", "-"):
             continue
         number = plain_id(row[who])
         found = directory.numbered(number) or {number} & students or directory.named(number)
-        found |= {by_canvas_id[number]} if is_canvas and number in by_canvas_id else set()
+        found |= {by_lms_id[number]} if is_canvas and number in by_lms_id else set()
         if len(found) != 1:
             message = Text(
                 "{place} does not name one student of this class: {number!r}",
@@ -56,8 +53,8 @@ def _times_in(table: Table, state: LessonState) -> Iterator[tuple[str, datetime]
             raise CourseError(f"{table.place(line)()}: {problem}") from None
 
 
-def read_times(path: Path, state: LessonState) -> dict[str, datetime] | list[moodle.Participant]:
-    """By student, or a worksheet's participants. Nothing is returned from a table with a fault."""
+def read_times(path: Path, state: LessonState) -> dict[str, datetime] | list[WorksheetRow]:
+    """Reads a table as times by student, or as a worksheet. One bad row refuses it all."""
     with reading(path):
         if not (tables := read_tables(path, _is_header)[0]):
             message = Text(
@@ -65,8 +62,8 @@ def read_times(path: Path, state: LessonState) -> dict[str, datetime] | list[moo
                 "학번과 제출 시각이 적힌 머리글 행이 있어야 합니다.",
             )
             raise Unreadable(message)
-        if moodle.is_worksheet(tables[0].header):
-            return list(moodle.participants_in(tables[0]))
+        if is_worksheet(tables[0].header):
+            return list(rows_in(tables[0]))
         times: dict[str, datetime] = {}
         for student, time in (each for table in tables for each in _times_in(table, state)):
             if times.setdefault(student, time) != time:
@@ -78,41 +75,38 @@ def read_times(path: Path, state: LessonState) -> dict[str, datetime] | list[moo
         return times
 
 
-def take_participants(
-    classroom: Classroom, lesson: str, participants: Sequence[moodle.Participant]
-) -> None:
-    known = classroom.lesson_facts(lesson).participants
-    classroom.take_up(lesson)
-    with database.transaction(classroom.record.db):
-        for each in participants:
-            about = {"number": each.number, "name": each.name, "logins": each.logins}
-            if known.get(each.number) != about:
-                classroom.record.decide(lesson, "participant", "", "", **about)
+def with_times(files: Sequence[FoundFile], worksheet: Sequence[WorksheetRow]) -> list[FoundFile]:
+    """Gives a zip's files the times that the worksheet beside it has for their senders."""
+    by_number = {each.participant.number: each for each in worksheet}
+
+    def timed(file: FoundFile) -> FoundFile:
+        origin = file.origin
+        each = by_number.get(origin.user) if origin and origin.system == MOODLE.name else None
+        if (
+            origin
+            and each
+            and (name_keys(name := each.participant.name) & name_keys(origin.name) or not name)
+        ):
+            return replace(file, origin=origin._replace(time=each.time))
+        return file
+
+    return list(map(timed, files))
 
 
-def with_times(
-    found_files: Sequence[FoundFile], participants: Sequence[moodle.Participant]
-) -> list[FoundFile]:
-    """A worksheet says when each participant handed in what the zip beside it holds."""
-    by_number = {each.number: each for each in participants}
-
-    def timed(found_file: FoundFile) -> FoundFile:
-        origin = found_file.origin
-        each = by_number.get(origin.user) if origin and origin.system == moodle.SYSTEM else None
-        if origin and each and (name_keys(each.name) & name_keys(origin.name) or not each.name):
-            return replace(found_file, origin=origin._replace(time=each.time))
-        return found_file
-
-    return list(map(timed, found_files))
-
-
-def times_of(participants: Sequence[moodle.Participant], state: LessonState) -> dict[str, datetime]:
-    """For a worksheet that comes alone. A time that some file has already is that file's."""
-    students, found = {number: s for s, number in moodle.accounts(state).items()}, {}
-    for each in participants:
-        if each.time and (student := students.get(each.number)):
+def times_of(worksheet: Sequence[WorksheetRow], state: LessonState) -> dict[str, datetime]:
+    """By student, the times in a worksheet that comes alone, less those that a file has already."""
+    students, found = {number: s for s, number in MOODLE.accounts(state).items()}, {}
+    for each in worksheet:
+        if each.time and (student := students.get(each.participant.number)):
             time, known = parse_time(each.time, state.zone), state.candidates(student)
             # If the latest file has a time, this is the time of a hand-in that has not come yet.
             if all(attempt.time != time for attempt in known) and not (known and known[-1].time):
                 found[student] = time
     return found
+
+
+def worksheets_among(paths: Sequence[Path]) -> tuple[list[Path], list[WorksheetRow]]:
+    """Parts the places that hold hand-ins from the tables beside them, which are read."""
+    tables = [path for path in paths if path.suffix.lower() in (".csv", ".xlsx") and path.is_file()]
+    rows = [row for path in tables for row in read_worksheet(path)]
+    return [path for path in paths if path not in tables], rows

@@ -13,7 +13,6 @@ from pathlib import Path
 from autograder.base.errors import CourseError
 from autograder.base.files import keep_written
 from autograder.base.installation import command_line, program
-from autograder.course.catalog import Course
 from mytorch.language import Text
 
 FORMAT_VERSION = 2
@@ -83,16 +82,3 @@ def lessons_are_gone(root: Path, what: object) -> CourseError:
     return CourseError(
         message(what=what, command=f"{program()} init {command_line([root])} --course DIR")
     )
-
-
-def course_of(root: Path, settings: Settings) -> Course:
-    if not settings.own_lessons:
-        return Course.from_environment()
-    places = [settings.own_lessons_from_here, settings.own_lessons]
-    if not settings.own_lessons_from_here:  # format 1 kept one path, so try the usual places too
-        name = re.split(r"[\\/]", settings.own_lessons)[-1]
-        places += [name, f"../{name}"]
-    for place in filter(None, places):
-        if Course(((root / place).resolve(),)).names():
-            return Course.with_own((root / place).resolve())
-    raise lessons_are_gone(root, settings.own_lessons)

@@ -5,16 +5,23 @@ from __future__ import annotations
 import getpass
 import json
 import os
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from autograder.base import database
 from autograder.base.files import digest
 from autograder.base.times import now
-from autograder.intake.labels import Origin, ReceivedFile, Signature
-from mytorch.language import Text
+from autograder.intake.labels import ReceivedFile
+from autograder.record.decisions import Decision
+from autograder.record.rows import (
+    decision_json,
+    file_json,
+    origin_json,
+    read_decision,
+    read_file,
+    read_origin,
+)
 
 RECORD = "record.db"
 WHOLE_CLASS = ""
@@ -38,39 +45,10 @@ create table bookkeeping (name primary key, value) without rowid;
     for verb in ("update", "delete")
 )
 
-Kind = Literal[
-    "enrol",
-    "leave",
-    "owner",
-    "lesson",
-    "release",
-    "deadline",
-    "core",
-    "library",
-    "extension",
-    "handed_in",
-    "excuse",
-    "pick",
-    "mark",
-    "rubric",
-    "participant",
-    "suspects",
-    "lowered",
-    "unplaced",
-]
-
-
-class Decision(NamedTuple):
-    id: int
-    lesson: str
-    kind: Kind
-    student: str
-    about: dict[str, Any]
-    who: str
-    made: str
-
 
 class Delivery(NamedTuple):
+    """One download: where it was read from, by whom, and when."""
+
     place: str
     who: str
     seen: str
@@ -84,6 +62,7 @@ def user() -> str:
 
 
 def _identity(file: ReceivedFile) -> tuple[str, str | None]:
+    """What tells a file from others: its name and content or, in a student's folder, its content."""
     return file.digest if file.filed else file.key, file.filed
 
 
@@ -92,26 +71,21 @@ class Record:
         self.db = database.connect(path)
 
     def size(self) -> int:
-        """Grows with every fact."""
+        """How many facts there are."""
         return sum(self.db.execute(f"select count(*) from {t}").fetchone()[0] for t in _FACTS)
 
-    def decide(
-        self, lesson: str, kind: Kind, student: str = "", /, who: str = "", **about: object
-    ) -> Decision:
-        row = [lesson, kind, student, json.dumps(about), who or user(), now().isoformat()]
-        number = self.db.execute(
-            "insert into decisions values (null, ?, ?, ?, ?, ?, ?)", row
-        ).lastrowid
-        return Decision(number or 0, lesson, kind, student, json.loads(row[3]), row[4], row[5])
+    def add(self, lesson: str, decisions: Iterable[Decision]) -> None:
+        """Stores decisions, as made now and, unless they name someone, by this user."""
+        made, me = now().isoformat(), user()
+        rows = [(lesson, d.kind, d.student, decision_json(d), d.who or me, made) for d in decisions]
+        with database.transaction(self.db):
+            self.db.executemany("insert into decisions values (null, ?, ?, ?, ?, ?, ?)", rows)
 
     def decisions(self, lesson: str, after: int = 0) -> list[Decision]:
-        query = "select * from decisions where lesson = ? and id > ? order by id"
-        return [
-            Decision(number, lesson, kind, student, json.loads(about), who, made)
-            for number, _, kind, student, about, who, made in self.db.execute(
-                query, [lesson, after]
-            )
-        ]
+        """A lesson's decisions in their order, from the one after that id."""
+        query = """select id, kind, student, about, who, made from decisions
+            where lesson = ? and id > ? order by id"""
+        return [read_decision(*row) for row in self.db.execute(query, [lesson, after])]
 
     def receive(self, lesson: str, place: str, files: Sequence[ReceivedFile]) -> list[int]:
         """Adds a download, unless it is known already. Returns its files' ids."""
@@ -130,20 +104,20 @@ class Record:
     def _receive(
         self, lesson: str, delivery: int, file: ReceivedFile, alike: list[ReceivedFile]
     ) -> int:
+        """Notes that a delivery held a file, which is new unless its time fits one of those `alike`."""
         same = [each for each in alike if each.time == file.time]
         same += [each for each in alike if None in (each.time, file.time)]
         number = same[0].id if same else self._add_file(lesson, file)
-        row = [number, delivery, file.time, file.origin and json.dumps(file.origin)]
+        row = [number, delivery, file.time, origin_json(file.origin)]
         self.db.execute("insert or ignore into delivered values (?, ?, ?, ?)", row)
         return number
 
     def _add_file(self, lesson: str, file: ReceivedFile) -> int:
-        about = json.dumps([file.label, file.parts, file.typed, file.modified, file.problem])
-        row = [lesson, file.key, file.digest, file.filed, about]
+        row = [lesson, file.key, file.digest, file.filed, file_json(file)]
         return self.db.execute("insert into files values (null, ?, ?, ?, ?, ?)", row).lastrowid or 0
 
     def files(self, lesson: str) -> list[ReceivedFile]:
-        """In the order in which they were first seen, each with all that any download said of it."""
+        """A lesson's files in the order first seen, each with all that any download said of it."""
         # With the +, SQLite compares without converting, and so can use the index.
         query = """select id, key, digest, filed, about, delivery, time, origin from files
             join delivered on file = +id where lesson = ? order by id, delivery"""
@@ -151,39 +125,29 @@ class Record:
         for number, key, content, filed, about, delivery, time, label in self.db.execute(
             query, [lesson]
         ):
-            origin = Origin(*json.loads(label)) if label else None
-            if origin:
-                origin = origin._replace(logins=tuple(origin.logins))
+            origin = read_origin(label)
+            deliveries: tuple[int, ...] = (delivery,)
             if earlier := found.get(number):
-                found[number] = replace(
-                    earlier,
-                    origin=origin or earlier.origin,
-                    time=time or earlier.time,
-                    deliveries=(*earlier.deliveries, delivery),
-                )
-                continue
-            name, parts, typed, modified, problem = json.loads(about)
-            found[number] = ReceivedFile(
-                key, content, name, tuple(parts), origin, Signature(*typed), time, filed,
-                tuple(modified), problem and Text(*problem), number, (delivery,),
-            )  # fmt: skip
+                origin, time = origin or earlier.origin, time or earlier.time
+                deliveries = earlier.deliveries + deliveries
+            columns = {"id": number, "key": key, "digest": content, "filed": filed}
+            found[number] = read_file(
+                about, **columns, origin=origin, time=time, deliveries=deliveries
+            )
         return list(found.values())
 
     def deliveries(self, lesson: str) -> dict[int, Delivery]:
         query = "select id, place, who, seen from deliveries where lesson = ?"
         return {number: Delivery(*rest) for number, *rest in self.db.execute(query, [lesson])}
 
-    def newest(self, lesson: str) -> list[int | None]:
-        """Changes with any fact that bears on the lesson."""
-        asked = (("decisions", lesson), ("decisions", WHOLE_CLASS), ("deliveries", lesson))
-        return [
-            self.db.execute(f"select max(id) from {table} where lesson = ?", [scope]).fetchone()[0]
-            for table, scope in asked
-        ]
+    def last_delivery(self, lesson: str) -> Any:
+        return database.one_value(
+            self.db, "select max(id) from deliveries where lesson = ?", lesson
+        )
 
     def noted(self, name: str) -> Any:
-        query = "select value from bookkeeping where name = ?"
-        return (self.db.execute(query, [name]).fetchone() or [None])[0]
+        """A value of the program's own bookkeeping, or None."""
+        return database.one_value(self.db, "select value from bookkeeping where name = ?", name)
 
     def note(self, name: str, value: object) -> None:
         self.db.execute("insert or replace into bookkeeping values (?, ?)", [name, value])

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from autograder.base.installation import program
 from autograder.base.text import listed
-from autograder.classroom.review import Review
 from autograder.grades.lesson_state import LessonState
 from autograder.grades.scoring import ScoredAttempt, StudentGrade
 from autograder.intake.labels import ReceivedFile
@@ -86,79 +85,69 @@ AGENDA_KINDS = {
 }
 
 
-class Item(NamedTuple):
+class AgendaItem(NamedTuple):
     matter: str
-    student_grade: StudentGrade | None = None
+    grade: StudentGrade | None = None
     file: ReceivedFile | None = None
     detail: str = ""
 
     @property
     def who(self) -> str:
-        return (
-            f"{self.student_grade.student} {self.student_grade.name}".strip()
-            if self.student_grade
-            else ""
-        )
+        return f"{self.grade.student} {self.grade.name}".strip() if self.grade else ""
 
 
 def changed_answers(state: LessonState, student: str, counts: ScoredAttempt) -> list[str]:
-    """Those that were given points in another of the student's files, and have none in this one."""
-    marks = (
-        mark for file in state.files_of(student) for mark in state.facts.marks.get(file.id, ())
-    )
-    pointed = {
-        mark.about["question"] for mark in marks if mark.about["set"].get("points") is not None
-    }
+    """The answers that were given points in another of the student's files, and have none in this."""
+    pointed = {m.question for m in state.marks_of(student) if m.fields.get("points") is not None}
     return sorted(
         pointed & counts.result.answers.keys() - state.marks_on(student, counts.result).keys()
     )
 
 
-def _items_of(state: LessonState, each: StudentGrade, counts: ScoredAttempt) -> Iterator[Item]:
+def _items_of(
+    state: LessonState, each: StudentGrade, counts: ScoredAttempt
+) -> Iterator[AgendaItem]:
     file = counts.attempt.file
     latest = max((graded.attempt.file for graded in each.attempts), key=lambda file: file.id)
     if each.doubt and each.reason and each.doubt != "unmatched":
-        yield Item(
+        yield AgendaItem(
             each.doubt, each, latest if each.doubt == "picked_before" else file, each.reason()
         )
     if counts.result.problem:
         return
     for name in counts.out_of_range:
         detail = f"{name}: {counts.marks[name].points:g} / {counts.assignment.points[name]:g}"
-        yield Item("odd_mark", each, file, detail)
+        yield AgendaItem("odd_mark", each, file, detail)
     if names := [name for name in counts.result.refused if name not in counts.marks]:
-        yield Item("refused", each, file, ", ".join(names))
+        yield AgendaItem("refused", each, file, ", ".join(names))
     if doubt := state.owners[file.id].doubt:
-        yield Item("unsure", each, file, doubt())
+        yield AgendaItem("unsure", each, file, doubt())
     if not counts.attempt.time and (counts.attempt.is_marked_late or counts.days_late is None):
-        yield Item("late" if counts.attempt.is_marked_late else "untimed", each, file)
+        yield AgendaItem("late" if counts.attempt.is_marked_late else "untimed", each, file)
     if len(state.files_of(each.student)) > 1 and (
         names := changed_answers(state, each.student, counts)
     ):
-        yield Item("changed", each, file, ", ".join(names))
+        yield AgendaItem("changed", each, file, ", ".join(names))
 
 
-def items_in(review: Review) -> list[Item]:
-    state = review.state
+def items_in(state: LessonState) -> list[AgendaItem]:
     items = [
-        Item("unmatched", None, file, f"{file.label}: {doubt()}")
+        AgendaItem("unmatched", None, file, f"{file.label}: {doubt()}")
         for file in state.unmatched()
         if (doubt := state.owners[file.id].doubt)
     ]
-    for each in review.student_grades:
-        if each.counts and each.status not in ("left", "excused"):
+    for each in state.grades():
+        if each.counts and each.is_present:
             items += _items_of(state, each, each.counts)
         if each.status == "unmarked":
-            items.append(Item("unmarked", each))
+            items.append(AgendaItem("unmarked", each))
     return sorted(items, key=lambda item: list(AGENDA_KINDS).index(item.matter))
 
 
-def _lines(matter: AgendaKind, items: Sequence[Item]) -> Iterator[str]:
+def _lines(matter: AgendaKind, items: Sequence[AgendaItem]) -> Iterator[str]:
     if not items[0].detail:
         names = [
-            item.who if matter.is_never_cut else item.student_grade.student
-            for item in items
-            if item.student_grade
+            item.who if matter.is_never_cut else item.grade.student for item in items if item.grade
         ]
         yield listed(names, None if matter.is_never_cut else _MOST_LINES)
         return
@@ -171,12 +160,12 @@ def _lines(matter: AgendaKind, items: Sequence[Item]) -> Iterator[str]:
         )
 
 
-def commands_for(item: Item, lesson: str, folder: str) -> list[str]:
-    """`folder` is the class's, as the command line needs it."""
+def commands_for(item: AgendaItem, lesson: str, folder: str) -> list[str]:
+    """The commands that settle an item. `folder` is the class's, as the command line needs it."""
     blanks = {
         "lesson": lesson,
         "file": item.file and item.file.handle,
-        "student": item.student_grade and item.student_grade.student,
+        "student": item.grade and item.grade.student,
     }
     return [
         f"{program()} {each.format(**blanks)} --class {folder}"
@@ -184,8 +173,8 @@ def commands_for(item: Item, lesson: str, folder: str) -> list[str]:
     ]
 
 
-def agenda(review: Review, folder: str) -> list[str]:
-    lesson, items, lines = review.state.lesson, items_in(review), list[str]()
+def agenda(state: LessonState, folder: str) -> list[str]:
+    lesson, items, lines = state.lesson, items_in(state), list[str]()
     for name, matter in AGENDA_KINDS.items():
         if found := [item for item in items if item.matter == name]:
             lines += ["", f"{lesson}: {matter.heading()} ({len(found)})"]

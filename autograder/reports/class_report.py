@@ -10,10 +10,9 @@ from itertools import groupby
 from typing import Any
 
 from autograder.classroom.folder import Classroom
-from autograder.classroom.review import Review
+from autograder.grades.lesson_state import LessonState
 from autograder.grades.scoring import ScoredAttempt
-from autograder.intake.roster import Student
-from autograder.lms.grades import Column, column_of
+from autograder.lms.grades import Column, column_of, sheet_of
 from autograder.reports.agenda import AGENDA_KINDS, commands_for, items_in
 from autograder.reports.pages import render, streamed
 from mytorch.language import Text, get_language
@@ -23,7 +22,7 @@ _MOST_BARS = 26
 
 
 def _commonest_mistakes(
-    classroom: Classroom, lesson: str, graded: dict[str, ScoredAttempt]
+    classroom: Classroom, graded: dict[str, ScoredAttempt]
 ) -> list[dict[str, Any]]:
     makers = defaultdict(list)
     for student, each in graded.items():
@@ -36,16 +35,14 @@ def _commonest_mistakes(
             "exercise": name,
             "failure": failure,
             "students": students,
-            "example": classroom.results.explanations(
-                lesson, graded[students[0]].attempt.file.digest
-            )[name],
+            "example": classroom.explanations(graded[students[0]])[name],
         }
         for (name, failure, _), students in commonest
     ]
 
 
 def _outcomes(name: str, most: float, graded: Iterable[ScoredAttempt]) -> Counter[str]:
-    def log(each: ScoredAttempt) -> str:
+    def outcome(each: ScoredAttempt) -> str:
         if (score := each.score(name)) is None:
             return "waiting"
         status = (
@@ -57,7 +54,7 @@ def _outcomes(name: str, most: float, graded: Iterable[ScoredAttempt]) -> Counte
             "passed" if score >= most else "blank" if status == "blank" and not score else "failed"
         )
 
-    return Counter(map(log, graded))
+    return Counter(map(outcome, graded))
 
 
 def _histogram(scores: Sequence[float], most: float) -> dict[int, int]:
@@ -66,14 +63,14 @@ def _histogram(scores: Sequence[float], most: float) -> dict[int, int]:
     return {at * step: counts[at] for at in range(int(most // step) + 1)}
 
 
-def _section(classroom: Classroom, review: Review, folder: str) -> str:
-    state, assignment = review.state, review.assignment
-    present = [each for each in review.student_grades if each.status not in ("left", "excused")]
+def _section(classroom: Classroom, state: LessonState, folder: str) -> str:
+    assignment = state.assignment
+    present = [each for each in state.grades() if each.is_present]
     graded = {s.student: s.counts for s in present if s.counts and s.status != "needs_attention"}
     finals = [grade for each in present if (grade := each.grade) is not None]
     matters = [
         (AGENDA_KINDS[name], list(items))
-        for name, items in groupby(items_in(review), lambda item: item.matter)
+        for name, items in groupby(items_in(state), lambda item: item.matter)
     ]
     return render(
         "report_lesson.html",
@@ -89,7 +86,7 @@ def _section(classroom: Classroom, review: Review, folder: str) -> str:
         questions={
             name: _outcomes(name, most, graded.values()) for name, most in assignment.points.items()
         },
-        mistakes=_commonest_mistakes(classroom, assignment.lesson, graded),
+        mistakes=_commonest_mistakes(classroom, graded),
         state=state,
         matters=[
             (matter, items, commands_for(items[0], assignment.lesson, folder))
@@ -99,23 +96,21 @@ def _section(classroom: Classroom, review: Review, folder: str) -> str:
     )
 
 
-def class_report(classroom: Classroom, reviews: Iterable[Review], folder: str) -> Iterator[str]:
-    """In pieces, since a large class's is long."""
+def class_report(classroom: Classroom, states: Iterable[LessonState], folder: str) -> Iterator[str]:
+    """Renders the report, in pieces, since a large class's is long."""
     sections, columns, with_page = [], list[Column](), dict[str, set[str]]()
-    for review in reviews:
-        sections.append(_section(classroom, review, folder))
-        columns.append(column_of(review.state, review.student_grades))
-        lesson = review.state.lesson
+    for state in states:
+        sections.append(_section(classroom, state, folder))
+        columns.append(column_of(state))
+        lesson = state.lesson
         with_page[lesson] = {
             path.parent.name for path in classroom.root.glob(f"feedback/*/{lesson}")
         }
-    roster = classroom.facts.roster
-    everyone = sorted(set(roster).union(*(column.grades for column in columns)))
     return streamed(
         "report.html",
         title=Text("Report on {name}", "{name} 보고서")(name=classroom.root.name),
         sections=sections,
         columns=columns,
         with_page=with_page,
-        students=[roster.get(student) or Student(student) for student in everyone],
+        students=sheet_of(columns, classroom.facts.roster).students,
     )

@@ -2,44 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime
-from typing import NamedTuple
+from string import Formatter
+from typing import Any, NamedTuple
 
 from autograder.base.times import spelt
 from autograder.classroom.folder import Classroom
 from autograder.grades.attempts import Attempt
 from autograder.grades.lesson_state import LessonState
-from autograder.grades.scoring import STATUS_WORDS, ScoredAttempt, StudentGrade
-from autograder.record.store import WHOLE_CLASS, Decision
-from autograder.reports.terminal import aligned, lateness
+from autograder.grades.scoring import ScoredAttempt, StudentGrade
+from autograder.record.decisions import Decision, Departure, Ownership
+from autograder.reports.terminal import aligned, lateness, spelt_grade
 from mytorch.language import Text
 
-_WORDS = {
-    "enrol": Text("On the roster as {name}", "명단에 등록: {name}"),
-    "leave": Text("Left the class", "수강 취소"),
-    "excuse": Text("Excused", "면제"),
-    "deadline": Text(
-        "The class's deadline: {due}, {percent_per_day:g}% a day",
-        "반의 마감: {due}, 하루 {percent_per_day:g}% 감점",
-    ),
-    "library": Text("{name} is graded on {library}", "{name} 채점에 쓰는 라이브러리: {library}"),
-    "core": Text("★ exercises count: {counted}", "★ 문제 반영: {counted}"),
-    "extension": Text("Extension: {due}", "마감 연장: {due}"),
-    "handed_in": Text("Hand-in time of {file}: {time}", "{file} 제출 시각: {time}"),
-    "pick": Text("Picked: {file}", "반영할 제출물 선택: {file}"),
-    "owner": Text("{file} belongs to: {students}", "{file} 파일의 주인: {students}"),
-    "mark": Text("{question} in {file}: {set}", "{file}의 {question}: {set}"),
-    "rubric": Text(
-        "In the rubric of {question}, {points:g} for: {text}",
-        "{question} 채점 항목 {points:g}점: {text}",
-    ),
-    "unplaced": Text("{question}, not counted: {set}", "반영하지 않은 {question} 점수: {set}"),
-    "lowered": Text(
-        "A changed check lowered {file}: {before:g} → {after:g}",
-        "검사가 바뀌어 {file} 점수가 내려감: {before:g} → {after:g}",
-    ),
-}
 _FIELDS = {
     "points": Text("points", "점수"),
     "extra": Text("extra credit", "가산점"),
@@ -55,53 +31,41 @@ class Event(NamedTuple):
     what: str
 
 
-def described(decision: Decision, zone: str | None) -> str:
-    about = decision.about
-    blanks = {name: _NONE() if value in (None, []) else value for name, value in about.items()}
-    blanks |= {
-        name: spelt(datetime.fromisoformat(about[name]), zone)
-        for name in ("due", "time")
-        if about.get(name)
-    }
-    blanks["counted"] = (Text("no", "아니요") if about.get("core") else Text("yes", "예"))()
-    blanks["file"] = f"file-{about['file']}" if about.get("file") else about.get("subject", "-")
-    if about.get("students"):
-        blanks["students"] = ", ".join(about["students"])
-    if "set" in about:
-        said = {name: v for name, v in about["set"].items() if v is not None or name == "points"}
-        said |= (
-            {"items": "+".join(str(at + 1) for at in said["items"]) or None}
-            if "items" in said
-            else {}
-        )
-        values = ((name, _NONE() if value is None else value) for name, value in said.items())
-        blanks["set"] = ", ".join(
-            f"{_FIELDS[name]()} {f'{v:g}' if isinstance(v, float) else v}" for name, v in values
-        )
-    text = _WORDS[decision.kind](**{"name": ""} | blanks)
-    is_undone = about.get("undo") or about.get("students", ()) is None
-    return (
-        text
-        + Text(" (taken back)", " (취소함)")() * bool(is_undone)
-        + f" ({about.get('reason')})" * bool(about.get("reason"))
-    )
+def _spelt_mark(fields: Mapping[str, Any]) -> Iterator[str]:
+    for name, value in fields.items():
+        if value is None and name != "points":
+            continue
+        if name == "items":
+            value = "+".join(str(at + 1) for at in value) or None
+        text = f"{value:g}" if isinstance(value, float) else _NONE() if value is None else value
+        yield f"{_FIELDS[name]()} {text}"
 
 
-def _touches(decision: Decision, student: str, files: set[int]) -> bool:
-    about = decision.about
-    if decision.kind == "owner":
-        return (
-            student in (*(about["students"] or ()), *about.get("before", ()))
-            or about.get("file") in files
-        )
-    return (
-        decision.student == student
-        or about.get("file") in files
-        or decision.kind in ("deadline", "core", "rubric")
-    )
+def _blank(name: str, value: Any, zone: str | None) -> object:
+    """A decision's attribute, as its line shows it."""
+    if name == "file":
+        return f"file-{value}" if value else "-"
+    if isinstance(value, bool):
+        return (Text("yes", "예") if value else Text("no", "아니요"))()
+    if isinstance(value, datetime):
+        return spelt(value, zone)
+    if isinstance(value, Mapping):
+        return ", ".join(_spelt_mark(value))
+    if value in (None, ()):
+        return _NONE()
+    return ", ".join(value) if isinstance(value, tuple) else value
+
+
+def _line(decision: Decision, words: Text, zone: str | None) -> str:
+    names = (name for _, name, *_ in Formatter().parse(words.en) if name)
+    line = words(**{name: _blank(name, getattr(decision, name), zone) for name in names})
+    if decision.is_withdrawal and isinstance(decision, (Departure, Ownership)):
+        line += Text(" (taken back)", " (취소함)")()
+    return f"{line} ({decision.reason})" if decision.reason else line
 
 
 def events(classroom: Classroom, state: LessonState, student: str) -> list[Event]:
+    """The files that came in and the decisions that bear on a student, by time."""
     record, lesson, files = classroom.record, state.lesson, state.files_of(student)
     deliveries, ids = record.deliveries(lesson), {file.id for file in files}
     came = Text("{file} came in: {label}", "{file} 접수: {label}")
@@ -112,74 +76,53 @@ def events(classroom: Classroom, state: LessonState, student: str) -> list[Event
         for file in files
         for first in [deliveries[file.deliveries[0]]]
     ]
-    of_class = [each for each in record.decisions(WHOLE_CLASS) if each.kind != "enrol"]
-    for each in sorted([*of_class, *record.decisions(lesson)], key=lambda each: each.id):
-        if each.kind in _WORDS and _touches(each, student, ids):
+    for each in sorted(classroom.facts.decisions + state.facts.decisions, key=lambda each: each.id):
+        if each.words and each.concerns(student, ids):
             found.append(
-                Event(datetime.fromisoformat(each.made), each.who, described(each, state.zone))
+                Event(
+                    datetime.fromisoformat(each.made), each.who, _line(each, each.words, state.zone)
+                )
             )
     return sorted(dict.fromkeys(found), key=lambda event: event.time)
 
 
 def worth(graded: ScoredAttempt | None) -> str:
+    """An attempt's points, with what lateness took off."""
     if not graded or graded.result.problem:
         return "-"
     less = f" ({graded.earned:g} − {graded.penalty:g})" if graded.penalty else ""
-    return f"{graded.final:g}{less}" + Text(" + unmarked", " + 채점 전")() * bool(graded.waiting)
+    more = Text(" + unmarked", " + 채점 전")() if graded.waiting else ""
+    return f"{graded.final:g}{less}{more}"
 
 
 def attempts_of(
-    state: LessonState, student_grade: StudentGrade
+    state: LessonState, grade: StudentGrade
 ) -> list[tuple[Attempt, ScoredAttempt | None]]:
-    """In the order of handing in, and then the other files that came with those."""
-    graded = {each.attempt.file.id: each for each in student_grade.attempts}
-    others = [
-        each for each in state.candidates(student_grade.student) if each.file.id not in graded
-    ]
+    """A student's attempts in their order, and then the other files that came with those."""
+    graded = {each.attempt.file.id: each for each in grade.attempts}
+    others = [each for each in state.candidates(grade.student) if each.file.id not in graded]
     found: list[tuple[Attempt, ScoredAttempt | None]] = [
-        (each.attempt, each) for each in student_grade.attempts
+        (each.attempt, each) for each in grade.attempts
     ]
-    return found + [(each, state.graded(student_grade.student, each)) for each in others]
+    return found + [(each, state.scored(grade.student, each)) for each in others]
 
 
 def history(classroom: Classroom, state: LessonState, student: str) -> Iterator[str]:
-    student_grade = state.student_grade(student)
-    grade = (
-        STATUS_WORDS[student_grade.status]()
-        if student_grade.grade is None
-        else f"{student_grade.grade:g} / {state.most:g}"
+    """The lines that the `history` command prints for one lesson."""
+    grade = state.grade_of(student)
+    yield f"{state.lesson}: {spelt_grade(state, grade)}" + (
+        f". {grade.reason()}" if grade.reason else ""
     )
-    yield f"{state.lesson}: {grade}" + (
-        f". {student_grade.reason()}" if student_grade.reason else ""
+    headings = Text(
+        "File|Handed in|Late|Worth|Name|Kept in", "파일|제출 시각|지각|점수|이름|보관 위치"
     )
-    headings = (
-        Text("File", "파일"),
-        Text("Handed in", "제출 시각"),
-        Text("Late", "지각"),
-        Text("Worth", "점수"),
-        Text("Name", "이름"),
-        Text("Kept in", "보관 위치"),
-    )
-    rows = [["", *(each() for each in headings)]]
-    for attempt, graded in attempts_of(state, student_grade):
-        counts = student_grade.counts and student_grade.counts.attempt.file.id == attempt.file.id
+    rows = [["", *headings().split("|")]]
+    for attempt, graded in attempts_of(state, grade):
+        file, late = attempt.file, lateness(graded) if graded else ""
+        arrow = "→" if grade.counts and grade.counts.attempt.file.id == file.id else ""
         time = spelt(attempt.time, state.zone) if attempt.time else "?"
-        kept = (
-            str(classroom.kept(attempt.file).relative_to(classroom.root))
-            if attempt.file.digest
-            else ""
-        )
-        rows.append(
-            [
-                "→" * bool(counts),
-                attempt.file.handle,
-                time,
-                lateness(graded) if graded else "",
-                worth(graded),
-                attempt.file.name[:40],
-                kept,
-            ]
-        )
+        kept = "" if file.is_placeholder else str(classroom.kept(file).relative_to(classroom.root))
+        rows.append([arrow, file.handle, time, late, worth(graded), file.name[:40], kept])
     yield from (f"  {line}" for line in aligned(rows))
     for event in events(classroom, state, student):
         yield f"  {spelt(event.time, state.zone)}  {event.who}  {' '.join(event.what.split())}"

@@ -14,14 +14,14 @@ from markupsafe import Markup
 
 from autograder.assignment import Assignment
 from autograder.base.text import prose
-from autograder.classroom.explanations import FAILURE_WORDS, as_typed
+from autograder.classroom.verdicts import FAILURE_WORDS, as_typed
 from autograder.grades.scoring import STATUS_WORDS
 from mytorch.language import Text, get_language
 
 
 @cache
 def _markdown_reader(with_breaks: bool) -> MarkdownIt:
-    """HTML stays text, and no picture is fetched."""
+    """A reader for which HTML stays text, and which fetches no picture."""
     return (
         MarkdownIt("commonmark", {"html": False, "breaks": with_breaks})
         .enable("table")
@@ -31,7 +31,7 @@ def _markdown_reader(with_breaks: bool) -> MarkdownIt:
 
 @lru_cache(maxsize=512)
 def markdown(text: str, with_breaks: bool = False) -> Markup:
-    """`with_breaks`, a new line is one."""
+    """Renders Markdown. With `with_breaks`, each new line in it is one on the page."""
     return Markup(_markdown_reader(with_breaks).render(text))
 
 

@@ -6,10 +6,7 @@ import statistics
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from rich.cells import cell_len
-
 from autograder.base.text import listed
-from autograder.classroom.review import Review
 from autograder.grades.lesson_state import LessonState
 from autograder.grades.scoring import STATUS_WORDS, ScoredAttempt, StudentGrade
 from mytorch.language import Text
@@ -32,38 +29,34 @@ def lateness(graded: ScoredAttempt) -> str:
     return "LATE ?" if graded.attempt.is_marked_late else "?" if graded.days_late is None else ""
 
 
-def notes_on(
-    state: LessonState, student_grade: StudentGrade, counts: ScoredAttempt
-) -> Iterator[str]:
+def notes_on(state: LessonState, grade: StudentGrade, counts: ScoredAttempt) -> Iterator[str]:
     file, lesson = counts.attempt.file, state.lesson
-    places = [each.attempt.file.id for each in student_grade.attempts]
+    places = [each.attempt.file.id for each in grade.attempts]
     if file.id in places and len(places) > 1:
         counted = Text(
             "Attempt {k} of {n} counts: {file}.", "{n}번의 제출 중 {k}번째를 반영했습니다: {file}"
         )
         yield counted(k=places.index(file.id) + 1, n=len(places), file=file.handle)
-    if (files := len(state.candidates(student_grade.student))) > len(student_grade.attempts):
+    if (files := len(state.candidates(grade.student))) > len(grade.attempts):
         yield Text("Of {n} files, {name} was chosen.", "파일 {n}개 중 고른 것: {name}")(
             n=files, name=file.name
         )
     elif file.name != f"{lesson}.ipynb" and not (
-        lesson in file.name and student_grade.student in file.name
+        lesson in file.name and grade.student in file.name
     ):
         yield Text("The file was handed in as {name}.", "제출한 파일 이름: {name}")(name=file.name)
     yield from (note() for note in counts.result.notes)
 
 
-def as_json(
-    state: LessonState, student_grade: StudentGrade, counts: ScoredAttempt
-) -> dict[str, Any]:
+def as_json(state: LessonState, grade: StudentGrade, counts: ScoredAttempt) -> dict[str, Any]:
     (score, most), result = automatic(counts), counts.result
-    problem = student_grade.reason or result.problem
+    problem = grade.reason or result.problem
     first = filter(None, (problem, state.owners[counts.attempt.file.id].doubt))
     return {
         "status": "needs_attention" if problem else "graded",
         "score": None if problem else score,
         "max_score": most,
-        "notes": [*(note() for note in first), *notes_on(state, student_grade, counts)],
+        "notes": [*(note() for note in first), *notes_on(state, grade, counts)],
         "exercises": {
             name: {
                 "score": counts.automatic(name),
@@ -75,26 +68,31 @@ def as_json(
         },
         "file": counts.attempt.file.handle,
         "days_late": counts.days_late,
-        "grade": student_grade.grade,
+        "grade": grade.grade,
     }
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
-    """Without the columns that have nothing but their heading."""
-    columns = [column for column in zip(*rows, strict=True) if any(column[1:])]
-    widths = [max(map(cell_len, column)) for column in columns]
-    return [
-        "  ".join(
-            cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)
-        ).rstrip()
-        for row in zip(*columns, strict=True)
-    ]
+    """Lays rows out in columns, less those that have nothing but their heading."""
+    from rich import console, table, text
+
+    grid = table.Table.grid(padding=(0, 2))
+    for row in zip(*(each for each in zip(*rows, strict=True) if any(each[1:])), strict=True):
+        grid.add_row(*(text.Text(" ".join(cell.splitlines())) for cell in row))
+    lines = console.Console(width=10_000).render_lines(grid, pad=False)
+    return ["".join(piece.text for piece in line).rstrip() for line in lines]
 
 
-def _row(student_grade: StudentGrade, counts: ScoredAttempt) -> tuple[str, ...]:
-    who = f"{student_grade.student} {student_grade.name[:24]}".strip()
-    if student_grade.status not in ("graded", "unmarked"):
-        return who, "-", lateness(counts), STATUS_WORDS[student_grade.status]()
+def spelt_grade(state: LessonState, grade: StudentGrade) -> str:
+    """A grade with its maximum, or the word for why it is no number."""
+    number = grade.grade
+    return STATUS_WORDS[grade.status]() if number is None else f"{number:g} / {state.most:g}"
+
+
+def _row(grade: StudentGrade, counts: ScoredAttempt) -> tuple[str, ...]:
+    who = f"{grade.student} {grade.name[:24]}".strip()
+    if grade.status not in ("graded", "unmarked"):
+        return who, "-", lateness(counts), STATUS_WORDS[grade.status]()
     lost = [
         f"{name} ({each.failure})"
         for name, each in counts.result.lost.items()
@@ -105,13 +103,13 @@ def _row(student_grade: StudentGrade, counts: ScoredAttempt) -> tuple[str, ...]:
     return who, "{:g}/{:g}".format(*automatic(counts)), lateness(counts), ", ".join(lost)
 
 
-def _summary(review: Review) -> Iterator[str]:
-    present = [each for each in review.student_grades if each.status not in ("left", "excused")]
+def _summary(state: LessonState) -> Iterator[str]:
+    present = [each for each in state.grades() if each.is_present]
     graded = [each.counts for each in present if each.counts and each.status != "needs_attention"]
     line = Text(
         "{lesson}: {n} of {all} students autograded.",
         "{lesson}: {all}명 중 {n}명을 자동 채점했습니다.",
-    )(lesson=review.state.lesson, n=len(graded), all=len(present))
+    )(lesson=state.lesson, n=len(graded), all=len(present))
     if graded:
         line += Text(
             " Mean {mean:.1f} of {most:g} automatic points, before penalties. Late: {late}.",
@@ -127,11 +125,11 @@ def _summary(review: Review) -> Iterator[str]:
             yield f"{STATUS_WORDS[status]().capitalize()} ({len(absent)}): {listed(absent)}"
 
 
-def class_table(review: Review, student_grades: Sequence[StudentGrade]) -> list[str]:
-    """A large class gets only the summary, since the report has the rest."""
-    graded = [(each, each.counts) for each in student_grades if each.counts]
+def class_table(state: LessonState, grades: Sequence[StudentGrade]) -> list[str]:
+    """A row for each student, and a summary. A large class gets only that: the report has the rest."""
+    graded = [(each, each.counts) for each in grades if each.counts]
     if len(graded) > _MOST_ROWS:
-        return list(_summary(review))
+        return list(_summary(state))
     headings = (
         Text("Student", "학생"),
         Text("Score", "점수"),
@@ -143,7 +141,7 @@ def class_table(review: Review, student_grades: Sequence[StudentGrade]) -> list[
         f"  {each.student}: {note}"
         for each, counts in graded
         if not counts.result.problem
-        for note in notes_on(review.state, each, counts)
+        for note in notes_on(state, each, counts)
     ]
     lines += ["", Text("Notes:", "참고:")(), *notes] if notes else []
-    return [*lines, "", *_summary(review)]
+    return [*lines, "", *_summary(state)]

@@ -9,6 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from autograder.assignment import Assignment
 from autograder.base import database
 from autograder.base.times import recorded_time
 from autograder.bridge.tables import GRADEBOOK
@@ -37,7 +38,8 @@ def _loaded(path: Path, otherwise: Any) -> Any:
 
 
 class OldLesson:
-    def __init__(self, root: Path, lesson: str) -> None:
+    def __init__(self, root: Path, assignment: Assignment) -> None:
+        lesson, self._tested_by = assignment.lesson, assignment.tested_by
         stored = _loaded(root / SETTINGS, {})
         self.deadline: dict[str, Any] = stored.get("deadlines", {}).get(lesson, {})
         self.assigned_files: dict[str, str] = stored.get("assigned_files", {})
@@ -63,12 +65,9 @@ class OldLesson:
             for student, notebook, cell, automatic, points, extra, flagged in db.execute(
                 scores, [lesson]
             ):
-                row = Row(
-                    automatic,
-                    {"points": points, "extra": extra or None},
-                    flagged and points is not None,
-                )
-                self.rows.setdefault(student, {})[cell.removeprefix("check_")] = row
+                marked = {"points": points, "extra": extra or None}
+                row = Row(automatic, marked, flagged and points is not None)
+                self.rows.setdefault(student, {})[self._tested_by.get(cell, cell)] = row
                 self.notebooks[student] = notebook
             for student, _, cell, text in db.execute(
                 _ROWS.format("manual_comment", "comment"), [lesson]

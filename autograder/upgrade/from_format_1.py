@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import contextlib
 import json
-import os
 import re
 import shutil
 import zipfile
@@ -19,24 +18,33 @@ from typing import Any
 
 from autograder.base import database
 from autograder.base.console import tell
-from autograder.base.files import write_whole
-from autograder.bridge.pull import MARKER, TOKEN, Shown, note_shown, spelt_marks
+from autograder.base.files import replacing, write_whole
+from autograder.bridge.inbox import submitted_files
+from autograder.bridge.pull import MARKER
+from autograder.bridge.shown import TOKEN, Shown, note_shown, spelt_marks
 from autograder.classroom.folder import Classroom
-from autograder.classroom.receiving import kept, submitted_files, time_in, unpacking
-from autograder.classroom.review import RunOptions, run_files, state_of_lesson
+from autograder.classroom.grading import graded_state
+from autograder.classroom.receiving import kept, time_in, unpacking
+from autograder.course.distribution.class_course import course_of
 from autograder.grades.lesson_state import LessonState
 from autograder.grades.scoring import STATUS_WORDS, Status
 from autograder.intake.discovery import FoundFile, shown
 from autograder.intake.labels import Origin, ReceivedFile
-from autograder.record.settings import (
-    BACKUPS,
-    FORMAT_VERSION,
-    SETTINGS,
-    Settings,
-    course_of,
-    lessons_are_gone,
+from autograder.lms.systems import TRAITS
+from autograder.record.decisions import (
+    Deadline,
+    Decision,
+    Extension,
+    HandInTime,
+    Marking,
+    Ownership,
+    Release,
+    Suspects,
+    UnplacedMark,
 )
-from autograder.record.store import RECORD, SCHEMA
+from autograder.record.rows import read_decision
+from autograder.record.settings import BACKUPS, FORMAT_VERSION, SETTINGS, Settings, lessons_are_gone
+from autograder.record.store import RECORD, SCHEMA, WHOLE_CLASS
 from autograder.upgrade.format_1 import OldLesson
 from mytorch.language import Text
 
@@ -49,31 +57,23 @@ _NOT_KEPT = Text(
 
 
 def _back_up(root: Path) -> None:
-    backup = root / BACKUPS / BACKUP
-    backup.parent.mkdir(exist_ok=True)
-    partial = backup.with_name(f".{BACKUP}.partial")
-    tops = (
-        top for top in sorted(root.iterdir()) if top.name not in (BACKUPS, "files", RECORD, ".lock")
-    )
-    try:
-        with zipfile.ZipFile(
-            partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
-        ) as archive:
-            for path in (path for top in tops for path in (top, *top.rglob("*")) if path.is_file()):
-                archive.write(path, shown(path.relative_to(root)))
-        os.replace(partial, backup)
-    finally:
-        partial.unlink(missing_ok=True)
+    tops = [p for p in sorted(root.iterdir()) if p.name not in (BACKUPS, "files", RECORD, ".lock")]
+    with (
+        replacing(root / BACKUPS / BACKUP) as path,
+        zipfile.ZipFile(
+            path, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+        ) as archive,
+    ):
+        for file in (each for top in tops for each in (top, *top.rglob("*")) if each.is_file()):
+            archive.write(file, shown(file.relative_to(root)))
 
 
-def _whole_minute(text: str | None) -> str | None:
-    """Format 1 did not keep whether seconds were typed. A deadline seldom has any."""
+def _whole_minute(text: str | None) -> datetime | None:
+    """A deadline at the end of its minute. Format 1 did not keep whether seconds were typed."""
     if not text:
         return None
     time = datetime.fromisoformat(text)
-    return time.replace(
-        second=time.second or 59, microsecond=time.microsecond or 999_999
-    ).isoformat()
+    return time.replace(second=time.second or 59, microsecond=time.microsecond or 999_999)
 
 
 def _replaced(classroom: Classroom, lesson: str, student: str) -> Iterator[ReceivedFile]:
@@ -85,19 +85,19 @@ def _replaced(classroom: Classroom, lesson: str, student: str) -> Iterator[Recei
     stamps = [path for path in paths if re.fullmatch(r"timestamp\.\d+\.txt", path.name)]
     files = [path for path in paths if path not in stamps]
     for at, path in enumerate(files):
-        found_file = FoundFile(
+        found = FoundFile(
             path, (student, shown(path.name)), shown(path.relative_to(classroom.root))
         )
         time = time_in(stamps[at]) if len(stamps) == len(files) else None
-        yield replace(kept(classroom, found_file, student), time=time)
+        yield replace(kept(classroom, found, student), time=time)
 
 
 def _current(
     classroom: Classroom, old: OldLesson, lesson: str, student: str, scratch: Path
 ) -> Iterator[ReceivedFile]:
     result = old.results.get(student, {})
-    for found_file in submitted_files(classroom, lesson, student, scratch):
-        file = kept(classroom, found_file, student)
+    for found in submitted_files(classroom, lesson, student, scratch):
+        file = kept(classroom, found, student)
         if file.digest == result.get("handin"):
             if label := result.get("origin"):
                 file = replace(
@@ -130,33 +130,31 @@ def _take_files(classroom: Classroom, old: OldLesson, lesson: str) -> None:
             if assigned.get(f.digest, student) == student
         )
         for at, file in enumerate(files):
-            earlier += [[]] * (at == len(earlier))
+            if at == len(earlier):
+                earlier.append([])
             earlier[at].append(file)
     for files_together in (*earlier, current):
         if files_together:
             record.receive(lesson, _WHO, files_together)
     for each in old.unmatched:
         system, _, user = each["key"].rpartition(":")
-        parts, origin = (
-            (re.split(r"[\\/]", each["label"])[-1],),
-            Origin(system, user) if system else None,
-        )
+        parts = (re.split(r"[\\/]", each["label"])[-1],)
+        origin = Origin(system, user) if system else None
         ghost = ReceivedFile(each["key"], "", each["label"], parts, origin, problem=_NOT_KEPT)
         (number,) = record.receive(lesson, _WHO, [ghost])
-        record.decide(lesson, "suspects", "", _WHO, file=number, students=each["students"])
+        record.add(lesson, [Suspects(number, tuple(each["students"]), who=_WHO)])
 
 
 def _take_owners(classroom: Classroom, stored: dict[str, Any], old: dict[str, OldLesson]) -> None:
     for key, student in stored.get("assigned", {}).items():
-        if not key.startswith("moodle:"):
-            classroom.decide("owner", "", _WHO, subject=key, students=[student])
+        said, traits = Ownership(key, (student,), who=_WHO), TRAITS.get(key.partition(":")[0])
+        if not (traits and traits.has_worksheet):
+            classroom.decide(WHOLE_CLASS, said)
             continue
-        for lesson, each in old.items():  # Moodle's numbers are not the same in two assignments
-            if key in (
-                each.results.get(student, {}).get("assigned"),
-                *(u["key"] for u in each.unmatched),
-            ):
-                classroom.record.decide(lesson, "owner", "", _WHO, subject=key, students=[student])
+        for lesson, each in old.items():  # a worksheet's numbers hold for one assignment
+            assigned = each.results.get(student, {}).get("assigned")
+            if key in (assigned, *(file["key"] for file in each.unmatched)):
+                classroom.record.add(lesson, [said])
 
 
 def _graded_file(state: LessonState, old: OldLesson, student: str) -> ReceivedFile | None:
@@ -166,24 +164,18 @@ def _graded_file(state: LessonState, old: OldLesson, student: str) -> ReceivedFi
     )
 
 
-def _take_deadline(classroom: Classroom, state: LessonState, old: OldLesson) -> None:
-    decide, lesson, due = (
-        classroom.record.decide,
-        state.lesson,
-        _whole_minute(old.deadline.get("due")),
-    )
+def _deadline_decisions(state: LessonState, old: OldLesson) -> Iterator[Decision]:
+    due = _whole_minute(old.deadline.get("due"))
     if old.deadline:
-        decide(
-            lesson, "deadline", "", _WHO, due=due, percent_per_day=old.deadline["percent_per_day"]
-        )
+        yield Deadline(due, old.deadline["percent_per_day"], who=_WHO)
     for student, later in old.deadline.get("extensions", {}).items():
-        decide(lesson, "extension", student, _WHO, due=_whole_minute(later))
-    for student, time in old.deadline.get("handed_in", {}).items():
+        yield Extension(_whole_minute(later), student=student, who=_WHO)
+    for student, text in old.deadline.get("handed_in", {}).items():
         file, files = _graded_file(state, old, student), state.files_of(student)
-        is_in_time = due and datetime.fromisoformat(time) <= datetime.fromisoformat(due)
-        if file and file.origin and file.origin.late and is_in_time and len(files) > 1:
+        time = datetime.fromisoformat(text)
+        if file and file.origin and file.origin.late and due and time <= due and len(files) > 1:
             file = files[-2]  # a LATE file had inherited the time of the one before
-        decide(lesson, "handed_in", student, _WHO, file=file and file.id, time=time)
+        yield HandInTime(file.id if file else None, time, student=student, who=_WHO)
 
 
 def _take_marks(classroom: Classroom, state: LessonState, old: OldLesson) -> None:
@@ -200,69 +192,57 @@ def _take_marks(classroom: Classroom, state: LessonState, old: OldLesson) -> Non
             ):
                 continue
             if not readable:
-                record.decide(lesson, "unplaced", student, MARKER, question=name, set=fields)
+                record.add(lesson, [UnplacedMark(name, fields, student=student, who=MARKER)])
                 continue
             file, answers = readable[0]
             if row.is_stale:
                 file = next(
                     (f for f, others in readable if others.get(name) != answers.get(name)), file
                 )
-            record.decide(lesson, "mark", student, MARKER, file=file.id, question=name, set=fields)
+            record.add(lesson, [Marking(file.id, name, fields, student=student, who=MARKER)])
         marks = spelt_marks({name: row.marked for name, row in rows.items()})
         shown_file = readable[0][0].id if readable else None
         counting = last.digest[:16] if last else _WHO
-        note_shown(
-            record,
-            lesson,
-            student,
-            Shown(counting, shown_file, old.notebooks[student], marks, None),
-        )
+        row_id = old.notebooks[student]
+        note_shown(record, lesson, student, Shown(counting, shown_file, row_id, marks, None))
 
 
 def _changes(state: LessonState, old: OldLesson) -> Iterator[tuple[str, str]]:
     def spelt(grade: float | Status) -> str:
         return STATUS_WORDS[grade]() if isinstance(grade, str) else f"{grade:g}"
 
-    for each in state.student_grades():
-        before, after = (
-            old.exported(each.student),
-            each.status if each.grade is None else each.grade,
-        )
+    for each in state.grades():
+        before = old.exported(each.student)
+        after = each.status if each.grade is None else each.grade
         if before != after and (before, after) != ("missing", "not_due"):
-            yield (
-                each.student,
-                f"  {state.lesson}  {each.student} {each.name}: {spelt(before)} → {spelt(after)}",
-            )
+            change = f"{spelt(before)} → {spelt(after)}"
+            yield each.student, f"  {state.lesson}  {each.student} {each.name}: {change}"
 
 
 def _build(classroom: Classroom, stored: dict[str, Any]) -> Iterator[str]:
-    root, course = classroom.root, course_of(classroom.root, classroom.settings)
+    root, course = classroom.root, classroom.catalog
     graded = {path.name for path in root.glob("results/*/")}
     if gone := sorted(graded - set(course.names())):
         raise lessons_are_gone(root, ", ".join(gone))
     old = {
-        name: OldLesson(root, name)
+        name: OldLesson(root, course.assignment(name))
         for name in course.names()
         if (root / "source" / name).is_dir() or name in graded
     }
     for student, fields in stored.get("roster", {}).items():
-        classroom.decide(
-            "enrol",
-            student,
-            _WHO,
-            **{name: value for name, value in fields.items() if name != "id"},
-        )
+        about = json.dumps({name: value for name, value in fields.items() if name != "id"})
+        classroom.record.add(WHOLE_CLASS, [read_decision(0, "enrol", student, about, _WHO, "")])
+    classroom.read_facts()
     _take_owners(classroom, stored, old)
     for lesson, each in old.items():
-        classroom.take_up(lesson, course)
+        classroom.take_up(lesson)
         if (root / "release" / lesson).is_dir():
-            classroom.decide("release", "", _WHO, name=lesson)
+            classroom.decide(WHOLE_CLASS, Release(lesson, who=_WHO))
         _take_files(classroom, each, lesson)
-        state = state_of_lesson(classroom, course.assignment(lesson))
-        run_files(classroom, state, RunOptions())
-        _take_deadline(classroom, state, each)
+        state = graded_state(classroom, course.assignment(lesson))
+        classroom.record.add(lesson, _deadline_decisions(state, each))
         _take_marks(classroom, state, each)
-        for student, line in _changes(state_of_lesson(classroom, state.assignment), each):
+        for student, line in _changes(classroom.state_of(state.assignment), each):
             shutil.rmtree(classroom.feedback(student, lesson).parent, ignore_errors=True)
             yield line
     classroom.record.note(TOKEN, 0)
@@ -270,7 +250,7 @@ def _build(classroom: Classroom, stored: dict[str, Any]) -> Iterator[str]:
 
 def upgrade(root: Path, settings: Settings) -> Settings:
     stored = json.loads((root / SETTINGS).read_bytes())
-    course_of(root, settings)
+    course = course_of(root, settings)
     tell(
         Text(
             "Upgrading the class folder to format 2. Every hand-in is graded once more.",
@@ -280,7 +260,7 @@ def upgrade(root: Path, settings: Settings) -> Settings:
     if not (root / BACKUPS / BACKUP).exists():
         _back_up(root)
     database.create(root / RECORD, SCHEMA)
-    with contextlib.closing(Classroom(root, settings)) as classroom:
+    with contextlib.closing(Classroom(root, settings, course)) as classroom:
         with database.transaction(classroom.record.db):
             changes = list(_build(classroom, stored))
         heading = Text("Every grade is as it was.", "바뀐 성적은 없습니다.")

@@ -15,8 +15,8 @@ from autograder.base.errors import CourseError
 from autograder.base.notebooks import source_of
 from autograder.bridge.graded_notebook import graded_notebook
 from autograder.checks.exercises import not_attempted
-from autograder.classroom.explanations import explain
 from autograder.classroom.receiving import described
+from autograder.classroom.verdicts import explain
 from autograder.cli.sample_class import filled_in
 from autograder.grades.matching import Matcher
 from autograder.intake.choosing import choose
@@ -25,6 +25,7 @@ from autograder.intake.discovery import FoundFile, signed
 from autograder.intake.reading import Unreadable
 from autograder.intake.roster import Student, is_usable_id, read_class_list
 from autograder.lms.downloads import read_download
+from autograder.lms.systems import TRAITS
 from autograder.record.results import FileResult
 from autograder.runner import limits
 from autograder.runner.results import Observation, RunLog, StepResult
@@ -104,7 +105,11 @@ def shown(submission, verdicts):
     result = FileResult(
         written=dict.fromkeys(submission.written, "answered"), notes=submission.notes
     )
-    return graded_notebook(honest()[0].assignment, result, explain(submission, verdicts))
+    return graded_notebook(
+        honest()[0].assignment,
+        result,
+        explain(honest()[0].assignment.checker, submission, verdicts),
+    )
 
 
 def make_archive(rng, room):
@@ -126,8 +131,8 @@ def read_archive(content):
         for directory in map(Directory, (ROSTER, {})):
             offers = read_download([path], Path(scratch), directory)
             assert all(offer.path.parent == Path(scratch) for offer in offers)
-            files = [replace(described(offer)[0], id=at) for at, offer in enumerate(offers)]
-            for owner in Matcher(directory).owners(files).values():
+            files = [replace(described(signed(offer))[0], id=at) for at, offer in enumerate(offers)]
+            for owner in Matcher(directory, TRAITS).owners(files, {}).values():
                 for student in owner.students:
                     Path(scratch, "class", student).mkdir(parents=True, exist_ok=True)
             assert not offers or choose(offers, honest()[0].assignment) in offers
@@ -184,7 +189,8 @@ def read_reply(content):
     verdicts = bench.examiner.verdicts(submission, RunLog(sights, faults))
     assert all(verdict.passed for name, verdict in verdicts.items() if name != spoilt)
     assert (
-        len(json.dumps(explain(submission, verdicts))) + len(shown(submission, verdicts))
+        len(json.dumps(explain(honest()[0].assignment.checker, submission, verdicts)))
+        + len(shown(submission, verdicts))
         < 2_000_000
     )
 

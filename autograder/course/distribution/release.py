@@ -12,7 +12,10 @@ from autograder.bridge import exchange
 from autograder.classroom.folder import Classroom
 from autograder.course.catalog import Course
 from autograder.course.distribution import kit
+from autograder.course.distribution.class_course import for_students
 from autograder.course.materials import line_that_reads_private
+from autograder.record.decisions import Release
+from autograder.record.store import WHOLE_CLASS
 from mytorch.language import LANGUAGES, Text
 
 _README = """\
@@ -50,17 +53,19 @@ _READS_PRIVATE = Text(
 )
 
 
-def _with_this_release(classroom: Classroom, lesson: str, exam: bool) -> Course:
-    before = classroom.course_for_students
-    if not exam and (line := line_that_reads_private(path := classroom.course.checks_path(lesson))):
+def _with_this_release(classroom: Classroom, course: Course, lesson: str, exam: bool) -> Course:
+    before = for_students(course, classroom.facts)
+    if not exam and (line := line_that_reads_private(path := course.checks_path(lesson))):
         raise CourseError(_READS_PRIVATE(path=path, line=line))
     sealed = before.sealed | {lesson} if exam else before.sealed - {lesson}
     return replace(before, withheld=before.withheld - {lesson}, sealed=sealed)
 
 
-def release(classroom: Classroom, lesson: str, language: str, exam: bool = False) -> Path:
+def release(
+    classroom: Classroom, course: Course, lesson: str, language: str, exam: bool = False
+) -> Path:
     """Returns the zip. Its kit has all our lessons, and those of the instructor's that are released."""
-    course = _with_this_release(classroom, lesson, exam)
+    course = _with_this_release(classroom, course, lesson, exam)
     wheel, materials = kit.kit(course, course.names()), course.materials(lesson)
     notebooks = {
         each: course.notebook_path("assignments", each, lesson).read_bytes() for each in LANGUAGES
@@ -71,14 +76,13 @@ def release(classroom: Classroom, lesson: str, language: str, exam: bool = False
     files |= {"run.py": (ROOT / "run.py").read_bytes(), kit.NAME: wheel}
     handout = classroom.root / "handouts" / f"{lesson}.zip"
     write_whole(handout, zipped({f"{lesson}/{name}": content for name, content in files.items()}))
-    folder, before = classroom.root / "release" / lesson, classroom.facts.released.get(lesson, {})
-    for name in set(before.get("files", ())) - materials.keys():
+    folder, before = classroom.root / "release" / lesson, classroom.facts.released.get(lesson)
+    for name in set(before.files if before else ()) - materials.keys():
         (folder / name).unlink(missing_ok=True)
     classroom.store(folder / f"{lesson}.ipynb", notebooks[language])
     for name, content in (materials | {kit.NAME: wheel}).items():
         write_whole(folder / name, content)
     if root := exchange.root_of(classroom):
         exchange.release(classroom, root, lesson)
-    if before != (about := {"name": lesson, "exam": exam, "files": list(materials)}):
-        classroom.decide("release", "", "", **about)
+    classroom.decide(WHOLE_CLASS, Release(lesson, exam, tuple(materials)))
     return handout

@@ -206,6 +206,13 @@ def runners_in(temporary):
     return [pid for pid in os.listdir("/proc") if folder_of(pid).startswith(str(temporary))]
 
 
+def verdicts_in(root):
+    if not (path := root / "results" / "verdicts.db").exists():
+        return 0
+    with contextlib.closing(sqlite3.connect(path, timeout=60)) as db:
+        return db.execute("select count(*) from verdicts").fetchone()[0]
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="uses signals and /proc")
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
 @pytest.mark.costly
@@ -216,9 +223,8 @@ def test_an_interrupted_run_loses_nothing_and_leaves_no_process(big_class, stop,
         env=os.environ | {"TMPDIR": str(temporary)},
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    while process.poll() is None and not runners_in(temporary):
+    while process.poll() is None and not (runners_in(temporary) and verdicts_in(big_class[-1])):
         time.sleep(0.005)
-    time.sleep(0.5)
     assert runners_in(temporary)
     process.send_signal(getattr(signal, stop))
     assert "Traceback" not in process.communicate()[1]

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from autograder.classroom.opening import open_classroom
+from autograder.cli.session import open_session
 from tests.classes import ONE, THREE, TWO, WRITTEN, Class, blackboard, work
 from tests.handins import LESSON, NASTY, recorded
 from tests.servers import desk
@@ -131,7 +131,7 @@ def test_two_tabs_a_stopped_server_and_a_restart(room, page, expect):
 
 
 def test_marking_with_a_korean_input_method_while_grade_holds_the_class(room, page, expect):
-    with desk(room.root) as address, open_classroom(room.root) as held:
+    with desk(room.root) as address, open_session(room.root) as held:
         page.goto(at(address, f"mark/{LESSON}/{WRITTEN}") + "&lang=ko")
         go_to(page, expect, "So.")
         keyboard = page.context.new_cdp_session(page)
@@ -146,7 +146,7 @@ def test_marking_with_a_korean_input_method_while_grade_holds_the_class(room, pa
             {"type": "rawKeyDown", "code": "Enter", "windowsVirtualKeyCode": 229},
         )
         keyboard.send("Input.insertText", {"text": "좋아요"})
-        assert not held.lesson_facts(LESSON).marks
+        assert not held.classroom.lesson_facts(LESSON).marks
         page.keyboard.press("Enter")
         expect(page.locator("#count")).to_have_text("4개 중 1개 채점")
         expect(page.locator("#comments")).to_contain_text("좋아요")

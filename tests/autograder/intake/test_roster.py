@@ -57,7 +57,7 @@ def test_gradebook_exports(tmp_path):
         "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7)\n,,,,,Manual Posting\n    Points Possible,,,,,10\n"
         '"Two, Sample",9002,20990002,two,A,3\n"Student, Test",9,,abc,A,\n',
     )
-    assert [(s.id, s.canvas_id, s.login, s.section) for s in canvas] == [
+    assert [(s.id, s.lms_id, s.login, s.section) for s in canvas] == [
         ("20990002", "9002", "two", "A")
     ]
     moodle = "First name,Last name,ID number,Email address\n시일,예,0012345,a@example.org\nSample,Two,20990002,\n"

@@ -11,6 +11,7 @@ from autograder.intake.discovery import FoundFile
 from autograder.intake.labels import ReceivedFile, Signature
 from autograder.intake.roster import Student
 from autograder.lms.downloads import labelled
+from autograder.lms.systems import TRAITS
 
 NAMES = ["홍예시", "홍예시", "김보기", "Sample One", "Sample One", "Sample Two"]
 STYLES = [
@@ -42,7 +43,7 @@ HANDIN = st.tuples(
 )
 def test_no_file_goes_silently_to_the_wrong_student(usual, handins, knows_canvas):
     students = [
-        Student(str(20990001 + at), name, canvas_id=str(9001 + at) * knows_canvas)
+        Student(str(20990001 + at), name, lms_id=str(9001 + at) * knows_canvas)
         for at, name in enumerate(NAMES)
     ]
     directory, offers = Directory({each.id: each for each in students}), []
@@ -66,7 +67,7 @@ def test_no_file_goes_silently_to_the_wrong_student(usual, handins, knows_canvas
         )
         for at, offer in enumerate(labelled(offers, directory))
     }
-    owners = Matcher(directory).owners(list(files.values()))
+    owners = Matcher(directory, TRAITS).owners(list(files.values()), {})
     for author, file in files.items():
         owner, signed = owners[file.id], directory.roster.get(file.typed.number)
         if owner.students != (author,):

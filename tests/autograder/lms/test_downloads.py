@@ -15,14 +15,16 @@ from autograder.cli.sample_class import filled_in
 from autograder.grades.matching import Matcher
 from autograder.intake import discovery
 from autograder.intake.directory import Directory
+from autograder.intake.discovery import signed
 from autograder.intake.roster import Student
 from autograder.lms.downloads import read_download
+from autograder.lms.systems import TRAITS
 from tests.handins import LESSON, as_bytes
 
 ROSTER = {
     s.id: s
     for s in (
-        Student("0020001", "예시일", canvas_id="9001"),
+        Student("0020001", "예시일", lms_id="9001"),
         Student("20990002", "Two, Sample", login="s_two"),
         Student("20990003", "예시쌍둥이"),
         Student("20990004", "예시쌍둥이"),
@@ -47,8 +49,8 @@ def match(tmp_path, archive, roster=ROSTER):
     (tmp_path / "scratch").mkdir(exist_ok=True)
     directory = Directory(roster)
     offers = read_download([tmp_path / "download.zip"], tmp_path / "scratch", directory)
-    files = [replace(described(offer)[0], id=at) for at, offer in enumerate(offers)]
-    owners, owned, unmatched = Matcher(directory).owners(files), {}, []
+    files = [replace(described(signed(offer))[0], id=at) for at, offer in enumerate(offers)]
+    owners, owned, unmatched = Matcher(directory, TRAITS).owners(files, {}), {}, []
     for file in files:
         for student in owners[file.id].students:
             owned.setdefault(student, []).append(Matched(file, owners[file.id]))

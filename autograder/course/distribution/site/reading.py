@@ -16,7 +16,7 @@ import mytorch
 from autograder.assignment import Assignment
 from autograder.base.files import digest, write_whole
 from autograder.base.notebooks import source_of
-from autograder.classroom.review import cores
+from autograder.classroom.grading import cores
 from autograder.course.assignments import is_frame_cell, is_test_cell
 from autograder.course.catalog import Course
 from autograder.course.distribution.demonstrating import outputs_of

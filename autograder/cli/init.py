@@ -1,8 +1,5 @@
-"""The commands for setting up a class."""
+"""`init`: makes a class folder, or updates its roster and settings."""
 
-from __future__ import annotations
-
-import os
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
@@ -10,13 +7,11 @@ from pathlib import Path
 
 from autograder.base.commands import Option, command
 from autograder.base.errors import CourseError
-from autograder.base.installation import command_line, program
+from autograder.base.installation import program
 from autograder.base.text import listed
 from autograder.base.times import parse_zone
-from autograder.bridge.pull import open_gradebook
 from autograder.classroom import deciding
-from autograder.cli.options import OWN_LESSONS, encoding
-from autograder.cli.sample_class import write_sample_class
+from autograder.cli.options import OWN_LESSONS, encoding, refuse_brackets
 from autograder.cli.session import say, working
 from autograder.course import catalog
 from autograder.intake.roster import Roster, read_class_list
@@ -31,22 +26,13 @@ _FIELDS = {
     "email": Text("e-mail", "이메일"),
     "login": Text("user name", "아이디"),
     "section": Text("section", "분반"),
-    "canvas_id": Text("Canvas's id", "Canvas ID"),
+    "lms_id": Text("Canvas's id", "Canvas ID"),
 }
 _CHOOSABLE = ("id", "name", "section")
 
 
-def refuse_brackets(root: Path) -> None:
-    if "[" in str(root):
-        message = Text(
-            "Formgrader finds nothing under a path with a [ in it. Choose another name or place: {root}",
-            "경로에 대괄호([)가 있으면 Formgrader가 제출물을 찾지 못합니다. 이름이나 위치를 바꾸세요: {root}",
-        )
-        raise CourseError(message(root=root))
-
-
 def _as_read(roster: Roster) -> Iterator[str]:
-    """So that the instructor can see at a glance whether the right columns were taken."""
+    """Shows how a roster was read, so that the instructor sees whether the columns are right."""
     columns = (f"{_FIELDS[name]()} ← {header!r}" for name, header in roster.headers.items())
     yield Text("Columns: ", "읽은 열: ")() + ", ".join(columns)
     students = roster.students
@@ -128,7 +114,7 @@ def init(options: Namespace) -> None:
         )
         classroom.save()
         added, changed = deciding.enrol(classroom, roster.students)
-        open_gradebook(classroom)
+        work.gradebook.enrol()
         summary = Text(
             "{root}: {n} students ({added} added, {changed} updated)",
             "{root}: 학생 {n}명 (추가 {added}명, 변경 {changed}명)",
@@ -155,34 +141,4 @@ def init(options: Namespace) -> None:
                         command=f"{program()} leave {absent[0]} --class {work.folder}",
                     )
                 )
-        work.review_all()
-
-
-@command(
-    Text(
-        "take a made-up class from roster to exported grades",
-        "가상의 반으로 명단부터 성적 내보내기까지 보여 줍니다",
-    ),
-    Option("folder", nargs="?", type=Path, default=Path("demo-class"), metavar="DIR"),
-    example="",
-)
-def demo(options: Namespace) -> int:
-    from autograder.cli import main
-
-    print(
-        Text(
-            "Everyone in this class is made up. These are the commands that you would run.",
-            "이 반의 학생은 모두 가상의 인물입니다. 실제로도 아래 명령을 그대로 씁니다.",
-        )()
-    )
-    own = os.environ.pop(catalog.OWN_LESSONS, None)  # the made-up answers are to our own lesson
-    try:
-        for step in write_sample_class(options.folder):
-            print(f"\n$ {program()} {command_line(step)}", flush=True)
-            if failed := main(step):
-                return failed
-    finally:
-        os.environ.update({catalog.OWN_LESSONS: own} if own else {})
-    print("\n" + Text("To mark the answers in words:", "서술형 답안을 채점하려면:")())
-    print(f"  {program()} desk --class {command_line([options.folder / 'class'])}")
-    return 0
+        work.grade_all()

@@ -28,7 +28,7 @@ from hypothesis.stateful import (
 from autograder import cli
 from autograder.base import commands
 from autograder.runner.supervisor import Runner
-from tests.autograder.classroom.term_model import FAR_AHEAD, File, Term
+from tests.autograder.grades.term_model import FAR_AHEAD, File, Term
 from tests.classes import Class, call
 
 LESSON = "20-columns"

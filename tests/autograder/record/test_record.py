@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from autograder.classroom.opening import open_classroom
+from autograder.cli.session import open_session
 from tests.classes import ONE, THREE, TWO, WRITTEN, Class, blackboard, call, work
 from tests.handins import LESSON, grade, recorded
 
@@ -202,8 +202,8 @@ def test_an_older_record_is_refused_and_a_lost_one_restored(room):
 
 
 def test_facts_cannot_be_changed(room):
-    with open_classroom(room.root) as classroom, pytest.raises(sqlite3.IntegrityError):
-        classroom.record.db.execute("delete from decisions")
+    with open_session(room.root) as work, pytest.raises(sqlite3.IntegrityError):
+        work.classroom.record.db.execute("delete from decisions")
 
 
 def test_the_verdicts_are_only_a_cache(room):

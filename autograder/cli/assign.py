@@ -1,0 +1,61 @@
+"""`assign`: says whose a file is."""
+
+from argparse import Namespace
+
+from autograder.base.commands import Option, command
+from autograder.base.console import tell
+from autograder.base.errors import CourseError
+from autograder.classroom import assigning, deciding
+from autograder.cli.options import CLASS, FILE, REASON, UNDO
+from autograder.cli.session import say, working
+from mytorch.language import Text
+
+
+@command(
+    Text(
+        "say whose a file is, or correct that; name several students for a group",
+        "파일의 주인을 지정하거나 고칩니다. 조별 제출물이면 조원을 모두 적으세요",
+    ),
+    CLASS,
+    FILE,
+    Option("students", nargs="*", default=[], metavar="STUDENT"),
+    Option(
+        "--nobody",
+        action="store_true",
+        help=Text("set the file aside: it counts for nobody", "누구의 성적에도 반영하지 않습니다"),
+    ),
+    UNDO,
+    REASON,
+    example="file-12 20260007 --class my-class",
+)
+def assign(options: Namespace) -> None:
+    if bool(options.students) + options.nobody + options.undo != 1:
+        message = Text(
+            "Name a student, or give --nobody or --undo.",
+            "학번을 적거나, --nobody 또는 --undo를 쓰세요.",
+        )
+        raise CourseError(message())
+    with working(options) as work:
+        classroom = work.classroom
+        students = sorted({deciding.owner_named(classroom, each) for each in options.students})
+        found = assigning.meant_by(classroom, options.file, several=not students)
+        earlier = {each: classroom.state_of(each).owners for each in classroom.assignments()}
+        for state, file in found:
+            before = state.owners[file.id].students
+            for student in (s for s in students if s not in before and state.files_of(s)):
+                warning = Text(
+                    "Warning: {student} has another hand-in for {lesson}, and the later one counts.",
+                    "경고: {student} 학생은 {lesson} 제출물이 또 있어, 나중에 낸 것을 반영합니다.",
+                )
+                tell(warning(student=student, lesson=state.lesson))
+        assigning.assign(classroom, found, None if options.undo else students, options.reason)
+        for assignment, owners in earlier.items():  # an account's other files may have moved too
+            now, touched = classroom.state_of(assignment), set[str]()
+            for number, file in now.files.items():
+                was, owned = owners[number].students, now.owners[number].students
+                if was != owned or any(each.file.id == number for each in found):
+                    say(
+                        f"{file.handle}  {file.label} → {', '.join(owned) or Text('nobody', '주인 없음')()}"
+                    )
+                    touched.update(was, owned)
+            work.show_grades(assignment, sorted(touched))

@@ -1,0 +1,61 @@
+"""`desk`: opens the page for marking and deciding."""
+
+import contextlib
+from argparse import Namespace
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from autograder.base.commands import command
+from autograder.base.errors import CourseError
+from autograder.bridge.gradebook import Gradebook, gradebook_as_it_is
+from autograder.bridge.tables import GRADEBOOK
+from autograder.classroom.folder import Classroom
+from autograder.cli.options import CLASS
+from autograder.cli.session import open_session, working
+from autograder.course.distribution.class_course import course_of
+from autograder.course.student.jupyter import SERVER_OPTIONS
+from autograder.desk.live import Host
+from autograder.record.settings import FORMAT_VERSION, SETTINGS, read_settings
+from autograder.record.store import RECORD
+from mytorch.language import Text
+
+
+def _is_ready(root: Path) -> bool:
+    try:
+        return (root / RECORD).is_file() and read_settings(root).format == FORMAT_VERSION
+    except (CourseError, OSError):
+        return False
+
+
+@contextlib.contextmanager
+def _as_it_is(root: Path) -> Iterator[tuple[Classroom, Gradebook]]:
+    settings = read_settings(root)
+    with contextlib.closing(Classroom(root, settings, course_of(root, settings))) as classroom:
+        classroom.require_lessons()
+        with gradebook_as_it_is(classroom) as gradebook:
+            yield classroom, gradebook
+
+
+def _tidy(root: Path) -> None:
+    with open_session(root) as work:
+        work.grade_all()
+
+
+@command(
+    Text(
+        "mark by question, look at the class, and settle what is in doubt",
+        "문제별로 채점하고, 반 전체를 살펴보고, 확인이 필요한 일을 처리합니다",
+    ),
+    CLASS,
+    *SERVER_OPTIONS,
+    example="--class my-class",
+)
+def desk(options: Namespace) -> None:
+    from autograder.desk.server import serve
+
+    if not _is_ready(root := options.classroom.resolve()):  # otherwise it need not wait for `grade`
+        with working(options) as work:
+            work.grade_all()
+    host = Host(root, partial(_as_it_is, root), partial(_tidy, root), (RECORD, GRADEBOOK, SETTINGS))
+    serve(host, options.port, not options.no_browser)

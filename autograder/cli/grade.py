@@ -1,0 +1,141 @@
+"""`grade`: takes hand-ins in, and grades them."""
+
+import contextlib
+import json
+from argparse import Namespace
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from autograder.assignment import Assignment
+from autograder.base.commands import Option, command, positive
+from autograder.base.console import tell
+from autograder.base.errors import CourseError
+from autograder.bridge import exchange
+from autograder.checks import libraries
+from autograder.classroom import deciding, receiving
+from autograder.classroom.grading import Grader, RunOptions
+from autograder.cli.deadline import give_times
+from autograder.cli.options import CLASS, LESSON
+from autograder.cli.session import Session, progress_bar, say, working
+from autograder.intake.discovery import require_existing
+from autograder.lms import handin_times
+from autograder.runner import cluster
+from mytorch.language import Text
+
+_NO_HANDINS = Text(
+    "There are no hand-ins. Name an LMS's zip, or a folder of <student>/<any name>.ipynb.",
+    "제출물이 없습니다. LMS에서 받은 zip이나, <학번>/<파일>.ipynb가 든 폴더를 지정하세요.",
+)
+
+
+def _receive(
+    work: Session, assignment: Assignment, options: Namespace, came: set[int], grader: Grader
+) -> None:
+    """Stores what the command names, or else the exchange's hand-ins. Adds the former to `came`."""
+    classroom, lesson, student = work.classroom, assignment.lesson, options.student
+    places, worksheet = handin_times.worksheets_among(options.paths)
+    came |= receiving.receive_downloads(
+        classroom, lesson, places, worksheet, student, grader.start_early
+    )
+    if not options.paths:
+        with receiving.unpacking(classroom) as scratch:
+            found = list(exchange.new_handins(classroom, lesson, scratch))
+            receiving.receive(classroom, lesson, "exchange", found, student)
+    elif worksheet and not places:
+        give_times(classroom, assignment, worksheet)
+    if places and not came:
+        raise CourseError(_NO_HANDINS())
+
+
+@command(
+    Text(
+        "grade hand-ins into nbgrader's gradebook", "제출물을 채점해 nbgrader 성적부에 기록합니다"
+    ),
+    CLASS,
+    LESSON,
+    Option(
+        "paths",
+        nargs="*",
+        default=[],
+        type=Path,
+        metavar="PATH",
+        help=Text(
+            "an LMS's zip, a folder, or Moodle's worksheet; default: the exchange, and what the class holds",
+            "LMS에서 받은 zip, 폴더, Moodle 워크시트. 기본값: exchange와 반 폴더에 있는 제출물",
+        ),
+    ),
+    Option("--student", help=Text("grade only this student", "이 학생만 채점합니다")),
+    Option(
+        "--json",
+        action="store_true",
+        help=Text("print the results as JSON", "결과를 JSON으로 출력합니다"),
+    ),
+    Option(
+        "--jobs",
+        type=positive,
+        metavar="N",
+        help=Text("default: one for each core", "기본값: 코어 수"),
+    ),
+    Option(
+        "--force",
+        action="store_true",
+        help=Text(
+            "also run hand-ins that have not changed", "바뀌지 않은 제출물도 다시 실행합니다"
+        ),
+    ),
+    Option(
+        "--scheduler",
+        metavar="ADDRESS",
+        help=Text("run on this Dask cluster", "이 Dask 클러스터에서 실행합니다"),
+    ),
+    Option(
+        "--library",
+        choices=libraries.NAMES,
+        help=Text(
+            "torch runs hand-ins on real PyTorch; kept for this lesson",
+            "torch이면 실제 PyTorch로 실행합니다. 이 수업에 계속 적용됩니다",
+        ),
+    ),
+    example="06 submissions.zip --class my-class",
+)
+def grade(options: Namespace) -> None:
+    from autograder.reports.terminal import as_json, class_table
+
+    for path in options.paths:
+        require_existing(path)
+    if not options.classroom.exists():
+        message = Text(
+            "There is no class at {root}, so a new one is made, with no roster.",
+            "반 폴더가 없어 명단 없이 새로 만듭니다: {root}",
+        )
+        tell(message(root=options.classroom))
+    with contextlib.ExitStack() as cluster_client, working(options, create=True) as work:
+        assignment, came = work.course.graded(options.lesson), set[int]()
+        if options.library:
+            deciding.set_library(work.classroom, assignment, options.library)
+        how = RunOptions(student=options.student, retry=True, force=options.force)
+        how = replace(how, secrets=options.paths, progress=progress_bar)
+        if options.scheduler:
+            client, jobs = cluster.connect(options.scheduler)
+            elsewhere = partial(cluster.RemoteRunner, cluster_client.enter_context(client))
+            how = replace(how, jobs=jobs, elsewhere=elsewhere)
+        how = replace(how, jobs=options.jobs or how.jobs)
+        state = work.grade(assignment, how, partial(_receive, work, assignment, options, came))
+        grades = [
+            each
+            for each in state.grades()
+            if options.student in (None, each.student)
+            and (not came or any(file.id in came for file in state.files_of(each.student)))
+        ]
+        has_work = any(each.counts for each in grades) or state.unmatched()
+        if not state.files or (options.student and not has_work):
+            raise CourseError(_NO_HANDINS())
+        if not options.json:
+            say(*class_table(state, grades))
+            return
+        students = {s.student: as_json(state, s, s.counts) for s in grades if s.counts}
+        unmatched = [file.label for file in state.unmatched()]
+        print(
+            json.dumps({"lesson": assignment.lesson, "students": students, "unmatched": unmatched})
+        )

@@ -1,0 +1,90 @@
+"""What the rest of the program may ask of a learning management system."""
+
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from autograder.base.text import listed
+from autograder.grades.lesson_state import LessonState
+from autograder.grades.matching import Traits
+from autograder.intake.directory import Directory
+from autograder.intake.labels import Origin
+from autograder.lms.grades import Column, Rows, Sheet
+from mytorch.language import Text
+
+_LEFT_OUT = Text(
+    "Left out of {name}, as an empty cell would erase a grade: {students}",
+    "빈 칸을 올리면 기존 성적이 지워지므로 {name} 파일에서 뺀 학생: {students}",
+)
+_EACH_LESSON = Text(
+    "A file for each lesson lies beside it, with everyone whose grade in that lesson is final.",
+    "수업마다 성적이 확정된 학생을 모두 담은 파일을 그 옆에 따로 만들었습니다.",
+)
+
+
+class Label(NamedTuple):
+    """What a system says in the name of a file or a folder."""
+
+    name: str
+    end: int
+    """Where in the name it has said who the user is."""
+    origin: Origin
+
+
+class GradeFiles(NamedTuple):
+    """Tables to upload, and what the instructor should know of them."""
+
+    tables: dict[Path, Rows]
+    remarks: list[str]
+
+
+class Lms:
+    """One system: the names in its downloads, and the files that it takes back."""
+
+    name: str
+    traits = Traits()
+    takes_grades = True
+    feedback_form: Literal["page", "notebook"] | None = None
+    """In which it takes feedback in bulk, if it does."""
+
+    def labels(self, names: Collection[str], directory: Directory) -> Iterator[Label]:
+        """Reads those of a download's names that this system gave."""
+        raise NotImplementedError
+
+    def accounts(self, state: LessonState) -> dict[str, str]:
+        """This system's id for each student, where a file from their own account shows it."""
+        found = {}
+        for student in state.students():
+            ids = {
+                file.origin.user
+                for file in state.files_of(student)
+                if file.origin and file.origin.system == self.name
+                if state.matcher.is_own_account(file, student)
+            }
+            if len(ids) == 1:
+                found[student] = ids.pop()
+        return found
+
+    def feedback_names(self, state: LessonState) -> dict[str, str]:
+        """By student, the name in the zip under which feedback reaches them."""
+        return {}
+
+    def table(self, sheet: Sheet, columns: list[Column]) -> tuple[Rows, set[str]]:
+        """Some columns of a sheet as this system imports them, and the students who are in it."""
+        raise NotImplementedError
+
+    def grade_files(self, sheet: Sheet, output: Path, is_scaled: bool) -> GradeFiles:
+        """One table and, if that must leave a student out, one more for each lesson."""
+        rows, inside = self.table(sheet, sheet.columns)
+        files, first = GradeFiles({output: rows}, []), sheet.columns[0]
+        left_out = [s.id for s in sheet.students if s.id not in inside and first[s.id] != "left"]
+        if left_out:
+            files.remarks.append(_LEFT_OUT(name=output.name, students=listed(left_out)))
+        if len(sheet.columns) > 1:
+            if left_out:
+                files.remarks.append(_EACH_LESSON())
+            for column in sheet.columns:
+                path = output.with_suffix(f".{column.title}.csv")
+                if left_out or path.exists():  # an earlier one must not stay with earlier grades
+                    files.tables[path] = self.table(sheet, [column])[0]
+        return files

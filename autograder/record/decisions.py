@@ -1,0 +1,309 @@
+"""Every kind of decision that a class records. A new kind is a new class in this file.
+
+The record stores a decision's fields by name, so a field that is added later needs a default.
+`grades/facts.py` says what the decisions come to.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, ClassVar
+
+from mytorch.language import Text
+
+KINDS: dict[str, type["Decision"]] = {}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decision:
+    """Something that a person has said of the class, or that the program has noted for them."""
+
+    kind: ClassVar[str]
+    """Its name in the record."""
+    words: ClassVar[Text | None] = None
+    """Its line in a student's history, with blanks for its attributes. None leaves it out."""
+
+    student: str = ""
+    reason: str = field(default="", compare=False)
+    id: int = field(default=0, compare=False)
+    who: str = field(default="", compare=False)
+    made: str = field(default="", compare=False)
+
+    def __init_subclass__(cls) -> None:
+        KINDS[cls.kind] = cls
+
+    @property
+    def matter(self) -> Any:
+        """What it decides. Of two decisions of one kind on one matter, the later counts."""
+        return self.student
+
+    @property
+    def is_withdrawal(self) -> bool:
+        """Whether it only takes the earlier decision on its matter back."""
+        return False
+
+    def concerns(self, student: str, files: Collection[int]) -> bool:
+        """Whether it belongs in the history of a student who has these files."""
+        return self.student == student or getattr(self, "file", None) in files
+
+
+@dataclass(frozen=True)
+class Enrolment(Decision):
+    kind = "enrol"
+
+    name: str = ""
+    email: str = ""
+    login: str = ""
+    section: str = ""
+    lms_id: str = ""
+
+
+@dataclass(frozen=True)
+class Departure(Decision):
+    kind, words = "leave", Text("Left the class", "수강 취소")
+
+    undo: bool = False
+
+    @property
+    def is_withdrawal(self) -> bool:
+        return self.undo
+
+
+@dataclass(frozen=True)
+class Excusal(Departure):
+    kind, words = "excuse", Text("Excused", "면제")
+
+
+@dataclass(frozen=True)
+class LessonTakenUp(Decision):
+    """The class has this lesson, which is ours or the instructor's own."""
+
+    kind = "lesson"
+
+    name: str
+    own: bool
+
+    @property
+    def matter(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True)
+class Release(Decision):
+    kind = "release"
+
+    name: str
+    exam: bool = False
+    files: tuple[str, ...] = ()
+
+    @property
+    def matter(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True)
+class LibraryChoice(Decision):
+    """What a lesson's hand-ins run on."""
+
+    kind = "library"
+
+    name: str
+    library: str
+
+    @property
+    def matter(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True)
+class Ownership(Decision):
+    """Whose a file is, or an account of an LMS."""
+
+    kind, words = "owner", Text("{place} belongs to: {students}", "{place} 파일의 주인: {students}")
+
+    subject: str
+    """The file's key, or the account."""
+    students: tuple[str, ...] | None
+    """Empty for nobody."""
+    file: int | None = None
+    typed: tuple[str, ...] | None = None
+    """The student numbers that the account's files had in them at the time."""
+    before: tuple[str, ...] = ()
+
+    @property
+    def matter(self) -> str:
+        return self.subject
+
+    @property
+    def is_withdrawal(self) -> bool:
+        return self.students is None
+
+    @property
+    def place(self) -> str:
+        return f"file-{self.file}" if self.file else self.subject
+
+    def concerns(self, student: str, files: Collection[int]) -> bool:
+        return student in (*(self.students or ()), *self.before) or self.file in files
+
+
+@dataclass(frozen=True)
+class LessonRule(Decision):
+    """A decision that holds for all students of a lesson."""
+
+    kind = ""
+
+    def concerns(self, student: str, files: Collection[int]) -> bool:
+        return True
+
+
+@dataclass(frozen=True)
+class Deadline(LessonRule):
+    kind = "deadline"
+    words = Text(
+        "The class's deadline: {due}, {percent_per_day:g}% a day",
+        "반의 마감: {due}, 하루 {percent_per_day:g}% 감점",
+    )
+
+    due: datetime | None = None
+    percent_per_day: float = 0
+
+    @property
+    def is_withdrawal(self) -> bool:
+        return not (self.due or self.percent_per_day)
+
+
+@dataclass(frozen=True)
+class CoreOnly(LessonRule):
+    """Leaves the ★ exercises out of the grade."""
+
+    kind, words = "core", Text("★ exercises count: {is_withdrawal}", "★ 문제 반영: {is_withdrawal}")
+
+    core: bool
+
+    @property
+    def is_withdrawal(self) -> bool:
+        return not self.core
+
+
+@dataclass(frozen=True)
+class RubricChange(LessonRule):
+    """New points for the rubric's item at this place or, with no place, a new item."""
+
+    kind = "rubric"
+    words = Text(
+        "In the rubric of {question}, {points:g} for: {text}",
+        "{question} 채점 항목 {points:g}점: {text}",
+    )
+
+    question: str
+    item: int | None
+    points: float
+    text: str
+
+
+@dataclass(frozen=True)
+class Extension(Decision):
+    kind, words = "extension", Text("Extension: {due}", "마감 연장: {due}")
+
+    due: datetime | None
+
+    @property
+    def is_withdrawal(self) -> bool:
+        return self.due is None
+
+
+@dataclass(frozen=True)
+class HandInTime(Decision):
+    """When a file was handed in. With no file, it is for the student's first one to come."""
+
+    kind = "handed_in"
+    words = Text("Hand-in time of {file}: {time}", "{file} 제출 시각: {time}")
+
+    file: int | None
+    time: datetime | None
+
+    @property
+    def matter(self) -> int | str:
+        return self.file or self.student
+
+    @property
+    def is_withdrawal(self) -> bool:
+        return self.time is None
+
+
+@dataclass(frozen=True)
+class Pick(Decision):
+    """Which attempt counts, `among` the files that the student had at the time."""
+
+    kind, words = "pick", Text("Picked: {file}", "반영할 제출물 선택: {file}")
+
+    file: int | None
+    among: tuple[int, ...]
+
+    @property
+    def is_withdrawal(self) -> bool:
+        return self.file is None
+
+
+@dataclass(frozen=True)
+class Marking(Decision):
+    """New values for some fields of an answer's `Mark`."""
+
+    kind, words = "mark", Text("{question} in {file}: {fields}", "{file}의 {question}: {fields}")
+
+    file: int
+    question: str
+    fields: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class UnplacedMark(Decision):
+    """A mark that was found in a gradebook, and could not be given to an answer."""
+
+    kind = "unplaced"
+    words = Text("{question}, not counted: {fields}", "반영하지 않은 {question} 점수: {fields}")
+
+    question: str
+    fields: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class LoweredScore(Decision):
+    kind = "lowered"
+    words = Text(
+        "A changed check lowered {file}: {before:g} → {after:g}",
+        "검사가 바뀌어 {file} 점수가 내려감: {before:g} → {after:g}",
+    )
+
+    file: int
+    before: float
+    after: float
+
+
+@dataclass(frozen=True)
+class Participant(Decision):
+    """Who an LMS's worksheet says is behind one of its numbers."""
+
+    kind = "participant"
+
+    number: str
+    name: str
+    logins: tuple[str, ...]
+
+    @property
+    def matter(self) -> str:
+        return self.number
+
+
+@dataclass(frozen=True)
+class Suspects(Decision):
+    """Whose a file may be, if format 1 listed it and did not keep it."""
+
+    kind = "suspects"
+
+    file: int
+    students: tuple[str, ...]
+
+    @property
+    def matter(self) -> int:
+        return self.file

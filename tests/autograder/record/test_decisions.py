@@ -1,0 +1,62 @@
+import contextlib
+import json
+from datetime import UTC, datetime
+
+import pytest
+
+from autograder.base import database
+from autograder.grades.facts import LessonFacts
+from autograder.intake.labels import Origin, ReceivedFile
+from autograder.record import decisions as d
+from autograder.record.store import SCHEMA, Record
+
+NOON = datetime(2027, 3, 1, 12, tzinfo=UTC)
+SAMPLES = [
+    d.Enrolment("예시일", "one@example.edu", student="1"),
+    d.Departure(student="1"),
+    d.Excusal(student="1", reason="ill"),
+    d.LessonTakenUp("06-indexing", False),
+    d.Release("quiz", True, ("data.csv",)),
+    d.LibraryChoice("06-indexing", "torch"),
+    d.Ownership("key", ("1", "2"), 3, ("1",), ()),
+    d.Deadline(NOON, 10),
+    d.CoreOnly(True),
+    d.RubricChange("why", None, -1, "Too long"),
+    d.Extension(NOON, student="1"),
+    d.HandInTime(3, NOON, student="1"),
+    d.Pick(3, (3, 4), student="1"),
+    d.Marking(3, "why", {"points": 2.5, "comment": None}, student="1"),
+    d.UnplacedMark("why", {"points": 1}, student="1"),
+    d.LoweredScore(3, 20, 18),
+    d.Participant("501", "예시일", ("one@example.edu",)),
+    d.Suspects(3, ("1", "2")),
+]
+
+
+@pytest.fixture
+def record(tmp_path):
+    database.create(tmp_path / "record.db", SCHEMA)
+    with contextlib.closing((record := Record(tmp_path / "record.db")).db):
+        yield record
+
+
+def test_every_kind_comes_back_as_it_was_stored(record):
+    assert {each.kind for each in SAMPLES} == d.KINDS.keys() - {""}
+    record.add("06", SAMPLES)
+    assert record.decisions("06") == SAMPLES
+    assert [each.reason for each in record.decisions("06")] == [each.reason for each in SAMPLES]
+
+
+def test_a_files_fields_are_stored_by_name(record):
+    origin = Origin("canvas", "9001", order=501, logins=("one",))
+    record.receive("06", "here", [ReceivedFile("key", "digest", "a.ipynb", ("a.ipynb",), origin)])
+    about, label = record.db.execute("select about, origin from files, delivered").fetchone()
+    assert json.loads(about)["label"] == "a.ipynb" and json.loads(label)["order"] == 501
+    assert record.files("06")[0].origin == origin
+
+
+def test_a_decision_that_stands_is_no_news_and_neither_is_taking_back_nothing():
+    facts = LessonFacts([d.Extension(NOON, student="1")])
+    again, back = d.Extension(NOON, student="1", reason="again"), d.Extension(None, student="1")
+    assert facts.news([again, d.Extension(None, student="2"), back]) == [back]
+    assert facts.after([back]).extensions == {} and facts.extensions == {"1": NOON}
