@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import hashlib
 import json
 import sqlite3
 import uuid
@@ -56,12 +57,17 @@ def _stored(time: datetime | None) -> str | None:
 
 
 def _source_row(cell: dict[str, Any]) -> tuple[str, bool, str, str]:
-    """A cell's type, lock, source and checksum, as nbgrader works them out."""
-    from nbformat import from_dict
-    from nbgrader.utils import compute_checksum, is_locked
+    """A cell's type, lock, source and checksum, as nbgrader works them out.
 
-    node = from_dict(cell | {"source": source_of(cell)})
-    return node.cell_type, is_locked(node), node.source, compute_checksum(node)
+    Importing nbgrader for this would take seconds, so a test holds the two together instead.
+    """
+    about, source = cell["metadata"]["nbgrader"], source_of(cell)
+    grade, solution = about.get("grade", False), about.get("solution", False)
+    locked = not solution and (grade or about.get("locked", False))
+    covered = [source, cell["cell_type"], grade, solution, locked, about["grade_id"]]
+    covered += [float(about["points"])] if grade else []
+    checksum = hashlib.md5("".join(map(str, covered)).encode(), usedforsecurity=False)
+    return cell["cell_type"], locked, source, checksum.hexdigest()
 
 
 @contextlib.contextmanager
@@ -132,14 +138,8 @@ class Tables:
             )
             db.execute(query, {"due": _stored(due), "id": assignment})
         cells = {cell["id"]: cell for cell in source["cells"] if "nbgrader" in cell["metadata"]}
-        query = """select s.name, s.source, g.max_score from book.source_cell s
-            left join book.base_cell b on (b.notebook_id, b.name, b.type) = (s.notebook_id, s.name, 'GradeCell')
-            left join book.grade_cells g on g.id = b.id where s.notebook_id = ?"""
-        # Not by checksums, since importing nbgrader would slow every command down.
-        wanted = {
-            (n, source_of(c), c["metadata"]["nbgrader"].get("points")) for n, c in cells.items()
-        }
-        if set(db.execute(query, [notebook])) != wanted:
+        query = "select name, checksum from book.source_cell where notebook_id = ?"
+        if dict(db.execute(query, [notebook])) != {n: _source_row(c)[3] for n, c in cells.items()}:
             kernel = json.dumps(source["metadata"]["kernelspec"])
             db.execute("update book.notebook set kernelspec = ? where id = ?", [kernel, notebook])
             self._set_cells(notebook, cells)

@@ -32,9 +32,9 @@ _TOO_LARGE = Text(
 )
 
 
-def inert(text: str) -> str:
+def inert(text: str, keeping: str = "") -> str:
     """Escapes a student's words, so that they become no HTML, Markdown or link."""
-    return re.sub(r"[^\w ,]|_", lambda found: f"&#{ord(found[0])};", text)
+    return re.sub(rf"[^\w ,{keeping}]|_", lambda found: f"&#{ord(found[0])};", text)
 
 
 def as_typed(explanation: Explanation) -> str:
@@ -46,7 +46,7 @@ def as_typed(explanation: Explanation) -> str:
                 f'<img alt="" style="max-width: 100%" src="{explanation["pictures"][piece]}">'
             )
         else:
-            pieces[at] = inert(_TOO_LARGE() if at % 2 else piece)
+            pieces[at] = inert(_TOO_LARGE() if at % 2 else piece, keeping=".?!'")
     return "".join(pieces)
 
 

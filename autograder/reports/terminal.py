@@ -76,6 +76,8 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     """Lays rows out in columns, less those that have nothing but their heading."""
     from rich import console, table, text
 
+    if len(rows) < 2:
+        return []
     grid = table.Table.grid(padding=(0, 2))
     for row in zip(*(each for each in zip(*rows, strict=True) if any(each[1:])), strict=True):
         grid.add_row(*(text.Text(" ".join(cell.splitlines())) for cell in row))

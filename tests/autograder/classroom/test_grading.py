@@ -19,7 +19,7 @@ from autograder.cli.sample_class import filled_in
 from autograder.course.catalog import Course
 from tests.handins import COMMAND, LESSON, grade, hand_in, recorded, run
 
-FULL = sum(Course().assignment(LESSON).points.values())
+FULL = sum(each.points for each in Course().assignment(LESSON).exercises.values())
 WRITTEN = "explain_lost_write"
 WRONG = {"shuffle_cols": "def shuffle_cols(x): return x[:, [0, 0, 2, 1]].float()"}
 
@@ -54,7 +54,7 @@ def test_our_scores_are_stock_nbgraders(lesson, tmp_path):
     nbgrader(stock, "generate_assignment", lesson)
     nbgrader(stock, "autograde", lesson)
     students = grade(stock / "submitted", "--class", ours, lesson=lesson)["students"]
-    full = sum(Course().assignment(lesson).points.values())
+    full = sum(each.points for each in Course().assignment(lesson).exercises.values())
     expected = {
         "solved-en": full,
         "solved-ko": full,

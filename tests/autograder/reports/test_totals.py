@@ -6,7 +6,7 @@ from tests.classes import ONE, THREE, TWO, Class, work
 from tests.handins import as_bytes
 
 SLICING = Course().assignment("03")
-WRITTEN = SLICING.written[0].name
+(WRITTEN,) = SLICING.written
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +30,7 @@ def totals(room, *options):
 
 
 def test_the_total(room):
-    most = sum(SLICING.points.values())
+    most = sum(each.points for each in SLICING.exercises.values())
     share = 100 * (most - sum(SLICING.points[name] for name in SLICING.starred)) / most
     assert room.export("--total")[0][-2:] == ["Section", "Total (100)"]
     assert totals(room) == [f"{round((share + 100) / 2, 2):g}", "not yet graded", "not handed in"]
