@@ -22,7 +22,7 @@ from autograder.runner import limits
 from tests.handins import LESSON, grade, hand_in
 
 DOCS = ROOT / "docs"
-PAGES = sorted([*ROOT.glob("README*.md"), *DOCS.glob("*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *DOCS.glob("*.md")])
 
 
 def blocks(page, language):
