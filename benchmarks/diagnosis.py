@@ -18,7 +18,7 @@ import numpy as np
 
 import mytorch
 from autograder.checks import display
-from autograder.checks.mending import with_diagnosis
+from autograder.checks.diagnosis.confirmation import with_diagnosis
 from autograder.course.authoring.solutions import try_answer
 from autograder.course.catalog import Course
 

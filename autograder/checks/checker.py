@@ -38,6 +38,12 @@ _NEEDS_PYTORCH = Text(
 _KNOWN_ANSWER = """import colorsys, numpy.fft, pathlib
 pathlib.Path("proof").write_text("1")
 raise ArithmeticError((torch.arange(6).view(2, 3).t()[2] * 2).tolist())"""
+_IMPORTS = (
+    "import mytorch as torch",
+    "import torch",
+    "import numpy as np",
+    "from mytorch import viz",
+)
 _PACKAGES = ("mytorch", "autograder.checks")
 _judging = threading.Lock()  # a specification may set mytorch's seed
 
@@ -61,14 +67,7 @@ class TensorChecker:
         provided=frozenset({"torch", "np", "nn", "F", "mytorch", "viz"}),
         modules=frozenset({"torch", "np"}),
         setup_cell="course-setup",
-        setup_lines=frozenset(
-            {
-                "import mytorch as torch",
-                "import torch",
-                "import numpy as np",
-                "from mytorch import viz",
-            }
-        ),
+        setup_lines=frozenset(_IMPORTS),
         korean_sign='set_language("ko")',
         test_call="check",
         other_calls=("hint", "progress", "drill"),

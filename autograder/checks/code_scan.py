@@ -19,6 +19,8 @@ _HIDDEN_LOOPS = {"map", "filter", "starmap", "vectorize", "apply_along_axis"}
 
 
 class Scan(TypedDict):
+    """What an answer's code and its helpers hold. `loop` counts recursion and `map` too."""
+
     loop: bool
     names: list[str]
     """Attributes and outside functions that it mentions."""
@@ -78,7 +80,7 @@ class _Scanner:
                 self.libraries.add(f"{module or type(value).__module__}.{name}")
 
     def _is_students(self, function: FunctionType) -> bool:
-        """In the notebook, or in a file beside it."""
+        """Whether the function was defined in the notebook, or in a file beside it."""
         folder = os.path.dirname(function.__code__.co_filename)
         return function.__globals__ is self.namespace or folder == os.getcwd()
 
@@ -115,18 +117,21 @@ def _closure(function: FunctionType) -> Iterator[object]:
             continue
 
 
+def top_level(source: str) -> Iterator[tuple[ast.stmt, str]]:
+    """The statements of a cell that has run and of its magics, each with the text that it is from."""
+    try:
+        statements = ast.parse(source).body
+    except (SyntaxError, ValueError, RecursionError):
+        return
+    for statement in statements:
+        body = magic_in(statement)
+        yield from [(statement, source)] if body is None else top_level(body)
+
+
 def _last_definition(name: str, sources: Sequence[str]) -> tuple[ast.stmt | None, str]:
-    """The statement that last gave `name` a value, and its cell, of cells that ran in this order."""
-    for source in reversed(sources):
-        if name not in source:
-            continue
-        try:
-            statements = ast.parse(source).body
-        except (SyntaxError, ValueError, RecursionError):
-            continue
-        for statement in reversed(statements):
-            if (body := magic_in(statement)) and (inside := _last_definition(name, [body]))[0]:
-                return inside
+    """The statement that last gave `name` a value, and its text, of cells that ran in this order."""
+    for cell in reversed([source for source in sources if name in source]):
+        for statement, source in reversed(list(top_level(cell))):
             if getattr(statement, "name", None) == name or _assigns(statement, name):
                 return statement, source
     return None, ""
@@ -161,7 +166,7 @@ def _assigns(statement: ast.stmt, name: str) -> bool:
 
 
 def fingerprint(name: str, sources: Sequence[str]) -> str:
-    """The same for two definitions that differ only in comments and blank lines."""
+    """A digest of the last definition of `name`, which ignores comments and blank lines."""
     definition, source = _last_definition(name, sources)
     lines = source.split("\n")[definition.lineno - 1 : definition.end_lineno] if definition else []
     code = [
@@ -170,13 +175,3 @@ def fingerprint(name: str, sources: Sequence[str]) -> str:
         if not line.lstrip().startswith("#")
     ]
     return hashlib.sha256("\n".join(filter(None, code)).encode(errors="replace")).hexdigest()[:16]
-
-
-def top_level(source: str) -> list[ast.stmt]:
-    """The statements of a cell that has run, and those inside its magics."""
-    try:
-        nodes = ast.parse(source).body
-    except (SyntaxError, ValueError, RecursionError):
-        return []
-    bodies = ((node, magic_in(node)) for node in nodes)
-    return [each for node, body in bodies for each in ([node] if body is None else top_level(body))]

@@ -38,6 +38,7 @@ def mismatches(expected: Any, got: Any, tolerance: float | None = None) -> Any:
 
 
 def difference(expected: Any, got: Any, tolerance: float | None = None) -> Difference | None:
+    """The first part in which the values differ, or None. Floats need only be close."""
     kind = _own_difference(expected, got, tolerance)
     if kind:
         return Difference(kind, expected, got)
@@ -51,6 +52,7 @@ def difference(expected: Any, got: Any, tolerance: float | None = None) -> Diffe
 
 
 def _own_difference(expected: Any, got: Any, tolerance: float | None) -> Failure | None:
+    """How the values differ, without looking at a container's items."""
     if type(expected) is float and type(got) in (int, float):
         allowed = tolerance or _TOLERANCE[4]
         same = math.isclose(got, expected, rel_tol=allowed, abs_tol=allowed)
@@ -63,9 +65,8 @@ def _own_difference(expected: Any, got: Any, tolerance: float | None) -> Failure
             return "shape"
         if expected.dtype != got.dtype:
             return "dtype"
-        return (
-            "value" if mismatches(np.asarray(expected), np.asarray(got), tolerance).any() else None
-        )
+        differs = mismatches(np.asarray(expected), np.asarray(got), tolerance)
+        return "value" if differs.any() else None
     if isinstance(expected, dict):
         return "value" if expected.keys() != got.keys() else None
     if isinstance(expected, (tuple, list)):

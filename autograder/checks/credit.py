@@ -26,7 +26,7 @@ def parts_of(value: Any) -> dict[Any, Any]:
 
 
 def right_parts(expected: Any, got: Any, tolerance: float | None = None) -> dict[Any, bool]:
-    """A sequence of another length has none, since nothing says which item is which."""
+    """For each expected part, whether it is right. In a sequence of another length, none is."""
     wanted, given = parts_of(expected), parts_of(got)
     fits = type(expected) is type(got) and (isinstance(got, dict) or len(wanted) == len(given))
     return {
@@ -43,12 +43,14 @@ def units_of(exercise: Exercise, case: Case) -> list[Any]:
 
 
 def units(exercise: Exercise, cases: Sequence[Case]) -> list[Any]:
+    """All the parts or groups that an exercise's points are divided among."""
     if exercise.is_prediction:
         return list(parts_of(exercise.run(exercise.spec)))
     return list(dict.fromkeys(unit for case in cases for unit in units_of(exercise, case)))
 
 
 def credited(verdict: Verdict, exercise: Exercise, is_right: Mapping[Any, bool]) -> Verdict:
+    """The verdict with the share of the points that the right parts or groups earn."""
     weights = {name: exercise.weights.get(name, 1) for name in is_right}
     right = [name for name in is_right if is_right[name]]
     if not right:

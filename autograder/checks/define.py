@@ -1,7 +1,7 @@
 """The vocabulary of a lesson's checks.py. docs/writing-lessons.md explains it."""
 
 from autograder.checks.draws import ALL_DTYPES, FLOATS, INTEGERS, NUMBERS, Draw
-from autograder.checks.exercises import Attempt, Checks, Slip, like
+from autograder.checks.exercises import Checks, FailedCall as Attempt, Slip, like
 from autograder.checks.rules import (
     NO_LOOPS,
     ONE_INDEXING,

@@ -16,10 +16,9 @@ from autograder.checks.compare import difference
 from mytorch import viz
 from mytorch.language import Text
 
-_INPUT = {
-    False: Text("A failing input", "틀린 답이 나온 입력"),
-    True: Text("The task's example", "문제의 예제 입력"),
-}
+_FAILING_INPUT = Text("A failing input", "틀린 답이 나온 입력")
+_EXAMPLE = Text("The task's example", "문제의 예제 입력")
+_PRINTED = Text("What your code printed", "내 코드가 출력한 내용")
 _AFTER = Text("The input, after your function", "함수를 실행한 뒤의 입력")
 _OUTPUTS = {
     "result": (Text("Expected", "기대한 결과"), Text("Yours", "내 결과")),
@@ -36,6 +35,7 @@ MARKS = {"passed": "✓", "ready": "◇", "blank": "○", "failed": "✗"}
 
 
 def state_of(verdict: Verdict) -> str:
+    """A key of `MARKS`. What passes an exam's checks is only "ready" to hand in."""
     if verdict.passed:
         return "ready" if verdict.is_sealed else "passed"
     return "blank" if verdict.failure == "blank" else "failed"
@@ -72,17 +72,20 @@ def _assignment(name: str, value: Any) -> str:
 
 
 def _sections(verdict: Verdict, skip_arrays: bool = False) -> list[tuple[str, str]]:
+    """The title and the text of each block under the advice: inputs, outputs and what was printed."""
+
     def listed(values: dict[str, Any]) -> dict[str, Any]:
         return {k: v for k, v in values.items() if not (skip_arrays and _is_drawable(v))}
 
-    inputs = "\n".join(_assignment(*pair) for pair in listed(verdict.inputs).items())
+    sections = []
+    if inputs := listed(verdict.inputs):
+        title = _EXAMPLE if verdict.is_example else _FAILING_INPUT
+        sections.append((title(), "\n".join(_assignment(*pair) for pair in inputs.items())))
     titles = dict(zip(("expected", "got"), _OUTPUTS[verdict.about], strict=True))
-    outputs = [(titles[k](), _value_text(v)) for k, v in listed(verdict.outputs).items()]
+    sections += [(titles[k](), _value_text(v)) for k, v in listed(verdict.outputs).items()]
     if verdict.printed:
-        outputs.append(
-            (Text("What your code printed", "내 코드가 출력한 내용")(), verdict.printed.rstrip())
-        )
-    return ([(_INPUT[verdict.is_example](), inputs)] if inputs else []) + outputs
+        sections.append((_PRINTED(), verdict.printed.rstrip()))
+    return sections
 
 
 def as_text(verdict: Verdict) -> str:
@@ -93,7 +96,7 @@ def as_text(verdict: Verdict) -> str:
 
 
 def panel(state: str, body: str) -> str:
-    """Colours only the border, so that the text follows the notebook's light or dark theme."""
+    """HTML in a box. Only its border is coloured, so that the text follows the notebook's theme."""
     style = f"border-left: 4px solid {_COLOURS[state]}; padding: 2px 12px; margin: 4px 0"
     return f'<div style="{style}">{body}</div>'
 

@@ -28,7 +28,7 @@ class Draw(random.Random):
         self.number = number
 
     def turn(self, options: Sequence[T]) -> T:
-        """Each option in turn, so that none is missed by chance."""
+        """The option whose turn it is in this case, so that none is missed by chance."""
         return options[self.number % len(options)]
 
     def size(self, least: int = 1, most: int | None = None) -> int:
@@ -49,7 +49,7 @@ class Draw(random.Random):
         distinct: bool = False,
         layouts: str | Sequence[str] = LAYOUTS,
     ) -> torch.Tensor:
-        """Values from `low` to `high`. Floats are multiples of 0.25, which print exactly.
+        """A tensor of values from `low` to `high`. Floats are multiples of 0.25, which print exactly.
 
         With `distinct`, `high` is raised if there would not be enough different values.
         """

@@ -39,6 +39,9 @@ _SPECIFICATION_FAILED = Text(
     "명세에서 오류가 났습니다({name}). 입력: {args}, 오류: {error}\n명세를 고치거나, "
     "명세가 받을 수 있는 입력만 뽑으세요.",
 )
+_NO_SUCH_LIBRARY = Text(
+    '`library` is "mytorch" or "torch".', '`library`에는 "mytorch"나 "torch"를 적으세요.'
+)
 FILE_ADVICE = Text(
     'In checks.py, name a file beside it as `Path(__file__).parent / "data.csv"`.',
     'checks.py에서는 옆에 있는 파일을 `Path(__file__).parent / "data.csv"`처럼 가리키세요.',
@@ -55,7 +58,7 @@ class BadCheck(ValueError):
 
 
 def as_text(words: Text | str) -> Text:
-    """A lesson in one language says the same in both."""
+    """The words as a `Text`. A plain string stands for both languages."""
     return words if isinstance(words, Text) else Text(words, words)
 
 
@@ -65,8 +68,8 @@ def like(model: mytorch.Tensor, values: Any, shape: Sequence[int] | None = None)
     return result if shape is None else result.view(tuple(shape))
 
 
-class Attempt(NamedTuple):
-    """A failed call, or a wrong prediction, as a `Slip` sees it."""
+class FailedCall(NamedTuple):
+    """A failed call, or a wrong prediction, as a `Slip` sees it. Lessons know it as `define.Attempt`."""
 
     args: tuple[Any, ...]
     expected: Any
@@ -94,7 +97,7 @@ class Slip:
     message: Text | str
     gives: Callable[..., Any] | None = None
     """What an answer with this mistake returns for the same inputs."""
-    when: Callable[[Attempt], bool] | None = None
+    when: Callable[[FailedCall], bool] | None = None
     always: bool = False
     """Whether it would show on most failing inputs, so that a match on a tiny one is not enough."""
 
@@ -104,6 +107,8 @@ class Slip:
 
 
 class Case(NamedTuple):
+    """One call's encoded arguments, and what the specification did with them."""
+
     args: wire.Wire
     expected: Call
     hidden: bool
@@ -111,6 +116,8 @@ class Case(NamedTuple):
 
 @dataclass(frozen=True)
 class Exercise:
+    """One exercise's specification and options. docs/writing-lessons.md explains each."""
+
     name: str
     spec: Callable[..., Any]
     hints: Sequence[Text]
@@ -149,11 +156,13 @@ class Exercise:
         """The visible cases and, given a seed, as many fresh draws of the same kinds."""
         if self.inputs is None:
             return []
-        drawn = [(args, False) for args in self.examples]
-        for seed in (VISIBLE_SEED,) if hidden_seed is None else (VISIBLE_SEED, hidden_seed):
-            draws = (Draw(f"{seed}/{self.name}", number) for number in range(self.count))
-            drawn += [(self.inputs(draw), seed is not VISIBLE_SEED) for draw in draws]
-        return [self._case(args, hidden) for args, hidden in drawn]
+        visible = [*self.examples, *map(self.inputs, self._draws(VISIBLE_SEED))]
+        hidden = [] if hidden_seed is None else list(map(self.inputs, self._draws(hidden_seed)))
+        cases = [self._case(args, hidden=False) for args in visible]
+        return cases + [self._case(args, hidden=True) for args in hidden]
+
+    def _draws(self, seed: str) -> list[Draw]:
+        return [Draw(f"{seed}/{self.name}", number) for number in range(self.count)]
 
     def _case(self, args: tuple[Any, ...], hidden: bool) -> Case:
         if not isinstance(args, tuple):
@@ -163,15 +172,15 @@ class Exercise:
         expected = call_once(self.spec, Arguments(encoded), self.spec.__globals__, on=library)
         raised = expected.get("raised")
         if raised and not raised["line"].startswith("raise "):
-            error = f"{raised['types'][0]}: {raised['message']}"
-            problem = (
-                _NO_FILE if raised["types"][0] == "FileNotFoundError" else _SPECIFICATION_FAILED
-            )
+            kind = raised["types"][0]
+            error = f"{kind}: {raised['message']}"
+            problem = _NO_FILE if kind == "FileNotFoundError" else _SPECIFICATION_FAILED
             raise BadCheck(problem.fill(name=self.name, args=args, error=error), raised["line"])
         # Through JSON, so that it compares equal to a report that came from another process.
         return Case(json.loads(json.dumps(encoded)), json.loads(json.dumps(expected)), hidden)
 
     def request(self, cases: Sequence[Case]) -> Request:
+        """What the student's process needs to try these cases. It holds no expected result."""
         return {
             "name": self.name,
             "cases": None if self.is_prediction else [case.args for case in cases],
@@ -195,12 +204,7 @@ class Checks:
 
     def __post_init__(self) -> None:
         if self.library not in BY_NAME:
-            raise BadCheck(
-                Text(
-                    '`library` is "mytorch" or "torch".',
-                    '`library`에는 "mytorch"나 "torch"를 적으세요.',
-                )
-            )
+            raise BadCheck(_NO_SUCH_LIBRARY)
         import_module(self.library)
 
     def _add(self, hints: Hints, **fields: Any) -> Callable[[Spec], Spec]:

@@ -38,7 +38,7 @@ MODULES = (
 
 
 class MyTorch:
-    """One is made for each call of an answer."""
+    """Runs an answer on mytorch, where nothing needs carrying. One is made for each call."""
 
     name: Name = "mytorch"
 
@@ -54,9 +54,11 @@ class MyTorch:
         return {"torch": self.torch, "np": np, "nn": self.torch.nn, "F": self.torch.nn.functional}
 
     def theirs(self, value: Any) -> Any:
+        """A value of mytorch's, as this library's."""
         return value
 
     def ours(self, value: Any) -> Any:
+        """A value of this library's, as mytorch's."""
         return value
 
     def memory_of(self, value: Any) -> Any:
@@ -65,7 +67,7 @@ class MyTorch:
 
     @contextlib.contextmanager
     def usual_settings(self) -> Iterator[None]:
-        """A check means the same, whatever the notebook has set."""
+        """Runs a block with float32 and gradients on, whatever the notebook has set."""
         default = self.torch.get_default_dtype()
         self.torch.set_default_dtype(self.torch.float32)
         try:
@@ -76,7 +78,7 @@ class MyTorch:
 
     @contextlib.contextmanager
     def calling(self, listener: tracing.Listener | None) -> Iterator[None]:
-        """With a seed of 0. The notebook's own random numbers go on afterwards."""
+        """Runs one call with a seed of 0 and this listener. The notebook's random numbers then go on."""
         generator = dict(vars(mytorch.default_generator))
         mytorch.manual_seed(0)
         try:
@@ -87,6 +89,8 @@ class MyTorch:
 
 
 class PyTorch(MyTorch):
+    """Runs an answer on real PyTorch, with a mirror in mytorch of each tensor."""
+
     name: Name = "torch"
 
     def __init__(self) -> None:
@@ -135,7 +139,7 @@ BY_NAME: dict[Name, Library] = {"mytorch": MyTorch, "torch": PyTorch}
 
 
 def library_in(namespace: dict[str, Any]) -> Library:
-    """The one that the name ``torch`` stands for."""
+    """The library that the name ``torch`` stands for."""
     real = pytorch.loaded()
     return PyTorch if real and namespace.get("torch") is real else MyTorch
 

@@ -15,7 +15,6 @@ from mytorch import tracing
 ARRAY_INDEXING = "[index array]"
 MASK_INDEXING = "[mask]"
 SLICING = "[slice]"
-TIES_REVERSED = "[ties reversed]"
 
 _MAX_EVENTS = 2000
 _UNPACKING = (dis.opmap["UNPACK_SEQUENCE"], dis.opmap["UNPACK_EX"])
@@ -28,6 +27,7 @@ class Trace(TypedDict):
     on_inputs: list[str]
     """Everything that was done to the inputs or to what came from them, printing included."""
     anywhere: list[str]
+    """Every operation that ran, on whatever tensors."""
 
 
 def _label(event: tracing.Event) -> str:
@@ -50,6 +50,7 @@ def _is_mask(item: object) -> bool:
 
 
 def _is_unpacking() -> bool:
+    """Whether the student's own frame is in an assignment such as ``a, b = x``."""
     frame = sys._getframe()
     while frame.f_back and frame.f_globals.get("__name__", "").startswith(
         ("mytorch", "torch.", "autograder.")
@@ -58,26 +59,12 @@ def _is_unpacking() -> bool:
     return frame.f_code.co_code[frame.f_lasti] in _UNPACKING
 
 
-def _reverse_ties(event: tracing.Event) -> bool:
-    """A sort that is not stable promises no order of equal values. True if there were any."""
-    positions, (values, *_) = event.outputs[-1], event.inputs
-    dim = event.args[1] if len(event.args) > 1 else event.kwargs.get("dim", -1)
-    if not values.ndim or values.requires_grad:
-        return False
-    options = {name: value for name, value in event.kwargs.items() if name != "input"}
-    mirrored = values.flip(dim).argsort(*event.args[1:], **options)
-    reversed_ties = values.shape[dim] - 1 - mirrored
-    had_ties = not mytorch.equal(positions, reversed_ties)
-    positions.copy_(reversed_ties)
-    return had_ties
-
-
 class Lineage(tracing.Listener):
     """Keeps for each tensor the set of events that it came from, as the bits of an int."""
 
     def __init__(self, inputs: Iterable[mytorch.Tensor]) -> None:
         self._labels = ["input"]
-        self._anywhere: set[str] = set()
+        self.anywhere: set[str] = set()
         self._on_inputs: set[str] = set()
         self._history: dict[object, int] = dict.fromkeys(inputs, _FROM_INPUT)  # by identity
 
@@ -90,10 +77,8 @@ class Lineage(tracing.Listener):
     def after(self, event: tracing.Event) -> None:
         if event.effect == "error":
             return
-        label = _label(event) if event.name[0] == "_" else event.name
-        self._anywhere.add(label)
-        if label in ("sort", "argsort") and not event.kwargs.get("stable") and _reverse_ties(event):
-            self._anywhere.add(TIES_REVERSED)
+        label = _label(event)
+        self.anywhere.add(label)
         shape_only = event.name in tracing.READ_NO_ELEMENT
         events = self._events_behind(event.inputs[1:] if shape_only else event.inputs)
         if not events:
@@ -107,10 +92,11 @@ class Lineage(tracing.Listener):
                 self._history[holder] = events
 
     def trace(self, result: object) -> Trace:
+        """What has been heard, and which of it led to this result."""
         events = self._events_behind(tracing.tensors_in(result))
         path = [label for bit, label in enumerate(self._labels) if events >> bit & 1]
         return {
             "path": path,
             "on_inputs": sorted(self._on_inputs),
-            "anywhere": sorted(self._anywhere),
+            "anywhere": sorted(self.anywhere),
         }

@@ -22,6 +22,7 @@ from autograder.checks import code_scan, wire
 from autograder.checks.libraries import Library, MyTorch, library_in, translations
 from autograder.checks.lineage import Lineage, Trace
 from autograder.checks.literals import is_written_out
+from autograder.checks.ties import TieReverser
 from mytorch import tracing
 from mytorch._left_out import is_left_out
 from mytorch.errors import details_of, kind_by_keywords
@@ -46,6 +47,8 @@ class Request(TypedDict):
 
 
 class Raised(TypedDict):
+    """An exception as plain data. `types` names its class, and then those that it inherits from."""
+
     types: list[str]
     message: str
     line: str
@@ -56,11 +59,12 @@ class Raised(TypedDict):
     kind: NotRequired[str]
     fields: NotRequired[wire.Wire]
     words: NotRequired[list[str]]
-    """One of mytorch's, in English and in Korean, and then both again without its usual fix."""
+    """The message in English and in Korean, if the error is one of mytorch's."""
+    words_without_fix: NotRequired[list[str]]
 
 
 class Call(TypedDict):
-    """One call. Whatever is as usual is left out, to keep the report small."""
+    """What one call did. Whatever is as usual is left out, to keep the report small."""
 
     result: NotRequired[wire.Wire]
     raised: NotRequired[Raised]
@@ -73,6 +77,8 @@ class Call(TypedDict):
 
 
 class Report(TypedDict, total=False):
+    """What was seen of one answer: that it is `missing`, its `value`, or a function's `calls`."""
+
     missing: bool
     value: wire.Wire
     written_out: bool
@@ -83,21 +89,22 @@ class Report(TypedDict, total=False):
 
 
 class _Printed(io.TextIOBase):
-    """Keeps the start of what is printed."""
+    """Keeps the start of what is printed, and marks where it was cut."""
 
     text = ""
 
     def write(self, text: str) -> int:
         if len(self.text) <= _MOST_PRINTED:
-            self.text += text[: _MOST_PRINTED + 1 - len(self.text)]
+            whole = self.text + text
+            self.text = whole if len(whole) <= _MOST_PRINTED else whole[:_MOST_PRINTED] + " …"
         return len(text)
 
 
 @contextlib.contextmanager
 def _undisturbed(namespace: dict[str, Any], library: Library) -> Iterator[None]:
-    """Prints and warnings cost no points, and a check leaves the notebook's state as it was.
+    """Runs a block with the library's usual settings and no warnings, and then restores the notebook's.
 
-    A name such as ``F`` that was made before ``torch`` changed its meaning follows it for now.
+    A name such as ``F`` that was made before ``torch`` changed its meaning follows it meanwhile.
     """
     ours = translations(library)
     swapped = {n: value for n, value in namespace.items() if id(value) in ours and n != "mytorch"}
@@ -114,6 +121,7 @@ def _undisturbed(namespace: dict[str, Any], library: Library) -> Iterator[None]:
 
 
 def describe_error(error: BaseException, namespace: dict[str, Any]) -> Raised:
+    """The exception as plain data, with the last line that ran in the student's `namespace`."""
     frames = list(traceback.walk_tb(error.__traceback__))
     own = [(frame, number) for frame, number in frames if frame.f_globals is namespace]
     line = linecache.getline(own[-1][0].f_code.co_filename, own[-1][1]) if own else ""
@@ -130,8 +138,10 @@ def describe_error(error: BaseException, namespace: dict[str, Any]) -> Raised:
     if message and is_left_out(error):
         raised["left_out"] = True
     if details := details_of(error):
-        words = [details.message(each, fix)[:500] for fix in (True, False) for each in LANGUAGES]
-        raised.update({"message": words[0], "kind": details.kind, "words": words})
+        raised["kind"] = details.kind
+        raised["words"] = [details.message(each)[:500] for each in LANGUAGES]
+        raised["words_without_fix"] = [details.message(each, False)[:500] for each in LANGUAGES]
+        raised["message"] = raised["words"][0]
         raised["fields"] = wire.encode(
             {k: v.en if isinstance(v, Text) else v for k, v in details.fields.items()}
         )
@@ -170,7 +180,7 @@ class Arguments:
         self.before = self.state(self.values)
 
     def state(self, values: tuple[Any, ...]) -> wire.Wire:
-        """Changes if the arguments do. For plain data, repr is far quicker than encoding."""
+        """A snapshot that changes if the arguments do. For plain data, repr is far quicker than encoding."""
         return wire.encode(values, whole_storage=True) if self.arrays else repr(values)
 
 
@@ -185,12 +195,13 @@ def call_once(
     traced: bool = False,
     on: Library = MyTorch,
 ) -> Call:
+    """Calls the function on a library, and reports its result and what became of its inputs."""
     library = on()
     args = library.theirs(arguments.values)
     inputs = _arrays_in(args)
     lineage = Lineage(tracing.tensors_in(arguments.values)) if traced else None
     try:
-        with library.calling(lineage):
+        with library.calling(TieReverser(lineage) if lineage else None):
             returned = function(*args)
     except (Exception, SystemExit) as error:
         return {"raised": describe_error(error, namespace)}
@@ -209,11 +220,12 @@ def call_once(
 
 
 def _driven(source: str | None, answer: Callable[..., Any], library: Library) -> Callable[..., Any]:
+    """The function to call on each case: the answer itself, or the driver in `source` around it."""
     if source is None:
         return answer
     scope = library().given()
     exec(source, scope)
-    driver = scope.popitem()[1]
+    driver = list(scope.values())[-1]  # a dict keeps its order, and this was defined last
     return lambda *args: driver(answer, *args)
 
 
@@ -228,7 +240,7 @@ def _takes(answer: Callable[..., Any], arguments: int) -> bool:
 
 
 def _in_our_words(call: Call, request: Request, number: int, namespace: dict[str, Any]) -> Call:
-    """PyTorch's errors have no kinds. Where mytorch fails on the same line, its error names the slip."""
+    """Replaces PyTorch's error, which has no kind, with mytorch's if that fails in the same line."""
     theirs, answer = call["raised"], namespace[request["name"]]
     with _undisturbed(namespace, MyTorch), contextlib.redirect_stdout(_Printed()):
         case = Arguments((request["cases"] or [])[number])
@@ -246,7 +258,7 @@ def observe(
     readied: list[Arguments] | None = None,
     library: Library | None = None,
 ) -> Report:
-    """`sources` are the cells that made `namespace`, in the order in which they ran."""
+    """Tries the answer in `namespace` as requested. `sources` are the cells that have run, in order."""
     name, library = request["name"], library or library_in(namespace)
     if name not in namespace:
         return {"missing": True}
@@ -254,29 +266,25 @@ def observe(
     if request["cases"] is None or not callable(answer):
         value = wire.encode(library().ours(answer))
         return {"value": value, "written_out": is_written_out(name, value, sources)}
-    observation: Report = {"scan": code_scan.scan(answer, namespace)}
+    report: Report = {"scan": code_scan.scan(answer, namespace)}
     if request["starter"]:
-        observation["fingerprint"] = code_scan.fingerprint(name, sources)
+        report["fingerprint"] = code_scan.fingerprint(name, sources)
     if "arguments" in request:
-        observation["takes_arguments"] = _takes(answer, request["arguments"])
+        report["takes_arguments"] = _takes(answer, request["arguments"])
     function = _driven(request["driver"], answer, library)
     calls: list[Call] = []
     with _undisturbed(namespace, library):
         for number, case in enumerate(readied or ready(request)):
-            # What the system has refused once it would refuse again, and that can be slow.
-            is_refused = calls and "OSError" in calls[-1].get("raised", {"types": []})["types"]
             with contextlib.redirect_stdout(printed := _Printed()):
-                call = (
-                    calls[-1]
-                    if is_refused
-                    else call_once(function, case, namespace, request["traced"], library)
-                )
-            if library is not MyTorch and "words" not in call.get("raised", {"words": []}):
+                # What the system has refused once it would refuse again, and that can be slow.
+                if calls and "raised" in calls[-1] and "OSError" in calls[-1]["raised"]["types"]:
+                    call = calls[-1]
+                else:
+                    call = call_once(function, case, namespace, request["traced"], library)
+            if library is not MyTorch and "raised" in call and "words" not in call["raised"]:
                 call = _in_our_words(call, request, number, namespace)
             if printed.text:
-                call["printed"] = printed.text[:_MOST_PRINTED] + " …" * (
-                    len(printed.text) > _MOST_PRINTED
-                )
+                call["printed"] = printed.text
             calls.append(call)
-    observation["calls"] = calls
-    return observation
+    report["calls"] = calls
+    return report

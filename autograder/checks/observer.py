@@ -65,11 +65,9 @@ def _import_pytorch_instead(tree: ast.AST) -> None:
 
 
 def _for_the_runner(raised: Raised) -> ErrorInfo:
-    is_left_out = raised.get("left_out", False)
-    is_unknown = raised.get("kind") in _UNKNOWN_OPTION_KINDS or _UNKNOWN_ARGUMENT.search(
-        raised["message"]
-    )
-    return ErrorInfo(tuple(raised["types"]), raised["message"], is_left_out, bool(is_unknown))
+    message, is_left_out = raised["message"], raised.get("left_out", False)
+    is_unknown = raised.get("kind") in _UNKNOWN_OPTION_KINDS or _UNKNOWN_ARGUMENT.search(message)
+    return ErrorInfo(tuple(raised["types"]), message, is_left_out, bool(is_unknown))
 
 
 class TensorObserver:

@@ -8,9 +8,9 @@ from typing import Any
 
 from autograder.assignment import Failure, Verdict
 from autograder.checks import credit, wire
-from autograder.checks.advice import recognise
 from autograder.checks.compare import difference
-from autograder.checks.exercises import Attempt, Exercise, not_attempted
+from autograder.checks.diagnosis.advice import advised, recognise
+from autograder.checks.exercises import Exercise, FailedCall, Slip, not_attempted
 from autograder.checks.observe import Report
 from mytorch.language import Text
 
@@ -25,7 +25,7 @@ _BLANK = wire.decode(wire.encode(...))
 
 
 def _plain(value: Any) -> Any:
-    """Round or square brackets, capitals, and 1 or 1.0 are not what is being asked."""
+    """The value without the differences that no prediction is about: brackets, capitals, 1 or 1.0."""
     if isinstance(value, dict):
         return {_plain(key): _plain(item) for key, item in value.items()}
     if isinstance(value, (tuple, list)) and not isinstance(value, wire.Opaque):
@@ -51,13 +51,13 @@ def starter_for(exercise: Exercise) -> str:
     return f"{exercise.name} = {{\n{blanks}}}"
 
 
-def judge_prediction(exercise: Exercise, observation: Report) -> Verdict:
+def judge_prediction(exercise: Exercise, report: Report) -> Verdict:
     name = exercise.name
-    expected, got = _plain(exercise.run(exercise.spec)), _plain(wire.decode(observation["value"]))
+    expected, got = _plain(exercise.run(exercise.spec)), _plain(wire.decode(report["value"]))
     parts = list(got.values()) if isinstance(got, dict) else [got]
     if parts and all(part == _BLANK for part in parts):
         return not_attempted(name)
-    if not observation["written_out"]:
+    if not report["written_out"]:
         summary = Text(
             'Write the prediction out as a plain value, such as (2, 3) or "view". '
             "Running the code is not predicting it.",
@@ -72,13 +72,13 @@ def judge_prediction(exercise: Exercise, observation: Report) -> Verdict:
     verdict = _explain(exercise, expected, got)
     if not exercise.partial:
         return verdict
-    is_right = credit.right_parts(expected, got).values()
-    return credit.credited(
-        verdict, exercise, dict(zip(credit.units(exercise, []), is_right, strict=True))
-    )
+    # By the specification's own keys, which `_plain` may have changed and the weights go by.
+    keys, is_right = credit.units(exercise, []), credit.right_parts(expected, got).values()
+    return credit.credited(verdict, exercise, dict(zip(keys, is_right, strict=True)))
 
 
 def _judge_form(name: str, blanks: Any, got: Any) -> Verdict:
+    """An exam's verdict, which asks only whether every part has been filled in."""
     if not isinstance(blanks, dict):
         return Verdict(name)
     if not isinstance(got, dict) or got.keys() != blanks.keys():
@@ -90,25 +90,25 @@ def _judge_form(name: str, blanks: Any, got: Any) -> Verdict:
 
 
 def _explain(exercise: Exercise, expected: Any, got: Any) -> Verdict:
-    name = exercise.name
-    failure: Failure
-    failure, summary = "value", Text("That is not what happens.", "실제 결과는 예측과 다릅니다.")
-    if isinstance(expected, dict) and isinstance(got, dict) and expected.keys() == got.keys():
-        right = sum(not difference(expected[key], got[key]) for key in expected)
-        summary = Text(
-            "Parts that are right: {right} of {total}.", "{total}개 중 {right}개를 맞혔습니다."
-        ).fill(right=right, total=len(expected))
-    elif isinstance(expected, dict):
-        failure, summary = "type", _KEYS.fill(keys=", ".join(map(repr, expected)))
-    elif isinstance(got, str) and re.match(r"[-\d(\[]", got) and not isinstance(expected, str):
-        failure, summary = (
-            "type",
-            Text("Write the value without quotes.", "따옴표 없이 값을 적으세요."),
-        )
-    elif _lacks_comma(expected, got):
-        failure, summary = "type", _COMMA
-    slip = recognise(exercise, Attempt((), expected, got, failure))
+    failure, summary = _what_is_wrong(expected, got)
+    slip = recognise(exercise, [FailedCall((), expected, got, failure)])
     both_dicts = isinstance(expected, dict) and isinstance(got, dict)
     if not slip and both_dicts and any(_lacks_comma(expected.get(k), v) for k, v in got.items()):
-        return Verdict(name, failure, summary, _COMMA, "missing comma")
-    return Verdict(name, failure, summary, *((slip.advice, slip.name) if slip else (None, None)))
+        slip = Slip("missing comma", _COMMA)
+    return advised(Verdict(exercise.name, failure, summary), slip)
+
+
+def _what_is_wrong(expected: Any, got: Any) -> tuple[Failure, Text]:
+    if isinstance(expected, dict):
+        if not isinstance(got, dict) or got.keys() != expected.keys():
+            return "type", _KEYS.fill(keys=", ".join(map(repr, expected)))
+        right = sum(credit.right_parts(expected, got).values())
+        summary = Text(
+            "Parts that are right: {right} of {total}.", "{total}개 중 {right}개를 맞혔습니다."
+        )
+        return "value", summary.fill(right=right, total=len(expected))
+    if isinstance(got, str) and re.match(r"[-\d(\[]", got) and not isinstance(expected, str):
+        return "type", Text("Write the value without quotes.", "따옴표 없이 값을 적으세요.")
+    if _lacks_comma(expected, got):
+        return "type", _COMMA
+    return "value", Text("That is not what happens.", "실제 결과는 예측과 다릅니다.")

@@ -23,6 +23,7 @@ def stated(words: Text) -> Callable[[Rule], Rule]:
 
 
 def words_of(rule: Rule) -> Text | None:
+    """What a task says of this rule, if it is `stated`."""
     return getattr(rule, "words", None)
 
 
@@ -32,30 +33,11 @@ def _as_code(names: Iterable[str], between: str = ", ") -> str:
 
 _WAYS_OUT = {"tolist": "tolist()", "numpy": "numpy()", "__array__": "NumPy"}
 _HARMLESS = {"input", "clone", "contiguous", "detach"}
-_SHAPE_OPERATIONS = (
-    _HARMLESS
-    | {
-        "view",
-        "view_as",
-        "reshape",
-        "reshape_as",
-        "flatten",
-        "unflatten",
-        "ravel",
-        "squeeze",
-        "unsqueeze",
-        "t",
-        "T",
-        "H",
-        "adjoint",
-        "transpose",
-        "swapaxes",
-        "permute",
-        "movedim",
-        "unfold",
-    }
-    | {"squeeze_", "unsqueeze_", "t_", "transpose_", "swapaxes_", "detach_"}
-)
+_SHAPE_OPERATIONS = _HARMLESS | {
+    "view", "view_as", "reshape", "reshape_as", "flatten", "unflatten", "ravel", "squeeze",
+    "unsqueeze", "t", "T", "H", "adjoint", "transpose", "swapaxes", "permute", "movedim", "unfold",
+    "squeeze_", "unsqueeze_", "t_", "transpose_", "swapaxes_", "detach_",
+}  # fmt: skip
 _SPELLINGS = {
     ARRAY_INDEXING: "x[[…]]",
     MASK_INDEXING: "x[mask]",
@@ -146,7 +128,7 @@ _FORBIDDEN = Text(
 
 
 def without(*names: str) -> Rule:
-    """The answer and its helpers neither call nor mention these functions and methods."""
+    """The rule that the answer and its helpers neither call nor mention these functions and methods."""
 
     @stated(Text("no {names}", "{names} 없이").fill(names=_as_code(names)))
     def rule(scan: Scan, trace: Trace) -> Text | None:
@@ -157,7 +139,7 @@ def without(*names: str) -> Rule:
 
 
 def uses(*names: str) -> Rule:
-    """At least one of these operations is applied to the input, or to what came from it."""
+    """The rule that one of these operations is applied to the input, or to what came from it."""
 
     @stated(Text("use {names}", "{names} 사용").fill(names=_as_code(names, " / ")))
     def rule(scan: Scan, trace: Trace) -> Text | None:
@@ -171,7 +153,7 @@ def uses(*names: str) -> Rule:
 
 
 def plain_python(*allowed: str) -> Rule:
-    """For rebuilding a piece of the tensor: no NumPy, and of mytorch only the `allowed` names."""
+    """The rule for rebuilding a piece of the tensor: no NumPy, and of mytorch only the `allowed` names."""
     words = Text("plain Python, with no `torch` or NumPy", "`torch`와 NumPy 없이 순수 파이썬으로")
     if allowed:
         but = Text("{words} ({names} allowed)", "{words}({names} 허용)")
@@ -200,7 +182,7 @@ def plain_python(*allowed: str) -> Rule:
 
 
 def borrows_model_answer(scan: Scan) -> Text | None:
-    """Holds for every exercise."""
+    """What to tell an answer that calls the model answer, which no exercise allows."""
     modules = ("mytorch.reference", "autograder.")
     borrowed = any(name.startswith(modules) for name in scan["libraries"])
     if borrowed or ("mytorch" in scan["libraries"] and set(CLASSIC_EXERCISES) & set(scan["names"])):

@@ -23,6 +23,8 @@ checks = read_records({records!r})
 
 @dataclass(frozen=True)
 class _Sealed(Exercise):
+    """An exercise that has a `record` in place of its specification."""
+
     record: Record = field(default_factory=dict)
     is_sealed: ClassVar[bool] = True
 
@@ -58,14 +60,14 @@ def _without_prose(source: str) -> str:
 
 
 def _result_alone(call: Call) -> Call:
-    """An error's line and message are the specification's own words."""
+    """The call without an error's line and message, which would quote the specification."""
     if "raised" not in call:
         return call
     return {"raised": {"types": call["raised"]["types"], "message": "", "line": "", "own": True}}
 
 
 def _record(exercise: Exercise, starter: str) -> Record:
-    """Field by field, so that nothing goes out by default."""
+    """What students get of an exercise. It lists each field, so that nothing goes out by default."""
     cases = exercise.cases()[: len(exercise.examples)]
     expected = exercise.run(exercise.spec) if exercise.is_prediction else None
     driver = exercise.driver_source
@@ -85,17 +87,19 @@ def _record(exercise: Exercise, starter: str) -> Record:
 
 
 def records_of(assignment: Assignment, exercises: Mapping[str, Exercise]) -> str:
+    """The exercises as JSON, for `read_records`."""
     return json.dumps([_record(each, assignment[name].starter) for name, each in exercises.items()])
 
 
 def _exercise(record: Record) -> Exercise:
-    blanks = record["keys"] and dict.fromkeys(map(ast.literal_eval, record["keys"]))
+    keys = record["keys"]
+    blanks = dict.fromkeys(map(ast.literal_eval, keys)) if keys else None
     return _Sealed(
         record["name"],
         lambda: blanks,
         hints=(),
         starter=record["starter"],
-        examples=[()] * len(record["cases"]),
+        examples=[()] * len(record["cases"]),  # every case is an example; only their number is read
         library=record["library"],
         record=record,
         **record["settings"],

@@ -40,11 +40,12 @@ class Opaque(NamedTuple):
 
 
 def _too_large(shape: tuple[int, ...]) -> bool:
-    return len(shape) > _MAX_DIMENSIONS or (prod(shape) or prod(filter(None, shape))) > MAX_ELEMENTS
+    # A size of 0 must not hide huge ones beside it.
+    return len(shape) > _MAX_DIMENSIONS or prod(size for size in shape if size) > MAX_ELEMENTS
 
 
 def encode(value: Any, *, whole_storage: bool = False, depth: int = 0) -> Wire:
-    """Inputs go with their `whole_storage` and layout; of results only the elements matter."""
+    """The value as JSON data. Inputs go with their `whole_storage` and layout, and results without."""
     kind = type(value)
     if kind in ATOMS and (kind is not int or value.bit_length() < 1024):
         return value
@@ -76,20 +77,18 @@ def encode(value: Any, *, whole_storage: bool = False, depth: int = 0) -> Wire:
         items = value.items() if isinstance(value, dict) else value
         if ATOMS.issuperset(map(type, items)):
             return [tag, *items]
-        return [
-            tag,
-            *[encode(item, whole_storage=whole_storage, depth=depth + 1) for item in items],
-        ]
+        encoded = [encode(item, whole_storage=whole_storage, depth=depth + 1) for item in items]
+        return [tag, *encoded]
     module = "" if kind.__module__ in ("builtins", "__main__") else f"{kind.__module__}."
     return ["opaque", f"{module}{kind.__name__}"[:100]]
 
 
 class _TooMuch(Exception):
-    """A few bytes can describe a huge value, such as many tensors with stride 0."""
+    """Stops decoding, since a few bytes can describe a huge value, such as many tensors with stride 0."""
 
 
 def decode(data: Wire) -> Any:
-    """A fresh value each time. Data that `encode` could not have made raises ValueError."""
+    """Makes a fresh value from the data. Data that `encode` could not have made raises ValueError."""
     try:
         return _decode(data, [_MAX_PARTS])
     except _TooMuch:
@@ -117,11 +116,9 @@ def _decode(data: Wire, parts_left: list[int]) -> Any:
             raise TypeError(f"{buffer.size} elements for shape {shape}")
         if tag == "array":
             return buffer.reshape(shape)
-        layout = (
-            Layout(shape, as_ints(parts[3]), *as_ints(parts[4:]))
-            if tag == "strided"
-            else row_major(shape)
-        )
+        layout = row_major(shape)
+        if tag == "strided":
+            layout = Layout(shape, as_ints(parts[3]), *as_ints(parts[4:]))
         storage = UntypedStorage(buffer)
         return assemble(storage, check_bounds(layout, storage, of), of)
     if tag == "dtype":
@@ -131,8 +128,6 @@ def _decode(data: Wire, parts_left: list[int]) -> Any:
     if tag == "opaque":
         return Opaque(str(parts[0])[:_MAX_TEXT])
     items = [_decode(part, parts_left) for part in parts]
-    return (
-        slice(*items)
-        if tag == "slice"
-        else {"tuple": tuple, "list": list, "dict": dict}[tag](items)
-    )
+    if tag == "slice":
+        return slice(*items)
+    return {"tuple": tuple, "list": list, "dict": dict}[tag](items)

@@ -6,8 +6,8 @@ import contextlib
 import os
 import sys
 from collections import Counter
+from dataclasses import dataclass, field
 from difflib import get_close_matches
-from functools import partial
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,10 +17,10 @@ from autograder.base.errors import CourseError
 from autograder.base.files import supply
 from autograder.base.text import prose
 from autograder.checks import display
+from autograder.checks.diagnosis.confirmation import with_diagnosis
 from autograder.checks.exercises import NOT_RUN, Exercise
 from autograder.checks.judge import judge
 from autograder.checks.libraries import MyTorch
-from autograder.checks.mending import with_diagnosis
 from autograder.checks.observe import observe
 from autograder.course.catalog import IS_KIT, UPDATE_THE_KIT, Course
 from mytorch.language import Text
@@ -30,12 +30,6 @@ if TYPE_CHECKING:
 
 SEED_VARIABLE = "MYTORCH_COURSE_SEED"
 _PUBLIC_SEED = "public"
-
-_exercises: dict[str, Exercise] = {}
-_open: list[str] = []
-_drills: list[Drill] = []
-_hints_opened: Counter[str] = Counter()
-_passed_last_time: set[str] = set()
 
 _NOT_RUN_YET = Text(
     "{n} of your answers have not run since the kernel started, so they cannot be counted. What you wrote is "
@@ -49,6 +43,26 @@ _CHANGED_SINCE = Text(
     "검사는 통과했지만, 그 뒤의 셀이 이 답에서 쓰는 것을 바꿨습니다. 노트북을 위에서부터 차례로 실행했을 때 "
     "검사를 통과하면 점수를 받습니다.",
 )
+_STUCK = Text("Stuck? Run `{call}` in a new cell.", "막혔다면 새 셀에서 실행해 보세요: `{call}`")
+_NOT_PASSED = Text("{name}: not passed yet", "{name}: 아직 통과하지 못했습니다")
+_NOT_ATTEMPTED = Text("{name}: not attempted yet", "{name}: 아직 풀지 않았습니다")
+_NEXT_HINT = Text(
+    "Run this cell again for the next one.", "이 셀을 다시 실행하면 다음 힌트가 열립니다."
+)
+
+
+@dataclass
+class _Notebook:
+    """What the calls remember while the kernel runs."""
+
+    lesson: str = ""
+    exercises: dict[str, Exercise] = field(default_factory=dict)
+    drill: Drill | None = None
+    hints_opened: Counter[str] = field(default_factory=Counter)
+    passed_last_time: set[str] = field(default_factory=set)
+
+
+_notebook = _Notebook()
 
 
 class CheckFailed(AssertionError):
@@ -69,22 +83,23 @@ def start(lesson: str) -> None:
     if (shell := _shell()) is not None:
         shell.extension_manager.load_extension("mytorch")  # silent if it is loaded already
     course = Course.from_environment()
-    _exercises.clear()
+    _notebook.exercises = {}
     try:
-        _exercises.update(course.exercises(lesson))
+        _notebook.exercises = dict(course.exercises(lesson))
     except CourseError as error:
-        vars(error)["_render_traceback_"] = partial(list, [str(error)])
+        vars(error)["_render_traceback_"] = CheckFailed(str(error))._render_traceback_
         raise
-    _open[:], _drills[:] = [course.find(lesson)], []
+    _notebook.lesson, _notebook.drill = course.find(lesson), None
     with contextlib.suppress(OSError):  # as in Colab, where only the notebook was uploaded
-        supply(Path(), course.materials(_open[0]))
+        supply(Path(), course.materials(_notebook.lesson))
 
 
 def _find(name: object) -> Exercise:
-    name = str(getattr(name, "__name__", name))
-    if name in _exercises:
-        return _exercises[name]
-    if not _exercises:
+    """The open lesson's exercise. A student may give the function in place of its name."""
+    name, exercises = str(getattr(name, "__name__", name)), _notebook.exercises
+    if name in exercises:
+        return exercises[name]
+    if not exercises:
         message = Text(
             "Run the set-up cell at the top of the notebook first.",
             "노트북 맨 위의 준비 셀을 먼저 실행하세요.",
@@ -94,9 +109,9 @@ def _find(name: object) -> Exercise:
         "This lesson has no exercise named {name!r}. Try: {names}",
         "이 수업에 없는 문제 이름입니다: {name!r}. 가능한 이름: {names}",
     )
-    close = get_close_matches(name, _exercises)
+    close = get_close_matches(name, exercises)
     advice = f"\n{UPDATE_THE_KIT()}" if IS_KIT and not close else ""
-    raise CheckFailed(message(name=name, names=", ".join(close or _exercises)) + advice)
+    raise CheckFailed(message(name=name, names=", ".join(close or exercises)) + advice)
 
 
 def _show(text: str, html: str) -> None:
@@ -129,25 +144,22 @@ def check(name: str, *, hidden: bool = False) -> None:
     if not hidden and "NBGRADER_EXECUTION" not in os.environ:  # grading should not wait for advice
         with MyTorch().usual_settings():
             verdict = with_diagnosis(exercise, verdict, namespace, namespace.get("_ih", []))
-    (_passed_last_time.add if verdict.passed else _passed_last_time.discard)(exercise.name)
-    footer = ""
-    if not verdict.passed and exercise.hints:
-        stuck = Text(
-            "Stuck? Run `{call}` in a new cell.", "막혔다면 새 셀에서 실행해 보세요: `{call}`"
-        )
-        footer = stuck(call=f'hint("{exercise.name}")')
+    if verdict.passed:
+        _notebook.passed_last_time.add(exercise.name)
+        _show(display.as_text(verdict), display.as_html(verdict))
+        return
+    _notebook.passed_last_time.discard(exercise.name)
+    footer = _STUCK(call=f'hint("{exercise.name}")') if exercise.hints else ""
     _show(display.as_text(verdict), display.as_html(verdict, footer))
-    if not verdict.passed:
-        unsolved = Text("{name}: not passed yet", "{name}: 아직 통과하지 못했습니다")
-        blank = Text("{name}: not attempted yet", "{name}: 아직 풀지 않았습니다")
-        raise CheckFailed((blank if verdict.failure == "blank" else unsolved)(name=exercise.name))
+    message = _NOT_ATTEMPTED if verdict.failure == "blank" else _NOT_PASSED
+    raise CheckFailed(message(name=exercise.name))
 
 
 def hint(name: str) -> None:
     """Open one more of an exercise's hints."""
     exercise = _find(name)
-    _hints_opened[exercise.name] += 1
-    opened = exercise.hints[: _hints_opened[exercise.name]]
+    _notebook.hints_opened[exercise.name] += 1
+    opened = exercise.hints[: _notebook.hints_opened[exercise.name]]
     label = Text("Hint {n} of {total}", "힌트 {n}/{total}")
     lines = [
         f"{label(n=n, total=len(exercise.hints))}: {text()}" for n, text in enumerate(opened, 1)
@@ -155,20 +167,13 @@ def hint(name: str) -> None:
     if not opened:
         lines.append(Text("This exercise has no hints.", "이 문제에는 힌트가 없습니다.")())
     if len(opened) < len(exercise.hints):
-        lines.append(
-            Text(
-                "Run this cell again for the next one.",
-                "이 셀을 다시 실행하면 다음 힌트가 열립니다.",
-            )()
-        )
-    _show(
-        "\n".join(lines),
-        display.panel("blank", "".join(f"<p>{prose(line)}</p>" for line in lines)),
-    )
+        lines.append(_NEXT_HINT())
+    html = "".join(f"<p>{prose(line)}</p>" for line in lines)
+    _show("\n".join(lines), display.panel("blank", html))
 
 
 def _in_a_line(verdict: Verdict) -> str:
-    if not verdict.passed and verdict.name in _passed_last_time:
+    if not verdict.passed and verdict.name in _notebook.passed_last_time:
         return _CHANGED_SINCE()
     return display.headline(verdict).partition("\n")[0]
 
@@ -176,17 +181,13 @@ def _in_a_line(verdict: Verdict) -> str:
 def progress() -> None:
     """Check every exercise of the lesson again, and show a table of where you stand."""
     namespace = sys._getframe(1).f_globals
-    verdicts = [_verdict(exercise, namespace) for exercise in _exercises.values()]
+    verdicts = [_verdict(exercise, namespace) for exercise in _notebook.exercises.values()]
     total = display.total(verdicts)
     if waiting := sum(verdict.summary == NOT_RUN for verdict in verdicts):
         total = _NOT_RUN_YET(n=waiting)
     rows = [(display.MARKS[display.state_of(v)], v.name, _in_a_line(v)) for v in verdicts]
-    table = "".join(
-        "<tr>"
-        + "".join(f'<td style="text-align: left">{escape(cell)}</td>' for cell in row)
-        + "</tr>"
-        for row in rows
-    )
+    cell = '<td style="text-align: left">{}</td>'
+    table = "".join(f"<tr>{''.join(cell.format(escape(c)) for c in row)}</tr>" for row in rows)
     text = "\n".join([total, *(f"{mark} {name}: {words}" for mark, name, words in rows)])
     _show(text, f"<p><b>{escape(total)}</b></p><table>{table}</table>")
 
@@ -196,13 +197,14 @@ def drill(*lessons: str | int) -> Drill:
     from autograder.course.questions import KINDS, kinds_for, kinds_in
     from autograder.course.questions.drill import Drill
 
-    if lessons or not _drills:
-        is_early = _open and _open[0] in ("00-start", "01-tensors")
-        own = kinds_for(["02"]) if is_early else kinds_in(_open[0]) if _open else []
-        try:
-            kinds = kinds_for(lessons) or own or KINDS
-        except CourseError as error:
-            raise CheckFailed(str(error)) from None
-        if not _drills or list(_drills[0].weights) != kinds:
-            _drills[:] = [Drill(kinds)]
-    return _drills[0]
+    if _notebook.drill and not lessons:
+        return _notebook.drill
+    is_early = _notebook.lesson in ("00-start", "01-tensors")  # they have no questions of their own
+    own = kinds_for(["02"]) if is_early else kinds_in(_notebook.lesson)
+    try:
+        kinds = kinds_for(lessons) or own or KINDS
+    except CourseError as error:
+        raise CheckFailed(str(error)) from None
+    if _notebook.drill is None or list(_notebook.drill.weights) != kinds:
+        _notebook.drill = Drill(kinds)
+    return _notebook.drill

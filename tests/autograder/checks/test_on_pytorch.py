@@ -30,7 +30,7 @@ def test_rules_and_changed_inputs_are_seen_through_a_device(real_torch, device, 
     assert "changed its input" in checked(real_torch, code, "sum_positive_entries", capsys)
 
 
-def test_a_slip_is_mended_on_pytorch_too(real_torch, capsys):
+def test_a_slip_is_corrected_on_pytorch_too(real_torch, capsys):
     code = "def zero_row_min(x):\n    y = x.clone()\n    y[torch.arange(len(x)), x.argmax(1)] = 0\n    return y"
     ours, theirs = (
         checked(torch, code, "zero_row_min", capsys, "08") for torch in (mytorch, real_torch)

@@ -1,14 +1,17 @@
 """Slips that belong to no one exercise: each is named, and its look-alike is not."""
 
+import time
+
 import numpy as np
 import pytest
 
 import mytorch as torch
 from autograder.checks import CheckFailed, check, start
-from autograder.checks.define import Checks, without
-from autograder.checks.habits import HABITS, SLIPS
-from autograder.checks.mending import with_diagnosis
-from autograder.checks.near_misses import NEAR_MISSES
+from autograder.checks.define import Checks, Slip, without
+from autograder.checks.diagnosis import confirmation
+from autograder.checks.diagnosis.confirmation import with_diagnosis
+from autograder.checks.diagnosis.corrections import CORRECTIONS
+from autograder.checks.diagnosis.slips import GENERAL_SLIPS, Certainty
 from autograder.course.authoring.solutions import try_answer
 from autograder.course.catalog import Course
 
@@ -103,7 +106,45 @@ def test_a_slip_is_named_and_its_look_alike_is_not(name, right, slip, alike):
 
 
 def test_every_slip_has_a_case():
-    assert {each.name for each in (*SLIPS, *HABITS, *NEAR_MISSES)} <= {case[0] for case in CASES}
+    certain = [each for each in GENERAL_SLIPS if each.certainty is Certainty.CERTAIN]
+    assert {each.name for each in (*certain, *CORRECTIONS)} <= {case[0] for case in CASES}
+
+
+def test_certain_corrections_are_tried_first():
+    flags = [each.certain for each in CORRECTIONS]
+    assert flags == sorted(flags, reverse=True)
+
+
+@pytest.mark.parametrize(
+    ("slip", "body", "mistake", "lines"),
+    [
+        (Slip("own", "Own.", when=lambda a: True), "return x ^ 2", "caret for a power", ["In Python", "See the line"]),
+        (Slip("own", "Own.", when=lambda a: True), "return x + x", "own", ["Own.", "One arithmetic", "See the line"]),
+        (Slip("own", "Own.", gives=lambda x, y: x + x), "return x + x", "own", ["Own."]),
+    ],
+)  # fmt: skip
+def test_a_habit_replaces_a_lessons_slip_and_a_near_miss_follows_an_unsure_one(
+    slip, body, mistake, lines
+):
+    verdict = diagnosed(exercise_for("return x * x", slips=[slip]), function(body))
+    assert verdict.mistake == mistake
+    said = verdict.advice.en.splitlines()
+    assert all(each.startswith(start) for each, start in zip(said, lines, strict=True))
+
+
+def test_the_budget_counts_computing_and_not_waiting(monkeypatch):
+    observe, waits = confirmation.observe, [0.6]
+
+    def held_up(*args, **kwargs):
+        time.sleep(waits.pop() if waits else 0)
+        return observe(*args, **kwargs)
+
+    exercise, code = exercise_for("return x ** 2"), function("return x ^ 2")
+    monkeypatch.setattr(confirmation, "observe", held_up)
+    monkeypatch.setattr(confirmation, "CPU_SECONDS", 0.5)
+    assert diagnosed(exercise, code).mistake == "caret for a power"
+    monkeypatch.setattr(confirmation, "CPU_SECONDS", 0)
+    assert diagnosed(exercise, code).mistake is None
 
 
 def test_a_slip_is_found_in_a_helper_and_after_korean_text():

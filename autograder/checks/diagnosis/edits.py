@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import NamedTuple, TypeVar
-
-from mytorch.language import Text
 
 Node = TypeVar("Node", bound=ast.AST)
 Placed = ast.expr | ast.stmt | ast.keyword
@@ -20,6 +18,8 @@ class Edit(NamedTuple):
 
 
 class Source:
+    """Code with its syntax tree. It finds nodes, and makes the edits that change them."""
+
     def __init__(self, text: str) -> None:
         self.text, self.tree = text, ast.parse(text)
         self._lines = text.split("\n")
@@ -47,7 +47,10 @@ class Source:
         return self.text[self.start(node) : self.end(node)]
 
     def replace(self, node: Placed, text: str) -> Edit:
-        return Edit(self.start(node), self.end(node), text)
+        return self.replace_span(node, node, text)
+
+    def replace_span(self, first: Placed, last: Placed, text: str) -> Edit:
+        return Edit(self.start(first), self.end(last), text)
 
     def append(self, node: Placed, text: str) -> Edit:
         return Edit(self.end(node), self.end(node), text)
@@ -67,7 +70,7 @@ class Source:
         return self._lines[self.text.count("\n", 0, position)].strip()
 
     def edited(self, edits: Iterable[Edit]) -> str:
-        """Of edits that overlap, only one is made."""
+        """The text with these edits made. Of edits that overlap, only one is."""
         text, limit = self.text, len(self.text)
         for start, end, new in sorted(edits, reverse=True):
             if end <= limit:
@@ -75,23 +78,17 @@ class Source:
         return text
 
 
-class Mend(NamedTuple):
-    """A slip that shows in the source, and the edits that might undo it."""
-
-    name: str
-    message: Text
-    edits: Callable[[Source], Iterator[Edit]]
-    failures: tuple[str, ...] = ("value", "shape", "dtype", "type", "error")
-    suggests: bool = False
-    """Whether the message names an operation, which the task's rules must then allow."""
-
-
 def name_of(node: ast.AST) -> str:
     """The last part of a dotted name, or "" for anything else."""
     return node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", "")
 
 
+def variables_in(tree: ast.AST) -> list[ast.Name]:
+    return [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+
+
 def whole_number(node: ast.AST) -> int | None:
+    """The value of a literal such as 2 or -1, or None for anything else."""
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
         number = whole_number(node.operand)
         return None if number is None else -number

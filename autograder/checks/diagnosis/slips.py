@@ -1,20 +1,32 @@
-"""Recognises the mistake behind a failure, so that the check can say more than "wrong"."""
+"""Slips that belong to no one exercise, and that the failure itself shows."""
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Sequence
-from copy import deepcopy
-from functools import partial
-from typing import Any
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
 
 import mytorch
 from autograder.checks.compare import difference
-from autograder.checks.exercises import Attempt, Exercise, Slip
-from autograder.checks.habits import SLIPS
+from autograder.checks.exercises import FailedCall, Slip
 from autograder.checks.wire import Opaque
 from mytorch.language import Text
-from mytorch.tracing import tensors_in
+
+MATHS = ("cos", "sin", "tan", "exp", "log", "log2", "log10", "sqrt", "tanh", "floor", "ceil")
+
+
+class Certainty(Enum):
+    """How sure a slip's advice is, which decides what a confirmed near miss does to it."""
+
+    GUESS = "the near miss replaces it"
+    LIKELY = "the near miss is added to it"
+    CERTAIN = "no near miss is looked for"
+
+
+@dataclass(frozen=True)
+class GeneralSlip(Slip):
+    certainty: Certainty = Certainty.LIKELY
 
 
 def _is_tensor(*values: object) -> bool:
@@ -25,8 +37,36 @@ def _sizes_over_one(tensor: mytorch.Tensor) -> list[int]:
     return [size for size in tensor.shape if size != 1]
 
 
-_ANYWHERE = (
-    Slip(
+def _numpy_name(name: str, ours: str) -> GeneralSlip:
+    message = Text(
+        "`{name}` is NumPy's name. A tensor has `{ours}`.",
+        "NumPy에만 있고 텐서에는 없는 이름입니다: `{name}`. 텐서에서 쓰는 방법: `{ours}`",
+    )
+    return GeneralSlip(
+        f"{name} on a tensor",
+        message.fill(name=name, ours=ours),
+        when=lambda a: (
+            a.kind == "AttributeError" and f"'Tensor' object has no attribute '{name}'" in a.error
+        ),
+        certainty=Certainty.CERTAIN,
+    )
+
+
+def _is_left_alone(failed: FailedCall) -> bool:
+    return failed.about == "input changed" and any(
+        not difference(given, failed.got) for given in failed.args
+    )
+
+
+NOT_A_MASK = Text(
+    "A mask must hold booleans, and this one holds numbers. Use the comparison itself, as in `x > 0`, "
+    "without turning it into 0s and 1s.",
+    "마스크는 불리언이어야 하는데 숫자가 들어 있습니다. `x > 0` 같은 비교 결과를 0과 1로 바꾸지 말고 그대로 쓰세요.",
+)
+
+# The first that matches is the one named.
+GENERAL_SLIPS = (
+    GeneralSlip(
         "no return",
         Text(
             "The function returned None. Is a `return` missing? Printing is not returning.",
@@ -34,7 +74,7 @@ _ANYWHERE = (
         ),
         when=lambda a: a.failure == "type" and a.got is None,
     ),
-    Slip(
+    GeneralSlip(
         "method not called",
         Text(
             "A method needs its parentheses, as in `x.item()` or `x.stride()[0]`.",
@@ -45,7 +85,7 @@ _ANYWHERE = (
             or "'method' object" in a.error
         ),
     ),
-    Slip(
+    GeneralSlip(
         "attribute called",
         Text(
             "Something that is not a function was called. `shape`, `ndim`, `dtype` and `T` are "
@@ -54,7 +94,7 @@ _ANYWHERE = (
         ),
         when=lambda a: "object is not callable" in a.error,
     ),
-    Slip(
+    GeneralSlip(
         "error returned",
         Text(
             "An exception is raised, not returned: `raise ValueError(...)`.",
@@ -62,7 +102,7 @@ _ANYWHERE = (
         ),
         when=lambda a: isinstance(a.got, Opaque) and a.got.description.endswith(("Error", "type")),
     ),
-    Slip(
+    GeneralSlip(
         "tensor for a number",
         Text(
             "A tensor with one element is still a tensor. `item()` gives the Python number in it.",
@@ -70,7 +110,7 @@ _ANYWHERE = (
         ),
         when=lambda a: type(a.expected) in (int, float, bool) and _is_tensor(a.got),
     ),
-    Slip(
+    GeneralSlip(
         "NumPy scalar for a number",
         Text(
             "NumPy has number types of its own. `item()` gives the plain Python number.",
@@ -82,7 +122,7 @@ _ANYWHERE = (
             and a.got.description.startswith(("numpy.int", "numpy.float", "numpy.bool"))
         ),
     ),
-    Slip(
+    GeneralSlip(
         "dimension of size 1",
         Text(
             "The shapes differ only by dimensions of size 1. An integer index "
@@ -97,7 +137,7 @@ _ANYWHERE = (
             and _sizes_over_one(a.expected) == _sizes_over_one(a.got)
         ),
     ),
-    Slip(
+    GeneralSlip(
         "default dtype",
         Text(
             "Something made a float32 on the way. `torch.zeros`, `torch.ones`, `float()` and "
@@ -107,7 +147,7 @@ _ANYWHERE = (
         ),
         when=lambda a: a.failure == "dtype" and getattr(a.got, "dtype", None) is mytorch.float32,
     ),
-    Slip(
+    GeneralSlip(
         "input changed",
         Text(
             "`y = x`, a slice and a view all share the input's storage, so writing to them "
@@ -117,9 +157,77 @@ _ANYWHERE = (
         ),
         when=lambda a: a.failure == "mutated",
     ),
+    _numpy_name("astype", "to(dtype)"),
+    _numpy_name("copy", "clone()"),
+    _numpy_name("strides", "stride()"),
+    GeneralSlip(
+        "transpose as in NumPy",
+        Text(
+            "Unlike NumPy's, a tensor's `transpose` swaps exactly two dimensions. `permute` takes a whole order.",
+            "NumPy와 달리 텐서의 `transpose`는 차원 두 개만 맞바꿉니다. 전체 순서를 정할 때는 `permute`를 씁니다.",
+        ),
+        when=lambda a: a.error.startswith(
+            ("TypeError: transpose() takes", "TypeError: transpose() missing")
+        ),
+        certainty=Certainty.CERTAIN,
+    ),
+    GeneralSlip(
+        "array for a tensor",
+        Text(
+            "NumPy's functions return arrays, even when they are given tensors. Use a tensor operation instead.",
+            "NumPy 함수는 텐서를 넣어도 배열을 반환합니다. 텐서 연산을 쓰세요.",
+        ),
+        when=lambda a: (
+            isinstance(a.got, np.ndarray)
+            and isinstance(a.expected, mytorch.Tensor)
+            and any(isinstance(given, mytorch.Tensor) for given in a.args)
+        ),
+        certainty=Certainty.CERTAIN,
+    ),
+    GeneralSlip(
+        "torch function of a number",
+        Text(
+            "Functions such as `torch.sqrt` take tensors, and this is a plain number. "
+            "Use `math`, or `** 0.5` for a root.",
+            "`torch.sqrt` 같은 함수는 텐서만 받는데 파이썬 숫자를 넣었습니다. "
+            "`math`를 쓰세요. 제곱근은 `** 0.5`로도 구합니다.",
+        ),
+        when=lambda a: (
+            a.kind == "argument_not_tensor"
+            and a.fields["name"] in MATHS
+            and a.fields["given"] in ("int", "float")
+        ),
+        certainty=Certainty.CERTAIN,
+    ),
+    GeneralSlip(
+        "mask of numbers",
+        NOT_A_MASK,
+        when=lambda a: a.raised("mask_dtype", "where_condition_dtype"),
+        certainty=Certainty.CERTAIN,
+    ),
+    GeneralSlip(
+        "input left alone",
+        Text(
+            "The input is just as it was. Writing to a copy, or giving its name a new value, does not change it.",
+            "입력이 그대로입니다. 복사본에 쓰거나 같은 이름에 새 값을 대입해도 입력은 바뀌지 않습니다.",
+        ),
+        when=_is_left_alone,
+        always=True,
+        certainty=Certainty.CERTAIN,
+    ),
 )
 
-_EXAMPLE_SIZE = Slip(
+# These have no test of their own: they show in the pattern of all the cases.
+UNSTABLE_SORT = GeneralSlip(
+    "unstable sort",
+    Text(
+        "Without `stable=True`, PyTorch may sort equal values in any order, so the check tries the reverse one. "
+        "If the order of ties matters, add `stable=True`.",
+        "`stable=True`가 없으면 PyTorch는 같은 값의 순서를 보장하지 않으므로, 검사에서는 그 순서를 뒤집어 봅니다. "
+        "같은 값의 순서가 중요하다면 `stable=True`를 붙이세요.",
+    ),
+)
+EXAMPLE_SIZE = GeneralSlip(
     "size from the example",
     Text(
         "It works for the example's shape, but not for this one. Did you take a size, or the "
@@ -127,84 +235,13 @@ _EXAMPLE_SIZE = Slip(
         "예제와 같은 shape에서는 맞지만 이 shape에서는 틀립니다. 크기나 차원 수를 예제에서 "
         "그대로 가져오지 않았나요? 입력에서 읽어 오세요.",
     ),
+    certainty=Certainty.GUESS,
 )
-_SIZE_FIELDS = {"shape", "shapes", "size", "sizes", "wanted", "result"}
-_NEEDS_CONTIGUOUS = Slip(
+NEEDS_CONTIGUOUS = GeneralSlip(
     "assumes contiguous",
     Text(
         "It fails only when the input is not contiguous. Look at this input's strides and offset.",
         "입력이 비연속일 때만 틀립니다. 이 입력의 스트라이드와 오프셋을 살펴보세요.",
     ),
+    certainty=Certainty.GUESS,
 )
-GUESSES = (_EXAMPLE_SIZE.name, _NEEDS_CONTIGUOUS.name)
-"""Inferred from which cases fail, so any confirmed diagnosis is better."""
-
-
-def _matches(exercise: Exercise, slip: Slip, attempt: Attempt) -> bool:
-    # A recogniser is written for likely answers. An odd one that trips it is just not that slip.
-    with contextlib.suppress(Exception):
-        if slip.when is not None:
-            return bool(slip.when(attempt))
-        if slip.gives is not None and attempt.failure not in ("error", "mutated"):
-            wrong = exercise.run(slip.gives, deepcopy(attempt.args))
-            return bool(difference(attempt.expected, wrong)) and not difference(wrong, attempt.got)
-    return False
-
-
-def _shapes(args: Any) -> list[tuple[int, ...]]:
-    return [tuple(tensor.shape) for tensor in tensors_in(args)]
-
-
-def _one_size_decides(passing: Sequence[Any], failing: Sequence[Any]) -> bool:
-    """Whether several inputs pass, and share a size or a number of dimensions that no failing one has."""
-
-    def facts(args: Any) -> set[tuple[int, int, int]]:
-        shapes = enumerate(_shapes(args))
-        return {(n, *fact) for n, shape in shapes for fact in [(-1, len(shape)), *enumerate(shape)]}
-
-    shared = set.intersection(*map(facts, passing))
-    return len(passing) > 1 and bool(shared.difference(*map(facts, failing)))
-
-
-def _is_about_sizes(attempt: Attempt) -> bool:
-    return (
-        attempt.failure == "shape"
-        or attempt.error.startswith("IndexError")
-        or (attempt.kind == "ValueError" and "unpack" in attempt.error)
-        or bool(attempt.fields.keys() & _SIZE_FIELDS)
-    )
-
-
-def recognise(
-    exercise: Exercise,
-    attempt: Attempt,
-    passing: Sequence[tuple[Any, ...]] = (),
-    failing: Sequence[tuple[Any, ...]] = (),
-    others: Sequence[Attempt] = (),
-) -> Slip | None:
-    """`passing` and `failing` are the inputs of all the cases, whose pattern can tell too.
-
-    `others` are the other failed calls, from small to large.
-    """
-    if exercise.is_sealed:
-        return None
-    largest = next((each for each in reversed(others) if each.failure == attempt.failure), None)
-    for slip in (*exercise.slips, *(() if exercise.is_prediction else (*_ANYWHERE, *SLIPS))):
-        matches = partial(_matches, exercise, slip)
-        if slip.always and 2 * sum(map(matches, others)) < len(others):
-            continue
-        # On a tiny input different mistakes give the same result, so ask a large one too.
-        if matches(attempt) and (not slip.gives or not largest or matches(largest)):
-            return slip
-    if not passing or attempt.failure not in ("shape", "error", "value"):
-        return None
-    if not any(all(t.is_contiguous() for t in tensors_in(args)) for args in failing):
-        return _NEEDS_CONTIGUOUS
-    if exercise.examples and _is_about_sizes(attempt):
-        example = _shapes(exercise.examples[0])
-        fits = example in map(_shapes, passing) and example not in map(_shapes, failing)
-        # Where there are numbers too, such as a window's size and step, they may be the cause.
-        has_numbers = any(type(arg) is int for arg in attempt.args)
-        if fits and (not has_numbers or _one_size_decides(passing, failing)):
-            return _EXAMPLE_SIZE
-    return None
