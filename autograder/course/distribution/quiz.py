@@ -9,7 +9,7 @@ from random import Random
 
 from autograder.base.files import digest, free_name, write_whole
 from autograder.course.catalog import Course
-from autograder.course.questions.question import LETTERS, Kind, Question
+from autograder.course.questions.multiple_choice import LETTERS, Kind, MultipleChoice
 from autograder.reports.pages import new_environment
 from mytorch.language import get_language
 
@@ -27,7 +27,7 @@ def _plan(kinds: Sequence[Kind], count: int, random: Random) -> list[tuple[Kind,
     return [(next(turn), random.random()) for turn in islice(cycle(turns), count)]
 
 
-def _fresh(kind: Kind, form: float, random: Random, *used: set[str]) -> Question:
+def _fresh(kind: Kind, form: float, random: Random, *used: set[str]) -> MultipleChoice:
     """New to the whole class if it can be, and otherwise to this paper."""
     for avoided in used:
         for _ in range(_MOST_TRIES):
@@ -36,12 +36,14 @@ def _fresh(kind: Kind, form: float, random: Random, *used: set[str]) -> Question
     return question
 
 
-def papers(kinds: Sequence[Kind], versions: int, count: int, seed: str) -> list[list[Question]]:
+def papers(
+    kinds: Sequence[Kind], versions: int, count: int, seed: str
+) -> list[list[MultipleChoice]]:
     """Asking for more versions leaves the first ones as they were."""
     plan, in_the_class, found = _plan(kinds, count, Random(seed)), set[str](), []
     for version in range(versions):
         random, on_this_paper = Random(f"{seed}/{version}"), set[str]()
-        found.append(paper := list[Question]())
+        found.append(paper := list[MultipleChoice]())
         for kind, form in random.sample(plan, count):
             paper.append(_fresh(kind, form, random, in_the_class, on_this_paper))
             on_this_paper.add(paper[-1].code)

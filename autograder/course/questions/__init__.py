@@ -7,18 +7,19 @@ from collections.abc import Iterable
 from autograder.base.errors import CourseError
 from autograder.course.catalog import Course
 from autograder.course.questions import computing, layouts, sharing
-from autograder.course.questions.question import Kind
+from autograder.course.questions.multiple_choice import Kind
 from mytorch.language import Text
 
 KINDS = sorted((*layouts.KINDS, *sharing.KINDS, *computing.KINDS), key=lambda kind: kind.lesson)
 
 
 def kinds_in(lesson: str) -> list[Kind]:
-    """By its full name. An instructor's lesson has none, whatever its number."""
+    """The kinds for a lesson's full name. An instructor's lesson has none, whatever its number."""
     return [kind for kind in KINDS if lesson[:2] == kind.lesson and lesson in Course().names()]
 
 
 def kinds_for(lessons: Iterable[str | int]) -> list[Kind]:
+    """The kinds for lessons as a user names them. It refuses a lesson that has none."""
     kinds = []
     for lesson in (Course().find(str(each)) for each in lessons):
         if not kinds_in(lesson):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from math import prod
 from random import Random
 
-from autograder.course.questions.question import COPY, ERROR, VIEW, Ask
+from autograder.course.questions.multiple_choice import COPY, ERROR, VIEW, Ask
 from mytorch.language import Text
 
 Sizes = Sequence[int]
@@ -49,12 +49,14 @@ def listed(items: Sequence[object]) -> str:
 
 
 def sizes(random: Random, count: int, least: int = 2, most: int = 6) -> tuple[int, ...]:
-    """All different, so that a choice shows which dimension went where."""
+    """Draws sizes that all differ, so that a choice shows which dimension went where."""
     return tuple(random.sample(range(least, most + 1), count))
 
 
 def counted(shape: Sizes, name: str = "x") -> str:
-    return f"{name} = torch.arange({prod(shape)})" + f".view({listed(shape)})" * (len(shape) > 1)
+    """The line that makes a tensor of 0, 1, 2, ... with this shape."""
+    view = f".view({listed(shape)})" if len(shape) > 1 else ""
+    return f"{name} = torch.arange({prod(shape)}){view}"
 
 
 def ones(shape: Sizes, name: str, more: str = "") -> str:

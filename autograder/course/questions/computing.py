@@ -15,7 +15,7 @@ from autograder.course.questions.asking import (
     ones,
     sizes,
 )
-from autograder.course.questions.question import Ask, Draft, Kind
+from autograder.course.questions.multiple_choice import Ask, Draft, Kind
 from mytorch.language import Text
 
 _FROM_THE_RIGHT = Text("Shapes are aligned from the right.", "shape은 오른쪽부터 맞춥니다.")
@@ -23,6 +23,10 @@ _BROADCAST = Text(
     "Align the shapes from the right. Each pair of sizes must be equal, or one must be 1 or missing, and is stretched.",
     "shape을 오른쪽부터 맞춥니다. 짝이 되는 두 크기는 같거나, 한쪽이 1이거나 없어야 합니다. "
     "1이거나 없는 쪽이 늘어납니다.",
+)
+_SAME_SHAPE = Text(
+    "A gradient always has its tensor's shape.",
+    "기울기의 shape은 언제나 그 텐서의 shape과 같습니다.",
 )
 _GRADIENT = ", requires_grad=True"
 
@@ -105,8 +109,9 @@ def expanded(random: Random, form: Random) -> Draft:
 
 
 def reduced(random: Random, form: Random) -> Draft:
-    shape, dim, keeps = sizes(random, 3, most=5), random.randrange(3), form.random() < 0.4
-    call = f"{random.choice(['sum', 'amax', 'amin'])}(dim={dim}{', keepdim=True' * keeps})"
+    shape, dim = sizes(random, 3, most=5), random.randrange(3)
+    keepdim = ", keepdim=True" if form.random() < 0.4 else ""
+    call = f"{random.choice(['sum', 'amax', 'amin'])}(dim={dim}{keepdim})"
     before, after = shape[:dim], shape[dim + 1 :]
     goes = Text(
         "`dim` names the dimension that goes, not the one that stays.",
@@ -192,9 +197,7 @@ def product(random: Random, form: Random) -> Draft:
         wrong = [
             ((batch, rows, columns), summed),
             ((rows, columns), Text("The batch dimension stays.", "배치 차원은 그대로 남습니다.")),
-        ]
-        wrong += [
-            ((batch, rows, inner), Text("`@` is not elementwise.", "`@`는 원소별 곱이 아닙니다."))
+            ((batch, rows, inner), Text("`@` is not elementwise.", "`@`는 원소별 곱이 아닙니다.")),
         ]
     else:
         shapes = (rows, inner), (inner if fits else rows,)
@@ -225,19 +228,14 @@ def einsum(random: Random, form: Random) -> Draft:
     size = dict(zip("ijk", sizes(random, 3), strict=True))
     second, result = form.choice(["jk", "kj"]), form.choice(["ik", "ki"])
     call = f'torch.einsum("ij,{second}->{result}", a, b)'
-    kept, gone = (
-        tuple(size[each] for each in result),
-        Text(
-            "A letter that is missing on the right is summed away.",
-            "화살표 뒤에 없는 글자의 차원은 합을 구하면서 없어집니다.",
-        ),
+    shapes = [[size[each] for each in letters] for letters in ("ij", second)]
+    kept = tuple(size[each] for each in result)
+    gone = Text(
+        "A letter that is missing on the right is summed away.",
+        "화살표 뒤에 없는 글자의 차원은 합을 구하면서 없어집니다.",
     )
     return Draft(
-        [
-            ones((size["i"], size["j"]), "a"),
-            ones([size[each] for each in second], "b"),
-            f"y = {call}",
-        ],
+        [ones(shapes[0], "a"), ones(shapes[1], "b"), f"y = {call}"],
         SHAPE,
         [
             (
@@ -288,10 +286,7 @@ def gradient_shape(random: Random, form: Random) -> Draft:
             ),
             ((1, columns) if len(shape) == 1 else (max(shape),), own),
         ],
-        Text(
-            "A gradient always has its tensor's shape.",
-            "기울기의 shape은 언제나 그 텐서의 shape과 같습니다.",
-        ),
+        _SAME_SHAPE,
         "viz.graph((w * x).sum(), w=w)",
     )
 
@@ -344,13 +339,7 @@ def indexing_gradient(random: Random, form: Random) -> Draft:
         _GRADIENT_VALUES,
         [
             ([float(at in index) for at in range(4)], _ADDS_UP),
-            (
-                [1.0] * 3,
-                Text(
-                    "A gradient always has its tensor's shape.",
-                    "기울기의 shape은 언제나 그 텐서의 shape과 같습니다.",
-                ),
-            ),
+            ([1.0] * 3, _SAME_SHAPE),
             (
                 [0.0] * 4,
                 Text(

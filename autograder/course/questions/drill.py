@@ -9,7 +9,7 @@ from typing import Any
 
 from autograder.base.text import prose
 from autograder.checks import display
-from autograder.course.questions.question import LETTERS, Kind, Question
+from autograder.course.questions.multiple_choice import LETTERS, Kind, MultipleChoice
 from mytorch.language import Text
 
 _AFTER_A_MISS = 4
@@ -28,14 +28,16 @@ _NO_SUCH_CHOICE = Text("Answer with one of: {letters}", "다음 중 하나로 �
 
 
 class Drill:
+    """Shows itself as the open question, after the feedback on the last answer."""
+
     def __init__(self, kinds: Sequence[Kind], seed: int | None = None) -> None:
         self.weights = dict.fromkeys(kinds, 1.0)
         self.right = self.asked = 0
         self._random = Random(seed)
-        self._last: tuple[Question, int] | None = None
+        self._last: tuple[MultipleChoice, int] | None = None
         self.question = self._draw()
 
-    def _draw(self) -> Question:
+    def _draw(self) -> MultipleChoice:
         (kind,) = self._random.choices(list(self.weights), list(self.weights.values()))
         drawn = (kind.draw(self._random) for _ in range(100))
         return next(each for each in drawn if not self._last or each.code != self._last[0].code)
@@ -46,14 +48,17 @@ class Drill:
         if (letter := str(letter).strip().upper()) not in letters:
             raise ValueError(_NO_SUCH_CHOICE(letters=", ".join(letters)))
         self._last = question, letters.index(letter)
-        is_right, weight = letters.index(letter) == question.right, self.weights[question.kind]
-        self.weights[question.kind] = max(1, weight / 2) if is_right else _AFTER_A_MISS
-        self.right, self.asked = self.right + is_right, self.asked + 1
+        self.asked += 1
+        if letters.index(letter) == question.right:
+            self.right += 1
+            self.weights[question.kind] = max(1, self.weights[question.kind] / 2)
+        else:
+            self.weights[question.kind] = _AFTER_A_MISS
         self.question = self._draw()
         return self
 
     def _feedback(self) -> tuple[str, str]:
-        """On the last answer, as text and as HTML."""
+        """What to say of the last answer, as text and as HTML."""
         if not self._last:
             return "", ""
         question, chosen = self._last
@@ -64,26 +69,21 @@ class Drill:
             letter=LETTERS[question.right],
             answer=question.choices[question.right],
         )
-        lines = [
-            f"{display.MARKS[state]} {head}",
-            *(w() for w in (correction, question.draft.why) if w),
-        ]
-        html = f"<p><b>{escape(lines[0])}</b></p>" + "".join(
-            f"<p>{prose(n)}</p>" for n in lines[1:]
-        )
+        head = f"{display.MARKS[state]} {head}"
+        reasons = [words() for words in (correction, question.draft.why) if words]
+        lines = [head, *reasons]
+        html = f"<p><b>{escape(head)}</b></p>" + "".join(f"<p>{prose(r)}</p>" for r in reasons)
         if correction:
             diagram = question.diagram()
             lines, html = [*lines, diagram.text()], html + diagram.html()
         return "\n".join(lines) + "\n\n", display.panel(state, html)
 
     def _choices(self) -> list[str]:
-        return [
-            f"{letter}.  {each}"
-            for letter, each in zip(LETTERS, self.question.choices, strict=False)
-        ]
+        lettered = zip(LETTERS, self.question.choices, strict=False)
+        return [f"{letter}.  {choice}" for letter, choice in lettered]
 
     def _heading(self) -> str:
-        tally = f" · {_TALLY(right=self.right, all=self.asked)}" * bool(self.asked)
+        tally = f" · {_TALLY(right=self.right, all=self.asked)}" if self.asked else ""
         return f"{self.asked + 1}. {self.question.kind.topic()}{tally}"
 
     def _question_html(self) -> str:
@@ -91,13 +91,8 @@ class Drill:
         return f'<p><b>{escape(self._heading())}</b></p><pre style="line-height: 1.4">{code}</pre><p>{prompt}</p>'
 
     def __repr__(self) -> str:
-        asked = [
-            self._heading(),
-            self.question.code,
-            self.question.draft.ask.prompt(),
-            *self._choices(),
-        ]
-        return self._feedback()[0] + "\n".join([*asked, _WITHOUT_BUTTONS()])
+        asked = [self._heading(), self.question.code, self.question.draft.ask.prompt()]
+        return self._feedback()[0] + "\n".join([*asked, *self._choices(), _WITHOUT_BUTTONS()])
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         choices = escape("\n".join(self._choices()))
@@ -114,19 +109,22 @@ class Drill:
         asked, feedback, row = HTML(), HTML(self._feedback()[1]), HBox(layout={"flex_flow": "wrap"})
         buttons = [Button(layout={"width": "auto"}) for _ in LETTERS]
         onward = Button(description=Text("Next question", "다음 문제")(), button_style="primary")
-        shown = [self.question]
+        shown = self.question
 
         def show(*_: object) -> None:
-            shown[0], asked.value = self.question, self._question_html()
+            nonlocal shown
+            shown, asked.value = self.question, self._question_html()
             for button, words in zip(buttons, self._choices(), strict=False):
                 button.description, button.disabled, button.button_style = words, False, ""
             row.children = buttons[: len(self.question.choices)]
 
         def choose(button: Any) -> None:
-            if shown[0] is not self.question:  # a double click, or it was answered in another cell
-                return None if button.disabled else show()
+            if shown is not self.question:  # a double click, or it was answered in another cell
+                if not button.disabled:
+                    show()
+                return
             self.answer(LETTERS[buttons.index(button)])
-            button.button_style, buttons[shown[0].right].button_style = "danger", "success"
+            button.button_style, buttons[shown.right].button_style = "danger", "success"
             for each in buttons:
                 each.disabled = True
             feedback.value, row.children = self._feedback()[1], (*row.children, onward)

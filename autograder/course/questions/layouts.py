@@ -18,7 +18,7 @@ from autograder.course.questions.asking import (
     sizes,
     slot_of,
 )
-from autograder.course.questions.question import Draft, Kind
+from autograder.course.questions.multiple_choice import Draft, Kind
 from mytorch.language import Text
 
 _NOTHING_MOVES = Text(
@@ -34,6 +34,10 @@ _STEP = Text("A slice's step multiplies the stride.", "스트라이드에 슬라
 _TOGETHER = Text(
     "Each stride moves together with its dimension's size.",
     "스트라이드는 그 차원의 크기와 함께 자리를 옮깁니다.",
+)
+_WINDOW_LAST = Text(
+    "The window's own dimension comes last.",
+    "윈도우 안의 위치를 나타내는 차원은 맨 뒤에 붙습니다.",
 )
 _ADDRESS = Text(
     "An element's slot is the offset, plus each index times its stride: {sum}.",
@@ -123,7 +127,7 @@ def transposed_slot(random: Random, form: Random) -> Draft:
 
 
 def _slice(random: Random) -> tuple[list[str], tuple[int, int], int, int]:
-    """The lines, and the slice's shape, the length of a row of x, and the offset."""
+    """Draws a slice of x. Returns its lines, its shape, the length of a row of x, and its offset."""
     rows, columns = random.randint(4, 5), random.randint(5, 8)
     top, left = random.randint(1, 2), random.randint(0, 2)
     lines = [counted((rows, columns)), f"y = x[{top}:, {left or ''}::2]"]
@@ -312,13 +316,7 @@ def unfolded(random: Random, form: Random) -> Draft:
                     "윈도우는 복사되지 않고 스토리지 위에서 서로 겹칩니다.",
                 ),
             ),
-            (
-                layout((size, count), (1, step)),
-                Text(
-                    "The window's own dimension comes last.",
-                    "윈도우 안의 위치를 나타내는 차원은 맨 뒤에 붙습니다.",
-                ),
-            ),
+            (layout((size, count), (1, step)), _WINDOW_LAST),
             (
                 layout((count + 1, size), (step, 1)),
                 Text(
@@ -338,13 +336,7 @@ def unfolded(random: Random, form: Random) -> Draft:
 def unfolded_matrix(random: Random, form: Random) -> Draft:
     rows, columns = sizes(random, 2, 3, 7)
     size = random.randint(2, min(rows - 1, 4))
-    count, last = (
-        rows - size + 1,
-        Text(
-            "The window's own dimension comes last.",
-            "윈도우 안의 위치를 나타내는 차원은 맨 뒤에 붙습니다.",
-        ),
-    )
+    count = rows - size + 1
     return Draft(
         [counted((rows, columns)), f"y = x.unfold(0, {size}, 1)"],
         SHAPE,
@@ -356,7 +348,7 @@ def unfolded_matrix(random: Random, form: Random) -> Draft:
                     "`unfold`는 윈도우 안의 위치를 나타내는 차원을 하나 추가합니다.",
                 ),
             ),
-            ((count, size, columns), last),
+            ((count, size, columns), _WINDOW_LAST),
             (
                 (rows // size, columns, size),
                 Text(

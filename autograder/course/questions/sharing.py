@@ -14,7 +14,7 @@ from autograder.course.questions.asking import (
     listed,
     sizes,
 )
-from autograder.course.questions.question import COPY, ERROR, VIEW, Draft, Kind
+from autograder.course.questions.multiple_choice import COPY, ERROR, VIEW, Draft, Kind
 from mytorch.language import Text
 
 _SHARED = Text(
@@ -60,11 +60,8 @@ def from_numpy(random: Random, form: Random) -> Draft:
 
 def written_through(random: Random, form: Random) -> Draft:
     size, start, at = random.randint(6, 7), random.randint(1, 2), random.randint(0, 1)
-    values, new, end = (
-        list(range(size)),
-        random.randint(2, 9) * 10,
-        form.choice(["", "", ".clone()"]),
-    )
+    values, new = list(range(size)), random.randint(2, 9) * 10
+    end = form.choice(["", "", ".clone()"])
     where = Text(
         "`y[{at}]` is not `x[{at}]`: count from the slice's start, in its steps.",
         "`y`와 `x`는 인덱스가 다릅니다. 슬라이스의 시작 위치에서 간격만큼씩 세어 보세요.",
@@ -120,7 +117,8 @@ def truncated(random: Random, form: Random) -> Draft:
 
 def reshaped(random: Random, form: Random) -> Draft:
     rows, half = sizes(random, 2, 2, 5)
-    rows += rows == 2 * half
+    if rows == 2 * half:  # a square would hide which size is which
+        rows += 1
     columns, how = 2 * half, form.choice(["view", "reshape"])
     if form.random() < 0.5:
         source = "x.t()"
@@ -258,10 +256,8 @@ def two_lists(random: Random, form: Random) -> Draft:
 
 def lost_write(random: Random, form: Random) -> Draft:
     values, bound = random.sample(range(1, 10), 4), random.randint(3, 6)
-    over, write = (
-        [at for at, value in enumerate(values) if value > bound],
-        form.choice(["[0]", "[:]", ""]),
-    )
+    over = [at for at, value in enumerate(values) if value > bound]
+    write = form.choice(["[0]", "[:]", ""])
     copied = Text(
         "`x[mask]` is a copy, and the second `[...]` writes into that.",
         "`x[mask]`는 복사본이고, 두 번째 `[...]`는 그 복사본에 씁니다.",

@@ -11,7 +11,7 @@ from autograder.checks import CheckFailed, drill, start
 from autograder.course.distribution.quiz import papers
 from autograder.course.questions import KINDS, kinds_for
 from autograder.course.questions.drill import Drill
-from autograder.course.questions.question import LETTERS, outcome
+from autograder.course.questions.multiple_choice import LETTERS, outcome
 from mytorch.language import speaking
 from tests.classes import call
 

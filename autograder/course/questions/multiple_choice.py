@@ -23,6 +23,8 @@ _WORDS = {
 
 
 class Ask(NamedTuple):
+    """What is asked about some lines of code, and the expression that gives the answer after them."""
+
     prompt: Text
     expression: str
 
@@ -56,26 +58,30 @@ class Choice(NamedTuple):
 
 @dataclass(frozen=True)
 class Kind:
+    """A generator of questions on one idea."""
+
     lesson: str
     topic: Text
     generate: Callable[[Random, Random], Draft]
     """It draws its numbers from the first, and its form, which decides how hard it is, from the second."""
 
-    def draw(self, random: Random, form: float | None = None) -> Question:
+    def draw(self, random: Random, form: float | None = None) -> MultipleChoice:
+        """A new question. Those with the same `form` differ only in their numbers."""
         form = random.random() if form is None else form
         while True:  # some numbers make two beliefs agree
             draft = self.generate(random, Random(form))
             answer = outcome(draft.lines, draft.ask)
             choices = [Choice(answer, None)]
             for value, correction in draft.wrong:
-                choices += [Choice(value, correction)] * all(value != c.value for c in choices)
+                if all(value != each.value for each in choices):
+                    choices.append(Choice(value, correction))
             wanted = 3 if VIEW in (each.value for each in choices) else 4
             if len(choices) >= wanted:
-                return Question(self, draft, tuple(random.sample(choices[:wanted], wanted)))
+                return MultipleChoice(self, draft, tuple(random.sample(choices[:wanted], wanted)))
 
 
 @dataclass(frozen=True)
-class Question:
+class MultipleChoice:
     kind: Kind
     draft: Draft
     choices: tuple[Choice, ...]
@@ -97,7 +103,7 @@ class Question:
 
 
 def _run(lines: Sequence[str], names: dict[str, Any]) -> bool:
-    """Whether they ran to the end."""
+    """Runs the lines, and returns whether they ran to the end."""
     try:
         exec("\n".join(lines), names)
     except (RuntimeError, IndexError, ValueError):
@@ -106,6 +112,7 @@ def _run(lines: Sequence[str], names: dict[str, Any]) -> bool:
 
 
 def outcome(lines: Sequence[str], ask: Ask, torch: Any = mytorch) -> Any:
+    """The right answer, found by running the lines."""
     names = {"torch": torch, "np": np}
     with torch.enable_grad():
         return eval(ask.expression, names) if _run(lines, names) else ERROR
