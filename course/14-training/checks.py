@@ -1021,7 +1021,7 @@ def _adam(w, grad, mean, square, t, lr, corrected=True, power=0.5, returns_corre
                 "`math.sqrt` takes one number. For each element of a tensor, use `torch.sqrt`.",
                 "`math.sqrt`는 수 하나만 받습니다. 텐서의 원소마다 제곱근을 구하려면 `torch.sqrt`를 쓰세요.",
             ),
-            when=lambda a: "float() needs exactly one element" in a.error,
+            when=lambda a: a.raised("number_needs_one_element", asker="float()"),
         ),
         Slip(
             "small number misplaced",
