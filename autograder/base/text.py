@@ -13,10 +13,17 @@ def decoded(content: bytes, encodings: Sequence[str]) -> tuple[str, str]:
     """The text, and which of the encodings it is in. Bytes that fit none are marked with U+FFFD."""
     from charset_normalizer import from_bytes
 
-    # Any content is allowed: code and pictures in base64 look like noise to it.
-    readings = from_bytes(content, cp_isolation=list(encodings), threshold=float("inf"))
-    # Bytes are not valid UTF-8 by chance, though accents in it can look like likelier Hangul.
-    best = min(readings, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
+    # Any bytes fit Windows-1252, so only reading the text tells it from CP949. Among the others,
+    # the first that fits is right, and a sample could only mislead: code and base64 look like noise.
+    sample = 100_000 if "cp1252" in encodings else 1
+    best = from_bytes(
+        content,
+        steps=1,
+        chunk_size=sample,
+        threshold=float("inf"),
+        cp_isolation=list(encodings),
+        preemptive_behaviour=False,  # an editor saves a file anew and leaves its "coding:" line
+    ).best()
     encoding = best.encoding if best is not None else "utf_8"
     return content.decode(encoding, "replace").lstrip("\ufeff"), encoding
 
