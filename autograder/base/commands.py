@@ -113,6 +113,8 @@ _EXTRAS = {
         "markdown_it",
         "jinja2",
         "openpyxl",
+        "dateparser",
+        "tzlocal",
     ),
     "instructor",
 )
