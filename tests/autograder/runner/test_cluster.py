@@ -1,12 +1,12 @@
-import json
-import subprocess
-import time
+import contextlib
+import os
+import signal
 
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, WorkerPlugin
 
 from autograder.cli.sample_class import filled_in
-from tests.handins import COMMAND, LESSON, grade, hand_in
+from tests.handins import LESSON, grade, hand_in
 
 ANSWERS = [
     {},
@@ -17,37 +17,34 @@ ANSWERS = [
 
 @pytest.mark.costly
 def test_a_cluster_gives_the_same_scores_though_a_worker_is_killed(tmp_path):
-    for number in range(60):
+    for number in range(24):
         hand_in(
             tmp_path / "in",
             f"s{number}",
             filled_in(LESSON, answers=ANSWERS[number % 3] | {"explain_lost_write": str(number)}),
         )
     here = grade(tmp_path / "in", "--class", tmp_path / "here")
-    options = {
-        "n_workers": 2,
-        "threads_per_worker": 1,
-        "host": "127.0.0.1",
-        "dashboard_address": None,
-    }
-    with LocalCluster(**options) as cluster, Client(cluster) as client:
-        command = [
-            *COMMAND,
-            "grade",
-            LESSON,
-            tmp_path / "in",
-            "--class",
-            tmp_path / "there",
-            "--json",
-        ]
-        process = subprocess.Popen(
-            [*command, "--scheduler", cluster.scheduler_address], stdout=subprocess.PIPE
-        )
-        while (
-            process.poll() is None
-            and sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) < 15
-        ):
-            time.sleep(0.02)
-        assert process.poll() is None
-        next(iter(cluster.workers.values())).process.process.kill()
-        assert json.loads(process.communicate(timeout=300)[0]) == here
+    killed = tmp_path / "killed"
+
+    class DiesOnce(WorkerPlugin):
+        """The first worker to begin its fourth hand-in dies with it, however fast the machine is."""
+
+        begun = 0
+
+        def transition(self, key, start, finish, **_):
+            if finish == "executing":
+                self.begun += 1
+            if self.begun == 4:
+                with contextlib.suppress(FileExistsError):
+                    killed.touch(exist_ok=False)
+                    os.kill(os.getpid(), signal.SIGKILL)
+
+    cluster = LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    )
+    with cluster, Client(cluster) as client:
+        client.register_plugin(DiesOnce())
+        options = ["--class", tmp_path / "there", "--scheduler", cluster.scheduler_address]
+        there = grade(tmp_path / "in", *options, timeout=300)
+    assert killed.exists()
+    assert there == here
