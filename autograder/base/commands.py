@@ -62,20 +62,20 @@ def positive(text: str) -> int:
 
 
 def parser_for(groups: Groups) -> argparse.ArgumentParser:
-    listing = [
-        Text(
-            "Learn how tensors work, or teach it.", "텐서의 동작 원리를 배우고 가르치는 도구입니다."
-        )()
-    ]
+    about = Text(
+        "Learn how tensors work, or teach it.", "텐서의 동작 원리를 배우고 가르치는 도구입니다."
+    )
+    other_language = Text(
+        "한국어로 보려면: MYTORCH_COURSE_LANG=ko", "For English: MYTORCH_COURSE_LANG=en"
+    )
+    listing = [about()]
     for title, commands in groups.items():
         listing += ["", f"{title()}:", *(f"  {each.name:<12}{each.purpose()}" for each in commands)]
     parser = argparse.ArgumentParser(
         prog=program(),
         usage="%(prog)s COMMAND [--help] ...",
         description="\n".join(listing),
-        epilog=Text(
-            "한국어로 보려면: MYTORCH_COURSE_LANG=ko", "For English: MYTORCH_COURSE_LANG=en"
-        )(),
+        epilog=other_language(),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=mytorch.__version__)
@@ -95,45 +95,37 @@ def parser_for(groups: Groups) -> argparse.ArgumentParser:
     return parser
 
 
-_EXTRAS = {
-    "jupyterlab": "notebook",
-    "IPython": "notebook",
-    "charset_normalizer": "notebook",
-    "distributed": "cluster",
-    "jupyterlite_core": "site",
-    "jupyterlite_pyodide_kernel": "site",
-} | dict.fromkeys(
-    (
-        "nbgrader",
-        "nbformat",
-        "jupytext",
-        "filelock",
-        "rich",
-        "sqlalchemy",
-        "markdown_it",
-        "jinja2",
-        "openpyxl",
-        "dateparser",
-        "tzlocal",
-    ),
-    "instructor",
-)
+_MODULES_OF_EXTRAS = {
+    "notebook": "jupyterlab IPython charset_normalizer",
+    "instructor": "nbgrader nbformat jupytext filelock rich sqlalchemy markdown_it jinja2 openpyxl "
+    "dateparser tzlocal",
+    "cluster": "distributed",
+    "site": "jupyterlite_core jupyterlite_pyodide_kernel",
+}
+_EXTRAS = {name: extra for extra, names in _MODULES_OF_EXTRAS.items() for name in names.split()}
 
 
-def _why_missing(module: str) -> str | None:
-    if module in _EXTRAS:
-        message = Text(
-            "{package} is missing. Run: {command}",
-            "{package} 패키지가 없습니다. 실행하세요: {command}",
+def _how_to_install(module: str) -> str:
+    lacking = [str(need) for need in needs(_EXTRAS[module]) if not need.is_met()]
+    message = Text(
+        "{package} is missing. Run: {command}", "{package} 패키지가 없습니다. 실행하세요: {command}"
+    )
+    return message(package=module, command=pip("install", *(lacking or [module])))
+
+
+def _what_the_system_refused(error: OSError) -> str:
+    advice = Text("Fix that, and run this again.", "문제를 해결한 뒤 다시 실행하세요.")
+    if isinstance(error, PermissionError):
+        advice = Text(
+            "If Excel or another program has it open, close it there, and run this again.",
+            "엑셀 등 다른 프로그램에서 열어 두었다면 닫은 뒤 다시 실행하세요.",
         )
-        lacking = [need for need in needs(_EXTRAS[module]) if not need.is_met()]
-        command = pip("install", *lacking) if lacking else pip("install", module)
-        return message(package=module, command=command)
-    return None
+    where = f": {error.filename}" if error.filename else ""
+    return f"{error.strerror or error}{where}. {advice()}"
 
 
 def run(groups: Groups, arguments: Sequence[str] | None) -> int:
-    """Returns the exit code. What the user can fix gets a message, and no traceback."""
+    """Runs a command and returns its exit code. What the user can fix gets a message, not a traceback."""
     # jsonschema would spend two seconds on this optional grammar of URLs, which no notebook needs.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     options = parser_for(groups).parse_args(arguments)
@@ -142,21 +134,14 @@ def run(groups: Groups, arguments: Sequence[str] | None) -> int:
     except CourseError as error:
         problem = str(error)
     except ModuleNotFoundError as error:
-        if not (problem := _why_missing(error.name or "") or ""):
+        if error.name not in _EXTRAS:
             raise
+        problem = _how_to_install(error.name)
     except BrokenPipeError:  # as in: mytorch-course check | head
         sys.stdout = io.StringIO()
         return 1
     except OSError as error:
-        again = Text("Fix that, and run this again.", "문제를 해결한 뒤 다시 실행하세요.")()
-        if isinstance(error, PermissionError):
-            again = Text(
-                "If Excel or another program has it open, close it there, and run this again.",
-                "엑셀 등 다른 프로그램에서 열어 두었다면 닫은 뒤 다시 실행하세요.",
-            )()
-        problem = (
-            f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}. {again}"
-        )
+        problem = _what_the_system_refused(error)
     except UnicodeEncodeError as error:
         if sys.getfilesystemencoding() == "utf-8":
             raise

@@ -29,10 +29,9 @@ _ARGPARSE_IN_KOREAN = {
 
 
 def system_language() -> str:
-    names = [
-        os.environ.get(name) for name in ("MYTORCH_COURSE_LANG", "LC_ALL", "LC_MESSAGES", "LANG")
-    ]
-    name = next(filter(None, [*names, locale.getlocale()[0]]), "")
+    """The language that the environment or the locale asks for: "ko" or "en"."""
+    variables = ("MYTORCH_COURSE_LANG", "LC_ALL", "LC_MESSAGES", "LANG")
+    name = next(filter(None, map(os.environ.get, variables)), locale.getlocale()[0] or "")
     return "ko" if name.lower().startswith(("ko_", "korean")) or name == "ko" else "en"
 
 
@@ -49,6 +48,7 @@ def _translated(words: str) -> str:
 
 
 def prepare() -> None:
+    """Sets the language, and makes printing safe in any encoding."""
     set_language(system_language())
     codecs.register_error("stand_in", _stand_in)
     for stream in (sys.stdout, sys.stderr):
@@ -61,5 +61,5 @@ def prepare() -> None:
 
 
 def tell(message: str) -> None:
-    """For the user, and apart from what a command prints as its result."""
+    """Prints a message to standard error, apart from what a command prints as its result."""
     print(printable(message), file=sys.stderr)

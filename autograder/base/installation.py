@@ -57,9 +57,8 @@ def needs(extra: str) -> list[Need]:
         lines = []
     for each in dict.fromkeys([*EXTRAS[: min(EXTRAS.index(extra), 3)], extra]):
         for need in map(Requirement, lines):
-            if need.name != DISTRIBUTION and (
-                not need.marker or need.marker.evaluate({"extra": each})
-            ):
+            applies = not need.marker or need.marker.evaluate({"extra": each})
+            if applies and need.name != DISTRIBUTION:
                 found.setdefault(need.name, Need(need.name, need.specifier, each))
     return list(found.values())
 

@@ -22,7 +22,7 @@ def is_notebook(name: str) -> bool:
 
 
 def likeliest(files: Iterable[T], name_of: Callable[[T], str], lesson: str) -> list[T]:
-    """Those worth opening, of however many."""
+    """The files that are worth opening: notebooks first, and then those named after the lesson."""
 
     def unlikely(file: T) -> tuple[bool, bool]:
         return not is_notebook(name_of(file)), lesson not in name_of(file)
@@ -31,11 +31,12 @@ def likeliest(files: Iterable[T], name_of: Callable[[T], str], lesson: str) -> l
 
 
 def merit(name: str, answers: int | None) -> tuple[int, bool]:
-    """This lesson's, with the most answers, and a notebook before a script. None is unreadable."""
+    """A file's rank: by its answers (None if it is unreadable), and then a notebook before a script."""
     return -1 if answers is None else answers, is_notebook(name)
 
 
 def choose(found_files: Sequence[FoundFile], assignment: Assignment) -> FoundFile:
+    """The file with the highest `merit` and, of equals, the newest."""
     effort = _MOST_STATEMENTS_COMPARED
 
     def rank(found_file: FoundFile) -> tuple[object, ...]:

@@ -24,11 +24,12 @@ _THEIRS = -1
 
 
 def reads_history(statement: Statement) -> bool:
-    """IPython's variables for earlier inputs and results. A loop's own _ is not one."""
+    """Whether it uses IPython's variables for earlier inputs and results. A loop's _ is not one."""
     return any(name[0] in "_IO" and _HISTORY.fullmatch(name) for name in statement.uses)
 
 
 def _sees_everything(statement: Statement, ambient: frozenset[str]) -> bool:
+    """Whether it could reach a variable without naming it, or replaces a name that all share."""
     return bool(
         reads_history(statement)
         or statement.uses & _REFLECTION
@@ -37,17 +38,14 @@ def _sees_everything(statement: Statement, ambient: frozenset[str]) -> bool:
     )
 
 
-def needed(statements: Sequence[tuple[Statement, bool]], provided: frozenset[str]) -> list[bool]:
-    """Each statement comes with whether it is ours. All of the student's are needed."""
-    ambient = _BUILT_IN | provided
-    if any(_sees_everything(each, ambient) for each, is_ours in statements if not is_ours):
-        return [True] * len(statements)
+def _joined_to_theirs(
+    statements: Sequence[tuple[Statement, bool]], ambient: frozenset[str]
+) -> set[int]:
+    """The places of our statements that may share an object with the student's code."""
     joined: dict[int, set[int]] = defaultdict(set)
     holder: dict[str, int] = {}
     users_later: dict[str, set[int]] = defaultdict(set)
-    modules = {
-        name for each, is_ours in statements if is_ours and each.is_import for name in each.binds
-    }
+    modules = {name for s, is_ours in statements if is_ours and s.is_import for name in s.binds}
     for at, (each, is_ours) in enumerate(statements):
         if is_ours and each.is_import:
             continue
@@ -66,14 +64,20 @@ def needed(statements: Sequence[tuple[Statement, bool]], provided: frozenset[str
     for node in waiting:
         waiting += joined[node] - reached
         reached |= joined[node]
-    runs = [at in reached or not is_ours for at, (_, is_ours) in enumerate(statements)]
-    named = {
-        name
-        for (each, _), is_run in zip(statements, runs, strict=True)
-        if is_run
-        for name in each.uses | each.binds
-    }
+    return reached
+
+
+def needed(statements: Sequence[tuple[Statement, bool]], provided: frozenset[str]) -> list[bool]:
+    """Whether each statement must run. Each comes with whether it is ours; the student's all must."""
+    ambient = _BUILT_IN | provided
+    if any(_sees_everything(each, ambient) for each, is_ours in statements if not is_ours):
+        return [True] * len(statements)
+    running, named = _joined_to_theirs(statements, ambient), set[str]()
+    for at, (each, is_ours) in enumerate(statements):
+        if at in running or not is_ours:
+            running.add(at)
+            named.update(each.uses, each.binds)
     return [
-        is_run or (each.is_import and bool(each.binds & named))
-        for (each, _), is_run in zip(statements, runs, strict=True)
+        at in running or (each.is_import and not named.isdisjoint(each.binds))
+        for at, (each, _) in enumerate(statements)
     ]

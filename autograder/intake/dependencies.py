@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from autograder.intake.statements import Statement
 
@@ -14,14 +14,15 @@ def _calls_of(function: str) -> str:
 
 
 class Dependencies:
+    """An index of a notebook's statements by the names that each binds or may change."""
+
     def __init__(self, statements: Sequence[Statement], provided: frozenset[str]) -> None:
         self._statements = statements
         functions = {name: s for s in statements if s.is_definition for name in s.binds}
         # Calling torch.zeros() or print(f) changes neither torch nor f.
         constants = {name for s in statements if s.is_import for name in s.binds}
-        constants |= provided | {
-            name for name, s in functions.items() if not s.source.startswith("class")
-        }
+        constants |= {name for name, s in functions.items() if not s.source.startswith("class")}
+        constants |= provided
         self._affecting: dict[str, list[int]] = defaultdict(list)
         for number, statement in enumerate(statements):
             affected = set(statement.binds)
@@ -35,10 +36,10 @@ class Dependencies:
             for altered in function.alters - constants:
                 self._altered_by[altered].add(_calls_of(name))
 
-    def of(self, names: Iterable[str]) -> list[int]:
-        """The statements that bind or may change these names, and all that those need in turn."""
+    def of(self, answer: str) -> list[Statement]:
+        """The statements that bind or may change a name, and all that those need in turn."""
         needed: set[int] = set()
-        waiting = ["*", *names]
+        waiting = ["*", answer]  # "import *" may bind any name
         seen = set(waiting)
         for name in waiting:
             further = set(self._altered_by.get(name, ()))
@@ -48,4 +49,4 @@ class Dependencies:
                     further |= self._statements[number].uses
             waiting += further - seen
             seen |= further
-        return sorted(needed)
+        return [self._statements[number] for number in sorted(needed)]

@@ -9,20 +9,20 @@ from collections.abc import Mapping
 from autograder.intake.roster import Student
 from autograder.intake.tables import squeezed
 
-_NOBODY: frozenset[str] = frozenset()
-
 
 def _number_key(text: str) -> str:
     return squeezed(text).lstrip("0")  # spreadsheets drop leading zeros
 
 
 def name_keys(name: str) -> set[str]:
-    """Either order of family and given name."""
+    """The keys to look a name up by, with the family name first or last."""
     words = name.replace(",", " ").split()[:8]
     return {squeezed("".join(words[at:] + words[:at])) for at in range(len(words))} - {""}
 
 
 class Directory:
+    """A roster, indexed by numbers and names. Each look-up returns the ids of all who fit."""
+
     def __init__(self, roster: Mapping[str, Student]) -> None:
         self.roster = roster
         self.by_canvas_id = {s.canvas_id: s.id for s in roster.values() if s.canvas_id}
@@ -39,14 +39,14 @@ class Directory:
                 self._by_turned_name[s.name[1:] + s.name[0]].add(s.id)
 
     def numbered(self, text: str) -> set[str]:
-        """By student number, user name or e-mail address."""
+        """The students with this student number, user name or e-mail address."""
         if text in self.roster:
             return {text}
-        return set(self._by_number.get(_number_key(text), _NOBODY))
+        return set(self._by_number.get(_number_key(text), ()))
 
     def named(self, name: str) -> set[str]:
-        found = set().union(*(self._by_name.get(key, _NOBODY) for key in name_keys(name)))
-        return found or set(self._by_turned_name.get(squeezed(name), _NOBODY))
+        found = set().union(*(self._by_name.get(key, ()) for key in name_keys(name)))
+        return found or set(self._by_turned_name.get(squeezed(name), ()))
 
     def numbers_in(self, text: str) -> set[str]:
         pieces = {
@@ -63,7 +63,7 @@ class Directory:
         return set().union(*map(self.named, runs))
 
     def mentioned_in(self, text: str) -> set[str]:
-        """Several, if a number and a name in it are those of different students."""
+        """The students whose number or name is in a text: several, if the two disagree."""
         return agreed(self.numbers_in(text), self.names_in(text))
 
 

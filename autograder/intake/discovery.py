@@ -44,7 +44,7 @@ class FoundFile:
 
 
 def signed(found_file: FoundFile) -> FoundFile:
-    """With what its content says of its author and its lesson."""
+    """The file with `typed` and `lesson` filled in from its content, if that can be read."""
     try:
         document = read_document(read_bytes(found_file.path))
     except Unreadable:
@@ -63,40 +63,42 @@ def require_existing(path: Path) -> None:
 
 
 def files_in(folder: Path) -> list[Path]:
-    """Without checkpoints and system files, and without links, which could lead anywhere."""
+    """The files below a folder, but for checkpoints, system files and links, which could lead anywhere."""
     found = []
     for entry in sorted(folder.iterdir()):
-        if not _is_clutter(entry.name) and not entry.is_symlink():
-            found += files_in(entry) if entry.is_dir() else [entry] * entry.is_file()
+        if _is_clutter(entry.name) or entry.is_symlink():
+            continue
+        if entry.is_dir():
+            found += files_in(entry)
+        elif entry.is_file():
+            found.append(entry)
     return found
 
 
 def _decoded(names: bytes) -> str:
-    """macOS splits Hangul into its letters, and Korean Windows stores names as CP949."""
+    """A file's name as text. macOS splits Hangul into its letters, and Korean Windows uses CP949."""
     return unicodedata.normalize("NFC", decoded(names, ("utf_8", "cp949"))[0])
 
 
 def shown(name: object) -> str:
+    """A path or a name as readable text, whichever system wrote it."""
     text = str(name)
     return text if text.isascii() else _decoded(os.fsencode(text))
 
 
 class _Unpacker:
-    """Members are written under numbers of our own, so no name in an archive decides a path."""
+    """Unpacks archives within the limits, under numbers of our own: no name in one decides a path."""
 
     def __init__(self, folder: Path) -> None:
         self._paths = (folder / str(number) for number in count(len(os.listdir(folder))))
         self._bytes_left, self._files_left = MAX_UNPACKED_BYTES, MAX_FILES
 
     def _charge(self, members: list[zipfile.ZipInfo], depth: int) -> None:
-        # One student gets a twentieth.
+        """Counts the members against the limits, of which one student's archive gets a twentieth."""
         share, size = 1 if depth == 1 else 20, sum(member.file_size for member in members)
-        too_much = size > min(self._bytes_left, MAX_UNPACKED_BYTES // share)
-        if (
-            too_much
-            or len(members) > min(self._files_left, MAX_FILES // share)
-            or depth > MAX_DEPTH
-        ):
+        most_bytes = min(self._bytes_left, MAX_UNPACKED_BYTES // share)
+        most_files = min(self._files_left, MAX_FILES // share)
+        if size > most_bytes or len(members) > most_files or depth > MAX_DEPTH:
             message = Text(
                 "The archive is over the limits: {size:,} MB in {files:,} files, at depth {depth}.",
                 "압축 파일이 한도를 넘습니다. 크기 {size:,} MB, 파일 {files:,}개, 중첩 {depth}단계",
@@ -106,25 +108,20 @@ class _Unpacker:
         self._files_left -= len(members)
 
     def unpack(self, archive: FoundFile, depth: int = 1) -> list[FoundFile]:
-        found_files = []
+        unpacked = []
         with archive.path.open("rb") as file, open_zip(file) as opened:
-            entries = [m for m in opened.infolist() if not m.filename.endswith("/")]
-            named = zip(_name_parts(entries), entries, strict=True)
-            members = [
-                (parts, m) for parts, m in named if parts and not any(map(_is_clutter, parts))
-            ]
-            self._charge([member for _, member in members], depth)
-            for parts, member in members:
-                with (path := next(self._paths)).open("wb") as target:
+            members = [member for member in opened.infolist() if _is_wanted(member)]
+            self._charge(members, depth)
+            for member in members:
+                path, parts = next(self._paths), _name_parts(member)
+                with path.open("wb") as target:
                     target.writelines(chunks_of(opened, member))
                 label = "/".join((archive.label, *parts))
-                found_files.append(
-                    FoundFile(path, (*archive.parts, *parts), label, member.date_time)
-                )
-        return [inner for found_file in found_files for inner in self.opened(found_file, depth + 1)]
+                unpacked.append(FoundFile(path, (*archive.parts, *parts), label, member.date_time))
+        return [inner for each in unpacked for inner in self.opened(each, depth + 1)]
 
     def opened(self, found_file: FoundFile, depth: int = 2) -> list[FoundFile]:
-        """One student's bad archive is their problem, and does not stop the class."""
+        """The files in a zip, or else the file itself. A student's bad zip gets a `problem`."""
         if not found_file.parts[-1].lower().endswith(".zip"):
             return [found_file]
         try:
@@ -133,13 +130,17 @@ class _Unpacker:
             return [replace(found_file, problem=problem.why)]
 
 
-def _name_parts(members: list[zipfile.ZipInfo]) -> Iterator[tuple[str, ...]]:
-    for member in members:
-        name = member.orig_filename
-        if not (member.flag_bits & _NAMES_ARE_UTF8 or name.isascii()):
-            name = _decoded(name.encode("cp437"))
-        parts = unicodedata.normalize("NFC", name).replace("\\", "/").split("/")
-        yield tuple(part for part in parts if part.strip("."))
+def _name_parts(member: zipfile.ZipInfo) -> tuple[str, ...]:
+    name = member.orig_filename
+    if not (member.flag_bits & _NAMES_ARE_UTF8 or name.isascii()):
+        name = _decoded(name.encode("cp437"))
+    parts = unicodedata.normalize("NFC", name).replace("\\", "/").split("/")
+    return tuple(part for part in parts if part.strip("."))
+
+
+def _is_wanted(member: zipfile.ZipInfo) -> bool:
+    parts = _name_parts(member)
+    return bool(parts) and not member.filename.endswith("/") and not any(map(_is_clutter, parts))
 
 
 def is_archive(place: Path) -> bool:
@@ -147,7 +148,7 @@ def is_archive(place: Path) -> bool:
 
 
 def find_files(places: Sequence[Path], scratch: Path) -> Iterator[FoundFile]:
-    """Archives are unpacked into `scratch`."""
+    """Every file in these folders, zips and single files. Archives are unpacked into `scratch`."""
     unpacker = _Unpacker(scratch)
     for place in places:
         require_existing(place)

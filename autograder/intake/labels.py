@@ -37,6 +37,8 @@ class Origin(NamedTuple):
 
 
 class Signature(NamedTuple):
+    """The student number and the name that are typed in a notebook."""
+
     number: str = ""
     name: str = ""
 
@@ -64,12 +66,10 @@ class ReceivedFile:
 
     @property
     def name(self) -> str:
-        """As the student called it."""
-        return (
-            self.origin.file
-            if self.origin and self.origin.file and len(self.parts) == 1
-            else self.parts[-1]
-        )
+        """The name that the student gave the file."""
+        if self.origin and self.origin.file and len(self.parts) == 1:
+            return self.origin.file
+        return self.parts[-1]
 
     @property
     def handle(self) -> str:

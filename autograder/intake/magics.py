@@ -25,7 +25,7 @@ def _transformer() -> Any:
 
 
 def as_python(cell: str) -> str:
-    """For a cell that is not Python as it stands. It comes back unchanged if IPython fails on it too."""
+    """A cell with its magics and prompts turned into Python, or unchanged if IPython fails on it."""
     if re.fullmatch(r"(time|timeit|pip|conda|load_ext|matplotlib) [^=\n].*\s*", cell):
         cell = f"%{cell}"  # a magic alone in its cell needs no %
     magics = len(_MAY_BE_MAGIC.findall(cell))
@@ -38,7 +38,7 @@ def as_python(cell: str) -> str:
 
 
 def without_colabs_comments(script: str) -> str:
-    """Colab's export comments out each line magic, and the whole of a cell that has a cell magic."""
+    """A script with the magics restored that Colab's export comments out, whole cells among them."""
     if not _COLAB.search(script):
         return script
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import hashlib
 import re
+from collections.abc import Iterable, Mapping
+from functools import cache
 
 PLACE = re.compile(r"!\[picture ([0-9a-f]{16})\]")
 _MOST_CHARACTERS = 12 * 2**20  # of one notebook's, together
@@ -16,6 +18,7 @@ _PICTURE = re.compile(
 
 
 def _attached(attachments: object, name: str) -> str:
+    """A cell's attachment as a data URL, or "" if it has none of that name."""
     forms = attachments.get(name) if isinstance(attachments, dict) else None
     for kind, data in forms.items() if isinstance(forms, dict) else ():
         lines = data if isinstance(data, list) else [data]
@@ -24,20 +27,28 @@ def _attached(attachments: object, name: str) -> str:
 
 
 def take_pictures(text: str, attachments: object, pictures: dict[str, str]) -> str:
-    """Adds to `pictures` only what is a picture's own data, so none can name another host."""
+    """Moves the pictures in a text to `pictures`, and returns the text with their keys instead.
 
-    def taken(found: re.Match[str]) -> str:
-        data = found[1] or found[2]
-        if data.startswith("attachment:"):
-            data = attached.setdefault(
-                data, attached.get(data) or _attached(attachments, data[11:])
-            )
-        if data not in keys:
-            is_picture = re.fullmatch(_DATA, data)
-            keys[data] = hashlib.sha256(data.encode()).hexdigest()[:16] if is_picture else ""
-            if is_picture and len(data) + sum(map(len, pictures.values())) <= _MOST_CHARACTERS:
-                pictures[keys[data]] = data
-        return f"![picture {keys[data]}]" if keys[data] else found[0]
+    Only a picture's own data is taken, so none can name another host.
+    """
+    if "data:" not in text and "attachment:" not in text:
+        return text
 
-    attached, keys = dict[str, str](), dict[str, str]()
-    return _PICTURE.sub(taken, text, 200) if "data:" in text or "attachment:" in text else text
+    @cache  # a text may show one large attachment many times
+    def take(address: str) -> str | None:
+        name = address.removeprefix("attachment:")
+        data = address if name == address else _attached(attachments, name)
+        if not re.fullmatch(_DATA, data):
+            return None
+        key = hashlib.sha256(data.encode()).hexdigest()[:16]
+        if len(data) + sum(map(len, pictures.values())) <= _MOST_CHARACTERS:
+            pictures[key] = data
+        return f"![picture {key}]"
+
+    return _PICTURE.sub(lambda found: take(found[1] or found[2]) or found[0], text, count=200)
+
+
+def pictures_in(texts: Iterable[str | None], pictures: Mapping[str, str]) -> dict[str, str]:
+    """Those of the pictures that the texts show."""
+    keys = (key for text in texts for key in PLACE.findall(text or ""))
+    return {key: pictures[key] for key in keys if key in pictures}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ _MOST_PLACES = 3
 
 
 class CodeStep(NamedTuple):
+    """Run a statement."""
+
     source: str
     cell: int
     """IPython's count of it. An error stops the rest of the cell."""
@@ -58,14 +60,17 @@ def _lessons_call(conventions: Conventions) -> re.Pattern[str]:
 
 
 def _places(parts: Sequence[Part], assignment: Assignment) -> dict[tuple[int, int], list[str]]:
-    """By cell and statement: in the test cell, or else at any call of check, or else after the answer."""
+    """The exercises to check before each statement, by the numbers of the cell and the statement.
+
+    Each is checked in its test cell, or else at any call of check, or else after its answer.
+    """
     pattern = _lessons_call(assignment.checker.conventions)
     labelled, called, defined = (defaultdict[str, list[tuple[int, int]]](list) for _ in range(3))
     for number, (cell, statements) in enumerate(parts):
         for at, each in enumerate(statements):
             if (call := pattern.fullmatch(each.source)) and call[1]:
                 called[call[2]].append((number, at))
-            for name in each.binds & assignment.exercises.keys():
+            for name in each.binds:
                 defined[name] = [(number, len(statements))]
         if tested := assignment.tested_by.get(cell.key):
             inside = [p for p in called[tested] if p[0] == number]
@@ -77,12 +82,13 @@ def _places(parts: Sequence[Part], assignment: Assignment) -> dict[tuple[int, in
     return places
 
 
-def steps_of(parts: Sequence[Part], assignment: Assignment, is_ours: Sequence[bool]) -> list[Step]:
-    """`is_ours` says of each part whether it is one of our demonstrations, unchanged."""
-    flat = [(s, ours) for part, ours in zip(parts, is_ours, strict=True) for s in part.statements]
+def steps_of(parts: Sequence[Part], assignment: Assignment, ours: Container[str]) -> list[Step]:
+    """The steps of running the parts. Those whose text is among `ours` run only if they are needed."""
+    is_ours = [part.cell.source.strip() in ours for part in parts]
+    flat = [(s, is_ours[number]) for number, part in enumerate(parts) for s in part.statements]
     conventions = assignment.checker.conventions
     is_needed, places = iter(needed(flat, conventions.provided)), _places(parts, assignment)
-    has_history = any(reads_history(each) for each, ours in flat if not ours)
+    has_history = any(reads_history(each) for each, is_demo in flat if not is_demo)
     steps: list[Step] = []
     for number, (cell, statements) in enumerate(parts):
         for at, each in enumerate(statements):

@@ -22,22 +22,48 @@ MAX_STATEMENTS = 10_000
 _NOTEBOOK_START = re.compile(r'^\{\s*"(cells|nbformat|metadata)"', re.MULTILINE)
 _MAY_START_STATEMENT = re.compile(r"\n(?![\s#])|;|\\n")
 _SCRIPT_CELL_BREAK = re.compile(r"^# ?(?:In ?\[.*\]:|%%.*)[ \t]*$", re.MULTILINE)
+_ARCHIVE = Text("a {kind} archive", "{kind} 압축 파일")
 _OTHER_FILES = {
     b"%PDF": Text("a PDF", "PDF 파일"),
     b"PK\x03\x04": Text("a zip or an Office document", "zip 파일이나 오피스 문서"),
     b"\xd0\xcf\x11\xe0": Text("a Hangul or Office document", "한글 문서나 오피스 문서"),
     b"\x89PNG": Text("a picture", "그림 파일"),
     b"\xff\xd8\xff": Text("a picture", "그림 파일"),
-} | {
-    start: Text("a {kind} archive", "{kind} 압축 파일").fill(kind=kind)
-    for start, kind in (
-        (b"7z\xbc\xaf", ".7z"),
-        (b"EGGA", ".egg"),
-        (b"ALZ\x01", ".alz"),
-        (b"Rar!\x1a", ".rar"),
-        (b"\x1f\x8b", ".gz"),
-    )
+    b"7z\xbc\xaf": _ARCHIVE.fill(kind=".7z"),
+    b"EGGA": _ARCHIVE.fill(kind=".egg"),
+    b"ALZ\x01": _ARCHIVE.fill(kind=".alz"),
+    b"Rar!\x1a": _ARCHIVE.fill(kind=".rar"),
+    b"\x1f\x8b": _ARCHIVE.fill(kind=".gz"),
 }
+
+_CANNOT_OPEN = Text("The file cannot be opened: {cause}.", "파일을 열 수 없습니다: {cause}")
+_EMPTY = Text("The file is empty.", "파일이 비어 있습니다.")
+_OTHER_FILE = Text("The file is {kind}, not a notebook.", "노트북이 아니라 {kind}입니다.")
+_WEB_PAGE = Text("The file is a web page, not a notebook.", "노트북이 아니라 웹 페이지입니다.")
+_TOO_MANY = Text("The file has more than {n:,} {what}.", "파일의 {what} 수가 {n:,}개를 넘습니다.")
+_DAMAGED = Text(
+    "The notebook is cut short or damaged, as when a save or an upload does not finish.",
+    "노트북이 중간에 잘렸거나 손상되었습니다. 저장이나 업로드가 끝나지 않았을 때 이렇게 됩니다.",
+)
+_NO_CELLS = Text(
+    "The file is JSON, but not a notebook: it has no cells.",
+    "JSON 파일이지만 셀이 없어 노트북이 아닙니다.",
+)
+_TOO_NEW = Text(
+    "The notebook is in format {version}, from a newer mytorch-course.",
+    "더 새로운 mytorch-course의 노트북입니다. 형식: {version}",
+)
+_SCRIPT = Text(
+    "The file is a Python script, not a notebook.", "노트북이 아니라 파이썬 스크립트입니다."
+)
+_TEXT_BEFORE = Text(
+    "There is text before the start of the notebook, which was skipped.",
+    "노트북 앞에 붙은 글을 건너뛰었습니다.",
+)
+_TEXT_AFTER = Text(
+    "There is text after the end of the notebook, which was skipped.",
+    "노트북 끝에 붙은 글을 건너뛰었습니다.",
+)
 
 
 class Unreadable(Exception):
@@ -60,6 +86,8 @@ class Cell(NamedTuple):
 
 @dataclass
 class Document:
+    """What a file holds, before any lesson is looked for in it."""
+
     cells: list[Cell]
     lesson: str | None = None
     language: str | None = None
@@ -68,28 +96,23 @@ class Document:
     """Those pasted into text cells, by the keys that stand in their places."""
 
     def most_statements(self) -> int:
-        """A quick upper bound, which says how long a proper reading would take."""
+        """An upper bound on the number of statements, found without parsing them."""
         return sum(1 + len(_MAY_START_STATEMENT.findall(cell.source)) for cell in self.cells)
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    """A file's content. Raises `Unreadable` if it is over the limit or cannot be opened."""
     try:
-        size = path.stat().st_size
-        if size > limit:
-            raise Unreadable(
-                Text(
-                    "The file is {size:,} MB, over the limit of {limit} MB. "
-                    "Clearing a notebook's outputs makes it smaller.",
-                    "파일 크기({size:,} MB)가 한도({limit} MB)를 넘습니다. 노트북의 출력을 지우면 작아집니다.",
-                ).fill(size=size >> 20, limit=limit >> 20)
-            )
-        return path.read_bytes()
+        if (size := path.stat().st_size) <= limit:
+            return path.read_bytes()
     except OSError as error:
-        raise Unreadable(
-            Text("The file cannot be opened: {cause}.", "파일을 열 수 없습니다: {cause}").fill(
-                cause=error.strerror
-            )
-        ) from None
+        raise Unreadable(_CANNOT_OPEN.fill(cause=error.strerror)) from None
+    message = Text(
+        "The file is {size:,} MB, over the limit of {limit} MB. "
+        "Clearing a notebook's outputs makes it smaller.",
+        "파일 크기({size:,} MB)가 한도({limit} MB)를 넘습니다. 노트북의 출력을 지우면 작아집니다.",
+    )
+    raise Unreadable(message.fill(size=size >> 20, limit=limit >> 20))
 
 
 def _decode(content: bytes, notes: list[Text]) -> str:
@@ -100,78 +123,34 @@ def _decode(content: bytes, notes: list[Text]) -> str:
             "UTF-8이 아닌 인코딩으로 읽었습니다: {encoding}",
         )
         notes.append(message.fill(encoding=encoding.upper().replace("_", "-")))
-    elif text.count("\ufffd") > content.count("\ufffd".encode()):
-        notes.append(
-            Text(
-                "Some characters are in an unknown encoding, and were replaced.",
-                "인코딩을 알 수 없는 글자를 다른 글자로 바꿨습니다.",
-            )
+    elif "\ufffd" in text and text.count("\ufffd") > content.count("\ufffd".encode()):
+        message = Text(
+            "Some characters are in an unknown encoding, and were replaced.",
+            "인코딩을 알 수 없는 글자를 다른 글자로 바꿨습니다.",
         )
+        notes.append(message)
     return text
 
 
 def _text(value: object) -> str:
-    lines = value if isinstance(value, list) else [value]
-    text = "".join(line for line in lines if isinstance(line, str))
+    """A string of JSON, or a list of its lines, as one text with Unix line ends."""
+    if isinstance(value, list):
+        value = "".join([line for line in value if isinstance(line, str)])
+    if not isinstance(value, str):
+        return ""
     # JSON can spell half a surrogate pair, which no file can hold.
-    return text.encode("utf-8", "replace").decode().replace("\r\n", "\n").replace("\r", "\n")
+    text = value if value.isascii() else value.encode("utf-8", "replace").decode()
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def _check_size(count: int, limit: int, what: Text) -> None:
     if count > limit:
-        message = Text(
-            "The file has more than {n:,} {what}.", "파일의 {what} 수가 {n:,}개를 넘습니다."
-        )
-        raise Unreadable(message.fill(n=limit, what=what))
+        raise Unreadable(_TOO_MANY.fill(n=limit, what=what))
 
 
-def _from_notebook(text: str, notes: list[Text]) -> Document:
-    _check_size(
-        sum(map(text.count, ",[{")),
-        MAX_JSON_VALUES,
-        Text("values, outputs included", "값(출력 포함)"),
-    )
-    try:
-        notebook, end = json.JSONDecoder(strict=False).raw_decode(text)
-    except (ValueError, RecursionError):
-        raise Unreadable(
-            Text(
-                "The notebook is cut short or damaged, as when a save or an upload does not finish.",
-                "노트북이 중간에 잘렸거나 손상되었습니다. 저장이나 업로드가 끝나지 않았을 때 이렇게 됩니다.",
-            )
-        ) from None
-    if text[end:].strip():
-        notes.append(
-            Text(
-                "There is text after the end of the notebook, which was skipped.",
-                "노트북 끝에 붙은 글을 건너뛰었습니다.",
-            )
-        )
-    cells, sheets = field_of(notebook, "cells"), field_of(notebook, "worksheets")
-    if cells is None and isinstance(sheets, list) and sheets:
-        cells = field_of(sheets[0], "cells")
-        notes.append(Text("The notebook is in the old format 3.", "예전 형식(3)의 노트북입니다."))
-    if not isinstance(cells, list):
-        raise Unreadable(
-            Text(
-                "The file is JSON, but not a notebook: it has no cells.",
-                "JSON 파일이지만 셀이 없어 노트북이 아닙니다.",
-            )
-        )
-    ours = field_of(notebook, "metadata", METADATA_KEY)
-    version = field_of(ours, "format")
-    if isinstance(version, int) and version > FORMAT_VERSION:
-        raise Unreadable(
-            Text(
-                "The notebook is in format {version}, from a newer mytorch-course.",
-                "더 새로운 mytorch-course의 노트북입니다. 형식: {version}",
-            ).fill(version=version)
-        )
-    _check_size(len(cells), MAX_STATEMENTS, Text("cells", "셀"))
-    lesson, language = (_text(field_of(ours, name)) or None for name in ("lesson", "language"))
-    document = Document([], lesson, language, notes)
-    document.cells = [_cell(cell, document.pictures) for cell in cells if isinstance(cell, dict)]
-    return document
+def _check_characters(cells: list[Cell]) -> None:
+    characters = sum(len(cell.source) + 1 for cell in cells)
+    _check_size(characters, MAX_TEXT_CHARACTERS, Text("characters in its cells", "셀에 든 글자"))
 
 
 def _cell(cell: dict[str, Any], pictures: dict[str, str]) -> Cell:
@@ -181,44 +160,61 @@ def _cell(cell: dict[str, Any], pictures: dict[str, str]) -> Cell:
     return Cell(True, source, key, shows_a_pass(cell))
 
 
+def _from_notebook(text: str, notes: list[Text]) -> Document:
+    if len(text) > MAX_JSON_VALUES:  # a shorter text cannot hold so many
+        values = sum(map(text.count, ",[{"))
+        _check_size(values, MAX_JSON_VALUES, Text("values, outputs included", "값(출력 포함)"))
+    try:
+        notebook, end = json.JSONDecoder(strict=False).raw_decode(text)
+    except (ValueError, RecursionError):
+        raise Unreadable(_DAMAGED) from None
+    if text[end:].strip():
+        notes.append(_TEXT_AFTER)
+    cells, sheets = field_of(notebook, "cells"), field_of(notebook, "worksheets")
+    if cells is None and isinstance(sheets, list) and sheets:
+        cells = field_of(sheets[0], "cells")
+        notes.append(Text("The notebook is in the old format 3.", "예전 형식(3)의 노트북입니다."))
+    if not isinstance(cells, list):
+        raise Unreadable(_NO_CELLS)
+    ours = field_of(notebook, "metadata", METADATA_KEY)
+    version = field_of(ours, "format")
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise Unreadable(_TOO_NEW.fill(version=version))
+    _check_size(len(cells), MAX_STATEMENTS, Text("cells", "셀"))
+    lesson, language = (_text(field_of(ours, name)) or None for name in ("lesson", "language"))
+    document = Document([], lesson, language, notes)
+    document.cells = [_cell(cell, document.pictures) for cell in cells if isinstance(cell, dict)]
+    _check_characters(document.cells)
+    return document
+
+
+def _from_script(text: str, notes: list[Text]) -> Document:
+    pictures: dict[str, str] = {}
+    whole = Cell(True, take_pictures(_text(text), None, pictures))
+    _check_characters([whole])
+    _check_size(text.count("IPython magic"), MAX_STATEMENTS, Text("cells", "셀"))
+    sources = _SCRIPT_CELL_BREAK.split(without_colabs_comments(whole.source))
+    cells = [Cell(True, source) for source in sources]
+    return Document(cells, notes=[*notes, _SCRIPT], pictures=pictures)
+
+
 def read_document(content: bytes) -> Document:
-    notes: list[Text] = []
+    """Reads a notebook or a script. Raises `Unreadable` for any other file, or one over the limits."""
     for signature, kind in _OTHER_FILES.items():
         if content.startswith(signature):
-            message = Text("The file is {kind}, not a notebook.", "노트북이 아니라 {kind}입니다.")
-            raise Unreadable(message.fill(kind=kind))
+            raise Unreadable(_OTHER_FILE.fill(kind=kind))
+    notes: list[Text] = []
     text = _decode(content, notes)
     opening = text.lstrip()[:1]
-    if not text.strip("\0 \t\r\n"):
-        raise Unreadable(Text("The file is empty.", "파일이 비어 있습니다."))
+    if not text.lstrip("\0 \t\r\n"):
+        raise Unreadable(_EMPTY)
     if opening == "<":
-        raise Unreadable(
-            Text("The file is a web page, not a notebook.", "노트북이 아니라 웹 페이지입니다.")
-        )
-    if opening != "{" and (start := _NOTEBOOK_START.search(text, 0, 2000)):
-        notes.append(
-            Text(
-                "There is text before the start of the notebook, which was skipped.",
-                "노트북 앞에 붙은 글을 건너뛰었습니다.",
-            )
-        )
-        text, opening = text[start.start() :], "{"
+        raise Unreadable(_WEB_PAGE)
     if opening == "{":
         document = _from_notebook(text.lstrip(), notes)
+    elif start := _NOTEBOOK_START.search(text, 0, 2000):
+        document = _from_notebook(text[start.start() :], [*notes, _TEXT_BEFORE])
     else:
-        notes.append(
-            Text(
-                "The file is a Python script, not a notebook.",
-                "노트북이 아니라 파이썬 스크립트입니다.",
-            )
-        )
-        document = Document([], notes=notes)
-        document.cells = [Cell(True, take_pictures(_text(text), None, document.pictures))]
-    characters = sum(len(cell.source) + 1 for cell in document.cells)
-    _check_size(characters, MAX_TEXT_CHARACTERS, Text("characters in its cells", "셀에 든 글자"))
-    if opening != "{":
-        _check_size(text.count("IPython magic"), MAX_STATEMENTS, Text("cells", "셀"))
-        script = without_colabs_comments(document.cells[0].source)
-        document.cells = [Cell(True, each) for each in _SCRIPT_CELL_BREAK.split(script)]
+        document = _from_script(text, notes)
     _check_size(document.most_statements(), MAX_STATEMENTS, Text("statements", "문장"))
     return document

@@ -9,14 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.intake.reading import Unreadable
-from autograder.intake.tables import (
-    Row,
-    Table,
-    columns_headed,
-    read_tables,
-    reading,
-    squeezed,
-)
+from autograder.intake.tables import Row, Table, columns_headed, read_tables, reading, squeezed
 from mytorch.language import Text
 
 # For each field, its headers from the best to the worst, without spaces or punctuation.
@@ -34,6 +27,7 @@ _NOT_STUDENTS = ("pointspossible", "studenttest", "teststudent")
 _FOOTER = re.compile(
     r"(grand|sub)?total\w*|count|[합총소누]?계|총?인원수?|총원|수강인원|총\d*명?|\d+명"
 )
+_LIKE_AN_ID = re.compile(r"[\w.@#-]*\d[\w.@-]*", re.ASCII)
 # On some system: Windows drops a last dot or space, and keeps some names for devices.
 _UNSAFE_IN_A_FOLDER_NAME = re.compile(
     r'[\\/:*?"<>|\x00-\x1f\ud800-\udfff]|^\.|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)',
@@ -63,11 +57,12 @@ class Roster:
 
 
 def is_usable_id(text: str) -> bool:
+    """Whether a student number can be the name of a folder on every system."""
     return not _UNSAFE_IN_A_FOLDER_NAME.search(text) and 0 < len(text.encode()) < 200
 
 
 def plain_id(text: str) -> str:
-    """Without Brightspace's #, a Windows domain, or a spreadsheet's thousands separators."""
+    """A student number without Brightspace's #, a Windows domain, or thousands separators."""
     text = unicodedata.normalize("NFKC", text)
     if re.fullmatch(r"\d{1,3}([,. ])\d{3}(\1\d{3})+", text):
         return re.sub(r"\D", "", text)
@@ -75,6 +70,7 @@ def plain_id(text: str) -> str:
 
 
 def _columns(row: Row, chosen: Mapping[str, str]) -> Columns:
+    """The places of the columns that each field may be read from, the best first."""
     columns = {name: columns_headed(row, headers) for name, headers in HEADERS.items()}
     is_canvas = columns_headed(row, "sisloginid sisuserid") and columns_headed(row, "id")
     columns["canvas_id"] = columns_headed(row, "id")[:1] if is_canvas else []
@@ -93,7 +89,7 @@ def _is_header(row: Row, chosen: Mapping[str, str]) -> bool:
 
 
 def _side_by_side(table: Table, chosen: Mapping[str, str]) -> Iterator[Table]:
-    """A header that comes again starts another list."""
+    """The lists that stand side by side in a table. A header that comes again starts another."""
     header = list(map(squeezed, table.header))
     number = header[_columns(table.header, chosen)["id"][0]]
     places = [at for at, cell in enumerate(header) if cell == number]
@@ -139,6 +135,7 @@ def _problem(student: Student, earlier: Student | None) -> Text | None:
 def _add(
     roster: Roster, known: dict[str, Student], table: Table, chosen: Mapping[str, str], section: str
 ) -> None:
+    """Adds a table's students to `known`, and its headers and skipped rows to `roster`."""
     columns = _columns(table.header, chosen)
     if not columns["canvas_id"]:  # a Canvas row with no student number still has Canvas's own
         filled = [at for at in columns["id"] if any(row[at] for _, row in table.rows)]
@@ -150,13 +147,11 @@ def _add(
         student, cells = _student(row, columns), list(filter(None, row))
         if squeezed(student.name) in _NOT_STUDENTS or not (student.id or student.name):
             continue
-        is_remark = (
-            len(cells) == 1 and row[0] and not re.fullmatch(r"[\w.@#-]*\d[\w.@-]*", row[0], re.A)
-        )
+        is_remark = len(cells) == 1 and row[0] and not _LIKE_AN_ID.fullmatch(row[0])
         if is_remark or _is_header(row, chosen) or _FOOTER.fullmatch(squeezed(cells[0])):
             roster.skipped.append(f"{table.place(line)()}: {' '.join(cells)[:60]}")
             continue
-        if student.name.count("\n") and re.search(r"\n.*[,;\t|]", student.name):
+        if re.search(r"\n.*[,;\t|]", student.name):
             message = Text(
                 "{place} opens a quotation mark that runs on into the next rows.",
                 "{place}에서 연 따옴표가 다음 행까지 이어집니다.",
@@ -173,7 +168,7 @@ def _add(
 def read_class_list(
     path: Path, columns: Mapping[str, str] | None = None, encoding: str | None = None
 ) -> Roster:
-    """`columns` gives the header of a field, where ours would not find it."""
+    """Reads the students in a CSV file or a workbook. `columns` names headers that ours would miss."""
     chosen, known = columns or {}, dict[str, Student]()
     with reading(path):
         tables, other_sheets = read_tables(path, lambda row: _is_header(row, chosen), encoding)

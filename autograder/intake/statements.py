@@ -1,4 +1,4 @@
-"""A cell as top-level statements: as IPython would run them, or mended, so that a fault spares the rest."""
+"""A cell as top-level statements: as IPython would run them, or repaired, so that one error spares the rest."""
 
 from __future__ import annotations
 
@@ -17,12 +17,15 @@ from autograder.intake.magics import as_python, magic_in
 _STARTS_STATEMENT = re.compile(r"\n(?![\s#)\]}]|(?:else|elif|except|finally)\b)")
 _NAME_BEING_DEFINED = re.compile(r"^(?:(?:def|class) +(\w+)|(\w+) *=(?!=))", re.M)
 _ALIAS = re.compile(r"\w+ = (\w+)(?:\.\w+)*")  # F = nn.functional
+_IS_UNFINISHED = re.compile("never closed|unterminated triple|EOF")
 _PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
 _MOST_PIECES_JOINED = 40
 _warnings_lock = Lock()
 
 
 class Statement(NamedTuple):
+    """A top-level statement, and what it does with global names."""
+
     source: str
     binds: frozenset[str]
     uses: frozenset[str] = frozenset()
@@ -49,7 +52,7 @@ def statements_in(cell: str, modules: frozenset[str], repair: bool = True) -> tu
 
 @lru_cache(maxsize=1024)
 def _as_written(cell: str) -> tuple[Statement, ...]:
-    """None at all if the cell has a syntax error."""
+    """The statements that IPython would run: none, if the cell has a syntax error."""
     # Python warns of odd escapes in strings as it parses, and the filters are global.
     with _warnings_lock, warnings.catch_warnings(action="ignore"):
         try:
@@ -59,8 +62,10 @@ def _as_written(cell: str) -> tuple[Statement, ...]:
 
 
 def _repaired(cell: str) -> tuple[Statement, ...]:
-    if (whole := _as_written(cell)) and not any(
-        "get_ipython" in each.uses or (each.is_import and "," in each.source) for each in whole
+    """The statements with magics unwrapped, imports split, and syntax errors kept apart."""
+    whole = _as_written(cell)
+    if whole and not any(
+        "get_ipython" in s.uses or (s.is_import and "," in s.source) for s in whole
     ):
         return whole
     with _warnings_lock, warnings.catch_warnings(action="ignore"):
@@ -92,7 +97,10 @@ class _Effort:
 
 
 def _next_statements(pieces: list[str], start: int, effort: _Effort) -> tuple[list[Statement], int]:
-    """A string or a bracket can hold unindented lines, so a statement may need several pieces."""
+    """The statements that begin at a piece, and the number of the piece after them.
+
+    A string or a bracket can hold unindented lines, so a statement may need several pieces.
+    """
     problem = ""
     for end in range(start + 1, min(start + _MOST_PIECES_JOINED, len(pieces)) + 1):
         code = "\n".join(pieces[start:end])
@@ -101,19 +109,17 @@ def _next_statements(pieces: list[str], start: int, effort: _Effort) -> tuple[li
         try:
             return _parsed(code), end
         except _PARSE_ERRORS as error:
+            cause = getattr(error, "msg", type(error).__name__)
             line = (getattr(error, "text", None) or "").strip()[:120]
-            problem = problem or f"{getattr(error, 'msg', type(error).__name__)}: {line}".strip(
-                ": "
-            )
-            if not pieces[start].startswith("@") and not re.search(
-                "never closed|unterminated triple|EOF", str(error)
-            ):
+            problem = problem or f"{cause}: {line}".strip(": ")
+            if not (pieces[start].startswith("@") or _IS_UNFINISHED.search(str(error))):
                 break
     names = {a or b for a, b in _NAME_BEING_DEFINED.findall(pieces[start])}
     return [Statement(pieces[start].rstrip(), frozenset(names), syntax_error=problem)], start + 1
 
 
 def _nodes(code: str) -> Iterator[tuple[str, ast.stmt]]:
+    """Each top-level statement, as source and as a tree."""
     try:
         nodes = ast.parse(code).body
     except SyntaxError:
@@ -147,13 +153,10 @@ def _root_name(node: ast.AST) -> str | None:
 
 
 def _is_placeholder(node: ast.stmt) -> bool:
-    if isinstance(node, ast.FunctionDef):
-        first = node.body[0]
-        return (
-            len(node.body) == 1
-            and isinstance(first, ast.Raise)
-            and "NotImplementedError" in ast.dump(first)
-        )
+    """Whether it is ``name = ...``, or a function that only raises NotImplementedError."""
+    if isinstance(node, ast.FunctionDef) and len(node.body) == 1:
+        only = node.body[0]
+        return isinstance(only, ast.Raise) and "NotImplementedError" in ast.dump(only)
     return isinstance(node, ast.Assign) and getattr(node.value, "value", None) is ...
 
 
@@ -173,9 +176,7 @@ def _analysed(source: str, node: ast.stmt) -> Statement:
         if isinstance(each, ast.Call):
             receiver = [each.func] if isinstance(each.func, ast.Attribute) else []
             touched |= {_root_name(part) for part in (*receiver, *each.args)}
-        elif isinstance(each, (ast.Attribute, ast.Subscript)) and not isinstance(
-            each.ctx, ast.Load
-        ):
+        elif isinstance(each, (ast.Attribute, ast.Subscript)) and type(each.ctx) is not ast.Load:
             touched.add(_root_name(each))
         elif isinstance(each, ast.alias) and each.name == "*":
             binds.add("*")

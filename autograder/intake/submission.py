@@ -4,18 +4,28 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 from autograder.assignment import Assignment, Catalog
 from autograder.intake.dependencies import Dependencies
-from autograder.intake.programs import Part, Program, Step, steps_of
+from autograder.intake.pictures import pictures_in
+from autograder.intake.programs import Part, Program, steps_of
 from autograder.intake.reading import Cell, Document, Unreadable
 from autograder.intake.statements import Statement, statements_in
-from autograder.intake.written import find_written, pictures_in
+from autograder.intake.written import find_written
 from mytorch.language import LANGUAGES, Text
 
 _FENCED = re.compile(r"```[a-z]*\n(.*?)```", re.DOTALL)
+_MOST_SYNTAX_ERRORS_NOTED = 5
+
+_FROM_TEXT = Text("{name} was taken from a text cell.", "글 셀에서 가져온 답: {name}")
+_MISPLACED = Text("{name} was found outside its own cell.", "원래 셀이 아닌 곳에서 찾은 답: {name}")
+_OVERWRITTEN = Text(
+    "A line stores the result of {name} under the same name.",
+    "함수의 결과를 같은 이름에 대입하는 줄이 있습니다: {name}",
+)
 
 
 @dataclass
@@ -25,6 +35,7 @@ class Submission:
     needs: dict[str, list[Statement]]
     """For each exercise, its answer and the helpers that it names."""
     attempted: int
+    """How many questions have an answer, right or wrong."""
     written: dict[str, str | None]
     pictures: dict[str, str]
     notes: list[Text]
@@ -45,80 +56,62 @@ def _statements(assignment: Assignment, cell: str, repair: bool = True) -> tuple
     return statements_in(cell, assignment.checker.conventions.modules, repair)
 
 
-def _is_starter(statement: Statement, name: str, assignment: Assignment) -> bool:
-    return statement.is_placeholder or statement in _statements(
-        assignment, assignment.exercises[name].starter
-    )
+def _answers(statements: Iterable[Statement], assignment: Assignment) -> list[str]:
+    """The exercises that the statements attempt, once for each. An untouched starter is no attempt."""
+    return [
+        name
+        for each in statements
+        if not each.is_placeholder
+        for name in each.binds
+        if name in assignment.exercises
+        and each not in _statements(assignment, assignment.exercises[name].starter)
+    ]
 
 
-def _answers(statement: Statement, assignment: Assignment) -> set[str]:
-    """The exercises that a statement has a go at."""
-    names = statement.binds & assignment.exercises.keys()
-    return {name for name in names if not _is_starter(statement, name, assignment)}
-
-
-def _code_of(cell: Cell, assignment: Assignment) -> tuple[Statement, ...]:
+def _code_in(cell: Cell, assignment: Assignment) -> tuple[Statement, ...]:
+    """The statements of a code cell, or of a student's text cell that names an exercise."""
     if cell.is_code:
         return _statements(assignment, cell.source)
-    if cell.source in assignment.own_text or not any(
-        name in cell.source for name in assignment.exercises
-    ):
+    is_ours = cell.source in assignment.own_text
+    if is_ours or not any(name in cell.source for name in assignment.exercises):
         return ()
     return _statements(assignment, "\n".join(_FENCED.findall(cell.source)) or cell.source)
 
 
-def _repaired(document: Document, assignment: Assignment, notes: list[Text]) -> list[Part]:
-    cells = [(cell, _code_of(cell, assignment)) for cell in document.cells]
-    in_code = {
-        name
-        for cell, code in cells
-        if cell.is_code
-        for s in code
-        for name in _answers(s, assignment)
-    }
-    parts = []
-    keys = {cell.key for cell in document.cells}
-    for cell, code in cells:
-        answers = {name for statement in code for name in _answers(statement, assignment)}
+def _parts_with_code(document: Document, assignment: Assignment, notes: list[Text]) -> list[Part]:
+    """The code cells, and the text cells that hold an answer which no code cell has."""
+    every = [Part(cell, _code_in(cell, assignment)) for cell in document.cells]
+    in_code = set(_answers((s for cell, code in every if cell.is_code for s in code), assignment))
+    keys, parts = {cell.key for cell in document.cells}, []
+    for cell, code in every:
+        answers = set(_answers(code, assignment))
         if cell.is_code:
             parts.append(Part(cell, code))
-        elif answers - in_code:
-            parts.append(Part(cell, [s for s in code if not _answers(s, assignment) & in_code]))
-            notes += [
-                Text("{name} was taken from a text cell.", "글 셀에서 가져온 답: {name}").fill(
-                    name=name
-                )
-                for name in sorted(answers - in_code)
-            ]
-        notes += [
-            Text(
-                "{name} was found outside its own cell.", "원래 셀이 아닌 곳에서 찾은 답: {name}"
-            ).fill(name=name)
-            for name in sorted(answers)
-            if cell.is_code
-            and cell.key != (own := assignment.exercises[name].answer_cell)
-            and own in keys
-        ]
-    answered = in_code.union(*(_answers(s, assignment) for p in parts for s in p.statements))
-    return [
-        Part(cell, [s for s in code if not _is_accident(s, answered, assignment, notes)])
-        for cell, code in parts
-    ]
+            for name in sorted(answers):
+                own_cell = assignment.exercises[name].answer_cell
+                if own_cell in keys and own_cell != cell.key:
+                    notes.append(_MISPLACED.fill(name=name))
+        elif only_here := sorted(answers - in_code):
+            new = [s for s in code if in_code.isdisjoint(_answers([s], assignment))]
+            parts.append(Part(cell, new))
+            notes += [_FROM_TEXT.fill(name=name) for name in only_here]
+    return parts
 
 
-def _is_accident(
-    statement: Statement, answered: set[str], assignment: Assignment, notes: list[Text]
-) -> bool:
-    """Whether it would replace an answer without being one."""
-    if not (names := statement.binds & answered):
-        return False
-    if own := [n for n in names if re.match(rf"{n} *= *{n}\(", statement.source)]:
-        message = Text(
-            "A line stores the result of {name} under the same name.",
-            "함수의 결과를 같은 이름에 대입하는 줄이 있습니다: {name}",
-        )
-        notes.append(message.fill(name=own[0]))
-    return bool(own) or not _answers(statement, assignment)  # as the untouched starter
+def _repaired(document: Document, assignment: Assignment, notes: list[Text]) -> list[Part]:
+    """The notebook's code, without the statements that would overwrite an answer by accident."""
+    parts = _parts_with_code(document, assignment, notes)
+    answered = set(_answers((s for part in parts for s in part.statements), assignment))
+
+    def is_kept(statement: Statement) -> bool:
+        names = statement.binds & answered
+        for name in names:
+            if re.match(rf"{name} *= *{name}\(", statement.source):
+                notes.append(_OVERWRITTEN.fill(name=name))
+                return False
+        return not names or bool(_answers([statement], assignment))  # a starter left below it
+
+    return [Part(cell, list(filter(is_kept, code))) for cell, code in parts]
 
 
 @lru_cache(maxsize=4)
@@ -129,24 +122,22 @@ def _our_statements(assignment: Assignment) -> frozenset[str]:
 
 
 def _program(document: Document, repaired: list[Part], assignment: Assignment) -> Program:
-    def steps(parts: list[Part], known: frozenset[str]) -> list[Step]:
-        return steps_of(parts, assignment, [part.cell.source.strip() in known for part in parts])
-
+    """The steps of running the notebook as it was written, and as it was repaired."""
     runnable = [Part(cell, [s for s in code if not s.syntax_error]) for cell, code in repaired]
     if len(document.cells) == 1:  # a script that does not say where its cells were
         parts = [Part(Cell(True, s.source), [s]) for part in runnable for s in part.statements]
-        return Program(steps(parts, _our_statements(assignment)))
-    cells = [cell for cell in document.cells if cell.is_code and (cell.source.strip() or cell.key)]
-    return Program(
-        steps(
-            [Part(cell, _statements(assignment, cell.source, repair=False)) for cell in cells],
-            assignment.demonstrations,
-        ),
-        steps(runnable, assignment.demonstrations),
-    )
+        return Program(steps_of(parts, assignment, _our_statements(assignment)))
+    as_written = [
+        Part(cell, _statements(assignment, cell.source, repair=False))
+        for cell in document.cells
+        if cell.is_code and (cell.source.strip() or cell.key)
+    ]
+    ours = assignment.demonstrations
+    return Program(steps_of(as_written, assignment, ours), steps_of(runnable, assignment, ours))
 
 
 def _redefined(repaired: list[Part], assignment: Assignment) -> set[str]:
+    """The exercises whose names are bound again below their test cells."""
     checked, found = set[str](), set[str]()
     for cell, statements in repaired:
         found.update(*(each.binds & checked for each in statements))
@@ -155,55 +146,43 @@ def _redefined(repaired: list[Part], assignment: Assignment) -> set[str]:
     return found
 
 
-def _notes_on(
-    statements: list[Statement], document: Document, assignment: Assignment
-) -> list[Text]:
-    notes, conventions = [], assignment.checker.conventions
-    counts = Counter(name for statement in statements for name in _answers(statement, assignment))
-    notes += [
-        Text(
-            "{name} is defined {n} times; it is tried at its check, and at the end.",
-            "{n}번 정의되어, 검사 셀의 위치와 노트북 끝에서 각각 채점했습니다: {name}",
-        ).fill(name=name, n=n)
-        for name, n in counts.items()
-        if n > 1
-    ]
-    notes += [
-        Text(
+def _notes_on_code(statements: list[Statement], assignment: Assignment) -> Iterator[Text]:
+    for name, count in Counter(_answers(statements, assignment)).items():
+        if count > 1:
+            yield Text(
+                "{name} is defined {n} times; it is tried at its check, and at the end.",
+                "{n}번 정의되어, 검사 셀의 위치와 노트북 끝에서 각각 채점했습니다: {name}",
+            ).fill(name=name, n=count)
+    errors = [each.syntax_error for each in statements if each.syntax_error]
+    for error in errors[:_MOST_SYNTAX_ERRORS_NOTED]:
+        yield Text(
             "A statement was skipped for a syntax error: {error}",
             "문법 오류가 있는 문장을 건너뛰었습니다: {error}",
-        ).fill(error=s.syntax_error)
-        for s in statements
-        if s.syntax_error
-    ][:5]
-    if any(conventions.test_call in s.binds and not s.is_import for s in statements):
-        notes.append(
-            Text(
-                "The notebook redefines check; the course's own checks were used.",
-                "노트북에서 check를 다시 정의했지만, 원래의 검사로 채점했습니다.",
-            )
+        ).fill(error=error)
+    test_call = assignment.checker.conventions.test_call
+    if any(test_call in each.binds and not each.is_import for each in statements):
+        yield Text(
+            "The notebook redefines check; the course's own checks were used.",
+            "노트북에서 check를 다시 정의했지만, 원래의 검사로 채점했습니다.",
         )
-    keys = Counter(cell.key for cell in document.cells)
-    tests = {
-        key: f'{conventions.test_call}("{name}")' for key, name in assignment.tested_by.items()
-    }
-    if not keys.keys() & tests.keys():
-        notes.append(
-            Text(
-                "The cells have no labels; answers were found by the names that they define.",
-                "셀에 표식이 없어, 정의된 이름으로 답을 찾았습니다.",
-            )
+
+
+def _notes_on_cells(cells: list[Cell], assignment: Assignment) -> Iterator[Text]:
+    conventions, counts = assignment.checker.conventions, Counter(cell.key for cell in cells)
+    call = conventions.test_call
+    tests = {key: f'{call}("{name}")' for key, name in assignment.tested_by.items()}
+    is_each_there_once = all(counts[key] == 1 for key in (*tests, conventions.setup_cell))
+    is_each_unedited = all(cell.source.startswith(tests.get(cell.key, "")) for cell in cells)
+    if not counts.keys() & tests.keys():
+        yield Text(
+            "The cells have no labels; answers were found by the names that they define.",
+            "셀에 표식이 없어, 정의된 이름으로 답을 찾았습니다.",
         )
-    elif any(keys[key] != 1 for key in (*tests, conventions.setup_cell)) or any(
-        not cell.source.startswith(tests.get(cell.key, "")) for cell in document.cells
-    ):
-        notes.append(
-            Text(
-                "A set-up or test cell was deleted, copied or edited; the course's own were used.",
-                "준비 셀이나 검사 셀이 삭제, 복사 또는 수정되어 원래의 것으로 채점했습니다.",
-            )
+    elif not (is_each_there_once and is_each_unedited):
+        yield Text(
+            "A set-up or test cell was deleted, copied or edited; the course's own were used.",
+            "준비 셀이나 검사 셀이 삭제, 복사 또는 수정되어 원래의 것으로 채점했습니다.",
         )
-    return notes
 
 
 def _language(document: Document, korean_sign: str) -> str:
@@ -223,72 +202,68 @@ def lesson_of(document: Document, course: Catalog) -> str | None:
     return best if scores[best] else None
 
 
-def read_submission(document: Document, assignment: Assignment) -> Submission:
-    notes = list(document.notes)
-    repaired = _repaired(document, assignment, notes)
-    statements = [each for part in repaired for each in part.statements]
-    answered = {name for statement in statements for name in _answers(statement, assignment)}
-    defined = {name for s in statements for name in s.binds & assignment.exercises.keys()}
-    if document.lesson != assignment.lesson:
-        found = lesson_of(document, assignment.catalog)
-        if not defined or (
-            found != assignment.lesson and 2 * len(defined) < len(assignment.exercises)
-        ):
-            what = (
-                Text("It is lesson {found}", "이 파일의 수업: {found}").fill(found=found)
-                if found not in (None, assignment.lesson)
-                else Text("It has no answers", "답이 들어 있지 않습니다")
-            )
+def _require_lesson(
+    document: Document, statements: list[Statement], assignment: Assignment
+) -> None:
+    """Raises `Unreadable` unless the document holds this lesson's exercises."""
+    defined = {name for each in statements for name in each.binds if name in assignment.exercises}
+    if document.lesson == assignment.lesson:
+        if assignment.exercises and not defined:
             raise Unreadable(
                 Text(
-                    "The file is not a notebook of {lesson}. {what}.",
-                    "{lesson} 수업의 노트북이 아닙니다. {what}.",
-                ).fill(lesson=assignment.lesson, what=what)
+                    "The notebook has lost all its answer cells.",
+                    "노트북에 답안 셀이 하나도 없습니다.",
+                )
             )
-        if document.lesson:
-            notes.append(
-                Text(
-                    "The notebook is labelled {lesson}, but has this lesson's answers.",
-                    "다른 수업({lesson})의 노트북이지만 이 수업의 답이 들어 있습니다.",
-                ).fill(lesson=document.lesson)
-            )
-    elif assignment.exercises and not defined:
-        raise Unreadable(
-            Text(
-                "The notebook has lost all its answer cells.", "노트북에 답안 셀이 하나도 없습니다."
-            )
-        )
-    notes += _notes_on(statements, document, assignment)
-    written = {
-        question.name: find_written(document, question, assignment)
-        for question in assignment.written.values()
-    }
-    notes += [
-        Text(
-            "The written answer {name} was not found; look in the file as handed in.",
-            "서술형 답안을 찾지 못했습니다. 제출된 파일을 확인하세요: {name}",
-        ).fill(name=name)
-        for name, text in written.items()
-        if text is None
-    ]
-    conventions = assignment.checker.conventions
-    dependencies, program = (
-        Dependencies(statements, conventions.provided),
-        _program(document, repaired, assignment),
+        return
+    if defined and 2 * len(defined) >= len(assignment.exercises):
+        return
+    found = lesson_of(document, assignment.catalog)
+    if defined and found == assignment.lesson:
+        return
+    what = Text("It has no answers", "답이 들어 있지 않습니다")
+    if found not in (None, assignment.lesson):
+        what = Text("It is lesson {found}", "이 파일의 수업: {found}").fill(found=found)
+    message = Text(
+        "The file is not a notebook of {lesson}. {what}.",
+        "{lesson} 수업의 노트북이 아닙니다. {what}.",
     )
+    raise Unreadable(message.fill(lesson=assignment.lesson, what=what))
+
+
+def read_submission(document: Document, assignment: Assignment) -> Submission:
+    """Finds a lesson's answers in a document, and notes whatever was out of place."""
+    notes, conventions = list(document.notes), assignment.checker.conventions
+    repaired = _repaired(document, assignment, notes)
+    statements = [each for part in repaired for each in part.statements]
+    _require_lesson(document, statements, assignment)
+    if document.lesson and document.lesson != assignment.lesson:
+        message = Text(
+            "The notebook is labelled {lesson}, but has this lesson's answers.",
+            "다른 수업({lesson})의 노트북이지만 이 수업의 답이 들어 있습니다.",
+        )
+        notes.append(message.fill(lesson=document.lesson))
+    notes += _notes_on_code(statements, assignment)
+    notes += _notes_on_cells(document.cells, assignment)
+    written = {
+        name: find_written(document, q, assignment) for name, q in assignment.written.items()
+    }
+    not_found = Text(
+        "The written answer {name} was not found; look in the file as handed in.",
+        "서술형 답안을 찾지 못했습니다. 제출된 파일을 확인하세요: {name}",
+    )
+    notes += [not_found.fill(name=name) for name, text in written.items() if text is None]
+    dependencies = Dependencies(statements, conventions.provided)
+    passed = {cell.key for cell in document.cells if cell.shows_a_pass}
     return Submission(
-        _language(document, conventions.korean_sign),
-        program,
-        {name: [statements[at] for at in dependencies.of([name])] for name in assignment.exercises},
-        len(answered) + sum(map(bool, written.values())),
-        written,
-        {key: document.pictures[key] for key in pictures_in(written.values(), document.pictures)},
-        list(dict.fromkeys(notes)),
-        _redefined(repaired, assignment),
-        {
-            assignment.tested_by[c.key]
-            for c in document.cells
-            if c.shows_a_pass and c.key in assignment.tested_by
-        },
-        conventions.setup_lines,
+        language=_language(document, conventions.korean_sign),
+        program=_program(document, repaired, assignment),
+        needs={name: dependencies.of(name) for name in assignment.exercises},
+        attempted=len(set(_answers(statements, assignment))) + sum(map(bool, written.values())),
+        written=written,
+        pictures=pictures_in(written.values(), document.pictures),
+        notes=list(dict.fromkeys(notes)),
+        redefined=_redefined(repaired, assignment),
+        shown_as_passed={name for key, name in assignment.tested_by.items() if key in passed},
+        setup_lines=conventions.setup_lines,
     )

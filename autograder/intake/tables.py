@@ -36,7 +36,7 @@ class Table(NamedTuple):
     """With their line numbers. None is shorter than the header."""
 
     def place(self, line: int) -> Text:
-        """For a message."""
+        """Where a row is, in words for a message."""
         if self.sheet:
             where = Text("Row {line} of {sheet!r}", "{sheet!r} 시트 {line}행")
             return where.fill(line=line, sheet=self.sheet)
@@ -45,7 +45,7 @@ class Table(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def squeezed(text: str) -> str:
-    """Letters and digits only, so that spacing, case and the way Hangul is stored do not matter."""
+    """A text's letters and digits, so that spacing, case and how Hangul is stored do not matter."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
 
 
@@ -59,6 +59,7 @@ def columns_headed(row: Row, headers: str) -> list[int]:
 
 
 def _cell_text(value: object, number_format: str = "") -> str:
+    """A cell's value as text, without what spreadsheets add to keep or to show a number."""
     if isinstance(value, (int, float)) and float(value).is_integer():
         # A number that is shown with leading zeros keeps them only in its format.
         return str(int(value)).zfill(len(number_format) if set(number_format) == {"0"} else 0)
@@ -110,6 +111,7 @@ def _lines(text: str, separator: str) -> Lines:
 
 
 def _table(sheet: str, lines: Lines, is_header: Callable[[Row], bool]) -> Table | None:
+    """The rows under the first header, or None if there is none near the top."""
     header = next((row for _, row in islice(lines, _HEADER_WITHIN) if is_header(row)), None)
     if header is None:
         return None
@@ -126,7 +128,7 @@ def _table(sheet: str, lines: Lines, is_header: Callable[[Row], bool]) -> Table 
 
 @contextlib.contextmanager
 def reading(path: Path) -> Iterator[None]:
-    """Whatever is wrong with the file comes out as a message that names it."""
+    """Turns any error in the block into a `CourseError` that names the file."""
     try:
         yield
     except (Unreadable, CourseError) as problem:

@@ -3,21 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterator
 from itertools import takewhile
 
 from autograder.assignment import Assignment, Question
 from autograder.base.notebooks import TEXT_STUB
-from autograder.intake.pictures import PLACE
 from autograder.intake.reading import Cell, Document
 
 
 def _without_stub(text: str) -> str:
     return text.replace(TEXT_STUB, "").replace("YOUR ANSWER HERE", "").strip()
-
-
-def pictures_in(texts: Iterable[str | None], kept: Container[str]) -> list[str]:
-    return [key for text in texts for key in PLACE.findall(text or "") if key in kept]
 
 
 def _around(cells: list[Cell], name: str, assignment: Assignment) -> Iterator[Cell]:
@@ -36,13 +31,11 @@ def _around(cells: list[Cell], name: str, assignment: Assignment) -> Iterator[Ce
 
 def find_written(document: Document, question: Question, assignment: Assignment) -> str | None:
     """The answer, "" if it was left blank, or None if there is no telling where it is."""
-    labelled = [
-        f"```python\n{text}\n```"
-        if text and cell.is_code and cell.key != question.answer_cell
-        else text
-        for cell in _around(document.cells, question.answer_cell, assignment)
-        for text in [_without_stub(cell.source)]
-    ]
+    labelled = []
+    for cell in _around(document.cells, question.answer_cell, assignment):
+        text = _without_stub(cell.source)
+        is_added_code = text and cell.is_code and cell.key != question.answer_cell
+        labelled.append(f"```python\n{text}\n```" if is_added_code else text)
     if any(labelled):
         return "\n\n".join(dict.fromkeys(filter(None, labelled)))
     # Exports turn text into comments, or into strings.

@@ -27,6 +27,7 @@ def _any_error_means_damage() -> Iterator[None]:
 
 
 def open_zip(file: IO[bytes]) -> zipfile.ZipFile:
+    """Opens a zip, unless it has too many entries."""
     # zipfile makes an object for every entry as it opens, so count their signatures first.
     entries = sum(chunk.count(b"PK\x01\x02") for chunk in iter(lambda: file.read(_CHUNK), b""))
     if entries > MAX_ENTRIES:
@@ -39,7 +40,7 @@ def open_zip(file: IO[bytes]) -> zipfile.ZipFile:
 
 
 def chunks_of(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
-    """Never more than the size that the member declares."""
+    """A member's content in pieces, and never more than the size that it declares."""
     # With any other method zipfile unpacks first and counts later, so 1 KB can become gigabytes.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         message = Text(

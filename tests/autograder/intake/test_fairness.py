@@ -241,7 +241,7 @@ def test_a_script_export_is_graded_with_its_written_answer(bench, language):
         ),
     ],
 )
-def test_a_fault_costs_only_its_own_exercise(bench, body, failure):
+def test_an_error_costs_only_its_own_exercise(bench, body, failure):
     name = (
         "histogram" if "os.write" in body else "reverse_rows"
     )  # a forged report spoils the later ones
@@ -258,7 +258,7 @@ def test_a_fault_costs_only_its_own_exercise(bench, body, failure):
         ("ORDER = sum(iter(int, 1))", "timeout"),
     ],
 )
-def test_a_fault_in_a_helper_costs_the_exercises_that_use_it(bench, statement, failure):
+def test_an_error_in_a_helper_costs_the_exercises_that_use_it(bench, statement, failure):
     answer = f"{statement}\ndef shuffle_cols(x): return x[:, ORDER]"
     assert bench.failures(filled_in(LESSON, answers={"shuffle_cols": answer})) == {
         "shuffle_cols": failure

@@ -60,7 +60,7 @@ NOISE = [
     "from time import sleep",
     "N = [1, V]",
 ]
-FAULTS = ["1 / 0", "oops(]", "N = undefined", "import no_such_module"]
+ERRORS = ["1 / 0", "oops(]", "N = undefined", "import no_such_module"]
 LOOKING = ["pass", "print('here')", "display(A)", "display(viz.show(torch.ones(2)))"]
 WRAPPING = [
     "{}",
@@ -87,7 +87,7 @@ def _habit(rng, choices, name):
         text = text.replace(f"N{ending}", f"{name}{ending}")
     text = text.replace("N|", f"{name}|").replace("= N\n", f"= {name}\n").removesuffix("N")
     text += name if text.endswith("del ") else ""
-    joints = ["\n"] * 6 + [BREAK] * 3 + [f"\n{rng.choice(FAULTS)}\n".replace("N ", f"{name} ")]
+    joints = ["\n"] * 6 + [BREAK] * 3 + [f"\n{rng.choice(ERRORS)}\n".replace("N ", f"{name} ")]
     return "".join(part + rng.choice(joints) for part in text.split("|"))
 
 

@@ -59,7 +59,7 @@ def test_the_grader_agrees_with_ipython(tmp_path):
                     assert had_a_fault and "are skipped" in verdict.note.en, (seed, name)
                 else:
                     assert verdict.passed == (name in passed), (seed, name, verdict)
-                seen["mended" if is_repaired else verdict.passed] += 1
+                seen["repaired" if is_repaired else verdict.passed] += 1
     print(seen)
     assert min(seen[True], seen[False]) > seen.total() / 5
 
