@@ -12,12 +12,12 @@ from functools import cache
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
-
-from packaging.requirements import Requirement
-from packaging.specifiers import SpecifierSet
+from typing import TYPE_CHECKING, NamedTuple
 
 from autograder.base.files import digest
+
+if TYPE_CHECKING:
+    from packaging.specifiers import SpecifierSet
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 ROOT = _PACKAGE / "_data" if (_PACKAGE / "_data").is_dir() else _PACKAGE.parent
@@ -50,6 +50,8 @@ class Need(NamedTuple):
 
 def needs(extra: str) -> list[Need]:
     """What an extra depends on. It asks the installed package, so pyproject.toml is the only list."""
+    from packaging.requirements import Requirement  # a notebook on the site runs without it
+
     found: dict[str, Need] = {}
     try:
         lines = metadata.requires(DISTRIBUTION) or []
