@@ -16,6 +16,7 @@ from typing import NoReturn
 
 ROOT = Path(__file__).resolve().parent
 IS_CHECKOUT = (ROOT / "pyproject.toml").exists()
+KIT = ROOT / "mytorch_course-0.1.0-py3-none-any.whl"  # in every version, so a new one overwrites it
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 EXTRAS = ["notebook", "instructor", "dev"]  # each includes those before it
@@ -28,11 +29,10 @@ def stop(english: str, korean: str) -> NoReturn:
 
 def install(extra: str) -> None:
     """Does nothing if this extra is there, and neither the folder's place nor its needs changed."""
-    kit = max(ROOT.glob("mytorch_course-*.whl"), default=None)
     if IS_CHECKOUT:
         needs, wanted = ROOT / "pyproject.toml", ["--editable", f".[{extra}]"]
-    elif kit:
-        needs, wanted, extra = kit, [f"{kit.name}[notebook]"], "notebook"
+    elif KIT.exists():
+        needs, wanted, extra = KIT, [f"{KIT.name}[notebook]"], "notebook"
     else:
         stop(
             "The course is not beside run.py. Unpack the whole zip first.",

@@ -356,7 +356,7 @@ from mytorch.random import (
     seed as seed,
 )
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 torch = _sys.modules[__name__]  # PyTorch has torch.torch by accident, and people's code uses it
 newaxis = None

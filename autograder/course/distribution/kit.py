@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import base64
-import csv
-import hashlib
-import io
+import tempfile
+import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -17,8 +15,20 @@ from autograder.checks.sealed import sealed_module
 from autograder.course.catalog import Course
 from mytorch.language import LANGUAGES
 
-NAME = f"mytorch_course-{mytorch.__version__}-py3-none-any.whl"
+# The wheel's version does not follow the program's. Notebooks that are handed out fetch the kit by
+# this name, a new kit must overwrite an old one, and pip wants the name and the metadata to agree.
+_VERSION = "0.1.0"
+NAME = f"mytorch_course-{_VERSION}-py3-none-any.whl"
 
+_METADATA = f"""\
+Metadata-Version: 2.1
+Name: mytorch-course
+Version: {_VERSION}
+Requires-Python: >=3.11
+Provides-Extra: notebook
+"""
+_WHEEL = "Wheel-Version: 1.0\nGenerator: mytorch-course\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+_ENTRY_POINTS = "[console_scripts]\nmytorch-course = autograder.course.student.cli:main\n"
 _INCLUDED = (
     "__init__.py", "__main__.py", "assignment.py", "gradescope.py", "base/**/*", "intake/**/*", "runner/**/*",
     "checks/**/*", "course/*.py", "course/questions/**/*", "course/student/**/*", "student/**/*",
@@ -41,12 +51,10 @@ def _lessons(course: Course, lessons: Sequence[str]) -> Iterator[tuple[str, byte
         yield sheet, (ROOT / sheet).read_bytes()
     for lesson in lessons:
         if lesson in course.sealed:
-            yield (
-                f"course/{lesson}/checks.py",
-                sealed_module(course.assignment(lesson), course.exercises(lesson)),
-            )
+            checks = sealed_module(course.assignment(lesson), course.exercises(lesson))
         else:
-            yield f"course/{lesson}/checks.py", course.checks_path(lesson).read_bytes()
+            checks = course.checks_path(lesson).read_bytes()
+        yield f"course/{lesson}/checks.py", checks
         for name, content in course.materials(lesson).items():
             yield f"course/{lesson}/{name}", content
         for language in LANGUAGES:
@@ -54,32 +62,31 @@ def _lessons(course: Course, lessons: Sequence[str]) -> Iterator[tuple[str, byte
             yield f"assignments/{language}/{lesson}/{lesson}.ipynb", path.read_bytes()
 
 
+def _dist_info() -> dict[str, str]:
+    metadata = _METADATA
+    for need in needs("notebook"):
+        marker = '; extra == "notebook"' if need.extra else ""
+        metadata += f"Requires-Dist: {need}{marker}\n"
+    return {"METADATA": metadata, "WHEEL": _WHEEL, "entry_points.txt": _ENTRY_POINTS}
+
+
+def as_wheel(name: str, files: Mapping[str, bytes]) -> bytes:
+    """A wheel of the files, with a RECORD of them. The same files always give the same bytes."""
+    from wheel.wheelfile import WheelFile  # `lab` imports this file, and a student has no wheel
+
+    with tempfile.TemporaryDirectory() as scratch:
+        with WheelFile(path := Path(scratch, name), "w") as wheel:
+            for each, content in files.items():
+                wheel.writestr(each, content, zipfile.ZIP_STORED)
+        with zipfile.ZipFile(path) as dated:  # WheelFile stamps its entries with the time
+            return zipped({each: dated.read(each) for each in dated.namelist()})
+
+
 def kit(course: Course, lessons: Sequence[str], more: Mapping[str, bytes] | None = None) -> bytes:
-    """`more` are further files for the folder that holds course/."""
+    """Builds the kit for these lessons. `more` are further files for the folder that holds course/."""
     data = dict(_lessons(course, lessons)) | dict(more or {})
     files = {name: path.read_bytes() for name, path in _code()}
     files |= {f"autograder/_data/{name}": content for name, content in data.items()}
-    header = ["Metadata-Version: 2.1", "Name: mytorch-course", f"Version: {mytorch.__version__}"]
-    header += [
-        "Requires-Python: >=3.11",
-        "Provides-Extra: notebook",
-        *(
-            f"Requires-Dist: {n}" + '; extra == "notebook"' * bool(n.extra)
-            for n in needs("notebook")
-        ),
-    ]
-    info = f"mytorch_course-{mytorch.__version__}.dist-info"
-    files[f"{info}/METADATA"] = "\n".join([*header, ""]).encode()
-    files[f"{info}/WHEEL"] = (
-        b"Wheel-Version: 1.0\nGenerator: mytorch-course\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
-    )
-    files[f"{info}/entry_points.txt"] = (
-        b"[console_scripts]\nmytorch-course = autograder.course.student.cli:main\n"
-    )
-    rows = csv.writer(record := io.StringIO(), lineterminator="\n")
-    for name, content in files.items():
-        mark = base64.urlsafe_b64encode(hashlib.sha256(content).digest()).decode().rstrip("=")
-        rows.writerow([name, f"sha256={mark}", len(content)])
-    rows.writerow([f"{info}/RECORD", "", ""])
-    files[f"{info}/RECORD"] = record.getvalue().encode()
-    return zipped(files)
+    info = f"mytorch_course-{_VERSION}.dist-info"
+    files |= {f"{info}/{name}": text.encode() for name, text in _dist_info().items()}
+    return as_wheel(NAME, files)

@@ -14,7 +14,7 @@ from typing import Any
 from jupyter_core.paths import jupyter_path
 
 from autograder.base.errors import CourseError
-from autograder.base.files import digest, write_whole, zipped
+from autograder.base.files import digest, write_whole
 from autograder.course.catalog import Course
 from autograder.course.distribution import kit
 from autograder.course.student import workspace
@@ -37,9 +37,10 @@ def _repacked(name: str) -> tuple[str, bytes]:
         path.as_posix(): path.read_binary()
         for path in found.files or ()
         if path.parts[0] != ".." and path.suffix not in (".so", ".pyd", ".pyc", ".map")
-        if not {"tests", "nbextension", "direct_url.json", "INSTALLER"} & set(path.parts)
+        if not {"tests", "nbextension", "direct_url.json", "INSTALLER", "RECORD"} & set(path.parts)
     }
-    return f"{name}-{found.version}-py3-none-any.whl", zipped(files)
+    file_name = f"{name}-{found.version}-py3-none-any.whl"
+    return file_name, kit.as_wheel(file_name, files)
 
 
 def _extension(name: str) -> str:

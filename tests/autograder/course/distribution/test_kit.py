@@ -4,16 +4,24 @@ import ast
 import io
 import json
 import os
+import runpy
 import subprocess
 import sys
+import time
 import zipfile
 
 import nbformat
 import pytest
+from wheel.wheelfile import WheelFile
 
+import mytorch
+from autograder.base.installation import ROOT
 from autograder.cli.sample_class import filled_in
 from autograder.course.catalog import Course
+from autograder.course.distribution import kit
+from tests.classes import Class
 from tests.handins import LESSON, hand_in, run
+from tests.servers import static
 
 WRONG = {"shuffle_cols": "def shuffle_cols(x): return x"}
 ISOLATED = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
@@ -41,23 +49,103 @@ def test_a_handout_holds_no_answer_no_hidden_test_and_no_seed(tmp_path):
     handout = zipfile.ZipFile(tmp_path / "handouts" / f"{LESSON}.zip")
     *notebooks, _readme, _launcher, wheel = handout.namelist()
     assert notebooks == [f"{LESSON}/colab/{language}/{LESSON}.ipynb" for language in ("en", "ko")]
-    kit = zipfile.ZipFile(io.BytesIO(handout.read(wheel)))
+    packed = zipfile.ZipFile(io.BytesIO(handout.read(wheel)))
     assert not [
         n
-        for n in kit.namelist()
+        for n in packed.namelist()
         if any(w in n for w in ("reference", "solutions", "mistakes", "lesson.md"))
     ]
     texts = [
-        kit.read(name).decode(errors="ignore")
-        for name in kit.namelist()
+        packed.read(name).decode(errors="ignore")
+        for name in packed.namelist()
         if not name.endswith(".ipynb")
     ]
-    notebooks = (json.loads(kit.read(name)) for name in kit.namelist() if name.endswith(".ipynb"))
+    notebooks = (
+        json.loads(packed.read(name)) for name in packed.namelist() if name.endswith(".ipynb")
+    )
     texts += ["".join(cell["source"]) for notebook in notebooks for cell in notebook["cells"]]
     everything = squeezed("".join(texts))
     assert json.loads((tmp_path / "class.json").read_bytes())["seed"] not in everything
     assert "HIDDENTESTS" not in everything
     assert [answer for answer in model_answers() if squeezed(answer) in everything] == []
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    path = tmp_path_factory.mktemp("site") / kit.NAME
+    path.write_bytes(kit.kit(Course(), [LESSON]))
+    return path
+
+
+def python(*arguments, cwd, **variables):
+    done = subprocess.run(
+        [sys.executable, "-X", "utf8", *arguments],
+        cwd=cwd,
+        env=ISOLATED | variables,
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_a_notebook_that_was_handed_out_for_colab_fetches_todays_kit(wheel, tmp_path):
+    (bare := tmp_path / "packages").mkdir()
+    installed = os.path.dirname(os.path.dirname(pytest.__file__))
+    for name in ("numpy", "numpy.libs", "einops"):
+        (bare / name).symlink_to(os.path.join(installed, name))
+    code = (ROOT / "tests/released/b7d3806/colab_setup.txt").read_text(encoding="utf-8")
+    code += "predict_two_lists = [11, 33]\ncheck('predict_two_lists')\nprint(torch.__version__)"
+    with static(wheel.parent) as address:
+        code = code.replace('site = ""', f'site = "{address}/"')
+        printed = python("-S", "-c", code, cwd=tmp_path, PYTHONPATH=str(bare))
+    assert "✓ predict_two_lists" in printed and mytorch.__version__ in printed
+
+
+def test_pip_installs_the_kit_by_the_version_in_its_name(wheel, tmp_path):
+    """Asked in this way, pip refuses a wheel whose metadata has another version."""
+    wanted = f"mytorch-course=={wheel.name.split('-')[1]}"
+    offline = ("--isolated", "--no-index", "--no-deps", "--no-compile", "-f", wheel.parent)
+    python("-m", "pip", "install", *offline, "--target", tmp_path, wanted, cwd=tmp_path)
+    assert python("-m", "autograder", "--version", cwd=tmp_path).strip() == mytorch.__version__
+
+
+def test_the_kit_has_a_true_record_and_the_same_bytes_on_any_day(wheel, monkeypatch):
+    with WheelFile(wheel) as opened:
+        for name in opened.namelist():
+            opened.read(name)  # which checks it against RECORD
+    monkeypatch.setattr(time, "time", lambda: 2e9)
+    assert kit.kit(Course(), [LESSON]) == wheel.read_bytes()
+
+
+def test_the_kit_holds_all_that_it_imports_and_nothing_of_the_instructors(wheel):
+    packed = zipfile.ZipFile(wheel)
+    sources = [name for name in packed.namelist() if name.endswith(".py")]
+    imported = {
+        node.module.replace(".", "/")
+        for name in sources
+        if name != "autograder/__main__.py"  # it looks for the instructor's commands first
+        for node in ast.walk(ast.parse(packed.read(name)))
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("autograder")
+    }
+    held = {name.removesuffix(".py").removesuffix("/__init__") for name in sources}
+    assert imported - held == set()
+    assert {name.split("/")[1] for name in held if name.startswith("autograder/")} == {
+        "__main__", "_data", "assignment", "base", "checks", "course", "gradescope", "intake", "runner", "student",
+    }  # fmt: skip
+    assert not held & {"autograder/course/authoring", "autograder/course/distribution"}
+
+
+def test_a_new_kit_overwrites_that_of_an_earlier_release(tmp_path):
+    released_name = "mytorch_course-0.1.0-py3-none-any.whl"
+    room = Class(tmp_path)
+    (stale := room.root / "release" / LESSON / released_name).parent.mkdir(parents=True)
+    stale.write_bytes(b"stale")
+    room("release", "06")
+    assert list(stale.parent.glob("*.whl")) == [stale] and zipfile.is_zipfile(stale)
+    zipfile.ZipFile(room.root / "handouts" / f"{LESSON}.zip").extractall(tmp_path)
+    installed = runpy.run_path(str(tmp_path / LESSON / "run.py"))["KIT"]
+    assert installed.name == released_name and installed.read_bytes() == stale.read_bytes()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="runs Gradescope's shell scripts")
