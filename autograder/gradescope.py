@@ -1,7 +1,5 @@
 """Grades one hand-in inside Gradescope: ``python -m autograder.gradescope /autograder``."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import os
@@ -35,27 +33,29 @@ _LATER = Text(
 def _examine(
     checker: Checker, submission: Submission, secret: Path
 ) -> tuple[dict[str, Verdict], dict[str, bool]]:
-    """The verdicts, and the protections that held. Gradescope starts us as root."""
-    is_root = sys.platform == "linux" and not os.geteuid()
+    """Returns the verdicts, and the protections that held."""
     examiner = Examiner(checker, [secret])
-    for user in (_NOBODY, None) if is_root else (None,):
-        try:
-            with contextlib.closing(examiner.new_runner(user)) as runner:
-                verdicts = examiner.examine(runner, submission)
-            break
-        except RunnerUnfit:  # as when Python lies in root's own folder
-            if user is None:
-                raise
-    return verdicts, runner.protections | {"privileges": bool(user) or not is_root}
+
+    def run_as(
+        user: int | None, is_unprivileged: bool
+    ) -> tuple[dict[str, Verdict], dict[str, bool]]:
+        with contextlib.closing(examiner.new_runner(user)) as runner:
+            verdicts = examiner.examine(runner, submission)
+        return verdicts, runner.protections | {"privileges": is_unprivileged}
+
+    is_root = sys.platform == "linux" and os.geteuid() == 0  # as Gradescope starts us
+    if is_root:
+        with contextlib.suppress(RunnerUnfit):  # as when Python lies in root's own folder
+            return run_as(_NOBODY, is_unprivileged=True)
+    return run_as(None, is_unprivileged=not is_root)
 
 
 def _submission(root: Path, assignment: Assignment) -> Submission:
     with tempfile.TemporaryDirectory() as scratch:
         if not (found_files := list(find_files([root / "submission"], Path(scratch)))):
             raise Unreadable(Text("No file was handed in.", "제출한 파일이 없습니다."))
-        return read_submission(
-            read_document(read_bytes(choose(found_files, assignment).path)), assignment
-        )
+        chosen = choose(found_files, assignment)
+        return read_submission(read_document(read_bytes(chosen.path)), assignment)
 
 
 def results(root: Path) -> dict[str, Any]:
@@ -74,9 +74,8 @@ def results(root: Path) -> dict[str, Any]:
     try:
         submission = _submission(root, assignment)
         visible, _ = _examine(shown.using(None, library), submission, secret)
-        verdicts, protections = _examine(
-            checker.using(settings["seed"], library), submission, secret
-        )
+        seeded = checker.using(settings["seed"], library)
+        verdicts, protections = _examine(seeded, submission, secret)
     except (Unreadable, RunnerBroken) as problem:
         # Gradescope insists on a score. The student sees this at once, and can hand in again.
         return {"score": 0, "output": f"{_NOT_GRADED}. {problem}", "tests": []}
@@ -98,16 +97,14 @@ def results(root: Path) -> dict[str, Any]:
             for name, verdict in verdicts.items()
         ]
         said = [_LATER(), *map(checker.as_text, visible.values()), *(n() for n in submission.notes)]
+    untried = [name for name, verdict in verdicts.items() if verdict.is_untried]
     return {
         "score": sum(test["score"] for test in tests),
         "output": "\n".join(said),
         "output_format": "text",
         "test_output_format": "text",
         "stdout_visibility": "hidden",
-        "extra_data": {
-            "protections": protections,
-            "untried": [n for n in verdicts if verdicts[n].is_untried],
-        },
+        "extra_data": {"protections": protections, "untried": untried},
         "tests": tests,
     }
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from autograder.base.installation import ROOT
 from autograder.course.authoring.solutions import solution_code, try_answer
-from autograder.course.authoring.source import Answer, read_lesson
+from autograder.course.authoring.source import ModelCode, read_lesson
 from autograder.course.catalog import Course
 
 OPERATORS = {
@@ -88,7 +88,7 @@ def main() -> None:
     for lesson in map(Course().find, sys.argv[1:] or Course().names()):
         for block in read_lesson(ROOT / "course" / lesson / "lesson.md"):
             exercise = Course().exercises(lesson).get(block.key)
-            if not isinstance(block, Answer) or exercise.is_prediction:
+            if not isinstance(block, ModelCode) or exercise.is_prediction:
                 continue
             tree = ast.parse(solution_code(block))
             original = ast.unparse(tree).splitlines()

@@ -13,6 +13,7 @@ from autograder.course.rubrics import rubric_of
 from mytorch.language import LANGUAGES, Text
 
 TOUR = "00-start"
+STUDENT_CELL, SETUP_CELL, PROGRESS_CELL = "course-student", "course-setup", "course-progress"
 _TEST_PREFIX, _FRAME_PREFIX = "check_", "course-"
 
 Notebook = dict[str, Any]
@@ -81,7 +82,7 @@ def read_assignment(
     checker: TensorChecker,
     course: Catalog,
 ) -> Assignment:
-    """`solved` is the English notebook with the model answers, or empty in the kit."""
+    """Makes the `Assignment`. `solved` is the English model notebook, or empty in the kit."""
     questions = questions_in(blank)
     written = {each.name for each in questions if not each.test_cell}
     model_cells = json.loads(solved)["cells"] if solved else []

@@ -57,17 +57,15 @@ class Course:
         return cls.with_own(os.environ.get(OWN_LESSONS))
 
     def names(self) -> list[str]:
-        found = (path for root in self.roots for path in (root / "course").glob("*/checks.py"))
-        return sorted(
-            {path.parent.name for path in found if self._holds(path.parents[2], path.parent.name)}
-        )
+        found = {p.parent.name for root in self.roots for p in root.glob("course/*/checks.py")}
+        return sorted(name for name in found if self._holds(self.root_of(name), name))
 
     def _holds(self, root: Path, lesson: str) -> bool:
         is_there = (root / "course" / lesson / "checks.py").exists()
         return is_there and (root == ROOT or lesson not in self.withheld)
 
     def for_students(self, released: Collection[str], exams: Collection[str] = ()) -> Course:
-        """Ours, and of the instructor's own only those that are released."""
+        """The course as students get it: our lessons, and those of the instructor's that are released."""
         return Course(self.roots, frozenset(self.names()).difference(released), frozenset(exams))
 
     def find(self, wanted: str) -> str:
@@ -75,10 +73,9 @@ class Course:
         names = self.names()
         if wanted in names:
             return wanted
+        number = wanted.zfill(2)
         matches = [
-            n
-            for n in names
-            if wanted == n.partition("-")[2] or wanted.zfill(2) == n.partition("-")[0]
+            n for n in names if number == n.partition("-")[0] or wanted == n.partition("-")[2]
         ]
         if len(matches) == 1:
             return matches[0]
@@ -104,7 +101,7 @@ class Course:
         return {name: path.read_bytes() for name, path in found.items()}
 
     def notebook_path(self, kind: str, language: str, lesson: str) -> Path:
-        """`kind` is "solutions" or "assignments"."""
+        """Where a built notebook is. `kind` is "solutions" or "assignments"."""
         return self.root_of(lesson) / kind / language / lesson / f"{lesson}.ipynb"
 
     def exercises(self, wanted: str) -> dict[str, Exercise]:
@@ -112,7 +109,7 @@ class Course:
         return _exercises(path, edition_of(path))
 
     def exercise_names(self, lesson: str) -> set[str]:
-        """Without running its checks.py. A lesson that is not built has none yet."""
+        """Lists a lesson's exercises without running its checks.py. One that is not built has none."""
         is_built = self.notebook_path("assignments", "en", lesson).exists()
         return set(self.assignment(lesson).exercises if is_built else ())
 
@@ -150,7 +147,7 @@ class Course:
 
 
 def load_module(path: Path) -> ModuleType:
-    """Lesson folders are named like 06-indexing, which no import statement can spell."""
+    """Runs a lesson's file as a module. No import statement can spell a folder like 06-indexing."""
     spec = importlib.util.spec_from_file_location(f"course.{path.parent.name}.{path.stem}", path)
     if spec is None or not path.is_file():
         raise CourseError(f"{path} is missing")
@@ -161,13 +158,11 @@ def load_module(path: Path) -> ModuleType:
 
 
 def edition_of(checks: Path) -> str:
-    """With the files beside it, which it may read."""
-    beside = (
-        part
-        for name, path in files_in(checks.parent).items()
-        for part in (name.encode(), path.read_bytes())
-    )
-    return digest(checks.read_bytes(), *beside)
+    """A digest of a checks.py, and of the files beside it, which it may read."""
+    parts = [checks.read_bytes()]
+    for name, path in files_in(checks.parent).items():
+        parts += [name.encode(), path.read_bytes()]
+    return digest(*parts)
 
 
 # The files' contents are in these caches' keys, so a lesson that is built again is read again.

@@ -1,7 +1,5 @@
 """The pictures and data files beside a lesson.md, and which of them students get."""
 
-from __future__ import annotations
-
 import ast
 import re
 import unicodedata
@@ -20,7 +18,7 @@ _CLUTTER = re.compile(r"(?i)\..*|__pycache__|__MACOSX|Thumbs\.db|desktop\.ini")
 
 
 def files_in(folder: Path) -> dict[str, Path]:
-    """By their names as they are typed: macOS may store Hangul letter by letter."""
+    """Lists the files beside a lesson's sources, by NFC name: macOS may store Hangul decomposed."""
     found = ((path.relative_to(folder), path) for path in sorted(folder.rglob("*")))
     return {
         unicodedata.normalize("NFC", name.as_posix()): path
@@ -31,11 +29,9 @@ def files_in(folder: Path) -> dict[str, Path]:
 
 
 def is_private(folder: Path, path: Path) -> bool:
-    """Under any folder of that name, or a link to there."""
+    """Whether a file lies under a folder named private, or is a link to there."""
     real, top = path.resolve(), folder.resolve()
-    shared = next(
-        each for each in (top, *top.parents, None) if each is None or real.is_relative_to(each)
-    )
+    shared = next((each for each in (top, *top.parents) if real.is_relative_to(each)), None)
     ways = (path.relative_to(folder), real.relative_to(shared) if shared else real)
     return any(part.lower() == PRIVATE for way in ways for part in way.parts[:-1])
 
@@ -51,7 +47,7 @@ def materials_in(folder: Path) -> dict[str, Path]:
 
 
 def line_that_reads_private(checks: Path) -> int | None:
-    """Such checks work only where the whole lesson is."""
+    """Finds the first line of a checks.py that names private/. Such checks cannot run in the kit."""
     nodes = ast.walk(ast.parse(checks.read_bytes()))
     lines = [
         node.lineno

@@ -1,7 +1,5 @@
 """A written question's model answer and rubric, from the one cell that holds both in both languages."""
 
-from __future__ import annotations
-
 import re
 
 from autograder.assignment import Rubric, RubricItem
@@ -14,13 +12,14 @@ _PARAGRAPH = re.compile(r"```.*?```|\S.*?(?=\n\n|\Z)", re.DOTALL)
 
 def _by_language(text: str) -> Text:
     """Sorts paragraphs into English and Korean. Code goes with the paragraph before it."""
-    parts: dict[bool, list[str]] = {False: [], True: []}
-    is_korean = False
+    parts: dict[str, list[str]] = {"en": [], "ko": []}
+    language = "en"
     for paragraph in _PARAGRAPH.findall(text):
         if not paragraph.startswith("```"):
-            is_korean = bool(re.search("[가-힣]", paragraph))
-        parts[is_korean].append(paragraph)
-    return Text(*("\n\n".join(parts[each] or parts[not each]) for each in (False, True)))
+            language = "ko" if re.search("[가-힣]", paragraph) else "en"
+        parts[language].append(paragraph)
+    english, korean = "\n\n".join(parts["en"]), "\n\n".join(parts["ko"])
+    return Text(english or korean, korean or english)
 
 
 def read_rubric(cell: str) -> Rubric:

@@ -1,7 +1,5 @@
 """course/ -> solutions/ and assignments/. The same source always gives the same bytes."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import re
@@ -68,13 +66,23 @@ def lesson_files(
         blank[language] = notebooks.student_notebook(source, exercises)
         for kind, notebook in (("solutions", source), ("assignments", blank[language])):
             files[course.notebook_path(kind, language, lesson)] = nbformat.writes(notebook) + "\n"
-    for warning in (
-        rehearse(course, course.assemble(lesson, blank, json.dumps(source).encode()), blocks)
-        if rehearsed
-        else ()
-    ):
-        tell(Text("Warning: ", "경고: ")() + warning)
+    if rehearsed:
+        assignment = course.assemble(lesson, blank, json.dumps(source).encode())
+        for warning in rehearse(course, assignment, blocks):
+            tell(Text("Warning: ", "경고: ")() + warning)
     return files
+
+
+def _require_checks(root: Path) -> None:
+    for text in sorted(root.glob("course/*/lesson.md")):
+        if not (checks := text.with_name("checks.py")).exists():
+            raise CourseError(NO_FILE(path=checks))
+
+
+def _refuse_orphans(root: Path) -> None:
+    for path in (*root.glob("solutions/*/*/*.ipynb"), *root.glob("assignments/*/*/*.ipynb")):
+        if not (root / "course" / path.parent.name).is_dir():
+            raise CourseError(_ORPHAN(path=path, sources=root / "course"))
 
 
 def build(
@@ -86,10 +94,10 @@ def build(
     rehearsed: bool = True,
 ) -> list[Path]:
     """Bring the generated files up to date, or only look. Returns those that were stale."""
-    course, sources = Course((root := root.resolve(),)), root / "course"
-    for text in () if lessons else sorted(sources.glob("*/lesson.md")):
-        if not (checks := text.with_name("checks.py")).exists():
-            raise CourseError(NO_FILE(path=checks))
+    root = root.resolve()
+    course = Course((root,))
+    if not lessons:
+        _require_checks(root)
     files: dict[Path, str] = {}
     # Checks that find a file only from the folder where they were built could not grade.
     with tempfile.TemporaryDirectory() as elsewhere, contextlib.chdir(elsewhere):
@@ -104,10 +112,8 @@ def build(
         for path in stale:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(files[path], encoding="utf-8", newline="\n")
-    for kind in () if lessons else ("solutions", "assignments"):
-        for path in root.glob(f"{kind}/*/*/*.ipynb"):
-            if not (sources / path.parent.name).is_dir():
-                raise CourseError(_ORPHAN(path=path, sources=sources))
+    if not lessons:
+        _refuse_orphans(root)
     return stale
 
 

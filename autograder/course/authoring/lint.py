@@ -1,7 +1,5 @@
 """Mistakes in a lesson that would otherwise reach students."""
 
-from __future__ import annotations
-
 import ast
 import hashlib
 import re
@@ -12,7 +10,15 @@ from markdown_it import MarkdownIt
 
 from autograder.base.errors import CourseError
 from autograder.checks.exercises import Exercise
-from autograder.course.authoring.source import UNPAIRED, Answer, Block, Demo, Prose, Written, fault
+from autograder.course.authoring.source import (
+    UNPAIRED,
+    Block,
+    Demo,
+    ModelCode,
+    ModelText,
+    Prose,
+    cell_error,
+)
 from autograder.course.authoring.specifications import place_of
 from autograder.course.rubrics import read_rubric
 from mytorch.language import Text
@@ -128,15 +134,15 @@ def _prose_problems(block: Prose) -> Iterator[Text]:
             yield _OPEN_RUBRIC
 
 
-def _written_problems(block: Written, before: Block, is_bilingual: bool) -> Iterator[Text]:
+def _written_problems(block: ModelText, before: Block, is_bilingual: bool) -> Iterator[Text]:
     yield from _markdown_problems(block.text)
-    if not isinstance(before, Prose) and not is_bilingual:
-        yield _NO_QUESTION
-    tokens = pairwise(_MARKDOWN.parse(block.text))
-    if not is_bilingual and (
-        heading := next((b.content for a, b in tokens if a.type == "heading_open"), None)
-    ):
-        yield _SWALLOWED.fill(heading=heading)
+    if not is_bilingual:
+        if not isinstance(before, Prose):
+            yield _NO_QUESTION
+        for token, following in pairwise(_MARKDOWN.parse(block.text)):
+            if token.type == "heading_open" and following.content:
+                yield _SWALLOWED.fill(heading=following.content)
+                break
     try:
         read_rubric(block.text)
     except ValueError:
@@ -149,14 +155,14 @@ def _problems(blocks: list[Block], exercises: dict[str, Exercise]) -> Iterator[t
         found: list[Text] = []
         if isinstance(block, Prose):
             found += _prose_problems(block)
-        elif isinstance(block, Written):
+        elif isinstance(block, ModelText):
             found += _written_problems(block, before, is_bilingual)
-        elif isinstance(block, (Demo, Answer)):
+        elif isinstance(block, (Demo, ModelCode)):
             found += _code_problems(block.code, is_bilingual)
         if isinstance(block, Demo):
             used = (name for name in exercises if re.search(rf"(?<![\"'\w]){name}\b", block.code))
             found += [_USES_ANSWER.fill(name=name) for name in used]
-        if isinstance(block, Answer) and block.key not in exercises:
+        if isinstance(block, ModelCode) and block.key not in exercises:
             found.append(_NO_CHECK.fill(names=", ".join(exercises) or "-"))
         yield from ((block, problem) for problem in found)
 
@@ -169,7 +175,7 @@ def _short_of_our_standard(
             yield block, UNPAIRED.fill(key=block.key)
         elif isinstance(block, Prose) and not (block.text.en and _HANGUL.search(block.text.ko)):
             yield block, _BOTH
-    answers = [block for block in blocks if isinstance(block, Answer)]
+    answers = [block for block in blocks if isinstance(block, ModelCode)]
     for answer, (name, exercise) in zip(answers, exercises.items(), strict=False):
         if answer.key != name or not exercise.hints:
             yield answer, _NO_HINT if answer.key == name else _ORDER
@@ -177,20 +183,20 @@ def _short_of_our_standard(
 
 
 def lint(blocks: list[Block], exercises: dict[str, Exercise], is_ours: bool = False) -> None:
-    found = list(_problems(blocks, exercises))
-    problems = [str(fault(*each)) for each in found]
+    """Raises a CourseError that lists the mistakes. Our own lessons keep a stricter standard."""
+    problems = [str(cell_error(*each)) for each in _problems(blocks, exercises)]
     if not problems:
-        answered = {block.key for block in blocks if isinstance(block, Answer)}
+        answered = {block.key for block in blocks if isinstance(block, ModelCode)}
         unanswered = (each for name, each in exercises.items() if name not in answered)
         problems = [_NO_ANSWER(place=place_of(each), name=each.name) for each in unanswered]
     if is_ours and not problems:
-        problems = [str(fault(*each)) for each in _short_of_our_standard(blocks, exercises)]
+        problems = [str(cell_error(*each)) for each in _short_of_our_standard(blocks, exercises)]
     if problems:
         raise CourseError("\n".join(problems))
 
 
 def stamp(blocks: list[Block], recorded: Stamps, accepted: Collection[str]) -> Stamps:
-    """Fail if a cell changed in one language only, unless its key, or "all", is `accepted`."""
+    """Returns the new stamps. Fails if a cell changed in one language only, and is not `accepted`."""
     stamps: Stamps = {}
     problems = []
     for block in blocks:
@@ -203,7 +209,7 @@ def stamp(blocks: list[Block], recorded: Stamps, accepted: Collection[str]) -> S
         if sum(changed) == 1 and not {block.key, "all"} & set(accepted):
             edited, other = _LANGUAGES if changed[0] else _LANGUAGES[::-1]
             problem = _ONE_EDITED.fill(edited=edited, other=other, key=block.key)
-            problems.append(str(fault(block, problem)))
+            problems.append(str(cell_error(block, problem)))
     if problems:
         raise CourseError("\n".join(problems))
     return stamps

@@ -1,7 +1,5 @@
 """Starts a lesson in an instructor's own folder: a small new one, or a copy of one of ours."""
 
-from __future__ import annotations
-
 import re
 import shutil
 from pathlib import Path
@@ -23,9 +21,8 @@ def start_lesson(root: Path, name: str) -> Path:
         raise CourseError(message(name=name))
     folder = root / "course" / name
     if folder.exists():
-        raise CourseError(
-            Text("{folder} exists already.", "이미 있는 폴더입니다: {folder}")(folder=folder)
-        )
+        message = Text("{folder} exists already.", "이미 있는 폴더입니다: {folder}")
+        raise CourseError(message(folder=folder))
     template = Path(__file__).with_name("template")
     model = ROOT / "course" / name if ours else template
     shutil.copytree(model, folder, ignore=shutil.ignore_patterns("__pycache__", "lesson.ko.md"))

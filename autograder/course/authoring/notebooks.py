@@ -1,10 +1,7 @@
 """Lays a lesson out as nbgrader's source notebook, and derives the student's from it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
-from itertools import pairwise
 from typing import Any
 
 from nbformat import NotebookNode, v4
@@ -26,12 +23,18 @@ from autograder.base.notebooks import (
 )
 from autograder.checks.exercises import Exercise
 from autograder.checks.predictions import starter_for
-from autograder.course.assignments import TOUR, test_cell_of
+from autograder.course.assignments import (
+    PROGRESS_CELL,
+    SETUP_CELL,
+    STUDENT_CELL,
+    TOUR,
+    test_cell_of,
+)
 from autograder.course.authoring.pictures import with_pictures
 from autograder.course.authoring.slides import mark_slides
 from autograder.course.authoring.solutions import with_markers
-from autograder.course.authoring.source import Answer, Block, Demo, Prose, Written
-from autograder.course.authoring.stating import rules_of, what_counts
+from autograder.course.authoring.source import Block, Demo, ModelCode, ModelText, Prose
+from autograder.course.authoring.task_notes import rules_of, what_counts
 from autograder.course.catalog import Course
 from autograder.course.distribution import kit
 from autograder.course.questions import kinds_in
@@ -100,9 +103,8 @@ _STARTER = Text("Start from this code:", "이 코드에서 시작하세요:")
 
 
 def _cell(kind: str, key: str, source: str, tags: tuple[str, ...] = (), **grading: Any) -> Any:
-    cell = (
-        v4.new_code_cell(source, id=key) if kind == "code" else v4.new_markdown_cell(source, id=key)
-    )
+    cell = v4.new_code_cell(source) if kind == "code" else v4.new_markdown_cell(source)
+    cell.id = key
     if tags:
         cell.metadata["tags"] = list(tags)
     if grading:
@@ -115,7 +117,7 @@ def _starter(exercise: Exercise) -> str | None:
     return starter_for(exercise) if exercise.is_prediction else exercise.starter
 
 
-def _exercise_cells(answer: Answer, exercise: Exercise, language: str) -> Iterator[Any]:
+def _exercise_cells(answer: ModelCode, exercise: Exercise, language: str) -> Iterator[Any]:
     name, keep_going = answer.key, ("raises-exception",)
     if starter := _starter(exercise):
         # Stock nbgrader erases starter code, so its release needs the code in a text cell.
@@ -130,25 +132,21 @@ def _exercise_cells(answer: Answer, exercise: Exercise, language: str) -> Iterat
     )
 
 
-def _what_counts(blocks: list[Block]) -> Text:
-    starred = (
-        answer.points
-        for task, answer in pairwise(blocks)
-        if isinstance(task, Prose) and isinstance(answer, Answer)
-        if task.text.en.rpartition("### ")[2].startswith("★")
-    )
-    most = sum(block.points for block in blocks if isinstance(block, (Answer, Written)))
-    return what_counts(most, sum(starred))
-
-
-def _set_up(lesson: str, needs_pytorch: bool) -> str:
+def _opening_cells(lesson: str, language: str, needs_pytorch: bool) -> list[Any]:
+    """The cells that follow the title: the student's name, the set-up and the language."""
     is_in_every_kit = lesson < "13" and lesson in Course().names()
-    start = 'start("{lesson}")' if is_in_every_kit else _START_IN_ANY_KIT
-    return _SETUP.format(
-        kit=kit.NAME,
-        imported="mytorch" if needs_pytorch else "mytorch as torch",
-        start=start.format(lesson=lesson) + "\nimport torch" * needs_pytorch,
-    )
+    start = f'start("{lesson}")' if is_in_every_kit else _START_IN_ANY_KIT.format(lesson=lesson)
+    if needs_pytorch:
+        ours, imported, start = "mytorch", "mytorch", f"{start}\nimport torch"
+    else:
+        ours, imported = "torch", "mytorch as torch"
+    setup = _SETUP.format(kit=kit.NAME, imported=imported, start=start)
+    return [
+        _cell("markdown", "course-before-setup", _BEFORE_SETUP.in_language(language)),
+        _cell("code", STUDENT_CELL, 'student_name = ""\nstudent_number = ""'),
+        _cell("code", SETUP_CELL, setup, locked=True),
+        _cell("code", "course-language", f'{ours}.set_language("{language}")'),
+    ]
 
 
 def source_notebook(
@@ -163,35 +161,22 @@ def source_notebook(
         if isinstance(block, Prose):
             text, attachments = with_pictures(block, language, materials)
             cells.append(_cell("markdown", block.key, text))
-            cells[-1].update({"attachments": attachments} if attachments else {})
+            if attachments:
+                cells[-1]["attachments"] = attachments
         elif isinstance(block, Demo):
-            cells.append(
-                _cell("code", block.key, block.code, ("needs-mytorch",) * block.needs_mytorch)
-            )
-        elif isinstance(block, Answer):
+            tags = ("needs-mytorch",) if block.needs_mytorch else ()
+            cells.append(_cell("code", block.key, block.code, tags))
+        elif isinstance(block, ModelCode):
             if cells[-1].cell_type == "markdown" and "nbgrader" not in cells[-1].metadata:
                 cells[-1].source += rules_of(exercises[block.key], language)
             cells += _exercise_cells(block, exercises[block.key], language)
-        elif isinstance(block, Written):
-            cells.append(
-                _cell(
-                    "markdown",
-                    block.key,
-                    block.text,
-                    grade=True,
-                    solution=True,
-                    points=block.points,
-                )
-            )
+        elif isinstance(block, ModelText):
+            grading: dict[str, Any] = {"grade": True, "solution": True, "points": block.points}
+            cells.append(_cell("markdown", block.key, block.text, **grading))
     needs_pytorch = any(each.library == "torch" for each in exercises.values())
-    if lesson != TOUR and any(isinstance(block, (Answer, Written)) for block in blocks):
-        cells[0].source += f"\n\n{_what_counts(blocks).in_language(language)}"
-    cells[1:1] = [
-        _cell("markdown", "course-before-setup", _BEFORE_SETUP.in_language(language)),
-        _cell("code", "course-student", 'student_name = ""\nstudent_number = ""'),
-        _cell("code", "course-setup", _set_up(lesson, needs_pytorch), locked=True),
-        _cell("code", "course-language", f'{"my" * needs_pytorch}torch.set_language("{language}")'),
-    ]
+    if lesson != TOUR and any(isinstance(block, (ModelCode, ModelText)) for block in blocks):
+        cells[0].source += f"\n\n{what_counts(blocks).in_language(language)}"
+    cells[1:1] = _opening_cells(lesson, language, needs_pytorch)
     if kinds_in(lesson):
         cells += [
             _cell("markdown", "course-before-drill", _BEFORE_DRILL.in_language(language)),
@@ -199,7 +184,7 @@ def source_notebook(
         ]
     cells += [
         _cell("markdown", "course-before-progress", _BEFORE_PROGRESS.in_language(language)),
-        _cell("code", "course-progress", "progress()"),
+        _cell("code", PROGRESS_CELL, "progress()"),
     ]
     mark_slides(cells)
     metadata = {

@@ -1,7 +1,5 @@
 """Puts the pictures of a lesson's text into its cells, so that they go wherever a notebook goes."""
 
-from __future__ import annotations
-
 import base64
 import mimetypes
 import re
@@ -13,12 +11,13 @@ from urllib.parse import quote, unquote
 from markdown_it import MarkdownIt
 
 from autograder.base.files import digest
-from autograder.course.authoring.source import Prose, fault
+from autograder.course.authoring.source import Prose, cell_error
 from mytorch.language import Text
 
 Attachments = dict[str, dict[str, str]]
 
 _ATTACHABLE = ("image/png", "image/jpeg", "image/gif", "image/webp")  # what JupyterLab shows
+_IMG_TAG = re.compile(r"""<img\b[^>]*?\ssrc=["']([^"']+)""")
 _MISSING = Text(
     "students would not get the picture {name}. Put it beside lesson.md, outside private/",
     "학생에게 전달되지 않는 그림입니다: {name}. private/ 밖, lesson.md 옆에 두세요",
@@ -26,15 +25,13 @@ _MISSING = Text(
 
 
 def _sources(text: str) -> Iterator[str]:
-    """Outside code."""
+    """The addresses of the pictures in Markdown text, leaving out what code blocks show."""
     for block in MarkdownIt().parse(text):
         for token in (block, *(block.children or ())):
             if token.type == "image":
                 yield unquote(str(token.attrs["src"]))
             elif token.type.startswith("html_"):
-                yield from map(
-                    unquote, re.findall(r"""<img\b[^>]*?\ssrc=["']([^"']+)""", token.content)
-                )
+                yield from map(unquote, _IMG_TAG.findall(token.content))
 
 
 def with_pictures(
@@ -46,14 +43,13 @@ def with_pictures(
             continue
         name = unicodedata.normalize("NFC", PurePosixPath(source).as_posix())
         if name not in materials:
-            raise fault(block, _MISSING.fill(name=source))
+            raise cell_error(block, _MISSING.fill(name=source))
         if (kind := mimetypes.guess_type(name)[0] or "") in _ATTACHABLE:
             # A new picture is then a new text, which students are offered.
             key = f"{digest(materials[name])[:6]}-{re.sub(r'[^A-Za-z0-9.-]', '_', name)}"
             attachments[key] = {kind: base64.b64encode(materials[name]).decode()}
-            spellings = "|".join(
-                map(re.escape, (source, quote(source), source.replace(" ", "%20")))
-            )
-            link = rf"""(\]\(\s*<?|\]:\s*<?|\ssrc=["'])(?:{spellings})(?![\w.])"""
+            spellings = (source, quote(source), source.replace(" ", "%20"))
+            address = "|".join(map(re.escape, spellings))
+            link = rf"""(\]\(\s*<?|\]:\s*<?|\ssrc=["'])(?:{address})(?![\w.])"""
             text = re.sub(link, rf"\1attachment:{key}", text)
     return text, attachments

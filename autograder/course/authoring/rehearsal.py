@@ -1,10 +1,8 @@
 """Before a lesson is written out: its demonstrations run, and the real runner grades its model answers."""
 
-from __future__ import annotations
-
 import contextlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -13,10 +11,10 @@ from autograder.base.errors import CourseError
 from autograder.checks import display
 from autograder.checks.checker import with_exercises
 from autograder.checks.exercises import MOST_SECONDS, Exercise
-from autograder.course.authoring.source import Block, fault
+from autograder.course.authoring.source import Block, cell_error
 from autograder.course.authoring.specifications import SEED, tried_exercises
 from autograder.course.catalog import Course
-from autograder.course.distribution.demonstrating import outputs_of
+from autograder.course.distribution.demonstrations import outputs_of
 from autograder.intake.reading import Unreadable, read_document
 from autograder.intake.submission import read_submission
 from autograder.runner import limits
@@ -80,41 +78,46 @@ def _problem(verdict: Verdict, exercise: Exercise) -> Text | None:
     return None if verdict.passed else Text(*(each + display.as_text(verdict) for each in _FAILS))
 
 
-def _failed_demonstrations(course: Course, assignment: Assignment) -> Iterator[tuple[str, Text]]:
+def _failed_demonstration(course: Course, assignment: Assignment) -> tuple[str, Text] | None:
+    """The first demonstration that raises. Later ones may fail only for want of it."""
     for key, outputs in outputs_of(course, assignment, get_language()).items():
-        for error in (each for each in outputs if each.output_type == "error"):
-            yield key, _DEMONSTRATION.fill(error=f"{error.ename}: {error.evalue}")
-            return  # later ones may fail only for want of this one
+        for output in outputs:
+            if output.output_type == "error":
+                return key, _DEMONSTRATION.fill(error=f"{output.ename}: {output.evalue}")
+    return None
 
 
 def rehearse(course: Course, assignment: Assignment, blocks: list[Block]) -> list[str]:
-    """Returns warnings."""
+    """Runs the demonstrations and grades the model answers. Raises problems, and returns warnings."""
+    cells = {block.key: block for block in blocks}
+
+    def located(found: list[tuple[str, Text]]) -> list[str]:
+        return [str(cell_error(cells.get(key, blocks[0]), each)) for key, each in found]
+
+    exercises = course.exercises(assignment.lesson)
+    if assignment.demonstrations and (failed := _failed_demonstration(course, assignment)):
+        raise CourseError(*located([failed]))
+    if not exercises:
+        return []
     solved = json.loads(assignment.solved)
-    exercises, cells = course.exercises(assignment.lesson), {block.key: block for block in blocks}
-    problems = list(_failed_demonstrations(course, assignment)) if assignment.demonstrations else []
-    warnings = []
-    if exercises and not problems:
-        hurried = {
-            name: replace(each, seconds=_seconds(each) / 2) for name, each in exercises.items()
-        }
-        try:
-            verdicts, blank = _graded(assignment, hurried, solved, assignment.blank["en"])
-            if tight := [name for name, each in verdicts.items() if each.failure == "timeout"]:
-                (verdicts,) = _graded(assignment, exercises, solved)
-        except (Unreadable, RunnerBroken) as cause:
-            raise fault(blocks[0], _UNGRADABLE.fill(cause=cause)) from None
-        problems = [(n, found) for n in exercises if (found := _problem(verdicts[n], exercises[n]))]
-        warnings = [(name, _TIGHT.fill(seconds=_seconds(exercises[name]))) for name in tight]
-        warnings += [(name, _FREE_POINTS) for name, each in blank.items() if each.passed]
-    if problems:
-        raise CourseError(
-            "\n".join(str(fault(cells.get(key, blocks[0]), each)) for key, each in problems)
-        )
-    return [str(fault(cells[name], each)) for name, each in warnings]
+    hurried = {name: replace(each, seconds=_seconds(each) / 2) for name, each in exercises.items()}
+    try:
+        verdicts, blank = _graded(assignment, hurried, solved, assignment.blank["en"])
+        if tight := [name for name, each in verdicts.items() if each.failure == "timeout"]:
+            (verdicts,) = _graded(assignment, exercises, solved)
+    except (Unreadable, RunnerBroken) as cause:
+        raise cell_error(blocks[0], _UNGRADABLE.fill(cause=cause)) from None
+    if problems := [
+        (n, found) for n in exercises if (found := _problem(verdicts[n], exercises[n]))
+    ]:
+        raise CourseError("\n".join(located(problems)))
+    warnings = [(name, _TIGHT.fill(seconds=_seconds(exercises[name]))) for name in tight]
+    warnings += [(name, _FREE_POINTS) for name, each in blank.items() if each.passed]
+    return located(warnings)
 
 
 def failing_model_answers(course: Course, assignment: Assignment, seed: str) -> list[str]:
-    """Of a lesson that is built, on a class's own hidden cases."""
+    """Names the exercises of a built lesson whose model answers fail on a class's hidden cases."""
     exercises = tried_exercises(course, assignment.lesson)
     if unbuilt := exercises.keys() ^ assignment.exercises.keys():
         return sorted(unbuilt)

@@ -1,7 +1,5 @@
 """Says where each slide begins, for ``jupyter nbconvert --to slides``."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 
@@ -16,11 +14,12 @@ _DRAWS = re.compile(r"\bviz\.|^%%strides|\bplt\.")
 def _lines(cell: Any) -> int:
     width = 90 if cell.cell_type == "markdown" else 1000
     lines = sum(1 + len(line.encode()) // width for line in cell.source.splitlines() if line)
-    return lines + _PICTURE_LINES * bool(cell.cell_type == "code" and _DRAWS.search(cell.source))
+    draws = cell.cell_type == "code" and _DRAWS.search(cell.source)
+    return lines + _PICTURE_LINES if draws else lines
 
 
 def mark_slides(cells: list[Any]) -> None:
-    """A section is a slide, and its further screens lie below it. Each screen shows one output."""
+    """Gives each cell its slide type. A section is a slide, with a subslide for each further output."""
     lines, has_output = 0, False
     for cell in cells:
         is_answer = bool(cell.metadata.get("nbgrader", {}).get("solution"))
@@ -34,6 +33,6 @@ def mark_slides(cells: list[Any]) -> None:
         else:
             kind = "fragment" if is_answer else "-"
         if kind != "skip":
-            lines = _lines(cell) + lines * (kind in ("-", "fragment"))
+            lines = _lines(cell) if kind in ("slide", "subslide") else lines + _lines(cell)
             has_output = is_answer or cell.cell_type == "code"
         cell.metadata["slideshow"] = {"slide_type": kind}

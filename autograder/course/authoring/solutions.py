@@ -1,7 +1,5 @@
 """The code of an exercise's solution cell."""
 
-from __future__ import annotations
-
 import ast
 import inspect
 from collections.abc import Sequence
@@ -13,7 +11,7 @@ from autograder.checks.exercises import Exercise
 from autograder.checks.judge import judge
 from autograder.checks.libraries import BY_NAME, Name
 from autograder.checks.observe import observe
-from autograder.course.authoring.source import Answer, fault
+from autograder.course.authoring.source import ModelCode, cell_error
 from mytorch.language import Text
 from mytorch.reference import answers
 
@@ -22,24 +20,21 @@ _NO_DEFINITION = Text(
     "the cell must end with def {name}, or the check needs a starter",
     "셀을 이 함수의 정의로 끝내거나, checks.py에 starter를 지정하세요: def {name}",
 )
+_EMPTY = Text(
+    "the cell is empty. Write the model answer in it", "셀이 비어 있습니다. 모범 답안을 적으세요"
+)
 _ONE_LINE = Text(
     "students get the def line, so put the function's body on a line of its own",
     "def 줄은 학생에게 보이므로, 함수 본문은 다음 줄에 쓰세요",
 )
 
 
-def solution_code(answer: Answer) -> str:
-    classic = answer.key in mytorch.CLASSIC_EXERCISES
+def solution_code(answer: ModelCode) -> str:
+    """The code of a model answer. That of a classic exercise comes from mytorch.reference."""
     if answer.code:
         return answer.code
-    if not classic:
-        raise fault(
-            answer,
-            Text(
-                "the cell is empty. Write the model answer in it",
-                "셀이 비어 있습니다. 모범 답안을 적으세요",
-            ),
-        )
+    if answer.key not in mytorch.CLASSIC_EXERCISES:
+        raise cell_error(answer, _EMPTY)
     source = inspect.getsource(getattr(answers, answer.key))
     function: Any = ast.parse(source).body[0]
     lines, docstring = source.splitlines(), function.body[0]
@@ -47,16 +42,16 @@ def solution_code(answer: Answer) -> str:
     return "\n".join(lines[: docstring.lineno - 1] + lines[docstring.end_lineno :])
 
 
-def with_markers(answer: Answer, exercise: Exercise) -> str:
+def with_markers(answer: ModelCode, exercise: Exercise) -> str:
     """Mark what nbgrader takes out: a function's body, or else the whole cell."""
     code = solution_code(answer)
     if exercise.is_prediction or exercise.starter:
         return f"{_BEGIN}\n{code}\n{_END}"
     last = ast.parse(code).body[-1]
     if not isinstance(last, ast.FunctionDef) or last.name != answer.key:
-        raise fault(answer, _NO_DEFINITION.fill(name=answer.key))
+        raise cell_error(answer, _NO_DEFINITION.fill(name=answer.key))
     if last.body[0].lineno == last.lineno:
-        raise fault(answer, _ONE_LINE)
+        raise cell_error(answer, _ONE_LINE)
     lines, body = code.splitlines(), last.body[0].lineno - 1
     while lines[body - 1].lstrip().startswith("#"):
         body -= 1
@@ -70,10 +65,8 @@ def try_answer(
     library: Name | None = None,
 ) -> Verdict:
     """Check trusted code in this process, as a notebook would. Returns the first failure."""
-    namespace: dict[str, Any] = {
-        "__name__": "__main__",
-        **BY_NAME[library or exercise.library]().given(),
-    }
+    given = BY_NAME[library or exercise.library]().given()
+    namespace: dict[str, Any] = {"__name__": "__main__", **given}
     exec(code, namespace)
     for seed in seeds:
         cases = exercise.cases(seed)

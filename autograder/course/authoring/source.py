@@ -1,7 +1,5 @@
 """Reads a lesson.md: MyST Markdown, in one language or with English and Korean cells side by side."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -40,7 +38,7 @@ class Demo(Block):
 
 
 @dataclass(frozen=True)
-class Answer(Block):
+class ModelCode(Block):
     """The solution of the exercise named `key`. Empty for one of the seven classics."""
 
     code: str
@@ -48,7 +46,7 @@ class Answer(Block):
 
 
 @dataclass(frozen=True)
-class Written(Block):
+class ModelText(Block):
     """A model answer in words, with its rubric."""
 
     text: str
@@ -105,13 +103,14 @@ NO_FILE = Text(
 )
 
 
-def fault(block: Block, problem: Text) -> CourseError:
+def cell_error(block: Block, problem: Text) -> CourseError:
+    """An error that says in which cell the problem is."""
     words = Text("{place}, cell '{key}': ", "{place}, '{key}' 셀: ")
     return CourseError(words(place=block.place, key=block.key) + problem())
 
 
 def _sections(path: Path, line: int, text: str) -> Iterator[_Cell]:
-    """Text without a marker makes a cell of each heading."""
+    """Splits text that has no marker into a cell for each heading."""
     lines = text.split("\n")
     headings = (t.map[0] for t in MarkdownIt().parse(text) if t.type == "heading_open" and t.map)
     for start, end in pairwise(sorted({0, *headings, len(lines)})):
@@ -120,7 +119,7 @@ def _sections(path: Path, line: int, text: str) -> Iterator[_Cell]:
 
 
 def _as_typed(text: str) -> str:
-    """Pasted text has split Hangul and no-break spaces, which would hide a heading or a rubric."""
+    """Joins split Hangul and replaces no-break spaces, which would hide a pasted heading or rubric."""
     return unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ")
 
 
@@ -139,51 +138,47 @@ def _cells(path: Path) -> Iterator[_Cell]:
             shown = text if is_code else _as_typed(text)
             yield _Cell(f"{path}:{line}", is_code, shown, dict(cell.metadata))
         elif text:
-            start = next(
-                (n for n in range(line, len(lines)) if text.startswith(lines[n].strip() or "\0")),
-                line,
-            )
+            filled = (n for n in range(line, len(lines)) if lines[n].strip())
+            start = next((n for n in filled if text.startswith(lines[n].strip())), line)
             yield from _sections(path, start + 1, _as_typed(text))
 
 
-def _only(block: Block, cell: _Cell, *allowed: str) -> None:
-    for name in sorted(cell.options.keys() - set(allowed), key="points".__eq__):
-        known = (
-            allowed
-            if cell.options.keys() & set(_NAMING)
-            else ("exercise", "points", "needs")
-            if cell.is_code
-            else ("en", "ko", "written")
-        )
-        raise fault(block, _UNKNOWN_OPTION.fill(name=name, allowed=", ".join(known)))
+def _refuse_other_options(block: Block, cell: _Cell, *allowed: str) -> None:
+    unknown = cell.options.keys() - set(allowed)
+    if not unknown:
+        return
+    if cell.options.keys().isdisjoint(_NAMING):  # it may be meant as any kind of cell
+        allowed = ("exercise", "points", "needs") if cell.is_code else ("en", "ko", "written")
+    name = min(unknown - {"points"}, default="points")  # a misspelt kind makes "points" unknown too
+    raise cell_error(block, _UNKNOWN_OPTION.fill(name=name, allowed=", ".join(allowed)))
 
 
 def _points(block: Block, cell: _Cell, kind: str) -> float:
-    _only(block, cell, kind, "points")
+    _refuse_other_options(block, cell, kind, "points")
     points = cell.options.get("points")
     if isinstance(points, bool) or not isinstance(points, (int, float)) or not 0 < points < 1e6:
         example = "`:points: 2`" if cell.is_code else '`"points": 2`'
-        raise fault(block, _BAD_POINTS.fill(points=points, example=example))
+        raise cell_error(block, _BAD_POINTS.fill(points=points, example=example))
     return points
 
 
 def _block(here: Block, cell: _Cell, following: list[_Cell]) -> Block:
-    """Takes the Korean of an English cell off `following`."""
+    """Makes the block for a cell. It takes the Korean of an English cell off `following`."""
     key, place, options = here.key, here.place, cell.options
     if cell.is_code and "exercise" in options:
-        return Answer(key, place, cell.text, _points(here, cell, "exercise"))
+        return ModelCode(key, place, cell.text, _points(here, cell, "exercise"))
     if cell.is_code:
-        _only(here, cell, "needs")
+        _refuse_other_options(here, cell, "needs")
         if options.get("needs", "mytorch") != "mytorch":
-            raise fault(here, _BAD_NEED.fill(needs=options["needs"]))
+            raise cell_error(here, _BAD_NEED.fill(needs=options["needs"]))
         return Demo(key, place, cell.text, "needs" in options)
     if "written" in options:
-        return Written(key, place, cell.text, _points(here, cell, "written"))
-    _only(here, cell, "ko" if "ko" in options else "en")
+        return ModelText(key, place, cell.text, _points(here, cell, "written"))
+    _refuse_other_options(here, cell, "ko" if "ko" in options else "en")
     if "en" not in options or not following or "ko" not in following[0].options:
         return Prose(key, place, Text(cell.text, cell.text), is_paired=False)
     if following[0].options != {"ko": key}:
-        raise fault(here, UNPAIRED.fill(key=key))
+        raise cell_error(here, UNPAIRED.fill(key=key))
     return Prose(key, place, Text(cell.text, following.pop(0).text))
 
 
@@ -197,9 +192,9 @@ def read_lesson(path: Path) -> list[Block]:
         key = key or (f"{topic}-code-{next(demos)}" if cell.is_code else f"text-{next(texts)}")
         here = Block(key, cell.place)
         if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,47}", key):
-            raise fault(here, _BAD_KEY)
+            raise cell_error(here, _BAD_KEY)
         if any(block.key == key for block in blocks):
-            raise fault(here, _USED_KEY)
+            raise cell_error(here, _USED_KEY)
         blocks.append(block := _block(here, cell, cells))
         if isinstance(block, Prose):
             topic, demos = key, count(1)
@@ -209,9 +204,9 @@ def read_lesson(path: Path) -> list[Block]:
 
 
 def _with_the_first_task_apart(first: Prose, rest: list[Block]) -> list[Block]:
-    """The set-up cells follow the title, and must not part a task from its answer."""
+    """Splits a task off the title's cell, or the set-up cells would part it from its answer."""
     titles, _, tasks = zip(*(text.partition("\n") for text in first.text), strict=True)
-    if not rest or not isinstance(rest[0], (Answer, Written)) or not all(tasks):
+    if not rest or not isinstance(rest[0], (ModelCode, ModelText)) or not all(tasks):
         return [first, *rest]
     task = Prose("text-0", first.place, Text(*map(str.strip, tasks)), first.is_paired)
     return [Prose(first.key, first.place, Text(*titles), first.is_paired), task, *rest]

@@ -1,7 +1,5 @@
 """Loads a lesson's checks.py and tries it out, naming the line of whatever is wrong."""
 
-from __future__ import annotations
-
 import contextlib
 import inspect
 import traceback
@@ -51,7 +49,7 @@ def place_of(exercise: Exercise) -> str:
 
 @contextlib.contextmanager
 def _located(path: Path, start: int = 1) -> Iterator[None]:
-    """`start` is the line to name if no other can be found."""
+    """Turns an error in checks.py into one that names its line, or else the line `start`."""
     try:
         yield
     except CourseError:
@@ -61,11 +59,8 @@ def _located(path: Path, start: int = 1) -> Iterator[None]:
         frames = traceback.extract_tb(error.__traceback__)
         line = next((f.lineno for f in reversed(frames) if f.filename == str(path)), start) or start
         if isinstance(error, BadCheck):
-            line = (
-                lines.index(error.line, start) + 1
-                if error.line and error.line in lines[start:]
-                else line
-            )
+            if error.line and error.line in lines[start:]:
+                line = lines.index(error.line, start) + 1
             raise CourseError(f"{path}:{line}: {error}") from error
         said = str(error)
         if isinstance(error, SyntaxError):
@@ -76,7 +71,7 @@ def _located(path: Path, start: int = 1) -> Iterator[None]:
 
 
 def _opaque_in(value: wire.Wire) -> Iterator[str]:
-    """Two such values are equal if they are of one type, which would pass wrong answers."""
+    """Names the types in a value that cannot be compared: any two of one type would count as equal."""
     if isinstance(value, list) and value[:1] == ["opaque"]:
         yield value[1]
     elif isinstance(value, list):
@@ -93,22 +88,19 @@ def _try_out(exercise: Exercise) -> None:
     if what := next(_opaque_in(["list", *values]), None):
         raise BadCheck(_NOT_DATA.fill(what=what, most=wire.MAX_ELEMENTS))
     exercise.request(cases)
-    units = (
-        credit.units(exercise, [each for each in cases if not each.hidden])
-        if exercise.partial
-        else []
-    )
-    if exercise.partial and len(units) < 2:
-        raise BadCheck(_NO_UNITS)
-    if exercise.partial and (
-        rare := [each for each in credit.units(exercise, cases) if each not in units]
-    ):
-        raise BadCheck(_RARE_UNITS.fill(names=rare))
+    units = []
+    if exercise.partial:
+        units = credit.units(exercise, [each for each in cases if not each.hidden])
+        if len(units) < 2:
+            raise BadCheck(_NO_UNITS)
+        if rare := [each for each in credit.units(exercise, cases) if each not in units]:
+            raise BadCheck(_RARE_UNITS.fill(names=rare))
     if not all(name in units and weight > 0 for name, weight in exercise.weights.items()):
         raise BadCheck(_BAD_WEIGHTS.fill(names=units))
 
 
 def tried_exercises(course: Course, lesson: str) -> dict[str, Exercise]:
+    """Loads a lesson's exercises, and makes each one's cases to see that it is sound."""
     path = course.checks_path(lesson)
     with _located(path):
         exercises = course.exercises(lesson)

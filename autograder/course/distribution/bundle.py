@@ -1,7 +1,5 @@
 """The zip that Gradescope builds an autograder from."""
 
-from __future__ import annotations
-
 import json
 
 from autograder.base.files import zipped
@@ -47,20 +45,17 @@ def bundle(
     library: Name = "mytorch",
     exam: bool = False,
 ) -> bytes:
-    """It holds the whole checks, an exam's too, and private/ if they read that."""
+    """Builds the zip. It holds the whole checks, an exam's too, and private/ if they read that."""
     checks, more = course.checks_path(lesson), {}
     if line_that_reads_private(checks):
-        more = {
-            f"course/{lesson}/{n}": path.read_bytes() for n, path in files_in(checks.parent).items()
-        }
-    needs_pytorch = "torch" in (
-        library,
-        *(each.library for each in course.exercises(lesson).values()),
-    )
+        for name, path in files_in(checks.parent).items():
+            more[f"course/{lesson}/{name}"] = path.read_bytes()
+    libraries = {library, *(each.library for each in course.exercises(lesson).values())}
+    setup = _SETUP + _PYTORCH if "torch" in libraries else _SETUP
     settings = {"lesson": lesson, "seed": seed, "core": core, "library": library, "exam": exam}
     return zipped(
         {
-            "setup.sh": (_SETUP + _PYTORCH * needs_pytorch).encode(),
+            "setup.sh": setup.encode(),
             "run_autograder": _RUN.encode(),
             "settings.json": json.dumps(settings).encode(),
             kit.NAME: kit.kit(course, [lesson], more),

@@ -1,7 +1,5 @@
 """The kit: a wheel with mytorch, the packages that a student uses, and the visible checks."""
 
-from __future__ import annotations
-
 import tempfile
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Papers for the classroom: versions that differ only in their numbers and their order, and one key."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import cycle, islice
 from pathlib import Path
@@ -28,7 +26,7 @@ def _plan(kinds: Sequence[Kind], count: int, random: Random) -> list[tuple[Kind,
 
 
 def _fresh(kind: Kind, form: float, random: Random, *used: set[str]) -> Question:
-    """New to the whole class if it can be, and otherwise to this paper."""
+    """Draws a question that is new to the whole class if it can, and otherwise to this paper."""
     for avoided in used:
         for _ in range(_MOST_TRIES):
             if (question := kind.draw(random, form)).code not in avoided:
@@ -37,22 +35,23 @@ def _fresh(kind: Kind, form: float, random: Random, *used: set[str]) -> Question
 
 
 def papers(kinds: Sequence[Kind], versions: int, count: int, seed: str) -> list[list[Question]]:
-    """Asking for more versions leaves the first ones as they were."""
-    plan, in_the_class, found = _plan(kinds, count, Random(seed)), set[str](), []
+    """Draws each version's questions. Asking for more versions leaves the first ones as they were."""
+    plan, found = _plan(kinds, count, Random(seed)), []
+    in_the_class: set[str] = set()
     for version in range(versions):
-        random, on_this_paper = Random(f"{seed}/{version}"), set[str]()
-        found.append(paper := list[Question]())
+        random = Random(f"{seed}/{version}")
+        paper: list[Question] = []
         for kind, form in random.sample(plan, count):
-            paper.append(_fresh(kind, form, random, in_the_class, on_this_paper))
-            on_this_paper.add(paper[-1].code)
+            paper.append(_fresh(kind, form, random, in_the_class, {each.code for each in paper}))
             in_the_class.add(paper[-1].code)
+        found.append(paper)
     return found
 
 
 def write_quiz(
     folder: Path, kinds: Sequence[Kind], versions: int, count: int, seed: str
 ) -> Path | None:
-    """An earlier quiz there may be printed already, so it is kept. Returns where."""
+    """Writes the papers and the key. Returns where an earlier quiz went: it may be printed already."""
     language, course, drawn = get_language(), Course(), papers(kinds, versions, count, seed)
     numbers = list(dict.fromkeys(kind.lesson for kind in kinds))
     values = {

@@ -1,7 +1,5 @@
 """Hands a lesson out: as a zip for an LMS, and through nbgrader's exchange."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from pathlib import Path
 
@@ -59,7 +57,7 @@ def _with_this_release(classroom: Classroom, lesson: str, exam: bool) -> Course:
 
 
 def release(classroom: Classroom, lesson: str, language: str, exam: bool = False) -> Path:
-    """Returns the zip. Its kit has all our lessons, and those of the instructor's that are released."""
+    """Hands a lesson out, and returns the zip. Its kit has our lessons, and the released own ones."""
     course = _with_this_release(classroom, lesson, exam)
     wheel, materials = kit.kit(course, course.names()), course.materials(lesson)
     notebooks = {

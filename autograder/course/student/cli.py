@@ -1,7 +1,5 @@
 """lab, check and doctor: the commands that the student's kit has too."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import sys
@@ -62,11 +60,8 @@ def lab(options: Namespace) -> None:
     set_language(language)
     folder = (options.folder / language).resolve()
     if options.reset and (kept := workspace.reset(folder, options.reset)):
-        print(
-            Text("Your earlier notebook is now {path}", "이전 노트북을 옮겨 두었습니다: {path}")(
-                path=kept
-            )
-        )
+        moved = Text("Your earlier notebook is now {path}", "이전 노트북을 옮겨 두었습니다: {path}")
+        print(moved(path=kept))
     root = folder.parent
     for each in LANGUAGES:
         workspace.fill(root / each, each)
@@ -116,9 +111,8 @@ def check(options: Namespace) -> int:
     path = options.path or (USUAL_FOLDER if USUAL_FOLDER.is_dir() else Path())
     if not path.exists() and USUAL_FOLDER.is_dir():
         with contextlib.suppress(CourseError):
-            path = workspace.current(
-                USUAL_FOLDER, Course.from_environment().assignment(str(path)), options.lang
-            )
+            assignment = Course.from_environment().assignment(str(path))
+            path = workspace.current(USUAL_FOLDER, assignment, options.lang)
             print(path)
     return 0 if check_path(path, options.lang, options.library) else 1
 

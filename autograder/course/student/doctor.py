@@ -1,7 +1,5 @@
 """``mytorch-course doctor``: what is wrong with a set-up, and how to fix it."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import shutil
@@ -33,8 +31,8 @@ class Finding(NamedTuple):
     """Whether the lessons cannot run until it is fixed."""
 
 
-def _grades() -> bool:
-    """A student's installation has no nbgrader, and is spared what concerns only grading."""
+def _is_for_grading() -> bool:
+    """Whether this is an instructor's installation. A student's has no nbgrader."""
     return find_spec("nbgrader") is not None
 
 
@@ -46,7 +44,7 @@ def _packages() -> Iterator[Finding]:
         names = ", ".join(f"{need.package} {need.installed() or ''}".strip() for need in lacking)
         yield Finding(problem(names=names), pip("install", *lacking))
     for_grading = [need for need in needs("instructor") if need not in for_lessons]
-    if not _grades():
+    if not _is_for_grading():
         return
     if lacking := [need for need in for_grading if not need.is_met()]:
         problem = Text(
@@ -60,7 +58,7 @@ def _packages() -> Iterator[Finding]:
 
 
 def _imports() -> Iterator[Finding]:
-    """An installed package can still be broken. A new process is safe from its crash."""
+    """Finds installed packages that do not load. Each is tried in a new process, as it may crash."""
     present = {need.package for need in needs("notebook") if need.installed()}
     for package in sorted(present & {"anywidget", "jupyterlab", "matplotlib"}):
         command = [sys.executable, "-P", "-c", f"import {package}"]
@@ -149,7 +147,7 @@ def _confinement() -> Iterator[Finding]:
         command = command_line([sys.executable, "-c", "import autograder.runner.server"])
         yield Finding(str(error), fix(command=command))
         return
-    if not _grades():
+    if not _is_for_grading():
         return
     lacking = [PROTECTIONS[name]() for name, in_force in runner.protections.items() if not in_force]
     for name in filter(runner.protections.get, PROTECTIONS):
@@ -176,14 +174,13 @@ def diagnose() -> bool:
     problems = 0
     for part in (_packages, _imports, _namesakes, _kernel, _surroundings, _confinement):
         for finding in part():
-            print("✓" if finding.fix is None else "✗" if finding.blocks else "!", finding.words)
-            if finding.fix is not None:
-                print(f"  → {finding.fix}")
+            if finding.fix is None:
+                print("✓", finding.words)
+            else:
+                print("✗" if finding.blocks else "!", f"{finding.words}\n  → {finding.fix}")
                 problems += finding.blocks
-    verdict = (
-        Text("To fix, marked ✗: {n}", "고쳐야 할 것(✗): {n}개")
-        if problems
-        else Text("The lessons are ready to run.", "수업을 시작할 준비가 되었습니다.")
-    )
-    print(f"\n{verdict(n=problems)}")
+    if problems:
+        print("\n" + Text("To fix, marked ✗: {n}", "고쳐야 할 것(✗): {n}개")(n=problems))
+    else:
+        print("\n" + Text("The lessons are ready to run.", "수업을 시작할 준비가 되었습니다.")())
     return not problems

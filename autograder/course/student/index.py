@@ -1,7 +1,5 @@
 """The first page of a student's folder: the lessons, how far each has come, and two calls to run there."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from urllib.parse import quote
 
@@ -10,15 +8,7 @@ from autograder.base.files import keep_written
 from autograder.base.installation import ROOT
 from autograder.base.notebooks import KERNEL
 from autograder.course.catalog import Course
-from autograder.course.student import workspace
-from autograder.course.student.carrying import (
-    Cell,
-    about,
-    has_answers,
-    is_untouched,
-    load,
-    passed_checks,
-)
+from autograder.course.student import answers, workspace
 from autograder.course.student.workspace import INDEX, SHEET, as_bytes, last_worked, notebook_of
 from mytorch.language import Text, speaking
 
@@ -47,20 +37,19 @@ _CHOICE = (
 
 
 def _row(folder: Path, assignment: Assignment, language: str) -> str:
-    lesson, work = assignment.lesson, last_worked([folder], assignment)
+    lesson, blank = assignment.lesson, assignment.blank[language]
+    work = last_worked([folder], assignment)
     path = work.path if work else notebook_of(folder, lesson)
-    notebook, blank, note = work.notebook if work else load(path), assignment.blank[language], ""
-    offers = [
-        p
-        for p in sorted(path.parent.glob(f"{lesson}-new*.ipynb"))
-        if is_untouched(load(p) or blank)
-    ]
-    if offers and notebook and about(notebook).get("edition") != about(blank).get("edition"):
+    notebook = answers.read_notebook(path) or blank
+    offers = sorted(path.parent.glob(f"{lesson}-new*.ipynb"))
+    offers = [p for p in offers if answers.is_untouched(answers.read_notebook(p) or blank)]
+    note = ""
+    if offers and not answers.is_same_edition(notebook, blank):
         words = Text("Newer text, with your answers", "내 답을 옮겨 둔 새 판")()
         note = f"[{words}]({quote(lesson)}/{quote(offers[0].name)})"
-    elif not work and notebook and has_answers(notebook, blank):
+    elif not work and answers.has_answers(notebook, blank):
         note = Text("with your answers from Korean", "영어로 쓴 답을 옮겨 둠")()
-    done, total = passed_checks(notebook, assignment) if notebook else 0, len(assignment.exercises)
+    done, total = answers.passed_checks(notebook, assignment), len(assignment.exercises)
     progress = f"{'■' * done}{'□' * (total - done)} {done}/{total}" if work or done else "–"
     title = assignment.title.in_language(language).replace("|", "&#124;")
     return f"| [{title}]({quote(lesson)}/{quote(path.name)}) | {progress} | {note} |"
@@ -72,22 +61,21 @@ def _table(folder: Path, language: str, course: Course) -> str:
         return "\n".join([_HEADINGS(), "|:--|:--|:--|", *rows])
 
 
-def _text_cell(key: str, text: str) -> Cell:
+def _write_page(path: Path, text: str, *more: answers.Cell) -> None:
+    """Writes a notebook that shows this text. It keeps any cells that the student added."""
+    before = answers.read_notebook(path)
+    if not before and path.exists():
+        return
     locked = {"editable": False, "deletable": False}
-    return {"cell_type": "markdown", "id": key, "metadata": locked, "source": text}
-
-
-def _write_page(path: Path, cells: list[Cell]) -> None:
-    """Keeps any cells that the student added."""
-    before = load(path)
-    if before or not path.exists():
-        theirs = [
-            c
-            for c in (before or {}).get("cells", ())
-            if c.get("id") not in (o["id"] for o in cells)
-        ]
-        notebook = {"metadata": {"kernelspec": KERNEL}, "nbformat": 4, "nbformat_minor": 5}
-        keep_written(path, as_bytes({"cells": [*cells, *theirs]} | notebook))
+    cells = [
+        {"cell_type": "markdown", "id": "course-page", "metadata": locked, "source": text},
+        *more,
+    ]
+    ours = [cell["id"] for cell in cells]
+    if before:
+        cells += [cell for cell in before["cells"] if cell.get("id") not in ours]
+    notebook = {"metadata": {"kernelspec": KERNEL}, "nbformat": 4, "nbformat_minor": 5}
+    keep_written(path, as_bytes({"cells": cells} | notebook))
 
 
 def write_pages(folder: Path, language: str, course: Course) -> None:
@@ -96,19 +84,16 @@ def write_pages(folder: Path, language: str, course: Course) -> None:
         _WELCOME.in_language(language),
         CORE_PATH.in_language(language),
         _table(folder, language, course),
-    ]
-    parts += [
         f"[{sheet.splitlines()[0].removeprefix('# ')}]({SHEET})",
         _ABOUT_THE_CELL.in_language(language),
     ]
-    call: Cell = {"cell_type": "code", "id": "course-overview", "metadata": {}, "source": _CALL}
-    call |= {"outputs": [], "execution_count": None}
-    _write_page(folder / SHEET, [_text_cell("course-page", sheet)])
-    _write_page(folder / INDEX, [_text_cell("course-page", "\n\n".join(parts)), call])
+    call = {"cell_type": "code", "id": "course-overview", "metadata": {}, "source": _CALL}
+    _write_page(folder / SHEET, sheet)
+    _write_page(folder / INDEX, "\n\n".join(parts), call | {"outputs": [], "execution_count": None})
 
 
 def write_choice(root: Path) -> None:
-    _write_page(root / INDEX, [_text_cell("course-page", _CHOICE)])
+    _write_page(root / INDEX, _CHOICE)
 
 
 class _Markdown(str):
@@ -117,9 +102,9 @@ class _Markdown(str):
 
 
 def overview() -> str:
-    """For the index, whose kernel runs in its language's folder."""
+    """Updates the lessons, and shows their table. The index's kernel runs in its language's folder."""
     folder, course = Path.cwd(), Course.from_environment()
-    workspace.offer_all(folder, folder.name, course)
+    workspace.update_lessons(folder, folder.name, course)
     return _Markdown(_table(folder, folder.name, course))
 
 

@@ -1,7 +1,5 @@
 """Starts JupyterLab in this Python."""
 
-from __future__ import annotations
-
 import os
 import sys
 from argparse import Namespace
@@ -23,7 +21,7 @@ SERVER_OPTIONS = (
 
 
 def settings_for(language: str) -> dict[str, dict[str, object]]:
-    """For JupyterLab and JupyterLite, whose kernels have different names."""
+    """Our settings for JupyterLab and JupyterLite. They name no kernel, since the two differ."""
     return {
         "@jupyterlab/translation-extension:plugin": {
             "locale": "ko_KR" if language == "ko" else "en"
@@ -39,12 +37,14 @@ def settings_for(language: str) -> dict[str, dict[str, object]]:
 
 def open_jupyterlab(folder: Path, page: str, options: Namespace, *settings: str) -> None:
     arguments = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url={page}", *settings]
-    arguments += ["--no-browser"] * options.no_browser + [f"--port={options.port}"] * bool(
-        options.port
-    )
-    arguments += ["--allow-root"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    if options.no_browser:
+        arguments.append("--no-browser")
+    if options.port:
+        arguments.append(f"--port={options.port}")
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        arguments.append("--allow-root")
     os.environ["PATH"] = search_path()
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")  # so that the kernel is ours too
     os.chdir(folder)
-    del sys.modules["rfc3987_syntax"]  # the server does validate URLs
+    del sys.modules["rfc3987_syntax"]  # hidden for a faster start, but the server validates URLs
     import_module("jupyterlab.labapp").main(arguments)

@@ -1,7 +1,5 @@
 """``mytorch-course check``: a student's own files, read and run as the grader will."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,14 +10,8 @@ from autograder.base.errors import CourseError
 from autograder.checks import display
 from autograder.checks.libraries import Name
 from autograder.course.catalog import IS_KIT, UPDATE_THE_KIT, Course
-from autograder.course.student.workspace import (
-    EARLIER,
-    INDEX,
-    SHEET,
-    current,
-    folders_in,
-    language_for,
-)
+from autograder.course.student import workspace
+from autograder.course.student.workspace import EARLIER, INDEX, SHEET
 from autograder.intake.discovery import files_in, require_existing
 from autograder.intake.labels import signature_in
 from autograder.intake.reading import Unreadable, read_bytes, read_document
@@ -55,9 +47,8 @@ def _examine(path: Path, library: Name) -> tuple[Submission, list[Verdict]]:
 
 def _details(submission: Submission, verdicts: list[Verdict]) -> Iterator[str]:
     for verdict in verdicts:  # how to fill in a blank need not be said twelve times
-        yield display.as_text(
-            replace(verdict, advice=None) if verdict.failure == "blank" else verdict
-        )
+        shown = replace(verdict, advice=None) if verdict.failure == "blank" else verdict
+        yield display.as_text(shown)
     for name, text in submission.written.items():
         yield f"✎ {name}: {_WRITTEN.get(text, _WRITTEN_FOUND)()}"
     yield from (f"! {note()}" for note in submission.notes)
@@ -66,9 +57,8 @@ def _details(submission: Submission, verdicts: list[Verdict]) -> Iterator[str]:
 def _signature(path: Path) -> str:
     number, name = signature_in(read_document(read_bytes(path)))
     if number and name:
-        return Text("Student: {name}, {number}", "이름과 학번: {name}, {number}")(
-            name=name, number=number
-        )
+        signed = Text("Student: {name}, {number}", "이름과 학번: {name}, {number}")
+        return signed(name=name, number=number)
     return Text(
         "! Type your name and student number in the first code cell.",
         "! 첫 번째 코드 셀에 이름과 학번을 적으세요.",
@@ -76,33 +66,30 @@ def _signature(path: Path) -> str:
 
 
 def _notebooks_in(folder: Path, language: str | None) -> list[Path]:
-    """Of a workspace, one for each lesson."""
+    """Lists a folder's notebooks. Of a workspace, it takes one for each lesson."""
     course = Course.from_environment()
     if folder.name in LANGUAGES and (folder / INDEX).exists():
         folder, language = folder.parent, folder.name
-    if any((each / INDEX).exists() for each in folders_in(folder)):
-        with speaking(language or language_for(folder)):
-            paths = [current(folder, course.assignment(name), language) for name in course.names()]
+    if any((each / INDEX).exists() for each in workspace.folders_in(folder)):
+        with speaking(language or workspace.language_for(folder)):
+            paths = [
+                workspace.current(folder, course.assignment(n), language) for n in course.names()
+            ]
         return list(filter(Path.exists, paths))
     files = (each for each in files_in(folder) if each.suffix == ".ipynb")
-    return [
-        each for each in files if each.name not in (INDEX, SHEET) and each.parent.name != EARLIER
-    ]
+    return [f for f in files if f.name not in (INDEX, SHEET) and f.parent.name != EARLIER]
 
 
 def check_path(path: Path, wanted: str | None = None, library: Name = "mytorch") -> bool:
     """Print how a notebook stands or, for a folder, a line for each. True if all is passed."""
     require_existing(path)
-    files = [path]
-    if path.is_dir():
-        files = _notebooks_in(path, wanted)
-        if not files:
-            raise CourseError(
-                Text(
-                    "There are no notebooks in {path}. mytorch-course lab makes them.",
-                    "노트북이 없습니다. mytorch-course lab으로 만드세요: {path}",
-                )(path=path)
-            )
+    files = _notebooks_in(path, wanted) if path.is_dir() else [path]
+    if not files:
+        message = Text(
+            "There are no notebooks in {path}. mytorch-course lab makes them.",
+            "노트북이 없습니다. mytorch-course lab으로 만드세요: {path}",
+        )
+        raise CourseError(message(path=path))
     found: list[Verdict] = []
     language, unreadable = "en", 0
     for file in files:
@@ -112,10 +99,8 @@ def check_path(path: Path, wanted: str | None = None, library: Name = "mytorch")
             print(f"✗ {file}: {problem}")
             unreadable += 1
             continue
-        passed, language = (
-            sum(verdict.passed for verdict in verdicts),
-            wanted or submission.language,
-        )
+        passed = sum(verdict.passed for verdict in verdicts)
+        language = wanted or submission.language
         found += verdicts
         with speaking(language):
             if path.is_dir():

@@ -1,7 +1,6 @@
 """A student's own copies of the lessons, with a folder for each language. Nothing here overwrites their work."""
 
-from __future__ import annotations
-
+import itertools
 import json
 import os
 from pathlib import Path
@@ -11,14 +10,15 @@ from autograder.assignment import Assignment
 from autograder.base.console import system_language
 from autograder.base.files import digest, keep_written, set_aside, write_whole
 from autograder.base.notebooks import METADATA_KEY
+from autograder.course.assignments import Notebook
 from autograder.course.catalog import Course
-from autograder.course.student.carrying import (
-    Notebook,
-    about,
-    carried_over,
+from autograder.course.student.answers import (
     has_answers,
+    is_same_edition,
     is_untouched,
-    load,
+    read_notebook,
+    stamp_of,
+    with_work,
 )
 from mytorch.language import LANGUAGES, get_language
 
@@ -30,7 +30,7 @@ _LAST_OPENED = ".language"
 _GIVEN = ".materials.json"
 
 
-class Work(NamedTuple):
+class AnsweredNotebook(NamedTuple):
     path: Path
     notebook: Notebook
 
@@ -47,17 +47,18 @@ def as_bytes(notebook: Notebook) -> bytes:
     return json.dumps(notebook, indent=1, ensure_ascii=False).encode("utf-8", "replace")
 
 
-def last_worked(folders: list[Path], assignment: Assignment) -> Work | None:
-    """Of the lesson's notebooks with answers of their own, the one that was saved last."""
+def _saved_at(path: Path) -> int:
+    return path.stat().st_mtime_ns
+
+
+def last_worked(folders: list[Path], assignment: Assignment) -> AnsweredNotebook | None:
+    """Finds the lesson's notebook that was saved last, among those that the student answered in."""
+    blank = assignment.blank["en"]
     paths = (path for each in folders for path in (each / assignment.lesson).glob("*.ipynb"))
-    for path in sorted(paths, key=lambda path: -path.stat().st_mtime_ns):
-        notebook = load(path)
-        if (
-            notebook
-            and not is_untouched(notebook)
-            and has_answers(notebook, assignment.blank["en"])
-        ):
-            return Work(path, notebook)
+    for path in sorted(paths, key=_saved_at, reverse=True):
+        notebook = read_notebook(path)
+        if notebook and not is_untouched(notebook) and has_answers(notebook, blank):
+            return AnsweredNotebook(path, notebook)
     return None
 
 
@@ -66,15 +67,13 @@ def folders_in(root: Path) -> list[Path]:
 
 
 def language_for(root: Path) -> str:
-    """The one last worked in, or else last opened, so that a student's work never seems lost."""
+    """The language last worked in, or else last opened, so that work never seems lost."""
     if not root.is_dir():
         return system_language()
     course = Course.from_environment()
     found = (last_worked(folders_in(root), course.assignment(name)) for name in course.names())
-    if work := max(
-        filter(None, found), key=lambda each: each.path.stat().st_mtime_ns, default=None
-    ):
-        return work.language
+    if works := list(filter(None, found)):
+        return max(works, key=lambda each: _saved_at(each.path)).language
     opened = [each.name for each in folders_in(root) if (each / _LAST_OPENED).exists()]
     present = opened or [each.name for each in folders_in(root) if (each / INDEX).exists()]
     return present[0] if len(present) == 1 else system_language()
@@ -82,10 +81,9 @@ def language_for(root: Path) -> str:
 
 def current(root: Path, assignment: Assignment, language: str | None = None) -> Path:
     """The notebook that a student means by a lesson."""
-    work = last_worked([root / language] if language else folders_in(root), assignment)
-    return (
-        work.path if work else notebook_of(root / (language or get_language()), assignment.lesson)
-    )
+    if work := last_worked([root / language] if language else folders_in(root), assignment):
+        return work.path
+    return notebook_of(root / (language or get_language()), assignment.lesson)
 
 
 def note_opened(root: Path, language: str) -> None:
@@ -107,56 +105,78 @@ def reset(folder: Path, lesson: str) -> Path | None:
     kept = _set_all_aside(folder, assignment.lesson)
     if folder.name in LANGUAGES:  # or the other language's answers would be carried in
         blank = assignment.blank[folder.name]
-        marked = blank["metadata"] | {METADATA_KEY: about(blank) | {"afresh": True}}
+        marked = blank["metadata"] | {METADATA_KEY: stamp_of(blank) | {"afresh": True}}
         write_whole(notebook_of(folder, assignment.lesson), as_bytes(blank | {"metadata": marked}))
     return kept
 
 
 def bring(folder: Path, assignment: Assignment) -> Path | None:
-    """The other language's answers, in place of this one's, which are set aside."""
+    """Puts the other language's answers in place of this one's, which are set aside."""
     others = [each for each in folders_in(folder.parent) if each != folder]
     if not (work := last_worked(others, assignment)):
         return None
     _set_all_aside(folder, assignment.lesson)
-    new = carried_over(work.notebook, assignment.blank[folder.name])
+    new = with_work(assignment.blank[folder.name], work.notebook)
     new["metadata"][METADATA_KEY].pop("offered")  # it is the student's choice, and so their work
     write_whole(path := notebook_of(folder, assignment.lesson), as_bytes(new))
     return path
 
 
-def _is_ours_to_write(path: Path) -> bool:
-    notebook = load(path)
-    return not os.path.lexists(path) or bool(notebook and is_untouched(notebook))
+def _may_overwrite(path: Path) -> bool:
+    notebook = read_notebook(path)
+    return is_untouched(notebook) if notebook else not os.path.lexists(path)
 
 
-def _offer(folder: Path, assignment: Assignment, language: str) -> None:
-    """Only a file that the student has not typed in is ever written."""
-    lesson, blank = assignment.lesson, assignment.blank[language]
-    path, own = notebook_of(folder, lesson), last_worked([folder], assignment)
-    present = own.notebook if own else load(path)
-    if not own and _is_ours_to_write(path):
-        may_carry = folder.name in LANGUAGES and not (present and about(present).get("afresh"))
-        work = last_worked(folders_in(folder.parent), assignment) if may_carry else None
-        new = carried_over(work.notebook, blank) if work else blank
-        stamps = [
-            [about(each or {}).get(key) for key in ("edition", "offered")]
-            for each in (present, new)
-        ]
-        if stamps[0] != stamps[1] and (work or not stamps[0][1]):
-            write_whole(path, as_bytes(new) if work else as_bytes(blank) + b"\n")  # as it is built
-    elif present and about(present).get("edition") != about(blank).get("edition"):
-        names = (f"{lesson}-new{n if n > 1 else ''}.ipynb" for n in range(1, 1000))
-        free = next(
-            path.with_name(name) for name in names if _is_ours_to_write(path.with_name(name))
-        )
-        work = own or (
-            last_worked(folders_in(folder.parent), assignment) if folder.name in LANGUAGES else None
-        )
-        keep_written(free, as_bytes(carried_over(work.notebook if work else present, blank)))
+def _work_in_any_language(folder: Path, assignment: Assignment) -> AnsweredNotebook | None:
+    if folder.name not in LANGUAGES:
+        return None
+    return last_worked(folders_in(folder.parent), assignment)
 
 
-def _offer_materials(folder: Path, materials: dict[str, bytes]) -> None:
-    """A file that the student has changed stays until the instructor's changes, and is then set aside."""
+def _update_notebook(folder: Path, assignment: Assignment, language: str) -> None:
+    """Brings a lesson up to date, and never writes to a file that the student has typed in.
+
+    This folder has                  | Answers elsewhere   | We write
+    no notebook, or an untouched one | in another language | the notebook, with those answers
+    no notebook, or a blank one      | none                | the blank notebook
+    a blank one, after a reset       | any                 | the blank notebook
+    only answers that we copied in   | none                | nothing: it is their last copy
+    work on an older text            | any                 | LESSON-new.ipynb, with that work
+    work on this text, or damage     | any                 | nothing
+    """
+    blank, path = assignment.blank[language], notebook_of(folder, assignment.lesson)
+    own = last_worked([folder], assignment)
+    present = own.notebook if own else read_notebook(path)
+    if not own and _may_overwrite(path):
+        was_reset = present and stamp_of(present).get("afresh")
+        work = None if was_reset else _work_in_any_language(folder, assignment)
+        _refresh(path, present or {}, blank, work)
+    elif present and not is_same_edition(present, blank):
+        work = own or _work_in_any_language(folder, assignment)
+        _offer_beside(path, with_work(blank, work.notebook if work else present))
+
+
+def _refresh(path: Path, present: Notebook, blank: Notebook, work: AnsweredNotebook | None) -> None:
+    """Replaces an untouched notebook, if its text would change."""
+    copied_in = stamp_of(present).get("offered")
+    if work:
+        new = with_work(blank, work.notebook)
+        if not is_same_edition(present, new) or copied_in != stamp_of(new)["offered"]:
+            write_whole(path, as_bytes(new))
+    elif not copied_in and not is_same_edition(present, blank):
+        write_whole(path, as_bytes(blank) + b"\n")  # as it is built
+
+
+def _offer_beside(path: Path, notebook: Notebook) -> None:
+    """Writes LESSON-new.ipynb or, if the student has typed in that, LESSON-new2.ipynb and so on."""
+    for number in itertools.chain([""], itertools.count(2)):
+        if _may_overwrite(offer := path.with_stem(f"{path.stem}-new{number}")):
+            keep_written(offer, as_bytes(notebook))
+            return
+
+
+def _update_materials(folder: Path, materials: dict[str, bytes]) -> None:
+    """Copies in a lesson's data. A student's edit stays until ours changes, and is then set aside."""
     try:
         given = dict(json.loads((folder / _GIVEN).read_bytes()))
     except (OSError, ValueError):
@@ -173,15 +193,17 @@ def _offer_materials(folder: Path, materials: dict[str, bytes]) -> None:
         keep_written(folder / _GIVEN, json.dumps(given).encode())
 
 
-def offer_all(folder: Path, language: str, course: Course) -> None:
+def update_lessons(folder: Path, language: str, course: Course) -> None:
     """Copy in what is missing, and offer newer texts and the other language's answers."""
     for lesson in course.names():
-        _offer(folder, course.assignment(lesson), language)
-        _offer_materials(folder / lesson, course.materials(lesson))
+        _update_notebook(folder, course.assignment(lesson), language)
+        _update_materials(folder / lesson, course.materials(lesson))
 
 
 def fill(folder: Path, language: str, course: Course | None = None) -> None:
+    """Makes or updates one language's folder: its lessons and its index."""
     from autograder.course.student.index import write_pages
 
-    offer_all(folder, language, course := course or Course.from_environment())
+    course = course or Course.from_environment()
+    update_lessons(folder, language, course)
     write_pages(folder, language, course)

@@ -1,14 +1,12 @@
 """A static site: the lessons to read, and JupyterLite to work them in, with nothing to install."""
 
-from __future__ import annotations
-
 import shutil
 import tempfile
 from pathlib import Path
 
 from autograder.base.errors import CourseError
 from autograder.course.catalog import Course
-from autograder.course.distribution.site import lite, reading
+from autograder.course.distribution.site import lite, pages
 from mytorch.language import Text
 
 _MADE = ".mytorch-site"
@@ -29,7 +27,7 @@ def build_site(folder: Path, course: Course, pyodide: Path | None = None) -> Non
     with tempfile.TemporaryDirectory() as scratch:
         new = Path(scratch, "site")
         lite.build(new, course, pyodide, Path(scratch, "lite"))
-        reading.write_pages(new, course, earlier=folder)
+        pages.write_pages(new, course, earlier=folder)
         (new / ".nojekyll").touch()  # or GitHub Pages would leave some of the files out
         made = folder / _MADE
         for name in made.read_text(encoding="utf-8").split() if made.exists() else ():

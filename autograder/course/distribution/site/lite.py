@@ -1,7 +1,5 @@
 """The JupyterLite part of the site, in lite/. Its kernel starts with the kit already in it."""
 
-from __future__ import annotations
-
 import json
 import os
 import shutil
@@ -31,7 +29,7 @@ _DOWNLOAD = {"name": "download", "command": "docmanager:download", "rank": 11}
 
 
 def _repacked(name: str) -> tuple[str, bytes]:
-    """An installed package as a wheel, so that neither the build nor a visitor needs an index."""
+    """Packs an installed package as a wheel, so that neither the build nor a visitor needs an index."""
     found = metadata.distribution(name)
     files = {
         path.as_posix(): path.read_binary()
@@ -50,9 +48,8 @@ def _extension(name: str) -> str:
 def _run_lite(source: Path, target: Path) -> None:
     config = {"ignore_sys_prefix": ["federated_extensions"], "no_sourcemaps": True, "apps": ["lab"]}
     config |= {"federated_extensions": list(map(_extension, _EXTENSIONS))}
-    write_whole(
-        source / "jupyter_lite_config.json", json.dumps({"LiteBuildConfig": config}).encode()
-    )
+    settings = json.dumps({"LiteBuildConfig": config})
+    write_whole(source / "jupyter_lite_config.json", settings.encode())
     command = [sys.executable, "-m", "jupyterlite_core", "build", f"--output-dir={target}"]
     done = subprocess.run(
         command, cwd=source, capture_output=True, encoding="utf-8", errors="replace"
@@ -72,7 +69,8 @@ def _configure(folder: Path, **changes: Any) -> None:
 
 
 def build(site: Path, course: Course, pyodide: Path | None, source: Path) -> None:
-    import_module("jupyterlite_pyodide_kernel")
+    """Builds lite/, and puts the kit beside it. `source` is a scratch folder."""
+    import_module("jupyterlite_pyodide_kernel")  # fails at once if the site extra is missing
     if pyodide and not (pyodide / "pyodide-lock.json").is_file():
         message = Text(
             "{folder} is no unpacked Pyodide: it has no pyodide-lock.json.",

@@ -85,9 +85,7 @@ def test_a_newer_course_is_offered_beside_the_work(root):
     def make_older(notebook):
         del notebook["metadata"]["mytorch_course"]["edition"]
         notebook["cells"][0]["source"] = "# The old text"
-        notebook["cells"].insert(
-            5, {"cell_type": "markdown", "id": "dropped-part", "source": "Dropped"}
-        )
+        notebook["cells"].insert(5, notebook["cells"][0] | {"id": "dropped", "source": "Dropped"})
 
     english = notebooks(root)[0]
     write_answer(english)
@@ -105,6 +103,33 @@ def test_a_newer_course_is_offered_beside_the_work(root):
     assert "# going on here" in text_of(offer) and call("check", "06")[1].split()[0].endswith(
         offer.name
     )
+
+
+@pytest.mark.parametrize(
+    ("key", "has_slides"), [("deadbeef", True), ("my-notes", True), ("deadbeef", False)]
+)
+def test_a_students_cell_comes_along_whatever_its_id(root, key, has_slides):
+    def add_notes(notebook):
+        notebook["cells"].append(code("my_notes = 1") | {"id": key})
+        notebook["cells"].append(notebook["cells"][0] | {"id": "dropped", "source": "Dropped"})
+        if not has_slides:
+            for cell in notebook["cells"]:
+                cell["metadata"].pop("slideshow", None)
+
+    english, korean = notebooks(root)
+    write_answer(korean)
+    edit(korean, add_notes)
+    opened(root)
+    assert "my_notes" in text_of(english) and "Dropped" not in text_of(english)
+
+
+def test_the_last_copy_of_the_answers_is_not_blanked(root):
+    english, korean = notebooks(root)
+    write_answer(korean)
+    opened(root)
+    korean.unlink()
+    opened(root)
+    assert ANSWER in text_of(english)
 
 
 def test_the_index_shows_the_checks_that_were_saved_as_passed(root):

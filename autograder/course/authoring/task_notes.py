@@ -1,11 +1,11 @@
 """What is added to a lesson's text from its checks, so that the two cannot drift apart."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
+from itertools import pairwise
 
 from autograder.checks.exercises import Exercise
 from autograder.checks.rules import words_of
+from autograder.course.authoring.source import Block, ModelCode, ModelText, Prose
 from mytorch.language import Text
 
 _MEMORY = {
@@ -34,18 +34,26 @@ def _rules(exercise: Exercise) -> Iterator[Text | None]:
     if not exercise.driver and not any("changed" in case.expected for case in exercise.cases()):
         yield Text("the inputs stay unchanged", "입력은 바꾸지 않기")
     if exercise.seconds:
-        yield Text("{n:g} s for all the inputs together", "모든 입력을 합쳐 {n:g}초 이내").fill(
-            n=exercise.seconds
-        )
+        limit = Text("{n:g} s for all the inputs together", "모든 입력을 합쳐 {n:g}초 이내")
+        yield limit.fill(n=exercise.seconds)
 
 
 def rules_of(exercise: Exercise, language: str) -> str:
-    """A line for the end of the task, or nothing."""
+    """A line that lists an exercise's rules, for the end of its task. Empty if it has none."""
     rules = [] if exercise.is_prediction else list(filter(None, _rules(exercise)))
-    rules += [_BY_GROUPS if callable(exercise.partial) else _BY_PARTS] * bool(exercise.partial)
+    if exercise.partial:
+        rules.append(_BY_GROUPS if callable(exercise.partial) else _BY_PARTS)
     listed = " · ".join(each.in_language(language) for each in rules)
-    return listed and f"\n\n> **{Text('Rules', '규칙').in_language(language)}**: {listed}"
+    return f"\n\n> **{Text('Rules', '규칙').in_language(language)}**: {listed}" if rules else ""
 
 
-def what_counts(most: float, starred: float) -> Text:
+def what_counts(blocks: list[Block]) -> Text:
+    """A sentence on the lesson's points, for the end of its introduction."""
+    starred = sum(
+        answer.points
+        for task, answer in pairwise(blocks)
+        if isinstance(task, Prose) and isinstance(answer, ModelCode)
+        if task.text.en.rpartition("### ")[2].startswith("★")
+    )
+    most = sum(block.points for block in blocks if isinstance(block, (ModelCode, ModelText)))
     return (_STARRED if starred else _ALL_COUNT).fill(most=most, starred=starred)

@@ -1,7 +1,5 @@
 """Runs a lesson's demonstrations in a real kernel, in a folder like a student's."""
 
-from __future__ import annotations
-
 import os
 import re
 import tempfile
@@ -15,25 +13,21 @@ from autograder.assignment import Assignment
 from autograder.base.files import supply
 from autograder.base.installation import search_path
 from autograder.base.notebooks import source_of
-from autograder.course.assignments import is_test_cell
+from autograder.course.assignments import PROGRESS_CELL, SETUP_CELL, is_test_cell
 from autograder.course.catalog import Course
 
 _SECONDS = 600
 
 
 def outputs_of(course: Course, assignment: Assignment, language: str) -> dict[str, list[Any]]:
-    """By cell, of the notebook as students get it. No check is run."""
-    cells = [
-        nbformat.v4.new_code_cell(
-            re.sub(r"(?m)^( *)start\(.*", r"\1%load_ext mytorch", source_of(cell))
-            if cell["id"] == "course-setup"
-            else source_of(cell),
-            id=cell["id"],
-        )
-        for cell in assignment.blank[language]["cells"]
-        if cell["cell_type"] == "code"
-        and not (is_test_cell(cell["id"]) or cell["id"] == "course-progress")
-    ]
+    """Runs the student's notebook without its checks, and returns each demonstration's outputs."""
+    cells = []
+    for cell in assignment.blank[language]["cells"]:
+        key, code = cell["id"], source_of(cell)
+        if key == SETUP_CELL:  # start() could not find an instructor's own lesson from there
+            code = re.sub(r"(?m)^( *)start\(.*", r"\1%load_ext mytorch", code)
+        if cell["cell_type"] == "code" and not is_test_cell(key) and key != PROGRESS_CELL:
+            cells.append(nbformat.v4.new_code_cell(code, id=key))
     notebook = nbformat.v4.new_notebook(cells=cells)
     client = NotebookClient(notebook, allow_errors=True, timeout=_SECONDS, store_widget_state=False)
     client.interrupt_on_timeout = True
