@@ -1,4 +1,8 @@
-"""A program written against a release keeps working. docs/interface.md lists what that covers."""
+"""A program written against a release keeps working. docs/interface.md lists what that covers.
+
+Each interface.json is what the release's make script found, less the helpers that its docs do not
+show, and the methods that only say that mytorch leaves them out.
+"""
 
 import argparse
 import functools
@@ -13,7 +17,11 @@ import pytest
 from autograder.base.installation import ROOT
 from autograder.cli import parser
 
-RELEASED = json.loads(Path(__file__).with_name("7791b85").joinpath("interface.json").read_bytes())
+RELEASED = {
+    path.parent.name: json.loads(path.read_bytes())
+    for path in sorted(Path(__file__).parent.glob("*/interface.json"))
+}
+COMMANDS = [(release, name) for release, each in RELEASED.items() for name in each["commands"]]
 PAGE = (ROOT / "docs/interface.md").read_text(encoding="utf-8")
 VARIABLES = [f"MYTORCH_COURSE_{name}" for name in ("LANG", "DIR", "SEED", "RUNNER", "COMMAND")]
 Parameter = inspect.Parameter
@@ -39,7 +47,8 @@ def breaks(thing, released):
     kinds = {each.kind for each in now.values()}
     for place, (name, kind, optional) in enumerate(then):
         if int(kind) in (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD):
-            yield from [f"*{name} is gone"] * (int(kind) not in kinds)
+            if int(kind) not in kinds:
+                yield f"*{name} is gone"
         elif name not in now:
             yield f"{name} is gone"
         elif int(kind) != Parameter.KEYWORD_ONLY and list(now).index(name) != place:
@@ -51,9 +60,10 @@ def breaks(thing, released):
             yield f"{name} is new, and required"
 
 
-def test_every_public_name_takes_the_arguments_that_it_took():
+@pytest.mark.parametrize("release", RELEASED)
+def test_every_public_name_takes_the_arguments_that_it_took(release):
     found = {}
-    for path, parameters in RELEASED["names"].items():
+    for path, parameters in RELEASED[release]["names"].items():
         module, _, names = path.partition(":")
         *owners, name = names.split(".")
         owner = functools.reduce(getattr, owners, importlib.import_module(module))
@@ -62,9 +72,9 @@ def test_every_public_name_takes_the_arguments_that_it_took():
     assert {path: problems for path, problems in found.items() if problems} == {}
 
 
-@pytest.mark.parametrize("name", RELEASED["commands"])
-def test_a_command_takes_what_it_took(name):
-    then, now = RELEASED["commands"][name], commands()[name]._actions
+@pytest.mark.parametrize(("release", "name"), COMMANDS)
+def test_a_command_takes_what_it_took(release, name):
+    then, now = RELEASED[release]["commands"][name], commands()[name]._actions
     flags = {flag: action for action in now for flag in action.option_strings}
     positional = iter([action for action in now if not action.option_strings])
     kept = []
