@@ -17,6 +17,10 @@ settings.register_profile(
     database=None,
     suppress_health_check=list(HealthCheck),
 )
+# For finding new faults: pytest --hypothesis-profile=random. A failure prints how to repeat it.
+settings.register_profile(
+    "random", settings.get_profile("seeded"), derandomize=False, print_blob=True
+)
 settings.load_profile("seeded")
 
 

@@ -94,7 +94,7 @@ def test_from_the_front_page_to_a_graded_download(visitor, site, pyodide, tmp_pa
     drill.get_by_role("button", name="다음 문제").click()
     drill.get_by_text("지금까지 1문제 중").wait_for()
     page.keyboard.press("Control+s")
-    page.wait_for_timeout(1500)
+    page.locator(".lm-TabBar-tab.jp-mod-dirty").wait_for(state="detached")  # it is saved
 
     build_site(folder, TwoLessons(), pyodide)
     page.reload()

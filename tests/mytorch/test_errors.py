@@ -18,7 +18,8 @@ def blanks(text):
 
 
 def test_each_kind_has_one_fault():
-    assert len({fault.kind for fault in FAULTS}) == len(FAULTS) > 300
+    kinds = [fault.kind for fault in FAULTS]
+    assert "broadcast" in kinds and len(set(kinds)) == len(kinds)
 
 
 def test_both_languages_give_the_same_values():

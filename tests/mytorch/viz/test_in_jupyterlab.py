@@ -85,18 +85,21 @@ def test_the_explorer(page, lab):
     page.get_by_label("offset", exact=False).and_(page.locator("input")).fill("10")
     expect(problem).to_contain_text("would be in slot 10 + 0×0 + 3×1 = 13")
 
-    page.keyboard.press("Control+s")
+    with page.expect_response(
+        lambda reply: reply.request.method == "PUT" and "/contents/" in reply.url
+    ):
+        page.keyboard.press("Control+s")
     for kernel in page.request.get(lab[1]("api/kernels")).json():
         assert page.request.post(lab[1](f"api/kernels/{kernel['id']}/restart")).ok
     page.get_by_role("button", name="[1:]", exact=True).click()
     expect(page.locator(".mytorch-asleep")).to_contain_text("Run this cell again")
     page.reload()
     expect(page.locator(".mytorch-still img")).to_be_visible()
-    page.wait_for_timeout(4000)
-    assert (
-        "Run this cell again" in (shown := page.inner_text(".jp-OutputArea"))
-        and "model" not in shown
-    )
+    # JupyterLab has given up on the widget's model, and its complaint is hidden.
+    complaint = page.locator(".jp-OutputArea").get_by_text("model not found")
+    complaint.wait_for(state="attached")
+    expect(complaint).to_be_hidden()
+    assert "Run this cell again" in page.inner_text(".jp-OutputArea")
 
 
 def run_in_lab(page, lab, name, code):
