@@ -22,6 +22,7 @@ from autograder.runner.limits import PROTECTIONS
 from autograder.runner.supervisor import RunnerBroken, RunnerUnfit
 from mytorch.language import Text, speaking
 
+_IS_ROOT = sys.platform == "linux" and os.geteuid() == 0  # as Gradescope starts us
 _NOBODY = 65534
 _NOT_GRADED = "NOT GRADED / 채점하지 못했습니다"
 _LATER = Text(
@@ -31,23 +32,18 @@ _LATER = Text(
 
 
 def _examine(
-    checker: Checker, submission: Submission, secret: Path
+    checker: Checker, submission: Submission, secret: Path, user: int | None
 ) -> tuple[dict[str, Verdict], dict[str, bool]]:
-    """Returns the verdicts, and the protections that held."""
+    """Runs the answers as `user` if it can. Returns the verdicts, and the protections that held."""
     examiner = Examiner(checker, [secret])
-
-    def run_as(
-        user: int | None, is_unprivileged: bool
-    ) -> tuple[dict[str, Verdict], dict[str, bool]]:
+    try:
         with contextlib.closing(examiner.new_runner(user)) as runner:
             verdicts = examiner.examine(runner, submission)
-        return verdicts, runner.protections | {"privileges": is_unprivileged}
-
-    is_root = sys.platform == "linux" and os.geteuid() == 0  # as Gradescope starts us
-    if is_root:
-        with contextlib.suppress(RunnerUnfit):  # as when Python lies in root's own folder
-            return run_as(_NOBODY, is_unprivileged=True)
-    return run_as(None, is_unprivileged=not is_root)
+    except RunnerUnfit:  # as when Python lies in root's own folder
+        if user is None:
+            raise
+        return _examine(checker, submission, secret, None)
+    return verdicts, runner.protections | {"privileges": user is not None or not _IS_ROOT}
 
 
 def _submission(root: Path, assignment: Assignment) -> Submission:
@@ -71,11 +67,12 @@ def results(root: Path) -> dict[str, Any]:
     if settings.get("exam"):
         sealed = read_records(records_of(assignment, Course().exercises(assignment.lesson)))
         shown = with_exercises(checker, sealed.exercises)
+    user = _NOBODY if _IS_ROOT else None
     try:
         submission = _submission(root, assignment)
-        visible, _ = _examine(shown.using(None, library), submission, secret)
+        visible, _ = _examine(shown.using(None, library), submission, secret, user)
         seeded = checker.using(settings["seed"], library)
-        verdicts, protections = _examine(seeded, submission, secret)
+        verdicts, protections = _examine(seeded, submission, secret, user)
     except (Unreadable, RunnerBroken) as problem:
         # Gradescope insists on a score. The student sees this at once, and can hand in again.
         return {"score": 0, "output": f"{_NOT_GRADED}. {problem}", "tests": []}

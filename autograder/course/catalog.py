@@ -73,10 +73,11 @@ class Course:
         names = self.names()
         if wanted in names:
             return wanted
-        number = wanted.zfill(2)
-        matches = [
-            n for n in names if number == n.partition("-")[0] or wanted == n.partition("-")[2]
-        ]
+        matches = []
+        for name in names:
+            number, _, word = name.partition("-")
+            if wanted.zfill(2) == number or wanted == word:
+                matches.append(name)
         if len(matches) == 1:
             return matches[0]
         message = Text(

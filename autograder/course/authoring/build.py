@@ -103,11 +103,7 @@ def build(
     with tempfile.TemporaryDirectory() as elsewhere, contextlib.chdir(elsewhere):
         for lesson in [course.find(name) for name in lessons] or course.names():
             files |= lesson_files(root, lesson, accepted, rehearsed=rehearsed)
-    stale = [
-        path
-        for path, text in files.items()
-        if not path.exists() or path.read_text(encoding="utf-8") != text
-    ]
+    stale = [p for p, text in files.items() if not p.exists() or p.read_text("utf-8") != text]
     if write:
         for path in stale:
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -107,9 +107,8 @@ def rehearse(course: Course, assignment: Assignment, blocks: list[Block]) -> lis
             (verdicts,) = _graded(assignment, exercises, solved)
     except (Unreadable, RunnerBroken) as cause:
         raise cell_error(blocks[0], _UNGRADABLE.fill(cause=cause)) from None
-    if problems := [
-        (n, found) for n in exercises if (found := _problem(verdicts[n], exercises[n]))
-    ]:
+    problems = [(n, found) for n in exercises if (found := _problem(verdicts[n], exercises[n]))]
+    if problems:
         raise CourseError("\n".join(located(problems)))
     warnings = [(name, _TIGHT.fill(seconds=_seconds(exercises[name]))) for name in tight]
     warnings += [(name, _FREE_POINTS) for name, each in blank.items() if each.passed]

@@ -53,11 +53,10 @@ def bundle(
     libraries = {library, *(each.library for each in course.exercises(lesson).values())}
     setup = _SETUP + _PYTORCH if "torch" in libraries else _SETUP
     settings = {"lesson": lesson, "seed": seed, "core": core, "library": library, "exam": exam}
-    return zipped(
-        {
-            "setup.sh": setup.encode(),
-            "run_autograder": _RUN.encode(),
-            "settings.json": json.dumps(settings).encode(),
-            kit.NAME: kit.kit(course, [lesson], more),
-        }
-    )
+    files = {
+        "setup.sh": setup.encode(),
+        "run_autograder": _RUN.encode(),
+        "settings.json": json.dumps(settings).encode(),
+        kit.NAME: kit.kit(course, [lesson], more),
+    }
+    return zipped(files)

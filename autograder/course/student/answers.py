@@ -8,14 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.assignment import Assignment
-from autograder.base.notebooks import (
-    METADATA_KEY,
-    field_of,
-    key_of,
-    shows_a_pass,
-    source_of,
-    text_digest,
-)
+from autograder.base.notebooks import METADATA_KEY, key_of, shows_a_pass, source_of, text_digest
 from autograder.course.assignments import STUDENT_CELL, Notebook
 
 Cell = dict[str, Any]
@@ -30,14 +23,14 @@ def read_notebook(path: Path) -> Notebook | None:
         notebook: Notebook = json.loads(path.read_bytes())
         # These raise if a part that we rely on has the wrong form.
         text_digest(notebook)
-        stamp_of(notebook)
+        our_metadata(notebook)
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return None
     return notebook
 
 
-def stamp_of(notebook: Notebook) -> dict[str, Any]:
-    """Our part of its metadata.
+def our_metadata(notebook: Notebook) -> dict[str, Any]:
+    """Returns what the course keeps in a notebook's metadata.
 
     "edition" is the digest of the text as it was built, "offered" that of the text with the
     answers that we copied in, and "afresh" says that the student has reset the lesson.
@@ -46,17 +39,17 @@ def stamp_of(notebook: Notebook) -> dict[str, Any]:
 
 
 def is_same_edition(one: Notebook, other: Notebook) -> bool:
-    return stamp_of(one).get("edition") == stamp_of(other).get("edition")
+    return our_metadata(one).get("edition") == our_metadata(other).get("edition")
 
 
 def is_untouched(notebook: Notebook) -> bool:
     """Whether its text is still what the course wrote into it. Running it changes nothing."""
-    stamp = stamp_of(notebook)
-    return text_digest(notebook) in (stamp.get("edition"), stamp.get("offered"))
+    ours = our_metadata(notebook)
+    return text_digest(notebook) in (ours.get("edition"), ours.get("offered"))
 
 
 def _is_answer(cell: Cell) -> bool:
-    return bool(field_of(cell, "metadata", "nbgrader", "solution"))
+    return bool(cell["metadata"].get("nbgrader", {}).get("solution"))
 
 
 def has_answers(notebook: Notebook, blank: Notebook) -> bool:
@@ -74,7 +67,7 @@ def passed_checks(notebook: Notebook, assignment: Assignment) -> int:
 def _keys_from_the_course(notebook: Notebook) -> set[str]:
     """The keys of the cells that came with the lesson, as far as they can be told from a student's."""
     # The build gives every cell a place in the slides. Older notebooks have only their keys.
-    in_slides = [cell for cell in notebook["cells"] if field_of(cell, "metadata", "slideshow")]
+    in_slides = [cell for cell in notebook["cells"] if "slideshow" in (cell.get("metadata") or {})]
     keys = map(key_of, in_slides or notebook["cells"])
     return {k for k in keys if _LIKE_OUR_KEYS.fullmatch(k) and not _LIKE_JUPYTERS_IDS.fullmatch(k)}
 

@@ -69,9 +69,8 @@ def _imports() -> Iterator[Finding]:
                 "{package} 패키지를 불러올 수 없습니다: {cause}",
             )
             cause = done.stderr.strip().rpartition("\n")[2]
-            yield Finding(
-                problem(package=package, cause=cause), pip("install", "--force-reinstall", package)
-            )
+            fix = pip("install", "--force-reinstall", package)
+            yield Finding(problem(package=package, cause=cause), fix)
 
 
 def _namesakes() -> Iterator[Finding]:

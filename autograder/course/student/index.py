@@ -67,10 +67,8 @@ def _write_page(path: Path, text: str, *more: answers.Cell) -> None:
     if not before and path.exists():
         return
     locked = {"editable": False, "deletable": False}
-    cells = [
-        {"cell_type": "markdown", "id": "course-page", "metadata": locked, "source": text},
-        *more,
-    ]
+    page = {"cell_type": "markdown", "id": "course-page", "metadata": locked, "source": text}
+    cells = [page, *more]
     ours = [cell["id"] for cell in cells]
     if before:
         cells += [cell for cell in before["cells"] if cell.get("id") not in ours]

@@ -20,6 +20,7 @@ from autograder.runner.examiner import Examiner
 from autograder.runner.supervisor import RunnerBroken
 from mytorch.language import LANGUAGES, Text, speaking
 
+_NO_LESSON = Text("The file is not one of this course's lessons.", "이 강좌의 노트북이 아닙니다.")
 _WRITTEN = {
     None: Text("not found in this file", "이 파일에서 찾지 못했습니다"),
     "": Text("not written yet", "아직 쓰지 않았습니다"),
@@ -35,9 +36,7 @@ def _examine(path: Path, library: Name) -> tuple[Submission, list[Verdict]]:
     if IS_KIT and document.lesson and document.lesson not in course.names():
         raise Unreadable(UPDATE_THE_KIT)
     if lesson is None:
-        raise Unreadable(
-            Text("The file is not one of this course's lessons.", "이 강좌의 노트북이 아닙니다.")
-        )
+        raise Unreadable(_NO_LESSON)
     assignment = course.assignment(lesson)
     submission = read_submission(document, assignment)
     examiner = Examiner(assignment.checker.using(None, library))
@@ -72,9 +71,8 @@ def _notebooks_in(folder: Path, language: str | None) -> list[Path]:
         folder, language = folder.parent, folder.name
     if any((each / INDEX).exists() for each in workspace.folders_in(folder)):
         with speaking(language or workspace.language_for(folder)):
-            paths = [
-                workspace.current(folder, course.assignment(n), language) for n in course.names()
-            ]
+            lessons = map(course.assignment, course.names())
+            paths = [workspace.current(folder, each, language) for each in lessons]
         return list(filter(Path.exists, paths))
     files = (each for each in files_in(folder) if each.suffix == ".ipynb")
     return [f for f in files if f.name not in (INDEX, SHEET) and f.parent.name != EARLIER]

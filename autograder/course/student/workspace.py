@@ -16,8 +16,8 @@ from autograder.course.student.answers import (
     has_answers,
     is_same_edition,
     is_untouched,
+    our_metadata,
     read_notebook,
-    stamp_of,
     with_work,
 )
 from mytorch.language import LANGUAGES, get_language
@@ -105,7 +105,7 @@ def reset(folder: Path, lesson: str) -> Path | None:
     kept = _set_all_aside(folder, assignment.lesson)
     if folder.name in LANGUAGES:  # or the other language's answers would be carried in
         blank = assignment.blank[folder.name]
-        marked = blank["metadata"] | {METADATA_KEY: stamp_of(blank) | {"afresh": True}}
+        marked = blank["metadata"] | {METADATA_KEY: our_metadata(blank) | {"afresh": True}}
         write_whole(notebook_of(folder, assignment.lesson), as_bytes(blank | {"metadata": marked}))
     return kept
 
@@ -148,7 +148,7 @@ def _update_notebook(folder: Path, assignment: Assignment, language: str) -> Non
     own = last_worked([folder], assignment)
     present = own.notebook if own else read_notebook(path)
     if not own and _may_overwrite(path):
-        was_reset = present and stamp_of(present).get("afresh")
+        was_reset = present and our_metadata(present).get("afresh")
         work = None if was_reset else _work_in_any_language(folder, assignment)
         _refresh(path, present or {}, blank, work)
     elif present and not is_same_edition(present, blank):
@@ -158,10 +158,10 @@ def _update_notebook(folder: Path, assignment: Assignment, language: str) -> Non
 
 def _refresh(path: Path, present: Notebook, blank: Notebook, work: AnsweredNotebook | None) -> None:
     """Replaces an untouched notebook, if its text would change."""
-    copied_in = stamp_of(present).get("offered")
+    copied_in = our_metadata(present).get("offered")
     if work:
         new = with_work(blank, work.notebook)
-        if not is_same_edition(present, new) or copied_in != stamp_of(new)["offered"]:
+        if not is_same_edition(present, new) or copied_in != our_metadata(new)["offered"]:
             write_whole(path, as_bytes(new))
     elif not copied_in and not is_same_edition(present, blank):
         write_whole(path, as_bytes(blank) + b"\n")  # as it is built

@@ -20,13 +20,15 @@ from autograder.course.assignments import is_frame_cell, is_test_cell
 from autograder.course.catalog import Course
 from autograder.course.distribution.demonstrations import outputs_of
 from autograder.course.distribution.site.lite import APPS
-from autograder.course.student.answers import stamp_of
+from autograder.course.student.answers import our_metadata
 from autograder.course.student.index import CORE_PATH
 from autograder.reports.pages import new_environment
 from mytorch import viz
 from mytorch.language import LANGUAGES, speaking
 
-_FORMATTER = HtmlFormatter(nowrap=True)
+
+def _coloured(code: str) -> Markup:
+    return Markup(highlight(code, PythonLexer(), HtmlFormatter(nowrap=True)).rstrip())
 
 
 def _summary(assignment: Assignment, language: str) -> str:
@@ -38,9 +40,7 @@ def _summary(assignment: Assignment, language: str) -> str:
 def write_pages(site: Path, course: Course, earlier: Path) -> None:
     """Writes the pages. A lesson that has not changed since the `earlier` build is not run again."""
     environment = new_environment("autograder.course.distribution.site")
-    environment.filters["coloured"] = lambda code: Markup(
-        highlight(code, PythonLexer(), _FORMATTER).rstrip()
-    )
+    environment.filters["coloured"] = _coloured
     lessons = list(map(course.assignment, course.names()))
 
     def render(template: str, language: str, **values: Any) -> bytes:
@@ -50,14 +50,13 @@ def write_pages(site: Path, course: Course, earlier: Path) -> None:
 
     def body_of(assignment: Assignment, language: str) -> Markup:
         blank = assignment.blank[language]
-        made_from = (assignment.checker.version, language, stamp_of(blank).get("edition", ""))
+        made_from = (assignment.checker.version, language, our_metadata(blank).get("edition", ""))
         name = f".bodies/{digest(*map(str.encode, made_from))[:16]}"
         if (earlier / name).is_file():
             body = (earlier / name).read_bytes()
         else:
-            cells = [
-                c for c in blank["cells"] if not (is_frame_cell(c["id"]) or is_test_cell(c["id"]))
-            ]
+            cells = [c for c in blank["cells"] if not is_frame_cell(c["id"])]
+            cells = [c for c in cells if not is_test_cell(c["id"])]
             values = {"cells": cells, "outputs": outputs_of(course, assignment, language)}
             body = render("lesson_body.html", language, assignment=assignment, **values)
         write_whole(site / name, body)
