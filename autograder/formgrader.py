@@ -1,7 +1,5 @@
 """What a class's nbgrader_config.py does: above all, send autograding through our runner."""
 
-from __future__ import annotations
-
 import subprocess
 import sys
 from fnmatch import fnmatch

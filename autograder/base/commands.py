@@ -1,7 +1,5 @@
 """How a command is declared, and how the command line finds and runs it."""
 
-from __future__ import annotations
-
 import argparse
 import io
 import sys

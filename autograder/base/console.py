@@ -1,7 +1,5 @@
 """Makes the terminal fit for both languages, whatever its encoding."""
 
-from __future__ import annotations
-
 import argparse
 import codecs
 import io

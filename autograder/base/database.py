@@ -1,7 +1,5 @@
 """What the class's three SQLite files have in common."""
 
-from __future__ import annotations
-
 import contextlib
 import sqlite3
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Reads the day in a written time, in English or Korean, unless it could be another day."""
 
-from __future__ import annotations
-
 import re
 from datetime import date
 from functools import cache, lru_cache

@@ -1,7 +1,5 @@
 """Writing files so that an interruption or a full disk loses nothing."""
 
-from __future__ import annotations
-
 import contextlib
 import hashlib
 import io

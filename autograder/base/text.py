@@ -1,7 +1,5 @@
 """Bytes as text, and text from users as something that a terminal or a page can show."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from html import escape

@@ -1,7 +1,5 @@
 """Deadlines and hand-in times. Each has a time zone: none is ever assumed to be UTC."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from datetime import UTC, datetime, time, timedelta, timezone, tzinfo

@@ -1,7 +1,5 @@
 """nbgrader's exchange: lessons out, hand-ins in, and feedback back."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import secrets

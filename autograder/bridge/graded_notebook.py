@@ -1,7 +1,5 @@
 """The notebook that Formgrader and nbgrader's feedback show: our lesson, with their answers."""
 
-from __future__ import annotations
-
 import json
 from itertools import pairwise
 from typing import Any

@@ -1,7 +1,5 @@
 """What a student's code says, as opposed to what it did on one input."""
 
-from __future__ import annotations
-
 import ast
 import dis
 import functools

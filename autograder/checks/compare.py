@@ -1,7 +1,5 @@
 """How two decoded values differ, if they do."""
 
-from __future__ import annotations
-
 import math
 from typing import Any, NamedTuple
 

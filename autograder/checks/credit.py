@@ -1,7 +1,5 @@
 """Partial credit, for an exercise that opts in: by the parts of its result, or by groups of its cases."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any

@@ -1,7 +1,5 @@
 """A verdict in words and pictures, in the current language."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Sequence
 from html import escape

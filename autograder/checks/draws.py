@@ -1,7 +1,5 @@
 """Random inputs for a check. The cases start small, and take turns at dtypes and layouts."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Sequence
 from math import prod

@@ -1,7 +1,5 @@
 """What a lesson's checks.py declares: for each exercise, its inputs and a plain specification."""
 
-from __future__ import annotations
-
 import inspect
 import json
 import textwrap

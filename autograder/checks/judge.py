@@ -1,7 +1,5 @@
 """Reaches a verdict from a report of what an answer did. It never runs the student's code."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple

@@ -3,8 +3,6 @@
 Inputs, expected results and reports are always mytorch's values. A library carries them across.
 """
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Iterator
 from functools import cached_property

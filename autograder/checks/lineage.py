@@ -1,7 +1,5 @@
 """Follows a function's inputs through the tensor operations that it runs."""
 
-from __future__ import annotations
-
 import dis
 import sys
 from collections.abc import Iterable

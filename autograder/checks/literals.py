@@ -4,8 +4,6 @@ The statements that hold only plain values are run again on their own. If they g
 prediction's value, it was written out, whatever names it went through.
 """
 
-from __future__ import annotations
-
 import ast
 import contextlib
 import re

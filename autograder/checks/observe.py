@@ -4,8 +4,6 @@ This is the only part of a check that runs beside the student's code. It is not 
 results, and it decides nothing: judge.py does that, in another process when it counts.
 """
 
-from __future__ import annotations
-
 import contextlib
 import inspect
 import io

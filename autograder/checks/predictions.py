@@ -1,7 +1,5 @@
 """Judges a prediction. A wrong one is told why it may be wrong, and never what is right."""
 
-from __future__ import annotations
-
 import json
 import re
 from typing import Any

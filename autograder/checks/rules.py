@@ -1,7 +1,5 @@
 """Rules on *how* an answer works. Each reads the report, and says what is wrong or nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 
 from autograder.checks.code_scan import Scan

@@ -1,7 +1,5 @@
 """An exam's checks as students get them: the examples with their recorded results, and the answers' forms."""
 
-from __future__ import annotations
-
 import ast
 import json
 from collections.abc import Mapping, Sequence

@@ -1,7 +1,5 @@
 """An unstable sort promises no order of equal values, so a check must not let an answer rely on one."""
 
-from __future__ import annotations
-
 import mytorch
 from autograder.checks.lineage import Lineage
 from mytorch import tracing

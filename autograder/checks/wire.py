@@ -3,8 +3,6 @@
 Nothing here calls a method that a student's object could override, and decoding trusts nothing.
 """
 
-from __future__ import annotations
-
 from math import prod
 from typing import Any, NamedTuple
 

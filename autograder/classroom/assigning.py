@@ -1,7 +1,5 @@
 """Finds the file that an instructor means, and records whose it is."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """What an instructor can decide of students and deadlines. Deciding the same again adds nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from datetime import datetime

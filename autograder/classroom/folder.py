@@ -1,7 +1,5 @@
 """A class folder: its settings, its record, the files that came in, and their verdicts."""
 
-from __future__ import annotations
-
 import zipfile
 import zlib
 from functools import cached_property

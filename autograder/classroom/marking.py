@@ -1,7 +1,5 @@
 """Answers as a marker meets them, and giving them marks."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple

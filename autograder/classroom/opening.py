@@ -1,7 +1,5 @@
 """Opens a class folder: makes it, restores what can be restored, and refuses the rest."""
 
-from __future__ import annotations
-
 import contextlib
 import sqlite3
 from collections.abc import Iterator

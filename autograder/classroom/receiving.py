@@ -1,7 +1,5 @@
 """Brings the files of a download into the record."""
 
-from __future__ import annotations
-
 import contextlib
 import shutil
 from collections import Counter

@@ -1,7 +1,5 @@
 """What the record keeps of a hand-in's verdicts: its result, and the words for the pages."""
 
-from __future__ import annotations
-
 import re
 
 from autograder.assignment import Assignment, Checker, Verdict

@@ -1,7 +1,5 @@
 """The options that several of an instructor's commands share."""
 
-from __future__ import annotations
-
 from argparse import ArgumentTypeError
 from pathlib import Path
 

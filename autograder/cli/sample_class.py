@@ -1,7 +1,5 @@
 """Made-up hand-ins, for ``mytorch-course demo``, the tests and the benchmarks."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
 from pathlib import Path

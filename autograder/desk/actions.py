@@ -1,7 +1,5 @@
 """What the desk's pages can ask for. Each takes the request's JSON."""
 
-from __future__ import annotations
-
 import base64
 import re
 from collections import Counter

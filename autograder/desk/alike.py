@@ -1,7 +1,5 @@
 """Pairs of answers that are more alike than chance explains. It is evidence, and changes no grade."""
 
-from __future__ import annotations
-
 import ast
 import re
 from collections import Counter, defaultdict

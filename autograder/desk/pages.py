@@ -1,7 +1,5 @@
 """What each of the desk's pages shows."""
 
-from __future__ import annotations
-
 import statistics
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial

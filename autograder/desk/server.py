@@ -1,7 +1,5 @@
 """The desk's web server. It listens on loopback, behind a token, and to its own pages only."""
 
-from __future__ import annotations
-
 import asyncio
 import contextlib
 import hmac

@@ -1,7 +1,5 @@
 """Marking in spreadsheets: one workbook for each assistant, and their marks read back."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections import defaultdict

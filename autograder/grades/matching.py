@@ -18,8 +18,6 @@ Its own *name* and what is *typed* in it are the student's *claim*. The first ru
 Last, two accounts of one system cannot both be one student (`_without_contested`).
 """
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Whose each of a lesson's files is: as the instructor has said or, failing that, as its signs say."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Where one student stands in one lesson. Every table, page and export reads this, and only this."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

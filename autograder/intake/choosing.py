@@ -1,7 +1,5 @@
 """Of the files that a student handed in together, the one that is graded."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar

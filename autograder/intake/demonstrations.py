@@ -4,8 +4,6 @@ Two statements are joined if they can reach one object through the names that th
 joined to the student's code runs, so a write through an alias is never missed.
 """
 
-from __future__ import annotations
-
 import builtins
 import re
 from collections import defaultdict

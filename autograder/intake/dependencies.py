@@ -1,7 +1,5 @@
 """Which statements an answer needs: what is shown as the answer, and what a mark attaches to."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Looks students up on a roster, by however a number or a name was written."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """Lists the files in folders, zips and zips within zips. Whose they are is for matching.py."""
 
-from __future__ import annotations
-
 import os
 import unicodedata
 import zipfile

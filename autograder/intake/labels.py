@@ -1,7 +1,5 @@
 """All that says whose a file is: a system's label on it, its name, and what is typed in it."""
 
-from __future__ import annotations
-
 import ast
 import re
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """IPython's syntax as Python, by IPython's own transformer."""
 
-from __future__ import annotations
-
 import ast
 import re
 from functools import cache

@@ -1,7 +1,5 @@
 """Pictures that were pasted into text. Each is kept apart, and a short key stands in its place."""
 
-from __future__ import annotations
-
 import hashlib
 import re
 from collections.abc import Iterable, Mapping

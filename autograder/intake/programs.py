@@ -1,7 +1,5 @@
 """A notebook as the steps of running it: statements, and the places where each answer is checked."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Container, Sequence

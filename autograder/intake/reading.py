@@ -1,7 +1,5 @@
 """A file's bytes as cells, whether it is a notebook of any age or an export as a script."""
 
-from __future__ import annotations
-
 import json
 import re
 from dataclasses import dataclass, field

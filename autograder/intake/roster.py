@@ -1,7 +1,5 @@
 """Reads a class list, as an office or a learning management system sends it."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping

@@ -1,7 +1,5 @@
 """A cell as top-level statements: as IPython would run them, or repaired, so that one error spares the rest."""
 
-from __future__ import annotations
-
 import ast
 import re
 import symtable

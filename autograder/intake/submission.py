@@ -1,7 +1,5 @@
 """A hand-in as the grader sees it: the student's code and words, and what had to be repaired."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """Reads a CSV file or a workbook as rows of text, however it was saved."""
 
-from __future__ import annotations
-
 import contextlib
 import csv
 import io

@@ -1,7 +1,5 @@
 """Finds an answer in words, even when its cell has lost its label."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import takewhile

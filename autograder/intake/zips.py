@@ -1,7 +1,5 @@
 """Reads a zip that a stranger made. Whatever is wrong with it comes out as `Unreadable`."""
 
-from __future__ import annotations
-
 import contextlib
 import zipfile
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Blackboard: the names in its download. It takes our plain table of grades."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterator
 

@@ -1,7 +1,5 @@
 """Brightspace: the names in its download, and the file that its gradebook imports."""
 
-from __future__ import annotations
-
 import contextlib
 import re
 from collections.abc import Collection, Iterator

@@ -1,7 +1,5 @@
 """Canvas: the names in its download, its gradebook file, and feedback to upload in bulk."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator

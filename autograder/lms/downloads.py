@@ -1,7 +1,5 @@
 """Reads a download: which system it came from, and what that system says of each file."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path

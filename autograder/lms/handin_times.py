@@ -1,7 +1,5 @@
 """Hand-in times in bulk: from a table of students and times, or from Moodle's worksheet."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime

@@ -1,7 +1,5 @@
 """Moodle: the names in its download, its grading worksheet both ways, and feedback to upload in bulk."""
 
-from __future__ import annotations
-
 import contextlib
 import re
 from collections import Counter

@@ -1,7 +1,5 @@
 """class.json: the few things about a class that are settings, and not facts of its term."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import os

@@ -1,7 +1,5 @@
 """The class's record. Facts are only ever added to it, and everything else follows from them."""
 
-from __future__ import annotations
-
 import getpass
 import json
 import os

@@ -1,7 +1,5 @@
 """What waits for the instructor in a lesson, and the command that settles each thing."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """One page for the instructor: how the class did, and who needs looking after."""
 
-from __future__ import annotations
-
 import math
 import statistics
 from collections import Counter, defaultdict

@@ -1,7 +1,5 @@
 """One page for each student, in that student's language, and the zips that an LMS takes in bulk."""
 
-from __future__ import annotations
-
 import json
 import shutil
 from collections import defaultdict

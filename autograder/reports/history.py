@@ -1,7 +1,5 @@
 """One student's attempts, and every decision that touched them: what answers a regrade request."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 from string import Formatter

@@ -1,7 +1,5 @@
 """Renders a template to one self-contained page. Every value in it is escaped."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from html import escape

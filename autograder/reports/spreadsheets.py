@@ -1,7 +1,5 @@
 """Rows as a CSV file or a workbook, in which text stays text."""
 
-from __future__ import annotations
-
 import csv
 import io
 from typing import Any

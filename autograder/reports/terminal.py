@@ -1,7 +1,5 @@
 """What ``grade`` prints: a table and a summary for people, or JSON."""
 
-from __future__ import annotations
-
 import statistics
 from collections.abc import Iterator, Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """The term's total: the weighted mean of the lessons' percentages."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 

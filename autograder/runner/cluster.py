@@ -1,7 +1,5 @@
 """The same confined runner, on the workers of a Dask cluster. They share no disk with us."""
 
-from __future__ import annotations
-
 import pickle
 import threading
 from collections.abc import Sequence

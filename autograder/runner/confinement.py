@@ -1,7 +1,5 @@
 """Everything that is taken from a child before it runs a student's code."""
 
-from __future__ import annotations
-
 import contextlib
 import ctypes
 import os

@@ -1,7 +1,5 @@
 """A real IPython, so that a student's code means here what it meant in their notebook."""
 
-from __future__ import annotations
-
 import ast
 import functools
 import linecache

@@ -1,7 +1,5 @@
 """Linux's Landlock: which files a process may open. It needs no privilege."""
 
-from __future__ import annotations
-
 import ctypes
 import os
 import struct

@@ -1,7 +1,5 @@
 """The two ways to get a child: a fork of a warm server on Linux, and a new process elsewhere."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import os

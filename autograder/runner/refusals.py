@@ -1,7 +1,5 @@
 """What a notebook allows and the runner does not, in words for the student and the marker."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from autograder.assignment import Verdict

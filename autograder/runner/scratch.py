@@ -1,7 +1,5 @@
 """The one folder in which a student's code may write."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import uuid

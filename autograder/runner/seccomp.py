@@ -1,7 +1,5 @@
 """Linux's seccomp: the system calls that a process may make. libseccomp compiles the filter."""
 
-from __future__ import annotations
-
 import ctypes
 import errno
 import os

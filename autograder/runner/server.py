@@ -5,8 +5,6 @@ exercises' inputs, and never an answer, a specification, the seed or a student's
 reads its own job after the fork. Without a socket it is itself the child.
 """
 
-from __future__ import annotations
-
 import contextlib
 import gc
 import importlib

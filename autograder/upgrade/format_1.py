@@ -1,7 +1,5 @@
 """Reads a class folder of format 1, and works out the grades that its program would export."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import math

@@ -3,8 +3,6 @@
 Until class.json is rewritten, this only adds files. So after a kill it simply starts again.
 """
 
-from __future__ import annotations
-
 import contextlib
 import json
 import re

@@ -10,8 +10,6 @@ A confirmed near miss comes before 5, and meets 2 to 4 as their `Certainty` says
 need the answer's source, so only a notebook has them. `recognise` gives the rest, to the grader too.
 """
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Sequence
 from copy import deepcopy

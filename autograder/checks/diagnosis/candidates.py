@@ -3,8 +3,6 @@
 In an edit, `_torch` is the library in use, whatever the notebook calls it.
 """
 
-from __future__ import annotations
-
 import ast
 import re
 from collections.abc import Iterator

@@ -4,8 +4,6 @@ This runs the student's code, so it is for the notebook only, and not for the gr
 answers that have already failed, and changes nothing but the advice.
 """
 
-from __future__ import annotations
-
 import ast
 import contextlib
 import time

@@ -1,7 +1,5 @@
 """Slips that show in an answer's source. One is named only when correcting it makes every case pass."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Small changes to an answer's source, made in the text so that all else stays as it was typed."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Iterable, Iterator
 from itertools import accumulate

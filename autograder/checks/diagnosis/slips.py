@@ -1,7 +1,5 @@
 """Slips that belong to no one exercise, and that the failure itself shows."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from enum import Enum
 

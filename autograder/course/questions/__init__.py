@@ -1,7 +1,5 @@
 """Questions that never run out, on the ideas of lessons 02 to 11."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from autograder.base.errors import CourseError

@@ -1,7 +1,5 @@
 """What the generators share: the things to ask, and small tensors to ask them of."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from math import prod
 from random import Random

@@ -1,7 +1,5 @@
 """Lessons 07 to 09 and 11: broadcasts, reductions, products, and their gradients."""
 
-from __future__ import annotations
-
 from random import Random
 
 from autograder.course.questions.asking import (

@@ -1,7 +1,5 @@
 """Lessons 02 to 04 and 10: the shape, strides and offset of a view, and the slot that an element reads."""
 
-from __future__ import annotations
-
 from random import Random
 
 from autograder.course.questions.asking import (

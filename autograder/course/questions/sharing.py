@@ -1,7 +1,5 @@
 """Lessons 02 to 06: view, copy or error, and what a write changes."""
 
-from __future__ import annotations
-
 from random import Random
 
 from autograder.course.questions.asking import (
