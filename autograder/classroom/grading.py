@@ -4,6 +4,7 @@ import contextlib
 import os
 import queue
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -68,15 +69,18 @@ class Grader:
     def __init__(self, classroom: Classroom, assignment: Assignment, how: RunOptions) -> None:
         self._classroom, self._assignment, self._how = classroom, assignment, how
         self._checks = classroom.fingerprint(assignment)
-        self._pool = ThreadPoolExecutor(how.jobs)
+        # With more threads than runners, the next hand-in has been read when a runner comes free.
+        self._pool, self._slots = ThreadPoolExecutor(how.jobs + 1), threading.Semaphore(how.jobs)
         self._early: dict[str, Future[Examined]] = {}  # by digest
         self._idle: queue.SimpleQueue[AnyRunner] = queue.SimpleQueue()
         self._runners: list[AnyRunner] = []
+        self._is_closed = False
         self.protections: dict[str, bool] = {}
         """What the runners reported to be in force. Empty if nothing had to run."""
         self.lowered: list[LoweredScore] = []
 
     def close(self) -> None:
+        self._is_closed = True
         self._pool.shutdown(wait=False, cancel_futures=True)
         for runner in self._runners:
             runner.cancelled.set()
@@ -89,26 +93,34 @@ class Grader:
         checker = self._classroom.checker_for(self._assignment)
         return Examiner(checker, [self._classroom.root, *self._how.secrets])
 
-    def _examine(self, examiner: Examiner, read: Callable[[], bytes | None]) -> Examined:
-        if (content := read()) is None:
-            return FileResult(problem=_LOST, is_passing_trouble=True)
-        try:
-            handin = read_submission(read_document(content), self._assignment)
+    @contextlib.contextmanager
+    def _runner(self, examiner: Examiner) -> Iterator[AnyRunner]:
+        """Lends a runner, which starts on demand. One that broke is not lent again."""
+        with self._slots:
+            if self._is_closed:
+                raise RunnerBroken("Grading was interrupted.")
             try:
                 runner = self._idle.get_nowait()
             except queue.Empty:
                 elsewhere = self._how.elsewhere
                 runner = elsewhere(examiner.plan) if elsewhere else examiner.new_runner()
                 self._runners.append(runner)
-            verdicts = examiner.examine(runner, handin)
+            yield runner
+            self.protections = runner.protections
+            self._idle.put(runner)
+
+    def _examine(self, examiner: Examiner, read: Callable[[], bytes | None]) -> Examined:
+        if (content := read()) is None:
+            return FileResult(problem=_LOST, is_passing_trouble=True)
+        try:
+            handin = read_submission(read_document(content), self._assignment)
+            with self._runner(examiner) as runner:
+                return handin, examiner.examine(runner, handin)
         except Unreadable as problem:
             return FileResult(problem=problem.why)
-        except RunnerBroken as problem:  # that runner is not used again
+        except RunnerBroken as problem:
             message = Text("It could not be run: {cause}", "실행하지 못했습니다: {cause}")
             return FileResult(problem=message.fill(cause=problem), is_passing_trouble=True)
-        self.protections = runner.protections
-        self._idle.put(runner)
-        return handin, verdicts
 
     def start_early(self, files: Sequence[FoundFile]) -> None:
         """Starts on a download's notebooks while it is being taken in, so that no core waits."""

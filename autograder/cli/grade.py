@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import sys
 from argparse import Namespace
 from dataclasses import replace
 from functools import partial
@@ -20,7 +21,6 @@ from autograder.cli.options import CLASS, LESSON
 from autograder.cli.session import Session, progress_bar, say, working
 from autograder.intake.discovery import require_existing
 from autograder.lms import handin_times
-from autograder.runner import cluster
 from mytorch.language import Text
 
 _NO_HANDINS = Text(
@@ -102,6 +102,8 @@ def _receive(
 def grade(options: Namespace) -> None:
     from autograder.reports.terminal import as_json, class_table
 
+    # A child waits while the thread that has its reply waits for its turn, by default for 5 ms.
+    sys.setswitchinterval(0.0001)
     for path in options.paths:
         require_existing(path)
     if not options.classroom.exists():
@@ -117,6 +119,8 @@ def grade(options: Namespace) -> None:
         how = RunOptions(student=options.student, retry=True, force=options.force)
         how = replace(how, secrets=options.paths, progress=progress_bar)
         if options.scheduler:
+            from autograder.runner import cluster
+
             client, jobs = cluster.connect(options.scheduler)
             elsewhere = partial(cluster.RemoteRunner, cluster_client.enter_context(client))
             how = replace(how, jobs=jobs, elsewhere=elsewhere)

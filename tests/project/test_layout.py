@@ -1,8 +1,11 @@
 """What the import contracts cannot see: which package may spell what."""
 
 import ast
+import subprocess
+import sys
 from pathlib import Path
 
+from autograder.base.installation import EXTRAS, needs
 from autograder.lms.systems import SYSTEMS
 
 PACKAGE = Path(__file__).parents[2] / "autograder"
@@ -24,3 +27,14 @@ def test_only_lms_knows_the_systems_by_name():
 
 def test_one_file_knows_how_a_test_cell_is_named():
     assert len(files_with_a_string(lambda text: text == "check_")) == 1
+
+
+def test_the_command_line_starts_without_any_optional_package():
+    script = "import sys, autograder.cli; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    optional = {need.package.replace("-", "_") for extra in EXTRAS[1:] for need in needs(extra)}
+    assert "distributed" in optional and not loaded & optional - {
+        "numpy",
+        "packaging",
+        "einops",
+    }  # mytorch tells it of its tensors
