@@ -18,7 +18,7 @@ from autograder.intake.labels import ReceivedFile
 from autograder.intake.reading import Unreadable, read_bytes
 from autograder.lms.downloads import downloads_among, read_download
 from autograder.lms.handin_times import with_times
-from autograder.lms.moodle import WorksheetRow
+from autograder.lms.worksheet import WorksheetRow
 from mytorch.language import Text
 
 UNPACKING = ".unpacking"

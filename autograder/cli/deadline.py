@@ -16,7 +16,8 @@ from autograder.classroom.grading import graded_state
 from autograder.cli.options import CLASS, DUE, LATE_PENALTY, LESSON, REASON
 from autograder.cli.session import Session, say, working
 from autograder.lms import handin_times
-from autograder.lms.moodle import WorksheetRow
+from autograder.lms.time_tables import read_times
+from autograder.lms.worksheet import WorksheetRow
 from mytorch.language import Text
 
 
@@ -162,7 +163,7 @@ def deadline(options: Namespace) -> None:
                 options.due, classroom.settings.timezone, deadline=True
             )
             if options.times:
-                times = handin_times.read_times(options.times, classroom.state_of(assignment))
+                times = read_times(options.times, classroom.state_of(assignment))
                 give_times(classroom, assignment, times)
             deciding.set_deadline(classroom, assignment.lesson, due, options.late_penalty)
         show_deadline(classroom, assignment.lesson)

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from autograder.assignment import Assignment, RubricItem
 from autograder.base.times import in_zone
 from autograder.grades.attempts import Attempt
+from autograder.grades.rounding import rounded
 from autograder.record.results import FileResult
 from mytorch.language import Text
 
@@ -127,7 +128,7 @@ class ScoredAttempt:
 
     def _less_penalty(self, points: float) -> float:
         share = min((self.days_late or 0) * self.percent_per_day / 100, 1)
-        return round(points - round(points * share, 2), 2)
+        return points * (1 - share)
 
     @property
     def final(self) -> float:
@@ -135,7 +136,7 @@ class ScoredAttempt:
 
     @property
     def penalty(self) -> float:
-        return round(self.earned - self.final, 2)
+        return rounded(self.earned) - rounded(self.final)
 
     @property
     def at_most(self) -> float:
@@ -182,6 +183,11 @@ class StudentGrade:
     @property
     def grade(self) -> float | None:
         """The number to export. None while it is not final."""
+        return None if self.exact is None else rounded(self.exact)
+
+    @property
+    def exact(self) -> float | None:
+        """The grade before rounding, for scaling it and for totals."""
         return self.counts.final if self.counts and self.status == "graded" else None
 
     @property

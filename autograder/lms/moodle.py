@@ -1,12 +1,9 @@
-"""Moodle: the names in its download, its grading worksheet both ways, and feedback to upload in bulk."""
+"""Moodle: the names in its download, the grades that it imports, and feedback to upload in bulk."""
 
-import contextlib
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
 
 from autograder.base.errors import CourseError
 from autograder.base.text import listed
@@ -16,11 +13,8 @@ from autograder.grades.matching import Traits
 from autograder.grades.scoring import STATUS_WORDS
 from autograder.intake.directory import Directory
 from autograder.intake.labels import Origin
-from autograder.intake.reading import Unreadable
-from autograder.intake.tables import Row, Table, columns_headed, read_tables, reading
 from autograder.lms.grades import Rows, Sheet
 from autograder.lms.system import GradeFiles, Label, Lms
-from autograder.record.decisions import Participant
 from mytorch.language import Text
 
 _LABEL = re.compile(r"(?P<name>.*?)_(?P<user>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
@@ -33,9 +27,6 @@ _HEADER = (
     "Maximum Grade",
     "Last modified (grade)",
 )
-_TIME_FORMS = [
-    f"{day}, {clock}" for day in ("%d %B %Y", "%B %d, %Y") for clock in ("%I:%M %p", "%H:%M")
-]
 
 
 _ONE_LESSON = Text(
@@ -58,54 +49,6 @@ _CAPPED = Text(
     "Capped at the maximum, as Moodle would skip more: {students}",
     "Moodle이 만점을 넘는 성적을 건너뛰므로 만점으로 맞춘 학생: {students}",
 )
-
-
-class WorksheetRow(NamedTuple):
-    participant: Participant
-    time: str | None
-    """In the zone of whoever downloaded the worksheet, which is taken to be the class's."""
-
-
-def _time(text: str, place: Text) -> str | None:
-    if text in ("", "-"):
-        return None
-    for form in _TIME_FORMS:
-        with contextlib.suppress(ValueError):
-            return f"{datetime.strptime(re.sub(r'^[A-Za-z]+day, ', '', text), form):%Y-%m-%d %H:%M}"
-    message = Text(
-        "{place} has a time that cannot be read: {text!r}. Download the worksheet with Moodle set to English.",
-        "{place}의 시각을 읽을 수 없습니다: {text!r}. Moodle의 언어를 영어로 바꾸고 워크시트를 내려받으세요.",
-    )
-    raise Unreadable(message.fill(place=place, text=text))
-
-
-def is_worksheet(header: Row) -> bool:
-    return all(columns_headed(header, name) for name in ("identifier", "lastmodifiedsubmission"))
-
-
-def rows_in(table: Table) -> Iterator[WorksheetRow]:
-    def cells(row: Row, headers: str) -> list[str]:
-        return [row[at] for at in columns_headed(table.header, headers) if row[at]]
-
-    for line, row in table.rows:
-        if number := re.fullmatch(r"\D*(\d+)", "".join(cells(row, "identifier"))):
-            time = _time("".join(cells(row, "lastmodifiedsubmission")), table.place(line))
-            logins = cells(row, "idnumber emailaddress username")
-            name = "".join(cells(row, "fullname"))
-            yield WorksheetRow(Participant(number[1], name, tuple(logins)), time)
-
-
-def read_worksheet(path: Path) -> list[WorksheetRow]:
-    with reading(path):
-        if not (tables := read_tables(path, is_worksheet)[0]):
-            message = Text(
-                "It is not Moodle's grading worksheet in English, which has the columns Identifier and "
-                "Last modified (submission). For a table of hand-in times, use deadline --times.",
-                "영어로 내려받은 Moodle 채점 워크시트가 아닙니다(Identifier 열과 Last modified (submission) 열이 "
-                "있어야 합니다). 제출 시각을 적은 표라면 deadline --times를 쓰세요.",
-            )
-            raise Unreadable(message)
-        return list(rows_in(tables[0]))
 
 
 class Moodle(Lms):

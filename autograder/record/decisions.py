@@ -307,3 +307,18 @@ class Suspects(Decision):
     @property
     def matter(self) -> int:
         return self.file
+
+
+@dataclass(frozen=True)
+class Maximum(Decision):
+    """What an assignment is out of in an LMS: a lesson's own or, for the whole class, by title."""
+
+    kind = "maximum"
+
+    system: str
+    points: float
+    title: str = ""
+
+    @property
+    def matter(self) -> tuple[str, str]:
+        return self.system, self.title

@@ -13,6 +13,7 @@ from markupsafe import Markup
 from autograder.assignment import Assignment
 from autograder.base.text import prose
 from autograder.classroom.verdicts import FAILURE_WORDS, as_typed
+from autograder.grades.rounding import rounded
 from autograder.grades.scoring import STATUS_WORDS
 from mytorch.language import Text, get_language
 
@@ -61,7 +62,7 @@ def new_environment(*packages: str) -> Environment:
         statuses=STATUS_WORDS,
     )
     environment.filters.update(
-        n=lambda number: f"{round(number, 2):g}",
+        n=lambda number: f"{rounded(number):g}",
         prose=lambda text: Markup(prose(text)),
         markdown=markdown,
         illustrated=illustrated,

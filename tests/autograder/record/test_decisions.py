@@ -21,6 +21,7 @@ SAMPLES = [
     d.Ownership("key", ("1", "2"), 3, ("1",), ()),
     d.Deadline(NOON, 10),
     d.CoreOnly(True),
+    d.Maximum("moodle", 100),
     d.RubricChange("why", None, -1, "Too long"),
     d.Extension(NOON, student="1"),
     d.HandInTime(3, NOON, student="1"),

@@ -1,0 +1,70 @@
+"""Reads a table of students and the times at which they handed in."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+
+from autograder.base.errors import CourseError
+from autograder.base.times import parse_time
+from autograder.grades.lesson_state import LessonState
+from autograder.intake.reading import Unreadable
+from autograder.intake.roster import HEADERS, plain_id
+from autograder.intake.tables import Row, Table, columns_headed, read_tables, reading
+from autograder.lms.canvas import CANVAS
+from autograder.lms.worksheet import WorksheetRow, is_worksheet, rows_in
+from mytorch.language import Text
+
+_STUDENT = f"{HEADERS['id']} {HEADERS['email']} student 학생"
+_TIME = (
+    "handedin handintime submittedat submitted submissiontime submissiondate time timestamp date "
+    "제출시각 제출시간 제출일시 제출일 시각 일시"
+)
+
+
+def _is_header(row: Row) -> bool:
+    return is_worksheet(row) or bool(columns_headed(row, _STUDENT) and columns_headed(row, _TIME))
+
+
+def _times_in(table: Table, state: LessonState) -> Iterator[tuple[str, datetime]]:
+    directory, students = state.of_class.directory, set(state.students())
+    who, when = columns_headed(table.header, _STUDENT)[0], columns_headed(table.header, _TIME)[0]
+    is_canvas = bool(columns_headed([table.header[who]], "userid id"))
+    by_lms_id = {user: s for s, user in CANVAS.accounts(state).items()} | directory.by_lms_id
+    for line, row in table.rows:
+        if row[when] in ("", "-"):
+            continue
+        number = plain_id(row[who])
+        found = directory.numbered(number) or {number} & students or directory.named(number)
+        found |= {by_lms_id[number]} if is_canvas and number in by_lms_id else set()
+        if len(found) != 1:
+            message = Text(
+                "{place} does not name one student of this class: {number!r}",
+                "{place}에 적힌 학생을 이 반에서 찾을 수 없습니다: {number!r}",
+            )
+            raise Unreadable(message.fill(place=table.place(line), number=number))
+        try:
+            yield found.pop(), parse_time(row[when], state.zone)
+        except CourseError as problem:
+            raise CourseError(f"{table.place(line)()}: {problem}") from None
+
+
+def read_times(path: Path, state: LessonState) -> dict[str, datetime] | list[WorksheetRow]:
+    """Reads a table as times by student, or as a worksheet. One bad row refuses it all."""
+    with reading(path):
+        if not (tables := read_tables(path, _is_header)[0]):
+            message = Text(
+                "It needs a header row with a student number (학번, Student ID) and a time (제출 시각, Handed in).",
+                "학번과 제출 시각이 적힌 머리글 행이 있어야 합니다.",
+            )
+            raise Unreadable(message)
+        if is_worksheet(tables[0].header):
+            return list(rows_in(tables[0]))
+        times: dict[str, datetime] = {}
+        for student, time in (each for table in tables for each in _times_in(table, state)):
+            if times.setdefault(student, time) != time:
+                message = Text(
+                    "It has two times for {student}. Keep the one of their latest hand-in.",
+                    "한 학생의 시각이 둘입니다: {student}. 마지막 제출의 시각만 남기세요.",
+                )
+                raise Unreadable(message.fill(student=student))
+        return times
