@@ -1,5 +1,6 @@
 """nbgrader's exchange: lessons out, hand-ins in, and feedback back."""
 
+import contextlib
 import hashlib
 import os
 import secrets
@@ -10,7 +11,6 @@ from dataclasses import replace
 from datetime import UTC
 from pathlib import Path
 
-from autograder.base.console import tell
 from autograder.base.errors import CourseError
 from autograder.base.files import digest, keep_written, write_whole
 from autograder.base.installation import search_path
@@ -75,19 +75,13 @@ def release(classroom: Classroom, root: Path, lesson: str) -> None:
         path.chmod(0o755 if path.is_dir() else 0o644)  # whatever the instructor's umask is
 
 
-def _warn_of_another_owner(folder: Path, user: str) -> None:
-    """Warns if a folder's owner is not the user in its name, which the student chose."""
-    if folder.stat().st_uid not in (0, os.getuid()):
-        try:
-            owner = folder.owner()
-        except KeyError:
-            return
-        if owner != user:
-            message = Text(
-                "Warning: {owner} handed in under the name {user}: {folder}",
-                "경고: {owner} 계정이 다른 이름({user})으로 제출했습니다: {folder}",
-            )
-            tell(message(owner=owner, user=user, folder=folder))
+def _other_uploader(folder: Path, user: str) -> str:
+    """Who made a folder, if not the user in its name, which the student chose."""
+    if folder.stat().st_uid in (0, os.getuid()):
+        return ""
+    with contextlib.suppress(KeyError):  # an id with no name, as from a container, says nothing
+        return "" if folder.owner() == user else folder.owner()
+    return ""
 
 
 def new_handins(classroom: Classroom, lesson: str, scratch: Path) -> Iterator[FoundFile]:
@@ -103,7 +97,6 @@ def new_handins(classroom: Classroom, lesson: str, scratch: Path) -> Iterator[Fo
         is_whole = name == lesson and not folder.is_symlink() and (folder / TIMESTAMP).is_file()
         if not is_whole or folder.name in seen:
             continue
-        _warn_of_another_owner(folder, user)
         time = recorded_time(stamp, "UTC")
         origin = Origin(
             SYSTEM,
@@ -111,6 +104,7 @@ def new_handins(classroom: Classroom, lesson: str, scratch: Path) -> Iterator[Fo
             time=time.astimezone(UTC).isoformat() if time else None,
             logins=(shown(user),),
             secret=small_text(folder / SECRET),
+            uploader=_other_uploader(folder, user),
         )
         for file in find_files([folder], scratch):
             yield signed(replace(file, origin=origin, parts=(shown(folder.name), *file.parts)))

@@ -37,7 +37,7 @@ class LessonView:
         )
 
     def _extension(self, student: str) -> timedelta | None:
-        due, own = self._state.facts.due, self._state.facts.due_for(student)
+        due, own = self._state.facts.due, self._state.due_for(student)
         return own - due if due and own else None
 
     def _wanted(self, grade: StudentGrade) -> Shown | None:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from autograder.base import database
@@ -11,7 +13,7 @@ from autograder.grades.lesson_state import LessonState
 from autograder.grades.ownership import decision_on
 from autograder.intake.discovery import shown
 from autograder.intake.labels import ReceivedFile
-from autograder.record.decisions import Ownership
+from autograder.record.decisions import DraftRuling, Ownership
 from autograder.record.store import WHOLE_CLASS
 from mytorch.language import Text
 
@@ -41,7 +43,9 @@ def files_named(classroom: Classroom, wanted: str) -> list[Found]:
     for assignment in classroom.assignments():
         state = classroom.state_of(assignment)
         for file in state.files.values():
-            if file.handle == wanted if is_handle else shown(wanted) in file.label:
+            places = (state.deliveries[each].place for each in file.deliveries)
+            is_named = shown(wanted) in file.label or shown(Path(wanted).resolve()) in places
+            if file.handle == wanted if is_handle else is_named:
                 found.append(Found(state, file))
     if not found:
         message = Text(
@@ -52,6 +56,10 @@ def files_named(classroom: Classroom, wanted: str) -> list[Found]:
 
 
 def only_one(found: Sequence[Found], wanted: str) -> Found:
+    # The same file in several downloads is one, of which the last is meant.
+    found = list(
+        {(each.state.lesson, each.file.key, each.file.time): each for each in found}.values()
+    )
     if len(found) > 1:
         message = Text(
             "{n} files have {file!r} in their name. Name one as it stands on the left:",
@@ -62,12 +70,23 @@ def only_one(found: Sequence[Found], wanted: str) -> Found:
     return found[0]
 
 
+def is_whole_place(found: Sequence[Found], wanted: str) -> bool:
+    """Whether a name is that of a zip or a folder that all these files are in."""
+    inside, place = (
+        rf"(^|[\\/]){re.escape(shown(wanted).rstrip('/'))}[\\/]",
+        shown(Path(wanted).resolve()),
+    )
+    return all(
+        re.search(inside, file.label)
+        or any(state.deliveries[d].place == place for d in file.deliveries)
+        for state, file in found
+    )
+
+
 def meant_by(classroom: Classroom, wanted: str, several: bool) -> list[Found]:
     """The files that a name means: one, or one account's. With `several`, any open ones, or a folder."""
     found = files_named(classroom, wanted)
-    if several and all(
-        re.search(rf"(^|[\\/]){re.escape(shown(wanted))}[\\/]", f.file.label) for f in found
-    ):
+    if several and is_whole_place(found, wanted):
         return found
     found = [each for each in found if each.is_open] or found
     is_open = all(each.is_open for each in found)
@@ -116,6 +135,21 @@ def _with_copies(found: Found) -> list[Found]:
     return [found, *(Found(state, copy) for copy in copies if copy != file)]
 
 
+def _as_draft(found: Found, students: Sequence[str] | None) -> DraftRuling | None:
+    """What assigning a draft to its own author, or to nobody, means. It does not cover a later hand-in."""
+    state, file = found
+    owners = state.owners[file.id].students
+    if not state.sighting(file).may_be_draft:
+        return None
+    if students is None:
+        return DraftRuling(file.id, None) if file.id in state.facts.drafts else None
+    return (
+        DraftRuling(file.id, bool(students))
+        if not students or set(students) == set(owners)
+        else None
+    )
+
+
 def assign(
     classroom: Classroom, files: Sequence[Found], students: Sequence[str] | None, reason: str = ""
 ) -> None:
@@ -124,6 +158,9 @@ def assign(
     with database.transaction(classroom.record.db):
         for found in (copy for each in files for copy in _with_copies(each)):
             state, file = found
+            if draft := _as_draft(found, students):
+                classroom.decide(state.lesson, replace(draft, reason=reason))
+                continue
             for lesson, subject in _subjects(found, students):
                 earlier = (state.facts if lesson else state.of_class).owners.get(subject)
                 if (lesson, subject) in decided or (earlier and earlier.students == owners):
@@ -133,3 +170,15 @@ def assign(
                 said = Ownership(subject, owners, file.id, typed, before, reason=reason)
                 classroom.record.add(lesson, [said])
     classroom.read_facts()
+
+
+def assign_as_signed(classroom: Classroom, files: Sequence[Found], reason: str = "") -> list[Found]:
+    """Gives each unmatched file that names one student to them, and returns those files."""
+    signed = [(each, each.state.owners[each.file.id]) for each in files]
+    signed = [
+        (each, owner) for each, owner in signed if owner.is_unmatched and len(owner.maybe) == 1
+    ]
+    with database.transaction(classroom.record.db):
+        for each, owner in signed:
+            assign(classroom, [each], owner.maybe, reason)
+    return [each for each, _ in signed]

@@ -85,8 +85,9 @@ class Classroom:
         lesson, zone = assignment.lesson, self.settings.timezone
         results = self.results.current(lesson, self.fingerprint(assignment))
         facts, files = self.lesson_facts(lesson), self.record.files(lesson)
+        deliveries = self.record.deliveries(lesson, files)
         return LessonState(
-            assignment, self.facts, facts, files, results, self.matcher(), zone, now()
+            assignment, self.facts, facts, files, deliveries, results, self.matcher(), zone, now()
         )
 
     def caught_up(self, state: LessonState) -> LessonState:

@@ -162,6 +162,9 @@ class Grader:
         for student in [self._how.student] if self._how.student else state.students():
             if any(map(is_lacking, state.files_of(student))):
                 yield from filter(is_lacking, state.worth_grading(student))
+        if not self._how.student:  # what they are worth decides whose grades they put in doubt
+            files = (f for f in state.files.values() if state.owners[f.id].doubt and f.digest)
+            yield from filter(is_lacking, files)
 
     def _summed_up(
         self, file: ReceivedFile, examined: Examined

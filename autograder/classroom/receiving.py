@@ -5,24 +5,32 @@ import shutil
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from datetime import UTC
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from autograder.base.errors import CourseError
 from autograder.base.files import digest
 from autograder.base.times import recorded_time
 from autograder.classroom.folder import Classroom
 from autograder.grades.ownership import as_known, owners_of
-from autograder.intake.discovery import TIMESTAMP, FoundFile, signed
+from autograder.intake.discovery import TIMESTAMP, FoundFile, shown, signed
 from autograder.intake.labels import ReceivedFile
 from autograder.intake.reading import Unreadable, read_bytes
-from autograder.lms.downloads import downloads_among, read_download
-from autograder.lms.handin_times import with_times
-from autograder.lms.worksheet import WorksheetRow
+from autograder.lms.downloads import date_of, downloads_among, is_single, read_download
+from autograder.lms.handin_times import require_one_zip_each, with_times
+from autograder.lms.worksheet import Worksheet
 from mytorch.language import Text
 
 UNPACKING = ".unpacking"
 OUR_TIMESTAMP = "\t\n"  # ends a timestamp.txt that we wrote for Formgrader, which says nothing new
+
+
+class FoundDownload(NamedTuple):
+    place: str
+    files: Sequence[FoundFile]
+    dated: datetime | None = None
+    is_single: bool = False
 
 
 @contextlib.contextmanager
@@ -108,27 +116,24 @@ def kept(classroom: Classroom, each: FoundFile, filed: str | None = None) -> Rec
 
 
 def receive(
-    classroom: Classroom,
-    lesson: str,
-    place: str,
-    found: Sequence[FoundFile],
-    student: str | None = None,
+    classroom: Classroom, lesson: str, download: FoundDownload, student: str | None = None
 ) -> list[int]:
     """Stores one download, or only one student's part of it. Returns the files' ids."""
-    if student:
-        found = _only_of(student, classroom, lesson, found)
+    found = _only_of(student, classroom, lesson, download.files) if student else download.files
     if not found:
         return []
     files = [kept(classroom, each) for each in found]
     classroom.take_up(lesson)
-    return classroom.record.receive(lesson, place, files)
+    return classroom.record.receive(
+        lesson, download.place, files, download.dated, download.is_single
+    )
 
 
 def receive_downloads(
     classroom: Classroom,
     lesson: str,
     places: Sequence[Path],
-    worksheet: Sequence[WorksheetRow],
+    worksheet: Worksheet,
     student: str | None,
     on_found: Callable[[Sequence[FoundFile]], None],
 ) -> set[int]:
@@ -137,8 +142,12 @@ def receive_downloads(
         downloads = []
         for paths in downloads_among(places):
             on_found(found := read_download(paths, scratch, classroom.facts.directory))
-            found = with_times(list(map(signed, found)), worksheet)
+            dated = date_of(paths[0], found)
+            found = with_times(list(map(signed, found)), worksheet, dated)
             refuse_another_lesson(classroom, lesson, found)
-            downloads.append((str(paths[0]), found))
-        classroom.decide(lesson, *(row.participant for row in worksheet))
-        return {n for each in downloads for n in receive(classroom, lesson, *each, student)}
+            place = shown(paths[0].resolve())
+            downloads.append(FoundDownload(place, found, dated, is_single(paths, found)))
+        require_one_zip_each(each.files for each in downloads)
+        # The worksheet first: cut off here, we would rather miss files than trust a draft.
+        classroom.decide(lesson, *worksheet.decisions())
+        return {n for each in downloads for n in receive(classroom, lesson, each, student)}

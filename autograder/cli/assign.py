@@ -3,7 +3,6 @@
 from argparse import Namespace
 
 from autograder.base.commands import Option, command
-from autograder.base.console import tell
 from autograder.base.errors import CourseError
 from autograder.classroom import assigning, deciding
 from autograder.cli.options import CLASS, FILE, REASON, UNDO
@@ -24,12 +23,20 @@ from mytorch.language import Text
         action="store_true",
         help=Text("set the file aside: it counts for nobody", "누구의 성적에도 반영하지 않습니다"),
     ),
+    Option(
+        "--as-signed",
+        action="store_true",
+        help=Text(
+            "give each unmatched file in a zip or folder to the one student whom it names",
+            "zip이나 폴더에서 주인을 찾지 못한 파일을, 파일에 적힌 학생이 한 명이면 그 학생의 것으로 지정합니다",
+        ),
+    ),
     UNDO,
     REASON,
     example="file-12 20260007 --class my-class",
 )
 def assign(options: Namespace) -> None:
-    if bool(options.students) + options.nobody + options.undo != 1:
+    if bool(options.students) + options.nobody + options.as_signed + options.undo != 1:
         message = Text(
             "Name a student, or give --nobody or --undo.",
             "학번을 적거나, --nobody 또는 --undo를 쓰세요.",
@@ -40,15 +47,10 @@ def assign(options: Namespace) -> None:
         students = sorted({deciding.owner_named(classroom, each) for each in options.students})
         found = assigning.meant_by(classroom, options.file, several=not students)
         earlier = {each: classroom.state_of(each).owners for each in classroom.assignments()}
-        for state, file in found:
-            before = state.owners[file.id].students
-            for student in (s for s in students if s not in before and state.files_of(s)):
-                warning = Text(
-                    "Warning: {student} has another hand-in for {lesson}, and the later one counts.",
-                    "경고: {student} 학생은 {lesson} 제출물이 또 있어, 나중에 낸 것을 반영합니다.",
-                )
-                tell(warning(student=student, lesson=state.lesson))
-        assigning.assign(classroom, found, None if options.undo else students, options.reason)
+        if options.as_signed:
+            found = assigning.assign_as_signed(classroom, found, options.reason)
+        else:
+            assigning.assign(classroom, found, None if options.undo else students, options.reason)
         for assignment, owners in earlier.items():  # an account's other files may have moved too
             now, touched = classroom.state_of(assignment), set[str]()
             for number, file in now.files.items():

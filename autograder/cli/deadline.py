@@ -1,6 +1,7 @@
-"""`deadline`: sets deadlines, extensions and hand-in times."""
+"""`deadline`: sets deadlines, extensions and hand-in times, and says what was on time."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -9,39 +10,51 @@ from autograder.base import database
 from autograder.base.commands import Option, command
 from autograder.base.console import tell
 from autograder.base.errors import CourseError
+from autograder.base.text import listed
 from autograder.base.times import parse_time, spelt
 from autograder.classroom import assigning, deciding
 from autograder.classroom.folder import Classroom
 from autograder.classroom.grading import graded_state
-from autograder.cli.options import CLASS, DUE, LATE_PENALTY, LESSON, REASON
+from autograder.cli.options import CLASS, DUE, LATE_PENALTY, LESSON, REASON, UNDO
 from autograder.cli.session import Session, say, working
+from autograder.grades.lesson_state import LessonState
+from autograder.intake.labels import ReceivedFile
 from autograder.lms import handin_times
 from autograder.lms.time_tables import read_times
-from autograder.lms.worksheet import WorksheetRow
+from autograder.lms.worksheet import Worksheet
 from mytorch.language import Text
+
+_MOST_SHOWN = 12
+_ODD_OPTIONS = Text("These do not go together: {options}", "함께 쓸 수 없는 옵션입니다: {options}")
+_UNCLEAR = Text(
+    "Not taken, as it is not known which of their files is the latest. Say that with pick --latest, "
+    "and give the times again: {students}",
+    "마지막에 낸 파일을 알 수 없어 시각을 반영하지 않은 학생입니다. "
+    "pick --latest로 정한 뒤 다시 입력하세요: {students}",
+)
+_HAS_A_TIME = Text(
+    "{student} handed {file} in at {time}, which is late. "
+    "Correct that with --handed-in, or give an extension with --due.",
+    "{student} 학생의 {file} 제출 시각({time})은 마감 뒤입니다. --handed-in으로 고치거나 --due로 마감을 연장하세요.",
+)
 
 
 def give_times(
-    classroom: Classroom, assignment: Assignment, times: dict[str, datetime] | list[WorksheetRow]
+    classroom: Classroom, assignment: Assignment, times: dict[str, datetime] | Worksheet
 ) -> None:
-    if isinstance(times, list):
-        classroom.decide(assignment.lesson, *(row.participant for row in times))
+    """Records a table's times, or none of them if one is refused."""
+    if isinstance(times, Worksheet):
+        classroom.decide(assignment.lesson, *times.decisions())
     state = graded_state(classroom, assignment)
-    with database.transaction(classroom.record.db):
-        found = handin_times.times_of(times, state) if isinstance(times, list) else times
-        for student, time in found.items():
-            deciding.set_handed_in(classroom, state, student, time)
-    tell(Text("Hand-in times read: {n}", "읽은 제출 시각: {n}개")(n=len(found)))
-    if isinstance(times, list) and len(found) < sum(bool(each.time) for each in times):
-        message = Text(
-            "The others are known already, or may be for other files. Give grade the worksheet together with its zip.",
-            "나머지는 이미 알고 있거나 다른 파일의 시각일 수 있습니다. "
-            "워크시트는 함께 받은 zip과 같이 grade에 넘기세요.",
-        )
-        tell(message())
+    found = handin_times.times_of(times, state) if isinstance(times, Worksheet) else times
+    unclear = deciding.set_times(classroom, state, found)
+    tell(Text("Hand-in times read: {n}", "읽은 제출 시각: {n}개")(n=len(found) - len(unclear)))
+    if unclear:
+        tell(_UNCLEAR(students=listed(unclear)))
 
 
 def _refuse_odd_options(options: Namespace) -> None:
+    statements = [name for name in ("handed_in", "on_time", "disregard") if getattr(options, name)]
     if (options.handed_in or options.attempt) and not options.student:
         message = Text(
             "--handed-in and --attempt need --student.",
@@ -52,47 +65,84 @@ def _refuse_odd_options(options: Namespace) -> None:
             "--late-penalty and --times are for the whole class: leave --student out.",
             "--late-penalty와 --times는 반 전체에 적용됩니다. --student 없이 쓰세요.",
         )
+    elif options.undo and not (options.on_time or options.disregard):
+        message = Text(
+            "--undo takes back --on-time or --disregard. To take back a time, give 'none' for it.",
+            "--undo는 --on-time이나 --disregard와 함께 씁니다. 시각을 취소하려면 none을 적으세요.",
+        )
+    elif options.attempt and not (options.handed_in or options.on_time):
+        message = Text(
+            "--attempt needs --handed-in or --on-time.",
+            "--attempt는 --handed-in이나 --on-time과 함께 쓰세요.",
+        )
+    elif len(statements) > 1:
+        message = _ODD_OPTIONS.fill(
+            options=", ".join(f"--{n.replace('_', '-')}" for n in statements)
+        )
     else:
         return
     raise CourseError(message())
 
 
-def _for_one_student(work: Session, assignment: Assignment, options: Namespace) -> str:
-    classroom, zone = work.classroom, work.classroom.settings.timezone
-    student = deciding.find_student(classroom, options.student)
-    due, time = (
-        None if text in (None, "none") else parse_time(text, zone, deadline=is_deadline)
-        for text, is_deadline in ((options.due, True), (options.handed_in, False))
-    )
-    file = (
-        options.attempt
-        and assigning.only_one(
+def _on_time(
+    state: LessonState, students: Sequence[str], file: ReceivedFile | None
+) -> list[tuple[str, ReceivedFile]]:
+    """The files that --on-time is about. For a whole class, none that has a sign of being late."""
+    if not students:
+        return [
+            (s, each.files[0]) for s, each in deciding.doubts_of(state, state.students(), "untimed")
+        ]
+    found = []
+    for student in students:
+        attempts = state.grade_of(student).attempts
+        meant = [each for each in attempts if not file or each.attempt.holds(file.id)]
+        unknown = [
+            each
+            for each in meant
+            if each.days_late is None or (each.is_late and not each.attempt.time)
+        ]
+        if not unknown and meant and meant[-1].is_late and (time := meant[-1].attempt.time):
+            handle = meant[-1].attempt.file.handle
+            raise CourseError(
+                _HAS_A_TIME(student=student, file=handle, time=spelt(time, state.zone))
+            )
+        found += [(student, each.attempt.file) for each in unknown]
+    return found
+
+
+def _say_of_hand_ins(
+    work: Session, assignment: Assignment, students: Sequence[str], options: Namespace
+) -> Sequence[str]:
+    """Records --handed-in, --on-time or --disregard. Returns the students whom that concerned."""
+    classroom, state = work.classroom, graded_state(work.classroom, assignment)
+    file = None
+    if options.attempt:
+        file = assigning.only_one(
             assigning.files_named(classroom, options.attempt), options.attempt
         ).file
-    )
-    if options.handed_in:
-        state = work.grade(assignment)
+    if options.disregard:
+        return deciding.disregard(classroom, state, students, options.undo, options.reason)
+    if options.undo:
+        return deciding.take_back_on_time(classroom, state, students)
+    if options.on_time:
+        deciding.say_on_time(
+            classroom, state, files := _on_time(state, students, file), options.reason
+        )
+        say(Text("Files that were on time: {n}", "기한 내 제출로 처리한 파일: {n}개")(n=len(files)))
+        return students or sorted({student for student, _ in files})
+    time = None if options.handed_in == "none" else parse_time(options.handed_in, state.zone)
     with database.transaction(classroom.record.db):
-        if options.due:
-            deciding.extend(classroom, assignment.lesson, student, due, options.reason)
-        if options.handed_in:
-            attempt = deciding.set_handed_in(classroom, state, student, time, file, options.reason)
-            due = classroom.lesson_facts(assignment.lesson).due
-            if attempt and attempt.is_marked_late and time and due and time <= due:
-                warning = Text(
-                    "Warning: the file is marked LATE, but this time is before the deadline.",
-                    "경고: LATE로 표시된 파일인데, 입력한 시각은 마감 전입니다.",
-                )
-                tell(warning())
-            which = (
-                attempt.file.handle
-                if attempt
-                else Text("the first file to come", "처음 들어올 파일")()
-            )
-            say(
-                f"{student}, {which}: {Text('handed in', '제출')()} {spelt(time, zone) if time else '?'}"
-            )
-    return student
+        dated = [
+            deciding.set_handed_in(classroom, state, s, time, file, options.reason)
+            for s in students
+        ]
+    for student, attempt in zip(students, dated, strict=True):
+        which = (
+            attempt.file.handle if attempt else Text("the first file to come", "처음 들어올 파일")()
+        )
+        when = spelt(time, state.zone) if time else "?"
+        say(f"{student}, {which}: {Text('handed in', '제출')()} {when}")
+    return students
 
 
 def show_deadline(classroom: Classroom, lesson: str) -> None:
@@ -111,7 +161,7 @@ def show_deadline(classroom: Classroom, lesson: str) -> None:
             )()
         )
     for student, time in facts.extensions.items():
-        say(f"  {student}: {Text('due', '마감')()} {spelt(facts.due_for(student) or time, zone)}")
+        say(f"  {student}: {Text('due', '마감')()} {spelt(max(time, facts.due or time), zone)}")
 
 
 @command(
@@ -125,11 +175,31 @@ def show_deadline(classroom: Classroom, lesson: str) -> None:
     LATE_PENALTY,
     Option(
         "--student",
+        action="append",
+        default=[],
+        metavar="ID",
         help=Text(
-            "apply --due or --handed-in to this student; 'none' takes either back",
-            "--due나 --handed-in을 적용할 학생. 시각 대신 none을 적으면 취소합니다",
+            "only for this student, and may be repeated; 'none' for a time takes it back",
+            "이 학생에게만 적용합니다. 여러 번 쓸 수 있고, 시각 대신 none을 적으면 취소합니다",
         ),
     ),
+    Option(
+        "--on-time",
+        action="store_true",
+        help=Text(
+            "the files whose lateness is in doubt were on time; without --student, none that seems late",
+            "지각 여부를 모르는 파일을 기한 내 제출로 처리합니다. --student가 없으면 지각으로 보이는 파일은 뺍니다",
+        ),
+    ),
+    Option(
+        "--disregard",
+        action="store_true",
+        help=Text(
+            "a status in the worksheet that is asked about has no bearing on the grade",
+            "확인이 필요한 워크시트의 상태를 성적과 무관한 것으로 처리합니다",
+        ),
+    ),
+    UNDO,
     Option(
         "--handed-in",
         metavar="TIME",
@@ -138,7 +208,10 @@ def show_deadline(classroom: Classroom, lesson: str) -> None:
     Option(
         "--attempt",
         metavar="FILE",
-        help=Text("another file for --handed-in", "--handed-in을 적용할 다른 파일"),
+        help=Text(
+            "the file that --handed-in or --on-time is for",
+            "--handed-in이나 --on-time을 적용할 파일",
+        ),
     ),
     Option(
         "--times",
@@ -154,17 +227,27 @@ def show_deadline(classroom: Classroom, lesson: str) -> None:
 def deadline(options: Namespace) -> None:
     _refuse_odd_options(options)
     with working(options) as work:
-        classroom, students = work.classroom, []
-        assignment = work.course.graded(options.lesson)
-        if options.student:
-            students.append(_for_one_student(work, assignment, options))
-        else:
-            due = options.due and parse_time(
-                options.due, classroom.settings.timezone, deadline=True
+        classroom, assignment = work.classroom, work.course.graded(options.lesson)
+        lesson, zone = assignment.lesson, classroom.settings.timezone
+        students: Sequence[str] = [
+            deciding.find_student(classroom, each) for each in options.student
+        ]
+        is_taken_back = students and options.due == "none"
+        due = (
+            parse_time(options.due, zone, deadline=True)
+            if options.due and not is_taken_back
+            else None
+        )
+        if options.times:
+            give_times(
+                classroom, assignment, read_times(options.times, classroom.state_of(assignment))
             )
-            if options.times:
-                times = read_times(options.times, classroom.state_of(assignment))
-                give_times(classroom, assignment, times)
-            deciding.set_deadline(classroom, assignment.lesson, due, options.late_penalty)
-        show_deadline(classroom, assignment.lesson)
-        work.show_grades(assignment, students)
+        if not students:
+            deciding.set_deadline(classroom, lesson, due, options.late_penalty)
+        with database.transaction(classroom.record.db):
+            for student in students if options.due else ():
+                deciding.extend(classroom, lesson, student, due, options.reason)
+        if options.handed_in or options.on_time or options.disregard:
+            students = _say_of_hand_ins(work, assignment, students, options)
+        show_deadline(classroom, lesson)
+        work.show_grades(assignment, students if len(students) <= _MOST_SHOWN else ())

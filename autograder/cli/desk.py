@@ -1,6 +1,7 @@
 """`desk`: opens the page for marking and deciding."""
 
 import contextlib
+import sqlite3
 from argparse import Namespace
 from collections.abc import Iterator
 from functools import partial
@@ -17,14 +18,17 @@ from autograder.course.distribution.class_course import course_of
 from autograder.course.student.jupyter import SERVER_OPTIONS
 from autograder.desk.live import Host
 from autograder.record.settings import FORMAT_VERSION, SETTINGS, read_settings
-from autograder.record.store import RECORD
+from autograder.record.store import DOUBTS_NAMED, RECORD, Record
 from mytorch.language import Text
 
 
 def _is_ready(root: Path) -> bool:
     try:
-        return (root / RECORD).is_file() and read_settings(root).format == FORMAT_VERSION
-    except (CourseError, OSError):
+        if not (root / RECORD).is_file() or read_settings(root).format != FORMAT_VERSION:
+            return False
+        with contextlib.closing((record := Record(root / RECORD)).db):
+            return bool(record.noted(DOUBTS_NAMED))
+    except (CourseError, OSError, sqlite3.Error):
         return False
 
 
@@ -42,6 +46,10 @@ def _tidy(root: Path) -> None:
         work.grade_all()
 
 
+def host_of(root: Path) -> Host:
+    return Host(root, partial(_as_it_is, root), partial(_tidy, root), (RECORD, GRADEBOOK, SETTINGS))
+
+
 @command(
     Text(
         "mark by question, look at the class, and settle what is in doubt",
@@ -57,5 +65,4 @@ def desk(options: Namespace) -> None:
     if not _is_ready(root := options.classroom.resolve()):  # otherwise it need not wait for `grade`
         with working(options) as work:
             work.grade_all()
-    host = Host(root, partial(_as_it_is, root), partial(_tidy, root), (RECORD, GRADEBOOK, SETTINGS))
-    serve(host, options.port, not options.no_browser)
+    serve(host_of(root), options.port, not options.no_browser)

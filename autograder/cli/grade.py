@@ -12,6 +12,7 @@ from autograder.assignment import Assignment
 from autograder.base.commands import Option, command, positive
 from autograder.base.console import tell
 from autograder.base.errors import CourseError
+from autograder.base.times import system_zone
 from autograder.bridge import exchange
 from autograder.checks import libraries
 from autograder.classroom import deciding, receiving
@@ -34,15 +35,17 @@ def _receive(
 ) -> None:
     """Stores what the command names, or else the exchange's hand-ins. Adds the former to `came`."""
     classroom, lesson, student = work.classroom, assignment.lesson, options.student
-    places, worksheet = handin_times.worksheets_among(options.paths)
+    places, worksheet = handin_times.worksheet_among(options.paths)
     came |= receiving.receive_downloads(
         classroom, lesson, places, worksheet, student, grader.start_early
     )
     if not options.paths:
         with receiving.unpacking(classroom) as scratch:
             found = list(exchange.new_handins(classroom, lesson, scratch))
-            receiving.receive(classroom, lesson, "exchange", found, student)
-    elif worksheet and not places:
+            receiving.receive(
+                classroom, lesson, receiving.FoundDownload("exchange", found), student
+            )
+    elif not places:
         give_times(classroom, assignment, worksheet)
     if places and not came:
         raise CourseError(_NO_HANDINS())
@@ -108,11 +111,12 @@ def grade(options: Namespace) -> None:
         require_existing(path)
     if not options.classroom.exists():
         message = Text(
-            "There is no class at {root}, so a new one is made, with no roster.",
-            "반 폴더가 없어 명단 없이 새로 만듭니다: {root}",
+            "There is no class at {root}, so a new one is made, with no roster. Its time zone: {zone}",
+            "반 폴더가 없어 명단 없이 새로 만듭니다: {root}. 시간대: {zone}",
         )
-        tell(message(root=options.classroom))
+        tell(message(root=options.classroom, zone=system_zone()))
     with contextlib.ExitStack() as cluster_client, working(options, create=True) as work:
+        work.lists_every_question = True
         assignment, came = work.course.graded(options.lesson), set[int]()
         if options.library:
             deciding.set_library(work.classroom, assignment, options.library)

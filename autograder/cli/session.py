@@ -1,9 +1,9 @@
 """What every command on a class does: open it, grade what waits, and say what needs a decision."""
 
 import contextlib
+import json
 import sys
 from argparse import Namespace
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -24,7 +24,8 @@ from autograder.course.catalog import Course
 from autograder.course.distribution.class_course import course_of
 from autograder.grades.lesson_state import LessonState
 from autograder.record.settings import FORMAT_VERSION
-from autograder.reports.agenda import agenda
+from autograder.record.store import DOUBTS_NAMED
+from autograder.reports.agenda import Agenda, agenda
 from autograder.reports.terminal import spelt_grade
 from autograder.runner.limits import PROTECTIONS
 from mytorch.language import Text
@@ -34,6 +35,10 @@ _UNPROTECTED = Text(
     "경고: 이 시스템에서는 학생 코드의 다음 동작을 확실히 막지 못합니다: {what}",
 )
 _KEPT = Text("The file that was there is kept as {path}", "원래 있던 파일을 보관했습니다: {path}")
+_WITHHELD = Text(
+    "This version gives a grade only where the evidence settles it. These are withheld (also in {path}):",
+    "이 버전부터는 근거가 분명한 성적만 숫자로 내보냅니다. 보류한 성적은 다음과 같습니다({path}):",
+)
 _LOWERED = Text(
     "{lesson}: Changed checks lowered these scores", "{lesson}: 검사가 바뀌어 점수가 내려간 학생"
 )
@@ -70,8 +75,11 @@ class Session:
             gradebook,
             folder,
         )
-        self._agendas: dict[str, list[str]] = {}
-        self._lowered: dict[str, list[str]] = defaultdict(list)
+        self.lists_every_question = False
+        self._agendas: dict[str, Agenda] = {}
+        self._notices: list[str] = []
+        self._is_older_class = not classroom.record.noted(DOUBTS_NAMED)
+        self._withheld: dict[str, list[str]] = {}
         self._protections: dict[str, bool] = {}
 
     def grade(
@@ -96,12 +104,35 @@ class Session:
     def _note(self, state: LessonState, grader: Grader) -> None:
         """Keeps what `closing_lines` has to say of a lesson."""
         self._protections |= grader.protections
-        lines = ["", _LOWERED(lesson=state.lesson)] if grader.lowered else []
+        self._agendas[state.lesson] = agenda(state, self.folder)
+        if grader.lowered:
+            self._notices += ["", _LOWERED(lesson=state.lesson)]
         for each in grader.lowered:
             students = ", ".join(state.owners[each.file].students)
-            lines.append(f"  {students}: {each.before:g} → {each.after:g}")
-        self._lowered[state.lesson] += lines
-        self._agendas[state.lesson] = self._lowered[state.lesson] + agenda(state, self.folder)
+            self._notices.append(f"  {students}: {each.before:g} → {each.after:g}")
+        if self._is_older_class:
+            self._withheld[state.lesson] = [
+                f"  {state.lesson}  {each.student} {each.name}: {spelt_grade(state, each)}. {reason()}"
+                for each in state.grades()
+                if (reason := each.reason)
+            ]
+
+    def _name_withheld_grades(self) -> None:
+        """Tells a class from an earlier release, once, which of its grades are not numbers here."""
+        if lines := [line for lesson in sorted(self._withheld) for line in self._withheld[lesson]]:
+            path = self.classroom.root / "withheld.txt"
+            write_whole(path, "\n".join([_WITHHELD(path=path.name), *lines, ""]).encode())
+            self._notices += ["", _WITHHELD(path=path), *lines]
+        self.classroom.record.note(DOUBTS_NAMED, True)
+
+    def _agenda_lines(self, lesson: str) -> list[str]:
+        """A lesson's questions in full if some are new, and otherwise one line for each kind."""
+        record, waiting = self.classroom.record, self._agendas[lesson]
+        asked = set(json.loads(record.noted(f"asked/{lesson}") or "[]"))
+        if asked != waiting.questions:
+            record.note(f"asked/{lesson}", json.dumps(sorted(waiting.questions)))
+        is_full = self.lists_every_question or not waiting.questions <= asked
+        return waiting.full if is_full else waiting.brief
 
     def assignments(self, wanted: str | None) -> list[Assignment]:
         """The lesson that is named, or all of the class's. There must be some."""
@@ -135,7 +166,8 @@ class Session:
         state = self.grade(assignment)
         for each in map(state.grade_of, students):
             who = f"{each.student} {each.name}".strip()
-            say(f"  {state.lesson}  {who}: {spelt_grade(state, each)}")
+            question = f". {each.reason()}" if each.reason else ""
+            say(f"  {state.lesson}  {who}: {spelt_grade(state, each)}{question}")
 
     def write_out(self, path: Path, content: bytes) -> None:
         """Writes a file for the user. What was there may hold someone's edits, so it is kept."""
@@ -147,12 +179,18 @@ class Session:
 
     def closing_lines(self) -> list[str]:
         """Rebuilds what the gradebook has lost, and returns what needs a decision."""
-        for lesson in sorted(lessons_to_rebuild(self.classroom.record) - self._agendas.keys()):
+        lessons = lessons_to_rebuild(self.classroom.record)
+        if self._is_older_class:
+            lessons |= {each.lesson for each in self.classroom.assignments()}
+        for lesson in sorted(lessons - self._agendas.keys()):
             self.grade(self.course.assignment(lesson))
+        if self._is_older_class:
+            self._name_withheld_grades()
         for name, in_force in self._protections.items():
             if not in_force:
                 tell(_UNPROTECTED(what=PROTECTIONS[name]()))
-        return [line for lesson in sorted(self._agendas) for line in self._agendas[lesson]]
+        waiting = [line for lesson in sorted(self._agendas) for line in self._agenda_lines(lesson)]
+        return self._notices + (["", *waiting] if waiting else [])
 
 
 @contextlib.contextmanager

@@ -4,20 +4,22 @@ import base64
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 from autograder.base.errors import CourseError
 from autograder.base.files import digest
-from autograder.base.times import parse_time, spelt
+from autograder.base.times import parse_time, parse_zone, spelt
 from autograder.classroom import assigning, deciding
 from autograder.classroom.marking import Answer, answers_to, change_rubric
 from autograder.classroom.verdicts import as_typed
 from autograder.desk.live import LiveClass, answer_in
 from autograder.grades.lesson_state import LessonState
 from autograder.grades.scoring import Mark, is_number
-from autograder.intake.labels import ReceivedFile
-from autograder.record.decisions import Departure, Excusal
+from autograder.intake.labels import DESK, ReceivedFile
+from autograder.record.decisions import Departure, Disregard, Excusal, SharedDeadlines
+from autograder.record.settings import read_settings, write_settings
 from autograder.record.store import WHOLE_CLASS
 from autograder.reports.pages import markdown
 from mytorch.language import Text
@@ -153,7 +155,7 @@ def upload(desk: LiveClass, asked: Json) -> None:
         digest(name.encode(), content), digest(content), name, (name,), filed=student
     )
     desk.room.keep(file, content)
-    desk.room.record.receive(lesson, "desk", [file])
+    desk.room.record.receive(lesson, DESK, [file], is_single=True)
 
 
 def pick(desk: LiveClass, asked: Json) -> None:
@@ -168,12 +170,54 @@ def _time(desk: LiveClass, text: str, is_deadline: bool) -> datetime | None:
 
 def handed_in(desk: LiveClass, asked: Json) -> None:
     with desk.changing(asked["lesson"]) as state:
-        due = state.facts.due
-        time = due if asked.get("on_time") else _time(desk, asked["time"], False)
-        reason = Text("said to be on time", "기한 내 제출로 처리")() if asked.get("on_time") else ""
+        time = _time(desk, asked["time"], is_deadline=False)
         for student, file in asked["members"]:
-            received = state.files[file]
-            deciding.set_handed_in(desk.room, state, student, time, received, reason)
+            deciding.set_handed_in(desk.room, state, student, time, state.files[file])
+
+
+def on_time(desk: LiveClass, asked: Json) -> None:
+    """Says that the page's files were on time. For a batch, only those still in that same doubt."""
+    with desk.changing(asked["lesson"]) as state:
+        files = [(student, state.files[file]) for student, file in asked["members"]]
+        if asked.get("undo"):
+            deciding.take_back_on_time(desk.room, state, [student for student, _ in files])
+            return
+        if asked.get("is_batch"):
+            doubts = deciding.doubts_of(state, {student for student, _ in files}, "untimed")
+            still_open = {(student, each.files[0].id) for student, each in doubts}
+            files = [(student, file) for student, file in files if (student, file.id) in still_open]
+        deciding.say_on_time(desk.room, state, files)
+
+
+def latest(desk: LiveClass, asked: Json) -> None:
+    with desk.changing(asked["lesson"]) as state:
+        deciding.say_latest(desk.room, state, [state.files[each] for each in asked["files"]])
+
+
+def disregard(desk: LiveClass, asked: Json) -> None:
+    with desk.changing(asked["lesson"]) as state:
+        said = [
+            Disregard(str(subject), student=deciding.find_student(desk.room, s))
+            for s, subject in asked["members"]
+        ]
+        desk.room.decide(state.lesson, *said)
+
+
+def as_signed(desk: LiveClass, asked: Json) -> None:
+    with desk.changing(asked["lesson"]) as state:
+        files = [assigning.Found(state, state.files[each]) for each in asked["files"]]
+        assigning.assign_as_signed(desk.room, files)
+
+
+def share_deadlines(desk: LiveClass, asked: Json) -> None:
+    desk.room.decide(WHOLE_CLASS, SharedDeadlines(True))
+
+
+def zone(desk: LiveClass, asked: Json) -> None:
+    """Gives a time zone to a class that has none."""
+    settings = read_settings(desk.room.root)
+    parse_zone(name := str(asked["zone"]).strip())
+    write_settings(desk.room.root, replace(settings, timezone=settings.timezone or name))
 
 
 def extend(desk: LiveClass, asked: Json) -> None:
@@ -194,8 +238,11 @@ def leave(desk: LiveClass, asked: Json) -> None:
     desk.room.decide(WHOLE_CLASS, Departure(bool(asked["undo"]), student=student))
 
 
-_ALL = (queue, answer, mark, rubric, assign, upload, pick, handed_in, extend, excuse, leave)
+_MARKING = (queue, answer, mark, rubric)
+_OF_FILES = (assign, as_signed, upload, pick, latest, disregard)
+_OF_TIMES = (handed_in, on_time, extend, share_deadlines, zone)
+_ALL = (*_MARKING, *_OF_FILES, *_OF_TIMES, excuse, leave)
 ACTIONS: dict[str, Callable[[LiveClass, Json], Json | None]] = {a.__name__: a for a in _ALL}
 READING = ("queue", "answer")
-BRINGING_FILES = ("assign", "upload", "pick")
+BRINGING_FILES = ("assign", "as_signed", "upload", "pick")
 """After these, a file may have to be run."""

@@ -4,16 +4,24 @@ import statistics
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
-from autograder.base.times import spelt
+from autograder.base.times import spelt, system_zone
 from autograder.classroom.marking import Answer
 from autograder.desk.alike import alike_in
-from autograder.desk.live import LiveClass
+from autograder.desk.live import LiveClass, answer_in
 from autograder.grades.lesson_state import LessonState
 from autograder.grades.scoring import StudentGrade
 from autograder.intake.roster import Student
-from autograder.reports.agenda import AGENDA_KINDS, AgendaItem, changed_answers, items_in
+from autograder.record.results import Explanation
+from autograder.reports.agenda import (
+    AGENDA_KINDS,
+    AgendaItem,
+    asks_about_late_marks,
+    items_in,
+    shared_places,
+)
 from autograder.reports.history import attempts_of, events, worth
 from autograder.reports.terminal import lateness
 
@@ -31,7 +39,7 @@ def _share(grade: StudentGrade, most: float) -> float | None:
         return None
     points = grade.counts.assignment.points
     known = most - sum(points[name] for name in grade.counts.waiting)
-    return grade.counts.final / known if known else None
+    return grade.low / known if known else None
 
 
 def _row(student: Student, lessons: Sequence[LessonState]) -> Values:
@@ -130,28 +138,60 @@ def student(desk: LiveClass, rest: str, asked: Asked) -> Values:
     }
 
 
-def _changes(desk: LiveClass, state: LessonState, grade: StudentGrade) -> list[Values]:
-    """Each answer as it was marked, and as it is now."""
-    student, found = grade.student, list[Values]()
-    earlier = [graded for _, graded in attempts_of(state, grade) if graded]
-    for name in changed_answers(state, student, grade.counts) if grade.counts else ():
-        marked = [each for each in earlier if name in each.marks]
-        if marked and grade.counts:
-            pair = [Answer(student, each, name) for each in (marked[-1], grade.counts)]
+def _changes(desk: LiveClass, state: LessonState, item: AgendaItem) -> list[Values]:
+    """Each answer of an item as it was marked, and as it is now."""
+    assert item.grade and item.doubt
+    attempts = [scored for _, scored in attempts_of(state, item.grade) if scored]
+    new = next(each for each in attempts if each.attempt.holds(item.doubt.files[0].id))
+    found = []
+    for name in item.doubt.subjects:
+        if marked := [each for each in attempts if name in each.marks]:
+            pair = [Answer(item.grade.student, each, name) for each in (marked[-1], new)]
             found.append(
                 {"pair": pair, "texts": [desk.room.explanations(a.graded)[name] for a in pair]}
             )
     return found
 
 
+def _open_answers(
+    desk: LiveClass, state: LessonState, item: AgendaItem
+) -> list[tuple[Answer, Explanation]]:
+    """The answers whose points an item asks for."""
+    assert item.grade and item.doubt
+    student, file = item.grade.student, item.doubt.files[0].id
+    answers = [answer_in(state, student, file, name) for name in item.doubt.subjects]
+    return [(each, desk.room.explanations(each.graded)[each.question]) for each in answers]
+
+
+def _batches(state: LessonState, items: Sequence[AgendaItem]) -> list[tuple[str, list[int]]]:
+    """For each download that several items share, its name and its files among them."""
+    return [
+        (
+            Path(place).name,
+            [
+                f.id
+                for item in items
+                for f in item.files
+                if state.deliveries[f.deliveries[0]].place == place
+            ],
+        )
+        for place in shared_places(state, items)
+    ]
+
+
 def decide(desk: LiveClass, rest: str, asked: Asked) -> Values:
     lessons = desk.lessons()
     return {
         "matters": [
-            (state, name, AGENDA_KINDS[name].heading, list(items), partial(_changes, desk, state))
+            (state, name, AGENDA_KINDS[name].heading, list(items))
             for state in lessons
             for name, items in groupby(_open_items(state), lambda item: item.matter)
         ],
+        "changes": partial(_changes, desk),
+        "open_answers": partial(_open_answers, desk),
+        "batches": _batches,
+        "asks_about_late_marks": asks_about_late_marks,
+        "system_zone": system_zone,
         "everyone": _everyone(desk, lessons),
         "set_aside": [
             (state.lesson, state.files[number])

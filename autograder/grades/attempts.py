@@ -1,25 +1,29 @@
-"""One student's files as attempts, from the first to the latest."""
+"""One student's files as attempts, and what is known of their order."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 
-from autograder.base.times import recorded_time
 from autograder.intake.choosing import likeliest, merit
-from autograder.intake.labels import Origin, ReceivedFile
+from autograder.intake.labels import DESK, Delivery, Origin, ReceivedFile
+from autograder.record.decisions import CameLater
 from autograder.record.results import FileResult
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Attempt:
+    """One file that a student handed in once, in all the ways that it has reached us."""
+
     copies: tuple[ReceivedFile, ...]
-    """One file, which may have reached us in several ways. The first seen comes first."""
-    recorded: datetime | None
-    given: datetime | None
+    """The first seen comes first."""
+    deliveries: tuple[Delivery, ...]
+    recorded: datetime | None = None
+    given: datetime | None = None
     """The time that the instructor supplied, which counts before a system's."""
+    may_be_draft: bool = False
 
     @property
     def file(self) -> ReceivedFile:
@@ -30,8 +34,22 @@ class Attempt:
         return self.given or self.recorded
 
     @property
+    def seen(self) -> datetime:
+        """When it first reached us, by which time it had been handed in."""
+        return min(each.seen for each in self.deliveries)
+
+    @property
+    def dates(self) -> list[datetime]:
+        """Those of the zips that held it, from the latest back."""
+        return sorted((each.dated for each in self.deliveries if each.dated), reverse=True)
+
+    @property
     def origin(self) -> Origin | None:
         return max((c.origin for c in self.copies if c.origin), key=lambda o: o.order, default=None)
+
+    @property
+    def account(self) -> str:
+        return origin.account if (origin := self.origin) else ""
 
     @property
     def order(self) -> int:
@@ -39,84 +57,150 @@ class Attempt:
 
     @property
     def is_marked_late(self) -> bool:
-        return bool((origin := self.origin) and origin.late)
+        marks = [copy.origin.late for copy in self.copies if copy.origin]
+        return bool(marks) and all(marks)
 
     def holds(self, file: int | None) -> bool:
         return any(copy.id == file for copy in self.copies)
 
-    def is_same_as(self, other: Attempt) -> bool:
-        """Whether two are one hand-in: equal content is, unless something says that it came again."""
-        dates = ((self.recorded, other.recorded), (self.order, other.order))
-        if self.file.digest != other.file.digest or any(a and b and a != b for a, b in dates):
-            return False
-        return (
-            any(map(any, dates))
-            or bool(self.given)
-            or any(copy.filed or copy.name == other.file.name for copy in self.copies)
-            or bool(other.file.filed)
+    def could_be_from(self, time: datetime) -> bool:
+        """Whether a time is before we had the file, and before the first zip that held it."""
+        return time <= self.seen and all(time.replace(tzinfo=None) <= d for d in self.dates)
+
+    def joined(self, other: Attempt) -> Attempt:
+        times = self.recorded or other.recorded, self.given or other.given
+        is_draft = (self if self.time else other).may_be_draft
+        return Attempt(
+            self.copies + other.copies, self.deliveries + other.deliveries, *times, is_draft
         )
 
-    def is_known_to_follow(self, other: Attempt) -> bool:
-        if self.time and other.time and self.time != other.time:
-            return self.time > other.time
-        if self.order and other.order and self.order != other.order:
-            return self.order > other.order
-        from_one_system = self.origin and other.origin and self.origin.system == other.origin.system
-        return bool(from_one_system) and self.is_marked_late and not other.is_marked_late
+
+def _signs_of_order(a: Attempt, b: Attempt) -> Iterator[bool]:
+    """For each sign that tells two attempts apart, whether it says that the first is the later."""
+    if a.time and b.time:
+        if a.time != b.time:
+            yield a.time > b.time
+            if not (a.given or b.given):
+                return  # a system's own times need no second opinion
+    elif a.time and a.time > b.seen:
+        yield True
+    elif b.time and b.time > a.seen:
+        yield False
+    if not (a.origin and b.origin and a.origin.system == b.origin.system):
+        return
+    if a.order and b.order and a.order != b.order:
+        yield a.order > b.order
+    if a.dates and b.dates and (a.dates[0], a.dates[-1]) != (b.dates[0], b.dates[-1]):
+        yield (a.dates[0], a.dates[-1]) > (b.dates[0], b.dates[-1])
 
 
-def distinct(
-    files: Sequence[ReceivedFile],
-    given: Mapping[int | str, datetime],
-    student: str,
-    zone: str | None,
-) -> list[Attempt]:
+def is_shown_to_follow(a: Attempt, b: Attempt) -> bool:
+    """Whether times, upload numbers or zips' dates put one attempt after another, and none disagree."""
+    return set(_signs_of_order(a, b)) == {True}
+
+
+def _was_given_later(a: Attempt, b: Attempt) -> bool:
+    """Whether an attempt took another's place in a folder, or was given by itself after it."""
+    is_unlabelled = not (a.origin or b.origin) or (a.file.filed and b.file.filed)
+    if is_unlabelled and a.deliveries[-1].place == b.deliveries[-1].place:
+        return (a.deliveries[-1].id, a.file.id) > (b.deliveries[-1].id, b.file.id)
+    ours, theirs = a.deliveries[0], b.deliveries[0]
+    # An old file that is given again may be a return to it, or only a command that was run twice.
+    is_news = ours.original >= theirs.original or ours.place == DESK
+    return ours.is_single and ours.id > theirs.id and is_news
+
+
+def follows(a: Attempt, b: Attempt, said: Mapping[int, CameLater]) -> bool:
+    """Whether one attempt is known to be later than another. The instructor's last word counts first."""
+    words = [
+        (word.id, later is a)
+        for later, earlier in ((a, b), (b, a))
+        for copy in later.copies
+        if (word := said.get(copy.id)) and any(map(earlier.holds, word.than))
+    ]
+    if words:
+        return max(words)[1]
+    signs = set(_signs_of_order(a, b))
+    return signs == {True} if signs else _was_given_later(a, b)
+
+
+def _are_of_one_download(a: Attempt, b: Attempt) -> bool:
+    """Whether two sightings are of one zip or folder, which was read twice."""
+    ours, theirs = ({each.dated or each.place for each in x.deliveries} for x in (a, b))
+    return not ours.isdisjoint(theirs)
+
+
+def _is_one_hand_in(old: Attempt, new: Attempt, everything: Sequence[Attempt]) -> bool:
+    """Whether two sightings of one content are copies, with no sign that it was handed in again."""
+    for ours, theirs in (
+        (old.recorded, new.recorded),
+        (old.order, new.order),
+        (old.time, new.time),
+    ):
+        if ours and theirs:
+            return ours == theirs
+    if not _are_of_one_download(old, new):
+        if old.may_be_draft or new.may_be_draft:
+            return False  # it may have been submitted in between
+        for timed, other in ((old, new), (new, old)):
+            if timed.time and not (other.dates and other.could_be_from(timed.time)):
+                return False  # it may have been handed in before that time too
+    beside = {
+        d.id for each in everything if each.file.digest == new.file.digest for d in each.deliveries
+    }
+    for other in everything:
+        is_rival = other.account == new.account or new.deliveries[0].is_single
+        if is_rival and not any(each.id in beside for each in other.deliveries):
+            is_before = follows(old, other, {}) and follows(new, other, {})
+            if not (is_before or (follows(other, old, {}) and follows(other, new, {}))):
+                return False  # another file may have come between the two
+    return True
+
+
+def distinct(sightings: Sequence[Attempt]) -> list[Attempt]:
     """Joins the copies among a student's files, and keeps the order in which they were first seen."""
     found: list[Attempt] = []
     places: dict[str, list[int]] = defaultdict(list)  # by digest
-    for file in files:
-        new = Attempt((file,), recorded_time(file.time, zone), given.get(file.id))
-        at = next((at for at in places[file.digest] if found[at].is_same_as(new)), None)
+    for new in sightings:
+        alike = places[new.file.digest]
+        at = next((at for at in alike if _is_one_hand_in(found[at], new, sightings)), None)
         if at is None:
-            places[file.digest].append(len(found))
+            alike.append(len(found))
             found.append(new)
         else:
-            old = found[at]
-            found[at] = Attempt(
-                (*old.copies, file), old.recorded or new.recorded, old.given or new.given
-            )
-    for at, each in enumerate(found):  # a time that was given before any file came is the first's
-        if student in given and each.file.deliveries[0] == files[0].deliveries[0]:
-            found[at] = replace(each, given=each.given or given[student])
+            found[at] = found[at].joined(new)
     return found
 
 
 def occasions(candidates: Sequence[Attempt], lesson: str) -> list[list[Attempt]]:
-    """Groups what was handed in together: at one recorded time or, with none, in one download."""
+    """Groups what was handed in together: in one download, and at one recorded time."""
     together: dict[object, list[Attempt]] = defaultdict(list)
     for each in candidates:
-        deliveries = {(d, each.is_marked_late) for copy in each.copies for d in copy.deliveries}
-        for occasion in [each.recorded] if each.recorded else deliveries:
-            together[occasion].append(each)
+        for delivery in {delivery.id for delivery in each.deliveries}:
+            together[delivery, each.recorded, each.is_marked_late, each.account].append(each)
     return [likeliest(files, lambda each: each.file.name, lesson) for files in together.values()]
 
 
-def in_order(
-    candidates: Sequence[Attempt],
-    together: Sequence[Sequence[Attempt]],
-    results: Mapping[str, FileResult],
-) -> list[Attempt]:
-    """The best file of each occasion. What nothing dates stands in the order in which it came."""
+def fullest(together: Sequence[Attempt], results: Mapping[str, FileResult]) -> Attempt:
+    """Of files that came together, the one that stands for them all."""
 
     def rank(each: Attempt) -> tuple[object, ...]:
-        result = results.get(each.file.digest)
+        result, file = results.get(each.file.digest), each.file
         answers = result.attempted if result and not result.problem else None
-        file = each.file
         return merit(file.name, answers), each.order, file.deliveries[0], file.modified, file.id
 
-    best = {max(files, key=rank) for files in together}
-    ordered: list[Attempt] = []
-    for each in filter(best.__contains__, candidates):
-        later = (at for at, other in enumerate(ordered) if other.is_known_to_follow(each))
-        ordered.insert(next(later, len(ordered)), each)
-    return ordered
+    return max(together, key=rank)
+
+
+def precedence(attempts: Sequence[Attempt], said: Mapping[int, CameLater]) -> list[frozenset[int]]:
+    """For each attempt, the places of all those that are known to be earlier."""
+    places = range(len(attempts))
+    before = [
+        {j for j in places if j != i and follows(attempts[i], attempts[j], said)} for i in places
+    ]
+    for through in places:
+        for earlier in before:
+            if through in earlier:
+                earlier |= before[through]
+    # Signs that go round in a circle order nothing.
+    return [frozenset(j for j in before[i] if i not in before[j]) for i in places]

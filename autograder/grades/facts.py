@@ -1,28 +1,33 @@
 """What the record's decisions come to: of two on one matter, the later counts."""
 
 from collections.abc import Iterable, Sequence
-from datetime import datetime
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
 from autograder.intake.directory import Directory
 from autograder.intake.roster import Student
 from autograder.record.decisions import (
+    CameLater,
     CoreOnly,
     Deadline,
     Decision,
     Departure,
+    Disregard,
+    DraftRuling,
     Enrolment,
     Excusal,
     Extension,
     HandInTime,
     LessonTakenUp,
     Marking,
+    OnTime,
     Ownership,
     Participant,
     Pick,
     Release,
     RubricChange,
+    SharedDeadlines,
+    WorksheetEntry,
 )
 
 D = TypeVar("D", bound=Decision)
@@ -95,6 +100,10 @@ class ClassFacts(Facts):
     def released(self) -> dict[str, Release]:
         return self.standing(Release)
 
+    @cached_property
+    def shares_deadlines(self) -> bool:
+        return bool(self.standing(SharedDeadlines))
+
     def name_of(self, student: str) -> str:
         return self.roster[student].name if student in self.roster else ""
 
@@ -112,12 +121,13 @@ class LessonFacts(Facts):
         }
         self.excused = frozenset(self.standing(Excusal))
         self.picks = self.standing(Pick)
+        self.on_time = self.standing(OnTime)
+        self.came_later = self.standing(CameLater)
         self.participants = self.standing(Participant)
+        self.drafts = {file: each.counts for file, each in self.standing(DraftRuling).items()}
+        self.entries = self.every(WorksheetEntry)
+        self.disregarded = frozenset(self.standing(Disregard))
         self.rubric_changes = self.every(RubricChange)
         self.marks: dict[int, list[Marking]] = {}  # by the file that was marked
         for each in self.every(Marking):
             self.marks.setdefault(each.file, []).append(each)
-
-    def due_for(self, student: str) -> datetime | None:
-        """A student's own deadline. An extension never shortens the class's."""
-        return self.due and max(self.due, self.extensions.get(student, self.due))

@@ -5,41 +5,31 @@ from __future__ import annotations
 import copy
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 from autograder.assignment import Assignment, RubricItem
-from autograder.grades.attempts import Attempt, distinct, in_order, occasions
+from autograder.base.times import in_zone, recorded_time
+from autograder.grades.attempts import Attempt, distinct, fullest, occasions, precedence
 from autograder.grades.facts import ClassFacts, LessonFacts
+from autograder.grades.lateness import Days, LateRule
 from autograder.grades.matching import Matcher
 from autograder.grades.ownership import as_known, owners_of
 from autograder.grades.scoring import (
     UNMARKED,
-    Doubt,
     Mark,
     ScoredAttempt,
-    Status,
     StudentGrade,
-    counting,
-    days_late,
+    is_number,
     rubric_points,
 )
-from autograder.intake.labels import ReceivedFile
+from autograder.grades.weighing import weigh
+from autograder.grades.worksheets import Worksheets
+from autograder.intake.labels import Delivery, ReceivedFile
 from autograder.record.decisions import Marking
 from autograder.record.results import FileResult
 from mytorch.language import Text
-
-_MAY_OWN = Text("{file} may be theirs.", "{file} 파일의 주인일 수 있습니다.")
-_PICKED_BEFORE = Text(
-    "You picked {picked}, and {file} has come since.",
-    "{picked} 파일을 고른 뒤에 새 제출물이 들어왔습니다: {file}",
-)
-_TWO_TIMES = Text(
-    "Two worksheets give {file} different times. Was one given with another download's zip?",
-    "워크시트 두 개에 적힌 {file} 제출 시각이 서로 다릅니다. 다른 때 받은 zip과 함께 넘기지 않았는지 확인하세요.",
-)
-_UNTRIED = Text("Needs real PyTorch: {names}", "실제 PyTorch가 필요한 답: {names}")
-_ODD_MARK = Text("The mark for {name} is not a number.", "{name} 점수가 숫자가 아닙니다.")
 
 
 class LessonState:
@@ -51,6 +41,7 @@ class LessonState:
         of_class: ClassFacts,
         facts: LessonFacts,
         received: Sequence[ReceivedFile],
+        deliveries: Mapping[int, Delivery],
         results: Mapping[str, FileResult],
         matcher: Matcher,
         zone: str | None,
@@ -70,6 +61,9 @@ class LessonState:
                 self._owned[student].append(file)
             for student in self.owners[file.id].maybe:
                 self._maybe[student].append(file)
+        self.deliveries, self.worksheets = deliveries, Worksheets(self)
+        self._nameless = self._nameless_files()
+        self._attempts: dict[str, list[Attempt]] = {}
         self._grades: dict[str, StudentGrade] = {}  # those that have been worked out
 
     def _with(self, **changes: object) -> LessonState:
@@ -110,26 +104,125 @@ class LessonState:
         return student in known
 
     def unmatched(self) -> list[ReceivedFile]:
-        owners = self.owners
-        return [f for f in self.files.values() if not owners[f.id].students and owners[f.id].doubt]
+        """The files that have no owner and have not been set aside, each once."""
+        open_files = (f for f in self.files.values() if self.owners[f.id].is_unmatched)
+        return list({file.key: file for file in reversed(list(open_files))}.values())[::-1]
+
+    def _nameless_files(self) -> list[ReceivedFile]:
+        """The files whose signs leave it open that they belong to a student whom none of them names."""
+        files = [file for file in self.files.values() if self.owners[file.id].may_be_anyones]
+        absent = self.of_class.roster.keys() - self._owned.keys() - self.of_class.left
+        strangers = {f.origin.account for f in files if f.origin and self.owners[f.id].students}
+        # If the LMS spells everyone's name its own way, too few are absent for those to be groups.
+        if 2 * len(absent) < len(strangers):
+            return [file for file in files if not self.owners[file.id].students]
+        return files
+
+    def strays_of(self, student: str) -> Iterator[ReceivedFile]:
+        """The files that are not a student's, and may be."""
+        yield from self._maybe.get(student, ())
+        if not (self._nameless and student):
+            return
+        own = self.files_of(student)
+        systems = {
+            f.origin.system for f in own if f.origin and self.matcher.is_own_account(f, student)
+        }
+        deliveries = {delivery for file in own for delivery in file.deliveries}
+        # Nobody has two accounts, and one who is named in a download is not also nameless in it.
+        elsewhere = {
+            file.key
+            for file in self._nameless
+            if (file.origin.system in systems if file.origin else deliveries & {*file.deliveries})
+        }
+        for file in self._nameless:
+            owner, result = self.owners[file.id], self.result_of(file)
+            is_work = not (owner.students or (result and result.problem))
+            if file.key not in elsewhere and student not in owner.maybe and (is_work or not own):
+                yield file
 
     def result_of(self, file: ReceivedFile) -> FileResult | None:
         return FileResult(problem=file.problem) if file.problem else self.results.get(file.digest)
 
+    def sighting(self, file: ReceivedFile) -> Attempt:
+        """One file as an attempt. In a class with no zone, a time that names none is read as UTC."""
+        deliveries = tuple(self.deliveries[each] for each in file.deliveries)
+        recorded = recorded_time(file.time, self.zone or "UTC")
+        given, owners = self.facts.handed_in.get(file.id), self.owners[file.id].students
+        is_draft = self.worksheets.may_be_draft(file, recorded or given, owners)
+        return Attempt((file,), deliveries, recorded, given, is_draft)
+
     def candidates(self, student: str) -> list[Attempt]:
         """All of a student's different files, and not only the best of each hand-in."""
-        return distinct(self.files_of(student), self.facts.handed_in, student, self.zone)
+        if student not in self._attempts:
+            files = self.files_of(student)
+            sightings = list(map(self.sighting, files))
+            if time := self.facts.handed_in.get(student):  # it was given before any file came
+                sightings = [
+                    replace(each, given=each.given or time)
+                    if each.file.deliveries[0] == files[0].deliveries[0]
+                    else each
+                    for each in sightings
+                ]
+            self._attempts[student] = distinct(sightings)
+        return self._attempts[student]
 
-    def _picked(self, student: str, candidates: Sequence[Attempt]) -> Attempt | None:
-        pick = self.facts.picks.get(student)
-        return next((each for each in candidates if pick and each.holds(pick.file)), None)
+    def latest_attempts(self, student: str, by: datetime | None = None) -> list[Attempt]:
+        """The attempts that may be a student's latest, or have been at some time: one, if that is clear."""
+        candidates = self.candidates(student)
+        if same := [each for each in candidates if by and each.time == by]:
+            return same[:1]
+        best = {fullest(together, self.results) for together in occasions(candidates, self.lesson)}
+        attempts = [each for each in candidates if each in best]
+        # The first zip that was made after that time shows what their latest hand-in then was.
+        if by and all(each.dates for each in attempts):
+            wall = in_zone(by, self.zone).replace(tzinfo=None)
+            later = [
+                (date, -at)
+                for at, each in enumerate(attempts)
+                for date in each.dates
+                if date >= wall
+            ]
+            if later and not any(each.recorded for each in attempts):
+                return [attempts[-min(later)[1]]]
+        before = precedence([replace(each, given=None) for each in attempts], self.facts.came_later)
+        return [each for at, each in enumerate(attempts) if not any(at in b for b in before)]
+
+    def due_for(self, student: str) -> datetime | None:
+        """A student's own deadline. An extension, ours or the LMS's, never shortens the class's."""
+        if not (due := self.facts.due):
+            return None
+        return max(
+            due, self.facts.extensions.get(student, due), *self.worksheets.extensions(student)
+        )
+
+    def late_rule(self, student: str) -> LateRule:
+        def on_time_for(attempt: Attempt) -> datetime | None:
+            said = (self.facts.on_time.get((student, copy.id)) for copy in attempt.copies)
+            return min((each.due for each in said if each and each.due), default=None)
+
+        def is_marking_trusted(attempt: Attempt) -> bool:
+            origin = attempt.origin
+            return bool(
+                origin
+                and self.of_class.shares_deadlines
+                and self.matcher.traits_of(origin).marks_late
+            )
+
+        due = self.due_for(student)
+        return LateRule(due, due != self.facts.due, self.zone, on_time_for, is_marking_trusted)
+
+    def missed_a_zip(self, student: str, attempt: Attempt) -> bool:
+        """Whether a zip that was made after the deadline did not have this attempt yet."""
+        if not (attempt.dates and (due := self.due_for(student))):
+            return False
+        start, end = in_zone(due, self.zone).replace(tzinfo=None), attempt.dates[-1]
+        return any(each.dated and start < each.dated < end for each in self.deliveries.values())
 
     def worth_grading(self, student: str) -> Iterator[ReceivedFile]:
         """The files of a student that could count, or that have a mark."""
-        candidates = self.candidates(student)
+        candidates, pick = self.candidates(student), self.facts.picks.get(student)
         yield from (each.file for files in occasions(candidates, self.lesson) for each in files)
-        if picked := self._picked(student, candidates):
-            yield picked.file
+        yield from (each.file for each in candidates if pick and each.holds(pick.file))
         yield from (file for file in self.files_of(student) if file.id in self.facts.marks)
 
     def is_pending(self, student: str) -> bool:
@@ -182,7 +275,22 @@ class LessonState:
                 fields["points"] = rubric_points(items, chosen, self.assignment.points[question])
         return Mark(**fields)
 
-    def scored(self, student: str, attempt: Attempt) -> ScoredAttempt | None:
+    def points_for_other_versions(self, student: str, scored: ScoredAttempt) -> dict[str, float]:
+        """By question, the points last given to an answer of the student's that is not this attempt's."""
+        found: dict[str, Any] = {}
+        own = self.marks_on(student, scored.result)
+        for mark in sorted(self.marks_of(student), key=lambda each: each.id):
+            if mark.question not in own and mark.question in scored.result.answers:
+                found[mark.question] = mark.fields.get("points", found.get(mark.question))
+        return {
+            name: points
+            for name, points in found.items()
+            if points is not None and is_number(points)
+        }
+
+    def scored(
+        self, student: str, attempt: Attempt, days: Days | None = None
+    ) -> ScoredAttempt | None:
         """What an attempt is worth to a student. None if it has still to be run."""
         if (result := self.result_of(attempt.file)) is None:
             return None
@@ -190,71 +298,14 @@ class LessonState:
         for name, markings in self.marks_on(student, result).items():
             if (mark := self._mark_from(name, markings)) != UNMARKED:
                 marks[name] = mark
-        due, percent = self.facts.due_for(student), self.facts.percent_per_day
-        days = days_late(attempt.time, due, self.zone)
-        is_late = bool(days) or (days is None and attempt.is_marked_late and due == self.facts.due)
-        return ScoredAttempt(
-            self.assignment, attempt, result, marks, days, percent, is_late, self.uncounted
-        )
+        days = days or self.late_rule(student).days([attempt], ())[0]
+        percent = self.facts.percent_per_day
+        return ScoredAttempt(self.assignment, attempt, result, marks, days, percent, self.uncounted)
 
     def grades(self) -> list[StudentGrade]:
         return [self.grade_of(student) for student in self.students()]
 
     def grade_of(self, student: str) -> StudentGrade:
         if student not in self._grades:
-            self._grades[student] = self._work_out(student)
+            self._grades[student] = weigh(self, student)
         return self._grades[student]
-
-    def _work_out(self, student: str) -> StudentGrade:
-        status: Status = "missing"
-        counts, attempts = None, []
-        if self.is_pending(student):
-            status = "unmarked"
-        elif candidates := self.candidates(student):
-            ordered = in_order(candidates, occasions(candidates, self.lesson), self.results)
-            attempts = [scored for each in ordered if (scored := self.scored(student, each))]
-            picked = self._picked(student, candidates)
-            counts = (picked and self.scored(student, picked)) or counting(attempts)
-            status = "unmarked" if counts.waiting else "graded"
-        elif (due := self.facts.due_for(student)) and self.now <= due:
-            status = "not_due"
-        doubt, reason = next(self._doubts(student, counts, attempts), (None, None))
-        if student in self.of_class.left:
-            status = "left"
-        elif student in self.facts.excused:
-            status = "excused"
-        elif doubt:
-            status = "needs_attention"
-        name = self.of_class.name_of(student)
-        return StudentGrade(student, name, status, counts, attempts, doubt, reason)
-
-    def _doubts(
-        self, student: str, counts: ScoredAttempt | None, attempts: Sequence[ScoredAttempt]
-    ) -> Iterator[tuple[Doubt, Text]]:
-        for file in self._maybe.get(student, ()):
-            if all(file.digest != own.digest for own in self.files_of(student)):
-                yield "unmatched", _MAY_OWN.fill(file=file.handle)
-        if not counts:
-            return
-        pick, attempt = self.facts.picks.get(student), counts.attempt
-        if pick and attempt.holds(pick.file):
-            for file in (each.attempt.file for each in attempts):
-                if file.id not in pick.among:
-                    yield (
-                        "picked_before",
-                        _PICKED_BEFORE.fill(picked=attempt.file.handle, file=file.handle),
-                    )
-        elif (
-            attempt.origin
-            and self.matcher.traits_of(attempt.origin).has_worksheet
-            and not attempt.given
-        ):
-            same = (each for each in attempts if each.attempt.file.key == attempt.file.key)
-            if any(each.days_late != counts.days_late for each in same):
-                yield "picked_before", _TWO_TIMES.fill(file=attempt.file.handle)
-        if counts.result.problem:
-            yield "unreadable", counts.result.problem
-        for name in counts.odd_marks:
-            yield "odd_mark", _ODD_MARK.fill(name=name)
-        if counts.untried:
-            yield "untried", _UNTRIED.fill(names=", ".join(counts.untried))

@@ -6,13 +6,12 @@ Its own *name* and what is *typed* in it are the student's *claim*. The first ru
     the instructor has said, or it lay in submitted/<student>/    theirs
     one sender (`_vouched`)
         several numbers are typed                                 the sender's; others in doubt
-        the claim is for another, and the sender's files differ   unmatched
-        the claim is for another, by the file's name in a folder  unmatched
-        otherwise                                                 the sender's, noted if odd
+        the claim is for another                                  unmatched; both in doubt
+        otherwise                                                 the sender's
     a label that names namesakes, or nobody (`_by_account`)
         all of the account's files claim one student              theirs, if the roster bears it out
     no label (`_by_itself`)
-        the signs agree on one student                            theirs
+        the signs agree on one student                            theirs, unless by a number alone
     anything else                                                 unmatched
 
 Last, two accounts of one system cannot both be one student (`_without_contested`).
@@ -45,6 +44,8 @@ class Traits(NamedTuple):
     """Whether a table beside its download gives addresses and times."""
     renumbers_users: bool = False
     """Whether its ids hold for one assignment only."""
+    marks_late: bool = False
+    """Whether it says in a file's name that it was late."""
 
 
 class Owner(NamedTuple):
@@ -52,8 +53,14 @@ class Owner(NamedTuple):
     maybe: tuple[str, ...] = ()
     """Who else it may belong to. Their grades are in doubt until the instructor says."""
     doubt: Text | None = None
-    """Why it is unmatched or, if it has an owner, why it deserves a look."""
+    """Why it is unmatched or, if it has an owner, why it may have others."""
     confidence: Confidence = Confidence.CLAIMED
+    may_be_anyones: bool = False
+    """Whether it may belong to a student whom none of its signs names."""
+
+    @property
+    def is_unmatched(self) -> bool:
+        return not self.students and bool(self.doubt)
 
 
 _SEVERAL = Text("It could be any of: {students}", "다음 중 누구인지 알 수 없습니다: {students}")
@@ -82,8 +89,12 @@ _GROUP = Text(
     "노트북에 여러 학생이 적혀 있습니다: {students}. 조별 제출물이 아닌지 확인하세요.",
 )
 _ONLY_A_NUMBER = Text(
-    "Only the number typed in the notebook says whose it is.",
-    "노트북에 적힌 학번만 보고 주인을 정했습니다.",
+    "Only the number typed in the notebook says whose it is: {student}",
+    "노트북에 적힌 학번 말고는 주인을 알려 주는 것이 없습니다: {student}",
+)
+_UPLOADED = Text(
+    "The login {login} handed it in under the name {user}.",
+    "{login} 계정이 다른 이름({user})으로 제출했습니다.",
 )
 _LONG_NUMBER = re.compile(r"\d{6,}")
 
@@ -94,7 +105,14 @@ def _listed(students: Iterable[str]) -> str:
 
 def _unmatched(maybe: set[str], doubt: Text | None = None) -> Owner:
     usual = _SEVERAL.fill(students=_listed(maybe)) if maybe else _NOBODY
-    return Owner((), tuple(sorted(maybe)), doubt or usual)
+    return Owner((), tuple(sorted(maybe)), doubt or usual, may_be_anyones=not maybe)
+
+
+def _only_a_number(claimed: set[str]) -> Owner:
+    """One wrong digit would give the file to a classmate, so a number alone settles nothing."""
+    return _unmatched(claimed, _ONLY_A_NUMBER.fill(student=_listed(claimed)))._replace(
+        may_be_anyones=True
+    )
 
 
 def _folder(file: ReceivedFile) -> str:
@@ -203,50 +221,41 @@ class Matcher:
             ]
         elif not self.directory.roster and _is_shared_folder(together):
             together = [each._replace(sender=set()) for each in together]
-        claims: dict[object, set[frozenset[str]]] = defaultdict(set)
-        for each in together:
-            if each.claimed:  # among all of the sender's files, and among those of one download
-                claims[None].add(frozenset(each.claimed))
-                claims[each.file.deliveries[0], *sorted(each.sender)].add(frozenset(each.claimed))
+        claims = {frozenset(each.claimed) for each in together if each.claimed}
         owners = {}
         for each in together:
             if len(each.sender) == 1:
-                owner = self._vouched(each, claims[each.file.deliveries[0], *each.sender])
+                owner = self._vouched(each)
             elif each.file.origin:
-                owner = self._by_account(each, together, claims[None])
+                owner = self._by_account(each, together, claims)
             else:
                 owner = self._by_itself(each)
             owners[each.file.id] = owner
         return owners
 
-    def _vouched(self, signs: _Signs, claims: set[frozenset[str]]) -> Owner:
-        """The owner of a file with one sender, which outweighs a slip inside it."""
-        (student,), file, directory = signs.sender, signs.file, self.directory
-        doubt = None
-        if len(partners := directory.numbers_in(file.typed.number)) > 1:
-            others = tuple(sorted(partners - {student}))
-            return Owner(
-                (student,), others, _GROUP.fill(students=_listed(partners)), signs.confidence
+    def _vouched(self, signs: _Signs) -> Owner:
+        """The owner of a file with one sender."""
+        (student,), origin, directory = signs.sender, signs.file.origin, self.directory
+        if origin and origin.uploader:
+            uploaded = _UPLOADED.fill(login=origin.uploader, user=origin.user)
+            return _unmatched(signs.sender | directory.numbered(origin.uploader), uploaded)
+        if len(partners := directory.numbers_in(signs.file.typed.number)) > 1:
+            others, group = (
+                tuple(sorted(partners - {student})),
+                _GROUP.fill(students=_listed(partners)),
             )
-        if signs.claimed and student not in signs.claimed:
-            everyone = signs.sender.union(*claims)
-            if len(claims) > 1:
-                return _unmatched(
-                    signs.sender | signs.claimed, _MIXED.fill(students=_listed(everyone))
-                )
-            if not file.origin and signs.name and directory.roster:
-                return _unmatched(everyone)
-            doubt = signs.disagreement(signs.sender)
-        elif (
-            file.origin
-            and file.origin.name
-            and directory.roster
-            and not file.origin.logins
-            and signs.confidence is Confidence.CERTAIN
-            and student not in directory.named(file.origin.name)
-        ):
-            doubt = _STRANGER.fill(name=file.origin.name)
-        return Owner((student,), (), doubt, signs.confidence)
+            return Owner((student,), others, group, signs.confidence)
+        # With no roster, a login and a typed number may well be one student's.
+        is_comparable = directory.roster or (
+            student.isdecimal() and "".join(signs.claimed).isdecimal()
+        )
+        if signs.claimed and student not in signs.claimed and is_comparable:
+            return _unmatched(signs.sender | signs.claimed, signs.disagreement(signs.sender))
+        is_by_id = signs.confidence is Confidence.CERTAIN and bool(directory.roster)
+        name = origin.name if origin and is_by_id and not origin.logins else ""
+        if name and student not in directory.named(name):
+            return Owner((student,), (), _STRANGER.fill(name=name), signs.confidence, True)
+        return Owner((student,), confidence=signs.confidence)
 
     def _by_account(
         self, signs: _Signs, together: list[_Signs], claims: set[frozenset[str]]
@@ -264,9 +273,10 @@ class Matcher:
             return Owner(tuple(claimed))
         confirmed = any(each.name or directory.named(each.file.typed.name) for each in together)
         if not (name := origin.name or "".join(origin.logins[-1:])):
-            return Owner(tuple(claimed), (), None if confirmed else _ONLY_A_NUMBER)
+            return Owner(tuple(claimed)) if confirmed else _only_a_number(claimed)
         stranger = _STRANGER.fill(name=name)
-        return Owner(tuple(claimed), (), stranger) if confirmed else _unmatched(claimed, stranger)
+        owner = Owner(tuple(claimed), (), stranger) if confirmed else _unmatched(claimed, stranger)
+        return owner._replace(may_be_anyones=True)
 
     def _by_itself(self, signs: _Signs) -> Owner:
         """The owner of a file that has no label, and no folder of one student's."""
@@ -276,9 +286,7 @@ class Matcher:
             return _unmatched(found, signs.disagreement(signs.name) if disagree else None)
         directory = self.directory
         confirmed = signs.sender or signs.name or directory.named(signs.file.typed.name)
-        return Owner(
-            tuple(found), (), None if confirmed or not directory.roster else _ONLY_A_NUMBER
-        )
+        return Owner(tuple(found)) if confirmed or not directory.roster else _only_a_number(found)
 
 
 def _same_name(file: ReceivedFile) -> bool:

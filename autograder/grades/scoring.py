@@ -1,20 +1,20 @@
-"""Where one student stands in one lesson. Every table, page and export reads this, and only this."""
+"""What one attempt is worth, and where one student stands in one lesson."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
 from autograder.assignment import Assignment, RubricItem
-from autograder.base.times import in_zone
 from autograder.grades.attempts import Attempt
+from autograder.grades.doubts import Doubt
+from autograder.grades.lateness import Days
+from autograder.grades.readings import less_penalty
 from autograder.grades.rounding import rounded
 from autograder.record.results import FileResult
 from mytorch.language import Text
 
 Status = Literal["missing", "not_due", "excused", "left", "needs_attention", "unmarked", "graded"]
-Doubt = Literal["unreadable", "unmatched", "picked_before", "odd_mark", "untried"]
 
 STATUS_WORDS: dict[Status, Text] = {
     "missing": Text("not handed in", "미제출"),
@@ -49,16 +49,6 @@ def rubric_points(items: Sequence[RubricItem], chosen: Sequence[int], most: floa
     return min(max(round(sum(items[at].points for at in chosen), 4), 0), most)
 
 
-def days_late(time: datetime | None, due: datetime | None, zone: str | None) -> int | None:
-    """Days begun, by the class's clock. None if there is a deadline, and the time is unknown."""
-    if due is None or time is None:
-        return None if due else 0
-    if time <= due:
-        return 0
-    late = in_zone(time, zone) - in_zone(due, zone)
-    return max(math.ceil(late / timedelta(days=1)), 1)
-
-
 @dataclass(frozen=True, slots=True)
 class ScoredAttempt:
     """What one attempt is worth."""
@@ -67,9 +57,8 @@ class ScoredAttempt:
     attempt: Attempt
     result: FileResult
     marks: dict[str, Mark]
-    days_late: int | None
+    days: Days
     percent_per_day: float
-    is_late: bool
     uncounted: frozenset[str]
     """Questions whose points are shown, and not counted."""
 
@@ -96,84 +85,63 @@ class ScoredAttempt:
         ]
 
     @property
-    def untried(self) -> list[str]:
-        """The answers that need real PyTorch, and have had neither that nor a marker."""
-        unmarked = (n for n in self.result.untried if self.marks.get(n, UNMARKED).points is None)
-        return [name for name in unmarked if name not in self.uncounted]
-
-    @property
-    def odd_marks(self) -> list[str]:
-        """The questions whose mark is no number, as a script may write."""
-        return [
-            name
-            for name, m in self.marks.items()
-            if not is_number(m.points or 0) or not is_number(m.extra or 0)
-        ]
-
-    @property
-    def out_of_range(self) -> list[str]:
-        most = self.assignment.points
-        return [
-            name
-            for name, m in self.marks.items()
-            if is_number(m.points) and not 0 <= (m.points or 0) <= most[name]
-        ]
-
-    @property
     def earned(self) -> float:
         changes = ((self.score(name) or 0) - (self.automatic(name) or 0) for name in self.marks)
         return (
             self.result.score + sum(changes) - sum(self.score(name) or 0 for name in self.uncounted)
         )
 
-    def _less_penalty(self, points: float) -> float:
-        share = min((self.days_late or 0) * self.percent_per_day / 100, 1)
-        return points * (1 - share)
+    @property
+    def odd_marks(self) -> list[str]:
+        """The questions whose mark is no number, or out of range. A bonus is extra credit."""
+        return [
+            name
+            for name, (points, extra, *_) in self.marks.items()
+            if not (is_number(points or 0) and is_number(extra or 0))
+            or not 0 <= (points or 0) <= self.assignment.points[name]
+        ]
+
+    @property
+    def days_late(self) -> int | None:
+        """None if that is not known."""
+        return self.days.least if self.days.least == self.days.most else None
+
+    @property
+    def is_late(self) -> bool:
+        return self.days.least > 0
 
     @property
     def final(self) -> float:
-        return self._less_penalty(self.earned)
+        """The points so far, less the penalty that is certain."""
+        return less_penalty(self.earned, self.days.least, self.percent_per_day)
 
     @property
     def penalty(self) -> float:
         return rounded(self.earned) - rounded(self.final)
 
-    @property
-    def at_most(self) -> float:
-        """The grade, if all that is still open earns full points."""
-        most = self.assignment.points
-        if self.result.problem:
-            return self._less_penalty(sum(most[name] for name in most.keys() - self.uncounted))
-        open_points = sum(most[name] for name in (*self.waiting, *self.untried))
-        return self._less_penalty(self.earned + open_points)
-
-
-def counting(attempts: Sequence[ScoredAttempt]) -> ScoredAttempt:
-    """The attempt that counts: the latest, unless it is late and an earlier one is worth more.
-
-    If the one that may be worth most is final, no marking of the others could change that.
-    """
-    contenders = []
-    for each in reversed(attempts):
-        contenders.append(each)
-        if not each.is_late:
-            break
-    return max(
-        contenders,
-        key=lambda each: (each.at_most, not (each.result.problem or each.waiting or each.untried)),
-    )
-
 
 @dataclass(frozen=True, slots=True)
 class StudentGrade:
+    """Every table, page and export reads this, and only this."""
+
     student: str
     name: str
     status: Status
     counts: ScoredAttempt | None = None
     attempts: Sequence[ScoredAttempt] = ()
-    doubt: Doubt | None = None
-    reason: Text | None = None
-    """Why it needs attention."""
+    low: float = 0
+    high: float = 0
+    """The lowest and the highest grade that the evidence allows, not yet rounded."""
+    doubts: Sequence[Doubt] = ()
+    """The questions on which it depends, with the one to settle first at the front."""
+
+    @property
+    def reason(self) -> Text | None:
+        return self.doubts[0].question if self.doubts else None
+
+    @property
+    def span(self) -> str:
+        return f"{rounded(self.low):g}–{rounded(self.high):g}"
 
     @property
     def is_present(self) -> bool:
@@ -188,7 +156,7 @@ class StudentGrade:
     @property
     def exact(self) -> float | None:
         """The grade before rounding, for scaling it and for totals."""
-        return self.counts.final if self.counts and self.status == "graded" else None
+        return self.low if self.status == "graded" else None
 
     @property
     def to_mark(self) -> ScoredAttempt | None:

@@ -3,10 +3,14 @@
 import ast
 import re
 from dataclasses import dataclass
+from datetime import datetime
 from typing import NamedTuple
 
 from autograder.intake.reading import Document
 from mytorch.language import Text
+
+DESK, INBOX, UPGRADE = "desk", "submitted/", "format 1"
+"""The places of deliveries that are no download."""
 
 _IDENTITY = re.compile(r"(?m)^(student_number|student_name) *= *(.{1,100})")
 
@@ -28,10 +32,27 @@ class Origin(NamedTuple):
     """What the school may know the account by, from the longest reading to the shortest."""
     secret: str = ""
     """The exchange's address for feedback on this hand-in."""
+    uploader: str = ""
+    """The login that really put it there, if that is another than `user`."""
 
     @property
     def account(self) -> str:
         return f"{self.system}:{self.user}"
+
+
+class Delivery(NamedTuple):
+    """One download, or one reading of a folder."""
+
+    id: int
+    place: str
+    who: str
+    seen: datetime
+    dated: datetime | None = None
+    """The date of the entries in an LMS's own zip, by that system's clock."""
+    is_single: bool = False
+    """Whether it was a file that the instructor gave by itself."""
+    original: int = 0
+    """The id of the first delivery that held these very files, which is mostly its own."""
 
 
 class Signature(NamedTuple):

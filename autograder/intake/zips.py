@@ -2,7 +2,8 @@
 
 import contextlib
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 from typing import IO
 
 from autograder.intake.reading import Unreadable
@@ -48,3 +49,12 @@ def chunks_of(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[byt
         raise Unreadable(message)
     with _any_error_means_damage(), archive.open(member) as source:
         yield from iter(lambda: source.read(_CHUNK), b"")
+
+
+def latest_date(stamps: Iterable[Sequence[float]]) -> datetime | None:
+    """The latest of some entries' dates. 1980, the first that a zip can hold, stands for none."""
+    dates = []
+    for year, month, day, hour, minute, second in (map(int, each) for each in stamps):
+        with contextlib.suppress(ValueError):
+            dates.append(datetime(year, month, day, hour, minute, second))
+    return max((each for each in dates if each.year > 1980), default=None)

@@ -54,7 +54,7 @@ def _cell(column: Column, student: str) -> str | float | None:
 
 
 class Canvas(Lms):
-    name, traits, feedback_form = "canvas", Traits(has_roster_ids=True), "notebook"
+    name, traits, feedback_form = "canvas", Traits(has_roster_ids=True, marks_late=True), "notebook"
 
     def labels(self, names: Collection[str], directory: Directory) -> Iterator[Label]:
         found = {name: origin for name in names if (origin := _read(name))}

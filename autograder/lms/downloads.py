@@ -1,12 +1,15 @@
 """Reads a download: which system it came from, and what that system says of each file."""
 
+import zipfile
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from autograder.intake.directory import Directory
-from autograder.intake.discovery import FoundFile, find_files, is_archive
+from autograder.intake.discovery import FoundFile, find_files, is_archive, shown
 from autograder.intake.labels import Origin
+from autograder.intake.zips import latest_date
 from autograder.lms.canvas import CANVAS, is_vouched_for
 from autograder.lms.system import Label
 from autograder.lms.systems import SYSTEMS
@@ -82,3 +85,23 @@ def downloads_among(places: Sequence[Path]) -> list[list[Path]]:
     """Groups places into downloads: each zip, each folder, and all loose files together."""
     loose = [place for place in places if place.is_file() and not is_archive(place)]
     return [[place] for place in places if place not in loose] + ([loose] if loose else [])
+
+
+def date_of(place: Path, files: Sequence[FoundFile]) -> datetime | None:
+    """When an LMS made a zip, by its entries. A folder, or a zip that someone made of one, has no date."""
+    labels = [(file.label, "/".join((shown(place), *file.parts))) for file in files if file.origin]
+    if not (is_archive(place) and labels and all(real == at_top for real, at_top in labels)):
+        return None
+    with zipfile.ZipFile(place) as archive:
+        entries = [each for each in archive.infolist() if not each.is_dir()]
+    if any(each.filename.startswith("__MACOSX") for each in entries):
+        return None
+    return latest_date(each.date_time for each in entries)
+
+
+def is_single(places: Sequence[Path], files: Sequence[FoundFile]) -> bool:
+    """Whether the instructor gave these files one by one, as when they came by mail."""
+    is_loose = places[0].is_file() and not is_archive(places[0])
+    if any(file.origin for file in files):
+        return is_loose and len(files) == 1
+    return is_loose or len(files) == 1

@@ -1,50 +1,79 @@
-"""Hand-in times in bulk: from a table of students and times, or from Moodle's worksheet."""
+"""Joins the times in Moodle's worksheet to the files that they are for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
+from autograder.base.errors import CourseError
 from autograder.base.times import parse_time
 from autograder.grades.lesson_state import LessonState
 from autograder.intake.directory import name_keys
 from autograder.intake.discovery import FoundFile
 from autograder.lms.moodle import MOODLE
-from autograder.lms.worksheet import WorksheetRow, read_worksheet
+from autograder.lms.worksheet import Worksheet, read_worksheet
+from mytorch.language import Text
+
+_CLOCKS_DIFFER = timedelta(days=1)  # a zip is dated by the server's, a worksheet by its reader's
+_ONE_ZIP = Text(
+    "A worksheet has the times of the zip that was downloaded with it. Give grade one such pair at a time.",
+    "워크시트에는 함께 받은 zip의 제출 시각만 있습니다. zip 하나와 워크시트 하나씩 따로 채점하세요.",
+)
 
 
-def with_times(files: Sequence[FoundFile], worksheet: Sequence[WorksheetRow]) -> list[FoundFile]:
+def worksheet_among(paths: Sequence[Path]) -> tuple[list[Path], Worksheet]:
+    """Parts the places that hold hand-ins from the worksheets beside them, which are read as one."""
+    tables = [path for path in paths if path.suffix.lower() in (".csv", ".xlsx") and path.is_file()]
+    whole = Worksheet()
+    for sheet in map(read_worksheet, tables):
+        whole.participants += sheet.participants
+        whole.entries += sheet.entries
+        whole.maximum = sheet.maximum or whole.maximum
+    if len({each.number for each in whole.entries}) < len(set(whole.entries)):
+        raise CourseError(_ONE_ZIP())
+    return [path for path in paths if path not in tables], whole
+
+
+def require_one_zip_each(downloads: Iterable[Sequence[FoundFile]]) -> None:
+    """Refuses a worksheet that would give one time to a participant's files in two downloads."""
+    timed: set[str] = set()
+    for files in downloads:
+        origins = (file.origin for file in files if file.origin)
+        users = {each.user for each in origins if each.system == MOODLE.name and each.time}
+        if users & timed:
+            raise CourseError(_ONE_ZIP())
+        timed |= users
+
+
+def with_times(
+    files: Sequence[FoundFile], sheet: Worksheet, dated: datetime | None
+) -> list[FoundFile]:
     """Gives a zip's files the times that the worksheet beside it has for their senders."""
-    by_number = {each.participant.number: each for each in worksheet}
+    names = {each.number: each.name for each in sheet.participants}
+    times = {each.number: each.time for each in sheet.entries}
 
     def timed(file: FoundFile) -> FoundFile:
         origin = file.origin
-        each = by_number.get(origin.user) if origin and origin.system == MOODLE.name else None
-        if (
-            origin
-            and each
-            and (name_keys(name := each.participant.name) & name_keys(origin.name) or not name)
-        ):
-            return replace(file, origin=origin._replace(time=each.time))
-        return file
+        if not (origin and origin.system == MOODLE.name and (time := times.get(origin.user))):
+            return file
+        # A group's number can be some participant's too.
+        if names[origin.user] and not name_keys(names[origin.user]) & name_keys(origin.name):
+            return file
+        if dated and datetime.fromisoformat(time) > dated + _CLOCKS_DIFFER:
+            return file  # it is the time of a hand-in that came after this zip
+        return replace(file, origin=origin._replace(time=time))
 
     return list(map(timed, files))
 
 
-def times_of(worksheet: Sequence[WorksheetRow], state: LessonState) -> dict[str, datetime]:
-    """By student, the times in a worksheet that comes alone, less those that a file has already."""
+def times_of(sheet: Worksheet, state: LessonState) -> dict[str, datetime]:
+    """By student, the times in a worksheet that comes alone, and that one of their files lacks."""
     students, found = {number: s for s, number in MOODLE.accounts(state).items()}, {}
-    for each in worksheet:
-        if each.time and (student := students.get(each.participant.number)):
-            time, known = parse_time(each.time, state.zone), state.candidates(student)
-            # If the latest file has a time, this is the time of a hand-in that has not come yet.
-            if all(attempt.time != time for attempt in known) and not (known and known[-1].time):
+    for each in sheet.entries:
+        if each.time and (student := students.get(each.number)):
+            time = parse_time(each.time, state.zone)
+            meant = state.latest_attempts(student, time)
+            lacks_it = len(meant) == 1 and not meant[0].time and meant[0].could_be_from(time)
+            if lacks_it and meant[0].account.startswith(f"{MOODLE.name}:"):
                 found[student] = time
     return found
-
-
-def worksheets_among(paths: Sequence[Path]) -> tuple[list[Path], list[WorksheetRow]]:
-    """Parts the places that hold hand-ins from the tables beside them, which are read."""
-    tables = [path for path in paths if path.suffix.lower() in (".csv", ".xlsx") and path.is_file()]
-    rows = [row for path in tables for row in read_worksheet(path)]
-    return [path for path in paths if path not in tables], rows

@@ -8,4 +8,4 @@ from autograder.lms.moodle import MOODLE
 
 SYSTEMS = {each.name: each for each in (CANVAS, MOODLE, BRIGHTSPACE, BLACKBOARD)}
 TRAITS = {name: each.traits for name, each in SYSTEMS.items()}
-TRAITS[ANONYMOUS] = Traits(renumbers_users=True)
+TRAITS[ANONYMOUS] = Traits(renumbers_users=True, marks_late=True)

@@ -11,7 +11,7 @@ from autograder.intake.reading import Unreadable
 from autograder.intake.roster import HEADERS, plain_id
 from autograder.intake.tables import Row, Table, columns_headed, read_tables, reading
 from autograder.lms.canvas import CANVAS
-from autograder.lms.worksheet import WorksheetRow, is_worksheet, rows_in
+from autograder.lms.worksheet import Worksheet, is_worksheet, worksheet_in
 from mytorch.language import Text
 
 _STUDENT = f"{HEADERS['id']} {HEADERS['email']} student 학생"
@@ -48,7 +48,7 @@ def _times_in(table: Table, state: LessonState) -> Iterator[tuple[str, datetime]
             raise CourseError(f"{table.place(line)()}: {problem}") from None
 
 
-def read_times(path: Path, state: LessonState) -> dict[str, datetime] | list[WorksheetRow]:
+def read_times(path: Path, state: LessonState) -> dict[str, datetime] | Worksheet:
     """Reads a table as times by student, or as a worksheet. One bad row refuses it all."""
     with reading(path):
         if not (tables := read_tables(path, _is_header)[0]):
@@ -58,7 +58,7 @@ def read_times(path: Path, state: LessonState) -> dict[str, datetime] | list[Wor
             )
             raise Unreadable(message)
         if is_worksheet(tables[0].header):
-            return list(rows_in(tables[0]))
+            return worksheet_in(tables[0])
         times: dict[str, datetime] = {}
         for student, time in (each for table in tables for each in _times_in(table, state)):
             if times.setdefault(student, time) != time:

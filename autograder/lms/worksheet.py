@@ -1,58 +1,104 @@
 """Reads Moodle's grading worksheet: who is behind each number, and what they have handed in."""
 
-import contextlib
 import re
-from collections.abc import Iterator
-from datetime import datetime
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
+from autograder.base.errors import CourseError
+from autograder.base.times import wall_time
 from autograder.intake.reading import Unreadable
 from autograder.intake.tables import Row, Table, columns_headed, read_tables, reading
-from autograder.record.decisions import Participant
+from autograder.lms.moodle import MOODLE
+from autograder.record.decisions import Decision, Maximum, Participant, WorksheetEntry
 from mytorch.language import Text
 
-_TIME_FORMS = [
-    f"{day}, {clock}" for day in ("%d %B %Y", "%B %d, %Y") for clock in ("%I:%M %p", "%H:%M")
-]
+_EXTENSION = "Extension granted until:"
+_DRAFT = "Draft (not submitted)"
+# These parts of a status add nothing to the time beside them.
+_HARMLESS = re.compile(
+    r"Submitted( for grading)?|No submission|Graded|resubmitted|follow up required|Not graded"
+    r"|(\d+ [a-z]+ )+(late|early)|Assignment is overdue by:.*|Submission changes not allowed"
+    r"|Not marked|In marking|Marking completed|In review|Ready for release|Released",
+    re.IGNORECASE,
+)
 
 
-class WorksheetRow(NamedTuple):
-    participant: Participant
-    time: str | None
-    """In the zone of whoever downloaded the worksheet, which is taken to be the class's."""
+@dataclass
+class Worksheet:
+    participants: list[Participant] = field(default_factory=list)
+    entries: list[WorksheetEntry] = field(default_factory=list)
+    maximum: float | None = None
+
+    def decisions(self) -> Iterator[Decision]:
+        """All that it says, for the record."""
+        yield from self.participants
+        yield from (each for each in self.entries if each.time or each.extension or each.unread)
+        if self.maximum:
+            yield Maximum(MOODLE.name, self.maximum)
 
 
 def _time(text: str, place: Text) -> str | None:
-    if text in ("", "-"):
-        return None
-    for form in _TIME_FORMS:
-        with contextlib.suppress(ValueError):
-            return f"{datetime.strptime(re.sub(r'^[A-Za-z]+day, ', '', text), form):%Y-%m-%d %H:%M}"
-    message = Text(
-        "{place} has a time that cannot be read: {text!r}. Download the worksheet with Moodle set to English.",
-        "{place}의 시각을 읽을 수 없습니다: {text!r}. Moodle의 언어를 영어로 바꾸고 워크시트를 내려받으세요.",
-    )
-    raise Unreadable(message.fill(place=place, text=text))
+    try:
+        return None if text in ("", "-") else wall_time(text)
+    except CourseError as problem:
+        raise CourseError(f"{place()}: {problem}") from None
+
+
+def _entry(number: str, time: str | None, status: str) -> WorksheetEntry:
+    is_draft, extension, unread = False, None, []
+    for part in filter(None, (each.strip(" -") for each in re.split(r" - |\n", status))):
+        if part == _DRAFT:
+            is_draft = True
+        elif part.startswith(_EXTENSION):
+            try:
+                extension = wall_time(part.removeprefix(_EXTENSION))
+            except CourseError:
+                unread.append(part)
+        elif not _HARMLESS.fullmatch(part):
+            unread.append(part[:200])
+    return WorksheetEntry(number, time, is_draft, extension, tuple(unread))
+
+
+def _without_usual_parts(entries: Sequence[WorksheetEntry]) -> list[WorksheetEntry]:
+    """Drops the unread parts that most of those who handed in have: they set nobody apart."""
+    counts = Counter(part for each in entries for part in each.unread)
+    half = max(sum(bool(each.time) for each in entries) / 2, 1)
+    return [
+        replace(each, unread=tuple(p for p in each.unread if counts[p] <= half or _EXTENSION in p))
+        for each in entries
+    ]
 
 
 def is_worksheet(header: Row) -> bool:
     return all(columns_headed(header, name) for name in ("identifier", "lastmodifiedsubmission"))
 
 
-def rows_in(table: Table) -> Iterator[WorksheetRow]:
-    def cells(row: Row, headers: str) -> list[str]:
-        return [row[at] for at in columns_headed(table.header, headers) if row[at]]
+def worksheet_in(table: Table) -> Worksheet:
+    @cache
+    def places(headers: str) -> list[int]:
+        return columns_headed(table.header, headers)
 
+    def cell(row: Row, headers: str) -> str:
+        return next((row[at] for at in places(headers)), "")
+
+    sheet = Worksheet()
     for line, row in table.rows:
-        if number := re.fullmatch(r"\D*(\d+)", "".join(cells(row, "identifier"))):
-            time = _time("".join(cells(row, "lastmodifiedsubmission")), table.place(line))
-            logins = cells(row, "idnumber emailaddress username")
-            name = "".join(cells(row, "fullname"))
-            yield WorksheetRow(Participant(number[1], name, tuple(logins)), time)
+        if not (number := re.fullmatch(r"\D*(\d+)", cell(row, "identifier"))):
+            continue
+        logins = tuple(row[at] for at in places("idnumber emailaddress username") if row[at])
+        sheet.participants.append(Participant(number[1], cell(row, "fullname"), logins))
+        time = _time(cell(row, "lastmodifiedsubmission"), table.place(line))
+        sheet.entries.append(_entry(number[1], time, cell(row, "status")))
+        if re.fullmatch(r"\d+([.,]\d\d?)?", most := cell(row, "maximumgrade")):
+            sheet.maximum = float(most.replace(",", "."))
+    sheet.entries = _without_usual_parts(sheet.entries)
+    return sheet
 
 
-def read_worksheet(path: Path) -> list[WorksheetRow]:
+def read_worksheet(path: Path) -> Worksheet:
     with reading(path):
         if not (tables := read_tables(path, is_worksheet)[0]):
             message = Text(
@@ -62,4 +108,4 @@ def read_worksheet(path: Path) -> list[WorksheetRow]:
                 "있어야 합니다). 제출 시각을 적은 표라면 deadline --times를 쓰세요.",
             )
             raise Unreadable(message)
-        return list(rows_in(tables[0]))
+        return worksheet_in(tables[0])

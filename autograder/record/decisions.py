@@ -7,7 +7,7 @@ The record stores a decision's fields by name, so a field that is added later ne
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from mytorch.language import Text
 
@@ -232,6 +232,68 @@ class HandInTime(Decision):
 
 
 @dataclass(frozen=True)
+class OnTime(Decision):
+    """A file was handed in by `due`. That is no time, orders nothing, and yields to a time."""
+
+    kind, words = (
+        "on_time",
+        Text("{file} was on time for: {due}", "{file} 기한 내 제출로 확인. 마감: {due}"),
+    )
+
+    file: int
+    due: datetime | None
+
+    @property
+    def matter(self) -> tuple[str, int]:
+        return self.student, self.file
+
+    @property
+    def is_withdrawal(self) -> bool:
+        return self.due is None
+
+
+@dataclass(frozen=True)
+class SharedDeadlines(Decision):
+    """The LMS's deadlines are the class's, so its LATE, and the lack of it, can be believed."""
+
+    kind = "shared_deadlines"
+    words = Text(
+        "The LMS's deadlines are the class's: {are}", "LMS의 마감이 반의 마감과 같음: {are}"
+    )
+
+    are: bool
+
+    @property
+    def is_withdrawal(self) -> bool:
+        return not self.are
+
+    def concerns(self, student: str, files: Collection[int]) -> bool:
+        return True
+
+
+@dataclass(frozen=True)
+class CameLater(Decision):
+    """A file was handed in after some others."""
+
+    kind, words = "later", Text("{file} came after: {others}", "{file}보다 먼저 낸 파일: {others}")
+
+    file: int
+    than: tuple[int, ...]
+
+    @property
+    def matter(self) -> int:
+        return self.file
+
+    @property
+    def is_withdrawal(self) -> bool:
+        return not self.than
+
+    @property
+    def others(self) -> tuple[str, ...]:
+        return tuple(f"file-{each}" for each in self.than)
+
+
+@dataclass(frozen=True)
 class Pick(Decision):
     """Which attempt counts, `among` the files that the student had at the time."""
 
@@ -293,6 +355,79 @@ class Participant(Decision):
     @property
     def matter(self) -> str:
         return self.number
+
+
+@dataclass(frozen=True)
+class WorksheetEntry(Decision):
+    """What an LMS's worksheet said of one participant. Times are as its downloader's clock shows."""
+
+    kind = "entry"
+
+    number: str
+    time: str | None
+    """Of their latest hand-in."""
+    is_draft: bool = False
+    extension: str | None = None
+    unread: tuple[str, ...] = ()
+    """The parts of their status that we could not read, and that few others have."""
+
+    @property
+    def matter(self) -> Self:
+        """Each is its own, since nothing says which of two worksheets is the newer."""
+        return self
+
+
+@dataclass(frozen=True)
+class DraftRuling(Decision):
+    """Whether a draft that was never submitted counts as a hand-in. None leaves that open again."""
+
+    kind, words = "draft", Text("The draft {file} counts: {counts}", "초안({file}) 반영: {counts}")
+
+    file: int
+    counts: bool | None
+
+    @property
+    def matter(self) -> int:
+        return self.file
+
+    @property
+    def is_withdrawal(self) -> bool:
+        return self.counts is None
+
+
+@dataclass(frozen=True)
+class Disregard(Decision):
+    """Something in a worksheet has no bearing on a grade."""
+
+    kind, words = "disregard", Text("Disregarded: {subject}", "성적과 무관하다고 확인: {subject}")
+
+    subject: str
+    undo: bool = False
+
+    @property
+    def matter(self) -> tuple[str, str]:
+        return self.student, self.subject
+
+    @property
+    def is_withdrawal(self) -> bool:
+        return self.undo
+
+
+@dataclass(frozen=True)
+class Download(Decision):
+    """What is known of a delivery's place among the others."""
+
+    kind = "download"
+
+    delivery: int
+    dated: datetime | None = None
+    """The date of the entries in an LMS's own zip, by that system's clock."""
+    is_single: bool = False
+    """Whether it was a file that the instructor gave by itself."""
+
+    @property
+    def matter(self) -> int:
+        return self.delivery
 
 
 @dataclass(frozen=True)

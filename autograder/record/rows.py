@@ -1,7 +1,8 @@
 """The record's values as JSON, with their fields by name.
 
-Release 0.1.0 stored a file's fields by position, and two fields of decisions under other names.
-Facts are never rewritten, so those rows are read here as they are.
+Release 0.1.0 stored a file's fields by position, two fields of decisions under other names, and
+"on time" as a hand-in time with a fixed reason. Facts are never rewritten, so those rows are read
+here as they are.
 """
 
 import json
@@ -12,7 +13,7 @@ from functools import cache
 from typing import Any, get_args
 
 from autograder.intake.labels import Origin, ReceivedFile, Signature
-from autograder.record.decisions import KINDS, Decision
+from autograder.record.decisions import KINDS, Decision, HandInTime, OnTime
 from mytorch.language import Text
 
 _IN_COLUMNS = ("id", "student", "who", "made")
@@ -28,6 +29,7 @@ _ORIGIN_BY_POSITION = (
     "logins",
     "secret",
 )
+_SAID_TO_BE_ON_TIME = ("said to be on time", "기한 내 제출로 처리")
 _FILE_BY_POSITION = ("label", "parts", "typed", "modified", "problem")
 
 
@@ -51,6 +53,8 @@ def decision_json(decision: Decision) -> str:
 
 def read_decision(number: int, kind: str, student: str, text: str, who: str, made: str) -> Decision:
     about = _by_name(text)
+    if kind == HandInTime.kind and about.get("reason") in _SAID_TO_BE_ON_TIME:
+        kind, about = OnTime.kind, {"file": about["file"], "due": about["time"]}
     for name in _times_of(kind):
         about[name] = about.get(name) and datetime.fromisoformat(about[name])
     return KINDS[kind](id=number, student=student, who=who, made=made, **about)

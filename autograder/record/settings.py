@@ -11,6 +11,7 @@ from pathlib import Path
 from autograder.base.errors import CourseError
 from autograder.base.files import keep_written
 from autograder.base.installation import command_line, program
+from autograder.base.times import system_zone
 from mytorch.language import Text
 
 FORMAT_VERSION = 2
@@ -39,7 +40,7 @@ def new_settings(root: Path) -> Settings:
     course_id = re.sub(r"[^A-Za-z0-9]+", "-", root.name).strip("-") or "class"
     if not root.name.isascii():  # or 텐서반 and 딥러닝반 would be one course
         course_id += f"-{secrets.token_hex(3)}"
-    return Settings(FORMAT_VERSION, secrets.token_hex(16), course_id)
+    return Settings(FORMAT_VERSION, secrets.token_hex(16), course_id, system_zone())
 
 
 def how_to_restore(root: Path, name: str) -> Text:

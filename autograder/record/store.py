@@ -4,14 +4,16 @@ import getpass
 import json
 import os
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from autograder.base import database
 from autograder.base.files import digest
 from autograder.base.times import now
-from autograder.intake.labels import ReceivedFile
-from autograder.record.decisions import Decision
+from autograder.intake.labels import DESK, INBOX, UPGRADE, Delivery, ReceivedFile
+from autograder.intake.zips import latest_date
+from autograder.record.decisions import Decision, Download
 from autograder.record.rows import (
     decision_json,
     file_json,
@@ -24,8 +26,11 @@ from autograder.record.rows import (
 RECORD = "record.db"
 WHOLE_CLASS = ""
 
+DOUBTS_NAMED = "doubts named"
+"""Noted once a class from release 0.1.0 has been told which of its grades are now withheld."""
+
 _FACTS = ("deliveries", "files", "delivered", "decisions")
-SCHEMA = """
+SCHEMA = f"""
 create table deliveries (id integer primary key, lesson, digest, place, who, seen, unique (lesson, digest));
 create table files (id integer primary key, lesson, key, digest, filed, about);
 create index files_by_lesson on files (lesson);
@@ -36,20 +41,13 @@ create index decisions_by_lesson on decisions (lesson);
 create table shown (lesson, student, counting, file, notebook, marks, view,
     primary key (lesson, student)) without rowid;
 create table bookkeeping (name primary key, value) without rowid;
+insert into bookkeeping values ('{DOUBTS_NAMED}', 1);
 """ + "".join(
     f"create trigger {table}_{verb} before {verb} on {table} "
     "begin select raise(abort, 'facts are only added'); end;\n"
     for table in _FACTS
     for verb in ("update", "delete")
 )
-
-
-class Delivery(NamedTuple):
-    """One download: where it was read from, by whom, and when."""
-
-    place: str
-    who: str
-    seen: str
 
 
 def user() -> str:
@@ -62,6 +60,21 @@ def user() -> str:
 def _identity(file: ReceivedFile) -> tuple[str, str | None]:
     """What tells a file from others: its name and content or, in a student's folder, its content."""
     return file.digest if file.filed else file.key, file.filed
+
+
+def _as_released(delivery: int, place: str, files: Sequence[ReceivedFile]) -> Download:
+    """What the files of a delivery say of it, since release 0.1.0 stored no `Download`."""
+    held = [file for file in files if delivery in file.deliveries]
+    dates = [
+        file.modified
+        for file in held
+        if file.deliveries[0] == delivery and len(file.modified) == 6
+        if file.origin and not any(part.lower().endswith(".zip") for part in file.parts)
+        if file.label == "/".join((place, *file.parts))
+    ]
+    is_loose = place in (DESK, INBOX, UPGRADE) or Path(place).suffix in (".ipynb", ".py")
+    is_single = is_loose or (len(held) == 1 and not held[0].origin)
+    return Download(delivery, latest_date(dates), is_single)
 
 
 class Record:
@@ -85,26 +98,61 @@ class Record:
             where lesson = ? and id > ? order by id"""
         return [read_decision(*row) for row in self.db.execute(query, [lesson, after])]
 
-    def receive(self, lesson: str, place: str, files: Sequence[ReceivedFile]) -> list[int]:
-        """Adds a download, unless it is known already. Returns its files' ids."""
-        labels = sorted(json.dumps([_identity(file), file.time, file.origin]) for file in files)
-        content = digest(*map(str.encode, labels))
+    def receive(
+        self,
+        lesson: str,
+        place: str,
+        files: Sequence[ReceivedFile],
+        dated: datetime | None = None,
+        is_single: bool = False,
+    ) -> list[int]:
+        """Adds a delivery, unless it is known already. Returns its files' ids."""
+        labels = (json.dumps([_identity(f), f.time, f.origin and f.origin[:9]]) for f in files)
+        content = digest(*map(str.encode, sorted(labels)))
+        is_own = not any(file.origin for file in files)
         with database.transaction(self.db):
-            row = [lesson, content, place, user(), now().isoformat()]
-            self.db.execute("insert or ignore into deliveries values (null, ?, ?, ?, ?, ?)", row)
-            query = "select id from deliveries where lesson = ? and digest = ?"
-            (delivery,) = self.db.execute(query, row[:2]).fetchone()
+            stored = self.files(lesson)
+            deliveries = self.deliveries(lesson, stored)
+            query = "select id from deliveries where lesson = ? and digest like ? order by id"
+            twins = [deliveries[n] for (n,) in self.db.execute(query, [lesson, f"{content}%"])]
+            if dated:
+                same = [each for each in twins if each.dated == dated]
+                same += [each for each in twins if not each.dated]
+            else:
+                # The same files, given again after others, may be a return to an earlier version.
+                since = [each for each in deliveries.values() if twins and each.id > twins[-1].id]
+                is_loose = is_single and Path(place).suffix.lower() != ".zip" and place != INBOX
+                is_return = any(is_loose or (is_own and each.place == place) for each in since)
+                same = [] if is_return else twins[::-1]
+            if same:
+                delivery = same[0].id
+            else:
+                row = [lesson, content + "+" * len(twins), place, user(), now().isoformat()]
+                query = "insert into deliveries values (null, ?, ?, ?, ?, ?)"
+                delivery = self.db.execute(query, row).lastrowid or 0
+            if not same or (dated and not same[0].dated):
+                self.add(lesson, [Download(delivery, dated, is_single)])
             known: dict[object, list[ReceivedFile]] = {}
-            for file in self.files(lesson):
+            for file in stored:
                 known.setdefault(_identity(file), []).append(file)
             return [self._receive(lesson, delivery, f, known.get(_identity(f), [])) for f in files]
 
     def _receive(
         self, lesson: str, delivery: int, file: ReceivedFile, alike: list[ReceivedFile]
     ) -> int:
-        """Notes that a delivery held a file, which is new unless its time fits one of those `alike`."""
+        """Notes that a delivery held a file, and returns its id.
+
+        With no time or number to tell it by, the same file in another download may have been handed
+        in again. So it gets a row of its own, and `grades/attempts.py` decides.
+        """
+        is_stamped = file.time or file.filed or (file.origin and file.origin.order)
+        alike = [each for each in alike if is_stamped or delivery in each.deliveries]
         same = [each for each in alike if each.time == file.time]
-        same += [each for each in alike if None in (each.time, file.time)]
+        same += [
+            each
+            for each in alike
+            if None in (each.time, file.time) and (file.filed or delivery in each.deliveries)
+        ]
         number = same[0].id if same else self._add_file(lesson, file)
         row = [number, delivery, file.time, origin_json(file.origin)]
         self.db.execute("insert or ignore into delivered values (?, ?, ?, ?)", row)
@@ -134,9 +182,19 @@ class Record:
             )
         return list(found.values())
 
-    def deliveries(self, lesson: str) -> dict[int, Delivery]:
-        query = "select id, place, who, seen from deliveries where lesson = ?"
-        return {number: Delivery(*rest) for number, *rest in self.db.execute(query, [lesson])}
+    def deliveries(self, lesson: str, files: Sequence[ReceivedFile]) -> dict[int, Delivery]:
+        """A lesson's deliveries by their ids, given its files."""
+        query = "select id, kind, student, about, who, made from decisions where lesson = ? and kind = ?"
+        rows = (read_decision(*row) for row in self.db.execute(query, [lesson, Download.kind]))
+        downloads = {each.delivery: each for each in rows if isinstance(each, Download)}
+        query = "select id, digest, place, who, seen from deliveries where lesson = ? order by id"
+        found, originals = {}, dict[str, int]()
+        for number, content, place, who, seen in self.db.execute(query, [lesson]):
+            known = downloads.get(number) or _as_released(number, place, files)
+            original = originals.setdefault(content.rstrip("+"), number)
+            about = datetime.fromisoformat(seen), known.dated, known.is_single, original
+            found[number] = Delivery(number, place, who, *about)
+        return found
 
     def last_delivery(self, lesson: str) -> Any:
         return database.one_value(

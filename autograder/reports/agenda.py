@@ -1,62 +1,97 @@
-"""What waits for the instructor in a lesson, and the command that settles each thing."""
+"""The questions that withhold a lesson's grades, and the command that settles each."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
 from typing import NamedTuple
 
-from autograder.base.installation import program
+from autograder.base.installation import command_line, program
 from autograder.base.text import listed
+from autograder.grades.doubts import Doubt
 from autograder.grades.lesson_state import LessonState
-from autograder.grades.scoring import ScoredAttempt, StudentGrade
+from autograder.grades.scoring import StudentGrade
 from autograder.intake.labels import ReceivedFile
 from mytorch.language import Text
 
 _MOST_LINES = 12
+"""Of details in one lesson, shared among the kinds of question, so that all fit on a screen."""
 
 
 class AgendaKind(NamedTuple):
     heading: Text
     commands: tuple[str, ...]
-    is_never_cut: bool = False
+    is_shared: bool = False
+    """Whether one answer can settle it for all, so that their numbers are enough."""
 
 
 AGENDA_KINDS = {
+    "zone": AgendaKind(
+        Text("In which time zone is this class?", "이 반의 시간대를 정하세요"),
+        ("init --timezone ZONE",),
+        is_shared=True,
+    ),
     "unmatched": AgendaKind(
-        Text("Unmatched files, which are not graded", "주인을 찾지 못해 채점하지 않은 파일"),
+        Text(
+            "Whose are these files? For a group, name all its members",
+            "파일의 주인을 정하세요. 조별 제출물이면 조원을 모두 적으세요",
+        ),
         ("assign {file} STUDENT", "assign {file} --nobody"),
     ),
     "unreadable": AgendaKind(
         Text(
-            "Needs attention. Ask for the file again and grade that, or set it aside",
-            "확인 필요. 파일을 다시 받아 채점하거나, 이 파일을 제외하세요",
+            "Could not be graded. Ask for the file again and grade that, or set it aside",
+            "채점하지 못했습니다. 파일을 다시 받아 채점하거나, 이 파일을 제외하세요",
         ),
         ("grade {lesson} FILE", "assign {file} --nobody"),
     ),
-    "picked_before": AgendaKind(
+    "absent": AgendaKind(
         Text(
-            "Needs attention. Say which attempt counts now",
-            "확인 필요. 어느 제출물을 반영할지 다시 정하세요",
+            "Submitted, says the worksheet, but no download has the file",
+            "워크시트에는 제출했다고 나오지만 파일이 없습니다",
         ),
-        ("pick {file}", "pick {file} --undo"),
+        ("grade {lesson} ZIP WORKSHEET", "deadline {lesson} --student {student} --disregard"),
     ),
-    "odd_mark": AgendaKind(Text("Marks to correct", "고쳐야 할 점수"), ("desk",)),
-    "unsure": AgendaKind(
+    "status": AgendaKind(
         Text(
-            "Graded, but check whose it is. For a group, name all its members",
-            "채점했지만 주인을 확인하세요. 조별 제출물이면 조원을 모두 적으세요",
+            "A status that could not be read. Act on it if need be, and then disregard it",
+            "읽지 못한 상태가 있습니다. 필요하면 조치한 뒤 무시하도록 지정하세요",
         ),
-        ("assign {file} {student}",),
+        ("deadline {lesson} --disregard",),
+    ),
+    "draft": AgendaKind(
+        Text("Do these drafts count?", "제출하지 않은 초안을 반영할지 정하세요"),
+        ("assign {file} {student}", "assign {file} --nobody"),
+    ),
+    "picked_before": AgendaKind(
+        Text("Which attempt counts?", "어느 제출물을 반영할지 정하세요"),
+        ("pick {file}", "pick {other}"),
     ),
     "late": AgendaKind(
         Text(
-            "Warning: marked LATE, but the time is unknown, so there is no penalty",
-            "경고: LATE로 표시되었지만 제출 시각을 몰라 감점하지 않음",
+            "These seem late. When were they handed in?",
+            "지각으로 보입니다. 제출 시각을 입력하세요",
         ),
-        ("deadline {lesson} --student {student} --handed-in TIME",),
-        is_never_cut=True,
+        (
+            "deadline {lesson} --student {student} --attempt {file} --handed-in TIME",
+            "deadline {lesson} --student {student} --on-time",
+        ),
     ),
     "untimed": AgendaKind(
-        Text("Hand-in time unknown, so no late penalty", "제출 시각을 몰라 지각 감점을 하지 않음"),
-        ("deadline {lesson} --times FILE",),
+        Text("Were these on time?", "기한 내에 제출했는지 확인하세요"),
+        ("deadline {lesson} --on-time", "deadline {lesson} --times FILE"),
+        is_shared=True,
+    ),
+    "order": AgendaKind(
+        Text("Which file was handed in last?", "마지막에 제출한 파일을 정하세요"),
+        ("pick {file} --latest", "pick {other} --latest"),
+    ),
+    "parts": AgendaKind(
+        Text(
+            "Answers in several files. Set one aside, or give the points at the desk",
+            "답이 여러 파일에 나뉘어 있습니다. 하나를 제외하거나 채점 데스크에서 점수를 매기세요",
+        ),
+        ("assign {other} --nobody", "desk"),
     ),
     "untried": AgendaKind(
         Text(
@@ -67,115 +102,158 @@ AGENDA_KINDS = {
     ),
     "refused": AgendaKind(
         Text(
-            "May have failed only for what the runner does not allow. Look, and override if it is right",
-            "채점기가 허용하지 않는 동작 때문에 틀렸을 수 있음. 답이 맞다면 점수를 고치세요",
+            "May have failed only for what the runner does not allow. Look, and give the points",
+            "채점기가 허용하지 않는 동작 때문에 틀렸을 수 있습니다. 답을 보고 점수를 매기세요",
+        ),
+        ("desk",),
+    ),
+    "odd_mark": AgendaKind(
+        Text(
+            "Marks to correct. A bonus goes under extra credit",
+            "고쳐야 할 점수. 보너스는 가산점 칸에 적으세요",
         ),
         ("desk",),
     ),
     "changed": AgendaKind(
-        Text(
-            "Changed since it was marked, so the mark does not count",
-            "채점한 뒤에 답이 바뀌어 이전 점수를 반영하지 않음",
-        ),
-        ("history {student} --lesson {lesson}",),
+        Text("Changed since it was marked", "채점한 뒤에 답이 바뀌었습니다"), ("desk",)
     ),
-    "unmarked": AgendaKind(Text("Not yet graded", "채점할 답안이 남음"), ("desk",)),
+    "unmarked": AgendaKind(Text("Not yet graded", "채점할 답안이 남음"), ("desk",), is_shared=True),
 }
 
 
 class AgendaItem(NamedTuple):
     matter: str
     grade: StudentGrade | None = None
-    file: ReceivedFile | None = None
-    detail: str = ""
+    doubt: Doubt | None = None
 
     @property
-    def who(self) -> str:
-        return f"{self.grade.student} {self.grade.name}".strip() if self.grade else ""
+    def files(self) -> tuple[ReceivedFile, ...]:
+        return self.doubt.files if self.doubt else ()
+
+    @property
+    def file(self) -> ReceivedFile | None:
+        return self.files[0] if self.files else None
+
+    @property
+    def detail(self) -> str:
+        return self.doubt.question() if self.doubt else ""
 
 
-def changed_answers(state: LessonState, student: str, counts: ScoredAttempt) -> list[str]:
-    """The answers that were given points in another of the student's files, and have none in this."""
-    pointed = {m.question for m in state.marks_of(student) if m.fields.get("points") is not None}
-    return sorted(
-        pointed & counts.result.answers.keys() - state.marks_on(student, counts.result).keys()
-    )
-
-
-def _items_of(
-    state: LessonState, each: StudentGrade, counts: ScoredAttempt
-) -> Iterator[AgendaItem]:
-    file = counts.attempt.file
-    latest = max((graded.attempt.file for graded in each.attempts), key=lambda file: file.id)
-    if each.doubt and each.reason and each.doubt != "unmatched":
-        yield AgendaItem(
-            each.doubt, each, latest if each.doubt == "picked_before" else file, each.reason()
-        )
-    if counts.result.problem:
-        return
-    for name in counts.out_of_range:
-        detail = f"{name}: {counts.marks[name].points:g} / {counts.assignment.points[name]:g}"
-        yield AgendaItem("odd_mark", each, file, detail)
-    if names := [name for name in counts.result.refused if name not in counts.marks]:
-        yield AgendaItem("refused", each, file, ", ".join(names))
-    if doubt := state.owners[file.id].doubt:
-        yield AgendaItem("unsure", each, file, doubt())
-    if not counts.attempt.time and (counts.attempt.is_marked_late or counts.days_late is None):
-        yield AgendaItem("late" if counts.attempt.is_marked_late else "untimed", each, file)
-    if len(state.files_of(each.student)) > 1 and (
-        names := changed_answers(state, each.student, counts)
-    ):
-        yield AgendaItem("changed", each, file, ", ".join(names))
+def _whose_is(state: LessonState, file: ReceivedFile, grades: Sequence[StudentGrade]) -> AgendaItem:
+    """One question for a file, with the grades that wait for it."""
+    text = f"{file.handle}  {file.label}: {(state.owners[file.id].doubt or Text('', ''))()}"
+    if grades:
+        waiting = listed([f"{each.student} ({each.span})" for each in grades], 3)
+        text += Text(" Withheld: {students}", " 보류한 성적: {students}")(students=waiting)
+    return AgendaItem("unmatched", None, Doubt("unmatched", Text(text, text), (file,)))
 
 
 def items_in(state: LessonState) -> list[AgendaItem]:
-    items = [
-        AgendaItem("unmatched", None, file, f"{file.label}: {doubt()}")
-        for file in state.unmatched()
-        if (doubt := state.owners[file.id].doubt)
-    ]
-    for each in state.grades():
-        if each.counts and each.is_present:
-            items += _items_of(state, each, each.counts)
-        if each.status == "unmarked":
-            items.append(AgendaItem("unmarked", each))
+    """Every open doubt of the students who take part, and the files that have no owner."""
+    files = {file.key: file for file in state.unmatched()}
+    items, waiting = [], defaultdict[str, list[StudentGrade]](list)
+    for grade in (each for each in state.grades() if each.is_present):
+        for each in grade.doubts:
+            if each.kind != "unmatched":
+                items.append(AgendaItem(each.kind, grade, each))
+            elif grade not in waiting[files.setdefault(each.files[0].key, each.files[0]).key][-1:]:
+                waiting[each.files[0].key].append(grade)
+        if grade.status == "unmarked":
+            items.append(AgendaItem("unmarked", grade))
+        if grade.status == "unmarked" and grade.counts:
+            earlier = state.points_for_other_versions(grade.student, grade.counts)
+            if names := [name for name in grade.counts.waiting if name in earlier]:
+                text = Text(", ".join(names), ", ".join(names))
+                changed = Doubt("changed", text, (grade.counts.attempt.file,), tuple(names))
+                items.append(AgendaItem("changed", grade, changed))
+    items += [_whose_is(state, file, waiting[key]) for key, file in files.items()]
     return sorted(items, key=lambda item: list(AGENDA_KINDS).index(item.matter))
 
 
-def _lines(matter: AgendaKind, items: Sequence[AgendaItem]) -> Iterator[str]:
-    if not items[0].detail:
-        names = [
-            item.who if matter.is_never_cut else item.grade.student for item in items if item.grade
-        ]
-        yield listed(names, None if matter.is_never_cut else _MOST_LINES)
-        return
-    for item in items[:_MOST_LINES]:
-        handle, who = item.file.handle if item.file else "", item.who and f"{item.who}: "
-        yield f"{handle}  {who}{item.detail}"
-    if len(items) > _MOST_LINES:
-        yield Text("and {n} more, which the report lists", "외 {n}건. 전체는 보고서에 있습니다")(
-            n=len(items) - _MOST_LINES
-        )
-
-
-def commands_for(item: AgendaItem, lesson: str, folder: str) -> list[str]:
-    """The commands that settle an item. `folder` is the class's, as the command line needs it."""
-    blanks = {
-        "lesson": lesson,
-        "file": item.file and item.file.handle,
-        "student": item.grade and item.grade.student,
-    }
+def shared_places(state: LessonState, items: Sequence[AgendaItem]) -> list[str]:
+    """The downloads that the files of several questions came in, so that one answer can name them."""
+    places = Counter(
+        state.deliveries[file.deliveries[0]].place
+        for item in items
+        for file in (item.files if item.matter == "order" else item.files[:1])
+        if item.matter == "order" or len(state.owners[file.id].maybe) == 1
+    )
     return [
-        f"{program()} {each.format(**blanks)} --class {folder}"
-        for each in AGENDA_KINDS[item.matter].commands
+        place for place, count in places.most_common(2) if count > 1 and Path(place).is_absolute()
     ]
 
 
-def agenda(state: LessonState, folder: str) -> list[str]:
-    lesson, items, lines = state.lesson, items_in(state), list[str]()
-    for name, matter in AGENDA_KINDS.items():
-        if found := [item for item in items if item.matter == name]:
-            lines += ["", f"{lesson}: {matter.heading()} ({len(found)})"]
-            lines += [f"  {line}" for line in _lines(matter, found)]
-            lines += [f"  → {command}" for command in commands_for(found[0], lesson, folder)]
-    return lines
+def asks_about_late_marks(state: LessonState, items: Sequence[AgendaItem]) -> bool:
+    """Whether an LMS's LATE would settle some of these, if its deadlines were known to be ours."""
+    origins = (item.file.origin for item in items if item.file and item.file.origin)
+    return any(state.matcher.traits_of(each).marks_late for each in origins)
+
+
+def commands_for(state: LessonState, items: Sequence[AgendaItem], folder: str) -> list[str]:
+    """The commands that settle the first of some items of one kind, or all of them.
+
+    `folder` is the class's, as the command line needs it.
+    """
+    first, matter = items[0], items[0].matter
+    handles = [each.handle for each in first.files] or [""]
+    blanks = {"lesson": state.lesson, "file": handles[0], "other": handles[-1]}
+    blanks["student"] = first.grade.student if first.grade else ""
+    commands = [
+        [word.format(**blanks) for word in each.split()] for each in AGENDA_KINDS[matter].commands
+    ]
+    if matter == "order" and len(places := shared_places(state, items)) == 2:
+        commands = [["pick", place, "--latest"] for place in places]
+    elif matter == "unmatched":
+        commands += [["assign", place, "--as-signed"] for place in shared_places(state, items)[:1]]
+    elif matter == "untimed" and asks_about_late_marks(state, items):
+        commands[1] = ["init", "--lms-deadlines"]
+    elif matter == "late" and len(items) > 2:
+        commands[1] = ["deadline", state.lesson, "--times", "FILE"]
+    return [
+        f"{program()} init {folder} {command_line(words[1:])}"
+        if words[0] == "init"
+        else f"{program()} {command_line(words)} --class {folder}"
+        for words in commands
+    ]
+
+
+def _details(items: Sequence[AgendaItem], room: int) -> Iterator[str]:
+    if AGENDA_KINDS[items[0].matter].is_shared:
+        is_marking = items[0].matter == "unmarked"
+        grades = {item.grade.student: item.grade for item in items if item.grade}.values()
+        yield listed([g.student if is_marking else f"{g.student} ({g.span})" for g in grades], 5)
+        return
+    shown = items if len(items) <= room else items[: max(room - 1, 1)]
+    for item in shown:
+        grade, file = item.grade, item.file
+        who = f"{grade.student} {grade.name}".strip() + f" ({grade.span}): " if grade else ""
+        is_named = not file or file.handle in item.detail
+        yield who + item.detail + ("" if is_named or not file else f" ({file.handle})")
+    if len(items) > len(shown):
+        more = Text("and {n} more, which the desk lists", "외 {n}건. 전체는 채점 데스크에 있습니다")
+        yield more(n=len(items) - len(shown))
+
+
+class Agenda(NamedTuple):
+    """What waits in one lesson, in full and in one line for each kind."""
+
+    full: list[str]
+    brief: list[str]
+    questions: set[str]
+    """A short key for each question, to tell which are new."""
+
+
+def agenda(state: LessonState, folder: str) -> Agenda:
+    kinds = [list(items) for _, items in groupby(items_in(state), lambda item: item.matter)]
+    found = Agenda([], [], set())
+    for items in kinds:
+        matter, commands = items[0].matter, commands_for(state, items, folder)
+        heading = f"{state.lesson}: {AGENDA_KINDS[matter].heading()} ({len(items)})"
+        found.full.append(heading)
+        found.full.extend(f"  {line}" for line in _details(items, _MOST_LINES // len(kinds)))
+        found.full.extend(f"  → {command}" for command in commands)
+        found.brief.append(f"{heading} → {commands[0]}")
+        for item in items if matter != "unmarked" else ():
+            who = item.grade.student if item.grade else ""
+            found.questions.add(f"{matter} {who} {item.file.id if item.file else ''}")
+    return found

@@ -86,10 +86,7 @@ def _section(classroom: Classroom, state: LessonState, folder: str) -> str:
         },
         mistakes=_commonest_mistakes(classroom, graded),
         state=state,
-        matters=[
-            (matter, items, commands_for(items[0], assignment.lesson, folder))
-            for matter, items in matters
-        ],
+        matters=[(matter, items, commands_for(state, items, folder)) for matter, items in matters],
         name_of=state.of_class.name_of,
     )
 

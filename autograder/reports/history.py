@@ -9,8 +9,10 @@ from autograder.base.times import spelt
 from autograder.classroom.folder import Classroom
 from autograder.grades.attempts import Attempt
 from autograder.grades.lesson_state import LessonState
+from autograder.grades.readings import less_penalty
+from autograder.grades.rounding import rounded
 from autograder.grades.scoring import ScoredAttempt, StudentGrade
-from autograder.record.decisions import Decision, Departure, Ownership
+from autograder.record.decisions import Decision, Departure, Disregard, Ownership
 from autograder.reports.terminal import aligned, lateness, spelt_grade
 from mytorch.language import Text
 
@@ -57,22 +59,19 @@ def _blank(name: str, value: Any, zone: str | None) -> object:
 def _line(decision: Decision, words: Text, zone: str | None) -> str:
     names = (name for _, name, *_ in Formatter().parse(words.en) if name)
     line = words(**{name: _blank(name, getattr(decision, name), zone) for name in names})
-    if decision.is_withdrawal and isinstance(decision, (Departure, Ownership)):
+    if decision.is_withdrawal and isinstance(decision, (Departure, Ownership, Disregard)):
         line += Text(" (taken back)", " (취소함)")()
     return f"{line} ({decision.reason})" if decision.reason else line
 
 
 def events(classroom: Classroom, state: LessonState, student: str) -> list[Event]:
     """The files that came in and the decisions that bear on a student, by time."""
-    record, lesson, files = classroom.record, state.lesson, state.files_of(student)
-    deliveries, ids = record.deliveries(lesson), {file.id for file in files}
+    ids = {file.id for file in state.files_of(student)}
     came = Text("{file} came in: {label}", "{file} 접수: {label}")
     found = [
-        Event(
-            datetime.fromisoformat(first.seen), first.who, came(file=file.handle, label=file.label)
-        )
-        for file in files
-        for first in [deliveries[file.deliveries[0]]]
+        Event(first.seen, first.who, came(file=file.handle, label=file.label))
+        for file in state.files_of(student)
+        for first in [state.deliveries[file.deliveries[0]]]
     ]
     for each in sorted(classroom.facts.decisions + state.facts.decisions, key=lambda each: each.id):
         if each.words and each.concerns(student, ids):
@@ -88,9 +87,11 @@ def worth(graded: ScoredAttempt | None) -> str:
     """An attempt's points, with what lateness took off."""
     if not graded or graded.result.problem:
         return "-"
-    less = f" ({graded.earned:g} − {graded.penalty:g})" if graded.penalty else ""
+    less = f" ({rounded(graded.earned):g} − {graded.penalty:g})" if graded.penalty else ""
     more = Text(" + unmarked", " + 채점 전")() if graded.waiting else ""
-    return f"{graded.final:g}{less}{more}"
+    least = rounded(less_penalty(graded.earned, graded.days.most, graded.percent_per_day))
+    span = f"{least:g}–" if least != rounded(graded.final) else ""
+    return f"{span}{rounded(graded.final):g}{less}{more}"
 
 
 def attempts_of(

@@ -6,6 +6,7 @@ from typing import Any
 
 from autograder.base.text import listed
 from autograder.grades.lesson_state import LessonState
+from autograder.grades.rounding import rounded
 from autograder.grades.scoring import STATUS_WORDS, ScoredAttempt, StudentGrade
 from mytorch.language import Text
 
@@ -22,9 +23,9 @@ def automatic(graded: ScoredAttempt) -> tuple[float, float]:
 def lateness(graded: ScoredAttempt) -> str:
     if graded.days_late:
         return Text("{days} d", "{days}일")(days=graded.days_late)
-    if graded.attempt.time:
+    if graded.days_late == 0:
         return ""
-    return "LATE ?" if graded.attempt.is_marked_late else "?" if graded.days_late is None else ""
+    return "LATE ?" if graded.attempt.is_marked_late else "?" if graded.percent_per_day else ""
 
 
 def notes_on(state: LessonState, grade: StudentGrade, counts: ScoredAttempt) -> Iterator[str]:
@@ -48,13 +49,13 @@ def notes_on(state: LessonState, grade: StudentGrade, counts: ScoredAttempt) -> 
 
 def as_json(state: LessonState, grade: StudentGrade, counts: ScoredAttempt) -> dict[str, Any]:
     (score, most), result = automatic(counts), counts.result
-    problem = grade.reason or result.problem
-    first = filter(None, (problem, state.owners[counts.attempt.file.id].doubt))
+    problems = [each.question for each in grade.doubts] or list(filter(None, [result.problem]))
+    is_in_doubt = bool(problems) and grade.grade is None
     return {
-        "status": "needs_attention" if problem else "graded",
-        "score": None if problem else score,
+        "status": "needs_attention" if is_in_doubt else "graded",
+        "score": None if is_in_doubt else score,
         "max_score": most,
-        "notes": [*(note() for note in first), *notes_on(state, grade, counts)],
+        "notes": [*(note() for note in problems), *notes_on(state, grade, counts)],
         "exercises": {
             name: {
                 "score": counts.automatic(name),
@@ -67,6 +68,7 @@ def as_json(state: LessonState, grade: StudentGrade, counts: ScoredAttempt) -> d
         "file": counts.attempt.file.handle,
         "days_late": counts.days_late,
         "grade": grade.grade,
+        "range": [rounded(grade.low), rounded(grade.high)],
     }
 
 
@@ -84,15 +86,21 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
 
 
 def spelt_grade(state: LessonState, grade: StudentGrade) -> str:
-    """A grade with its maximum, or the word for why it is no number."""
-    number = grade.grade
-    return STATUS_WORDS[grade.status]() if number is None else f"{number:g} / {state.most:g}"
+    """A grade with its maximum, or the word for why it is no number, with its range if in doubt."""
+    if grade.grade is not None:
+        return f"{grade.grade:g} / {state.most:g}"
+    return STATUS_WORDS[grade.status]() + (f" ({grade.span})" if grade.doubts else "")
 
 
 def _row(grade: StudentGrade, counts: ScoredAttempt) -> tuple[str, ...]:
     who = f"{grade.student} {grade.name[:24]}".strip()
     if grade.status not in ("graded", "unmarked"):
-        return who, "-", lateness(counts), STATUS_WORDS[grade.status]()
+        return (
+            who,
+            grade.span if grade.doubts else "-",
+            lateness(counts),
+            STATUS_WORDS[grade.status](),
+        )
     lost = [
         f"{name} ({each.failure})"
         for name, each in counts.result.lost.items()
@@ -105,7 +113,7 @@ def _row(grade: StudentGrade, counts: ScoredAttempt) -> tuple[str, ...]:
 
 def _summary(state: LessonState) -> Iterator[str]:
     present = [each for each in state.grades() if each.is_present]
-    graded = [each.counts for each in present if each.counts and each.status != "needs_attention"]
+    graded = [each.counts for each in present if each.counts and not each.counts.result.problem]
     line = Text(
         "{lesson}: {n} of {all} students autograded.",
         "{lesson}: {all}명 중 {n}명을 자동 채점했습니다.",

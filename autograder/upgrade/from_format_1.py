@@ -27,7 +27,7 @@ from autograder.course.distribution.class_course import course_of
 from autograder.grades.lesson_state import LessonState
 from autograder.grades.scoring import STATUS_WORDS, Status
 from autograder.intake.discovery import FoundFile, shown
-from autograder.intake.labels import Origin, ReceivedFile
+from autograder.intake.labels import UPGRADE, Origin, ReceivedFile
 from autograder.lms.systems import TRAITS
 from autograder.record.decisions import (
     Deadline,
@@ -133,13 +133,13 @@ def _take_files(classroom: Classroom, old: OldLesson, lesson: str) -> None:
             earlier[at].append(file)
     for files_together in (*earlier, current):
         if files_together:
-            record.receive(lesson, _WHO, files_together)
+            record.receive(lesson, UPGRADE, files_together, is_single=True)
     for each in old.unmatched:
         system, _, user = each["key"].rpartition(":")
         parts = (re.split(r"[\\/]", each["label"])[-1],)
         origin = Origin(system, user) if system else None
         ghost = ReceivedFile(each["key"], "", each["label"], parts, origin, problem=_NOT_KEPT)
-        (number,) = record.receive(lesson, _WHO, [ghost])
+        (number,) = record.receive(lesson, UPGRADE, [ghost])
         record.add(lesson, [Suspects(number, tuple(each["students"]), who=_WHO)])
 
 
@@ -264,8 +264,8 @@ def upgrade(root: Path, settings: Settings) -> Settings:
         heading = Text("Every grade is as it was.", "바뀐 성적은 없습니다.")
         if changes:
             heading = Text(
-                "These grades were wrong, and have changed. The history command says why.",
-                "아래 성적은 잘못되어 있어 바로잡았습니다. 이유는 history 명령으로 볼 수 있습니다.",
+                "These grades were wrong or in doubt, and have changed. The history command says why.",
+                "아래 성적은 잘못되었거나 확인이 필요해 바뀌었습니다. 이유는 history 명령으로 볼 수 있습니다.",
             )
         kept_as = Text("The folder as it was: {path}", "업그레이드 전의 반 폴더: {path}")
         report = "\n".join([kept_as(path=Path(BACKUPS, BACKUP)), heading(), *changes])

@@ -39,7 +39,7 @@ def reply(name, **changes):
 
 
 def every_call(**call):
-    calls = json.loads(honest()[2].sights["reverse_rows"][0].ending.reply)["calls"]
+    calls = json.loads(honest()[2].observations["reverse_rows"][0].result.report)["calls"]
     return reply("reverse_rows", calls=[calls[0] | call, *calls[1:]])
 
 

@@ -1,245 +1,312 @@
-"""Acts out terms at random. After each step the export must be the model's.
+"""A made-up instructor feeds in parts of a true week, in any order, and answers truthfully.
 
-TERMS=2000 runs that many.
+After every step each exported number must be the true grade, and each range must hold it. Once all
+questions are answered, every grade must be a number. TERMS=5000 runs that many, and FIRST is the
+first one's seed.
 """
 
 import contextlib
 import functools
-import json
 import os
 import secrets
 import shutil
 import tempfile
 import threading
-from datetime import datetime, timedelta
 from pathlib import Path
+from random import Random
+from zoneinfo import ZoneInfo
 
 import pytest
-from hypothesis import settings, strategies as st
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    initialize,
-    invariant,
-    precondition,
-    rule,
-    run_state_machine_as_test,
-)
 
 from autograder import cli
 from autograder.base import commands
+from autograder.cli.desk import host_of
+from autograder.desk import actions
+from autograder.desk.live import LiveClass
+from autograder.grades.rounding import rounded
+from autograder.lms.grades import column_of
 from autograder.runner.supervisor import Runner
-from tests.autograder.grades.term_model import FAR_AHEAD, File, Term
+from tests.autograder.grades import shown, truth
+from tests.autograder.grades.shown import moment
+from tests.autograder.grades.truth import NAMES
 from tests.classes import Class, call
 
 LESSON = "20-columns"
-NAMES = {"1001": "Sample One", "1002": "Sample Twin", "1003": "Sample Twin"}
-ROSTER = "Student,ID,SIS User ID\n" + "".join(f"{n},7{s},{s}\n" for s, n in NAMES.items())
-CODE = {"right": "x[:, 0]", "wrong": "x[0]"}
-CELLS = {"code": "check_first_column", "words": "explain_column"}
-
-students = st.sampled_from(list(NAMES))
-hours = st.integers(1, 120)
-any_of = st.runner().flatmap(lambda machine: st.sampled_from(machine.model.files))
-answers = st.tuples(
-    st.sampled_from(["right", "right", "wrong", "wrong", None]),
-    st.sampled_from(["a", "a", "b", ""]),
+ROSTER = "Student ID,Name,Email\n" + "".join(
+    f"{s},{n},s{s}@example.org\n" for s, n in NAMES.items()
 )
-has_files = precondition(lambda self: self.model.files)
+CELLS = {"first_column": "check_first_column", "explain_column": "explain_column"}
+TERMS, FIRST = int(os.environ.get("TERMS", 24)), int(os.environ.get("FIRST", 0))
 
 
-def moment(hour):
-    return datetime(2020, 3, 1) + timedelta(hours=hour)
+class Instructor:
+    hour = 0  # the class's clock
 
+    def __init__(self, seed, folder, template, blank):
+        self.random, self.blank, self.story = Random(seed), blank, [f"seed {seed}"]
+        self.week, self.known = truth.draw_week(self.random), truth.Known()
+        self.room = object.__new__(Class)
+        vars(self.room).update(folder=folder, root=folder / "class", lesson=LESSON)
+        shutil.copytree(template, self.room.root)
+        self.desk, self.sources, self.given = LiveClass(host_of(self.room.root)), {}, []
+        Instructor.hour = 0
+        self.run(
+            "deadline", LESSON, f"--due={moment(truth.DUE)}", f"--late-penalty={self.week.percent}"
+        )
 
-class Instructor(RuleBasedStateMachine):
-    def __init__(self, lessons):
-        super().__init__()
-        self.scratch, self.model = Path(tempfile.mkdtemp()), Term()
-        shutil.copytree(lessons, self.scratch / "0" / "mine")
-        own = ["--course", self.scratch / "0" / "mine"]
-        self.room = Class(self.scratch / "0", ROSTER, LESSON, options=own)
-        self.room.deadline("--late-penalty=0")
-        self.blank = (lessons / "assignments/en" / LESSON / f"{LESSON}.ipynb").read_bytes()
-        self.sent, self.downloads, self.gradebooks = [], [], []
+    def run(self, *words):
+        self.story.append(" ".join(map(str, words)))
+        self.room(*words)
 
-    def teardown(self):
-        shutil.rmtree(self.scratch)
+    def click(self, action, **asked):
+        self.story.append(f"desk: {action} {asked}")
+        self.desk.refresh()
+        actions.ACTIONS[action](self.desk, {"lesson": LESSON} | asked)
+        if action in actions.BRINGING_FILES:
+            self.desk.host.tidy()
 
-    def content(self, file):
-        if not file.code:
-            return b"{" + file.name.encode()
-        notebook = json.loads(self.blank)
-        own = {"first_column": f"def first_column(x): return {CODE[file.code]}"}
-        for cell in notebook["cells"]:
-            cell["source"] = (own | {"explain_column": file.words}).get(cell["id"], cell["source"])
-        if not (file.recorded or file.number):  # or nothing would tell it from a copy
-            notebook["metadata"]["saved"] = file.name
-        return json.dumps(notebook).encode()
+    def either(self, words, action, **asked):
+        """Says one thing, by command or at the desk."""
+        self.run(*words) if self.random.random() < 0.5 else self.click(action, **asked)
 
-    def download(self, files):
-        self.downloads.append(files)
-        self.room.grade({file.name: self.content(file) for file in files})
-        self.model.files += [file for file in files if file not in self.model.files]
+    def state(self):
+        self.desk.refresh()
+        return self.desk.lesson(LESSON)
 
-    def handle(self, file):
-        return file.name.rpartition("_")[2]
+    def handin_of(self, file):
+        return self.sources[file.label]
 
-    @initialize(system=st.sampled_from(["canvas", "blackboard"]), due=st.none() | hours)
-    def start(self, system, due):
-        self.system = system
-        if due:
-            self.set_the_deadline(due, 25)
+    def grade(self, paths, hour):
+        Instructor.hour = max(Instructor.hour, hour + 0.5) + 0.001
+        self.given.append(paths)
+        self.run("grade", LESSON, *paths, "--jobs=1")
 
-    @rule(
-        handins=st.lists(st.tuples(students, answers, hours), min_size=1, max_size=4),
-        taken=st.lists(st.integers(0, 30), min_size=1, max_size=4),
-    )
-    def students_hand_in_and_some_of_it_is_downloaded(self, handins, taken):
-        for student, (code, words), hour in handins:
-            own, number = [f for f in self.sent if f.sender == student], len(self.sent) + 1
-            file = File(f"n{number}.ipynb", code, words, student)
-            if self.system == "canvas":
-                file.number, file.late = number, hour > 80 or any(f.late for f in own)
-                file.name = f"x{'_LATE' * file.late}_7{student}_{number}_{file.name}"
-            elif all(f.recorded != hour for f in own):
-                file.recorded = hour
-                file.name = f"HW_{student}_attempt_{moment(hour):%Y-%m-%d-%H-%M-%S}_{file.name}"
-            else:
-                continue
-            self.sent.append(file)
-        files = [self.sent[-1 - at % len(self.sent)] for at in taken]
-        self.download(list({f.sender if f.number else f: f for f in files}.values()))
+    # What comes in
 
-    @rule(answer=answers, sender=students | st.sampled_from(["Sample Twin", "whose"]))
-    def a_file_comes_by_mail(self, answer, sender):
-        file = File(f"{sender}_m{len(self.downloads)}.ipynb", *answer)
-        file.sender = sender if sender in NAMES else None
-        file.suspects = tuple(student for student in NAMES if NAMES[student] == sender)
-        self.download([file])
-
-    @has_files
-    @rule(which=st.integers(0, 30))
-    def grade_a_download_again(self, which):
-        self.download(self.downloads[which % len(self.downloads)])
-
-    @has_files
-    @rule(file=any_of, owners=st.none() | st.sets(students, max_size=2))
-    def assign(self, file, owners):
-        if owners and (file.recorded or file.number):
-            owners = {min(owners)}  # a group would put the account's later files in doubt
-        how = ["--undo"] if owners is None else sorted(owners) or ["--nobody"]
-        self.room("assign", self.handle(file), *how)
-        file.assigned = None if owners is None else tuple(owners)
-
-    @rule(due=hours | st.just(FAR_AHEAD), percent=st.sampled_from([0, 10, 50]))
-    def set_the_deadline(self, due, percent):
-        self.room.deadline(f"--due={moment(due)}", f"--late-penalty={percent}")
-        self.model.due, self.model.percent = due, percent
-
-    @rule(student=students, more=st.none() | hours)
-    def extend(self, student, more):
-        due = more and min((self.model.due or 0) + more, FAR_AHEAD)
-        self.room.deadline("--student", student, f"--due={moment(due) if due else 'none'}")
-        self.model.extensions[student] = due or 0
-
-    @has_files
-    @rule(file=any_of, hour=st.none() | hours)
-    def give_a_time(self, file, hour):
-        for student in list(filter(None, file.owners))[:1]:
-            time = f"--handed-in={moment(hour) if hour else 'none'}"
-            self.room.deadline("--student", student, "--attempt", self.handle(file), time)
-            file.given = hour
-
-    @has_files
-    @rule(points=st.dictionaries(students, st.sampled_from([0, 0.5, 1, None]), min_size=1))
-    def mark_written_answers(self, points):
-        for student, each in points.items():
-            self.mark(student, "words", each)
-            self.room("history", student)
-
-    @has_files
-    @rule(student=students, points=st.sampled_from([0, 1.5, None]))
-    def override(self, student, points):
-        self.mark(student, "code", points)
-
-    def mark(self, student, question, points):
-        shown = [self.model.counts(student), *reversed(self.model.attempts(student))]
-        if file := next((file for file in shown if file and file.code), None):
-            self.gradebooks.append((self.room.root / "gradebook.db").read_bytes())
-            self.room.mark(student, points, CELLS[question])
-            if points != self.model.mark(student, file, question):
-                self.model.marks.append((file, question, student, points))
-
-    @has_files
-    @rule(file=any_of, undo=st.booleans())
-    def pick(self, file, undo):
-        for student in filter(None, file.owners):
-            self.room("pick", self.handle(file), "--student", student, *["--undo"] * undo)
-            self.model.picks[student] = (None if undo else file, self.model.attempts(student))
-
-    @rule(student=students, leaves=st.booleans())
-    def leave_or_excuse_or_undo_that(self, student, leaves):
-        noted = self.model.left if leaves else self.model.excused
-        command = ["leave"] if leaves else ["excuse", LESSON]
-        self.room(*command, student, *["--undo"] * (student in noted))
-        noted ^= {student}
-
-    @rule(
-        part=st.sampled_from(
-            ["results", "autograded", "submitted", "source", "gradebook.db", "record.db"]
-        ),
-        cut=st.booleans(),
-    )
-    def lose(self, part, cut):
-        if (path := self.room.root / part).is_file():
-            os.truncate(path, path.stat().st_size // 2) if cut else path.unlink()
+    def download(self):
+        week, hour = self.week, self.random.choice([self.random.randrange(20, 150), 150])
+        handins = {shown.name_of(week, each): each for each in shown.held(week, hour)}
+        if not handins:
+            return
+        files = {name: shown.content(self.blank, each.work) for name, each in handins.items()}
+        if self.random.random() < 0.7:
+            place = self.room.write(f"at-{hour}.zip", shown.as_zip(files, hour))
         else:
-            shutil.rmtree(path, ignore_errors=True)
+            place = self.room.folder / f"unpacked-{hour}"
+            for name, data in files.items():
+                self.room.write(f"{place.name}/{name}", data)
+        self.sources |= {f"{place}/{name}": each for name, each in handins.items()}
+        self.known.handins |= set(handins.values())
+        paths = [place]
+        if week.system == "moodle" and self.random.random() < 0.6:
+            paths.append(self.room.write(f"at-{hour}.csv", shown.worksheet(week, hour)))
+            self.known.drafts |= {each for each in handins.values() if each.is_draft}
+            self.known.extensions |= week.extensions
+        self.grade(paths, hour)
 
-    @precondition(lambda self: self.gradebooks)
-    @rule(which=st.integers(0, 30))
-    def put_back_an_older_gradebook(self, which):
-        (self.room.root / "gradebook.db").write_bytes(self.gradebooks[which % len(self.gradebooks)])
+    def mail(self):
+        """A single file is given as it arrives, so after all of that student's that came before."""
+        fed = self.known.handins
+        for each in self.week.handins:
+            is_news = all(f.hour < each.hour for f in fed if f.student == each.student)
+            if each.by_mail and is_news:
+                name = self.random.choice([f"{each.student}.ipynb", "homework.ipynb"])
+                path = self.room.write(
+                    f"mail-{each.hour}/{name}", shown.content(self.blank, each.work)
+                )
+                self.sources[str(path)] = each
+                fed.add(each)
+                self.grade([path], each.hour)
+                return
 
-    @rule()
-    def move_everything(self):
-        room = self.room
-        room.folder = room.folder.rename(self.scratch / str(int(room.folder.name) + 1))
-        room.root = room.folder / "class"
+    def again(self):
+        if self.given:
+            self.grade(self.random.choice(self.given), 0)
 
-    @invariant()
-    def the_export_is_the_models(self):
-        assert self.room.grades() == {student: self.model.exported(student) for student in NAMES}
+    def extend(self):
+        for student, hour in list(self.week.extensions.items())[: self.random.randint(1, 4)]:
+            due = str(moment(hour))
+            words = ("deadline", LESSON, "--student", student, "--due", due)
+            self.either(words, "extend", student=student, due=due, reason="")
+            self.known.extensions[student] = hour
+
+    def share_deadlines(self):
+        if self.week.system == "canvas":
+            self.click("share_deadlines")
+
+    def table_of_times(self):
+        """Of each student's latest file, once it is settled whose the files are."""
+        if self.known.handins and not self.state().unmatched():
+            owned = {self.handin_of(f) for s in NAMES for f in self.state().files_of(s)}
+            latest = {h.student: h.hour for h in sorted(owned, key=lambda each: each.hour)}
+            rows = "".join(f"{student},{moment(hour)}\n" for student, hour in latest.items())
+            self.story.append(rows)
+            self.run(
+                "deadline", LESSON, "--times", self.room.write("t.csv", f"SID,Handed in\n{rows}")
+            )
+
+    def lose_something(self):
+        part = self.random.choice(["results", "autograded", "source", "gradebook.db", "record.db"])
+        self.run("report")  # which takes the marks in, and backs the record up
+        self.desk.close()
+        self.desk, path = LiveClass(self.desk.host), self.room.root / part
+        path.unlink() if path.is_file() else shutil.rmtree(path, ignore_errors=True)
+        self.story.append(f"lost {part}")
+        self.run("report")
+
+    # Answers
+
+    def mark(self, student, scored, question):
+        work, state = self.handin_of(scored.attempt.file).work, self.state()
+        is_code = question == "first_column"
+        points = float(truth.CODE_POINTS[work.code] if is_code else truth.WORDS_POINTS[work.words])
+        version = max(
+            (m.id for m in state.marks_on(student, scored.result).get(question, ())), default=0
+        )
+        if scored is state.grade_of(student).to_mark and self.random.random() < 0.15:
+            self.run("report")
+            self.story.append(f"Formgrader: {student} {question} {points}")
+            self.room.mark(student, points, CELLS[question])
+            return
+        member = [student, scored.attempt.file.id]
+        self.click(
+            "mark",
+            question=question,
+            members=[member],
+            points=points,
+            comment="Seen.",
+            version=version,
+        )
+
+    def answer(self, grade, doubt):
+        student, file, known = grade.student, doubt.files[0], self.known
+        handin, here = self.handin_of(file), {"members": [[student, file.id]]}
+        if doubt.kind == "unreadable" or (doubt.kind == "unmatched" and not handin.work.code):
+            self.either(("assign", file.handle, "--nobody"), "assign", file=file.id)
+        elif doubt.kind == "draft" and handin.is_draft and not handin.is_accepted:
+            known.drafts.add(handin)
+            self.either(("assign", file.handle, "--nobody"), "assign", file=file.id)
+        elif doubt.kind in ("unmatched", "draft"):
+            owner = handin.student
+            self.either(("assign", file.handle, owner), "assign", file=file.id, students=owner)
+        elif doubt.kind in ("late", "untimed"):
+            words = ("deadline", LESSON, "--student", student, "--attempt", file.handle)
+            batch = [
+                d.files[0] for g in self.state().grades() for d in g.doubts if d.kind == "untimed"
+            ]
+            if file in batch and not any(truth.is_late(known, self.handin_of(f)) for f in batch):
+                self.either(("deadline", LESSON, "--on-time"), "on_time", is_batch=True, **here)
+            elif not truth.is_late(known, handin):
+                self.either((*words, "--on-time"), "on_time", **here)
+            else:
+                time = str(moment(handin.hour))
+                self.either((*words, "--handed-in", time), "handed_in", time=time, **here)
+        elif doubt.kind == "order":
+            last = max(doubt.files, key=lambda each: self.handin_of(each).hour)
+            self.either(("pick", last.handle, "--latest"), "latest", files=[last.id])
+        else:
+            assert doubt.kind in ("refused", "changed"), doubt
+            scored = next(each for each in grade.attempts if each.attempt.holds(file.id))
+            self.mark(student, scored, doubt.subjects[0])
+
+    def answer_one(self):
+        """Settles one thing that is open. Returns False if there is none."""
+        waiting = [g for g in self.state().grades() if g.status in ("needs_attention", "unmarked")]
+        if not waiting:
+            return False
+        grade = self.random.choice(waiting)
+        if grade.doubts:
+            self.story.append(f"{grade.student}: {[each.question.en for each in grade.doubts]}")
+            self.answer(grade, self.random.choice([grade.doubts[0], *grade.doubts]))
+        else:
+            self.mark(grade.student, grade.to_mark, *grade.to_mark.waiting)
+        return True
+
+    def check(self):
+        state = self.state()
+        for student in NAMES:
+            true, grade = truth.true_grade(self.week, self.known, student), state.grade_of(student)
+            exported = column_of(state)[student]
+            if exported in ("needs_attention", "unmarked"):
+                assert rounded(grade.low) <= (true or 0) <= rounded(grade.high), (
+                    student,
+                    true,
+                    grade.span,
+                )
+            else:
+                assert (None if exported in ("missing", "not_due") else exported) == true, (
+                    student,
+                    true,
+                )
+
+    def teach(self):
+        steps = [self.download] * 5 + [self.answer_one] * 5 + [self.mail] * 2 + [self.again] * 2
+        steps += [self.extend, self.share_deadlines, self.table_of_times]
+        steps += [self.lose_something] if self.random.random() < 0.2 else []
+        for step in self.random.choices(steps, k=10):
+            step()
+            self.check()
+        for _ in range(80):
+            if not self.answer_one():
+                break
+            self.check()
+        for student, exported in self.room.grades().items():
+            true = truth.true_grade(self.week, self.known, student)
+            assert exported in (
+                ("not handed in", "not yet due") if true is None else (f"{true:g}",)
+            )
 
 
 @pytest.fixture
-def lessons(tmp_path, monkeypatch):
-    """The real runner runs each different answer once, and the command line is built once."""
+def teach(tmp_path, monkeypatch):
+    """Acts out one term. The real runner runs each different program once."""
     assert (
         call("new", LESSON, "--course", tmp_path)[0] == call("build", "--course", tmp_path)[0] == 0
     )
     monkeypatch.setattr(secrets, "token_hex", lambda size: "0" * size)
     parser = functools.cache(lambda real=commands.parser_for: real(cli.GROUPS))
     monkeypatch.setattr(commands, "parser_for", lambda groups: parser())
-    outcomes = {}
+    for module in ("record.store", "classroom.folder", "lms.time_tables"):
+        monkeypatch.setattr(
+            f"autograder.{module}.now",
+            lambda: moment(Instructor.hour).replace(tzinfo=ZoneInfo("Asia/Seoul")),
+            raising=False,
+        )
+    logs = {}
 
     class Remembering:
         def __init__(self, *setup):
             self.setup, self.protections, self.cancelled = setup, {}, threading.Event()
 
-        def run(self, job, passes):
-            if repr(job) not in outcomes:
+        def run(self, program, judge):
+            key = tuple(code for code in shown.CODE.values() if repr(code)[1:-1] in repr(program))
+            if key not in logs:
                 with contextlib.closing(Runner(*self.setup)) as runner:
-                    outcomes[repr(job)] = runner.run(job)
-            return outcomes[repr(job)]
+                    logs[key] = runner.run(program)
+            return logs[key]
 
         def close(self):
             self.setup = None
 
     monkeypatch.setattr("autograder.runner.fallback.Runner", Remembering)
-    return tmp_path
+    template = Class(tmp_path / "template", ROSTER, LESSON, options=["--course", tmp_path]).root
+    blank = (tmp_path / "assignments/en" / LESSON / f"{LESSON}.ipynb").read_bytes()
+
+    def teach(seed):
+        with tempfile.TemporaryDirectory() as folder:
+            instructor = Instructor(seed, Path(folder).resolve(), template, blank)
+            try:
+                instructor.teach()
+            except Exception as error:
+                error.add_note("\n".join(map(str, [*instructor.week.handins, *instructor.story])))
+                raise
+            finally:
+                instructor.desk.close()
+
+    return teach
 
 
-def test_any_term_exports_what_the_model_does(lessons):
-    terms = settings(max_examples=int(os.environ.get("TERMS", 12)), stateful_step_count=20)
-    run_state_machine_as_test(lambda: Instructor(lessons), settings=terms)
+@pytest.mark.parametrize("half", [0, 1])
+def test_every_exported_number_is_the_true_grade(teach, half):
+    for seed in range(FIRST + half, FIRST + TERMS, 2):
+        teach(seed)

@@ -1,0 +1,100 @@
+"""The questions that can withhold a grade. `weighing.py` asks one only if its answer could matter."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from autograder.intake.labels import ReceivedFile
+from mytorch.language import Text
+
+DoubtKind = Literal[
+    "zone", "unmatched", "unreadable", "absent", "status", "draft", "picked_before", "late",
+    "untimed", "order", "parts", "untried", "refused", "odd_mark", "changed",
+]  # fmt: skip
+
+QUESTIONS: dict[str, Text] = {
+    "zone": Text(
+        "In which time zone is the time of {file}?", "{file} 제출 시각은 어느 시간대입니까?"
+    ),
+    "unmatched": Text("Whose is {file}?", "{file} 파일은 누구의 것입니까?"),
+    "unreadable": Text("{why}", "{why}"),
+    "absent": Text(
+        "The worksheet has a hand-in of {time}. Where is its file?",
+        "워크시트에 적힌 제출물({time})의 파일은 어디에 있습니까?",
+    ),
+    "status": Text(
+        "The worksheet says {text!r}. Does that bear on the grade?",
+        "워크시트의 다음 상태가 성적에 영향을 줍니까? {text!r}",
+    ),
+    "draft": Text(
+        "{file} is a draft that was not submitted. Does it count?",
+        "{file} 파일은 제출하지 않은 초안입니다. 성적에 반영합니까?",
+    ),
+    "picked_before": Text(
+        "You picked {picked}, and {file} has come since. Which counts?",
+        "{picked} 파일을 고른 뒤에 새 제출물({file})이 들어왔습니다. 어느 것을 반영합니까?",
+    ),
+    "two_times": Text(
+        "Two worksheets give {file} different times. Which is for this zip?",
+        "워크시트 두 개에 적힌 {file} 제출 시각이 서로 다릅니다. 어느 것이 이 zip의 시각입니까?",
+    ),
+    "late": Text(
+        "{file} seems to be late. When was it handed in?",
+        "{file} 파일은 지각 제출로 보입니다. 언제 제출했습니까?",
+    ),
+    "contradicted": Text(
+        "{file} is marked LATE, but its time, {time}, is not. Which is right?",
+        "{file} 파일은 LATE로 표시되었는데 제출 시각({time})은 마감 전입니다. 어느 쪽이 맞습니까?",
+    ),
+    "untimed": Text("Was {file} on time?", "{file} 파일을 기한 내에 제출했습니까?"),
+    "order": Text(
+        "Which was handed in last: {files}?", "마지막에 제출한 파일은 어느 것입니까? {files}"
+    ),
+    "parts": Text(
+        "{file} came with {other}, which may do better on {names}. Which counts?",
+        "{file} 파일과 함께 낸 {other} 파일의 답이 더 나을 수 있습니다({names}). 어느 것을 반영합니까?",
+    ),
+    "untried": Text(
+        "This needs real PyTorch. What does it earn: {names}?",
+        "실제 PyTorch가 필요한 답입니다. 몇 점입니까? {names}",
+    ),
+    "refused": Text(
+        "This could not be run here as it would in a notebook. What does it earn: {names}?",
+        "채점기에서는 노트북에서처럼 실행할 수 없는 답입니다. 몇 점입니까? {names}",
+    ),
+    "odd_mark": Text(
+        "The mark for {names} is not a number from 0 to its maximum. What should it be?",
+        "0점과 만점 사이의 수가 아닌 점수가 있습니다. 몇 점입니까? {names}",
+    ),
+    "changed": Text(
+        "This has changed since its points were overridden. What does it earn now: {names}?",
+        "점수를 고친 뒤에 답이 바뀌었습니다. 이제 몇 점입니까? {names}",
+    ),
+}
+
+
+class Doubt(NamedTuple):
+    """An open question, on which a student's grade depends."""
+
+    kind: DoubtKind
+    question: Text
+    files: tuple[ReceivedFile, ...] = ()
+    """Those that it is about, of which the first is the one to act on."""
+    subjects: tuple[str, ...] = ()
+    """The questions of the lesson, or the words of a worksheet, that it is about."""
+
+
+def doubt(
+    kind: DoubtKind,
+    *files: ReceivedFile,
+    subjects: Iterable[str] = (),
+    wording: str = "",
+    **blanks: object,
+) -> Doubt:
+    """A doubt of some kind, with its usual question or another `wording` of it."""
+    subjects, handles = tuple(subjects), [each.handle for each in files]
+    blanks |= {
+        "file": "".join(handles[:1]),
+        "files": ", ".join(handles),
+        "names": ", ".join(subjects),
+    }
+    return Doubt(kind, QUESTIONS[wording or kind].fill(**blanks), files, subjects)

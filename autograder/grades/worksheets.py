@@ -1,0 +1,82 @@
+"""What an LMS's worksheets say of each student: drafts, extensions, and hand-ins that we lack."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from autograder.base.times import recorded_time
+from autograder.grades.attempts import Attempt
+from autograder.intake.labels import ReceivedFile
+from autograder.record.decisions import WorksheetEntry
+
+if TYPE_CHECKING:
+    from autograder.grades.lesson_state import LessonState
+
+
+class Worksheets:
+    def __init__(self, state: LessonState) -> None:
+        self._facts, self._zone, self._matcher = state.facts, state.zone or "UTC", state.matcher
+        self._entries: dict[str, list[WorksheetEntry]] = defaultdict(list)  # by student
+        self._numbers: dict[str, list[str]] = {}  # the students who may be behind each
+        self._times: dict[str, set[datetime | None]] = defaultdict(set)  # of each number's files
+        if not state.facts.entries:
+            return
+        directory, senders = state.of_class.directory, defaultdict[str, set[str]](set)
+        for file in state.files.values():
+            if file.origin and state.matcher.traits_of(file.origin).has_worksheet:
+                times = recorded_time(file.time, self._zone), state.facts.handed_in.get(file.id)
+                self._times[file.origin.user].update(times)
+                owners = state.owners[file.id].students
+                senders[file.origin.user].update(owners if len(owners) == 1 else ())
+        for number, each in state.facts.participants.items():
+            named = directory.named(each.name)
+            by_login = next(filter(None, map(directory.numbered, each.logins)), None)
+            by_file = senders[number] & named if named else senders[number]
+            self._numbers[number] = sorted(by_login or by_file or named)
+        for entry in state.facts.entries:
+            for student in self._numbers.get(entry.number, ()):
+                self._entries[student].append(entry)
+
+    def extensions(self, student: str) -> Iterator[datetime]:
+        for each in self._entries.get(student, ()):
+            time = recorded_time(each.extension, self._zone)
+            if time and self._numbers[each.number] == [student]:
+                yield time.replace(second=59, microsecond=999_999)
+
+    def unread(self, student: str) -> list[str]:
+        """The parts of a student's status that we could not read, and that may matter."""
+        parts = dict.fromkeys(p for each in self._entries.get(student, ()) for p in each.unread)
+        return [each for each in parts if (student, each) not in self._facts.disregarded]
+
+    def absent(self, student: str, own: Sequence[Attempt]) -> Iterator[tuple[str, datetime]]:
+        """The times of a student's hand-ins of which we have no file, as written and as read."""
+        submitted = {(e.number, e.time) for e in self._entries.get(student, ()) if not e.is_draft}
+        for number, text in sorted(submitted, key=str):
+            time = recorded_time(text, self._zone)
+            if not (text and time) or (student, text) in self._facts.disregarded:
+                continue
+            # A group's file is under the group's number, and has no time.
+            is_groups = any(a.origin and a.origin.user != number and not a.recorded for a in own)
+            times = self._times[number] | {each.time for each in own}
+            if time not in times and not is_groups:
+                yield text, time
+
+    def may_be_draft(
+        self, file: ReceivedFile, time: datetime | None, owners: Sequence[str]
+    ) -> bool:
+        """Whether a worksheet calls the hand-in of that time a draft or, with no time, any of theirs."""
+        if not (
+            self._entries and file.origin and self._matcher.traits_of(file.origin).has_worksheet
+        ):
+            return False
+        entries = [
+            each for student in owners for each in self._entries.get(student, ()) if each.time
+        ]
+        if then := [
+            each for each in entries if time and recorded_time(each.time, self._zone) == time
+        ]:
+            return all(each.is_draft for each in then)
+        return not file.time and any(each.is_draft for each in entries)

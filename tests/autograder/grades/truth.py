@@ -1,0 +1,104 @@
+"""What really happened in a made-up week, and the grades that it deserves.
+
+Nothing here knows of files, downloads or doubts. Times are hours. The lesson has a function worth 2
+and a written answer worth 1.
+"""
+
+import math
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+NAMES = {"1001": "Sample One", "1002": "Sample Twin", "1003": "Sample Twin", "1004": "Sample Four"}
+DUE = 72
+CODE_POINTS = {
+    "right": 2,
+    "wrong": 0,
+    "exotic": 2,
+}  # an exotic one is right, and cannot be run here
+WORDS_POINTS = {"Good.": 1, "Fair.": Fraction(1, 4), "": 0}
+
+
+@dataclass(frozen=True)
+class Work:
+    code: str | None  # None if the file is damaged
+    words: str
+    typed_number: str
+    typed_name: str
+    version: int
+
+
+@dataclass(eq=False)
+class HandIn:
+    student: str
+    hour: int
+    work: Work
+    by_mail: bool = False
+    is_draft: bool = False
+    is_accepted: bool = True  # by the instructor, if it is a draft
+
+
+@dataclass
+class Week:
+    system: str
+    percent: int
+    handins: list
+    extensions: dict
+
+
+@dataclass
+class Known:
+    """The part of the week that has reached the class."""
+
+    handins: set = field(default_factory=set)
+    drafts: set = field(default_factory=set)
+    extensions: dict = field(default_factory=dict)
+
+
+def _signature(random, student):
+    """Mostly right. A wrong number is a classmate's, but never by chance that of one's namesake."""
+    others = [each for each in NAMES if NAMES[each] != NAMES[student]]
+    number = random.choice([student] * 6 + [random.choice(others), "1999", ""])
+    return number, random.choice([NAMES[student]] * 3 + [""])
+
+
+def draw_week(random):
+    system = random.choice(["canvas", "moodle", "moodle", "blackboard", "brightspace"])
+    handins, hours = [], random.sample(range(1, 140), 20)
+    for student in NAMES:
+        own = []
+        for hour in sorted(hours.pop() for _ in range(random.choice([0, 1, 1, 2, 2, 3, 4]))):
+            code = random.choice(["right"] * 5 + ["wrong"] * 4 + ["exotic", None])
+            work = Work(code, random.choice(list(WORDS_POINTS)), *_signature(random, student), hour)
+            by_mail = random.random() < 0.15
+            # A return to an earlier version. After a mail, no LMS would show that it had happened.
+            if own and random.random() < 0.3 and not any(each.by_mail for each in own):
+                work = random.choice(own).work
+            is_draft = system == "moodle" and not by_mail and random.random() < 0.15
+            own.append(HandIn(student, hour, work, by_mail, is_draft, random.random() < 0.4))
+        handins += own
+    extensions = {s: DUE + random.choice([10, 30]) for s in NAMES if random.random() < 0.2}
+    return Week(system, random.choice([0, 10, 10, 45]), handins, extensions)
+
+
+def is_late(known, handin):
+    return handin.hour > known.extensions.get(handin.student, DUE)
+
+
+def true_grade(week, known, student):
+    """The last hand-in that was on time, or a late one if that is worth more. None if there is none."""
+    handins = sorted(
+        (
+            each
+            for each in known.handins
+            if each.student == student and each.work.code
+            if each.is_accepted or each not in known.drafts
+        ),
+        key=lambda each: each.hour,
+    )
+    on_time = [each for each in handins if not is_late(known, each)]
+    worth = []
+    for each in on_time[-1:] + [each for each in handins if each not in on_time]:
+        days = max(math.ceil((each.hour - known.extensions.get(student, DUE)) / 24), 0)
+        points = CODE_POINTS[each.work.code] + WORDS_POINTS[each.work.words]
+        worth.append(points * max(1 - Fraction(days * week.percent, 100), 0))
+    return math.floor(100 * max(worth) + Fraction(1, 2)) / 100 if worth else None
