@@ -35,7 +35,7 @@ def sheet(rows):
 
 
 def reply(name, **changes):
-    return f'"{name}"\n{json.dumps(json.loads(honest()[2].sights[name][0].ending.reply) | changes)}'.encode()
+    return f'"{name}"\n[]\t{json.dumps(json.loads(honest()[2].observations[name][0].result.report) | changes)}'.encode()
 
 
 def every_call(**call):
@@ -93,7 +93,8 @@ WORST = {
         "deep dimensions": lambda: every_call(
             result=["strided", "int8", "00", [2] * 14, [0] * 14, 0]
         ),
-        "nesting": lambda: b'"reverse_rows"\n' + b"[" * 10_000_000,
+        "nesting": lambda: b'"reverse_rows"\n[]\t' + b"[" * 10_000_000,
+        "nested errors": lambda: b'"reverse_rows"\n' + b"[" * 10_000_000,
         "a huge rule": lambda: every_call(
             trace={"path": ["x" * 10_000_000], "on_inputs": [], "anywhere": []}
         ),

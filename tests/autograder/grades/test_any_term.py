@@ -49,7 +49,7 @@ class Instructor:
         vars(self.room).update(folder=folder, root=folder / "class", lesson=LESSON)
         shutil.copytree(template, self.room.root)
         self.desk, self.sources, self.given = LiveClass(host_of(self.room.root)), {}, []
-        Instructor.hour = 0
+        self.contents, Instructor.hour = {}, 0
         self.run(
             "deadline", LESSON, f"--due={moment(truth.DUE)}", f"--late-penalty={self.week.percent}"
         )
@@ -89,7 +89,15 @@ class Instructor:
         if not handins:
             return
         files = {name: shown.content(self.blank, each.work) for name, each in handins.items()}
-        if self.random.random() < 0.7:
+        # A folder with the very files of another download is taken for a copy of that one.
+        is_zip, alike = (
+            self.random.random() < 0.7,
+            self.contents.setdefault(repr(sorted(files.items())), []),
+        )
+        if any(others != handins and not (is_zip and was_zip) for others, was_zip in alike):
+            return
+        alike.append((handins, is_zip))
+        if is_zip:
             place = self.room.write(f"at-{hour}.zip", shown.as_zip(files, hour))
         else:
             place = self.room.folder / f"unpacked-{hour}"

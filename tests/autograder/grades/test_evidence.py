@@ -1,0 +1,270 @@
+"""Where the evidence is thin, the grade is a range and a question; where it is enough, a number."""
+
+import io
+import json
+import re
+import shlex
+import zipfile
+
+import pytest
+
+from tests.classes import ONE, THREE, TWO, WRITTEN, Class, blackboard, call, work
+
+DOUBT = "needs attention"
+MOODLE = "Sample One_501_assignsubmission_file/a.ipynb"
+HEADER = "Identifier,Full name,Status,Maximum Grade,Last modified (submission)\n"
+
+
+@pytest.fixture
+def room(tmp_path):
+    return Class(tmp_path)
+
+
+@pytest.fixture
+def strict(room):
+    room.deadline("--due=2020-03-01", "--late-penalty=10")
+    return room
+
+
+def done(points=20, **signed):
+    """With the written answer blank, so that it waits for no mark."""
+    return work(points, "", **signed)
+
+
+def dated(room, day, files):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name, (2020, 3, day, 12, 0, 0)), content)
+    return room.write(f"march-{day}.zip", buffer.getvalue())
+
+
+def worksheet(room, *rows):
+    lines = (f'Participant {n},{name},"{status}",100,"{time}"\n' for n, name, status, time in rows)
+    return room.write("worksheet.csv", HEADER + "".join(lines))
+
+
+def follow(printed, containing):
+    """Runs a command that was suggested, as a shell would split it."""
+    line = next(
+        each for each in re.findall(r"→ mytorch-course (.*)", printed) if containing in each
+    )
+    status, said = call(*shlex.split(line))
+    assert status == 0, said
+
+
+def test_downloads_are_ordered_by_their_dates_and_a_return_is_seen(room):
+    for day, points, expected in ((6, 20, "20"), (2, 18, "20"), (9, 18, "18"), (6, 20, "18")):
+        room("grade", "06", dated(room, day, {MOODLE: done(points)}))
+        assert room.grades()[ONE] == expected
+
+
+def test_unpacked_folders_order_nothing_and_one_answer_settles_them_all(room):
+    for folder, points in (("friday", 20), ("monday", 18)):
+        for name in (MOODLE, "Sample Two_502_assignsubmission_file/a.ipynb"):
+            room.write(f"{folder}/{name}", done(points))
+        said = room("grade", "06", room.folder / folder)
+    assert list(room.grades().values())[:2] == [DOUBT, DOUBT] and "(18–20)" in said
+    follow(said, "friday")
+    assert list(room.grades().values())[:2] == ["20", "20"]
+
+
+def test_a_single_file_is_the_later_but_an_old_one_given_again_is_asked_about(room):
+    first, second = (room.write(f"{n}/{ONE}.ipynb", done(n)) for n in (20, 18))
+    for file, expected in ((first, "20"), (second, "18"), (first, DOUBT), (second, "18")):
+        room("grade", "06", file)
+        assert room.grades()[ONE] == expected
+
+
+def test_time_matters_only_with_a_penalty_and_not_for_a_file_seen_before_the_deadline(room):
+    room.grade({MOODLE: done(), "sampletwo_LATE_92_502_a.ipynb": done()})
+    for options, expected in (
+        ("--due=2020-03-01", "20"),
+        ("--late-penalty=10", DOUBT),
+        ("--due=2099-03-01", "20"),
+    ):
+        room.deadline(options)
+        assert list(room.grades().values())[:2] == [expected] * 2
+
+
+def test_on_time_covers_a_batch_but_no_late_file_and_no_later_one(strict):
+    strict.grade({"sampleone_91_501_a.ipynb": done(), "sampletwo_LATE_92_502_a.ipynb": done()})
+    assert strict.json()["students"][ONE]["range"] == [0, 20]
+    strict.deadline("--on-time")
+    strict.grade({"예시삼_93_503_a.ipynb": done()})
+    assert list(strict.grades().values()) == ["20", DOUBT, DOUBT]
+    strict.deadline("--on-time", "--undo")
+    assert strict.grades()[ONE] == DOUBT
+
+
+def test_on_time_orders_nothing_and_yields_to_a_time(strict):
+    strict("grade", "06", dated(strict, 1, {MOODLE: done(18)}))
+    strict.deadline("--on-time")
+    strict("grade", "06", dated(strict, 2, {MOODLE: done(1)}))
+    strict.deadline("--student", ONE, "--handed-in=2020-03-01 15:00")
+    assert strict.grades()[ONE] == "1"
+    strict.grade({f"{TWO}.ipynb": done()})
+    strict.deadline("--on-time")
+    strict.deadline("--student", TWO, "--handed-in=2020-03-02 15:00")
+    assert strict.grades()[TWO] == "18"
+    assert "which is late" in strict.refusal("deadline", "06", "--student", TWO, "--on-time")
+
+
+def test_a_file_that_a_zip_made_after_the_deadline_lacked_seems_late(strict):
+    other = {"Sample Two_502_assignsubmission_file/a.ipynb": done()}
+    strict("grade", "06", dated(strict, 2, other), dated(strict, 5, other | {MOODLE: done()}))
+    strict.deadline("--on-time")
+    assert list(strict.grades().values())[:2] == [DOUBT, "20"]
+
+
+def test_canvas_without_late_is_on_time_once_its_deadlines_are_ours(strict):
+    said = strict.grade(
+        {"sampleone_91_501_a.ipynb": done(), "sampletwo_LATE_92_502_a.ipynb": done()}
+    )
+    follow(said, "--lms-deadlines")
+    assert list(strict.grades().values())[:2] == ["20", DOUBT]
+    assert strict.json()["students"][TWO]["range"] == [0, 18]
+
+
+def test_a_time_that_contradicts_late_is_a_doubt_and_one_in_the_future_is_refused(strict):
+    strict.grade({"sampleone_LATE_91_501_a.ipynb": done()})
+    said = strict.deadline(
+        "--times", strict.write("t.csv", f"학번,제출 시각\n{ONE},2020-03-01 10:00")
+    )
+    assert "Which is right?" in said and strict.grades()[ONE] == DOUBT
+    follow(said, "--on-time")
+    assert strict.grades()[ONE] == "20"
+    assert "future" in strict.refusal("deadline", "06", "--student", ONE, "--handed-in=2099-01-01")
+
+
+def test_a_class_has_a_zone_and_an_older_one_without_is_asked(tmp_path, strict):
+    call("init", tmp_path / "new")
+    assert json.loads((tmp_path / "new/class.json").read_bytes())["timezone"]
+    settings = json.loads((path := strict.root / "class.json").read_bytes())
+    path.write_text(json.dumps(settings | {"timezone": None}))
+    early = blackboard(TWO, "01-00-00-00").replace("03-01", "02-20")
+    said = strict.grade({blackboard(ONE, "06-10-00-00"): done(), early: done()})
+    assert list(strict.grades().values())[:2] == [DOUBT, "20"] and "--timezone" in said
+    call("init", strict.root, "--timezone=Asia/Seoul")
+    assert strict.grades()[ONE] == "10"
+
+
+def test_the_worksheets_extension_draft_and_missing_file(strict):
+    late, extension = (
+        "Monday, 2 March 2020, 9:12 PM",
+        "Extension granted until: Monday, 2 March 2020, 9:12 PM",
+    )
+    sheet = worksheet(
+        strict,
+        (501, "Sample One", f"Submitted for grading - Graded - {extension}", late),
+        (502, "Sample Two", "Draft (not submitted)", late),
+        (503, "예시삼", "Submitted for grading - 21 hours 13 mins late", late),
+    )
+    draft = {"Sample Two_502_assignsubmission_file/a.ipynb": done()}
+    said = strict.grade({MOODLE: done()} | draft, sheet)
+    assert list(strict.grades().values()) == ["20", DOUBT, DOUBT]
+    assert strict.export("--total", "--missing-as-zero")[3][-1] == DOUBT
+    follow(said, "--nobody")
+    follow(said, "--disregard")
+    assert list(strict.grades().values()) == ["20", "not handed in", "not handed in"]
+    strict.grade(
+        draft, worksheet(strict, (502, "Sample Two", "Submitted", "3 March 2020, 9:00 AM"))
+    )
+    assert strict.grades()[TWO] == "16"
+
+
+def test_a_status_that_sets_students_apart_is_asked_about_once(strict):
+    names, time = {501: "Sample One", 502: "Sample Two", 503: "예시삼"}, "1 March 2020, 9:00 AM"
+    rows = [
+        (n, name, "Submitted - Scanned" + " - Held" * (n == 501), time) for n, name in names.items()
+    ]
+    files = {f"{name}_{n}_assignsubmission_file/a.ipynb": done() for n, name in names.items()}
+    said = strict.grade(files, worksheet(strict, *rows))
+    assert list(strict.grades().values()) == [DOUBT, "20", "20"] and "'Held'" in said
+    follow(said, "--disregard")
+    assert strict.grades()[ONE] == "20"
+
+
+def test_a_mark_out_of_range_is_a_doubt(room):
+    room.grade({f"{ONE}.ipynb": work()})
+    for points, expected in ((30, DOUBT), (-1, DOUBT), (3, "23")):
+        room.mark(ONE, points)
+        assert room.grades()[ONE] == expected
+
+
+@pytest.mark.parametrize("name", [f"{ONE}/a.ipynb", MOODLE])
+def test_anothers_notebook_puts_both_in_doubt(room, name):
+    room.grade({name: done(number=TWO, name="Sample Two"), f"{THREE}/a.ipynb": done()})
+    assert list(room.grades().values()) == [DOUBT, DOUBT, "20"]
+    room("assign", "file-1", TWO)
+    assert list(room.grades().values()) == ["not handed in", "20", "20"]
+
+
+def test_a_number_alone_settles_nothing_but_one_command_confirms_them_all(room):
+    said = room.grade({f"{n}.ipynb": done(number=s) for n, s in (("a", ONE), ("b", TWO))})
+    assert set(room.grades().values()) == {DOUBT}
+    follow(said, "--as-signed")
+    assert list(room.grades().values()) == ["20", "20", "not handed in"]
+
+
+def test_answers_in_two_files(room):
+    halves = {f"{ONE}/code.ipynb": done(), f"{ONE}/words.ipynb": work(1)}
+    said = room.grade(halves | {f"{TWO}/a.ipynb": done(), f"{TWO}/old.ipynb": done(1)})
+    assert list(room.grades().values())[:2] == [DOUBT, "20"]
+    assert WRITTEN in said and "(20–23)" in said
+    follow(said, "--nobody")
+    assert room.grades()[ONE] == "20"
+
+
+def test_an_override_on_an_answer_that_has_changed_since(room):
+    room("grade", "06", room.write(f"1/{ONE}.ipynb", done(18)))
+    room.mark(ONE, 2, "check_shuffle_cols")
+    changed = done(18).replace(b"shuffle_cols(x): return x", b"shuffle_cols(x): return +x")
+    room("grade", "06", room.write(f"2/{ONE}.ipynb", changed))
+    assert room.grades()[ONE] == DOUBT and room.json()["students"][ONE]["range"] == [18, 20]
+
+
+def test_a_grade_is_rounded_once_and_half_up(strict):
+    strict.grade({blackboard(ONE, "02-10-00-00"): work(18)})
+    strict.mark(ONE, 0.25)
+    assert strict.grades()[ONE] == "16.43"
+
+
+def test_every_student_that_is_named_gets_the_extension(strict):
+    strict.grade({blackboard(each, "02-10-00-00"): done() for each in (ONE, TWO, THREE)})
+    strict.deadline("--student", ONE, "--student", TWO, "--due=2020-03-02")
+    assert list(strict.grades().values()) == ["20", "20", "18"]
+
+
+def test_a_typed_number_stays_one_word_in_a_suggested_command(tmp_path):
+    room = Class(tmp_path, roster=None)
+    room.deadline("--due=2020-03-01", "--late-penalty=10")
+    said = room.grade({"x_LATE_91_501_a.ipynb": done(number="7$(echo hi)")})
+    assert "--student '7$(echo hi)'" in said
+
+
+@pytest.mark.parametrize("system", ["canvas", "moodle", "blackboard", "brightspace"])
+def test_a_clean_week_has_no_doubt(tmp_path, system):
+    room = Class(tmp_path, options=["--lms-deadlines"])
+    room.deadline("--due=2020-03-01", "--late-penalty=10")
+    name = {
+        "canvas": "onesample_91_501_a.ipynb",
+        "moodle": MOODLE,
+        "blackboard": blackboard(ONE, "01-10-00-00"),
+        "brightspace": "11-22 - Sample One - Mar 1, 2020 926 PM/a.ipynb",
+    }[system]
+    sheet = worksheet(room, (501, "Sample One", "Submitted for grading", "1 March 2020, 9:00 PM"))
+    download = dated(room, 2, {name: done(number=ONE, name="Sample One")})
+    said = room("grade", "06", download, *([sheet] if system == "moodle" else []))
+    assert "→" not in said and room.grades()[ONE] == "20"
+
+
+@pytest.mark.costly
+def test_200_students_questions_fit_on_a_screen_and_are_not_printed_again(tmp_path):
+    numbers = [str(20990000 + n) for n in range(200)]
+    room = Class(tmp_path, "ID,Name\n" + "".join(f"{n},Sample N{n}\n" for n in numbers))
+    room.deadline("--due=2020-03-01", "--late-penalty=10")
+    contents = [b"{", done(number=numbers[0]), *[work()] * 8]
+    said = room.grade({f"{n}/a.ipynb": contents[int(n) % 10] for n in numbers})
+    assert len(said.splitlines()) <= 24
+    room.export()
+    assert len(room.said.splitlines()) <= 6 and "--on-time" in room.said
