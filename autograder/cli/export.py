@@ -7,8 +7,7 @@ from autograder.base.commands import Option, command
 from autograder.base.errors import CourseError
 from autograder.cli.options import CLASS, ONE_LESSON, OUTPUT, amount, count, require_suffix
 from autograder.cli.session import Session, say, working
-from autograder.lms.grades import sheet_of
-from autograder.reports.export import FORMATS, Export
+from autograder.reports.export import FILLED_FORMATS, FORMATS, Export
 from autograder.reports.totals import Totalling
 from mytorch.language import Text
 
@@ -29,7 +28,15 @@ def _totalling(work: Session, options: Namespace) -> Totalling | None:
             )
             raise CourseError(message())
         return None
-    weights = {work.assignments(lesson)[0].lesson: weight for lesson, weight in options.weight}
+    weights: dict[str, float] = {}
+    for wanted, weight in options.weight:
+        lesson = work.assignments(wanted)[0].lesson
+        if weights.setdefault(lesson, weight) != weight:
+            message = Text(
+                "--weight gives {lesson} two weights: {one:g} and {other:g}. Keep one.",
+                "--weight에 {lesson} 비중이 둘 적혀 있습니다: {one:g}, {other:g}. 하나만 남기세요.",
+            )
+            raise CourseError(message(lesson=lesson, one=weights[lesson], other=weight))
     return Totalling(weights, options.drop_lowest, options.missing_as_zero)
 
 
@@ -47,7 +54,24 @@ def _totalling(work: Session, options: Namespace) -> Totalling | None:
         "--out-of",
         type=amount,
         metavar="N",
-        help=Text("scale each lesson to this maximum", "각 수업을 이 만점으로 환산합니다"),
+        help=Text(
+            "scale each lesson to this maximum; default for an LMS: the one that it states",
+            "각 수업을 이 만점으로 환산합니다. LMS 형식의 기본값: 그 LMS에 정해진 만점",
+        ),
+    ),
+    Option(
+        "--into",
+        type=Path,
+        metavar="SHEET",
+        help=Text(
+            "the downloaded sheet to fill the grades into ({formats})",
+            "성적을 채워 넣을, 내려받은 파일({formats})",
+        ).fill(formats=FILLED_FORMATS),
+    ),
+    Option(
+        "--column",
+        metavar="TITLE",
+        help=Text("the lesson's column in that sheet", "그 파일에서 이 수업의 성적을 넣을 열"),
     ),
     Option(
         "--automatic-only",
@@ -75,8 +99,8 @@ def _totalling(work: Session, options: Namespace) -> Totalling | None:
         default=0,
         metavar="N",
         help=Text(
-            "leave each student's lowest N out of the total",
-            "학생마다 가장 낮은 N개를 총점에서 뺍니다",
+            "leave out of each student's total the N lessons that lower it most",
+            "학생마다 총점을 가장 많이 낮추는 수업 N개를 뺍니다",
         ),
     ),
     Option(
@@ -99,10 +123,17 @@ def export(options: Namespace) -> None:
         )
     with working(options) as work:
         job = Export(
-            format, output, options.out_of, options.automatic_only, _totalling(work, options)
+            format,
+            output,
+            options.out_of,
+            options.automatic_only,
+            _totalling(work, options),
+            options.into,
+            options.column,
+            work.classroom.catalog.names(),
         )
-        columns = list(map(job.column, work.states(options.lesson)))
-        files, remarks = job.files(sheet_of(columns, work.classroom.facts.roster))
+        job.require_room(len(work.assignments(options.lesson)))
+        files, remarks = job.files(work.states(options.lesson), work.classroom.facts.roster)
         for path, content in files.items():
             work.write_out(path, content)
             say(Text("The grades: {path}", "성적 파일: {path}")(path=path))

@@ -1,6 +1,6 @@
 """`init`: makes a class folder, or updates its roster and settings."""
 
-from argparse import Namespace
+from argparse import BooleanOptionalAction, Namespace
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,7 +15,9 @@ from autograder.cli.options import OWN_LESSONS, encoding, refuse_brackets
 from autograder.cli.session import say, working
 from autograder.course import catalog
 from autograder.intake.roster import Roster, read_class_list
+from autograder.lms.maxima import read_maxima, replacing
 from autograder.record.settings import SETTINGS
+from autograder.record.store import WHOLE_CLASS
 from mytorch.language import Text
 
 _FIELDS = {
@@ -44,6 +46,13 @@ def _as_read(roster: Roster) -> Iterator[str]:
         )
     if roster.skipped:
         yield Text("Skipped: ", "건너뛴 것: ")() + "; ".join(roster.skipped[:10])
+
+
+def _zone_line(zone: str | None, was_given: bool, folder: str) -> str:
+    """Shows the class's time zone and, unless it was just chosen, how to change it."""
+    line = Text("Time zone: {zone}", "시간대: {zone}")(zone=zone or Text("none", "없음")())
+    how = Text(". To change it: {command}", ". 바꾸려면: {command}")
+    return line if was_given else line + how(command=f"{program()} init {folder} --timezone ZONE")
 
 
 @command(
@@ -81,6 +90,14 @@ def _as_read(roster: Roster) -> Iterator[str]:
         help=Text("for times that name none", "시간대를 적지 않은 시각에 쓸 시간대"),
     ),
     Option(
+        "--lms-deadlines",
+        action=BooleanOptionalAction,
+        help=Text(
+            "the LMS's deadlines are the class's, so a file that it does not mark LATE is on time",
+            "LMS의 마감이 반의 마감과 같으므로, LATE 표시가 없는 파일은 제때 낸 것으로 봅니다",
+        ),
+    ),
+    Option(
         "--exchange",
         type=Path,
         metavar="DIR",
@@ -96,6 +113,7 @@ def init(options: Namespace) -> None:
     roster = (
         read_class_list(options.roster, columns, options.encoding) if options.roster else Roster()
     )
+    maxima = read_maxima(options.roster, roster, options.encoding) if options.roster else []
     if options.timezone:
         parse_zone(options.timezone)
     if options.course and not catalog.Course((options.course,)).names():
@@ -114,6 +132,7 @@ def init(options: Namespace) -> None:
         )
         classroom.save()
         added, changed = deciding.enrol(classroom, roster.students)
+        classroom.decide(WHOLE_CLASS, *replacing(maxima, classroom.facts))
         work.gradebook.enrol()
         summary = Text(
             "{root}: {n} students ({added} added, {changed} updated)",
@@ -124,6 +143,12 @@ def init(options: Namespace) -> None:
                 root=classroom.root, n=len(classroom.facts.roster), added=added, changed=changed
             )
         )
+        say(f"  {_zone_line(settings.timezone, bool(options.timezone), work.folder)}")
+        if maxima:
+            stated = [f"{each.title} = {each.points:g}" for each in maxima]
+            say(
+                Text("  Maxima: ", "  만점: ")() + ", ".join(stated[:4] + ["…"] * (len(stated) > 4))
+            )
         if roster.students:
             say(*(f"  {line}" for line in _as_read(roster)))
             directory = classroom.facts.directory

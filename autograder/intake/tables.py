@@ -22,6 +22,8 @@ _MAX_BYTES = 20 * 2**20
 _MAX_XML_TAGS = 1_000_000
 _MAX_SHEETS, _MAX_ROWS, _MAX_COLUMNS = 20, 50_000, 100
 _HEADER_WITHIN = 50
+GRADEBOOK_COLUMNS = 1000
+"""How many columns to read of a table that has some for each assignment."""
 
 Row = list[str]
 Lines = Iterator[tuple[int, Row]]
@@ -56,7 +58,7 @@ def columns_headed(row: Row, headers: str) -> list[int]:
     return list(dict.fromkeys(found))
 
 
-def _cell_text(value: object, number_format: str = "") -> str:
+def cell_text(value: object, number_format: str = "") -> str:
     """A cell's value as text, without what spreadsheets add to keep or to show a number."""
     if isinstance(value, (int, float)) and float(value).is_integer():
         # A number that is shown with leading zeros keeps them only in its format.
@@ -68,7 +70,7 @@ def _cell_text(value: object, number_format: str = "") -> str:
     return re.sub(r"""^="(.*)"$|^'(\d+)$|^(\d+)\.0+$""", lambda m: m[1] or m[2] or m[3] or "", text)
 
 
-def _sheets(content: bytes) -> Iterator[tuple[str, Lines]]:
+def _sheets(content: bytes, width: int) -> Iterator[tuple[str, Lines]]:
     import openpyxl
 
     size = tags = 0
@@ -88,13 +90,13 @@ def _sheets(content: bytes) -> Iterator[tuple[str, Lines]]:
     for sheet in sheets:
         sheet.reset_dimensions()  # other programs record them wrongly
         rows = (
-            ["" if c.value is None else _cell_text(c.value, c.number_format or "") for c in row]
-            for row in sheet.iter_rows(max_col=_MAX_COLUMNS)
+            ["" if c.value is None else cell_text(c.value, c.number_format or "") for c in row]
+            for row in sheet.iter_rows(max_col=width)
         )
         yield sheet.title if len(sheets) > 1 else "", enumerate(rows, 1)
 
 
-def _lines(text: str, separator: str) -> Lines:
+def _lines(text: str, separator: str, width: int) -> Lines:
     source = io.StringIO(text + "\n\n", newline=None)
     reader, line = csv.reader(source, delimiter=separator, skipinitialspace=True), 1
     for row in reader:
@@ -104,7 +106,7 @@ def _lines(text: str, separator: str) -> Lines:
                 "{line}행에서 연 따옴표가 닫히지 않았습니다.",
             )
             raise Unreadable(message.fill(line=line))
-        yield line, [_cell_text(cell) for cell in row[:_MAX_COLUMNS]]
+        yield line, [cell_text(cell) for cell in row[:width]]
         line = reader.line_num + 1
 
 
@@ -136,10 +138,7 @@ def reading(path: Path) -> Iterator[None]:
         raise CourseError(f"{path}: {message(error=error)}") from None
 
 
-def read_tables(
-    path: Path, is_header: Callable[[Row], bool], encoding: str | None = None
-) -> tuple[list[Table], list[str]]:
-    """The tables that have such a header, and the names of the sheets that have something else."""
+def _content(path: Path) -> bytes:
     content = read_bytes(path, _MAX_BYTES)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         message = Text(
@@ -147,9 +146,10 @@ def read_tables(
             "예전 형식이거나 암호가 걸린 엑셀 파일입니다. .xlsx나 CSV로 저장하세요.",
         )
         raise Unreadable(message)
-    if content.startswith(b"PK"):
-        found = {sheet: _table(sheet, lines, is_header) for sheet, lines in _sheets(content)}
-        return list(filter(None, found.values())), [s for s, t in found.items() if s and not t]
+    return content
+
+
+def _text(content: bytes, encoding: str | None = None) -> str:
     text, _ = decoded(content, [encoding] if encoding else ("utf_8", "utf_16", "cp949", "cp1252"))
     if "\ufffd" in text:
         message = Text(
@@ -157,6 +157,34 @@ def read_tables(
             "{line}행에 읽을 수 없는 글자가 있습니다. .xlsx나 UTF-8 CSV로 저장하세요.",
         )
         raise Unreadable(message.fill(line=text.count("\n", 0, text.index("\ufffd")) + 1))
-    text = text.replace("\0", "")
-    tables = (_table("", _lines(text, separator), is_header) for separator in ",\t;|")
+    return text.replace("\0", "")
+
+
+def read_tables(
+    path: Path,
+    is_header: Callable[[Row], bool],
+    encoding: str | None = None,
+    width: int = _MAX_COLUMNS,
+) -> tuple[list[Table], list[str]]:
+    """The tables that have such a header, and the names of the sheets that have something else."""
+    content = _content(path)
+    if content.startswith(b"PK"):
+        found = {sheet: _table(sheet, lines, is_header) for sheet, lines in _sheets(content, width)}
+        return list(filter(None, found.values())), [s for s, t in found.items() if s and not t]
+    text = _text(content, encoding)
+    tables = (_table("", _lines(text, separator, width), is_header) for separator in ",\t;|")
     return list(islice(filter(None, tables), 1)), []
+
+
+def read_verbatim(path: Path, is_header: Callable[[Row], bool]) -> tuple[list[Row], int] | None:
+    """Every cell of a text file just as it is, and the header's place. None if there is no header."""
+    if (content := read_bytes(path, _MAX_BYTES)).startswith((b"PK", b"\xd0\xcf\x11\xe0")):
+        return None
+    text = _text(content)
+    for separator in "\t,;":
+        top = islice(csv.reader(io.StringIO(text, newline=""), delimiter=separator), _HEADER_WITHIN)
+        if (at := next((at for at, row in enumerate(top) if is_header(row)), None)) is not None:
+            # Strictly, or a quotation mark that is left open would swallow rows.
+            rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
+            return list(rows), at
+    return None

@@ -1,11 +1,14 @@
-"""Blackboard: the names in its download. It takes our plain table of grades."""
+"""Blackboard: the names in its download, and the sheet in which it takes grades."""
 
 import re
 from collections.abc import Collection, Iterator
 
 from autograder.intake.directory import Directory
 from autograder.intake.labels import Origin
-from autograder.lms.system import Label, Lms
+from autograder.intake.tables import Table
+from autograder.lms.blackboard_sheet import HOW_TO_DOWNLOAD, filled, grade_columns
+from autograder.lms.grades import Sheet
+from autograder.lms.system import Filling, Label, Lms
 
 # The word before the time is "attempt" in the downloader's language.
 _LABEL = re.compile(
@@ -28,13 +31,19 @@ def _label(found: re.Match[str], others: Collection[str], directory: Directory) 
 
 
 class Blackboard(Lms):
-    name, takes_grades = "blackboard", False
+    name, how_to_get_sheet = "blackboard", HOW_TO_DOWNLOAD
 
     def labels(self, names: Collection[str], directory: Directory) -> Iterator[Label]:
         matches = list(filter(None, map(_LABEL.fullmatch, names)))
         heads = {each["user"] for each in matches}
         for each in matches:
             yield Label(each.string, each.end("user"), _label(each, heads, directory))
+
+    def maxima(self, table: Table) -> dict[str, float]:
+        return {each.title: each.points for each in grade_columns(table.header)}
+
+    def fill(self, sheet: Sheet, job: Filling) -> tuple[bytes, list[str]]:
+        return filled(sheet, job)
 
 
 BLACKBOARD = Blackboard()

@@ -8,14 +8,17 @@ from autograder.grades.lesson_state import LessonState
 from autograder.grades.matching import Traits
 from autograder.intake.directory import Directory
 from autograder.intake.labels import Origin
+from autograder.intake.tables import Table, squeezed
 from autograder.lms.grades import Column, Rows, Sheet
 from autograder.lms.system import Label, Lms
+from autograder.lms.titles import points_in
 
 ANONYMOUS = "canvas, anonymous"
 _AFTER_THE_USER = r"_(?:(?P<attachment>\d{1,18})_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<user>[A-Za-z0-9]{4,5})" + _AFTER_THE_USER)
 _NAMED = re.compile(r"(?P<name>[^ ]*?)(?P<late>_(?:LATE|late))?_(?P<user>\d+)" + _AFTER_THE_USER)
 _HEADER = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
+_ASSIGNMENT = re.compile(r"(.+?) ?\(\d+\)", re.DOTALL)  # a total has no id
 
 
 def _read(name: str) -> Origin | None:
@@ -75,9 +78,20 @@ class Canvas(Lms):
             if _fits(origin, directory, 2 * len(clear) > len(found)) and is_one_person(origin):
                 yield Label(name, len(name) - len(origin.file or ""), origin)
 
+    def maxima(self, table: Table) -> dict[str, float]:
+        rows = (row for _, row in table.rows if "pointspossible" in map(squeezed, row[:8]))
+        return {
+            title: points
+            for title, cell in zip(table.header, next(rows, []), strict=False)
+            if _ASSIGNMENT.fullmatch(title) and (points := points_in(cell)) is not None
+        }
+
+    def bare_title(self, title: str) -> str:
+        return found[1] if (found := _ASSIGNMENT.fullmatch(title)) else title
+
     def table(self, sheet: Sheet, columns: list[Column]) -> tuple[Rows, set[str]]:
         """Takes only those who are final in all these columns: to Canvas, an empty cell is a grade."""
-        rows: Rows = [[*_HEADER, *(each.title for each in columns)]]
+        rows: Rows = [[*_HEADER, *(each.heading for each in columns)]]
         rows.append(["Points Possible", "", "", "", "", *(each.most for each in columns)])
         inside = set()
         for s in sheet.students:

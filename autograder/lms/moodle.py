@@ -41,10 +41,6 @@ _NO_NUMBER = Text(
     "Left out, as Moodle's number for them is not known. Give grade the lesson's worksheet: {students}",
     "Moodle의 참가자 번호를 몰라 뺀 학생입니다. 이 수업의 워크시트를 grade에 넘기세요: {students}",
 )
-_OVER = Text(
-    "Moodle skips a grade above the assignment's maximum. Enter these by hand, or cap them with --out-of: {students}",
-    "Moodle은 만점을 넘는 성적을 건너뜁니다. 직접 입력하거나 --out-of를 지정해 만점으로 맞추세요: {students}",
-)
 _CAPPED = Text(
     "Capped at the maximum, as Moodle would skip more: {students}",
     "Moodle이 만점을 넘는 성적을 건너뛰므로 만점으로 맞춘 학생: {students}",
@@ -54,6 +50,10 @@ _CAPPED = Text(
 class Moodle(Lms):
     name, feedback_form = "moodle", "page"
     traits = Traits(has_worksheet=True, renumbers_users=True)
+    how_to_state_maximum = Text(
+        "Give grade the lesson's grading worksheet.",
+        "이 수업의 채점 워크시트를 grade에 함께 넘기세요.",
+    )
 
     def labels(self, names: Collection[str], directory: Directory) -> Iterator[Label]:
         for each in filter(None, map(_LABEL.fullmatch, names)):
@@ -79,21 +79,22 @@ class Moodle(Lms):
             for student, number in self.accounts(state).items()
         }
 
-    def grade_files(self, sheet: Sheet, output: Path, is_scaled: bool) -> GradeFiles:
-        """The worksheet. Moodle leaves an empty grade alone, and skips a row older than its own."""
-        if len(sheet.columns) != 1:
+    def require_room(self, columns: int) -> None:
+        if columns != 1:
             raise CourseError(_ONE_LESSON())
+
+    def grade_files(self, sheet: Sheet, output: Path) -> GradeFiles:
+        """The worksheet. Moodle leaves an empty grade alone, and skips a row older than its own."""
         (column,) = sheet.columns
         if not column.accounts:
             raise CourseError(_NO_NUMBERS())
-        final = {s: grade for s, grade in column.grades.items() if not isinstance(grade, str)}
+        final = {s: grade for s in column.grades if not isinstance(grade := column[s], str)}
         remarks = []
         if over := [
             s for s, grade in final.items() if grade > column.most and s in column.accounts
         ]:
-            remarks.append((_CAPPED if is_scaled else _OVER)(students=listed(over)))
-            if is_scaled:
-                final |= dict.fromkeys(over, column.most)
+            remarks.append(_CAPPED(students=listed(over, None)))
+            final |= dict.fromkeys(over, column.most)
         if unknown := sorted(final.keys() - column.accounts.keys()):
             remarks.append(_NO_NUMBER(students=listed(unknown)))
         rows: Rows = [list(_HEADER)]

@@ -9,6 +9,7 @@ from autograder.grades.lesson_state import LessonState
 from autograder.grades.matching import Traits
 from autograder.intake.directory import Directory
 from autograder.intake.labels import Origin
+from autograder.intake.tables import Table
 from autograder.lms.grades import Column, Rows, Sheet
 from mytorch.language import Text
 
@@ -38,12 +39,30 @@ class GradeFiles(NamedTuple):
     remarks: list[str]
 
 
+class Filling(NamedTuple):
+    """How to fill grades into a sheet that was downloaded from a system."""
+
+    path: Path
+    column: str | None
+    """The instructor's word on which column it is."""
+    out_of: float | None
+    has_total: bool
+    lessons: Collection[str]
+    """All that the course has, whose columns are not this lesson's."""
+
+
 class Lms:
     """One system: the names in its downloads, and the files that it takes back."""
 
     name: str
     traits = Traits()
-    takes_grades = True
+    how_to_state_maximum = Text(
+        "Export the gradebook from there, with the lesson's name in the assignment's title, "
+        "and give it to init --roster.",
+        "과제 제목에 수업 이름을 넣고 성적부를 내보낸 뒤 init --roster에 넘기세요.",
+    )
+    how_to_get_sheet: Text | None = None
+    """Only for a system that takes grades in a sheet that was downloaded from it."""
     feedback_form: Literal["page", "notebook"] | None = None
     """In which it takes feedback in bulk, if it does."""
 
@@ -69,11 +88,26 @@ class Lms:
         """By student, the name in the zip under which feedback reaches them."""
         return {}
 
+    def maxima(self, table: Table) -> dict[str, float]:
+        """By title, what each assignment is out of, if a table is this system's gradebook."""
+        return {}
+
+    def bare_title(self, title: str) -> str:
+        """A title from `maxima`, without what the system has added to it."""
+        return title
+
+    def fill(self, sheet: Sheet, job: Filling) -> tuple[bytes, list[str]]:
+        """A downloaded sheet with the grades in it, and what the instructor should know of it."""
+        raise NotImplementedError
+
+    def require_room(self, columns: int) -> None:
+        """Refuses more columns of grades than this system takes at once."""
+
     def table(self, sheet: Sheet, columns: list[Column]) -> tuple[Rows, set[str]]:
         """Some columns of a sheet as this system imports them, and the students who are in it."""
         raise NotImplementedError
 
-    def grade_files(self, sheet: Sheet, output: Path, is_scaled: bool) -> GradeFiles:
+    def grade_files(self, sheet: Sheet, output: Path) -> GradeFiles:
         """One table and, if that must leave a student out, one more for each lesson."""
         rows, inside = self.table(sheet, sheet.columns)
         files, first = GradeFiles({output: rows}, []), sheet.columns[0]

@@ -1,7 +1,8 @@
 """The term's total: the weighted mean of the lessons' percentages."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from math import fsum, inf
 
 from autograder.base.errors import CourseError
 from autograder.grades.scoring import Status
@@ -9,6 +10,21 @@ from autograder.lms.grades import Column, Grade, Sheet
 from mytorch.language import Text
 
 _REASONS: tuple[Status, ...] = ("left", "needs_attention", "unmarked", "not_due", "missing")
+
+
+def best_mean(shares: Sequence[tuple[float, float]], kept: int) -> float:
+    """The highest weighted mean of any `kept` of some pairs of a share and its weight.
+
+    Dropping the lowest share is not always best: a heavy middling one may cost more. So keep those
+    that lift the mean so far the most, until it rises no more (Dinkelbach's method).
+    """
+    best, mean = -inf, 0.0
+    while True:
+        chosen = sorted(shares, key=lambda each: (mean - each[0]) * each[1])[:kept]
+        mean = fsum(share * weight for share, weight in chosen) / fsum(w for _, w in chosen)
+        if mean <= best:
+            return best
+        best = mean
 
 
 @dataclass
@@ -19,7 +35,7 @@ class Totalling:
     missing_as_zero: bool = False
 
     def _total(self, student: str, columns: list[Column]) -> Grade:
-        grades = [(column[student], column) for column in columns]
+        grades = [(column.exact(student), column) for column in columns]
         grades = [
             (0 if self.missing_as_zero and grade == "missing" else grade, c) for grade, c in grades
         ]
@@ -30,12 +46,8 @@ class Totalling:
         ]
         if not shares:
             return "excused"
-        # Of two equally low, dropping the heavier one is the better for the student.
-        kept = sorted(shares, key=lambda each: (each[0], -each[1]))[
-            min(self.drop_lowest, len(shares) - 1) :
-        ]
-        mean = sum(share * weight for share, weight in kept) / sum(weight for _, weight in kept)
-        return round(min(max(100 * mean, 0), 100), 2)
+        mean = best_mean(shares, max(len(shares) - self.drop_lowest, 1))
+        return min(max(100 * mean, 0), 100)
 
     def column(self, sheet: Sheet) -> Column:
         columns = [each for each in sheet.columns if each.most and self.weights.get(each.title, 1)]

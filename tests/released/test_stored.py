@@ -17,7 +17,7 @@ def classroom(unpack):
 
 
 def exported(classroom, kind):
-    only = ["--lesson", LESSON] * (kind == "moodle")
+    only = ["--lesson", LESSON, "--out-of=23"] * (kind != "csv")
     ok("export", "--class", classroom, "--format", kind, *only, "-o", classroom.parent / "out.csv")
     return rows(classroom.parent / "out.csv")
 
@@ -27,11 +27,11 @@ def test_a_class_exports_the_same_grades_before_and_after_regrading(classroom, f
         assert exported(classroom, "csv") == rows(first / "grades.csv.csv")
         # A Canvas file no longer has empty grades, and a Moodle file has a time in place of "-".
         then = rows(first / "grades.canvas.csv")
-        assert exported(classroom, "canvas") == then[:3]
-        assert rows(classroom.parent / f"out.{LESSON}.csv") == [row[:6] for row in then if row[5]]
-        assert [r[:-1] for r in exported(classroom, "moodle")] == [
-            r[:-1] for r in rows(first / "grades.moodle.csv")
-        ]
+        assert exported(classroom, "canvas") == [row[:6] for row in then if row[5]]
+        # Moodle would have skipped the 24 out of 23.
+        header, row = rows(first / "grades.moodle.csv")
+        capped = [header[:-1], [*row[:4], "23", "23"]]
+        assert row[4] == "24" and [r[:-1] for r in exported(classroom, "moodle")] == capped
         assert "Every grade is as it was" in (classroom / "upgrade.txt").read_text(encoding="utf-8")
         for lesson in (LESSON, "20-columns"):
             grade("--class", classroom, "--force", lesson=lesson)

@@ -84,17 +84,19 @@ def counts(classroom):
 
 
 def assert_the_same_exports(classroom):
-    def read(folder):
-        found = {path.name: rows(path) for path in folder.glob("*.csv")}
-        # Moodle's last column is the time of the export.
-        return found | {"moodle.csv": [row[:-1] for row in found["moodle.csv"]]}
+    def exported(*options):
+        ok("export", "--class", classroom, *options, "-o", out := classroom.parent / "out.csv")
+        return rows(out)
 
-    shutil.rmtree(out := classroom.parent / "out", ignore_errors=True)
-    out.mkdir()
-    for kind in ("csv", "canvas", "brightspace", "moodle"):
-        only = ["--lesson", OWN] * (kind == "moodle")
-        ok("export", "--class", classroom, "--format", kind, *only, "-o", out / f"{kind}.csv")
-    assert read(out) == read(PRINTED)
+    assert exported() == rows(PRINTED / "csv.csv")
+    # An LMS's file was out of the lesson's own points then, which now has to be asked for.
+    for lesson, most in zip(LESSONS, (14, 23, 3, 11), strict=True):
+        for kind in ("canvas", "brightspace"):
+            found = exported("--format", kind, "--lesson", lesson, "--out-of", str(most))
+            assert found == rows(PRINTED / f"{kind}.{lesson}.csv")
+    # Moodle's last column is the time of the export.
+    found = exported("--format=moodle", "--lesson", OWN, "--out-of=3")
+    assert [row[:-1] for row in found] == [row[:-1] for row in rows(PRINTED / "moodle.csv")]
 
 
 def assert_it_keeps(now, then):

@@ -43,7 +43,7 @@ def test_canvas_namesakes_a_new_roster_and_moodle(tmp_path):
         "--handed-in",
         "2099-03-01 15:00 UTC",
     )
-    ok("export", "--class", classroom, "--format", "canvas", "-o", tmp_path / "out.csv")
+    ok("export", "--class", classroom, "--format=canvas", "--out-of=23", "-o", tmp_path / "out.csv")
     assert [(r[1], r[2], r[5]) for r in rows(tmp_path / "out.csv")] == [
         ("ID", "SIS User ID", LESSON),
         ("", "", "23"),
@@ -54,7 +54,7 @@ def test_canvas_namesakes_a_new_roster_and_moodle(tmp_path):
     )
     grade(download, "--class", classroom)
     mark(classroom, "3")
-    ok("export", "--class", classroom, "--format", "moodle", "-o", tmp_path / "out.csv")
+    ok("export", "--class", classroom, "--format=moodle", "--out-of=23", "-o", tmp_path / "out.csv")
     header, row = rows(tmp_path / "out.csv")
     fields = dict(zip(header, row, strict=True))
     assert (fields["Identifier"], fields["Grade"]) == ("Participant 412", "22")

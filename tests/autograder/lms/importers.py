@@ -1,6 +1,7 @@
-"""What Canvas and Moodle do with an upload, as their source describes it. No live service was tried."""
+"""What each LMS does with an upload, as its source or its help describes it. No live service was tried."""
 
 import csv
+import io
 import re
 import zipfile
 from dataclasses import dataclass, field
@@ -63,3 +64,31 @@ class Moodle:
                 if found and found[1] in self.participants:
                     files[found[1]] = archive.read(member)
         return files
+
+
+@dataclass
+class Blackboard:
+    students: dict  # by user name: the student id
+    columns: dict  # by id: the header, up to that id
+    cells: dict = field(default_factory=dict)  # by user name and column id
+
+    def download(self, separator="\t", encoding="utf-16"):
+        """The sheet of "Work Offline"."""
+        headers = [f"{header} |{id}" for id, header in self.columns.items()]
+        rows = [["Last Name", "First Name", "Username", "Student ID", "Availability", *headers]]
+        for user, number in self.students.items():
+            cells = [self.cells.get((user, id), "") for id in self.columns]
+            rows.append(["예시", "Sample", user, number, "Yes", *cells])
+        text = io.StringIO()
+        csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL).writerows(rows)
+        return text.getvalue().encode(encoding)
+
+    def import_grades(self, path):
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            for row in csv.DictReader(file):
+                assert row["Username"] in self.students
+                for header in list(row)[5:]:
+                    id = header.rpartition("|")[2]
+                    assert id in self.columns  # or it would make a new column, of text
+                    self.cells[row["Username"], id] = row[header]  # an empty one too
+        self.cells = {place: cell for place, cell in self.cells.items() if cell}

@@ -32,12 +32,12 @@ def test_canvas_keeps_grades_entered_by_hand_and_gets_a_notebook_back(tmp_path):
     room.export("--format=canvas", "--out-of=100")
     canvas.import_grades(out)
     assert canvas.grades == {(ONE, LESSON): "100", (TWO, LESSON): "55", (THREE, LESSON): "70"}
-    assert "maximum of 100" in room.said and f"erase a grade: {TWO}, {THREE}" in room.said
+    assert "is out of 100 (--out-of)" in room.said and f"erase a grade: {TWO}, {THREE}" in room.said
 
     other = as_bytes(filled_in("03-slicing", answers={"explain_memory": ""}))
     room("grade", "03", room.zip({"twosample_92_602_b.ipynb": other}))
     room("excuse", "06", THREE)
-    room.export("--format=canvas")
+    room.export("--format=canvas", "--out-of=23")
     for path in tmp_path.glob("grades*.csv"):
         canvas.import_grades(path)
     assert [canvas.grades[each, LESSON] for each in (ONE, TWO, THREE)] == ["23", "55", "EX"]
@@ -97,7 +97,9 @@ def test_a_groups_id_is_never_exported_as_a_participant(tmp_path):
     )
     room("assign", "Team 4", ONE, TWO)
     assert list(room.grades().values()) == ["20"] * 3
-    assert [row[0] for row in room.export("--format=moodle")[1:]] == ["Participant 503"]
+    assert [row[0] for row in room.export("--format=moodle", "--out-of=23")[1:]] == [
+        "Participant 503"
+    ]
 
 
 def test_brightspace_and_a_table_of_times(tmp_path):
@@ -119,7 +121,7 @@ def test_brightspace_and_a_table_of_times(tmp_path):
     assert "Row 3" in room.refusal("deadline", "06", "--times", table)
     assert room.grades() == {ONE: "18", TWO: "20"}
     room.deadline("--times", room.write("times.csv", f"학번,제출 시각\n{TWO},2020-09-26 08:00\n"))
-    assert room.export("--format=brightspace")[1:] == [
+    assert room.export("--format=brightspace", "--out-of=23")[1:] == [
         [f"#{ONE}", "18", "#"],
         [f"#{TWO}", "16", "#"],
     ]

@@ -209,7 +209,7 @@ def test_facts_cannot_be_changed(room):
 def test_the_verdicts_are_only_a_cache(room):
     room.grade({"Sample One_501_assignsubmission_file/a.ipynb": unwritten()})
     shutil.rmtree(room.root / "results")
-    assert room.export("--format=moodle")[1][::4] == ["Participant 501", "20"]
+    assert room.export("--format=moodle", "--out-of=23")[1][::4] == ["Participant 501", "20"]
 
 
 def test_own_lessons_move_with_the_class_and_are_never_replaced_by_ours(tmp_path):
