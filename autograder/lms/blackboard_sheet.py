@@ -108,11 +108,15 @@ def _is_header(row: Row) -> bool:
 
 
 def _fitting(
-    lesson: str, offered: list[GradeColumn], lessons: Collection[str], is_alone: bool
+    lesson: str, header: Row, lessons: Collection[str], is_alone: bool
 ) -> list[GradeColumn]:
+    offered = grade_columns(header)
     found = titles_of(lesson, [each.title for each in offered], lessons)
     if found.are_named:
         return [offered[at] for at in found.places]
+    titles = [cell.rpartition("[")[0] or cell for cell in header]
+    if titles_of(lesson, titles, lessons).are_named:  # its own column takes no grade
+        return []
     is_only = is_alone and len(offered) == 1
     return offered if is_only and not names_another(offered[0].title, lesson, lessons) else []
 
@@ -128,7 +132,7 @@ def _target(lesson: str, header: Row, job: Filling, is_alone: bool) -> GradeColu
             if wanted in (each.title.casefold(), each.id, cell_text(header[each.place]).casefold())
         ]
     else:
-        found = _fitting(lesson, offered, job.lessons, is_alone)
+        found = _fitting(lesson, header, job.lessons, is_alone)
     if len(found) != 1:
         titles = ", ".join(f"{each.title!r} ({each.id})" for each in found or offered)
         raise CourseError(_WHICH(lesson=lesson, titles=titles))

@@ -38,7 +38,7 @@ class Brightspace(Lms):
 
     def maxima(self, table: Table) -> dict[str, float]:
         items = filter(None, map(_GRADE_ITEM.fullmatch, table.header))
-        return {each[1]: points for each in items if (points := points_in(each[2])) is not None}
+        return {each[1]: points_in(each[2]) or 0 for each in items}
 
     def table(self, sheet: Sheet, columns: list[Column]) -> tuple[Rows, set[str]]:
         """Takes only those who are final in every column: what an empty cell does is not known."""

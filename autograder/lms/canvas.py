@@ -18,7 +18,7 @@ _AFTER_THE_USER = r"_(?:(?P<attachment>\d{1,18})_(?P<file>.+)|(?P<typed>(?:text|
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<user>[A-Za-z0-9]{4,5})" + _AFTER_THE_USER)
 _NAMED = re.compile(r"(?P<name>[^ ]*?)(?P<late>_(?:LATE|late))?_(?P<user>\d+)" + _AFTER_THE_USER)
 _HEADER = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
-_ASSIGNMENT = re.compile(r"(.+?) ?\(\d+\)", re.DOTALL)  # a total has no id
+_ASSIGNMENT = re.compile(r"(.+?) ?[(\uff08]\d+[)\uff09]", re.DOTALL)  # a total has no id
 
 
 def _read(name: str) -> Origin | None:
@@ -81,9 +81,10 @@ class Canvas(Lms):
     def maxima(self, table: Table) -> dict[str, float]:
         rows = (row for _, row in table.rows if "pointspossible" in map(squeezed, row[:8]))
         return {
-            title: points
+            # One that cannot be read stays, so that no other assignment is taken for the lesson.
+            title: points_in(cell) or 0
             for title, cell in zip(table.header, next(rows, []), strict=False)
-            if _ASSIGNMENT.fullmatch(title) and (points := points_in(cell)) is not None
+            if _ASSIGNMENT.fullmatch(title) and squeezed(cell) != "readonly"
         }
 
     def bare_title(self, title: str) -> str:

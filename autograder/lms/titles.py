@@ -72,6 +72,8 @@ def titles_of(lesson: str, titles: list[str], lessons: Collection[str]) -> Title
 
 def points_in(text: str) -> float | None:
     """A maximum as a gradebook writes it, with a decimal point or comma. None if it is no number."""
+    text = unicodedata.normalize("NFKC", text)
     if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text):
         return float(text.replace(",", ""))
-    return float(text.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d+)?", text) else None
+    is_number = re.fullmatch(r"\d+([.,]\d+)?([eE]\+?\d\d?)?", text)
+    return float(text.replace(",", ".")) if is_number else None

@@ -80,6 +80,7 @@ def test_the_column(room, columns, options, place, grade):
         (QUIZZES, [], "--column"),
         (LAB | {"9": "Indexing quiz [Total Pts: 100 Score]"}, [], "--column"),
         ({"3": "03-slicing [Total Pts: 10 Score]"}, [], "--column"),
+        ({"6": "Indexing [Total Pts: 0 Text]", "8": QUIZZES["8"]}, [], "--column"),
         (TOTAL | LAB, ["--column=Total"], "--column"),
         ({"6": "Indexing [Total Pts: 10 Percentage]"}, [], "primary display"),
         (LAB, ["--out-of=10"], "is out of 100"),

@@ -4,6 +4,8 @@ import pytest
 
 from autograder.cli.session import open_session
 from autograder.course.catalog import Course
+from autograder.lms.grades import Column, sheet_of
+from autograder.lms.moodle import MOODLE
 from autograder.lms.titles import points_in, titles_of
 from autograder.record.decisions import Maximum
 from tests.autograder.lms.importers import Moodle
@@ -30,8 +32,8 @@ def test_whose_a_title_is(titles, places, are_named):
 
 
 def test_points_as_gradebooks_write_them():
-    texts = "100.00", "12,50", "1,000", "1,000.00", "(read only)", "nan"
-    assert list(map(points_in, texts)) == [100, 12.5, 1000, 1000, None, None]
+    texts = "100.00", "12,50", "1,000", "1,000.00", "1.0E+02", "(read only)", "nan"
+    assert list(map(points_in, texts)) == [100, 12.5, 1000, 1000, 100, None, None]
 
 
 @pytest.fixture(scope="module")
@@ -68,6 +70,7 @@ FILLERS = {f"Reading {chr(0xAC00 + n)} ({n})": "1" for n in range(120)}
         ({"Indexing A (1)": "10", "Indexing B (2)": "10"}, [LESSON, "10", "8.7"]),
         (FILLERS | {"06-indexing (999)": "46"}, ["06-indexing (999)", "46", "40"]),
         ({"Homework 6 (1)": "100", "Quiz 6 (2)": "10"}, None),
+        ({"Indexing (1)": "#REF!", "Quiz 6 (2)": "10"}, None),
         ({"Indexing (1)": "0", "Quiz 6 (2)": "10"}, None),
         ({"Indexing (1)": "(read only)", "Week 6 total (2)": "10", "Essay (3)": "5"}, None),
     ],
@@ -99,7 +102,7 @@ def test_brightspace_gets_the_scale_of_its_own_gradebook(room):
     assert (header[1], row[1]) == ("Indexing lab Points Grade", "86.96")
 
 
-def test_moodle_gets_its_worksheets_scale_and_never_more(tmp_path):
+def test_moodle_gets_its_worksheets_scale(tmp_path):
     room, moodle = Class(tmp_path), Moodle(["501"])
     room.grade({"Sample One_501_assignsubmission_file/a.ipynb": work(words="")})
     assert "worksheet" in room.refusal("export", "--format=moodle", "-o", tmp_path / "none.csv")
@@ -108,6 +111,12 @@ def test_moodle_gets_its_worksheets_scale_and_never_more(tmp_path):
     room.export("--format=moodle")
     moodle.import_grades(tmp_path / "grades.csv")
     assert moodle.grades == {"501": 86.96} and "Capped" not in room.said
+
+
+def test_a_bonus_is_capped_for_moodle_and_named(tmp_path):
+    column = Column(LESSON, 23, {ONE: 24}, accounts={ONE: "501"}).scaled(100)
+    tables, (remark,) = MOODLE.grade_files(sheet_of([column], {}), tmp_path)
+    assert tables[tmp_path][1][4] == 100 and "Capped" in remark and ONE in remark
 
 
 def test_init_shows_the_zone_and_how_to_change_it(room):

@@ -30,7 +30,7 @@ def totals(room, *options):
 
 
 def test_the_total(room):
-    most = sum(each.points for each in SLICING.exercises.values())
+    most = sum(SLICING.points.values())
     share = 100 * (most - sum(SLICING.points[name] for name in SLICING.starred)) / most
     assert room.export("--total")[0][-2:] == ["Section", "Total (100)"]
     assert totals(room) == [f"{round((share + 100) / 2, 2):g}", "not yet graded", "not handed in"]
