@@ -1,6 +1,7 @@
 """How a command is declared, and how the command line finds and runs it."""
 
 import argparse
+import copy
 import io
 import sys
 from collections.abc import Callable, Mapping, Sequence
@@ -59,6 +60,59 @@ def positive(text: str) -> int:
     return int(text)
 
 
+class _Once(argparse.Action):
+    """Stores a value, as argparse does, but lets no second one replace it."""
+
+    def __call__(
+        self, parser: Any, options: argparse.Namespace, value: Any, name: str | None = None
+    ) -> None:
+        parser.note_given(self, value)
+        setattr(options, self.dest, value)
+
+
+class _OnceEitherWay(argparse.BooleanOptionalAction):
+    """``--x`` or ``--no-x``, but not both."""
+
+    def __call__(
+        self, parser: Any, options: argparse.Namespace, value: Any, name: str | None = None
+    ) -> None:
+        super().__call__(parser, options, value, name)
+        parser.note_given(self, getattr(options, self.dest))
+
+
+class _CommandParser(argparse.ArgumentParser):
+    """Parses one command's arguments, in any order, and drops none of them."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.register("action", None, _Once)
+        self.register("action", "store", _Once)
+        self.register("action", argparse.BooleanOptionalAction, _OnceEitherWay)
+        self._given: dict[str, object] = {}
+        self._is_intermixing = False
+
+    def note_given(self, action: argparse.Action, value: object) -> None:
+        """Ends with an error if an option has had another value."""
+        if action.option_strings and self._given.setdefault(action.dest, value) != value:
+            message = Text(
+                "{option} is given twice, with different values, and takes only one",
+                "값을 하나만 받는 옵션에 서로 다른 값을 두 번 지정했습니다: {option}",
+            )
+            self.error(message(option="/".join(action.option_strings)))
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        self._given = {}
+        options, left_over = super().parse_known_args(args, copy.copy(namespace))
+        # The intermixed way mishandles "--" in some Pythons, so it is only the second resort.
+        if not left_over or self._is_intermixing:  # it calls this method
+            return options, left_over
+        self._given, self._is_intermixing = {}, True
+        try:
+            return self.parse_known_intermixed_args(args, namespace)
+        finally:
+            self._is_intermixing = False
+
+
 def parser_for(groups: Groups) -> argparse.ArgumentParser:
     about = Text(
         "Learn how tensors work, or teach it.", "텐서의 동작 원리를 배우고 가르치는 도구입니다."
@@ -78,7 +132,12 @@ def parser_for(groups: Groups) -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=mytorch.__version__)
     chooser = parser.add_subparsers(
-        prog=program(), required=True, metavar="COMMAND", dest="command", help=argparse.SUPPRESS
+        prog=program(),
+        required=True,
+        metavar="COMMAND",
+        dest="command",
+        help=argparse.SUPPRESS,
+        parser_class=_CommandParser,
     )
     for each in (each for commands in groups.values() for each in commands):
         subparser = chooser.add_parser(
