@@ -15,6 +15,7 @@ from autograder.base.installation import ROOT
 from autograder.base.times import spelt
 from autograder.classroom.folder import Classroom
 from autograder.classroom.receiving import clear_unpacking
+from autograder.record.conflicts import refuse_diverged_copies
 from autograder.record.settings import (
     BACKUPS,
     SETTINGS,
@@ -95,12 +96,6 @@ def _restore_record(root: Path) -> int:
     """Puts the backup in place of a damaged record. Returns how many facts the backup has."""
     record, backup = root / RECORD, root / BACKUPS / RECORD
     held, backed_up = _size_of(record), _size_of(backup)
-    if 0 <= held < backed_up:
-        message = Text(
-            "{name} is older than its backup. {fix} To go back to the older one on purpose, delete the backup.",
-            "{name} 파일이 백업보다 오래되었습니다. {fix} 일부러 되돌린 것이라면 백업을 지우세요.",
-        )
-        raise CourseError(message(name=RECORD, fix=how_to_restore(root, RECORD)))
     if held < 0:
         if backed_up < 0:
             message = Text(
@@ -130,6 +125,7 @@ def locked_folder(root: Path, create: bool) -> Iterator[Settings]:
     root.mkdir(parents=True, exist_ok=True)
     with _lock(root):
         try:
+            refuse_diverged_copies(root)
             clear_unpacking(root)
             if not (root / SETTINGS).exists():
                 database.create(

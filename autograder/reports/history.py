@@ -1,65 +1,23 @@
 """One student's attempts, and every decision that touched them: what answers a regrade request."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import datetime
-from string import Formatter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from autograder.base.times import spelt
 from autograder.classroom.folder import Classroom
 from autograder.grades.attempts import Attempt
 from autograder.grades.lesson_state import LessonState
 from autograder.grades.scoring import ScoredAttempt, StudentGrade
-from autograder.record.decisions import Decision, Departure, Ownership
+from autograder.record.wording import line_of
 from autograder.reports.terminal import aligned, lateness, spelt_grade
 from mytorch.language import Text
-
-_FIELDS = {
-    "points": Text("points", "점수"),
-    "extra": Text("extra credit", "가산점"),
-    "comment": Text("comment", "의견"),
-    "items": Text("rubric items", "채점 항목"),
-}
-_NONE = Text("none", "없음")
 
 
 class Event(NamedTuple):
     time: datetime
     who: str
     what: str
-
-
-def _spelt_mark(fields: Mapping[str, Any]) -> Iterator[str]:
-    for name, value in fields.items():
-        if value is None and name != "points":
-            continue
-        if name == "items":
-            value = "+".join(str(at + 1) for at in value) or None
-        text = f"{value:g}" if isinstance(value, float) else _NONE() if value is None else value
-        yield f"{_FIELDS[name]()} {text}"
-
-
-def _blank(name: str, value: Any, zone: str | None) -> object:
-    """A decision's attribute, as its line shows it."""
-    if name == "file":
-        return f"file-{value}" if value else "-"
-    if isinstance(value, bool):
-        return (Text("yes", "예") if value else Text("no", "아니요"))()
-    if isinstance(value, datetime):
-        return spelt(value, zone)
-    if isinstance(value, Mapping):
-        return ", ".join(_spelt_mark(value))
-    if value in (None, ()):
-        return _NONE()
-    return ", ".join(value) if isinstance(value, tuple) else value
-
-
-def _line(decision: Decision, words: Text, zone: str | None) -> str:
-    names = (name for _, name, *_ in Formatter().parse(words.en) if name)
-    line = words(**{name: _blank(name, getattr(decision, name), zone) for name in names})
-    if decision.is_withdrawal and isinstance(decision, (Departure, Ownership)):
-        line += Text(" (taken back)", " (취소함)")()
-    return f"{line} ({decision.reason})" if decision.reason else line
 
 
 def events(classroom: Classroom, state: LessonState, student: str) -> list[Event]:
@@ -78,7 +36,9 @@ def events(classroom: Classroom, state: LessonState, student: str) -> list[Event
         if each.words and each.concerns(student, ids):
             found.append(
                 Event(
-                    datetime.fromisoformat(each.made), each.who, _line(each, each.words, state.zone)
+                    datetime.fromisoformat(each.made),
+                    each.who,
+                    line_of(each, each.words, state.zone),
                 )
             )
     return sorted(dict.fromkeys(found), key=lambda event: event.time)
