@@ -19,6 +19,7 @@ from autograder.intake.reading import Unreadable, read_bytes, read_document
 from autograder.intake.submission import Submission, read_submission
 from autograder.runner.examiner import Examiner
 from autograder.runner.limits import PROTECTIONS
+from autograder.runner.results import Disturbed
 from autograder.runner.supervisor import RunnerBroken, RunnerUnfit
 from mytorch.language import Text, speaking
 
@@ -57,7 +58,8 @@ def _submission(root: Path, assignment: Assignment) -> Submission:
 def results(root: Path) -> dict[str, Any]:
     """Grades the hand-in, and returns what results.json holds.
 
-    A runner that fails its proof raises, which Gradescope shows as our fault and not as a score.
+    A runner that fails its proof, or is disturbed at every try, raises. Gradescope shows that as
+    our fault and not as a score.
     """
     (secret := root / "source" / "settings.json").chmod(0o600)
     settings = json.loads(secret.read_bytes())
@@ -73,6 +75,8 @@ def results(root: Path) -> dict[str, Any]:
         visible, _ = _examine(shown.using(None, library), submission, secret, user)
         seeded = checker.using(settings["seed"], library)
         verdicts, protections = _examine(seeded, submission, secret, user)
+    except Disturbed:
+        raise
     except (Unreadable, RunnerBroken) as problem:
         # Gradescope insists on a score. The student sees this at once, and can hand in again.
         return {"score": 0, "output": f"{_NOT_GRADED}. {problem}", "tests": []}
@@ -81,10 +85,12 @@ def results(root: Path) -> dict[str, Any]:
         print(f"Student code is {'' if holds else 'NOT '}firmly kept from {what.en}.")
     uncounted = assignment.starred if settings.get("core") else frozenset()
     points = {name: 0 if name in uncounted else most for name, most in assignment.points.items()}
+    untried = [name for name, verdict in verdicts.items() if verdict.is_untried]
+    refused = [name for name, verdict in verdicts.items() if verdict.is_refused]
     with speaking(submission.language):
         tests: list[dict[str, Any]] = [
             {
-                "name": f"{name}: {_NOT_GRADED}" if verdict.is_untried else name,
+                "name": f"{name}: {_NOT_GRADED}" if name in untried + refused else name,
                 "score": verdict.earned(points[name]),
                 "max_score": points[name],
                 "status": "passed" if verdict.passed else "failed",
@@ -94,14 +100,13 @@ def results(root: Path) -> dict[str, Any]:
             for name, verdict in verdicts.items()
         ]
         said = [_LATER(), *map(checker.as_text, visible.values()), *(n() for n in submission.notes)]
-    untried = [name for name, verdict in verdicts.items() if verdict.is_untried]
     return {
         "score": sum(test["score"] for test in tests),
         "output": "\n".join(said),
         "output_format": "text",
         "test_output_format": "text",
         "stdout_visibility": "hidden",
-        "extra_data": {"protections": protections, "untried": untried},
+        "extra_data": {"protections": protections, "untried": untried, "refused": refused},
         "tests": tests,
     }
 

@@ -19,9 +19,9 @@ from autograder.classroom.folder import Classroom
 from autograder.classroom.verdicts import explain, result_of
 from autograder.grades.lesson_state import LessonState
 from autograder.intake.choosing import is_notebook
-from autograder.intake.discovery import FoundFile
+from autograder.intake.discovery import FoundFile, refuse_wrapped_archive
 from autograder.intake.labels import ReceivedFile
-from autograder.intake.reading import Unreadable, read_bytes, read_document
+from autograder.intake.reading import Foreign, Unreadable, read_bytes, read_document
 from autograder.intake.submission import Submission, read_submission
 from autograder.record.decisions import LoweredScore
 from autograder.record.results import Explanation, FileResult
@@ -117,13 +117,14 @@ class Grader:
             with self._runner(examiner) as runner:
                 return handin, examiner.examine(runner, handin)
         except Unreadable as problem:
-            return FileResult(problem=problem.why)
+            return FileResult(problem=problem.why, is_foreign=isinstance(problem, Foreign))
         except RunnerBroken as problem:
             message = Text("It could not be run: {cause}", "실행하지 못했습니다: {cause}")
             return FileResult(problem=message.fill(cause=problem), is_passing_trouble=True)
 
     def start_early(self, files: Sequence[FoundFile]) -> None:
         """Starts on a download's notebooks while it is being taken in, so that no core waits."""
+        refuse_wrapped_archive(files, self._classroom.facts.directory.mentioned_in)
         if self._how.jobs == 1 or self._how.student:
             return
         known = self._classroom.results.current(self._assignment.lesson, self._checks)
@@ -156,7 +157,7 @@ class Grader:
             result = state.result_of(file)
             if file.problem or not result:
                 return not result
-            may_pass = result.is_passing_trouble or bool(result.untried)
+            may_pass = result.is_passing_trouble or bool(result.untried or result.refused)
             return self._how.force or (self._how.retry and may_pass)
 
         for student in [self._how.student] if self._how.student else state.students():

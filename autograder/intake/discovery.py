@@ -3,7 +3,7 @@
 import os
 import unicodedata
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -11,7 +11,7 @@ from pathlib import Path
 from autograder.base.errors import CourseError
 from autograder.base.text import decoded
 from autograder.intake.labels import Origin, Signature, signature_in
-from autograder.intake.reading import Unreadable, read_bytes, read_document
+from autograder.intake.reading import Unreadable, other_archive, read_bytes, read_document
 from autograder.intake.zips import chunks_of, open_zip
 from mytorch.language import Text
 
@@ -23,6 +23,11 @@ MAX_DEPTH = 3
 
 _CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "index.html", TIMESTAMP, SECRET)
 _NAMES_ARE_UTF8 = 0x800
+_NOT_A_ZIP = Text(
+    "{name} is a {kind} archive, which cannot be opened here. "
+    "Unpack it, and give a zip of its files, or their folder.",
+    "{kind} 압축 파일은 열 수 없습니다: {name}. 압축을 푼 뒤 zip으로 다시 묶거나, 푼 폴더를 지정하세요.",
+)
 
 
 @dataclass(frozen=True)
@@ -145,11 +150,34 @@ def is_archive(place: Path) -> bool:
     return place.is_file() and place.suffix.lower() == ".zip"
 
 
+def _other_archive_at(path: Path, name: str) -> str | None:
+    try:
+        with path.open("rb") as file:
+            return other_archive(file.read(512), name)
+    except OSError:  # reading it for the record will say so
+        return None
+
+
+def refuse_wrapped_archive(
+    download: Sequence[FoundFile], is_someones: Callable[[str], object]
+) -> None:
+    """Refuses a download that holds only archives which we cannot open, and which are no student's."""
+    kind = None
+    for file in download:
+        kind = _other_archive_at(file.path, file.parts[-1])
+        if not kind or file.origin or any(map(is_someones, file.parts)):
+            return
+    if kind:
+        raise CourseError(_NOT_A_ZIP(name=download[-1].label, kind=kind))
+
+
 def find_files(places: Sequence[Path], scratch: Path) -> Iterator[FoundFile]:
     """Every file in these folders, zips and single files. Archives are unpacked into `scratch`."""
     unpacker = _Unpacker(scratch)
     for place in places:
         require_existing(place)
+        if place.is_file() and (kind := _other_archive_at(place, place.name)):
+            raise CourseError(_NOT_A_ZIP(name=shown(place), kind=kind))
         if is_archive(place):
             try:
                 yield from unpacker.unpack(FoundFile(place, (), shown(place)))

@@ -27,12 +27,19 @@ _OTHER_FILES = {
     b"\xd0\xcf\x11\xe0": Text("a Hangul or Office document", "한글 문서나 오피스 문서"),
     b"\x89PNG": Text("a picture", "그림 파일"),
     b"\xff\xd8\xff": Text("a picture", "그림 파일"),
-    b"7z\xbc\xaf": _ARCHIVE.fill(kind=".7z"),
-    b"EGGA": _ARCHIVE.fill(kind=".egg"),
-    b"ALZ\x01": _ARCHIVE.fill(kind=".alz"),
-    b"Rar!\x1a": _ARCHIVE.fill(kind=".rar"),
-    b"\x1f\x8b": _ARCHIVE.fill(kind=".gz"),
 }
+_OTHER_ARCHIVES: dict[str, tuple[int, bytes | tuple[bytes, ...]]] = {
+    ".7z": (0, b"7z\xbc\xaf"),
+    ".egg": (0, b"EGGA"),
+    ".alz": (0, b"ALZ\x01"),
+    ".rar": (0, b"Rar!\x1a"),
+    ".gz": (0, b"\x1f\x8b"),
+    ".xz": (0, b"\xfd7zXZ"),
+    ".bz2": (4, b"1AY&SY"),
+    ".zst": (0, b"\x28\xb5\x2f\xfd"),
+    ".tar": (257, (b"ustar\0", b"ustar  \0")),
+}
+"""The archives that we do not open, with the place and the bytes of each one's signature."""
 
 _CANNOT_OPEN = Text("The file cannot be opened: {cause}.", "파일을 열 수 없습니다: {cause}")
 _EMPTY = Text("The file is empty.", "파일이 비어 있습니다.")
@@ -73,6 +80,10 @@ class Unreadable(Exception):
 
     def __str__(self) -> str:
         return self.why()
+
+
+class Foreign(Unreadable):
+    """The file can be read, and holds nothing of this lesson's."""
 
 
 class Cell(NamedTuple):
@@ -196,11 +207,21 @@ def _from_script(text: str, notes: list[Text]) -> Document:
     return Document(cells, notes=[*notes, _SCRIPT], pictures=pictures)
 
 
+def other_archive(start: bytes, name: str = "") -> str | None:
+    """The kind of archive, other than a zip, that a file's first bytes or else its name show."""
+    for kind, (place, signature) in _OTHER_ARCHIVES.items():
+        if start.startswith(signature, place):
+            return kind
+    return next((k for k in (*_OTHER_ARCHIVES, ".tgz") if name.lower().endswith(k)), None)
+
+
 def read_document(content: bytes) -> Document:
     """Reads a notebook or a script. Raises `Unreadable` for any other file, or one over the limits."""
     for signature, kind in _OTHER_FILES.items():
         if content.startswith(signature):
             raise Unreadable(_OTHER_FILE.fill(kind=kind))
+    if archive := other_archive(content):
+        raise Unreadable(_OTHER_FILE.fill(kind=_ARCHIVE.fill(kind=archive)))
     notes: list[Text] = []
     text = _decode(content, notes)
     opening = text.lstrip()[:1]

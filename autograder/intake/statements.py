@@ -144,6 +144,80 @@ def _parsed(code: str) -> list[Statement]:
     return found
 
 
+def _tree(source: str) -> ast.Module | None:
+    with _warnings_lock, warnings.catch_warnings(action="ignore"):
+        try:
+            return ast.parse(source)
+        except _PARSE_ERRORS:
+            return None
+
+
+def guarded_imports(source: str) -> set[str]:
+    """The packages that a statement imports within a ``try`` or a ``with``, which may hide a failure."""
+    tree = _tree(source) if "import" in source else None
+    found, waiting = (
+        set[str](),
+        [(node, False) for node in (tree.body if tree else list[ast.AST]())],
+    )
+    for node, is_guarded in waiting:
+        if is_guarded and isinstance(node, ast.Import):
+            found.update(alias.name for alias in node.names)
+        elif is_guarded and isinstance(node, ast.ImportFrom) and node.module:
+            found.add(node.module)
+        is_inside = is_guarded or isinstance(node, (ast.Try, ast.With))
+        waiting += [(child, is_inside) for child in ast.iter_child_nodes(node)]
+    return {name.partition(".")[0] for name in found}
+
+
+class Definition(NamedTuple):
+    """A place, at any depth, where a statement gives a name a value."""
+
+    name: str
+    is_callable: bool
+    is_nested: bool
+    text: str
+    """Without layout or decorators, so that a copy can be recognised. Empty for a placeholder."""
+
+
+def _definition(node: ast.AST, name: str, is_nested: bool) -> Definition:
+    if is_callable := isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+        vars(node)["decorator_list"] = []
+    is_callable |= isinstance(getattr(node, "value", None), ast.Lambda)
+    try:
+        is_blank = isinstance(node, ast.stmt) and _is_placeholder(node)
+        text = "" if is_blank else "".join(ast.unparse(node).split())
+    except _PARSE_ERRORS:
+        text = name
+    return Definition(name, is_callable, is_nested, text)
+
+
+@lru_cache(maxsize=2048)
+def definitions_in(source: str, names: re.Pattern[str]) -> tuple[Definition, ...]:
+    """The definitions of the names that match. A match's first group is taken as the name."""
+    if not names.search(source):
+        return ()
+    tree = _tree(source)
+    if tree is None or "._unparsable_cell(" in source:  # marimo keeps such a cell as a string
+        lines = re.findall(r"(?m)^([ \t]*)(?:(?:def|class) +(\w+)|(\w+) *=(?!=))", source)
+        return tuple(
+            Definition(match[1], bool(function), bool(indent), source)
+            for indent, function, variable in lines
+            if (match := names.fullmatch(function or variable))
+        )
+    found = []
+    for node in ast.walk(tree):
+        if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+            bound = [node.name]
+        elif isinstance(node, (ast.Assign, ast.AnnAssign)):
+            targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+            bound = [n.id for each in targets for n in ast.walk(each) if isinstance(n, ast.Name)]
+        else:
+            continue
+        for match in filter(None, map(names.fullmatch, bound)):
+            found.append(_definition(node, match[1], node not in tree.body))
+    return tuple(found)
+
+
 def _root_name(node: ast.AST) -> str | None:
     while isinstance(node, (ast.Attribute, ast.Subscript)):
         node = node.value

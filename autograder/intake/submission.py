@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -10,12 +10,13 @@ from autograder.assignment import Assignment, Catalog
 from autograder.intake.dependencies import Dependencies
 from autograder.intake.pictures import pictures_in
 from autograder.intake.programs import Part, Program, steps_of
-from autograder.intake.reading import Cell, Document, Unreadable
-from autograder.intake.statements import Statement, statements_in
+from autograder.intake.reading import Cell, Document, Foreign, Unreadable
+from autograder.intake.statements import Statement, definitions_in, statements_in
 from autograder.intake.written import find_written
 from mytorch.language import LANGUAGES, Text
 
 _FENCED = re.compile(r"```[a-z]*\n(.*?)```", re.DOTALL)
+_MARIMO = re.compile(r"\w+ = (?:marimo|mo)\.App\(")
 _MOST_SYNTAX_ERRORS_NOTED = 5
 
 _FROM_TEXT = Text("{name} was taken from a text cell.", "글 셀에서 가져온 답: {name}")
@@ -42,12 +43,16 @@ class Submission:
     shown_as_passed: set[str]
     """Those for which the notebook was saved with a check's ✓."""
     setup_lines: frozenset[str]
+    nested: dict[str, list[Statement]]
+    """For each answer inside a function, a class or a branch, which may never run: what holds it."""
+    in_marimo: set[str]
+    """Those with an answer in a marimo notebook, which does not run here as it does there."""
 
     def code_of(self, exercise: str) -> str:
         """An answer with its helpers, for people to read."""
-        return "\n\n".join(
-            each.source for each in self.needs[exercise] if each.source not in self.setup_lines
-        )
+        needs = self.needs[exercise]
+        shown = needs + [each for each in self.nested.get(exercise, ()) if each not in needs]
+        return "\n\n".join(each.source for each in shown if each.source not in self.setup_lines)
 
 
 def _statements(assignment: Assignment, cell: str, repair: bool = True) -> tuple[Statement, ...]:
@@ -64,6 +69,30 @@ def _answers(statements: Iterable[Statement], assignment: Assignment) -> list[st
         if name in assignment.exercises
         and each not in _statements(assignment, assignment.exercises[name].starter)
     ]
+
+
+def _defined_anywhere(
+    statements: Sequence[Statement], assignment: Assignment, is_marimo: bool
+) -> tuple[set[str], dict[str, list[Statement]]]:
+    """The exercises that are defined below the top level, and the statements that attempt each there.
+
+    In a marimo notebook every level counts, as do the names that marimo gives a second definition.
+    """
+    if not (choices := "|".join(map(re.escape, assignment.exercises))):
+        return set(), {}
+    names = re.compile(rf"_?({choices})(?:_\d+)?" if is_marimo else f"({choices})")
+    starters = [d for q in assignment.exercises.values() for d in definitions_in(q.starter, names)]
+    functions = {each.name for each in starters if each.is_callable}
+    untouched = {"", *(each.text for each in starters)}
+    defined, attempts = set[str](), dict[str, list[Statement]]()
+    for statement in statements:
+        for each in definitions_in(statement.source, names):
+            # A variable inside one answer may well have the name of another, which is a function.
+            if (each.is_nested or is_marimo) and (each.is_callable or each.name not in functions):
+                defined.add(each.name)
+                if each.text not in untouched and statement not in attempts.get(each.name, ()):
+                    attempts.setdefault(each.name, []).append(statement)
+    return defined, attempts
 
 
 def _code_in(cell: Cell, assignment: Assignment) -> tuple[Statement, ...]:
@@ -200,11 +229,17 @@ def lesson_of(document: Document, course: Catalog) -> str | None:
     return best if scores[best] else None
 
 
-def _require_lesson(
-    document: Document, statements: list[Statement], assignment: Assignment
-) -> None:
-    """Raises `Unreadable` unless the document holds this lesson's exercises."""
-    defined = {name for each in statements for name in each.binds if name in assignment.exercises}
+def _may_hold_an_answer(document: Document, assignment: Assignment, other: str | None) -> bool:
+    """Whether any text looks like the definition of an exercise that the `other` lesson lacks."""
+    shared = assignment.catalog.exercise_names(other) if other else set()
+    choices = "|".join(map(re.escape, assignment.exercises.keys() - shared))
+    pattern = re.compile(rf"\b(?:(?:def|class) +(?:{choices})\b|(?:{choices}) *=(?!=))")
+    return bool(choices) and any(pattern.search(cell.source) for cell in document.cells)
+
+
+def _require_lesson(document: Document, names: set[str], assignment: Assignment) -> None:
+    """Raises `Unreadable` unless the document, which defines these names, holds this lesson's exercises."""
+    defined = names & assignment.exercises.keys()
     if document.lesson == assignment.lesson:
         if assignment.exercises and not defined:
             raise Unreadable(
@@ -220,13 +255,14 @@ def _require_lesson(
     if defined and found == assignment.lesson:
         return
     what = Text("It has no answers", "답이 들어 있지 않습니다")
-    if found not in (None, assignment.lesson):
-        what = Text("It is lesson {found}", "이 파일의 수업: {found}").fill(found=found)
+    if other := None if found == assignment.lesson else found:
+        what = Text("It is lesson {found}", "이 파일의 수업: {found}").fill(found=other)
     message = Text(
         "The file is not a notebook of {lesson}. {what}.",
         "{lesson} 수업의 노트북이 아닙니다. {what}.",
     )
-    raise Unreadable(message.fill(lesson=assignment.lesson, what=what))
+    kind = Unreadable if _may_hold_an_answer(document, assignment, other) else Foreign
+    raise kind(message.fill(lesson=assignment.lesson, what=what))
 
 
 def read_submission(document: Document, assignment: Assignment) -> Submission:
@@ -234,7 +270,10 @@ def read_submission(document: Document, assignment: Assignment) -> Submission:
     notes, conventions = list(document.notes), assignment.checker.conventions
     repaired = _repaired(document, assignment, notes)
     statements = [each for part in repaired for each in part.statements]
-    _require_lesson(document, statements, assignment)
+    is_marimo = any(_MARIMO.match(each.source) for each in statements)
+    defined, nested = _defined_anywhere(statements, assignment, is_marimo)
+    _require_lesson(document, defined.union(*(each.binds for each in statements)), assignment)
+    answered = {*nested, *(() if is_marimo else _answers(statements, assignment))}
     if document.lesson and document.lesson != assignment.lesson:
         message = Text(
             "The notebook is labelled {lesson}, but has this lesson's answers.",
@@ -257,11 +296,13 @@ def read_submission(document: Document, assignment: Assignment) -> Submission:
         language=_language(document, conventions.korean_sign),
         program=_program(document, repaired, assignment),
         needs={name: dependencies.of(name) for name in assignment.exercises},
-        attempted=len(set(_answers(statements, assignment))) + sum(map(bool, written.values())),
+        attempted=len(answered) + sum(map(bool, written.values())),
         written=written,
         pictures=pictures_in(written.values(), document.pictures),
         notes=list(dict.fromkeys(notes)),
         redefined=_redefined(repaired, assignment),
         shown_as_passed={name for key, name in assignment.tested_by.items() if key in passed},
         setup_lines=conventions.setup_lines,
+        nested=nested,
+        in_marimo=set(nested) if is_marimo else set(),
     )

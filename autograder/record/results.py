@@ -46,6 +46,7 @@ class FileResult:
     """Why it could not be graded."""
     is_passing_trouble: bool = False
     """Whether the problem may be ours, so that `grade` should try again."""
+    is_foreign: bool = False
     refused: list[str] = field(default_factory=list)
     """The exercises that may have failed only for what the runner does not allow."""
     untried: list[str] = field(default_factory=list)

@@ -29,6 +29,18 @@ _OUT_OF_ORDER = Text(
     "저장된 노트북에는 통과로 나오지만, 위에서부터 차례로 실행하면 틀립니다: {name}. "
     "그 뒤에 셀을 고쳤거나 지웠거나, 다른 순서로 실행했을 때 이렇게 됩니다.",
 )
+_NEVER_RAN = Text(
+    "{name} is defined inside a function, a class or a branch, where its check cannot reach it. "
+    "It may be right: a person must look at it.",
+    "함수, 클래스 또는 실행되지 않는 분기 안에 정의되어 검사하지 못했습니다: {name}. "
+    "맞는 답일 수 있으므로 사람이 확인해야 합니다.",
+)
+_IN_MARIMO = Text(
+    "{name} is in a marimo notebook, whose cells the grader does not run. "
+    "It may be right: a person must look at it, or grade the notebook's export as .ipynb.",
+    "marimo 노트북의 셀은 채점기가 실행하지 않습니다: {name}. "
+    "맞는 답일 수 있으므로 사람이 확인하거나, .ipynb로 내보낸 파일을 채점해야 합니다.",
+)
 _NOT_PYTHON = Text("This is not valid Python: {problem}", "파이썬 문법에 맞지 않습니다: {problem}")
 # The student's code can write anything into a report, and judging nonsense raises one of these.
 _NONSENSE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError)
@@ -37,7 +49,7 @@ _LARGEST_REMEMBERED = 400_000
 
 def _died(name: str, cause: Death, seconds: float | None = None) -> Verdict:
     summary = DEATHS[cause].fill(seconds=seconds or limits.CPU_SECONDS)
-    return Verdict(name, "timeout" if cause == "timeout" else "crash", summary)
+    return Verdict(name, "timeout" if cause in ("timeout", "stall") else "crash", summary)
 
 
 class Examiner:
@@ -84,7 +96,7 @@ class Examiner:
         is_needed = any(each.needs_fallback for each in results)
         if log.on_fallback:
             second = self._verdict(name, submission, log.on_fallback)
-            if second.passed or second.share > verdict.share or is_needed:
+            if second.passed or second.share > verdict.share or second.is_refused or is_needed:
                 note = second.note or notes.fell_back.fill(name=name)
                 return replace(second, note=note, is_on_fallback=True)
         elif is_needed:
@@ -100,12 +112,16 @@ class Examiner:
                 return replace(verdict, note=note)
         seen, verdict = _most_telling(judged, is_redefined=name in submission.redefined)
         needs = submission.needs[name]
+        if name in submission.in_marimo:
+            return replace(verdict, note=_IN_MARIMO.fill(name=name), is_refused=True)
+        if name in submission.nested and verdict.failure == "blank":
+            return replace(verdict, note=_NEVER_RAN.fill(name=name), is_refused=True)
         # A name that is missing is the symptom; the cause is a statement that failed earlier.
         if verdict.failure == "blank" or seen.result.raised("NameError"):
             causes = (self._failure_of(name, each, log) for each in reversed(needs))
             if cause := next(filter(None, causes), None):
                 verdict = replace(cause, share=verdict.share, credit=verdict.credit)
-        if refusal := refusal_behind(verdict, seen.result, needs, log):
+        if refusal := refusal_behind(verdict, [each.result for each, _ in judged], needs, log):
             return replace(verdict, note=refusal, is_refused=True)
         if name in submission.shown_as_passed and not verdict.hidden:
             return replace(verdict, note=_OUT_OF_ORDER.fill(name=name))

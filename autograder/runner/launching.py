@@ -11,9 +11,19 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
+from autograder.runner import limits
+from autograder.runner.results import Disturbed
+from autograder.runner.stopwatch import TICK_SECONDS, Stopwatch
+
 SWITCH = "MYTORCH_COURSE_RUNNER"
 """Set it to "spawn" to use, on Linux, the path that other systems take."""
 PLOTS = b"p"
+# Confined code can send no signal, so these come from a person or from the system.
+_FROM_OUTSIDE = {
+    -getattr(signal, name): name
+    for name in ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP")
+    if hasattr(signal, name)
+}
 
 
 class Child(NamedTuple):
@@ -24,6 +34,12 @@ class Child(NamedTuple):
     kill: Callable[[], None]
     finish: Callable[[], int]
     """Ends it if it still runs, and returns its exit code. Call it exactly once."""
+
+
+def require_not_killed(exit_code: int | None) -> None:
+    """Raises `Disturbed` if a process that we did not end was killed from outside."""
+    if exit_code in _FROM_OUTSIDE:
+        raise Disturbed(f"The process that runs hand-ins was killed ({_FROM_OUTSIDE[exit_code]}).")
 
 
 def _respelt(setup: dict[str, Any]) -> dict[str, Any]:
@@ -85,25 +101,55 @@ def _spawn(setup: dict[str, Any], complaints: IO[bytes]) -> Child:
     return Child(process.stdin, process.stdout, process.kill, lambda: _stop(process))
 
 
-def _fork(control: socket.socket, plots: bool) -> Child:
+def _ask_server(
+    server: subprocess.Popen[bytes], control: socket.socket, wish: bytes, *descriptors: int
+) -> int:
+    """Sends the server a wish, and returns the number that it answers with."""
+    watch = Stopwatch()
+    with contextlib.suppress(ConnectionError, ValueError):  # it has died, or is dying
+        if descriptors:
+            socket.send_fds(control, [wish], descriptors)
+        else:
+            control.send(wish)
+        while watch.tick() < limits.START_SECONDS:
+            with contextlib.suppress(TimeoutError):
+                return int(control.recv(32))
+    while watch.tick() < limits.START_SECONDS:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            require_not_killed(server.wait(TICK_SECONDS))
+            raise OSError(f"it ended with exit code {server.returncode}")
+    raise Disturbed("The process that runs hand-ins stopped answering.")
+
+
+def _fork(server: subprocess.Popen[bytes], control: socket.socket, plots: bool) -> Child:
     (job_out, job_in), (reply_out, reply_in) = os.pipe(), os.pipe()
     jobs, replies = os.fdopen(job_in, "wb"), os.fdopen(reply_out, "rb")
-    try:
-        socket.send_fds(control, [PLOTS if plots else b"!"], [job_out, reply_in])
-    finally:
-        os.close(job_out)
-        os.close(reply_in)
-    pid = int(control.recv(32))
 
-    def finish() -> int:
+    def close_pipes() -> None:
         for pipe in (jobs, replies):
             with contextlib.suppress(OSError):
                 pipe.close()
-        control.send(b".")
-        return int(control.recv(32))
 
-    # The server does not reap the child until `finish`, so until then its pid is not reused.
-    return Child(jobs, replies, lambda: os.kill(pid, signal.SIGKILL), finish)
+    try:
+        pid = _ask_server(server, control, PLOTS if plots else b"!", job_out, reply_in)
+    except BaseException:
+        close_pipes()
+        raise
+    finally:
+        os.close(job_out)
+        os.close(reply_in)
+
+    def kill() -> None:
+        # A live server does not reap the child until `finish`, so its pid is not reused.
+        if server.poll() is None:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+
+    def finish() -> int:
+        close_pipes()
+        return _ask_server(server, control, b".")
+
+    return Child(jobs, replies, kill, finish)
 
 
 @contextlib.contextmanager
@@ -116,10 +162,11 @@ def launcher(setup: dict[str, Any], complaints: IO[bytes]) -> Iterator[Callable[
         yield lambda plots: _spawn(setup | {"plots": plots}, complaints)
         return
     ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    ours.settimeout(TICK_SECONDS)
     with ours:
         with theirs:
             server = _start_python(setup, complaints, theirs.fileno())
         try:
-            yield lambda plots: _fork(ours, plots)
+            yield lambda plots: _fork(server, ours, plots)
         finally:
             _stop(server)

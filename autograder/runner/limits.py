@@ -5,6 +5,7 @@ from mytorch.language import Text
 CPU_SECONDS = 2.0  # for each statement, and for all the cases of each exercise
 DEMONSTRATION_SECONDS = 30.0  # for a statement of our own, which may train a model
 WALL_SECONDS = 60.0  # the same steps by the clock, for code that waits without computing
+START_SECONDS = 120.0  # for a process of ours to get ready, or to answer
 SUBMISSION_SECONDS = 600  # all its steps together; then it needs attention
 MEMORY_BYTES = 512 * 2**20  # on top of what the interpreter has already
 FILE_BYTES = 8 * 2**20
@@ -13,6 +14,7 @@ SCRATCH_FILES = 200
 OPEN_FILES = 32
 REPLY_BYTES = 16 * 2**20
 MOST_RESTARTS = 60
+MOST_TRIES = 4  # of a whole hand-in, while something outside disturbs it
 
 TIMEOUT_EXIT = 124  # where there is no timer signal, a child out of time exits with this
 

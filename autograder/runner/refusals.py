@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from autograder.assignment import Verdict
-from autograder.intake.statements import Statement
+from autograder.base.installation import is_installed
+from autograder.intake.statements import Statement, guarded_imports
 from autograder.runner import limits
 from autograder.runner.results import RunLog, StepResult
 from mytorch.language import Text
@@ -12,6 +13,10 @@ DEATHS = {
     "timeout": Text(
         "Your code was still running after {seconds:g} seconds. Is there a loop that never ends?",
         "{seconds:g}초가 지나도 코드가 끝나지 않았습니다. 끝나지 않는 반복문이 있지 않나요?",
+    ),
+    "stall": Text(
+        "Your code waited, without computing, until its time ran out.",
+        "코드가 계산은 하지 않고 기다리기만 하다가 제한 시간이 지났습니다.",
     ),
     "disk": Text("Your code wrote too much to disk.", "코드가 디스크에 너무 많이 썼습니다."),
     "crash": Text(
@@ -24,7 +29,14 @@ _LARGE_FILE = Text("writing a file of over {n} MB", "{n} MB가 넘는 파일 쓰
 _SLOW = Text(
     "computing for over {n:g} seconds in one statement", "한 문장에서 {n:g}초 넘게 계산하기"
 )
-_BY_DEATH = {"timeout": _SLOW.fill(n=limits.CPU_SECONDS), "disk": _LARGE_FILE}
+_BY_DEATH = {
+    "timeout": _SLOW.fill(n=limits.CPU_SECONDS),
+    "stall": Text(
+        "waiting for so long, though a busy machine may be the cause",
+        "오래 기다리기(채점하는 컴퓨터가 바빠서일 수도 있습니다)",
+    ),
+    "disk": _LARGE_FILE,
+}
 # The system words these errors, and a student who raises one only misleads themselves.
 _BY_MESSAGE = {
     "can't start new thread": Text("starting a thread", "스레드 만들기"),
@@ -38,7 +50,7 @@ _BY_TYPE = {
     "FileNotFoundError": Text(
         "reading a file that was not made in the notebook", "노트북에서 만들지 않은 파일 읽기"
     ),
-    "ModuleNotFoundError": Text(
+    "ImportError": Text(
         "importing a package or a file that the course does not have",
         "강좌에 없는 패키지나 파일 import하기",
     ),
@@ -70,14 +82,26 @@ def _reads_no_variable(needs: Sequence[Statement]) -> bool:
     return len(others) == 1 or all(each.is_definition for each in others)
 
 
+def _does_without_a_package(needs: Sequence[Statement]) -> bool:
+    """Whether an answer catches the failure of an import, so that no error tells of it."""
+    packages = {name for each in needs for name in guarded_imports(each.source)}
+    return not all(map(is_installed, packages - {"torch", "__main__"}))  # the runner has those
+
+
 def refusal_behind(
-    verdict: Verdict, result: StepResult, needs: Sequence[Statement], log: RunLog
+    verdict: Verdict, results: Sequence[StepResult], needs: Sequence[Statement], log: RunLog
 ) -> Text | None:
-    """A note, if a failure may be the runner's doing. `needs` are the answer and its helpers."""
-    if verdict.failure == "rule":
+    """A note, if a failure may be the runner's doing.
+
+    `results` are all the looks at the answer, and `needs` are the answer and its helpers.
+    """
+    if verdict.failure == "rule" and all(each.death != "stall" for each in results):
         return None
-    if result.death != "timeout" and (what := _refused(result)):
-        return _IN_THE_ANSWER.fill(name=verdict.name, what=what)
+    for result in results:
+        if result.death != "timeout" and (what := _refused(result)):
+            return _IN_THE_ANSWER.fill(name=verdict.name, what=what)
+    if _does_without_a_package(needs):
+        return _IN_THE_ANSWER.fill(name=verdict.name, what=_BY_TYPE["ImportError"])
     suspects = [each.source for each in needs]
     if not _reads_no_variable(needs):  # any statement could have changed a variable
         suspects += log.failed

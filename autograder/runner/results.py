@@ -13,8 +13,17 @@ from typing import Any, Literal, NamedTuple
 
 from autograder.assignment import Verdict
 
-Death = Literal["timeout", "disk", "crash"]
+Death = Literal["timeout", "stall", "disk", "crash"]
+"""A timeout has used up its CPU time. A stall ran out of clock time without doing so."""
 _encode = json.JSONEncoder(separators=(",", ":")).encode
+
+
+class RunnerBroken(Exception):
+    """Our side failed, so nothing can be concluded about the student."""
+
+
+class Disturbed(RunnerBroken):
+    """Something outside got in the way of a run, so another may well succeed."""
 
 
 class ErrorInfo(NamedTuple):

@@ -2,10 +2,18 @@
 
 import contextlib
 import os
+import shutil
 import uuid
 from pathlib import Path
 
 from autograder.runner import limits
+
+_LEAST_FREE_BYTES = 2**20
+
+
+def is_disk_full(folder: Path) -> bool:
+    usage = shutil.disk_usage(folder)
+    return usage.total > 0 and usage.free < _LEAST_FREE_BYTES  # some file systems give no sizes
 
 
 def is_overfull(folder: Path) -> bool:

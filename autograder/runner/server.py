@@ -87,6 +87,7 @@ def _serve(kernel: Kernel, confinement: Confinement, control: socket.socket) -> 
 
 
 def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # or it would pass for an error in the answer
     jobs, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     setup, is_server = json.loads(jobs.readline()), len(sys.argv) > 1
     os.dup2(2, 1)

@@ -1,9 +1,9 @@
 """Takes one hand-in through its steps, starting a new child whenever a step ends the last."""
 
 import contextlib
+import errno
 import tempfile
 import threading
-import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -15,22 +15,35 @@ from autograder.base.files import supply
 from autograder.intake.programs import CheckStep, CodeStep, Program, Step
 from autograder.runner import limits
 from autograder.runner.launching import launcher
-from autograder.runner.results import WENT_WELL, Observation, RunLog, StepResult
-from autograder.runner.scratch import empty
+from autograder.runner.results import (
+    WENT_WELL,
+    Death,
+    Disturbed,
+    Observation,
+    RunLog,
+    RunnerBroken as RunnerBroken,
+    StepResult,
+)
+from autograder.runner.scratch import empty, is_disk_full
 from autograder.runner.watchdog import WatchedChild
 from mytorch.language import Text
 
 Judge = Callable[[str, StepResult], Verdict]
 """Judges a look at an exercise, so that one that has passed need not be looked at again."""
 Ask = Callable[[Step], StepResult]
-
-
-class RunnerBroken(Exception):
-    """Our side failed, so nothing can be concluded about the student."""
+_NO_ROOM = (f"[Errno {errno.ENOSPC}]", f"[Errno {errno.EDQUOT}]")
 
 
 class RunnerUnfit(CourseError):
     """The runner gets a known answer wrong, so it must grade nobody."""
+
+
+class _Failed(Disturbed):
+    """A process of ours failed, with no sign of why. In the proof, that may be a faulty runner."""
+
+
+class _NotYetBelieved(Exception):
+    """A step ended its child for the first time, and is to be tried again in a new one."""
 
 
 class AnyRunner(Protocol):
@@ -47,8 +60,11 @@ class AnyRunner(Protocol):
 class _Run:
     """One hand-in's progress, which outlasts the children that its steps end."""
 
-    def __init__(self, judge: Judge | None) -> None:
-        self.log, self.began = RunLog(), time.monotonic()
+    def __init__(self, judge: Judge | None, deaths: set[tuple[Step, Death]]) -> None:
+        """`deaths` are those that have happened once, in this run or an earlier one of the hand-in."""
+        self.log, self.seconds, self.restarts = RunLog(), 0.0, 0
+        self._deaths = deaths
+        self._on_trial: Step | None = None
         self.tried: list[str] = []
         """The statements that the last child was given."""
         self._judge, self._passed = judge, set[str]()
@@ -56,7 +72,7 @@ class _Run:
         """Statements that are not tried again, by source and by how many like them came before."""
 
     def begin(self, steps: Sequence[Step], is_repaired: bool) -> None:
-        self._steps, self._is_repaired = steps, is_repaired
+        self._steps, self._is_repaired, self.restarts = steps, is_repaired, 0
         self._waiting = {at: s.name for at, s in enumerate(steps) if isinstance(s, CheckStep)}
 
     @property
@@ -67,20 +83,38 @@ class _Run:
         """Gives the steps to one child. False if one of them left that child of no more use."""
         self.tried, self._stopped_cell, self._seen = [], -1, Counter[str]()
         for at, step in enumerate(self._steps):
-            if isinstance(step, CodeStep):
-                result = self._run_code(ask, step)
-            elif self._waiting.pop(at, None) and step.name not in self._passed:
-                result = self._check(ask, step)
-                if step.name in self._passed and not self.has_more_to_see:
-                    return True
-            else:
-                continue
+            try:
+                if isinstance(step, CodeStep):
+                    result = self._run_code(ask, step)
+                elif at in self._waiting and step.name not in self._passed:
+                    result = self._check(ask, step)
+                    del self._waiting[at]
+                    if step.name in self._passed and not self.has_more_to_see:
+                        return True
+                else:
+                    continue
+            except _NotYetBelieved:
+                return False
             if _is_fatal(result):
+                self.restarts += 1
                 return False
         return True
 
-    def _check(self, ask: Ask, step: CheckStep) -> StepResult:
+    def _believed(self, ask: Ask, step: Step) -> StepResult:
+        """A step's result. A crash or a stall may be the machine's, so it has to happen twice."""
         result = ask(step)
+        if result.death in ("crash", "stall") and (step, result.death) not in self._deaths:
+            self._deaths.add((step, result.death))
+            self._on_trial = step
+            raise _NotYetBelieved
+        if step == self._on_trial:
+            self._on_trial = None
+            if not result.death:  # the new child skipped earlier checks, which may have mattered
+                raise Disturbed("The process that runs hand-ins was held up, or ended, by chance.")
+        return result
+
+    def _check(self, ask: Ask, step: CheckStep) -> StepResult:
+        result = self._believed(ask, step)
         verdict = self._judge(step.name, result) if self._judge else None
         seen = Observation(result, step.at_end, self._is_repaired, verdict)
         self.log.observations.setdefault(step.name, []).append(seen)
@@ -98,7 +132,7 @@ class _Run:
         if key in self._fatal:
             self._stopped_cell = step.cell
             return WENT_WELL
-        if (result := ask(step)) != WENT_WELL:
+        if (result := self._believed(ask, step)) != WENT_WELL:
             self._stopped_cell, self.log.failed[step.source] = step.cell, result
         if _is_fatal(result):
             self._fatal.add(key)
@@ -114,52 +148,83 @@ class Runner:
 
     def __init__(self, plan: Plan, user: int | None = None) -> None:
         """With `user`, which needs root, the student's code runs under that id."""
-        self._plan, self._resources = plan, contextlib.ExitStack()
-        folder = tempfile.TemporaryDirectory(prefix="mytorch-scratch-", ignore_cleanup_errors=True)
-        self._scratch = Path(self._resources.enter_context(folder))
+        self._plan, self._user, self._resources = plan, user, contextlib.ExitStack()
         self._exercise_seconds = dict.fromkeys(plan.requests, limits.CPU_SECONDS) | {**plan.seconds}
         # A statement may well call the slowest answer.
         self._statement_seconds = max([limits.CPU_SECONDS, *plan.seconds.values()])
+        self.cancelled = threading.Event()
+        self.protections: dict[str, bool] = {}
+        self._start()
+
+    def _start(self) -> None:
+        """Makes a scratch folder and a way to get children, in place of any earlier ones."""
+        self.close()
+        plan = self._plan
+        folder = tempfile.TemporaryDirectory(prefix="mytorch-scratch-", ignore_cleanup_errors=True)
+        self._scratch = Path(self._resources.enter_context(folder))
         setup = {
             "observer": plan.observer,
             "library": plan.library,
             "requests": plan.requests,
-            "user": user,
+            "user": self._user,
             "scratch": str(self._scratch),
             "secrets": [str(path.resolve()) for path in plan.secrets],
         }
         self._complaints = self._resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         self._launch = self._resources.enter_context(launcher(setup, self._complaints))
-        self._is_proven = False
-        self.cancelled = threading.Event()
-        self.protections: dict[str, bool] = {}
+        self._is_proven, self._is_sound = False, True
 
     def close(self) -> None:
         self._resources.close()
 
     def run(self, program: Program, judge: Judge | None = None) -> RunLog:
+        """Runs a hand-in, and again from its start on new processes if the run is disturbed."""
+        deaths: set[tuple[Step, Death]] = set()
+        tries = 0
+        while True:
+            tries += 1
+            try:
+                return self._run_once(program, _Run(judge, deaths))
+            except Disturbed:
+                self._is_sound = False
+                if tries == limits.MOST_TRIES or self.cancelled.is_set():
+                    raise
+
+    def _run_once(self, program: Program, run: _Run) -> RunLog:
         """Runs a hand-in as it is written and, where that differs, with its damage repaired."""
+        if not self._is_sound:
+            try:
+                self._start()
+            except OSError as error:
+                raise Disturbed(f"The process that runs hand-ins cannot start: {error}") from error
         if not self._is_proven:
             self._prove()
-        run = _Run(judge)
         self._follow(run, program.as_written, is_repaired=False)
         if run.tried != [step.source for step in program.repaired if isinstance(step, CodeStep)]:
             self._follow(run, program.repaired, is_repaired=True)
         return run.log
 
-    def _prove(self) -> None:
-        """Raises `RunnerUnfit` unless the plan's known answer comes out right."""
-        source, expected = self._plan.known_answer
+    def _try_known_answer(self) -> str:
+        """What the plan's known answer comes to. Raises `Disturbed` only for a cause from outside."""
         try:
-            with self._child(False, time.monotonic()) as ask:
-                result = ask(CodeStep(source, 0))
-            cause = result.death or "".join(error.message for error in result.errors)
-        except RunnerBroken as error:
-            if self.cancelled.is_set():
+            with self._child(False, _Run(None, set())) as ask:
+                result = ask(CodeStep(self._plan.known_answer[0], 0))
+        except Disturbed as error:
+            if not isinstance(error, _Failed) or self.cancelled.is_set():
                 raise
             self._complaints.seek(0)
             complaints = self._complaints.read().decode(errors="replace").splitlines()
-            cause = complaints[-1] if complaints else str(error)
+            return complaints[-1] if complaints else str(error)
+        if result.death == "stall":
+            raise Disturbed("The process that runs hand-ins was held up.")
+        return result.death or "".join(error.message for error in result.errors)
+
+    def _prove(self) -> None:
+        """Raises `RunnerUnfit` unless the plan's known answer comes out right, at a second try."""
+        expected = self._plan.known_answer[1]
+        if (cause := self._try_known_answer()) != expected:
+            self._start()
+            cause = self._try_known_answer()
         if cause != expected:
             message = Text(
                 "The runner failed on a known answer, so nobody was graded: {cause}",
@@ -172,10 +237,10 @@ class Runner:
         """Goes through the steps. After a fatal one it starts again in a new child, without it."""
         run.begin(steps, is_repaired)
         plots = any("matplotlib" in step.source for step in steps if isinstance(step, CodeStep))
-        for _ in range(limits.MOST_RESTARTS):
+        while run.restarts < limits.MOST_RESTARTS:
             if not run.has_more_to_see:
                 return
-            with self._child(plots, run.began) as ask:
+            with self._child(plots, run) as ask:
                 if run.go_through(ask):
                     return
         raise RunnerBroken(f"The code ended its own process {limits.MOST_RESTARTS} times.")
@@ -186,13 +251,18 @@ class Runner:
         return max(limits.DEMONSTRATION_SECONDS if step.is_ours else 0, self._statement_seconds)
 
     @contextlib.contextmanager
-    def _child(self, plots: bool, began: float) -> Iterator[Ask]:
+    def _child(self, plots: bool, run: _Run) -> Iterator[Ask]:
         """Starts a child in a fresh scratch folder, and gives the function that hands it a step."""
 
         def ask(step: Step) -> StepResult:
-            if time.monotonic() - began > limits.SUBMISSION_SECONDS:
+            if run.seconds + child.watch.seconds > limits.SUBMISSION_SECONDS:
                 raise RunnerBroken(f"The code ran for over {limits.SUBMISSION_SECONDS} seconds.")
-            return child.ask(step, self._seconds_for(step))
+            result = child.ask(step, self._seconds_for(step))
+            # An answer may catch the error, or a library reword it, so the disk is asked too.
+            is_said = any(words in error.message for error in result.errors for words in _NO_ROOM)
+            if is_said or is_disk_full(self._scratch):
+                raise Disturbed(f"The disk that holds {self._scratch.parent} is full.")
+            return result
 
         clock_seconds = limits.by_the_clock(self._statement_seconds)
         try:
@@ -203,8 +273,10 @@ class Runner:
                 yield ask
             finally:
                 child.close()
+                run.seconds += child.watch.seconds
                 empty(self._scratch)
         except (OSError, ValueError) as error:
-            raise RunnerBroken(f"The process that runs hand-ins failed: {error}") from error
+            kind = Disturbed if any(words in str(error) for words in _NO_ROOM) else _Failed
+            raise kind(f"The process that runs hand-ins failed: {error}") from error
         if self.cancelled.is_set():
             raise RunnerBroken("Grading was interrupted.")

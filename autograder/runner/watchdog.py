@@ -4,19 +4,16 @@ import contextlib
 import json
 import signal
 import threading
-import time
 from pathlib import Path
 
 from autograder.intake.programs import CheckStep, Step
 from autograder.runner import limits
-from autograder.runner.launching import Child
-from autograder.runner.results import Death, StepResult
+from autograder.runner.launching import Child, require_not_killed
+from autograder.runner.results import Death, Disturbed, StepResult
 from autograder.runner.scratch import is_overfull
+from autograder.runner.stopwatch import TICK_SECONDS, Stopwatch
 
-_TIMEOUT_CODES = {
-    limits.TIMEOUT_EXIT,
-    *(-getattr(signal, n) for n in ("SIGPROF", "SIGXCPU") if hasattr(signal, n)),
-}
+_TIMEOUT_CODE = -signal.SIGPROF if hasattr(signal, "SIGPROF") else limits.TIMEOUT_EXIT
 
 
 class WatchedChild(threading.Thread):
@@ -27,16 +24,16 @@ class WatchedChild(threading.Thread):
     ) -> None:
         super().__init__(daemon=True)
         self._child, self._scratch, self._cancelled = child, scratch, cancelled
-        self._seconds, self._step_began = seconds, time.monotonic()
+        self.watch, self._seconds, self._deadline = Stopwatch(), seconds, limits.START_SECONDS
         self._done = threading.Event()
         self._killed_for: Death | None = None
         self._exit_code: int | None = None
         self.start()
 
     def run(self) -> None:
-        while not self._done.wait(0.05):
-            if time.monotonic() - self._step_began > self._seconds:
-                self._killed_for = "timeout"
+        while not self._done.wait(TICK_SECONDS):
+            if self.watch.tick() > self._deadline:
+                self._killed_for = "stall"
             elif is_overfull(self._scratch):
                 self._killed_for = "disk"
             if self._killed_for or self._cancelled.is_set():
@@ -45,11 +42,17 @@ class WatchedChild(threading.Thread):
 
     def protections(self) -> dict[str, bool]:
         """Waits for the child's first line, which it writes before any student's code runs."""
-        return dict(json.loads(self._child.replies.readline()))
+        if line := self._child.replies.readline():
+            return dict(json.loads(line))
+        self.close()
+        if self._killed_for:
+            raise Disturbed("The process that runs hand-ins did not get ready in time.")
+        require_not_killed(self._exit_code)
+        raise OSError(f"it ended with exit code {self._exit_code}")
 
     def ask(self, step: Step, cpu_seconds: float) -> StepResult:
         """Has the child carry out a step, and waits for its reply or its end."""
-        self._step_began = time.monotonic()
+        self._deadline = self.watch.seconds + self._seconds
         job = cpu_seconds, step.name if isinstance(step, CheckStep) else step
         with contextlib.suppress(OSError):  # it has died, as the missing reply shows
             self._child.jobs.write(json.dumps(job).encode() + b"\n")
@@ -57,8 +60,11 @@ class WatchedChild(threading.Thread):
         if (line := self._child.replies.readline(limits.REPLY_BYTES)).endswith(b"\n"):
             return StepResult.from_line(line)
         self.close()
-        cause: Death = "timeout" if self._exit_code in _TIMEOUT_CODES else "crash"
-        return StepResult(death=self._killed_for or cause)
+        if self._exit_code == _TIMEOUT_CODE:
+            return StepResult(death="timeout")
+        if not self._killed_for and len(line) < limits.REPLY_BYTES:  # otherwise we ended it
+            require_not_killed(self._exit_code)
+        return StepResult(death=self._killed_for or "crash")
 
     def close(self) -> None:
         """Ends the child, if it still runs."""
