@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 
 from autograder.assignment import Assignment
@@ -152,6 +152,13 @@ def set_times(classroom: Classroom, state: LessonState, times: Mapping[str, date
     return unclear
 
 
+def _within_its_day(time: datetime, by: datetime, state: LessonState) -> datetime:
+    """A date alone stands for the end of that day, but not for later than the file was here."""
+    is_a_date = (time.hour, time.minute, time.second) == (23, 59, 59)
+    is_now = abs(time - state.now) < timedelta(minutes=1)
+    return min(time, by) if (is_a_date or is_now) and by > time - timedelta(days=1) else time
+
+
 def set_handed_in(
     classroom: Classroom,
     state: LessonState,
@@ -163,6 +170,8 @@ def set_handed_in(
     """Dates a file, or else the student's latest, and returns its attempt. None takes a time back."""
     attempt = _attempt_with(state, student, file) if file else _latest_attempt(state, student, time)
     given, said = state.facts.handed_in, partial(HandInTime, student=student, reason=reason)
+    if time:
+        time = _within_its_day(time, attempt.seen if attempt else state.now, state)
     if time and time > state.now:
         raise CourseError(_IN_THE_FUTURE(time=spelt(time, state.zone)))
     if time == (attempt.given if attempt else given.get(student)):

@@ -16,6 +16,7 @@ from autograder.cli.session import say, working
 from autograder.course import catalog
 from autograder.intake.roster import Roster, read_class_list
 from autograder.lms.maxima import read_maxima, replacing
+from autograder.record.decisions import SharedDeadlines
 from autograder.record.settings import SETTINGS
 from autograder.record.store import WHOLE_CLASS
 from mytorch.language import Text
@@ -133,6 +134,8 @@ def init(options: Namespace) -> None:
         classroom.save()
         added, changed = deciding.enrol(classroom, roster.students)
         classroom.decide(WHOLE_CLASS, *replacing(maxima, classroom.facts))
+        if options.lms_deadlines is not None:
+            classroom.decide(WHOLE_CLASS, SharedDeadlines(options.lms_deadlines))
         work.gradebook.enrol()
         summary = Text(
             "{root}: {n} students ({added} added, {changed} updated)",
@@ -147,7 +150,8 @@ def init(options: Namespace) -> None:
         if maxima:
             stated = [f"{each.title} = {each.points:g}" for each in maxima]
             say(
-                Text("  Maxima: ", "  만점: ")() + ", ".join(stated[:4] + ["…"] * (len(stated) > 4))
+                Text("  Maxima: ", "  만점: ")()
+                + ", ".join([*stated[:4], "…"] if len(stated) > 4 else stated)
             )
         if roster.students:
             say(*(f"  {line}" for line in _as_read(roster)))

@@ -7,6 +7,7 @@ Its own *name* and what is *typed* in it are the student's *claim*. The first ru
     one sender (`_vouched`)
         several numbers are typed                                 the sender's; others in doubt
         the claim is for another                                  unmatched; both in doubt
+          but only by a number, against an LMS's account          the sender's
         otherwise                                                 the sender's
     a label that names namesakes, or nobody (`_by_account`)
         all of the account's files claim one student              theirs, if the roster bears it out
@@ -249,7 +250,14 @@ class Matcher:
         is_comparable = directory.roster or (
             student.isdecimal() and "".join(signs.claimed).isdecimal()
         )
-        if signs.claimed and student not in signs.claimed and is_comparable:
+        # An account outweighs a number alone, which one wrong digit makes a classmate's.
+        is_only_a_number = origin and not directory.named(signs.file.typed.name)
+        if (
+            signs.claimed
+            and student not in signs.claimed
+            and is_comparable
+            and not is_only_a_number
+        ):
             return _unmatched(signs.sender | signs.claimed, signs.disagreement(signs.sender))
         is_by_id = signs.confidence is Confidence.CERTAIN and bool(directory.roster)
         name = origin.name if origin and is_by_id and not origin.logins else ""

@@ -15,9 +15,6 @@ from autograder.lms.titles import titles_of
 from autograder.record.decisions import Maximum
 from mytorch.language import Text
 
-_GONE = -1
-"""The points of an assignment that the latest gradebook no longer has."""
-
 _UNKNOWN = Text(
     "What {lesson} is out of in {system} is not known.{found} {how} Or give the maximum with --out-of.",
     "{system}에서 {lesson} 과제가 몇 점 만점인지 모릅니다.{found} {how} 또는 --out-of로 만점을 지정하세요.",
@@ -43,7 +40,7 @@ def replacing(maxima: list[Maximum], facts: ClassFacts) -> list[Maximum]:
     """The decisions that put a gradebook's maxima in place of those from an earlier one."""
     systems, present = {each.system for each in maxima}, {each.matter for each in maxima}
     gone = [
-        Maximum(system, _GONE, title)
+        Maximum(system, 0, title, is_gone=True)
         for system, title in facts.standing(Maximum)
         if system in systems and (system, title) not in present
     ]
@@ -54,11 +51,7 @@ def _fitting(lms: Lms, state: LessonState, lessons: Collection[str]) -> tuple[li
     """The maxima that may be a lesson's, and whether their titles name it."""
     if own := state.facts.standing(Maximum).get((lms.name, "")):
         return [own], False
-    stated = [
-        each
-        for each in state.of_class.standing(Maximum).values()
-        if each.system == lms.name and each.points != _GONE
-    ]
+    stated = [each for each in state.of_class.standing(Maximum).values() if each.system == lms.name]
     found = titles_of(state.lesson, [lms.bare_title(each.title) for each in stated], lessons)
     return [stated[at] for at in found.places], found.are_named
 

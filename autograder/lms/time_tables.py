@@ -18,8 +18,8 @@ from autograder.intake.tables import (
     reading,
 )
 from autograder.lms.canvas import CANVAS
-from autograder.lms.worksheet import Worksheet, is_worksheet, worksheet_in
 from autograder.lms.time_columns import has_clock, has_time_header, time_columns
+from autograder.lms.worksheet import Worksheet, is_worksheet, worksheet_in
 from mytorch.language import Text
 
 _STUDENT = f"{HEADERS['id']} {HEADERS['email']} student 학생"

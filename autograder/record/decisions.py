@@ -453,6 +453,12 @@ class Maximum(Decision):
     system: str
     points: float
     title: str = ""
+    is_gone: bool = False
+    """Whether a newer gradebook no longer has that title."""
+
+    @property
+    def is_withdrawal(self) -> bool:
+        return self.is_gone
 
     @property
     def matter(self) -> tuple[str, str]:

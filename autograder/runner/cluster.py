@@ -13,8 +13,8 @@ from autograder.base.errors import CourseError
 from autograder.base.installation import source_digest
 from autograder.intake.programs import Program
 from autograder.runner.fallback import FallbackRunner
-from autograder.runner.results import RunLog
-from autograder.runner.supervisor import Judge, RunnerBroken
+from autograder.runner.results import RunLog, RunnerBroken
+from autograder.runner.supervisor import Judge
 from mytorch.language import Text
 
 _worker_thread = threading.local()

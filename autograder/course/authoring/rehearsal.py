@@ -19,7 +19,7 @@ from autograder.intake.reading import Unreadable, read_document
 from autograder.intake.submission import read_submission
 from autograder.runner import limits
 from autograder.runner.examiner import Examiner
-from autograder.runner.supervisor import RunnerBroken
+from autograder.runner.results import RunnerBroken
 from mytorch.language import Text, get_language
 
 _DEMONSTRATION = Text(

@@ -17,7 +17,8 @@ from autograder.checks.checker import TensorChecker
 from autograder.course.student.workspace import USUAL_FOLDER
 from autograder.intake.programs import Program
 from autograder.runner.limits import PROTECTIONS
-from autograder.runner.supervisor import Runner, RunnerBroken, RunnerUnfit
+from autograder.runner.results import RunnerBroken
+from autograder.runner.supervisor import Runner, RunnerUnfit
 from mytorch.language import Text
 
 _IMPORTED_BY_LESSONS = ("mytorch", "autograder", "numpy", "matplotlib", "einops", "torch")

@@ -17,7 +17,7 @@ from autograder.intake.labels import signature_in
 from autograder.intake.reading import Unreadable, read_bytes, read_document
 from autograder.intake.submission import Submission, lesson_of, read_submission
 from autograder.runner.examiner import Examiner
-from autograder.runner.supervisor import RunnerBroken
+from autograder.runner.results import RunnerBroken
 from mytorch.language import LANGUAGES, Text, speaking
 
 _NO_LESSON = Text("The file is not one of this course's lessons.", "이 강좌의 노트북이 아닙니다.")

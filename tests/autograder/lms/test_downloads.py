@@ -95,9 +95,10 @@ def test_whose_a_file_is(tmp_path, name, typed, student):
     assert (list(handins), len(unmatched)) == (([student], 0) if student else ([], 1))
 
 
-def test_a_disagreement_is_reported_and_the_lms_is_believed(tmp_path):
-    handins, _ = match(tmp_path, {"x_9001_1_a.ipynb": notebook("20990002", "Sample Two")})
-    assert "but the notebook says: 20990002 Sample Two" in handins["0020001"][0].owner.doubt()
+def test_a_notebook_that_another_has_signed_is_unmatched(tmp_path):
+    _, (found,) = match(tmp_path, {"x_9001_1_a.ipynb": notebook("20990002", "Sample Two")})
+    assert "but the notebook says: 20990002 Sample Two" in found.owner.doubt()
+    assert found.owner.maybe == ("0020001", "20990002")
 
 
 def test_one_account_cannot_hand_in_over_another(tmp_path):

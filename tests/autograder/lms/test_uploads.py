@@ -119,7 +119,7 @@ def test_brightspace_and_a_table_of_times(tmp_path):
         "times.csv", f"학번,제출 시각\n{TWO},2020-09-26 08:00\n20999999,2020-09-26 08:00\n"
     )
     assert "Row 3" in room.refusal("deadline", "06", "--times", table)
-    assert room.grades() == {ONE: "18", TWO: "20"}
+    assert room.grades() == {ONE: "18", TWO: "needs attention"}
     room.deadline("--times", room.write("times.csv", f"학번,제출 시각\n{TWO},2020-09-26 08:00\n"))
     assert room.export("--format=brightspace", "--out-of=23")[1:] == [
         [f"#{ONE}", "18", "#"],

@@ -145,24 +145,22 @@ def test_an_unknown_account_is_learnt_from_its_first_file(room):
 
 def test_a_zip_that_was_given_with_another_downloads_worksheet(room):
     room.deadline("--due=2020-03-01", "--late-penalty=10")
+    download = room.zip({"Sample One_5_assignsubmission_file/a.ipynb": unwritten()})
     for day in (1, 3):
         rows = f'Identifier,Full name,Last modified (submission)\nParticipant 5,Sample One,"{day} March 2020, 9:00 AM"'
-        room.grade(
-            {"Sample One_5_assignsubmission_file/a.ipynb": unwritten()}, room.write("w.csv", rows)
-        )
-    assert room.grades()[ONE] == "needs attention" and "different times" in room.said
+        said = room("grade", "06", download, room.write("w.csv", rows))
+    assert room.grades()[ONE] == "needs attention" and "different times" in said
     room("pick", "file-2")
     assert room.grades()[ONE] == "16"
 
 
-def test_a_time_belongs_to_one_file_and_late_without_one_is_warned_of(room):
+def test_a_time_belongs_to_one_file_and_late_without_one_is_in_doubt(room):
     room.deadline("--due=2020-03-01", "--late-penalty=10")
     room.grade({"sampleone_9001_501_a.ipynb": unwritten(1)})
     room.deadline("--student", ONE, "--handed-in=2020-03-01 09:00")
     assert room.grades()[ONE] == "1" and "unknown" not in room.said
     room.grade({"sampleone_LATE_9001_502_a.ipynb": unwritten()})
-    assert room.grades()[ONE] == "20"
-    assert f"the time is unknown, so there is no penalty (1)\n  {ONE} Sample One" in room.said
+    assert room.grades()[ONE] == "needs attention" and "These seem late" in room.said
     room.deadline("--student", ONE, "--handed-in=2020-03-03 09:00")
     assert room.grades()[ONE] == "16"
 
@@ -246,7 +244,7 @@ def test_names_of_class_folders(tmp_path):
 def test_a_large_class_gets_a_summary_and_what_needs_a_decision(tmp_path):
     room = Class(tmp_path, roster=None)
     printed = room.grade({f"s{n}/a.ipynb": work() for n in range(40)} | {"s40/a.ipynb": b"{"})
-    assert "40 of 41 students" in printed and "s40: The notebook is cut short" in printed
+    assert "40 of 41 students" in printed and "s40 (0–23): The notebook is cut short" in printed
     assert len(printed.splitlines()) < 15
 
 
