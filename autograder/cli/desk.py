@@ -17,6 +17,7 @@ from autograder.cli.session import open_session, working
 from autograder.course.distribution.class_course import course_of
 from autograder.course.student.jupyter import SERVER_OPTIONS
 from autograder.desk.live import Host
+from autograder.record.conflicts import refuse_diverged_copies
 from autograder.record.settings import FORMAT_VERSION, SETTINGS, read_settings
 from autograder.record.store import DOUBTS_NAMED, RECORD, Record
 from mytorch.language import Text
@@ -34,6 +35,7 @@ def _is_ready(root: Path) -> bool:
 
 @contextlib.contextmanager
 def _as_it_is(root: Path) -> Iterator[tuple[Classroom, Gradebook]]:
+    refuse_diverged_copies(root)
     settings = read_settings(root)
     with contextlib.closing(Classroom(root, settings, course_of(root, settings))) as classroom:
         classroom.require_lessons()

@@ -8,6 +8,7 @@ import zipfile
 
 import pytest
 
+from autograder.base.installation import ROOT
 from tests.classes import ONE, THREE, TWO, WRITTEN, Class, blackboard, call, work
 
 DOUBT = "needs attention"
@@ -268,3 +269,44 @@ def test_200_students_questions_fit_on_a_screen_and_are_not_printed_again(tmp_pa
     assert len(said.splitlines()) <= 24
     room.export()
     assert len(room.said.splitlines()) <= 6 and "--on-time" in room.said
+
+
+def test_the_term_in_the_docs(tmp_path):
+    """The weeks of docs/record.md, each as a class of its own."""
+
+    def week(number):
+        room = Class(tmp_path / str(number))
+        room.deadline("--due=2020-03-01 23:59", "--late-penalty=10")
+        return room
+
+    def with_worksheet(room, day, handed_in, content):
+        row = (501, "Sample One", "Submitted for grading", f"{handed_in} March 2020, 9:00 AM")
+        room("grade", "06", dated(room, day, {MOODLE: content}), worksheet(room, row))
+
+    def note(room):
+        found = room.json()["students"][ONE]
+        grades.append(
+            room.grades()[ONE]
+            + (
+                ", {}–{}".format(*(f"{n:g}" for n in found["range"]))
+                if found["score"] is None
+                else ""
+            )
+        )
+
+    grades = []
+    with_worksheet(room := week(1), 2, 1, work())
+    note(room), room.mark(ONE, 2.5), note(room)
+    (room := week(2))("grade", "06", dated(room, 2, {MOODLE: done()}))
+    note(room), room.deadline("--on-time"), note(room)
+    with_worksheet(room := week(3), 6, 3, done())
+    note(room), with_worksheet(room, 2, 1, done(18)), note(room)
+    room.deadline("--student", ONE, "--due=2020-03-04"), note(room)
+    room = week(4)
+    for points in (20, 18):
+        room("grade", "06", room.write(f"{points}/{MOODLE}", done(points)).parents[1])
+    room.deadline("--on-time"), note(room)
+    room("pick", room.folder / "20", "--latest"), note(room)
+    page = (ROOT / "docs/record.md").read_text(encoding="utf-8")
+    table = page[page.index("|--:|") : page.index("Had both")].strip().splitlines()[1:]
+    assert grades == [row.split("|")[3].strip(" *") for row in table]
