@@ -122,13 +122,14 @@ def ok(*arguments, **options):
     return done.stdout
 
 
-def mark(classroom, *students):
+def mark(classroom, *students, points=2):
     owned = """notebook_id in (select n.id from submitted_notebook n join submitted_assignment s
         on s.id = n.assignment_id where s.student_id = ?)"""
     with contextlib.closing(sqlite3.connect(classroom / "gradebook.db")) as db, db:
         for student in students:
             db.execute(
-                f"update grade set manual_score = 2 where auto_score is null and {owned}", [student]
+                f"update grade set manual_score = ? where auto_score is null and {owned}",
+                [points, student],
             )
             written = "cell_id in (select id from base_cell where name like 'explain%')"
             db.execute(

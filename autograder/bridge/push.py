@@ -47,7 +47,8 @@ class LessonView:
         if not (scored := grade.to_mark):
             return Shown(counting, None, None, "{}", "unreadable")
         marks = spelt_marks({name: mark._asdict() for name, mark in scored.marks.items()})
-        files = len(self._state.files_of(student))  # a new one may have come with a timestamp.txt
+        # A new file may have come with a timestamp.txt.
+        files = len({file.key for file in self._state.files_of(student)})
         view = f"{self._checks} {scored.attempt.time} {self._extension(student)} {files}"
         return Shown(counting, scored.attempt.file.id, self._notebooks.get(student), marks, view)
 

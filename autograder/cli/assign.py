@@ -28,7 +28,7 @@ from mytorch.language import Text
         action="store_true",
         help=Text(
             "give each unmatched file in a zip or folder to the one student whom it names",
-            "zip이나 폴더에서 주인을 찾지 못한 파일을, 파일에 적힌 학생이 한 명이면 그 학생의 것으로 지정합니다",
+            "zip이나 폴더의 주인 없는 파일 중 학생이 한 명만 적힌 것을 그 학생의 파일로 지정합니다",
         ),
     ),
     UNDO,
@@ -38,8 +38,8 @@ from mytorch.language import Text
 def assign(options: Namespace) -> None:
     if bool(options.students) + options.nobody + options.as_signed + options.undo != 1:
         message = Text(
-            "Name a student, or give --nobody or --undo.",
-            "학번을 적거나, --nobody 또는 --undo를 쓰세요.",
+            "Name a student, or give --nobody, --as-signed or --undo.",
+            "학번을 적거나, --nobody, --as-signed, --undo 중 하나를 쓰세요.",
         )
         raise CourseError(message())
     with working(options) as work:

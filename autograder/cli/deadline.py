@@ -35,7 +35,7 @@ _UNCLEAR = Text(
 _HAS_A_TIME = Text(
     "{student} handed {file} in at {time}, which is late. "
     "Correct that with --handed-in, or give an extension with --due.",
-    "{student} 학생의 {file} 제출 시각({time})은 마감 뒤입니다. --handed-in으로 고치거나 --due로 마감을 연장하세요.",
+    "{student} 학생의 {file} 제출 시각({time})은 마감 이후입니다. --handed-in으로 고치거나 --due로 마감을 연장하세요.",
 )
 
 
@@ -196,14 +196,14 @@ def show_deadline(classroom: Classroom, lesson: str) -> None:
         action="store_true",
         help=Text(
             "a status in the worksheet that is asked about has no bearing on the grade",
-            "확인이 필요한 워크시트의 상태를 성적과 무관한 것으로 처리합니다",
+            "워크시트에서 확인이 필요한 제출 상태를 성적과 무관한 것으로 처리합니다",
         ),
     ),
     UNDO,
     Option(
         "--handed-in",
         metavar="TIME",
-        help=Text("of the student's latest file", "그 학생의 마지막 파일의 제출 시각"),
+        help=Text("of the student's latest file", "그 학생이 마지막에 낸 파일의 제출 시각"),
     ),
     Option(
         "--attempt",

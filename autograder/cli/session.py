@@ -34,6 +34,7 @@ _UNPROTECTED = Text(
     "Warning: here nothing firmly keeps student code from {what}.",
     "경고: 이 시스템에서는 학생 코드의 다음 동작을 확실히 막지 못합니다: {what}",
 )
+_ALWAYS_WITHHELD = {"unreadable", "untried"}  # by release 0.1.0 too
 _KEPT = Text("The file that was there is kept as {path}", "원래 있던 파일을 보관했습니다: {path}")
 _WITHHELD = Text(
     "This version gives a grade only where the evidence settles it. These are withheld (also in {path}):",
@@ -96,7 +97,7 @@ class Session:
             state = classroom.state_of(assignment)  # 2. Each file gets its owner.
             state = grader.run(state)  # 3. The files that lack verdicts are run and judged.
         self.gradebook.pull(assignment, state)  # 4. Formgrader's marks go into the record.
-        state = classroom.caught_up(state)  # 5. The grades follow from all of that.
+        state = classroom.caught_up(state)  # 5. From here, `grade_of` weighs each grade.
         self.gradebook.push(state, how.force)  # 6. nbgrader is made to show them.
         self._note(state, grader)
         return state
@@ -114,7 +115,7 @@ class Session:
             self._withheld[state.lesson] = [
                 f"  {state.lesson}  {each.student} {each.name}: {spelt_grade(state, each)}. {reason()}"
                 for each in state.grades()
-                if (reason := each.reason)
+                if (reason := each.reason) and not {d.kind for d in each.doubts} & _ALWAYS_WITHHELD
             ]
 
     def _name_withheld_grades(self) -> None:

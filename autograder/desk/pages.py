@@ -84,7 +84,7 @@ def _questions(lessons: Sequence[LessonState]) -> list[Values]:
 
 
 def _open_items(state: LessonState) -> list[AgendaItem]:
-    return [item for item in items_in(state) if item.matter != "unmarked"]
+    return [item for item in items_in(state) if item.kind != "unmarked"]
 
 
 def the_class(desk: LiveClass, rest: str, asked: Asked) -> Values:
@@ -185,7 +185,7 @@ def decide(desk: LiveClass, rest: str, asked: Asked) -> Values:
         "matters": [
             (state, name, AGENDA_KINDS[name].heading, list(items))
             for state in lessons
-            for name, items in groupby(_open_items(state), lambda item: item.matter)
+            for name, items in groupby(_open_items(state), lambda item: item.kind)
         ],
         "changes": partial(_changes, desk),
         "open_answers": partial(_open_answers, desk),

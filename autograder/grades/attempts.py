@@ -124,7 +124,7 @@ def follows(a: Attempt, b: Attempt, said: Mapping[int, CameLater]) -> bool:
     return signs == {True} if signs else _was_given_later(a, b)
 
 
-def _are_of_one_download(a: Attempt, b: Attempt) -> bool:
+def are_of_one_download(a: Attempt, b: Attempt) -> bool:
     """Whether two sightings are of one zip or folder, which was read twice."""
     ours, theirs = ({each.dated or each.place for each in x.deliveries} for x in (a, b))
     return not ours.isdisjoint(theirs)
@@ -139,7 +139,7 @@ def _is_one_hand_in(old: Attempt, new: Attempt, everything: Sequence[Attempt]) -
     ):
         if ours and theirs:
             return ours == theirs
-    if not _are_of_one_download(old, new):
+    if not are_of_one_download(old, new):
         if old.may_be_draft or new.may_be_draft:
             return False  # it may have been submitted in between
         for timed, other in ((old, new), (new, old)):

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from autograder.intake.labels import ReceivedFile
 from mytorch.language import Text
 
+# In the order in which they are best settled.
 DoubtKind = Literal[
     "zone", "unmatched", "unreadable", "absent", "status", "draft", "picked_before", "late",
     "untimed", "order", "parts", "untried", "refused", "odd_mark", "changed",
@@ -27,31 +28,31 @@ QUESTIONS: dict[str, Text] = {
     ),
     "draft": Text(
         "{file} is a draft that was not submitted. Does it count?",
-        "{file} 파일은 제출하지 않은 초안입니다. 성적에 반영합니까?",
+        "{file} 파일은 최종 제출되지 않은 초안입니다. 성적에 반영할까요?",
     ),
     "picked_before": Text(
         "You picked {picked}, and {file} has come since. Which counts?",
-        "{picked} 파일을 고른 뒤에 새 제출물({file})이 들어왔습니다. 어느 것을 반영합니까?",
+        "{picked} 파일을 고른 뒤에 새 제출물({file})이 들어왔습니다. 어느 것을 반영할까요?",
     ),
     "two_times": Text(
         "Two worksheets give {file} different times. Which is for this zip?",
-        "워크시트 두 개에 적힌 {file} 제출 시각이 서로 다릅니다. 어느 것이 이 zip의 시각입니까?",
+        "워크시트 두 개에 적힌 {file} 제출 시각이 서로 다릅니다. 이 zip에 해당하는 시각은 어느 쪽입니까?",
     ),
     "late": Text(
         "{file} seems to be late. When was it handed in?",
-        "{file} 파일은 지각 제출로 보입니다. 언제 제출했습니까?",
+        "{file} 파일은 지각 제출로 보입니다. 언제 제출되었습니까?",
     ),
     "contradicted": Text(
         "{file} is marked LATE, but its time, {time}, is not. Which is right?",
         "{file} 파일은 LATE로 표시되었는데 제출 시각({time})은 마감 전입니다. 어느 쪽이 맞습니까?",
     ),
-    "untimed": Text("Was {file} on time?", "{file} 파일을 기한 내에 제출했습니까?"),
+    "untimed": Text("Was {file} on time?", "{file} 파일은 기한 내에 제출되었습니까?"),
     "order": Text(
         "Which was handed in last: {files}?", "마지막에 제출한 파일은 어느 것입니까? {files}"
     ),
     "parts": Text(
         "{file} came with {other}, which may do better on {names}. Which counts?",
-        "{file} 파일과 함께 낸 {other} 파일의 답이 더 나을 수 있습니다({names}). 어느 것을 반영합니까?",
+        "{file} 파일과 함께 낸 {other} 파일의 답이 더 나을 수 있습니다({names}). 어느 것을 반영할까요?",
     ),
     "untried": Text(
         "This needs real PyTorch. What does it earn: {names}?",
@@ -63,7 +64,7 @@ QUESTIONS: dict[str, Text] = {
     ),
     "odd_mark": Text(
         "The mark for {names} is not a number from 0 to its maximum. What should it be?",
-        "0점과 만점 사이의 수가 아닌 점수가 있습니다. 몇 점입니까? {names}",
+        "숫자가 아니거나 0점부터 만점까지의 범위를 벗어난 점수가 있습니다. 몇 점입니까? {names}",
     ),
     "changed": Text(
         "This has changed since its points were overridden. What does it earn now: {names}?",

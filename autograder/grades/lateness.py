@@ -59,17 +59,28 @@ class LateRule:
             return Days(0, at_most)
         return Days(min(int(is_marked), at_most), at_most if attempt.is_marked_late else 0)
 
-    def days(self, attempts: Sequence[Attempt], sure: Collection[Attempt]) -> list[Days]:
-        """The lateness of each attempt, narrowed by the `sure` ones before it and after it."""
+    def days(
+        self,
+        attempts: Sequence[Attempt],
+        sure: Sequence[int] = (),
+        before: Sequence[Collection[int]] = (),
+    ) -> list[Days]:
+        """The lateness of each attempt, narrowed by those at the `sure` places.
+
+        `before` has, for each attempt, the places of those that came earlier.
+        """
         if not self.due:
             return [Days(0, 0)] * len(attempts)
-        alone = {each: self._by_itself(each, self.due) for each in attempts}
+        alone = [self._by_itself(each, self.due) for each in attempts]
         found = []
-        for each, own in alone.items():
-            if own.least < own.most and not each.time:
-                least = [alone[other].least for other in sure if is_shown_to_follow(each, other)]
-                most = [alone[other].most for other in sure if is_shown_to_follow(other, each)]
-                narrowed = Days(max([own.least, *least]), min([own.most, *most]))
-                own = narrowed if narrowed.least <= narrowed.most else own
-            found.append(own)
+        for at, (attempt, own) in enumerate(zip(attempts, alone, strict=True)):
+            earlier = [
+                n for n in sure if n in before[at] and is_shown_to_follow(attempt, attempts[n])
+            ]
+            later = [n for n in sure if at in before[n]]
+            if attempt.is_marked_late:  # that a file was given later does not outweigh LATE
+                later = [n for n in later if is_shown_to_follow(attempts[n], attempt)]
+            least = max([own.least, *(alone[n].least for n in earlier)])
+            most = min([own.most, *(alone[n].most for n in later)])
+            found.append(Days(least, most) if least <= most and not attempt.time else own)
         return found

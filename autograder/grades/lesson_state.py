@@ -176,14 +176,11 @@ class LessonState:
         # The first zip that was made after that time shows what their latest hand-in then was.
         if by and all(each.dates for each in attempts):
             wall = in_zone(by, self.zone).replace(tzinfo=None)
-            later = [
-                (date, -at)
-                for at, each in enumerate(attempts)
-                for date in each.dates
-                if date >= wall
-            ]
-            if later and not any(each.recorded for each in attempts):
-                return [attempts[-min(later)[1]]]
+            first = min(
+                (date for each in attempts for date in each.dates if date >= wall), default=None
+            )
+            if first and not any(each.recorded for each in attempts):
+                return [each for each in attempts if first in each.dates][-1:]
         before = precedence([replace(each, given=None) for each in attempts], self.facts.came_later)
         return [each for at, each in enumerate(attempts) if not any(at in b for b in before)]
 
@@ -298,7 +295,7 @@ class LessonState:
         for name, markings in self.marks_on(student, result).items():
             if (mark := self._mark_from(name, markings)) != UNMARKED:
                 marks[name] = mark
-        days = days or self.late_rule(student).days([attempt], ())[0]
+        days = days or self.late_rule(student).days([attempt])[0]
         percent = self.facts.percent_per_day
         return ScoredAttempt(self.assignment, attempt, result, marks, days, percent, self.uncounted)
 

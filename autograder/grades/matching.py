@@ -91,7 +91,7 @@ _GROUP = Text(
 )
 _ONLY_A_NUMBER = Text(
     "Only the number typed in the notebook says whose it is: {student}",
-    "노트북에 적힌 학번 말고는 주인을 알려 주는 것이 없습니다: {student}",
+    "노트북에 적힌 학번 외에는 누구의 파일인지 확인할 근거가 없습니다: {student}",
 )
 _UPLOADED = Text(
     "The login {login} handed it in under the name {user}.",

@@ -10,17 +10,17 @@ from autograder.record.results import FileResult
 
 
 class OpenPoints(NamedTuple):
-    """By question, the least and the most that it could earn; and why."""
+    """The least and the most that an attempt earns before its written answers are marked, and why."""
 
-    spans: dict[str, tuple[float, float]]
+    low: float
+    high: float
     doubts: list[Doubt]
 
 
 def _better_elsewhere(scored: ScoredAttempt, other: FileResult) -> list[str]:
     """The questions on which a file that came with this one may earn more."""
     if other.problem:
-        is_possible = not other.is_foreign
-        return [name for name in scored.assignment.points if is_possible]
+        return [] if other.is_foreign else list(scored.assignment.points)
     names = []
     for name, most in scored.assignment.points.items():
         if name in other.written:
@@ -40,7 +40,8 @@ def open_points(
 ) -> OpenPoints:
     """`beside` came with the attempt. `earlier` are the points given to other versions of its answers."""
     file, result, most = scored.attempt.file, scored.result, scored.assignment.points
-    found = OpenPoints({}, [])
+    spans: dict[str, tuple[float, float]] = {}  # by question
+    doubts = []
 
     def is_open(name: str) -> bool:
         is_marked = scored.marks.get(name, UNMARKED).points is not None
@@ -48,11 +49,11 @@ def open_points(
 
     def up_to_full(kind: DoubtKind, names: Iterable[str], *others: ReceivedFile) -> None:
         scores = {name: scored.score(name) for name in names if is_open(name)}
-        spans = {n: (s, most[n]) for n, s in scores.items() if s is not None and s < most[n]}
-        if spans:
-            found.spans.update(spans)
+        short = {n: (s, most[n]) for n, s in scores.items() if s is not None and s < most[n]}
+        if short:
+            spans.update(short)
             other = "".join(each.handle for each in others)
-            found.doubts.append(doubt(kind, file, *others, subjects=spans, other=other))
+            doubts.append(doubt(kind, file, *others, subjects=short, other=other))
 
     changed = {
         name: (min(points, now), max(points, now))
@@ -62,13 +63,15 @@ def open_points(
         if (now := scored.score(name) or 0) != points
     }
     if changed:
-        found.spans.update(changed)
-        found.doubts.append(doubt("changed", file, subjects=changed))
+        spans.update(changed)
+        doubts.append(doubt("changed", file, subjects=changed))
     for other, other_result in beside:
         up_to_full("parts", _better_elsewhere(scored, other_result), other)
     up_to_full("untried", result.untried)
     up_to_full("refused", result.refused)
     if odd := [name for name in scored.odd_marks if name not in scored.uncounted]:
-        found.spans.update({name: (0, max(most[name], scored.score(name) or 0)) for name in odd})
-        found.doubts.append(doubt("odd_mark", file, subjects=odd))
-    return found
+        spans.update({name: (0, max(most[name], scored.score(name) or 0)) for name in odd})
+        doubts.append(doubt("odd_mark", file, subjects=odd))
+    settled = scored.earned - sum(scored.score(name) or 0 for name in spans)
+    low, high = (settled + sum(span[end] for span in spans.values()) for end in (0, 1))
+    return OpenPoints(low, high, doubts)

@@ -36,7 +36,7 @@ def less_penalty(points: float, days: int, percent_per_day: float) -> float:
 
 
 def _must_be_late(evidence: Evidence, last: int | None) -> list[Possible]:
-    """The attempts that are late if this one, or none, is the last that was on time."""
+    """The real attempts that are late if the one at `last`, or none, is the last that was on time."""
     return [
         each
         for at, each in evidence.items()
@@ -60,6 +60,7 @@ def bounds(evidence: Evidence, percent: float) -> Bounds:
             highs.append(evidence[last].high)
         lows.append(max(worth, default=NOTHING))
     late = (each for each in evidence.values() if each.days.most)
+    # One that may have been on time is here as late by the least that it could be: a day.
     highs += [less_penalty(each.high, each.days.least or 1, percent) for each in late]
     return _comparable(min(lows), max(highs))
 

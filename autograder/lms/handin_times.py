@@ -17,7 +17,7 @@ from mytorch.language import Text
 _CLOCKS_DIFFER = timedelta(days=1)  # a zip is dated by the server's, a worksheet by its reader's
 _ONE_ZIP = Text(
     "A worksheet has the times of the zip that was downloaded with it. Give grade one such pair at a time.",
-    "워크시트에는 함께 받은 zip의 제출 시각만 있습니다. zip 하나와 워크시트 하나씩 따로 채점하세요.",
+    "워크시트에는 함께 받은 zip의 제출 시각만 있습니다. zip과 워크시트를 한 쌍씩 따로 채점하세요.",
 )
 
 

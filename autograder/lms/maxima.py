@@ -17,9 +17,11 @@ from mytorch.language import Text
 
 _UNKNOWN = Text(
     "What {lesson} is out of in {system} is not known.{found} {how} Or give the maximum with --out-of.",
-    "{system}에서 {lesson} 과제가 몇 점 만점인지 모릅니다.{found} {how} 또는 --out-of로 만점을 지정하세요.",
+    "{lesson} 과제의 {system} 만점을 알 수 없습니다.{found} {how} 또는 --out-of로 만점을 지정하세요.",
 )
-_FOUND = Text(" These do not settle it: {titles}.", " 다음 과제로는 정할 수 없습니다: {titles}.")
+_FOUND = Text(
+    " These do not settle it: {titles}.", " 다음 과제만으로는 만점을 정할 수 없습니다: {titles}."
+)
 _USED = Text("{lesson} is out of {most:g} ({source}).", "{lesson}: {most:g}점 만점 ({source})")
 
 

@@ -50,7 +50,7 @@ _WHICH_ASSIGNMENT = Text(
     "다음 중 어느 열이 {lesson} 과제인지 알 수 없습니다: {headers}. "
     "그 머리글에 수업 이름을 넣거나, 그 과제의 성적만 내려받으세요.",
 )
-_TWO_ZONES = Text("It names two time zones: {zones}.", "시간대가 둘 적혀 있습니다: {zones}.")
+_TWO_ZONES = Text("It names two time zones: {zones}.", "시간대가 두 개 적혀 있습니다: {zones}.")
 _HALF_A_TIME = Text(
     "It needs both a date and a time of day.", "날짜와 시각이 모두 적혀 있어야 합니다."
 )

@@ -44,12 +44,12 @@ _DIVERGED = Text(
     "이 반의 두 사본이 서로 다릅니다. 동기화하는 폴더를 두 컴퓨터에서 고치면 이렇게 됩니다. "
     "아무것도 바꾸지 않았고, 두 파일 모두 그대로 있습니다.",
 )
-_ONLY_IN = Text("Only in {name}:", "{name}에만 있는 내용:")
+_ONLY_IN = Text("Only in {name}:", "{name} 파일에만 있는 내용:")
 _HOW_TO_GO_ON = Text(
     "To go on, move {copy} out of the class folder, and keep it. Then make again those of its "
     "decisions and marks that should count, and grade its downloads again. To go on from that copy "
     "instead, move {path} and any backup of it out, and put the copy in its place.",
-    "계속하려면 이 파일을 반 폴더 밖으로 옮겨 보관하세요: {copy}. 그런 다음 그 파일에만 있는 결정과 점수 중 "
+    "계속하려면 다음 사본을 반 폴더 밖으로 옮겨 보관하세요: {copy}. 그런 다음 그 파일에만 있는 결정과 점수 중 "
     "반영할 것을 다시 입력하고, 제출물도 다시 채점하세요. 반대로 그 사본으로 계속하려면, 다음 파일과 그 백업을 "
     "밖으로 옮기고 그 자리에 사본을 넣으세요: {path}",
 )

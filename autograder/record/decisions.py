@@ -275,7 +275,10 @@ class SharedDeadlines(Decision):
 class CameLater(Decision):
     """A file was handed in after some others."""
 
-    kind, words = "later", Text("{file} came after: {others}", "{file}보다 먼저 낸 파일: {others}")
+    kind, words = (
+        "later",
+        Text("{file} came after: {others}", "{file} 파일보다 먼저 낸 파일: {others}"),
+    )
 
     file: int
     than: tuple[int, ...]

@@ -6,7 +6,7 @@ from string import Formatter
 from typing import Any
 
 from autograder.base.times import spelt
-from autograder.record.decisions import Decision, Departure, Disregard, Ownership
+from autograder.record.decisions import Decision, Ownership
 from mytorch.language import Text
 
 _FIELDS = {
@@ -47,6 +47,6 @@ def line_of(decision: Decision, words: Text, zone: str | None) -> str:
     """Fills the blanks of a decision's words, and adds its reason."""
     names = (name for _, name, *_ in Formatter().parse(words.en) if name)
     line = words(**{name: _blank(name, getattr(decision, name), zone) for name in names})
-    if decision.is_withdrawal and isinstance(decision, (Departure, Ownership, Disregard)):
+    if decision.is_withdrawal and (hasattr(decision, "undo") or isinstance(decision, Ownership)):
         line += Text(" (taken back)", " (취소함)")()
     return f"{line} ({decision.reason})" if decision.reason else line

@@ -55,12 +55,12 @@ AGENDA_KINDS = {
     "status": AgendaKind(
         Text(
             "A status that could not be read. Act on it if need be, and then disregard it",
-            "읽지 못한 상태가 있습니다. 필요하면 조치한 뒤 무시하도록 지정하세요",
+            "워크시트에 해석하지 못한 제출 상태가 있습니다. 필요하면 조치한 뒤 무시하도록 지정하세요",
         ),
         ("deadline {lesson} --disregard",),
     ),
     "draft": AgendaKind(
-        Text("Do these drafts count?", "제출하지 않은 초안을 반영할지 정하세요"),
+        Text("Do these drafts count?", "최종 제출되지 않은 초안을 반영할지 정하세요"),
         ("assign {file} {student}", "assign {file} --nobody"),
     ),
     "picked_before": AgendaKind(
@@ -96,7 +96,8 @@ AGENDA_KINDS = {
     "untried": AgendaKind(
         Text(
             "Uses what mytorch leaves out. Install PyTorch (pip install torch) and grade again, or mark it yourself",
-            "mytorch에 없는 기능을 쓴 답. PyTorch를 설치(pip install torch)하고 다시 채점하거나 직접 점수를 매기세요",
+            "mytorch에 없는 기능을 쓴 답입니다. PyTorch를 설치(pip install torch)하고 다시 채점하거나 "
+            "직접 점수를 매기세요",
         ),
         ("grade {lesson}", "desk"),
     ),
@@ -110,19 +111,21 @@ AGENDA_KINDS = {
     "odd_mark": AgendaKind(
         Text(
             "Marks to correct. A bonus goes under extra credit",
-            "고쳐야 할 점수. 보너스는 가산점 칸에 적으세요",
+            "고쳐야 할 점수가 있습니다. 보너스는 가산점 칸에 적으세요",
         ),
         ("desk",),
     ),
     "changed": AgendaKind(
         Text("Changed since it was marked", "채점한 뒤에 답이 바뀌었습니다"), ("desk",)
     ),
-    "unmarked": AgendaKind(Text("Not yet graded", "채점할 답안이 남음"), ("desk",), is_shared=True),
+    "unmarked": AgendaKind(
+        Text("Not yet graded", "채점할 답안이 남아 있습니다"), ("desk",), is_shared=True
+    ),
 }
 
 
 class AgendaItem(NamedTuple):
-    matter: str
+    kind: str
     grade: StudentGrade | None = None
     doubt: Doubt | None = None
 
@@ -151,13 +154,14 @@ def _whose_is(state: LessonState, file: ReceivedFile, grades: Sequence[StudentGr
 def items_in(state: LessonState) -> list[AgendaItem]:
     """Every open doubt of the students who take part, and the files that have no owner."""
     files = {file.key: file for file in state.unmatched()}
-    items, waiting = [], defaultdict[str, list[StudentGrade]](list)
+    items, waiting = [], defaultdict[str, dict[str, StudentGrade]](dict)
     for grade in (each for each in state.grades() if each.is_present):
         for each in grade.doubts:
             if each.kind != "unmatched":
                 items.append(AgendaItem(each.kind, grade, each))
-            elif grade not in waiting[files.setdefault(each.files[0].key, each.files[0]).key][-1:]:
-                waiting[each.files[0].key].append(grade)
+            else:
+                files.setdefault(key := each.files[0].key, each.files[0])
+                waiting[key][grade.student] = grade
         if grade.status == "unmarked":
             items.append(AgendaItem("unmarked", grade))
         if grade.status == "unmarked" and grade.counts:
@@ -166,8 +170,8 @@ def items_in(state: LessonState) -> list[AgendaItem]:
                 text = Text(", ".join(names), ", ".join(names))
                 changed = Doubt("changed", text, (grade.counts.attempt.file,), tuple(names))
                 items.append(AgendaItem("changed", grade, changed))
-    items += [_whose_is(state, file, waiting[key]) for key, file in files.items()]
-    return sorted(items, key=lambda item: list(AGENDA_KINDS).index(item.matter))
+    items += [_whose_is(state, file, list(waiting[key].values())) for key, file in files.items()]
+    return sorted(items, key=lambda item: list(AGENDA_KINDS).index(item.kind))
 
 
 def shared_places(state: LessonState, items: Sequence[AgendaItem]) -> list[str]:
@@ -175,8 +179,8 @@ def shared_places(state: LessonState, items: Sequence[AgendaItem]) -> list[str]:
     places = Counter(
         state.deliveries[file.deliveries[0]].place
         for item in items
-        for file in (item.files if item.matter == "order" else item.files[:1])
-        if item.matter == "order" or len(state.owners[file.id].maybe) == 1
+        for file in (item.files if item.kind == "order" else item.files[:1])
+        if item.kind == "order" or len(state.owners[file.id].maybe) == 1
     )
     return [
         place for place, count in places.most_common(2) if count > 1 and Path(place).is_absolute()
@@ -194,20 +198,20 @@ def commands_for(state: LessonState, items: Sequence[AgendaItem], folder: str) -
 
     `folder` is the class's, as the command line needs it.
     """
-    first, matter = items[0], items[0].matter
+    first, kind = items[0], items[0].kind
     handles = [each.handle for each in first.files] or [""]
     blanks = {"lesson": state.lesson, "file": handles[0], "other": handles[-1]}
     blanks["student"] = first.grade.student if first.grade else ""
     commands = [
-        [word.format(**blanks) for word in each.split()] for each in AGENDA_KINDS[matter].commands
+        [word.format(**blanks) for word in each.split()] for each in AGENDA_KINDS[kind].commands
     ]
-    if matter == "order" and len(places := shared_places(state, items)) == 2:
+    if kind == "order" and len(places := shared_places(state, items)) == 2:
         commands = [["pick", place, "--latest"] for place in places]
-    elif matter == "unmatched":
+    elif kind == "unmatched":
         commands += [["assign", place, "--as-signed"] for place in shared_places(state, items)[:1]]
-    elif matter == "untimed" and asks_about_late_marks(state, items):
+    elif kind == "untimed" and asks_about_late_marks(state, items):
         commands[1] = ["init", "--lms-deadlines"]
-    elif matter == "late" and len(items) > 2:
+    elif kind == "late" and len(items) > 2:
         commands[1] = ["deadline", state.lesson, "--times", "FILE"]
     return [
         f"{program()} init {folder} {command_line(words[1:])}"
@@ -218,8 +222,8 @@ def commands_for(state: LessonState, items: Sequence[AgendaItem], folder: str) -
 
 
 def _details(items: Sequence[AgendaItem], room: int) -> Iterator[str]:
-    if AGENDA_KINDS[items[0].matter].is_shared:
-        is_marking = items[0].matter == "unmarked"
+    if AGENDA_KINDS[items[0].kind].is_shared:
+        is_marking = items[0].kind == "unmarked"
         grades = {item.grade.student: item.grade for item in items if item.grade}.values()
         yield listed([g.student if is_marking else f"{g.student} ({g.span})" for g in grades], 5)
         return
@@ -244,16 +248,16 @@ class Agenda(NamedTuple):
 
 
 def agenda(state: LessonState, folder: str) -> Agenda:
-    kinds = [list(items) for _, items in groupby(items_in(state), lambda item: item.matter)]
+    kinds = [list(items) for _, items in groupby(items_in(state), lambda item: item.kind)]
     found = Agenda([], [], set())
     for items in kinds:
-        matter, commands = items[0].matter, commands_for(state, items, folder)
-        heading = f"{state.lesson}: {AGENDA_KINDS[matter].heading()} ({len(items)})"
+        kind, commands = items[0].kind, commands_for(state, items, folder)
+        heading = f"{state.lesson}: {AGENDA_KINDS[kind].heading()} ({len(items)})"
         found.full.append(heading)
         found.full.extend(f"  {line}" for line in _details(items, _MOST_LINES // len(kinds)))
         found.full.extend(f"  → {command}" for command in commands)
         found.brief.append(f"{heading} → {commands[0]}")
-        for item in items if matter != "unmarked" else ():
+        for item in items if kind != "unmarked" else ():
             who = item.grade.student if item.grade else ""
-            found.questions.add(f"{matter} {who} {item.file.id if item.file else ''}")
+            found.questions.add(f"{kind} {who} {item.doubt.question.en if item.doubt else ''}")
     return found

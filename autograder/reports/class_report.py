@@ -68,7 +68,7 @@ def _section(classroom: Classroom, state: LessonState, folder: str) -> str:
     finals = [grade for each in present if (grade := each.grade) is not None]
     matters = [
         (AGENDA_KINDS[name], list(items))
-        for name, items in groupby(items_in(state), lambda item: item.matter)
+        for name, items in groupby(items_in(state), lambda item: item.kind)
     ]
     return render(
         "report_lesson.html",

@@ -13,7 +13,10 @@ from tests.handins import LESSON, grade, hand_in, ok, rows, run
 
 @pytest.fixture
 def classroom(unpack):
-    return unpack("class") / "class"
+    """With the upgrade step done: two files have no time, and that release took them to be on time."""
+    classroom = unpack("class") / "class"
+    ok("deadline", LESSON, "--on-time", "--class", classroom)
+    return classroom
 
 
 def exported(classroom, kind):
@@ -32,7 +35,8 @@ def test_a_class_exports_the_same_grades_before_and_after_regrading(classroom, f
         header, row = rows(first / "grades.moodle.csv")
         capped = [header[:-1], [*row[:4], "23", "23"]]
         assert row[4] == "24" and [r[:-1] for r in exported(classroom, "moodle")] == capped
-        assert "Every grade is as it was" in (classroom / "upgrade.txt").read_text(encoding="utf-8")
+        changed = re.findall(r"(2099\d+) .* → (.*)", (classroom / "upgrade.txt").read_text("utf-8"))
+        assert changed == [("20990004", "needs attention"), ("20990006", "needs attention")]
         for lesson in (LESSON, "20-columns"):
             grade("--class", classroom, "--force", lesson=lesson)
     ok("report", "--class", classroom)
@@ -69,6 +73,7 @@ def test_the_upgrade_corrects_and_names_the_grades_that_were_wrong(unpack, first
 
 def test_decisions_of_format_1_can_be_corrected_and_finished(classroom, tmp_path):
     ok("assign", "_9006_", "20990007", "--class", classroom)
+    ok("deadline", LESSON, "--on-time", "--class", classroom)
     assert "Grade its download again" in ok("assign", "whose", "20990009", "--class", classroom)
     grades = {row[0]: row[2] for row in exported(classroom, "csv")}
     assert [grades[f"2099000{n}"] for n in (6, 7, 9)] == [

@@ -36,6 +36,7 @@ DOWNLOADS = [
     (OWN, "moodle.zip worksheet.csv"),
     (EXAM, "brightspace.zip"),
 ]
+UNTIMED = ["20990001", "20990007"]
 LAST_MARK = "Not yet taken in."
 # python -m autograder history STUDENT, for each student. One process saves starting nine.
 HISTORIES = """
@@ -64,13 +65,18 @@ def unpacked(name, folder):
 def opened(tmp_path_factory):
     """A newer program grades everything again when it first opens a class, so that is done once."""
     term = unpacked("class", tmp_path_factory.mktemp("term"))
-    ok("export", "--class", term / "class", "-o", term / "first.csv")
+    said = ok("export", "--class", term / "class", "-o", term / "first.csv")
+    (term / "said.txt").write_text(said, encoding="utf-8")
     return term
 
 
 @pytest.fixture
 def classroom(opened, tmp_path):
-    return shutil.copytree(opened, tmp_path / "term") / "class"
+    """With the upgrade step done: two files have no time, and that release took them to be on time."""
+    classroom = shutil.copytree(opened, tmp_path / "term") / "class"
+    students = (word for student in UNTIMED for word in ("--student", student))
+    ok("deadline", STRIDES, "--on-time", *students, "--class", classroom)
+    return classroom
 
 
 def facts(classroom):
@@ -129,7 +135,19 @@ def test_the_first_command_takes_in_the_last_mark_and_decides_nothing_else(opene
     assert counts(opened / "class") == counts(stored) | {
         "decisions": counts(stored)["decisions"] + 1
     }
-    assert rows(opened / "first.csv") == rows(PRINTED / "csv.csv")
+
+
+def test_the_first_command_names_each_grade_that_it_withholds_and_moves_no_other(opened, classroom):
+    then = rows(PRINTED / "csv.csv")
+    for row in (row for row in then if row[0] in UNTIMED):
+        row[2] = "needs attention"
+    assert rows(opened / "first.csv") == then
+    for text in map(text_of, (opened / "said.txt", opened / "class/withheld.txt")):
+        assert (
+            re.findall(rf"(?m)^  {STRIDES}  (\d+)", text) == UNTIMED
+            and text.count("needs attention") == 2
+        )
+    assert "withheld" not in ok("report", "--class", classroom)
 
 
 @pytest.mark.costly
@@ -145,12 +163,16 @@ def test_the_grades_are_the_same_before_and_after_regrading(classroom):
     assert facts(classroom) == before
 
 
-def test_the_same_downloads_again_add_nothing(classroom):
+def test_the_same_downloads_again_add_only_what_the_worksheet_says(classroom):
     before = facts(classroom)
     for lesson, names in DOWNLOADS:
         paths = [classroom.parent / "downloads" / name for name in names.split()]
         grade(*paths, "--class", classroom, lesson=lesson)
-    assert facts(classroom) == before
+    after = facts(classroom)
+    learnt = after["decisions"][len(before["decisions"]) :]
+    assert after == before | {"decisions": before["decisions"] + learnt}
+    assert {row[2] for row in learnt} <= {"entry", "maximum"}  # that release did not read those
+    assert_the_same_exports(classroom)
 
 
 @pytest.mark.parametrize("language", ["en", "ko"])
@@ -158,7 +180,13 @@ def test_every_history_is_the_same(classroom, language):
     def lines(text):
         """The last mark is dated by the command that takes it in, so its time and place vary."""
         text = re.sub(rf"(?m)^.*(?=  Formgrader  .*{LAST_MARK})", "", text)
-        return sorted(text.splitlines(), key=lambda line: LAST_MARK in line)
+        grades_and_events = rf"(?m)^(?:# \d+|\S+: [\d.]+ / \d+|  20\d\d-.*|.*{LAST_MARK}.*)$"
+        found = [
+            each
+            for each in re.findall(grades_and_events, text)
+            if not re.search("on time|기한 내", each)
+        ]
+        return sorted(found, key=lambda line: LAST_MARK in line)
 
     then = text_of(PRINTED / f"history.{language}.txt")
     students = re.findall(r"(?m)^# (\d+)$", then)
@@ -168,7 +196,7 @@ def test_every_history_is_the_same(classroom, language):
         env=os.environ | {"MYTORCH_COURSE_LANG": language, "PYTHONUTF8": "1"},
         encoding="utf-8",
     )
-    assert len(students) == 9 and lines(now) == lines(then)
+    assert len(students) == 9 and len(lines(then)) > 100 and lines(now) == lines(then)
 
 
 @pytest.mark.costly
@@ -211,6 +239,8 @@ def test_its_decisions_can_be_taken_back(classroom):
 
 def test_a_class_that_this_release_upgraded_keeps_its_grades(tmp_path):
     classroom = unpacked("upgraded", tmp_path) / "class"
+    assert "20990004 Sample Four: needs attention" in ok("report", "--class", classroom)
+    ok("deadline", INDEXING, "--on-time", "--class", classroom)
     ok("export", "--class", classroom, "-o", tmp_path / "out.csv")
     assert rows(tmp_path / "out.csv") == rows(STORED / "upgraded.csv")
 

@@ -22,15 +22,19 @@ def test_canvas_namesakes_a_new_roster_and_moodle(tmp_path):
     roster.write_text("Student ID,Name\n001,Sample Twin\n002,Sample Twin\n")
     download.write_bytes(zipped({"twinsample_LATE_77_5_a.ipynb": as_bytes(filled_in(LESSON))}))
     ok("init", classroom, "--roster", roster)
-    ok("deadline", "06", "--class", classroom, "--due", "2099-03-01 KST", "--late-penalty", "50")
+    ok("deadline", "06", "--class", classroom, "--due", "2020-03-01 KST", "--late-penalty", "50")
     assert "any of: 001, 002" in ok("grade", "06", download, "--class", classroom)
-    assert "Unmatched files" in ok("export", "--class", classroom, "-o", tmp_path / "out.csv")
+    assert "Whose are these files?" in ok(
+        "export", "--class", classroom, "-o", tmp_path / "out.csv"
+    )
     assert [row[2] for row in rows(tmp_path / "out.csv")[1:]] == ["needs attention"] * 2
     ok("assign", "_77_", "001", "--class", classroom)  # a slip, which is graded and then corrected
     assert list(grade("--class", classroom)["students"]) == ["001"]
     mark(classroom, "001")
     ok("assign", "_77_", "002", "--class", classroom)
-    assert "no penalty (1)\n  002 Sample Twin" in ok("grade", "06", download, "--class", classroom)
+    assert "002 Sample Twin (0–22): file-1 seems to be late" in ok(
+        "grade", "06", download, "--class", classroom
+    )
     roster.write_text("Student ID,Name\n2,Sample Twin\n3,Sample New\n")
     assert "3 students (1 added, 0 updated)" in ok("init", classroom, "--roster", roster)
     ok(
@@ -41,7 +45,7 @@ def test_canvas_namesakes_a_new_roster_and_moodle(tmp_path):
         "--student",
         "002",
         "--handed-in",
-        "2099-03-01 15:00 UTC",
+        "2020-03-01 15:00 UTC",
     )
     ok("export", "--class", classroom, "--format=canvas", "--out-of=23", "-o", tmp_path / "out.csv")
     assert [(r[1], r[2], r[5]) for r in rows(tmp_path / "out.csv")] == [
@@ -106,7 +110,7 @@ def test_own_lessons_changed_points_and_a_fixed_check(tmp_path):
         cell["source"] = answers.get(cell["id"], cell["source"])
     hand_in(tmp_path / "in", "a", notebook)
     assert grade(tmp_path / "in", "--class", classroom, lesson="20")["students"]["a"]["score"] == 0
-    mark(classroom, "a")
+    mark(classroom, "a", points=1)
     for file, old, new in (
         ("checks.py", '    memory="view",\n', ""),
         ("lesson.md", ":points: 2", ":points: 5"),
@@ -115,7 +119,7 @@ def test_own_lessons_changed_points_and_a_fixed_check(tmp_path):
         path.write_text(path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
     ok("build", "--course", course)
     assert grade("--class", classroom, lesson="20")["students"]["a"]["score"] == 5
-    assert recorded(classroom, "manual_score")["a"]["explain_column"] == 2
+    assert recorded(classroom, "manual_score")["a"]["explain_column"] == 1
     assert "06-indexing" in ok("new", "06", "--course", course)
 
 
