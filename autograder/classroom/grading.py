@@ -19,7 +19,7 @@ from autograder.classroom.folder import Classroom
 from autograder.classroom.verdicts import explain, result_of
 from autograder.grades.lesson_state import LessonState
 from autograder.intake.choosing import is_notebook
-from autograder.intake.discovery import FoundFile, refuse_wrapped_archive
+from autograder.intake.discovery import FoundFile
 from autograder.intake.labels import ReceivedFile
 from autograder.intake.reading import Foreign, Unreadable, read_bytes, read_document
 from autograder.intake.submission import Submission, read_submission
@@ -125,7 +125,6 @@ class Grader:
 
     def start_early(self, files: Sequence[FoundFile]) -> None:
         """Starts on a download's notebooks while it is being taken in, so that no core waits."""
-        refuse_wrapped_archive(files, self._classroom.facts.directory.mentioned_in)
         if self._how.jobs == 1 or self._how.student:
             return
         known = self._classroom.results.current(self._assignment.lesson, self._checks)

@@ -273,17 +273,25 @@ class LessonState:
         return Mark(**fields)
 
     def points_for_other_versions(self, student: str, scored: ScoredAttempt) -> dict[str, float]:
-        """By question, the points last given to an answer of the student's that is not this attempt's."""
-        found: dict[str, Any] = {}
-        own = self.marks_on(student, scored.result)
+        """By question, the points last given to another version of an attempt's answer, if they may still hold.
+
+        Points that were added to a wrong answer do not, once the new answer earns as much by itself.
+        """
+        last: dict[str, Marking] = {}
         for mark in sorted(self.marks_of(student), key=lambda each: each.id):
-            if mark.question not in own and mark.question in scored.result.answers:
-                found[mark.question] = mark.fields.get("points", found.get(mark.question))
-        return {
-            name: points
-            for name, points in found.items()
-            if points is not None and is_number(points)
-        }
+            if "points" in mark.fields and mark.question in scored.result.answers:
+                last[mark.question] = mark
+        found, own = {}, self.marks_on(student, scored.result) if last else {}
+        for name, mark in last.items():
+            points, then = mark.fields["points"], self.result_of(self.files[mark.file])
+            if name in own or not (then and is_number(points)):
+                continue
+            is_outgrown = name in then.lost and then.lost[name].score <= points <= (
+                scored.automatic(name) or 0
+            )
+            if not is_outgrown:
+                found[name] = points
+        return found
 
     def scored(
         self, student: str, attempt: Attempt, days: Days | None = None

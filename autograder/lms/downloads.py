@@ -7,7 +7,13 @@ from datetime import datetime
 from pathlib import Path
 
 from autograder.intake.directory import Directory
-from autograder.intake.discovery import FoundFile, find_files, is_archive, shown
+from autograder.intake.discovery import (
+    FoundFile,
+    find_files,
+    is_archive,
+    refuse_wrapped_archive,
+    shown,
+)
 from autograder.intake.labels import Origin
 from autograder.intake.zips import latest_date
 from autograder.lms.canvas import CANVAS, is_vouched_for
@@ -76,6 +82,7 @@ def labelled(files: Sequence[FoundFile], directory: Directory) -> list[FoundFile
 def read_download(places: Sequence[Path], scratch: Path, directory: Directory) -> list[FoundFile]:
     """The files of one download, each with its label. Archives are unpacked into `scratch`."""
     files = labelled(list(find_files(places, scratch)), directory)
+    refuse_wrapped_archive(files, directory.mentioned_in)
     if any(map(is_archive, places)) and not any(file.origin for file in files):
         return _without_wrappers(files, lambda name: bool(directory.mentioned_in(name)))
     return files

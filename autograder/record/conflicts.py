@@ -143,6 +143,26 @@ def _refuse_any_with_more(
         raise CourseError("\n".join(lines))
 
 
+def _is_continued_by(backup: Path, record: Path) -> bool:
+    """Whether the record has its backup's last facts, under their ids. That spares reading them all."""
+    if not (backup.is_file() and record.is_file()):
+        return False
+    try:
+        with (
+            contextlib.closing(database.connect(backup)) as old,
+            contextlib.closing(database.connect(record)) as new,
+        ):
+            return all(
+                new.execute(f"select * from {table} where id = ?", row[:1]).fetchone() == row
+                for table in ("deliveries", "files", "decisions")
+                for row in old.execute(
+                    f"select * from {table} order by id desc limit 20"
+                ).fetchall()
+            )
+    except (sqlite3.DatabaseError, UnicodeDecodeError):
+        return False
+
+
 def refuse_diverged_copies(root: Path) -> None:
     """Raises `CourseError` if a copy of the record, or of the gradebook, holds what that one lacks.
 
@@ -152,11 +172,12 @@ def refuse_diverged_copies(root: Path) -> None:
     try:
         # The record is read last, so that it cannot be behind a backup that is made meanwhile.
         copies = [(path, _facts_in(path)) for path in _copies_of(RECORD, root, root / BACKUPS)]
-        backed_up, held = _facts_in(backup), _facts_in(record)
-        if held is not None:
-            _refuse_any_with_more(root, record, held, [*copies, (backup, backed_up or {})])
-        else:  # the backup is about to take its place
-            _refuse_any_with_more(root, backup, backed_up or {}, copies)
+        if copies or not _is_continued_by(backup, record):
+            backed_up, held = _facts_in(backup), _facts_in(record)
+            if held is not None:
+                _refuse_any_with_more(root, record, held, [*copies, (backup, backed_up or {})])
+            else:  # the backup is about to take its place
+                _refuse_any_with_more(root, backup, backed_up or {}, copies)
         if books := [(path, _marks_in(path)) for path in _copies_of(_GRADEBOOK, root)]:
             marks = _marks_in(root / _GRADEBOOK) or {}
             _refuse_any_with_more(root, root / _GRADEBOOK, marks, books)

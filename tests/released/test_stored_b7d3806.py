@@ -111,6 +111,8 @@ def assert_it_keeps(now, then):
     for name, value in then.items():
         if isinstance(value, dict):
             assert_it_keeps(now[name], value)
+        elif name == "days_late" and value is None:  # it was not known, and now it is
+            assert now[name] in (None, 0)
         elif name != "notes":
             assert now[name] == value, name
 

@@ -58,6 +58,7 @@ def test_canvas_namesakes_a_new_roster_and_moodle(tmp_path):
     )
     grade(download, "--class", classroom)
     mark(classroom, "3")
+    ok("deadline", "06", "--on-time", "--class", classroom)
     ok("export", "--class", classroom, "--format=moodle", "--out-of=23", "-o", tmp_path / "out.csv")
     header, row = rows(tmp_path / "out.csv")
     fields = dict(zip(header, row, strict=True))

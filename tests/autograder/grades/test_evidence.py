@@ -222,6 +222,9 @@ def test_an_override_on_an_answer_that_has_changed_since(room):
     changed = done(18).replace(b"shuffle_cols(x): return x", b"shuffle_cols(x): return +x")
     room("grade", "06", room.write(f"2/{ONE}.ipynb", changed))
     assert room.grades()[ONE] == DOUBT and room.json()["students"][ONE]["range"] == [18, 20]
+    room.mark(ONE, 1, "check_shuffle_cols")
+    room("grade", "06", room.write(f"3/{ONE}.ipynb", done()))
+    assert room.grades()[ONE] == "20"
 
 
 def test_a_grade_is_rounded_once_and_half_up(strict):
