@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import importlib.util
 import json
 import os
@@ -57,8 +58,11 @@ class Course:
         return cls.with_own(os.environ.get(OWN_LESSONS))
 
     def names(self) -> list[str]:
-        found = {p.parent.name for root in self.roots for p in root.glob("course/*/checks.py")}
-        return sorted(name for name in found if self._holds(self.root_of(name), name))
+        found = set()
+        for root in self.roots:
+            paths = glob.glob(os.path.join("*", "checks.py"), root_dir=root / "course")
+            found |= set(map(os.path.dirname, paths)) - (set() if root == ROOT else self.withheld)
+        return sorted(found)
 
     def _holds(self, root: Path, lesson: str) -> bool:
         is_there = (root / "course" / lesson / "checks.py").exists()

@@ -21,10 +21,12 @@ import pytest
 from autograder import cli
 from autograder.base import commands
 from autograder.cli.desk import host_of
+from autograder.course.catalog import Course
 from autograder.desk import actions
 from autograder.desk.live import LiveClass
 from autograder.grades.rounding import rounded
 from autograder.lms.grades import column_of
+from autograder.runner.examiner import Examiner
 from autograder.runner.supervisor import Runner
 from tests.autograder.grades import shown, truth
 from tests.autograder.grades.shown import moment
@@ -297,6 +299,10 @@ def teach(tmp_path, monkeypatch):
             self.setup = None
 
     monkeypatch.setattr("autograder.runner.fallback.Runner", Remembering)
+    examiner = functools.cache(
+        lambda: Examiner(Course.with_own(tmp_path).assignment(LESSON).checker)
+    )
+    monkeypatch.setattr("autograder.classroom.grading.Examiner", lambda *_: examiner())
     template = Class(tmp_path / "template", ROSTER, LESSON, options=["--course", tmp_path]).root
     blank = (tmp_path / "assignments/en" / LESSON / f"{LESSON}.ipynb").read_bytes()
 
@@ -316,5 +322,11 @@ def teach(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("half", [0, 1])
 def test_every_exported_number_is_the_true_grade(teach, half):
+    failures = []
     for seed in range(FIRST + half, FIRST + TERMS, 2):
-        teach(seed)
+        try:
+            teach(seed)
+        except Exception as failure:  # a long run should show more than its first
+            failures.append(failure)
+    if failures:
+        raise ExceptionGroup(f"{len(failures)} terms went wrong", failures[:5])
