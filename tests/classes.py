@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import sqlite3
+import zipfile
 from itertools import count
 
 from autograder import cli
@@ -13,6 +14,7 @@ from tests.handins import LESSON, as_bytes, rows
 
 WRITTEN = "explain_lost_write"
 ROSTER = "Student ID,Name\n20990001,Sample One\n20990002,Sample Two\n20990003,예시삼\n"
+_WORKSHEET = "Identifier,Full name,Status,Maximum Grade,Last modified (submission)\n"
 ONE, TWO, THREE = "20990001", "20990002", "20990003"
 
 
@@ -97,3 +99,15 @@ class Class:
     def page(self, student):
         path = self.root / "feedback" / student / self.lesson / f"{self.lesson}.html"
         return path.read_text(encoding="utf-8") if path.exists() else None
+
+
+def dated(room, day, files):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name, (2020, 3, day, 12, 0, 0)), content)
+    return room.write(f"march-{day}.zip", buffer.getvalue())
+
+
+def worksheet(room, *rows):
+    lines = (f'Participant {n},{name},"{status}",100,"{time}"\n' for n, name, status, time in rows)
+    return room.write("worksheet.csv", _WORKSHEET + "".join(lines))

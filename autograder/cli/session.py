@@ -127,7 +127,7 @@ class Session:
         self.classroom.record.note(DOUBTS_NAMED, True)
 
     def _agenda_lines(self, lesson: str) -> list[str]:
-        """A lesson's questions in full if some are new, and otherwise one line for each kind."""
+        """A lesson's questions in full if some are new, and otherwise in brief."""
         record, waiting = self.classroom.record, self._agendas[lesson]
         asked = set(json.loads(record.noted(f"asked/{lesson}") or "[]"))
         if asked != waiting.questions:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
+from autograder.base import database
 from autograder.base.errors import CourseError
 from autograder.base.files import digest
 from autograder.base.times import parse_time, parse_zone, spelt
@@ -18,7 +19,7 @@ from autograder.desk.live import LiveClass, answer_in
 from autograder.grades.lesson_state import LessonState
 from autograder.grades.scoring import Mark, is_number
 from autograder.intake.labels import DESK, ReceivedFile
-from autograder.record.decisions import Departure, Disregard, Excusal, SharedDeadlines
+from autograder.record.decisions import Departure, Disregard, Excusal, HandInTime, SharedDeadlines
 from autograder.record.settings import read_settings, write_settings
 from autograder.record.store import WHOLE_CLASS
 from autograder.reports.pages import markdown
@@ -148,14 +149,18 @@ def assign(desk: LiveClass, asked: Json) -> None:
 
 
 def upload(desk: LiveClass, asked: Json) -> None:
-    """Takes in a file that a student has sent again."""
+    """Takes in a file that a student has sent again, with its time if a worksheet gave that."""
     student, name = deciding.find_student(desk.room, asked["student"]), str(asked["name"])[:200]
     lesson, content = desk.lesson(asked["lesson"]).lesson, base64.b64decode(asked["content"])
     file = ReceivedFile(
         digest(name.encode(), content), digest(content), name, (name,), filed=student
     )
     desk.room.keep(file, content)
-    desk.room.record.receive(lesson, DESK, [file], is_single=True)
+    time = _time(desk, str(asked.get("time", "")), is_deadline=False)
+    with database.transaction(desk.room.record.db):
+        (number,) = desk.room.record.receive(lesson, DESK, [file], is_single=True)
+        if time:
+            desk.room.decide(lesson, HandInTime(number, time, student=student))
 
 
 def pick(desk: LiveClass, asked: Json) -> None:

@@ -160,7 +160,10 @@ def _open_answers(
     assert item.grade and item.doubt
     student, file = item.grade.student, item.doubt.files[0].id
     answers = [answer_in(state, student, file, name) for name in item.doubt.subjects]
-    return [(each, desk.room.explanations(each.graded)[each.question]) for each in answers]
+    # Where another file may do better, it is that one's answer that has to be looked at.
+    explanations = desk.room.results.explanations(state.lesson, item.doubt.files[-1].digest)
+    own = desk.room.explanations(answers[0].graded)
+    return [(each, (explanations or own)[each.question]) for each in answers]
 
 
 def _batches(state: LessonState, items: Sequence[AgendaItem]) -> list[tuple[str, list[int]]]:

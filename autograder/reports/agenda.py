@@ -18,6 +18,12 @@ _MOST_LINES = 12
 """Of details in one lesson, shared among the kinds of question, so that all fit on a screen."""
 
 
+_WAITING = Text(
+    "{lesson}: Grades that wait for you: {n}. To list them",
+    "{lesson}: 확인을 기다리는 성적 {n}건. 목록 보기",
+)
+
+
 class AgendaKind(NamedTuple):
     heading: Text
     commands: tuple[str, ...]
@@ -138,16 +144,21 @@ class AgendaItem(NamedTuple):
         return self.files[0] if self.files else None
 
     @property
+    def handle(self) -> str:
+        """Of its file, unless its detail has that."""
+        return self.file.handle if self.file and self.file.handle not in self.detail else ""
+
+    @property
     def detail(self) -> str:
         return self.doubt.question() if self.doubt else ""
 
 
 def _whose_is(state: LessonState, file: ReceivedFile, grades: Sequence[StudentGrade]) -> AgendaItem:
     """One question for a file, with the grades that wait for it."""
-    text = f"{file.handle}  {file.label}: {(state.owners[file.id].doubt or Text('', ''))()}"
+    text = f"{file.label}: {(state.owners[file.id].doubt or Text('', ''))()}"
     if grades:
         waiting = listed([f"{each.student} ({each.span})" for each in grades], 3)
-        text += Text(" Withheld: {students}", " 보류한 성적: {students}")(students=waiting)
+        text += Text(" · Withheld: {students}", " · 보류한 성적: {students}")(students=waiting)
     return AgendaItem("unmatched", None, Doubt("unmatched", Text(text, text), (file,)))
 
 
@@ -229,17 +240,16 @@ def _details(items: Sequence[AgendaItem], room: int) -> Iterator[str]:
         return
     shown = items if len(items) <= room else items[: max(room - 1, 1)]
     for item in shown:
-        grade, file = item.grade, item.file
+        grade = item.grade
         who = f"{grade.student} {grade.name}".strip() + f" ({grade.span}): " if grade else ""
-        is_named = not file or file.handle in item.detail
-        yield who + item.detail + ("" if is_named or not file else f" ({file.handle})")
+        yield f"{item.handle}  {who}{item.detail}".strip()
     if len(items) > len(shown):
         more = Text("and {n} more, which the desk lists", "외 {n}건. 전체는 채점 데스크에 있습니다")
         yield more(n=len(items) - len(shown))
 
 
 class Agenda(NamedTuple):
-    """What waits in one lesson, in full and in one line for each kind."""
+    """What waits in one lesson, in full and in a line or two."""
 
     full: list[str]
     brief: list[str]
@@ -260,4 +270,11 @@ def agenda(state: LessonState, folder: str) -> Agenda:
         for item in items if kind != "unmarked" else ():
             who = item.grade.student if item.grade else ""
             found.questions.add(f"{kind} {who} {item.doubt.question.en if item.doubt else ''}")
+    if len(kinds) > 2:
+        students = {item.grade.student for items in kinds for item in items if item.grade}
+        students |= {each.student for each in state.grades() if each.doubts}
+        waiting = _WAITING(lesson=state.lesson, n=len(students))
+        found.brief[:] = [
+            f"{waiting} → {program()} grade {command_line([state.lesson])} --class {folder}"
+        ]
     return found

@@ -64,7 +64,7 @@ def _histogram(scores: Sequence[float], most: float) -> dict[int, int]:
 def _section(classroom: Classroom, state: LessonState, folder: str) -> str:
     assignment = state.assignment
     present = [each for each in state.grades() if each.is_present]
-    graded = {s.student: s.counts for s in present if s.counts and s.status != "needs_attention"}
+    graded = {s.student: s.counts for s in present if s.counts and not s.counts.result.problem}
     finals = [grade for each in present if (grade := each.grade) is not None]
     matters = [
         (AGENDA_KINDS[name], list(items))

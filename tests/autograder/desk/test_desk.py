@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from autograder.cli.session import open_session
-from tests.classes import ONE, THREE, TWO, WRITTEN, Class, blackboard, work
+from tests.classes import ONE, THREE, TWO, WRITTEN, Class, blackboard, work, worksheet
 from tests.handins import LESSON, NASTY, recorded
 from tests.servers import desk
 
@@ -239,3 +239,31 @@ def test_only_our_own_pages_with_the_token_are_answered(room):
             "student/0",
         )
         assert [status(f"/{each}", cookie) for each in pages] == [200] * 6 + [404]
+
+
+def test_each_question_of_the_evidence_has_its_button(tmp_path, page, expect):
+    room = Class(tmp_path, ROSTER)
+    room.deadline("--due=2020-03-01", "--late-penalty=10")
+    names, time = [row[1] for row in room.export()[1:]], "1 March 2020, 9:00 AM"
+    files = [f"{name}_50{n}_assignsubmission_file/a.ipynb" for n, name in enumerate(names)]
+    statuses = {0: "Submitted - Held", 2: "Draft (not submitted)", 3: "Submitted"}
+    sheet = worksheet(room, *((500 + n, names[n], status, time) for n, status in statuses.items()))
+    room.grade({files[0]: work(words=""), files[2]: work(words="")}, sheet)
+    for folder, points in (("friday", 20), ("monday", 18)):
+        for student in (TWO, FIVE):
+            room.write(f"{folder}/{student}/a.ipynb", work(points, ""))
+        room("grade", "06", room.folder / folder)
+    with desk(room.root) as address:
+        page.goto(at(address, "decide"))
+        page.set_input_files("[type=file]", room.write("found.ipynb", work(18, "")))
+        for label in (
+            "Grade this file",
+            "None of these bears on a grade",
+            "Count it",
+            "They were all on time",
+            "friday is the later",
+        ):
+            with page.expect_navigation():
+                page.get_by_role("button", name=label, exact=True).click()
+        expect(page.get_by_text("Nothing needs a decision")).to_be_visible()
+    assert list(room.grades().values())[:5] == ["20", "20", "20", "18", "20"]

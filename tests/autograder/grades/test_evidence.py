@@ -1,19 +1,16 @@
 """Where the evidence is thin, the grade is a range and a question; where it is enough, a number."""
 
-import io
 import json
 import re
 import shlex
-import zipfile
 
 import pytest
 
 from autograder.base.installation import ROOT
-from tests.classes import ONE, THREE, TWO, WRITTEN, Class, blackboard, call, work
+from tests.classes import ONE, THREE, TWO, WRITTEN, Class, blackboard, call, dated, work, worksheet
 
 DOUBT = "needs attention"
 MOODLE = "Sample One_501_assignsubmission_file/a.ipynb"
-HEADER = "Identifier,Full name,Status,Maximum Grade,Last modified (submission)\n"
 
 
 @pytest.fixture
@@ -30,18 +27,6 @@ def strict(room):
 def done(points=20, **signed):
     """With the written answer blank, so that it waits for no mark."""
     return work(points, "", **signed)
-
-
-def dated(room, day, files):
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for name, content in files.items():
-            archive.writestr(zipfile.ZipInfo(name, (2020, 3, day, 12, 0, 0)), content)
-    return room.write(f"march-{day}.zip", buffer.getvalue())
-
-
-def worksheet(room, *rows):
-    lines = (f'Participant {n},{name},"{status}",100,"{time}"\n' for n, name, status, time in rows)
-    return room.write("worksheet.csv", HEADER + "".join(lines))
 
 
 def follow(printed, containing):
