@@ -70,8 +70,9 @@ class Attempt:
     def joined(self, other: Attempt) -> Attempt:
         times = self.recorded or other.recorded, self.given or other.given
         is_draft = (self if self.time else other).may_be_draft
+        copies = sorted(self.copies + other.copies, key=lambda each: each.id)
         return Attempt(
-            self.copies + other.copies, self.deliveries + other.deliveries, *times, is_draft
+            tuple(copies), tuple(sorted(self.deliveries + other.deliveries)), *times, is_draft
         )
 
 
@@ -159,17 +160,18 @@ def _is_one_hand_in(old: Attempt, new: Attempt, everything: Sequence[Attempt]) -
 
 def distinct(sightings: Sequence[Attempt]) -> list[Attempt]:
     """Joins the copies among a student's files, and keeps the order in which they were first seen."""
-    found: list[Attempt] = []
-    places: dict[str, list[int]] = defaultdict(list)  # by digest
-    for new in sightings:
-        alike = places[new.file.digest]
-        at = next((at for at in alike if _is_one_hand_in(found[at], new, sightings)), None)
-        if at is None:
-            alike.append(len(found))
-            found.append(new)
+    by_digest: dict[str, list[Attempt]] = defaultdict(list)
+    # Those with a time go first, the latest at the front, so that each of the others meets every time.
+    for new in sorted(sightings, key=lambda each: -each.time.timestamp() if each.time else 0):
+        alike = by_digest[new.file.digest]
+        fitting = [old for old in alike if _is_one_hand_in(old, new, sightings)]
+        if old := max(fitting, key=lambda each: are_of_one_download(each, new), default=None):
+            alike[alike.index(old)] = old.joined(new)
         else:
-            found[at] = found[at].joined(new)
-    return found
+            alike.append(new)
+    return sorted(
+        (each for alike in by_digest.values() for each in alike), key=lambda each: each.file.id
+    )
 
 
 def occasions(candidates: Sequence[Attempt], lesson: str) -> list[list[Attempt]]:

@@ -298,3 +298,17 @@ def test_the_term_in_the_docs(tmp_path):
     page = (ROOT / "docs/record.md").read_text(encoding="utf-8")
     table = page[page.index("|--:|") : page.index("Had both")].strip().splitlines()[1:]
     assert grades == [row.split("|")[3].strip(" *") for row in table]
+
+
+def test_a_later_time_is_not_that_of_the_same_file_in_an_earlier_zip(strict):
+    early, late = (dated(strict, day, {MOODLE: done()}) for day in (1, 6))
+    strict("grade", "06", late, early)
+    strict(
+        "grade",
+        "06",
+        late,
+        worksheet(strict, (501, "Sample One", "Submitted", "4 March 2020, 9:00 AM")),
+    )
+    assert strict.grades()[ONE] == DOUBT
+    strict.deadline("--on-time")
+    assert strict.grades()[ONE] == "20"
