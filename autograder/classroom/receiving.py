@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from autograder.base.console import tell
 from autograder.base.errors import CourseError
 from autograder.base.files import digest
 from autograder.base.times import recorded_time
@@ -24,6 +25,12 @@ from mytorch.language import Text
 
 UNPACKING = ".unpacking"
 OUR_TIMESTAMP = "\t\n"  # ends a timestamp.txt that we wrote for Formgrader, which says nothing new
+
+
+_NOT_TAKEN = Text(
+    "Files of other students, which --student leaves out of the class: {n}, in {place}",
+    "--student 옵션 때문에 접수하지 않은 다른 학생의 파일 {n}개: {place}",
+)
 
 
 class FoundDownload(NamedTuple):
@@ -120,6 +127,8 @@ def receive(
 ) -> list[int]:
     """Stores one download, or only one student's part of it. Returns the files' ids."""
     found = _only_of(student, classroom, lesson, download.files) if student else download.files
+    if others := len(download.files) - len(found):
+        tell(_NOT_TAKEN(n=others, place=download.place))
     if not found:
         return []
     files = [kept(classroom, each) for each in found]
@@ -149,5 +158,6 @@ def receive_downloads(
             downloads.append(FoundDownload(place, found, dated, is_single(paths, found)))
         require_one_zip_each(each.files for each in downloads)
         # The worksheet first: cut off here, we would rather miss files than trust a draft.
-        classroom.decide(lesson, *worksheet.decisions())
+        as_of = downloads[0].dated if len(downloads) == 1 else None
+        classroom.decide(lesson, *worksheet.decisions(classroom.lesson_facts(lesson), as_of))
         return {n for each in downloads for n in receive(classroom, lesson, each, student)}

@@ -12,7 +12,7 @@ from autograder.base.console import tell
 from autograder.base.errors import CourseError
 from autograder.base.text import listed
 from autograder.base.times import parse_time, spelt
-from autograder.classroom import assigning, deciding
+from autograder.classroom import assigning, dating, deciding
 from autograder.classroom.folder import Classroom
 from autograder.classroom.grading import graded_state
 from autograder.cli.options import CLASS, DUE, LATE_PENALTY, LESSON, REASON, UNDO
@@ -27,10 +27,10 @@ from mytorch.language import Text
 _MOST_SHOWN = 12
 _ODD_OPTIONS = Text("These do not go together: {options}", "함께 쓸 수 없는 옵션입니다: {options}")
 _UNCLEAR = Text(
-    "Not taken, as it is not known which of their files is the latest. Say that with pick --latest, "
-    "and give the times again: {students}",
-    "마지막에 낸 파일을 알 수 없어 시각을 반영하지 않은 학생입니다. "
-    "pick --latest로 정한 뒤 다시 입력하세요: {students}",
+    "Not taken, as it is not clear which file the time is for, or you have typed another. "
+    "Give it with --attempt and --handed-in: {students}",
+    "어느 파일의 시각인지 알 수 없거나 이미 다른 시각을 입력해서 반영하지 않은 학생입니다. "
+    "--attempt와 --handed-in으로 입력하세요: {students}",
 )
 _HAS_A_TIME = Text(
     "{student} handed {file} in at {time}, which is late. "
@@ -43,12 +43,18 @@ def give_times(
     classroom: Classroom, assignment: Assignment, times: dict[str, datetime] | Worksheet
 ) -> None:
     """Records a table's times, or none of them if one is refused."""
+    lesson, unclear = assignment.lesson, []
     if isinstance(times, Worksheet):
-        classroom.decide(assignment.lesson, *times.decisions())
+        classroom.decide(lesson, *times.decisions(classroom.lesson_facts(lesson)))
     state = graded_state(classroom, assignment)
-    found = handin_times.times_of(times, state) if isinstance(times, Worksheet) else times
-    unclear = deciding.set_times(classroom, state, found)
-    tell(Text("Hand-in times read: {n}", "읽은 제출 시각: {n}개")(n=len(found) - len(unclear)))
+    with database.transaction(classroom.record.db):
+        if isinstance(times, Worksheet):
+            for student, (time, file) in (found := handin_times.times_of(times, state)).items():
+                dating.set_handed_in(classroom, state, student, time, file, is_typed=False)
+        else:
+            unclear = dating.set_times(classroom, state, times)
+    count = len(found) if isinstance(times, Worksheet) else len(times) - len(unclear)
+    tell(Text("Hand-in times read: {n}", "읽은 제출 시각: {n}개")(n=count))
     if unclear:
         tell(_UNCLEAR(students=listed(unclear)))
 
@@ -123,9 +129,9 @@ def _say_of_hand_ins(
     if options.disregard:
         return deciding.disregard(classroom, state, students, options.undo, options.reason)
     if options.undo:
-        return deciding.take_back_on_time(classroom, state, students)
+        return dating.take_back_on_time(classroom, state, students)
     if options.on_time:
-        deciding.say_on_time(
+        dating.say_on_time(
             classroom, state, files := _on_time(state, students, file), options.reason
         )
         say(Text("Files that were on time: {n}", "기한 내 제출로 처리한 파일: {n}개")(n=len(files)))
@@ -133,8 +139,7 @@ def _say_of_hand_ins(
     time = None if options.handed_in == "none" else parse_time(options.handed_in, state.zone)
     with database.transaction(classroom.record.db):
         dated = [
-            deciding.set_handed_in(classroom, state, s, time, file, options.reason)
-            for s in students
+            dating.set_handed_in(classroom, state, s, time, file, options.reason) for s in students
         ]
     for student, attempt in zip(students, dated, strict=True):
         which = (

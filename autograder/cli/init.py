@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from autograder.base import database
 from autograder.base.commands import Option, command
 from autograder.base.errors import CourseError
 from autograder.base.installation import program
 from autograder.base.text import listed
-from autograder.base.times import parse_zone
+from autograder.base.times import parse_zone, spelt
 from autograder.classroom import deciding
+from autograder.classroom.dating import keep_wall_times
 from autograder.cli.options import OWN_LESSONS, encoding, refuse_brackets
 from autograder.cli.session import say, working
 from autograder.course import catalog
@@ -127,6 +129,10 @@ def init(options: Namespace) -> None:
         refuse_brackets(options.classroom.resolve())
     with working(options, create=True) as work:
         classroom, settings = work.classroom, work.classroom.settings
+        moved = {}
+        if options.timezone and settings.timezone:
+            with database.transaction(classroom.record.db):
+                moved = keep_wall_times(classroom, settings.timezone, options.timezone)
         settings.timezone = options.timezone or settings.timezone
         settings.exchange = (
             str(options.exchange.resolve()) if options.exchange else settings.exchange
@@ -147,6 +153,8 @@ def init(options: Namespace) -> None:
             )
         )
         say(f"  {_zone_line(settings.timezone, bool(options.timezone), work.folder)}")
+        for lesson, due in moved.items():
+            say(f"  {lesson}: {Text('due', '마감')()} {spelt(due, settings.timezone)}")
         if maxima:
             stated = [f"{each.title} = {each.points:g}" for each in maxima]
             say(

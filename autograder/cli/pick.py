@@ -6,7 +6,7 @@ from itertools import groupby
 from autograder.base import database
 from autograder.base.commands import Option, command
 from autograder.base.errors import CourseError
-from autograder.classroom import assigning, deciding
+from autograder.classroom import assigning, dating, deciding
 from autograder.cli.options import CLASS, FILE, REASON, UNDO
 from autograder.cli.session import Session, working
 from mytorch.language import Text
@@ -21,7 +21,7 @@ def _say_latest(work: Session, options: Namespace) -> None:
         found = [each for each in found if student in each.state.owners[each.file.id].students]
     for state, together in groupby(found, lambda each: each.state):
         files = [each.file for each in together]
-        deciding.say_latest(work.classroom, state, files, options.undo, options.reason)
+        dating.say_latest(work.classroom, state, files, options.undo, options.reason)
         work.show_grades(
             state.assignment, state.owners[files[0].id].students if len(files) == 1 else ()
         )

@@ -12,7 +12,7 @@ from autograder.base import database
 from autograder.base.errors import CourseError
 from autograder.base.files import digest
 from autograder.base.times import parse_time, parse_zone, spelt
-from autograder.classroom import assigning, deciding
+from autograder.classroom import assigning, dating, deciding
 from autograder.classroom.marking import Answer, answers_to, change_rubric
 from autograder.classroom.verdicts import as_typed
 from autograder.desk.live import LiveClass, answer_in
@@ -177,7 +177,7 @@ def handed_in(desk: LiveClass, asked: Json) -> None:
     with desk.changing(asked["lesson"]) as state:
         time = _time(desk, asked["time"], is_deadline=False)
         for student, file in asked["members"]:
-            deciding.set_handed_in(desk.room, state, student, time, state.files[file])
+            dating.set_handed_in(desk.room, state, student, time, state.files[file])
 
 
 def on_time(desk: LiveClass, asked: Json) -> None:
@@ -185,18 +185,18 @@ def on_time(desk: LiveClass, asked: Json) -> None:
     with desk.changing(asked["lesson"]) as state:
         files = [(student, state.files[file]) for student, file in asked["members"]]
         if asked.get("undo"):
-            deciding.take_back_on_time(desk.room, state, [student for student, _ in files])
+            dating.take_back_on_time(desk.room, state, [student for student, _ in files])
             return
         if asked.get("is_batch"):
             doubts = deciding.doubts_of(state, {student for student, _ in files}, "untimed")
             still_open = {(student, each.files[0].id) for student, each in doubts}
             files = [(student, file) for student, file in files if (student, file.id) in still_open]
-        deciding.say_on_time(desk.room, state, files)
+        dating.say_on_time(desk.room, state, files)
 
 
 def latest(desk: LiveClass, asked: Json) -> None:
     with desk.changing(asked["lesson"]) as state:
-        deciding.say_latest(desk.room, state, [state.files[each] for each in asked["files"]])
+        dating.say_latest(desk.room, state, [state.files[each] for each in asked["files"]])
 
 
 def disregard(desk: LiveClass, asked: Json) -> None:

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from autograder.intake.choosing import likeliest, merit
 from autograder.intake.labels import DESK, Delivery, Origin, ReceivedFile
 from autograder.record.decisions import CameLater
 from autograder.record.results import FileResult
+
+CLOCKS_DIFFER = timedelta(days=1)
+"""At most, between the server's, which dates a zip, and the class's."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -57,8 +60,7 @@ class Attempt:
 
     @property
     def is_marked_late(self) -> bool:
-        marks = [copy.origin.late for copy in self.copies if copy.origin]
-        return bool(marks) and all(marks)
+        return any(copy.origin.late for copy in self.copies if copy.origin)
 
     def holds(self, file: int | None) -> bool:
         return any(copy.id == file for copy in self.copies)
@@ -104,7 +106,7 @@ def _was_given_later(a: Attempt, b: Attempt) -> bool:
     """Whether an attempt took another's place in a folder, or was given by itself after it."""
     is_unlabelled = not (a.origin or b.origin) or (a.file.filed and b.file.filed)
     if is_unlabelled and a.deliveries[-1].place == b.deliveries[-1].place:
-        return (a.deliveries[-1].id, a.file.id) > (b.deliveries[-1].id, b.file.id)
+        return (a.deliveries[-1].id, a.deliveries[0].id) > (b.deliveries[-1].id, b.deliveries[0].id)
     ours, theirs = a.deliveries[0], b.deliveries[0]
     # An old file that is given again may be a return to it, or only a command that was run twice.
     is_news = ours.original >= theirs.original or ours.place == DESK
@@ -174,13 +176,37 @@ def distinct(sightings: Sequence[Attempt]) -> list[Attempt]:
     )
 
 
-def occasions(candidates: Sequence[Attempt], lesson: str) -> list[list[Attempt]]:
-    """Groups what was handed in together: in one download, and at one recorded time."""
+def occasions(
+    candidates: Sequence[Attempt], lesson: str, said: Mapping[int, CameLater]
+) -> list[list[Attempt]]:
+    """Groups what was handed in together: in one download, and at one time as far as is known."""
     together: dict[object, list[Attempt]] = defaultdict(list)
     for each in candidates:
         for delivery in {delivery.id for delivery in each.deliveries}:
             together[delivery, each.recorded, each.is_marked_late, each.account].append(each)
-    return [likeliest(files, lambda each: each.file.name, lesson) for files in together.values()]
+    groups = (group for files in together.values() for group in _parted(files, said))
+    return [likeliest(files, lambda each: each.file.name, lesson) for files in groups]
+
+
+def _parted(files: Sequence[Attempt], said: Mapping[int, CameLater]) -> Iterable[Sequence[Attempt]]:
+    """Parts the files of one download where the instructor has given them different times, or an order."""
+    if len(files) == 1:
+        return [files]
+    latest = max((each.given for each in files if each.given), default=None)
+    groups: dict[object, list[Attempt]] = defaultdict(list)
+    for each in files:
+        than = [number for copy in each.copies if copy.id in said for number in said[copy.id].than]
+        is_later = any(other.holds(number) for other in files for number in than)
+        groups[each if is_later else each.given or latest].append(each)
+    return groups.values()
+
+
+def is_newer(a: Attempt, b: Attempt) -> bool:
+    """Whether a file that lies beside another in a download has signs of being handed in after it."""
+    if a.dates and b.dates:
+        return a.dates[-1] > b.dates[-1]
+    # Canvas numbers the files of one hand-in too, but a folder may hold those of several.
+    return a.order > b.order or a.file.deliveries[0] > b.file.deliveries[0]
 
 
 def fullest(together: Sequence[Attempt], results: Mapping[str, FileResult]) -> Attempt:

@@ -8,8 +8,8 @@ from mytorch.language import Text
 
 # In the order in which they are best settled.
 DoubtKind = Literal[
-    "zone", "unmatched", "unreadable", "absent", "status", "draft", "picked_before", "late",
-    "untimed", "order", "parts", "untried", "refused", "odd_mark", "changed",
+    "zone", "unmatched", "unreadable", "absent", "status", "draft", "picked_before", "extension", "late",
+    "untimed", "order", "version", "parts", "untried", "refused", "odd_mark", "changed",
 ]  # fmt: skip
 
 QUESTIONS: dict[str, Text] = {
@@ -19,16 +19,16 @@ QUESTIONS: dict[str, Text] = {
     "unmatched": Text("Whose is {file}?", "{file} 파일은 누구의 것입니까?"),
     "unreadable": Text("{why}", "{why}"),
     "absent": Text(
-        "The worksheet has a hand-in of {time}. Where is its file?",
-        "워크시트에 적힌 제출물({time})의 파일은 어디에 있습니까?",
+        "A worksheet or a table has a hand-in of {time}. Where is its file?",
+        "워크시트나 표에 적힌 제출물({time})의 파일은 어디에 있습니까?",
     ),
     "status": Text(
         "The worksheet says {text!r}. Does that bear on the grade?",
         "워크시트의 다음 상태가 성적에 영향을 줍니까? {text!r}",
     ),
     "draft": Text(
-        "{file} is a draft that was not submitted. Does it count?",
-        "{file} 파일은 최종 제출되지 않은 초안입니다. 성적에 반영할까요?",
+        "{file} may be a draft that was not submitted, or was taken back. Does it count?",
+        "{file} 파일은 최종 제출되지 않았거나 제출을 취소한 초안일 수 있습니다. 성적에 반영할까요?",
     ),
     "picked_before": Text(
         "You picked {picked}, and {file} has come since. Which counts?",
@@ -45,6 +45,22 @@ QUESTIONS: dict[str, Text] = {
     "contradicted": Text(
         "{file} is marked LATE, but its time, {time}, is not. Which is right?",
         "{file} 파일은 LATE로 표시되었는데 제출 시각({time})은 마감 전입니다. 어느 쪽이 맞습니까?",
+    ),
+    "unmarked_late": Text(
+        "{file} is not marked LATE, but its time, {time}, is late. Which is right?",
+        "{file} 파일에는 LATE 표시가 없는데 제출 시각({time})은 마감 이후입니다. 어느 쪽이 맞습니까?",
+    ),
+    "extension": Text(
+        "Worksheets give different deadlines: {times}. Which holds?",
+        "워크시트마다 마감이 다릅니다: {times}. 어느 것이 맞습니까?",
+    ),
+    "version": Text(
+        "{file} lay beside {other}, which has more answers. Was it a hand-in of its own, and when?",
+        "{file} 파일은 답이 더 많은 {other} 파일과 함께 있었습니다. 따로 낸 제출물이라면 언제 제출되었습니까?",
+    ),
+    "newer": Text(
+        "{file} is newer than {other}, and has fewer answers. Does it replace that?",
+        "{file} 파일은 {other} 파일보다 새것이지만 답이 더 적습니다. 이것으로 대체할까요?",
     ),
     "untimed": Text("Was {file} on time?", "{file} 파일은 기한 내에 제출되었습니까?"),
     "order": Text(

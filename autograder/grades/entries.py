@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from autograder.grades.attempts import Attempt, are_of_one_download, fullest, occasions
+from autograder.base.times import spelt
+from autograder.grades.attempts import Attempt, are_of_one_download, fullest, is_newer
 from autograder.grades.doubts import Doubt, doubt
 from autograder.intake.labels import Delivery, ReceivedFile
 
@@ -28,6 +30,8 @@ class Entry(NamedTuple):
     is_picked: bool = False
     beside: Sequence[Attempt] = ()
     """The other files that came with it."""
+    older_than: Attempt | None = None
+    """The fuller file that it lay beside. Only if that one is late could this be worth more."""
 
 
 def _ruling_on(state: LessonState, draft: Attempt) -> bool | None:
@@ -49,11 +53,35 @@ def _reasons_against(
                 yield doubt("picked_before", other.file, attempt.file, wording="two_times")
 
 
+def _other_versions(
+    state: LessonState, fuller: Attempt, beside: Sequence[Attempt]
+) -> Iterator[Entry]:
+    """The files beside an attempt that may have been handed in by themselves, before it or after it."""
+    for each in beside:
+        result = state.result_of(each.file)
+        if (
+            not result
+            or result.problem
+            or not result.attempted
+            or each.file.digest == fuller.file.digest
+        ):
+            continue
+        ask = partial(doubt, "version", each.file, fuller.file, other=fuller.file.handle)
+        if each.given and each.given == fuller.given:
+            continue
+        if each.given:  # it has a time of its own, so it is a hand-in
+            yield Entry(each, is_own=True)
+        elif is_newer(each, fuller):
+            yield Entry(each, [ask(wording="newer")])
+        elif not each.origin:  # an LMS says what came together, and a folder does not
+            yield Entry(each, [ask()], older_than=fuller)
+
+
 def _own_entries(state: LessonState, student: str) -> Iterator[Entry]:
     """The fullest file of each occasion, and the one that the instructor has picked."""
     own, pick = state.candidates(student), state.facts.picks.get(student)
     came_with: dict[Attempt, list[Attempt]] = defaultdict(list)  # by the fullest of each occasion
-    for together in occasions(own, state.lesson):
+    for together in state.occasions_of(student):
         came_with[fullest(together, state.results)] += together
     for each in own:
         result, unsure = state.result_of(each.file), list[Doubt]()
@@ -65,6 +93,7 @@ def _own_entries(state: LessonState, student: str) -> Iterator[Entry]:
             unsure += _reasons_against(state, each, own)
             others = [other for other in dict.fromkeys(came_with[each]) if other not in came_with]
             yield Entry(each, unsure, is_own=True, beside=others)
+            yield from _other_versions(state, each, others) if not pick else ()
 
 
 def _fileless(state: LessonState, time: datetime | None = None) -> Attempt:
@@ -79,6 +108,17 @@ def entries_of(state: LessonState, student: str) -> list[Entry]:
         entries.append(Entry(_fileless(state), [doubt("status", subjects=[text], text=text)]))
     for text, time in state.worksheets.absent(student, state.candidates(student)):
         entries.append(Entry(_fileless(state, time), [doubt("absent", subjects=[text], time=text)]))
+    known = {each.time for each in state.candidates(student)}
+    awaited = [*state.facts.awaited.get(student, ()), state.facts.handed_in.get(student)]
+    for time in (each for each in awaited if each and each not in known):
+        text = spelt(time, state.zone)
+        is_outdated = time == awaited[-1] and state.files_of(
+            student
+        )  # their first file got it, or another time
+        if not is_outdated and (student, text) not in state.facts.disregarded:
+            entries.append(
+                Entry(_fileless(state, time), [doubt("absent", subjects=[text], time=text)])
+            )
     for count, file in enumerate(islice(state.strays_of(student), _MOST_STRAYS + 1)):
         # Of too many to weigh, the last stands for all the rest.
         attempt = state.sighting(file) if count < _MOST_STRAYS else _fileless(state)

@@ -1,18 +1,21 @@
 """What the record's decisions come to: of two on one matter, the later counts."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
 from autograder.intake.directory import Directory
 from autograder.intake.roster import Student
 from autograder.record.decisions import (
+    AwaitedHandIn,
     CameLater,
     CoreOnly,
     Deadline,
     Decision,
     Departure,
     Disregard,
+    Download,
     DraftRuling,
     Enrolment,
     Excusal,
@@ -125,9 +128,29 @@ class LessonFacts(Facts):
         self.came_later = self.standing(CameLater)
         self.participants = self.standing(Participant)
         self.drafts = {file: each.counts for file, each in self.standing(DraftRuling).items()}
+        self.typed_times = {f for f, each in self.standing(HandInTime).items() if each.is_typed}
+        self.awaited: dict[str, list[datetime]] = {}
+        for student, time in self.standing(AwaitedHandIn):
+            self.awaited.setdefault(student, []).append(time)
         self.entries = self.every(WorksheetEntry)
         self.disregarded = frozenset(self.standing(Disregard))
         self.rubric_changes = self.every(RubricChange)
         self.marks: dict[int, list[Marking]] = {}  # by the file that was marked
         for each in self.every(Marking):
             self.marks.setdefault(each.file, []).append(each)
+
+    @cached_property
+    def due_at_delivery(self) -> dict[int, datetime]:
+        """By delivery, the class's deadline when it came in, where it had one."""
+        found, due = {}, None
+        for each in self.decisions:
+            if isinstance(each, Deadline):
+                due = each.due
+            elif isinstance(each, Download) and due:
+                found[each.delivery] = due
+        return found
+
+    @cached_property
+    def extended_at(self) -> dict[str, int]:
+        """By student, the id of the extension that the instructor gave them."""
+        return {student: each.id for student, each in self.standing(Extension).items()}

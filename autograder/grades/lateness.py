@@ -1,7 +1,7 @@
 """How late each attempt was: at least, and at most."""
 
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from autograder.base.times import in_zone, recorded_time
 from autograder.grades.attempts import Attempt, is_shown_to_follow
+from autograder.grades.facts import LessonFacts
+from autograder.grades.matching import Matcher
 
 _ZONES = timedelta(hours=-14), timedelta(hours=12)  # how far any clock is from UTC
 
@@ -34,30 +36,54 @@ def lacks_zone(attempt: Attempt, zone: str | None) -> bool:
 
 @dataclass(frozen=True)
 class LateRule:
-    """One student's deadline, and what the instructor has said of their being on time."""
+    """One student's deadline, and all that bears on whether their attempts met it."""
 
-    due: datetime | None
-    is_extended: bool
+    student: str
+    deadlines: Sequence[datetime]
+    """One, or none; or each that it may be, from the earliest on."""
+    facts: LessonFacts
     zone: str | None
-    on_time_for: Callable[[Attempt], datetime | None]
-    """The deadline that an attempt is said to have met."""
-    is_marking_trusted: Callable[[Attempt], bool]
-    """Whether an attempt is from a system that marks late work, by our deadline."""
+    matcher: Matcher
+    is_marking_trusted: bool
+    """Whether an LMS that marks late work does so by the class's deadline."""
 
-    def _by_itself(self, attempt: Attempt, due: datetime) -> Days:
+    def on_time_for(self, attempt: Attempt) -> datetime | None:
+        """The deadline that the instructor has said an attempt met."""
+        said = (self.facts.on_time.get((self.student, copy.id)) for copy in attempt.copies)
+        return min((each.due for each in said if each and each.due), default=None)
+
+    def _marked_by(self, attempt: Attempt) -> datetime | None:
+        """The deadline by which a trusted LMS marked an attempt, or did not."""
+        origin = attempt.origin
+        if not (self.is_marking_trusted and origin and self.matcher.traits_of(origin).marks_late):
+            return None
+        return self.facts.due_at_delivery.get(attempt.deliveries[-1].id, self.facts.due)
+
+    def _by(self, due: datetime, attempt: Attempt) -> Days:
+        """How late an attempt was for one deadline, by its own evidence."""
         late, said = partial(days_late, due=due, zone=self.zone), self.on_time_for(attempt)
-        at_most = late(min(attempt.seen, said or attempt.seen))
-        # A system does not know of an extension that was given here.
-        is_marked = attempt.is_marked_late and not said and not self.is_extended
-        if attempt.time and lacks_zone(attempt, self.zone):
+        marked_by = self._marked_by(attempt)
+        unmarked_by = None if attempt.is_marked_late else marked_by
+        at_most = min(late(each) for each in (attempt.seen, said, unmarked_by) if each)
+        if not attempt.time:
+            is_always_marked = all(copy.origin.late for copy in attempt.copies if copy.origin)
+            return Days(min(at_most, int(marked_by == due and is_always_marked)), at_most)
+        if lacks_zone(attempt, self.zone):
             least, most = (late(attempt.time + shift) for shift in _ZONES)
             return Days(least, max(least, min(most, at_most)))
-        if attempt.time:
-            days = late(attempt.time)
-            return Days(0, at_most) if is_marked and not days else Days(days, days)
-        if not self.is_marking_trusted(attempt):
-            return Days(0, at_most)
-        return Days(min(int(is_marked), at_most), at_most if attempt.is_marked_late else 0)
+        days = late(attempt.time)
+        if not any(copy.id in self.facts.typed_times for copy in attempt.copies):
+            # An LMS does not know of an extension that was given here.
+            if attempt.is_marked_late and not days and due == self.facts.due:
+                return Days(0, at_most)
+            if unmarked_by and days > at_most:
+                return Days(0, 0 if said else days)
+        return Days(days, days)
+
+    def _by_itself(self, attempt: Attempt) -> Days:
+        return Days(
+            self._by(self.deadlines[-1], attempt).least, self._by(self.deadlines[0], attempt).most
+        )
 
     def days(
         self,
@@ -69,9 +95,9 @@ class LateRule:
 
         `before` has, for each attempt, the places of those that came earlier.
         """
-        if not self.due:
+        if not self.deadlines:
             return [Days(0, 0)] * len(attempts)
-        alone = [self._by_itself(each, self.due) for each in attempts]
+        alone = [self._by_itself(each) for each in attempts]
         found = []
         for at, (attempt, own) in enumerate(zip(attempts, alone, strict=True)):
             earlier = [

@@ -166,47 +166,43 @@ class LessonState:
             self._attempts[student] = distinct(sightings)
         return self._attempts[student]
 
-    def latest_attempts(self, student: str, by: datetime | None = None) -> list[Attempt]:
-        """The attempts that may be a student's latest, or have been at some time: one, if that is clear."""
-        candidates = self.candidates(student)
-        if same := [each for each in candidates if by and each.time == by]:
-            return same[:1]
-        best = {fullest(together, self.results) for together in occasions(candidates, self.lesson)}
-        attempts = [each for each in candidates if each in best]
-        # The first zip that was made after that time shows what their latest hand-in then was.
-        if by and all(each.dates for each in attempts):
+    def occasions_of(self, student: str) -> list[list[Attempt]]:
+        return occasions(self.candidates(student), self.lesson, self.facts.came_later)
+
+    def attempts_of(self, student: str) -> list[Attempt]:
+        """The file that stands for each of a student's hand-ins."""
+        best = {fullest(together, self.results) for together in self.occasions_of(student)}
+        return [each for each in self.candidates(student) if each in best]
+
+    def latest_among(
+        self, attempts: Sequence[Attempt], by: datetime | None = None
+    ) -> list[Attempt]:
+        """The attempts that may be the latest, or have been at some time: one, if that is clear."""
+        # The first zip that was made after that time shows what the latest hand-in then was.
+        if by and all(each.dates and not each.recorded for each in attempts):
             wall = in_zone(by, self.zone).replace(tzinfo=None)
-            first = min(
-                (date for each in attempts for date in each.dates if date >= wall), default=None
-            )
-            if first and not any(each.recorded for each in attempts):
+            if first := min(
+                (d for each in attempts for d in each.dates if d >= wall), default=None
+            ):
                 return [each for each in attempts if first in each.dates][-1:]
         before = precedence([replace(each, given=None) for each in attempts], self.facts.came_later)
         return [each for at, each in enumerate(attempts) if not any(at in b for b in before)]
 
-    def due_for(self, student: str) -> datetime | None:
-        """A student's own deadline. An extension, ours or the LMS's, never shortens the class's."""
+    def deadlines_of(self, student: str) -> list[datetime]:
+        """A student's own deadline, or each that it may be. An extension never shortens the class's."""
         if not (due := self.facts.due):
-            return None
-        return max(
-            due, self.facts.extensions.get(student, due), *self.worksheets.extensions(student)
-        )
+            return []
+        own = max(due, self.facts.extensions.get(student, due))
+        return sorted({max(own, each or own) for each in self.worksheets.extensions(student)})
+
+    def due_for(self, student: str) -> datetime | None:
+        return max(self.deadlines_of(student), default=None)
 
     def late_rule(self, student: str) -> LateRule:
-        def on_time_for(attempt: Attempt) -> datetime | None:
-            said = (self.facts.on_time.get((student, copy.id)) for copy in attempt.copies)
-            return min((each.due for each in said if each and each.due), default=None)
-
-        def is_marking_trusted(attempt: Attempt) -> bool:
-            origin = attempt.origin
-            return bool(
-                origin
-                and self.of_class.shares_deadlines
-                and self.matcher.traits_of(origin).marks_late
-            )
-
-        due = self.due_for(student)
-        return LateRule(due, due != self.facts.due, self.zone, on_time_for, is_marking_trusted)
+        is_trusted = self.of_class.shares_deadlines
+        return LateRule(
+            student, self.deadlines_of(student), self.facts, self.zone, self.matcher, is_trusted
+        )
 
     def missed_a_zip(self, student: str, attempt: Attempt) -> bool:
         """Whether a zip that was made after the deadline did not have this attempt yet."""
@@ -218,7 +214,7 @@ class LessonState:
     def worth_grading(self, student: str) -> Iterator[ReceivedFile]:
         """The files of a student that could count, or that have a mark."""
         candidates, pick = self.candidates(student), self.facts.picks.get(student)
-        yield from (each.file for files in occasions(candidates, self.lesson) for each in files)
+        yield from (each.file for files in self.occasions_of(student) for each in files)
         yield from (each.file for each in candidates if pick and each.holds(pick.file))
         yield from (file for file in self.files_of(student) if file.id in self.facts.marks)
 

@@ -5,7 +5,7 @@ Its own *name* and what is *typed* in it are the student's *claim*. The first ru
 
     the instructor has said, or it lay in submitted/<student>/    theirs
     one sender (`_vouched`)
-        several numbers are typed                                 the sender's; others in doubt
+        several students are typed                                the sender's; others in doubt
         the claim is for another                                  unmatched; both in doubt
           but only by a number, against an LMS's account          the sender's
         otherwise                                                 the sender's
@@ -240,7 +240,12 @@ class Matcher:
         if origin and origin.uploader:
             uploaded = _UPLOADED.fill(login=origin.uploader, user=origin.user)
             return _unmatched(signs.sender | directory.numbered(origin.uploader), uploaded)
-        if len(partners := directory.numbers_in(signs.file.typed.number)) > 1:
+        number, typed_name = signs.file.typed
+        named = set[str]() if directory.named(typed_name) else directory.names_in(typed_name)
+        if len(partners := directory.numbers_in(number)) <= 1:
+            is_group = len({directory.roster[each].name for each in named}) > 1
+            partners = named if is_group else set()
+        if partners:
             others, group = (
                 tuple(sorted(partners - {student})),
                 _GROUP.fill(students=_listed(partners)),

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from autograder.grades.facts import ClassFacts, LessonFacts
 from autograder.grades.matching import Matcher, Owner
-from autograder.intake.directory import name_keys
+from autograder.intake.directory import is_named_in
 from autograder.intake.labels import ReceivedFile
 from autograder.record.decisions import Ownership, Suspects
 from mytorch.language import Text
 
 _SENT_FOR_A_GROUP = Text(
-    "This account's last file was a group's: {students}. Is this one too?",
-    "이 계정의 이전 파일은 조별 제출물이었습니다({students}). 이 파일도 그런지 확인하세요.",
+    "Another file of this student's was a group's: {students}. Is this one too?",
+    "이 학생의 다른 파일은 조별 제출물이었습니다({students}). 이 파일도 그런지 확인하세요.",
 )
 
 
@@ -23,7 +23,7 @@ def _with_worksheet(file: ReceivedFile, facts: LessonFacts, matcher: Matcher) ->
         return file
     known = facts.participants.get(origin.user)
     # The name too, since a group's number can be some participant's.
-    if not known or not name_keys(known.name) & name_keys(origin.name):
+    if not known or not (known.name and is_named_in(known.name, origin.name)):
         return file
     logins = tuple(filter(matcher.directory.numbered, known.logins))
     return replace(file, origin=origin._replace(logins=logins))
@@ -59,14 +59,12 @@ def owners_of(
     said = {f.id: d.students or () for f in files if (d := decision_on(f, facts, of_class))}
     owners = matcher.owners([f for f in files if not f.is_placeholder or f.id in said], said)
     suspects = {number: each.students for number, each in facts.standing(Suspects).items()}
-    groups: dict[str, tuple[str, ...]] = {}  # by account, those whom its last file was assigned to
+    groups = {student: group for group in said.values() if len(group) > 1 for student in group}
     for file in files:
-        if file.id not in owners:
-            owners[file.id] = Owner((), suspects.get(file.id, ()), file.problem)
-        elif file.origin and file.id in said:
-            groups[file.origin.account] = said[file.id]
-        elif file.origin and len(group := groups.get(file.origin.account, ())) > 1:
-            others = tuple(each for each in group if each not in owners[file.id].students)
+        owner = owners.setdefault(file.id, Owner((), suspects.get(file.id, ()), file.problem))
+        group = groups.get(owner.students[0], ()) if owner.students else ()
+        if group and file.id not in said:
+            others = tuple(each for each in group if each not in owner.students)
             doubt = _SENT_FOR_A_GROUP.fill(students=", ".join(group))
-            owners[file.id] = owners[file.id]._replace(maybe=others, doubt=doubt)
+            owners[file.id] = owner._replace(maybe=others, doubt=doubt)
     return owners

@@ -68,10 +68,11 @@ class _Case:
         self._scored = [state.scored(student, *each) for each in zip(attempts, days, strict=True)]
         self._points = [self._points_of(at) for at in range(len(entries))]
         self._picked = next((at for at, each in enumerate(entries) if each.is_picked), None)
+        late = [each for each, late_by in zip(attempts, days, strict=True) if late_by.least]
         self._evidence: Evidence = {
             at: Possible(points.low, points.high, days[at], at in sure, self._before[at])
             for at, points in enumerate(self._points)
-            if not self._is_overruled(at)
+            if not self._is_overruled(at) and entries[at].older_than in (None, *late)
         }
 
     def _points_of(self, at: int) -> OpenPoints:
@@ -100,9 +101,17 @@ class _Case:
         state = self._state
         if attempt.time and lacks_zone(attempt, state.zone):
             return doubt("zone", attempt.file)
+        if len(deadlines := state.deadlines_of(self._student)) > 1:
+            return doubt(
+                "extension",
+                attempt.file,
+                times=", ".join(spelt(each, state.zone) for each in deadlines),
+            )
         if attempt.time:
-            time = spelt(attempt.time, state.zone)
-            return doubt("late", attempt.file, wording="contradicted", time=time)
+            wording = "contradicted" if attempt.is_marked_late else "unmarked_late"
+            return doubt(
+                "late", attempt.file, wording=wording, time=spelt(attempt.time, state.zone)
+            )
         has_sign = attempt.is_marked_late or state.missed_a_zip(self._student, attempt)
         return doubt("late" if days.least or has_sign else "untimed", attempt.file)
 

@@ -40,15 +40,30 @@ class Worksheets:
             for student in self._numbers.get(entry.number, ()):
                 self._entries[student].append(entry)
 
-    def extensions(self, student: str) -> Iterator[datetime]:
-        for each in self._entries.get(student, ()):
-            time = recorded_time(each.extension, self._zone)
-            if time and self._numbers[each.number] == [student]:
-                yield time.replace(second=59, microsecond=999_999)
+    def entries_of(self, student: str) -> list[WorksheetEntry]:
+        return self._entries.get(student, [])
+
+    def _current(self, student: str) -> list[WorksheetEntry]:
+        """A student's entries, less those from a zip that is older than another's."""
+        entries = self._entries.get(student, [])
+        newest = max((each.as_of for each in entries if each.as_of), default=None)
+        return [each for each in entries if each.as_of in (None, newest)]
+
+    def extensions(self, student: str) -> set[datetime | None]:
+        """The extension that a student has in the LMS, or None. Worksheets of no known order may give several.
+
+        The instructor's own word on it replaces what worksheets said until then.
+        """
+        found, since = set(), self._facts.extended_at.get(student, 0)
+        for each in self._current(student):
+            if each.id > since and self._numbers[each.number] == [student]:
+                time = recorded_time(each.extension, self._zone)
+                found.add(time and time.replace(second=59, microsecond=999_999))
+        return found or {None}
 
     def unread(self, student: str) -> list[str]:
         """The parts of a student's status that we could not read, and that may matter."""
-        parts = dict.fromkeys(p for each in self._entries.get(student, ()) for p in each.unread)
+        parts = dict.fromkeys(p for each in self._current(student) for p in each.unread)
         return [each for each in parts if (student, each) not in self._facts.disregarded]
 
     def absent(self, student: str, own: Sequence[Attempt]) -> Iterator[tuple[str, datetime]]:
@@ -67,16 +82,19 @@ class Worksheets:
     def may_be_draft(
         self, file: ReceivedFile, time: datetime | None, owners: Sequence[str]
     ) -> bool:
-        """Whether a worksheet calls the hand-in of that time a draft or, with no time, any of theirs."""
+        """Whether a worksheet calls the hand-in of that time a draft, or a later one says that there is none."""
         if not (
             self._entries and file.origin and self._matcher.traits_of(file.origin).has_worksheet
         ):
             return False
-        entries = [
-            each for student in owners for each in self._entries.get(student, ()) if each.time
-        ]
-        if then := [
-            each for each in entries if time and recorded_time(each.time, self._zone) == time
-        ]:
+        entries = [each for student in owners for each in self._entries.get(student, ())]
+        then = [each for each in entries if time and recorded_time(each.time, self._zone) == time]
+        if not then:
+            return not file.time and any(each.is_draft for each in entries)
+        if not (dates := [each.as_of for each in then if each.as_of]):
             return all(each.is_draft for each in then)
-        return not file.time and any(each.is_draft for each in entries)
+        latest = (each for student in owners for each in self._current(student) if each.as_of)
+        is_removed = any(
+            not (each.time or each.unread) and each.as_of != max(dates) for each in latest
+        )
+        return is_removed or all(each.is_draft for each in then if each.as_of in (None, max(dates)))

@@ -18,6 +18,12 @@ def name_keys(name: str) -> set[str]:
     return {squeezed("".join(words[at:] + words[:at])) for at in range(len(words))} - {""}
 
 
+def is_named_in(name: str, label: str) -> bool:
+    """Whether a label is a name, or ends in it after a group's name and a hyphen. No name fits any."""
+    endings = (label[found.start() :] for found in re.finditer(r"^|(?<=-)", label))
+    return not name or any(name_keys(name) & name_keys(each) for each in endings)
+
+
 class Directory:
     """A roster, indexed by numbers and names. Each look-up returns the ids of all who fit."""
 

@@ -76,7 +76,15 @@ def labelled(files: Sequence[FoundFile], directory: Directory) -> list[FoundFile
                 continue
             del waiting[at]
     everything = [found.get(at, file) for at, file in enumerate(files)]
-    return [file for file in everything if not file.origin or file.origin.file is not None]
+    # A receipt is all that there is of a hand-in that was only text, such as a link.
+    with_files = {
+        (o.user, o.time) for file in everything if (o := file.origin) and o.file is not None
+    }
+    return [
+        file
+        for file in everything
+        if not (o := file.origin) or o.file is not None or (o.user, o.time) not in with_files
+    ]
 
 
 def read_download(places: Sequence[Path], scratch: Path, directory: Directory) -> list[FoundFile]:

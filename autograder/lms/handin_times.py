@@ -2,19 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 
 from autograder.base.errors import CourseError
 from autograder.base.times import parse_time
+from autograder.grades.attempts import CLOCKS_DIFFER
 from autograder.grades.lesson_state import LessonState
-from autograder.intake.directory import name_keys
+from autograder.intake.directory import is_named_in
 from autograder.intake.discovery import FoundFile
+from autograder.intake.labels import ReceivedFile
 from autograder.lms.moodle import MOODLE
 from autograder.lms.worksheet import Worksheet, read_worksheet
 from mytorch.language import Text
 
-_CLOCKS_DIFFER = timedelta(days=1)  # a zip is dated by the server's, a worksheet by its reader's
 _ONE_ZIP = Text(
     "A worksheet has the times of the zip that was downloaded with it. Give grade one such pair at a time.",
     "워크시트에는 함께 받은 zip의 제출 시각만 있습니다. zip과 워크시트를 한 쌍씩 따로 채점하세요.",
@@ -57,23 +58,23 @@ def with_times(
         if not (origin and origin.system == MOODLE.name and (time := times.get(origin.user))):
             return file
         # A group's number can be some participant's too.
-        if names[origin.user] and not name_keys(names[origin.user]) & name_keys(origin.name):
+        if not is_named_in(names[origin.user], origin.name):
             return file
-        if dated and datetime.fromisoformat(time) > dated + _CLOCKS_DIFFER:
+        if dated and datetime.fromisoformat(time) > dated + CLOCKS_DIFFER:
             return file  # it is the time of a hand-in that came after this zip
         return replace(file, origin=origin._replace(time=time))
 
     return list(map(timed, files))
 
 
-def times_of(sheet: Worksheet, state: LessonState) -> dict[str, datetime]:
-    """By student, the times in a worksheet that comes alone, and that one of their files lacks."""
+def times_of(sheet: Worksheet, state: LessonState) -> dict[str, tuple[datetime, ReceivedFile]]:
+    """By student, the times in a worksheet that comes alone, each with the file that lacks it."""
     students, found = {number: s for s, number in MOODLE.accounts(state).items()}, {}
     for each in sheet.entries:
         if each.time and (student := students.get(each.number)):
             time = parse_time(each.time, state.zone)
-            meant = state.latest_attempts(student, time)
-            lacks_it = len(meant) == 1 and not meant[0].time and meant[0].could_be_from(time)
-            if lacks_it and meant[0].account.startswith(f"{MOODLE.name}:"):
-                found[student] = time
+            own = [a for a in state.attempts_of(student) if a.account.startswith(f"{MOODLE.name}:")]
+            meant = [] if any(a.time == time for a in own) else state.latest_among(own, time)
+            if len(meant) == 1 and not meant[0].time and meant[0].could_be_from(time):
+                found[student] = time, meant[0].file
     return found

@@ -63,11 +63,13 @@ def titles_of(lesson: str, titles: list[str], lessons: Collection[str]) -> Title
     for places in (
         {at for at, title in usable.items() if _spaced(title) == _spaced(lesson)},
         {at for at in numbered if _holds(usable[at], lesson)},
-        worded & (own | numbered),
+        worded & numbered,
+        set() if numbered & own else worded & own,
     ):
         if places:
             return Titles(sorted(places), True)
-    return Titles(sorted(numbered & own), False)
+    # "Indexing quiz" and "Homework 6" may each be the lesson's.
+    return Titles(sorted((numbered | worded) & own), False)
 
 
 def points_in(text: str) -> float | None:

@@ -4,11 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 
 from autograder.base.errors import CourseError
 from autograder.base.times import wall_time
+from autograder.grades.facts import LessonFacts
 from autograder.intake.reading import Unreadable
 from autograder.intake.tables import Row, Table, columns_headed, read_tables, reading
 from autograder.lms.moodle import MOODLE
@@ -32,11 +34,12 @@ class Worksheet:
     entries: list[WorksheetEntry] = field(default_factory=list)
     maximum: float | None = None
 
-    def decisions(self) -> Iterator[Decision]:
-        """All that it says, for the record."""
+    def decisions(self, known: LessonFacts, as_of: datetime | None = None) -> Iterator[Decision]:
+        """All that it says, for the record. `as_of` is the date of the zip that it came with."""
         yield from self.participants
-        yield from (each for each in self.entries if each.time or each.extension or each.unread)
-        if self.maximum:
+        yield from (replace(each, as_of=as_of) for each in self.entries)
+        is_outdated = as_of and any(each.as_of and each.as_of > as_of for each in known.entries)
+        if self.maximum and not is_outdated:
             yield Maximum(MOODLE.name, self.maximum)
 
 

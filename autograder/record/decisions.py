@@ -221,6 +221,8 @@ class HandInTime(Decision):
 
     file: int | None
     time: datetime | None
+    is_typed: bool = False
+    """Whether the instructor gave it for this file, and not in a table of many."""
 
     @property
     def matter(self) -> int | str:
@@ -229,6 +231,19 @@ class HandInTime(Decision):
     @property
     def is_withdrawal(self) -> bool:
         return self.time is None
+
+
+@dataclass(frozen=True)
+class AwaitedHandIn(Decision):
+    """A table has a time for a student that is later than any of their files can be."""
+
+    kind, words = "awaited", Text("A table has a hand-in of: {time}", "표에 적힌 제출 시각: {time}")
+
+    time: datetime
+
+    @property
+    def matter(self) -> tuple[str, datetime]:
+        return self.student, self.time
 
 
 @dataclass(frozen=True)
@@ -373,10 +388,12 @@ class WorksheetEntry(Decision):
     extension: str | None = None
     unread: tuple[str, ...] = ()
     """The parts of their status that we could not read, and that few others have."""
+    as_of: datetime | None = None
+    """The date of the zip that the worksheet came with."""
 
     @property
     def matter(self) -> Self:
-        """Each is its own, since nothing says which of two worksheets is the newer."""
+        """Each is its own, since worksheets may be given in any order."""
         return self
 
 

@@ -53,10 +53,10 @@ AGENDA_KINDS = {
     ),
     "absent": AgendaKind(
         Text(
-            "Submitted, says the worksheet, but no download has the file",
-            "워크시트에는 제출했다고 나오지만 파일이 없습니다",
+            "Handed in, but no download has the file. Grade the newer one, and give its times",
+            "제출 기록은 있는데 파일이 없습니다. 새로 내려받아 채점하고 제출 시각을 입력하세요",
         ),
-        ("grade {lesson} ZIP WORKSHEET", "deadline {lesson} --student {student} --disregard"),
+        ("grade {lesson} ZIP", "deadline {lesson} --student {student} --disregard"),
     ),
     "status": AgendaKind(
         Text(
@@ -72,6 +72,10 @@ AGENDA_KINDS = {
     "picked_before": AgendaKind(
         Text("Which attempt counts?", "어느 제출물을 반영할지 정하세요"),
         ("pick {file}", "pick {other}"),
+    ),
+    "extension": AgendaKind(
+        Text("Which deadline do these students have?", "이 학생들의 마감을 정하세요"),
+        ("deadline {lesson} --student {student} --due TIME",),
     ),
     "late": AgendaKind(
         Text(
@@ -91,6 +95,14 @@ AGENDA_KINDS = {
     "order": AgendaKind(
         Text("Which file was handed in last?", "마지막에 제출한 파일을 정하세요"),
         ("pick {file} --latest", "pick {other} --latest"),
+    ),
+    "version": AgendaKind(
+        Text("Are these hand-ins of their own?", "별도의 제출물인지 정하세요"),
+        (
+            "assign {file} --nobody",
+            "deadline {lesson} --student {student} --attempt {file} --handed-in TIME",
+            "pick {file} --latest",
+        ),
     ),
     "parts": AgendaKind(
         Text(

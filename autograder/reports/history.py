@@ -31,6 +31,11 @@ def events(classroom: Classroom, state: LessonState, student: str) -> list[Event
         for file in state.files_of(student)
         for first in [state.deliveries[file.deliveries[0]]]
     ]
+    extended = Text("The worksheet has an extension: {due}", "워크시트에 적힌 마감 연장: {due}")
+    for entry in (each for each in state.worksheets.entries_of(student) if each.extension):
+        found.append(
+            Event(datetime.fromisoformat(entry.made), entry.who, extended(due=entry.extension))
+        )
     for each in sorted(classroom.facts.decisions + state.facts.decisions, key=lambda each: each.id):
         if each.words and each.concerns(student, ids):
             found.append(

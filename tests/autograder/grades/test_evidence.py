@@ -312,3 +312,108 @@ def test_a_later_time_is_not_that_of_the_same_file_in_an_earlier_zip(strict):
     assert strict.grades()[ONE] == DOUBT
     strict.deadline("--on-time")
     assert strict.grades()[ONE] == "20"
+
+
+def test_two_versions_in_one_folder_are_two_attempts_once_they_have_their_times(strict):
+    strict.grade(
+        {
+            f"{ONE}/v1.ipynb": done(18),
+            f"{ONE}/v2.ipynb": done(18).replace(b"x): return x", b"x): return  x"),
+            f"{ONE}/README.txt": b"Hello",
+        }
+    )
+    strict.deadline("--student", ONE, "--handed-in=2020-03-05 10:00")
+    assert strict.grades()[ONE] == DOUBT
+    (other,) = {"v1.ipynb", "v2.ipynb"} - {
+        re.search(r"→ .* (v\d.ipynb)", strict("history", ONE))[1]
+    }
+    strict.deadline("--student", ONE, "--attempt", other, "--handed-in=2020-02-25 10:00")
+    assert strict.grades()[ONE] == "18"
+
+
+def test_a_newer_file_with_fewer_answers_is_asked_about(room):
+    for name, points in (("hw", 20), ("hw_final", 1)):
+        said = room("grade", "06", room.write(f"in/{ONE}/{name}.ipynb", done(points)).parents[1])
+    assert room.grades()[ONE] == DOUBT
+    follow(said, "--latest")
+    assert room.grades()[ONE] == "1"
+
+
+def test_a_table_that_is_newer_than_the_zip_asks_for_the_files(strict):
+    strict("grade", "06", dated(strict, 2, {"sampleone_91_501_a.ipynb": done(1)}))
+    table = strict.write("t.csv", f"학번,제출 시각\n{ONE},2020-03-06 10:00\n{TWO},2020-03-06 10:00")
+    strict.deadline("--on-time"), strict.deadline("--times", table)
+    assert list(strict.grades().values()) == [DOUBT, DOUBT, "not handed in"]
+    late = {"sampleone_LATE_91_502_a.ipynb": done(), "sampletwo_LATE_92_503_a.ipynb": done()}
+    strict("grade", "06", dated(strict, 7, late))
+    strict.deadline("--times", table)
+    assert list(strict.grades().values())[:2] == ["10", "10"]
+
+
+def test_a_table_never_replaces_a_typed_time(strict):
+    strict.grade({"sampleone_91_501_a.ipynb": done(1)})
+    strict("grade", "06", strict.write(f"{ONE}.ipynb", done()))
+    strict.deadline("--student", ONE, "--handed-in=2020-03-04 10:00")
+    strict.deadline("--times", strict.write("t.csv", f"학번,제출 시각\n{ONE},2020-03-01 10:00"))
+    assert strict.grades()[ONE] == "14"
+
+
+def test_a_corrected_zone_keeps_the_deadlines_hour(strict):
+    strict.grade({blackboard(ONE, "02-05-00-00"): done()})
+    assert (
+        "due 2020-03-01 23:59 -08:00"
+        in call("init", strict.root, "--timezone=America/Los_Angeles")[1]
+    )
+    assert strict.grades()[ONE] == "18"
+
+
+@pytest.mark.parametrize("days", [(2, 7), (7, 2)])
+def test_the_newest_worksheet_has_the_extension_and_the_maximum(strict, days):
+    for day in days:
+        until, most = {2: (8, "100"), 7: (4, "23")}[day]
+        status = f"Submitted - Extension granted until: {until} March 2020, 11:59 PM"
+        sheet = worksheet(strict, (501, "Sample One", status, f"{day - 1} March 2020, 9:00 AM"))
+        sheet.write_text(sheet.read_text().replace(",100,", f",{most},"))
+        strict("grade", "06", dated(strict, day, {MOODLE: done(1 if day == 2 else 20)}), sheet)
+    assert strict.export("--format=moodle")[1][4] == "16"
+    assert "an extension: 2020-03-04" in strict("history", ONE)
+    strict.deadline("--student", ONE, "--due=2020-03-03")
+    assert strict.grades()[ONE] == "14"
+
+
+def test_worksheets_of_no_known_order_that_differ_on_an_extension(strict):
+    for status in ("Submitted - Extension granted until: 8 March 2020, 11:59 PM", "Submitted"):
+        said = strict.grade(
+            {MOODLE: done()},
+            worksheet(strict, (501, "Sample One", status, "3 March 2020, 9:00 AM")),
+        )
+    assert strict.grades()[ONE] == DOUBT and "(16–20)" in said
+    strict.deadline("--student", ONE, "--due=2020-03-01")
+    assert strict.grades()[ONE] == "16"
+
+
+def test_late_is_believed_only_for_the_deadline_that_it_was_marked_by(tmp_path):
+    room = Class(tmp_path, options=["--lms-deadlines"])
+    room.deadline("--due=2020-03-10", "--late-penalty=10")
+    room.grade({"sampleone_91_501_a.ipynb": done()})
+    assert room.grades()[ONE] == "20"
+    room.deadline("--due=2020-03-01")
+    assert room.grades()[ONE] == DOUBT
+    room.grade({"sampletwo_92_502_a.ipynb": done()})
+    room.deadline("--times", room.write("t.csv", f"학번,제출 시각\n{TWO},2020-03-03 10:00"))
+    assert room.grades()[TWO] == DOUBT
+    room.deadline("--student", TWO, "--handed-in=2020-03-03 10:00")
+    assert room.grades()[TWO] == "16"
+
+
+def test_a_partner_is_in_doubt_by_name_and_when_another_member_hands_in_again(room):
+    room.grade({"sampleone_91_501_a.ipynb": done(18, number=ONE, name="Sample One, Sample Two")})
+    assert list(room.grades().values())[:2] == ["18", DOUBT]
+    room("assign", "_501_", ONE, TWO)
+    room.grade({"sampletwo_92_502_a.ipynb": done(number=TWO)})
+    assert list(room.grades().values())[:2] == [DOUBT, "20"]
+
+
+def test_a_hand_in_that_is_only_text_is_not_missing(room):
+    room.grade({blackboard(ONE, "01-10-00-00", "").removesuffix("_") + ".txt": b"See my Colab."})
+    assert room.grades()[ONE] == DOUBT

@@ -132,7 +132,7 @@ def test_a_zipped_folder_of_students_needs_no_roster(tmp_path):
 def test_blackboards_attempts_have_their_times_and_its_receipts_are_dropped(tmp_path):
     stem = "Lab_s_two_attempt_2099-03-0{}-10-00-00"
     files = {stem.format(day) + "_a.ipynb": notebook() for day in (2, 3, 1)} | {
-        stem.format(4) + ".txt": b"receipt"
+        stem.format(3) + ".txt": b"receipt"
     }
     found = match(tmp_path, files)[0]["20990002"]
     assert [each.file.time for each in found] == [f"2099-03-0{day} 10:00:00" for day in (2, 3, 1)]

@@ -21,6 +21,7 @@ SAMPLES = [
     d.Ownership("key", ("1", "2"), 3, ("1",), ()),
     d.Deadline(NOON, 10),
     d.CoreOnly(True),
+    d.AwaitedHandIn(NOON, student="1"),
     d.DraftRuling(3, False),
     d.OnTime(3, NOON, student="1"),
     d.SharedDeadlines(True),
