@@ -146,7 +146,8 @@ def _is_one_hand_in(old: Attempt, new: Attempt, everything: Sequence[Attempt]) -
         if old.may_be_draft or new.may_be_draft:
             return False  # it may have been submitted in between
         for timed, other in ((old, new), (new, old)):
-            if timed.time and not (other.dates and other.could_be_from(timed.time)):
+            is_in_a_zip = other.dates and other.account == timed.account
+            if timed.time and not (is_in_a_zip and other.could_be_from(timed.time)):
                 return False  # it may have been handed in before that time too
     beside = {
         d.id for each in everything if each.file.digest == new.file.digest for d in each.deliveries

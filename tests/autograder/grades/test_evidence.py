@@ -417,3 +417,10 @@ def test_a_partner_is_in_doubt_by_name_and_when_another_member_hands_in_again(ro
 def test_a_hand_in_that_is_only_text_is_not_missing(room):
     room.grade({blackboard(ONE, "01-10-00-00", "").removesuffix("_") + ".txt": b"See my Colab."})
     assert room.grades()[ONE] == DOUBT
+
+
+def test_the_time_of_a_mailed_copy_is_not_that_of_the_file_in_the_lms(strict):
+    strict("grade", "06", strict.write(f"{ONE}.ipynb", done()))
+    strict.deadline("--student", ONE, "--handed-in=2020-03-04 10:00")
+    strict("grade", "06", dated(strict, 6, {MOODLE: done()}))
+    assert strict.grades()[ONE] == DOUBT and strict.json()["students"][ONE]["range"] == [14, 20]

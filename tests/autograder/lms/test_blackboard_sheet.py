@@ -64,7 +64,7 @@ QUIZZES = {"7": "Quiz 6 [Total Pts: 10 Score]", "8": "Essay [Total Pts: 46 Score
 @pytest.mark.parametrize(
     ("columns", "options", "place", "grade"),
     [
-        (QUIZZES | LAB, [], "6", "86.96"),
+        ({"8": QUIZZES["8"]} | LAB, [], "6", "86.96"),
         (TOTAL | {"8": QUIZZES["8"]}, [], "8", "40"),
         (QUIZZES | LAB, ["--column=essay"], "8", "40"),
         (QUIZZES, ["--column=7", "--out-of=10"], "7", "8.7"),

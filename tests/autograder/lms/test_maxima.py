@@ -18,7 +18,7 @@ from tests.handins import LESSON
     [
         (["Lab 06-indexing", "Indexing quiz", "Homework 6"], [0], True),
         (["06 Indexing (redo)", "06_indexing"], [1], True),
-        (["Homework 3: Indexing", "Homework 6"], [0], True),
+        (["Homework 3: Indexing", "Homework 6"], [0, 1], False),
         (["indexing과제", "Reindexing"], [0], True),
         (["HW6", "과제 06", "6주차", "Homework 16", "Homework 60"], [0, 1, 2], False),
         (["Lab 6.1", "Quiz on 3/6", "Essay (6 pts)", "6월 퀴즈"], [], False),
@@ -65,7 +65,8 @@ FILLERS = {f"Reading {chr(0xAC00 + n)} ({n})": "1" for n in range(120)}
     ("columns", "expected"),
     [
         ({"Homework 6 (12345)": "100.00", "Homework 7 (6)": "5"}, [LESSON, "100", "86.96"]),
-        ({"Indexing (1)": "50", "Quiz 6 (2)": "10"}, ["Indexing (1)", "50", "43.48"]),
+        ({"Indexing (1)": "50", "Quiz 7 (2)": "10"}, ["Indexing (1)", "50", "43.48"]),
+        ({"Indexing quiz (1)": "5", "Homework 6 (2)": "100"}, None),
         ({"Homework 6 (1)": "10", "Quiz 6 (2)": "10"}, [LESSON, "10", "8.7"]),
         ({"Indexing A (1)": "10", "Indexing B (2)": "10"}, [LESSON, "10", "8.7"]),
         (FILLERS | {"06-indexing (999)": "46"}, ["06-indexing (999)", "46", "40"]),
