@@ -14,6 +14,7 @@ from autograder.grades.facts import LessonFacts
 from autograder.intake.reading import Unreadable
 from autograder.intake.tables import Row, Table, columns_headed, read_tables, reading
 from autograder.lms.moodle import MOODLE
+from autograder.lms.titles import points_in
 from autograder.record.decisions import Decision, Maximum, Participant, WorksheetEntry
 from mytorch.language import Text
 
@@ -52,7 +53,7 @@ def _time(text: str, place: Text) -> str | None:
 
 def _entry(number: str, time: str | None, status: str) -> WorksheetEntry:
     is_draft, extension, unread = False, None, []
-    for part in filter(None, (each.strip(" -") for each in re.split(r" - |\n", status))):
+    for part in filter(None, (each.strip(" -") for each in re.split(r"\s[-–—]\s|\n", status))):
         if part == _DRAFT:
             is_draft = True
         elif part.startswith(_EXTENSION):
@@ -95,8 +96,7 @@ def worksheet_in(table: Table) -> Worksheet:
         sheet.participants.append(Participant(number[1], cell(row, "fullname"), logins))
         time = _time(cell(row, "lastmodifiedsubmission"), table.place(line))
         sheet.entries.append(_entry(number[1], time, cell(row, "status")))
-        if re.fullmatch(r"\d+([.,]\d\d?)?", most := cell(row, "maximumgrade")):
-            sheet.maximum = float(most.replace(",", "."))
+        sheet.maximum = points_in(cell(row, "maximumgrade")) or sheet.maximum
     sheet.entries = _without_usual_parts(sheet.entries)
     return sheet
 
