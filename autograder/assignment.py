@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Protocol
 
+from autograder.base.errors import CourseError
 from autograder.base.notebooks import key_of, source_of
 from mytorch.language import Text
 
@@ -53,7 +54,7 @@ class Verdict:
     credit: Text | None = None
     """What that share is for."""
     is_sealed: bool = False
-    """Whether it comes from an exam's check, whose pass promises no points."""
+    """Whether its check knows too little for a pass to promise points, as in an exam."""
 
     @property
     def passed(self) -> bool:
@@ -121,8 +122,8 @@ class Checker(Protocol):
     """What the answers can run on. The first is the default."""
 
     @property
-    def version(self) -> str:
-        """Changes with anything on the checker's side that could change a verdict."""
+    def program(self) -> str:
+        """The program's version, a plus sign, and a digest of the checker's own code."""
 
     def using(self, seed: str | None, library: str) -> Checker:
         """The same checks, with this seed's hidden cases, on this library."""
@@ -206,6 +207,8 @@ class Assignment:
     """The text of the code cells that only show something."""
     pictures: Mapping[str, str]
     """As data URLs, by what the text calls them."""
+    materials: Mapping[str, bytes]
+    """The files that go out with it, by their names."""
     is_graded: bool
 
     def __getitem__(self, name: str) -> Question:
@@ -242,3 +245,31 @@ class Assignment:
     @cached_property
     def cell_keys(self) -> frozenset[str]:
         return frozenset(map(key_of, self.blank["en"]["cells"]))
+
+
+def lesson_named(
+    wanted: str, names: Sequence[str], is_own: Callable[[str], bool], advice: str = ""
+) -> str:
+    """A lesson's full name, from that name, its number or its word. An instructor's own comes first."""
+    if wanted in names:
+        return wanted
+    parts = {name: name.partition("-") for name in names}
+    matches = [
+        n for n, (number, _, word) in parts.items() if wanted.zfill(2) == number or wanted == word
+    ]
+    if len(matches := list(filter(is_own, matches)) or matches) == 1:
+        return matches[0]
+    message = Text(
+        "There is no lesson {wanted!r}. Choose from: {names}",
+        "찾을 수 없는 수업입니다: {wanted!r}. 가능한 수업: {names}",
+    )
+    raise CourseError(
+        message(wanted=wanted, names=", ".join(matches or names)) + ("" if matches else advice)
+    )
+
+
+def require_points(assignment: Assignment) -> Assignment:
+    if not assignment.is_graded:
+        message = Text("{lesson} is not a graded lesson.", "채점하지 않는 수업입니다: {lesson}")
+        raise CourseError(message(lesson=assignment.lesson))
+    return assignment

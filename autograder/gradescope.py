@@ -11,7 +11,7 @@ from typing import Any
 from autograder.assignment import Assignment, Checker, Verdict
 from autograder.base.files import write_whole
 from autograder.checks.checker import with_exercises
-from autograder.checks.sealed import read_records, records_of
+from autograder.checks.recorded import read_records, records_of
 from autograder.course.catalog import Course
 from autograder.intake.choosing import choose
 from autograder.intake.discovery import find_files
@@ -66,9 +66,10 @@ def results(root: Path) -> dict[str, Any]:
     assignment = Course().assignment(settings["lesson"])
     library = settings.get("library", "mytorch")
     checker = shown = assignment.checker
-    if settings.get("exam"):
-        sealed = read_records(records_of(assignment, Course().exercises(assignment.lesson)))
-        shown = with_exercises(checker, sealed.exercises)
+    is_exam = settings["disclosure"] == "sealed"
+    if settings["disclosure"] != "open":  # students see at once only what their own kit would tell
+        records = records_of(assignment, Course().exercises(assignment.lesson), is_exam)
+        shown = with_exercises(checker, read_records(records).exercises)
     user = _NOBODY if _IS_ROOT else None
     try:
         submission = _submission(root, assignment)
@@ -95,7 +96,7 @@ def results(root: Path) -> dict[str, Any]:
                 "max_score": points[name],
                 "status": "passed" if verdict.passed else "failed",
                 "output": checker.as_text(verdict),
-                "visibility": "after_due_date",
+                "visibility": "after_published" if is_exam else "after_due_date",
             }
             for name, verdict in verdicts.items()
         ]

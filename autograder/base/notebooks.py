@@ -37,12 +37,36 @@ def key_of(cell: Mapping[str, Any]) -> str:
     return key if isinstance(key, str) else ""
 
 
-def shows_a_pass(cell: Mapping[str, Any]) -> bool:
-    """Whether a test cell was saved with the ✓ of a pass among its outputs."""
+def shows_a_pass(cell: Mapping[str, Any], marks: str = "✓") -> bool:
+    """Whether a test cell was saved with the mark of a pass among its outputs."""
     outputs = cell.get("outputs")
     for output in outputs if isinstance(outputs, list) else ():
         text = field_of(output, "data", "text/plain")
         first_line = text[0] if isinstance(text, list) and text else text
-        if isinstance(first_line, str) and first_line.startswith("✓"):
+        if isinstance(first_line, str) and first_line.startswith(tuple(marks)):
             return True
     return False
+
+
+def is_locked(cell: Mapping[str, Any]) -> bool:
+    about = cell["metadata"]["nbgrader"]
+    return bool(not about.get("solution") and (about.get("grade") or about.get("locked")))
+
+
+def checksum(cell: Mapping[str, Any]) -> str:
+    """A graded cell's checksum, as nbgrader works it out.
+
+    Importing nbgrader for this would take seconds, so a test holds the two together instead.
+    """
+    about = cell["metadata"]["nbgrader"]
+    grade, solution = about.get("grade", False), about.get("solution", False)
+    covered = [
+        source_of(cell),
+        cell["cell_type"],
+        grade,
+        solution,
+        is_locked(cell),
+        about["grade_id"],
+    ]
+    covered += [float(about["points"])] if grade else []
+    return hashlib.md5("".join(map(str, covered)).encode(), usedforsecurity=False).hexdigest()

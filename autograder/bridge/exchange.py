@@ -33,10 +33,14 @@ def root_of(classroom: Classroom) -> Path | None:
     return _USUAL_PLACE if _USUAL_PLACE.is_dir() else None
 
 
+def _token(classroom: Classroom) -> str:
+    return digest(b"claim", classroom.settings.seed.encode())
+
+
 def _claim(classroom: Classroom, root: Path) -> None:
     """Marks the course's folder as this class's, so that two classes of one name stay apart."""
     settings = classroom.settings
-    ours, course = digest(b"claim", settings.seed.encode()), root / settings.course_id
+    ours, course = _token(classroom), root / settings.course_id
     theirs = small_text(course / _CLAIM)
     if theirs != ours and (
         theirs or (any(course.glob("outbound/*")) and not classroom.facts.released)
@@ -73,6 +77,18 @@ def release(classroom: Classroom, root: Path, lesson: str) -> None:
     outbound = root / classroom.settings.course_id / "outbound" / lesson
     for path in (outbound, *outbound.rglob("*")):
         path.chmod(0o755 if path.is_dir() else 0o644)  # whatever the instructor's umask is
+
+
+def outbound_of(classroom: Classroom, lesson: str) -> Path | None:
+    """Where students fetch a lesson from, if this class has put it there."""
+    root, settings = root_of(classroom), classroom.settings
+    if not root or small_text(root / settings.course_id / _CLAIM) not in (
+        None,
+        "",
+        _token(classroom),
+    ):
+        return None
+    return folder if (folder := root / settings.course_id / "outbound" / lesson).is_dir() else None
 
 
 def _other_uploader(folder: Path, user: str) -> str:
@@ -124,7 +140,7 @@ def release_feedback(classroom: Classroom, state: LessonState) -> int:
     if not addressed or not (root := root_of(classroom)) or not root.is_dir():
         return 0
     pages: dict[str, Path] = {}
-    for each in state.grades():
+    for each in [] if state.is_feedback_held else state.grades():
         if not each.counts or each.status == "left":
             continue
         page = classroom.feedback(each.student, state.lesson)

@@ -6,7 +6,8 @@ from typing import Any
 
 from autograder.assignment import Assignment
 from autograder.classroom.verdicts import as_typed, inert
-from autograder.record.results import Explanation, FileResult
+from autograder.record.explanations import Explanation
+from autograder.record.results import FileResult
 from mytorch.language import Text
 
 _AS_TYPED = "white-space: pre-wrap; word-break: normal; font: inherit; margin: 0"

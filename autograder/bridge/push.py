@@ -27,7 +27,8 @@ class LessonView:
 
     def __init__(self, classroom: Classroom, book: Tables, state: LessonState) -> None:
         self._room, self._book, self._state, self._lesson = classroom, book, state, state.lesson
-        self._checks = classroom.fingerprint(state.assignment)
+        edition = classroom.catalog.edition(state.lesson)
+        self._edition = f"{edition.digest}/{edition.round}"
         self._shown = shown_in(classroom.record, state.lesson)
         self._notebooks = book.notebooks(state.lesson)
 
@@ -49,7 +50,7 @@ class LessonView:
         marks = spelt_marks({name: mark._asdict() for name, mark in scored.marks.items()})
         # A new file may have come with a timestamp.txt.
         files = len({file.key for file in self._state.files_of(student)})
-        view = f"{self._checks} {scored.attempt.time} {self._extension(student)} {files}"
+        view = f"{self._edition} {scored.result.score} {scored.attempt.time} {self._extension(student)} {files}"
         return Shown(counting, scored.attempt.file.id, self._notebooks.get(student), marks, view)
 
     def _is_stale(self, grade: StudentGrade, force: bool) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import hashlib
 import json
 import sqlite3
 import uuid
@@ -17,7 +16,7 @@ from typing import Any, NamedTuple
 from autograder.assignment import Assignment, Question
 from autograder.base import database
 from autograder.base.files import digest
-from autograder.base.notebooks import source_of
+from autograder.base.notebooks import checksum, is_locked, source_of
 from autograder.grades.scoring import UNMARKED, Mark, ScoredAttempt
 from autograder.intake.roster import Student
 
@@ -57,17 +56,7 @@ def _stored(time: datetime | None) -> str | None:
 
 
 def _source_row(cell: dict[str, Any]) -> tuple[str, bool, str, str]:
-    """A cell's type, lock, source and checksum, as nbgrader works them out.
-
-    Importing nbgrader for this would take seconds, so a test holds the two together instead.
-    """
-    about, source = cell["metadata"]["nbgrader"], source_of(cell)
-    grade, solution = about.get("grade", False), about.get("solution", False)
-    locked = not solution and (grade or about.get("locked", False))
-    covered = [source, cell["cell_type"], grade, solution, locked, about["grade_id"]]
-    covered += [float(about["points"])] if grade else []
-    checksum = hashlib.md5("".join(map(str, covered)).encode(), usedforsecurity=False)
-    return cell["cell_type"], locked, source, checksum.hexdigest()
+    return cell["cell_type"], is_locked(cell), source_of(cell), checksum(cell)
 
 
 @contextlib.contextmanager

@@ -10,8 +10,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, cast
 
+import mytorch
 from autograder.assignment import Checker, Conventions, Failure, LibraryNotes, Plan, Verdict
-from autograder.base.files import digest
 from autograder.base.installation import source_digest
 from autograder.checks import display
 from autograder.checks.exercises import Case, Exercise
@@ -54,8 +54,6 @@ class TensorChecker:
 
     load: Callable[[], Mapping[str, Exercise]]
     """Called late, so that a lesson that needs PyTorch can be listed where there is none."""
-    edition: str
-    """A digest of the lesson's checks and data."""
     files: Mapping[str, bytes]
     secrets: Sequence[Path]
     seed: str | None = None
@@ -74,9 +72,8 @@ class TensorChecker:
     )
 
     @property
-    def version(self) -> str:
-        parts = (source_digest(*_PACKAGES), self.edition, self.seed or "", self.library)
-        return digest(*map(str.encode, parts))
+    def program(self) -> str:
+        return f"{mytorch.__version__}+{source_digest(*_PACKAGES)}"
 
     @cached_property
     def exercises(self) -> Mapping[str, Exercise]:

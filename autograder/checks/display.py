@@ -25,23 +25,29 @@ _OUTPUTS = {
 }
 _COLOURS = {"passed": "#2e8b57", "ready": "#0072b2", "blank": "#8a8a8a", "failed": "#d55e00"}
 _TOTAL = Text("{done} of {all} exercises passed", "{all}문제 중 {done}문제 통과")
-_TOTAL_OF_AN_EXAM = Text(
-    "{done} of {all} exercises are ready to hand in. In an exam, that is not a score.",
-    "{all}문제 중 {done}문제를 제출할 준비가 되었습니다. 시험에서는 이 숫자가 점수를 뜻하지 않습니다.",
+_TOTAL_UNCHECKED = Text(
+    "{done} of {all} exercises are ready to hand in. That is not a score.",
+    "{all}문제 중 {done}문제를 제출할 준비가 되었습니다. 이 숫자는 점수가 아닙니다.",
+)
+_ALSO_READY = Text(
+    "; ready to hand in, and checked in grading: {n}",
+    ". 채점할 때 확인하는 {n}문제도 제출할 준비가 되었습니다",
 )
 MARKS = {"passed": "✓", "ready": "◇", "blank": "○", "failed": "✗"}
 
 
 def state_of(verdict: Verdict) -> str:
-    """A key of `MARKS`. What passes an exam's checks is only "ready" to hand in."""
+    """A key of `MARKS`. What passes a sealed check is only "ready" to hand in."""
     if verdict.passed:
         return "ready" if verdict.is_sealed else "passed"
     return "blank" if verdict.failure == "blank" else "failed"
 
 
 def total(verdicts: Sequence[Verdict]) -> str:
-    words = _TOTAL_OF_AN_EXAM if all(each.is_sealed for each in verdicts) else _TOTAL
-    return words(done=sum(each.passed for each in verdicts), all=len(verdicts))
+    passed, ready = (sum(state_of(v) == state for v in verdicts) for state in ("passed", "ready"))
+    if all(each.is_sealed for each in verdicts):
+        return _TOTAL_UNCHECKED(done=ready, all=len(verdicts))
+    return _TOTAL(done=passed, all=len(verdicts)) + (_ALSO_READY(n=ready) if ready else "")
 
 
 def _remarks(verdict: Verdict) -> list[str]:

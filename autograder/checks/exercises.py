@@ -2,19 +2,20 @@
 
 import inspect
 import json
+import re
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from types import MappingProxyType
-from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import mytorch
 from autograder.assignment import Verdict
 from autograder.checks import wire
 from autograder.checks.draws import Draw
 from autograder.checks.libraries import BY_NAME, Name
-from autograder.checks.observe import Arguments, Call, Request, call_once
+from autograder.checks.observe import Arguments, Call, Raised, Request, call_once
 from autograder.checks.rules import Rule
 from mytorch.language import Text
 from mytorch.viz.pytorch import library_of
@@ -36,6 +37,12 @@ _SPECIFICATION_FAILED = Text(
     "The specification of {name} failed on {args} with {error}\nCorrect it, or draw only inputs that it takes.",
     "명세에서 오류가 났습니다({name}). 입력: {args}, 오류: {error}\n명세를 고치거나, "
     "명세가 받을 수 있는 입력만 뽑으세요.",
+)
+_NO_CLASS = Text(
+    "A specification is a function, not a class. Write `def {name}(*inputs)`, which returns plain data, and a "
+    "`driver` that gets the same from the student's class.",
+    "명세는 클래스가 아니라 함수여야 합니다. 일반 값을 반환하는 `def {name}(*inputs)`를 쓰고, 학생의 클래스에서 "
+    "같은 값을 얻는 `driver`를 지정하세요.",
 )
 _NO_SUCH_LIBRARY = Text(
     '`library` is "mytorch" or "torch".', '`library`에는 "mytorch"나 "torch"를 적으세요.'
@@ -104,6 +111,12 @@ class Slip:
         return as_text(self.message)
 
 
+def _is_meant(raised: Raised) -> bool:
+    """Whether a specification's error comes from its own `raise`, and is no accident."""
+    after_a_condition = rf":\s*raise\s+([\w.]+\.)?{re.escape(raised['types'][0])}\b"
+    return raised["line"].startswith("raise ") or bool(re.search(after_a_condition, raised["line"]))
+
+
 class Case(NamedTuple):
     """One call's encoded arguments, and what the specification did with them."""
 
@@ -135,7 +148,14 @@ class Exercise:
     seconds: float | None = None
     partial: Partial = False
     weights: Mapping[Any, float] = field(default_factory=dict)
-    is_sealed: ClassVar[bool] = False
+    checked: Literal["all", "part", "examples"] = "all"
+    """In a kit, what is left to check: an exam's examples, or all but a prediction's value or the
+    lesson's own rule."""
+
+    @property
+    def is_sealed(self) -> bool:
+        """Whether it is an exam's, which gives no advice."""
+        return self.checked == "examples"
 
     @property
     def is_prediction(self) -> bool:
@@ -169,7 +189,7 @@ class Exercise:
         encoded = wire.encode(library().ours(args), whole_storage=True)
         expected = call_once(self.spec, Arguments(encoded), self.spec.__globals__, on=library)
         raised = expected.get("raised")
-        if raised and not raised["line"].startswith("raise "):
+        if raised and not _is_meant(raised):
             kind = raised["types"][0]
             error = f"{kind}: {raised['message']}"
             problem = _NO_FILE if kind == "FileNotFoundError" else _SPECIFICATION_FAILED
@@ -209,6 +229,8 @@ class Checks:
         texts = [as_text(each) for each in ([hints] if isinstance(hints, (str, Text)) else hints)]
 
         def register(spec: Spec) -> Spec:
+            if inspect.isclass(spec):
+                raise BadCheck(_NO_CLASS.fill(name=spec.__name__))
             self.exercises[spec.__name__] = Exercise(
                 spec.__name__, spec, texts, library=self.library, **fields
             )

@@ -36,6 +36,14 @@ _FORM_ONLY = Text(
     "The answer has the right form. Whether it is right is not checked in an exam.",
     "답의 형식이 맞습니다. 시험에서는 정답인지 알려 주지 않습니다.",
 )
+_FORM_FOR_NOW = Text(
+    "The answer has the right form. You learn whether it is right when it is graded.",
+    "답의 형식이 맞습니다. 정답인지는 채점 결과에서 알려 드립니다.",
+)
+_BUT_FOR_A_RULE = Text(
+    "The results are right. One of the task's rules is checked only in grading.",
+    "결과가 맞습니다. 문제의 규칙 중 일부는 채점할 때만 검사합니다.",
+)
 _WRONG_WAY = Text("The results are right, but not the way.", "결과는 맞지만 규칙을 어겼습니다.")
 _NO_CREDIT = Text(
     "No partial credit, since a rule is broken. {rule}", "규칙을 어겨 부분 점수가 없습니다. {rule}"
@@ -49,10 +57,12 @@ _ONLY_HIDDEN = Text(
 def judge(exercise: Exercise, cases: Sequence[Case], report: Report) -> Verdict:
     """The verdict on an answer, from the report of what it did on these cases."""
     verdict = _judge(exercise, cases, report)
-    if not exercise.is_sealed:
+    if exercise.checked == "all":
         return verdict
-    if verdict.passed:
+    if verdict.passed and exercise.is_sealed:
         verdict = replace(verdict, summary=_EXAMPLES_ONLY if cases else _FORM_ONLY)
+    elif verdict.passed:
+        verdict = replace(verdict, summary=_BUT_FOR_A_RULE if cases else _FORM_FOR_NOW)
     return replace(verdict, is_sealed=True)
 
 

@@ -63,7 +63,7 @@ def judge_prediction(exercise: Exercise, report: Report) -> Verdict:
             "예측이 아닙니다.",
         )
         return Verdict(name, "rule", summary)
-    if exercise.is_sealed:
+    if exercise.checked != "all":
         return _judge_form(name, expected, got)
     if not difference(expected, got):
         return Verdict(name)
@@ -76,7 +76,7 @@ def judge_prediction(exercise: Exercise, report: Report) -> Verdict:
 
 
 def _judge_form(name: str, blanks: Any, got: Any) -> Verdict:
-    """An exam's verdict, which asks only whether every part has been filled in."""
+    """The verdict that asks only whether every part has been filled in."""
     if not isinstance(blanks, dict):
         return Verdict(name)
     if not isinstance(got, dict) or got.keys() != blanks.keys():

@@ -1,6 +1,6 @@
 """Rules on *how* an answer works. Each reads the report, and says what is wrong or nothing."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from autograder.checks.code_scan import Scan
 from autograder.checks.lineage import ARRAY_INDEXING, MASK_INDEXING, SLICING, Trace
@@ -8,6 +8,32 @@ from mytorch import CLASSIC_EXERCISES
 from mytorch.language import Text
 
 Rule = Callable[[Scan, Trace], Text | None]
+
+
+def _ours(words: Text, *recipe: str) -> Callable[[Rule], Rule]:
+    """States one of this file's rules, and notes how `rule_from` can make it again."""
+
+    def note(rule: Rule) -> Rule:
+        vars(rule)["recipe"] = recipe
+        return stated(words)(rule)
+
+    return note
+
+
+def recipe_of(rule: Rule) -> Sequence[str] | None:
+    """A rule of this file's as plain data. None for one that a lesson has written itself."""
+    return getattr(rule, "recipe", None) if getattr(rule, "__module__", "") == __name__ else None
+
+
+def rule_from(recipe: Sequence[str]) -> Rule:
+    name, *names = recipe
+    makers = {"without": without, "uses": uses, "plain_python": plain_python}
+    fixed = {
+        "no_loops": NO_LOOPS,
+        "one_indexing": ONE_INDEXING,
+        "shape_operations_only": SHAPE_OPERATIONS_ONLY,
+    }
+    return fixed[name] if name in fixed else makers[name](*names)
 
 
 def stated(words: Text) -> Callable[[Rule], Rule]:
@@ -56,11 +82,12 @@ _NOT_FROM_INPUT = Text(
 )
 
 
-@stated(
+@_ours(
     Text(
         "no loops, comprehensions, `tolist()` or NumPy",
         "반복문, 컴프리헨션, `tolist()`, NumPy 없이",
-    )
+    ),
+    "no_loops",
 )
 def _no_loops(scan: Scan, trace: Trace) -> Text | None:
     if scan["loop"] or "__iter__" in trace["on_inputs"]:
@@ -78,11 +105,12 @@ def _no_loops(scan: Scan, trace: Trace) -> Text | None:
     return None
 
 
-@stated(
+@_ours(
     Text(
         "one integer-array indexing of the input, and nothing else",
         "입력에는 정수 배열 인덱싱 한 번만",
-    )
+    ),
+    "one_indexing",
 )
 def _one_indexing(scan: Scan, trace: Trace) -> Text | None:
     steps = [label for label in trace["path"] if label not in _HARMLESS]
@@ -96,11 +124,12 @@ def _one_indexing(scan: Scan, trace: Trace) -> Text | None:
     ).fill(steps=_listed(steps))
 
 
-@stated(
+@_ours(
     Text(
         "only operations on the shape and the order of dimensions",
         "shape과 차원 순서를 바꾸는 연산만",
-    )
+    ),
+    "shape_operations_only",
 )
 def _shape_operations_only(scan: Scan, trace: Trace) -> Text | None:
     if not trace["path"]:
@@ -128,7 +157,7 @@ _FORBIDDEN = Text(
 def without(*names: str) -> Rule:
     """The rule that the answer and its helpers neither call nor mention these functions and methods."""
 
-    @stated(Text("no {names}", "{names} 없이").fill(names=_as_code(names)))
+    @_ours(Text("no {names}", "{names} 없이").fill(names=_as_code(names)), "without", *names)
     def rule(scan: Scan, trace: Trace) -> Text | None:
         found = sorted(set(names) & {*scan["names"], *trace["anywhere"]})
         return _FORBIDDEN.fill(names=_listed(found)) if found else None
@@ -139,7 +168,7 @@ def without(*names: str) -> Rule:
 def uses(*names: str) -> Rule:
     """The rule that one of these operations is applied to the input, or to what came from it."""
 
-    @stated(Text("use {names}", "{names} 사용").fill(names=_as_code(names, " / ")))
+    @_ours(Text("use {names}", "{names} 사용").fill(names=_as_code(names, " / ")), "uses", *names)
     def rule(scan: Scan, trace: Trace) -> Text | None:
         if set(names) & set(trace["on_inputs"]):
             return None
@@ -157,7 +186,7 @@ def plain_python(*allowed: str) -> Rule:
         but = Text("{words} ({names} allowed)", "{words}({names} 허용)")
         words = but.fill(words=words, names=_as_code(allowed))
 
-    @stated(words)
+    @_ours(words, "plain_python", *allowed)
     def rule(scan: Scan, trace: Trace) -> Text | None:
         found = [
             name

@@ -4,9 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from datetime import datetime
 
-from autograder.assignment import Assignment
 from autograder.base.errors import CourseError
-from autograder.base.installation import is_installed
 from autograder.base.times import spelt
 from autograder.classroom.folder import Classroom
 from autograder.grades.attempts import Attempt
@@ -15,11 +13,11 @@ from autograder.grades.lesson_state import LessonState
 from autograder.intake.labels import ReceivedFile
 from autograder.intake.roster import Student, is_usable_id
 from autograder.record.decisions import (
+    ClosingTime,
     Deadline,
     Disregard,
     Enrolment,
     Extension,
-    LibraryChoice,
     Pick,
 )
 from autograder.record.store import WHOLE_CLASS
@@ -67,16 +65,30 @@ def set_deadline(
 ) -> None:
     """Sets a lesson's deadline and its late penalty. What is None stays as it was."""
     facts = classroom.lesson_facts(lesson)
-    percent = facts.percent_per_day if percent_per_day is None else percent_per_day
+    before = facts.standing(Deadline).get("", Deadline())
+    require_order(classroom, due, facts.closes)
+    percent = before.percent_per_day if percent_per_day is None else percent_per_day
     classroom.take_up(lesson)
-    classroom.decide(lesson, Deadline(due or facts.due, percent))
+    classroom.decide(lesson, Deadline(due or before.due, percent))
 
 
-def set_library(classroom: Classroom, assignment: Assignment, library: str) -> None:
-    if not is_installed(library):
-        raise CourseError(assignment.checker.notes.not_installed())
-    if library != classroom.library_for(assignment):
-        classroom.decide(WHOLE_CLASS, LibraryChoice(assignment.lesson, library))
+def require_order(classroom: Classroom, due: datetime | None, closes: datetime | None) -> None:
+    if due and closes and closes < due:
+        message = Text(
+            "Hand-ins cannot close ({closes}) before they are due ({due}). Give deadline both --due and --closes.",
+            "제출 종료({closes})가 마감({due})보다 이릅니다. deadline 명령에 --due와 --closes를 함께 지정하세요.",
+        )
+        zone = classroom.settings.timezone
+        raise CourseError(message(closes=spelt(closes, zone), due=spelt(due, zone)))
+
+
+def set_closing_time(
+    classroom: Classroom, lesson: str, closes: datetime | None, due: datetime | None
+) -> None:
+    """Sets when hand-ins close, or takes that back. `due` is a deadline that is set with it."""
+    before = classroom.lesson_facts(lesson).standing(Deadline).get("", Deadline())
+    require_order(classroom, due or before.due, closes)
+    classroom.decide(lesson, ClosingTime(closes))
 
 
 def extend(

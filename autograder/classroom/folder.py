@@ -1,36 +1,35 @@
-"""A class folder: its settings, its record, the files that came in, and their verdicts."""
+"""A class folder: its settings, its record, its editions, and the files that came in."""
 
 import zipfile
 import zlib
 from functools import cached_property
 from pathlib import Path
 
-from autograder.assignment import Assignment, Catalog, Checker
+from autograder.assignment import Assignment, Checker
 from autograder.base.files import digest, set_aside, write_whole, zipped
-from autograder.base.installation import source_digest
 from autograder.base.times import now
+from autograder.classroom.catalog import ClassCatalog, Source
 from autograder.grades.facts import ClassFacts, LessonFacts
 from autograder.grades.lesson_state import LessonState
 from autograder.grades.matching import Matcher
 from autograder.grades.scoring import ScoredAttempt
 from autograder.intake.labels import ReceivedFile
 from autograder.lms.systems import TRAITS
-from autograder.record.decisions import Decision, LessonTakenUp, LibraryChoice, Marking
-from autograder.record.results import Explanation, Results
-from autograder.record.settings import Settings, lessons_are_gone, write_settings
+from autograder.record.decisions import Decision, Edition, Marking
+from autograder.record.explanations import Explained, Explanations
+from autograder.record.results import Verdicts
+from autograder.record.settings import Settings, write_settings
 from autograder.record.store import RECORD, WHOLE_CLASS, Record
 
 _KEPT_SUFFIXES = (".ipynb", ".py", ".pdf", ".zip", ".html")
-_JUDGING = [
-    f"autograder.{name}"
-    for name in ("assignment", "intake", "runner", "record.results", "classroom.verdicts")
-]
 
 
 class Classroom:
-    def __init__(self, root: Path, settings: Settings, catalog: Catalog) -> None:
-        self.root, self.settings, self.catalog = root, settings, catalog
+    def __init__(self, root: Path, settings: Settings, source: Source) -> None:
+        self.root, self.settings = root, settings
+        self.catalog = ClassCatalog(root, source, lambda: self.facts.editions)
         self.record = Record(root / RECORD)
+        self.verdicts = Verdicts(self.record.db)
         self.facts = ClassFacts()
         self.read_facts()
 
@@ -40,13 +39,13 @@ class Classroom:
             self.facts = self.facts.after(new)
 
     @cached_property
-    def results(self) -> Results:
-        return Results(self.root)
+    def explained(self) -> Explanations:
+        return Explanations(self.root)
 
     def close(self) -> None:
         self.record.db.close()
-        if "results" in vars(self):
-            self.results.db.close()
+        if "explained" in vars(self):
+            self.explained.db.close()
 
     def save(self) -> None:
         write_settings(self.root, self.settings)
@@ -64,26 +63,22 @@ class Classroom:
     def lesson_facts(self, lesson: str) -> LessonFacts:
         return LessonFacts(self.record.decisions(lesson))
 
-    def library_for(self, assignment: Assignment) -> str:
-        choice = self.facts.standing(LibraryChoice).get(assignment.lesson)
-        return choice.library if choice else assignment.checker.libraries[0]
-
-    def checker_for(self, assignment: Assignment) -> Checker:
-        """A lesson's checker, with this class's hidden cases and its choice of library."""
-        return assignment.checker.using(self.settings.seed, self.library_for(assignment))
-
-    def fingerprint(self, assignment: Assignment) -> str:
-        """A digest of all that a verdict depends on, but for the file itself."""
-        versions = self.checker_for(assignment).version, source_digest(*_JUDGING)
-        return digest(*map(str.encode, versions), assignment.solved)[:16]
+    def checker_for(self, edition: Edition) -> Checker:
+        """An edition's checker, with this class's hidden cases."""
+        checker = self.catalog.assignment_of(edition).checker
+        return checker.using(self.settings.seed, edition.library or checker.libraries[0])
 
     def matcher(self) -> Matcher:
         return Matcher(self.facts.directory, TRAITS)
 
     def state_of(self, assignment: Assignment) -> LessonState:
         """A lesson as the record has it now. Nothing is run or written."""
-        lesson, zone = assignment.lesson, self.settings.timezone
-        results = self.results.current(lesson, self.fingerprint(assignment))
+        return self.state_under(self.catalog.edition(assignment.lesson))
+
+    def state_under(self, edition: Edition) -> LessonState:
+        """A lesson as it is under an edition, which need not be the class's."""
+        lesson, zone = edition.name, self.settings.timezone
+        assignment, results = self.catalog.assignment_of(edition), self.verdicts.of(edition)
         facts, files = self.lesson_facts(lesson), self.record.files(lesson)
         deliveries = self.record.deliveries(lesson, files)
         return LessonState(
@@ -96,26 +91,31 @@ class Classroom:
         marks = [each for each in new if isinstance(each, Marking) and each.file in state.owners]
         return state.with_marks(marks, now()) if marks == new else self.state_of(state.assignment)
 
-    def explanations(self, scored: ScoredAttempt) -> dict[str, Explanation]:
-        return self.results.explanations(scored.assignment.lesson, scored.attempt.file.digest)
+    def explanations(self, scored: ScoredAttempt) -> Explained:
+        return self.explanations_of(scored.assignment.lesson, scored.attempt.file)
 
-    def require_lessons(self) -> None:
-        """Refuses a catalog that lacks a lesson of the class's, or has ours in place of its own."""
-        names = self.catalog.names()
-        if gone := [
-            name
-            for name, lesson in self.facts.lessons.items()
-            if name not in names or (lesson.own and not self.catalog.is_own(name))
-        ]:
-            raise lessons_are_gone(self.root, ", ".join(gone))
+    def explanations_of(self, lesson: str, file: ReceivedFile) -> Explained:
+        return self.explained.of(self.catalog.edition(lesson), file.digest)
 
     def take_up(self, lesson: str) -> None:
-        """Makes a lesson one of the class's."""
-        self.decide(WHOLE_CLASS, LessonTakenUp(lesson, self.catalog.is_own(lesson)))
+        """Makes a lesson one of the class's, and stores its edition."""
+        if (edition := self.catalog.edition(lesson)) != self.facts.editions.get(lesson):
+            self.adopt(edition)
+
+    def adopt(self, edition: Edition) -> None:
+        """Makes an edition the one that its lesson is graded by."""
+        self.catalog.keep(edition)
+        self.decide(WHOLE_CLASS, edition)
+
+    def has_handins(self, lesson: str) -> bool:
+        return self.record.last_delivery(lesson) is not None
 
     def lessons(self) -> list[str]:
-        """The lessons that have been released, graded or given a deadline."""
-        return sorted(self.facts.lessons)
+        """The lessons that have been released, graded or given a deadline, and not withdrawn unanswered."""
+        withdrawn = (name for name, each in self.facts.released.items() if each.is_withdrawn)
+        return sorted(
+            self.facts.editions.keys() - {n for n in withdrawn if not self.has_handins(n)}
+        )
 
     def assignments(self) -> list[Assignment]:
         return [each for each in map(self.catalog.assignment, self.lessons()) if each.is_graded]

@@ -6,9 +6,9 @@ import queue
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
@@ -16,15 +16,16 @@ from pathlib import Path
 from autograder.assignment import Assignment, Plan, Verdict
 from autograder.base.files import digest
 from autograder.classroom.folder import Classroom
-from autograder.classroom.verdicts import explain, result_of
+from autograder.classroom.verdicts import as_stored, explain, program_of, result_of
 from autograder.grades.lesson_state import LessonState
 from autograder.intake.choosing import is_notebook
 from autograder.intake.discovery import FoundFile
 from autograder.intake.labels import ReceivedFile
 from autograder.intake.reading import Foreign, Unreadable, read_bytes, read_document
 from autograder.intake.submission import Submission, read_submission
-from autograder.record.decisions import LoweredScore
-from autograder.record.results import Explanation, FileResult
+from autograder.record.decisions import Edition
+from autograder.record.explanations import Explained
+from autograder.record.results import FileResult
 from autograder.runner.examiner import Examiner
 from autograder.runner.results import RunnerBroken
 from autograder.runner.supervisor import AnyRunner
@@ -67,9 +68,9 @@ class RunOptions:
 class Grader:
     """Runs one lesson's files. It must be closed."""
 
-    def __init__(self, classroom: Classroom, assignment: Assignment, how: RunOptions) -> None:
-        self._classroom, self._assignment, self._how = classroom, assignment, how
-        self._checks = classroom.fingerprint(assignment)
+    def __init__(self, classroom: Classroom, edition: Edition, how: RunOptions) -> None:
+        self._classroom, self._edition, self._how = classroom, edition, how
+        self._assignment = classroom.catalog.assignment_of(edition)
         # With more threads than runners, the next hand-in has been read when a runner comes free.
         self._pool, self._slots = ThreadPoolExecutor(how.jobs + 1), threading.Semaphore(how.jobs)
         self._early: dict[str, Future[Examined]] = {}  # by digest
@@ -78,7 +79,8 @@ class Grader:
         self._is_closed = False
         self.protections: dict[str, bool] = {}
         """What the runners reported to be in force. Empty if nothing had to run."""
-        self.lowered: list[LoweredScore] = []
+        self.differing: dict[str, FileResult] = {}
+        """By digest, what running a file again gave, where that would change its stored score."""
 
     def close(self) -> None:
         self._is_closed = True
@@ -90,8 +92,10 @@ class Grader:
             runner.close()
 
     @cached_property
-    def _examiner(self) -> Examiner:
-        checker = self._classroom.checker_for(self._assignment)
+    def _examiner(self) -> Examiner | None:
+        if not self._edition.has_checks:
+            return None
+        checker = self._classroom.checker_for(self._edition)
         return Examiner(checker, [self._classroom.root, *self._how.secrets])
 
     @contextlib.contextmanager
@@ -110,11 +114,13 @@ class Grader:
             self.protections = runner.protections
             self._idle.put(runner)
 
-    def _examine(self, examiner: Examiner, read: Callable[[], bytes | None]) -> Examined:
+    def _examine(self, examiner: Examiner | None, read: Callable[[], bytes | None]) -> Examined:
         if (content := read()) is None:
             return FileResult(problem=_LOST, is_passing_trouble=True)
         try:
             handin = read_submission(read_document(content), self._assignment)
+            if not examiner:
+                return handin, {}
             with self._runner(examiner) as runner:
                 return handin, examiner.examine(runner, handin)
         except Unreadable as problem:
@@ -127,7 +133,7 @@ class Grader:
         """Starts on a download's notebooks while it is being taken in, so that no core waits."""
         if self._how.jobs == 1 or self._how.student:
             return
-        known = self._classroom.results.current(self._assignment.lesson, self._checks)
+        known = self._classroom.verdicts.of(self._edition)
         for file in [each for each in files if is_notebook(each.parts[-1])][:_MOST_STARTED_EARLY]:
             key = _digest_and_content(file.path)[0]
             if key and key not in self._early and (self._how.force or key not in known):
@@ -153,10 +159,14 @@ class Grader:
             yield file, future.result()
 
     def _lacking(self, state: LessonState) -> Iterator[ReceivedFile]:
+        explained = self._classroom.explained.digests(self._edition)
+
         def is_lacking(file: ReceivedFile) -> bool:
             result = state.result_of(file)
-            if file.problem or not result:
-                return not result
+            if result and not result.problem and file.digest not in explained:
+                return True
+            if file.problem or not (result and self._edition.has_checks):
+                return not result and self._edition.has_checks
             may_pass = result.is_passing_trouble or bool(result.untried or result.refused)
             return self._how.force or (self._how.retry and may_pass)
 
@@ -167,33 +177,76 @@ class Grader:
             files = (f for f in state.files.values() if state.owners[f.id].doubt and f.digest)
             yield from filter(is_lacking, files)
 
-    def _summed_up(
-        self, file: ReceivedFile, examined: Examined
-    ) -> tuple[FileResult, dict[str, Explanation]]:
-        if isinstance(examined, FileResult):
-            return examined, {}
-        assignment = self._assignment
-        return result_of(file, assignment, *examined), explain(assignment.checker, *examined)
+    def _is_news(self, file: ReceivedFile, found: FileResult, stored: FileResult | None) -> bool:
+        """Whether a result is to be stored. One that would change a stored score is only noted."""
+        if stored is None or stored.is_passing_trouble:
+            return found != stored
+        if not self._edition.has_checks or found.is_passing_trouble:
+            return False
+        if _would_move(stored, found):
+            self.differing[file.digest] = found
+            return False
+        is_asked_for = self._how.force or self._how.retry
+        return is_asked_for and (found != stored or found.program != stored.program)
+
+    def _take(
+        self, state: LessonState, batch: Iterable[tuple[ReceivedFile, Examined]]
+    ) -> dict[str, FileResult]:
+        """Keeps the explanations of some files that have run, and returns their new results."""
+        assignment, cache = self._assignment, self._classroom.explained
+        results, explanations = dict[str, FileResult](), dict[str, Explained]()
+        for file, examined in batch:
+            stored = state.results.get(file.digest)
+            if isinstance(examined, FileResult):
+                if self._is_news(
+                    file, found := replace(examined, program=program_of(assignment.checker)), stored
+                ):
+                    results[file.digest] = found
+                continue
+            handin, verdicts = examined
+            if self._is_news(file, found := result_of(file, assignment, handin, verdicts), stored):
+                results[file.digest] = found
+            elif stored and not cache.of(self._edition, file.digest):
+                verdicts = as_stored(stored, assignment, verdicts)
+            else:
+                continue
+            explanations[file.digest] = explain(assignment.checker, handin, verdicts)
+        cache.save(self._edition, explanations)
+        return results
+
+    def _batches(
+        self, state: LessonState, files: Iterable[ReceivedFile]
+    ) -> Iterator[dict[str, FileResult]]:
+        """Runs files, and gives their new results a few at a time."""
+        if not (distinct := list({file.digest: file for file in files}.values())):
+            return
+        examined = self._examined(distinct)
+        with self._how.progress(state.lesson, len(distinct)) as advance:
+            while batch := list(islice(examined, _BATCH)):
+                yield self._take(state, batch)
+                for _ in batch:
+                    advance()
 
     def run(self, state: LessonState) -> LessonState:
-        """Runs the files that lack a verdict, and returns the state with their verdicts."""
-        files = list({file.digest: file for file in self._lacking(state)}.values())
-        if not files:
-            return state
-        stored, lesson, results = self._classroom.results, state.lesson, {}
-        earlier, examined = stored.outdated_scores(lesson, self._checks), self._examined(files)
-        with self._how.progress(lesson, len(files)) as advance:
-            while batch := [(f, self._summed_up(f, each)) for f, each in islice(examined, _BATCH)]:
-                for file, (result, _) in batch:
-                    results[file.digest] = result
-                    if not result.problem and result.score < (
-                        before := earlier.get(file.digest, 0)
-                    ):
-                        self.lowered.append(LoweredScore(file.id, before, result.score))
-                        self._classroom.record.add(lesson, self.lowered[-1:])
-                    advance()
-                stored.save(lesson, self._checks, {file.digest: each for file, each in batch})
-        return state.with_results(results)
+        """Runs the files that lack a verdict, stores their verdicts, and returns the state with them."""
+        found: dict[str, FileResult] = {}
+        for results in self._batches(state, self._lacking(state)):
+            self._classroom.verdicts.add(self._edition, results)
+            found |= results
+        return state.with_results(found) if found else state
+
+    def try_out(self, state: LessonState, files: Iterable[ReceivedFile] = ()) -> LessonState:
+        """The same, for these files if any are given, but no verdict is stored."""
+        batches = self._batches(state, files or self._lacking(state))
+        return state.with_results({key: each for batch in batches for key, each in batch.items()})
+
+
+def _would_move(stored: FileResult, found: FileResult) -> bool:
+    """Whether a new result differs in more than settling what could not be tried before."""
+    was_open, then, now = {*stored.untried, *stored.refused}, stored.scores(), found.scores()
+    moved = {name for name in then | now if then.get(name) != now.get(name)}
+    is_newly_open = not was_open >= {*found.untried, *found.refused}
+    return bool(stored.problem) != bool(found.problem) or is_newly_open or not was_open >= moved
 
 
 def _digest_and_content(path: Path) -> tuple[str, bytes | None]:
@@ -210,5 +263,6 @@ def _content_if_unchanged(path: Path, expected: str) -> bytes | None:
 
 def graded_state(classroom: Classroom, assignment: Assignment) -> LessonState:
     """A lesson's state, once every file that could count has been run."""
-    with contextlib.closing(Grader(classroom, assignment, RunOptions())) as grader:
+    edition = classroom.catalog.edition(assignment.lesson)
+    with contextlib.closing(Grader(classroom, edition, RunOptions())) as grader:
         return grader.run(classroom.state_of(assignment))

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
-from autograder.assignment import Catalog
 from autograder.base import database
 from autograder.base.console import tell
 from autograder.base.errors import CourseError
 from autograder.base.files import set_aside
 from autograder.base.installation import ROOT
 from autograder.base.times import spelt
+from autograder.classroom.catalog import Source
 from autograder.classroom.folder import Classroom
 from autograder.classroom.receiving import clear_unpacking
 from autograder.record.conflicts import refuse_diverged_copies
@@ -28,7 +28,13 @@ from autograder.record.settings import (
 from autograder.record.store import RECORD, SCHEMA, Record
 from mytorch.language import Text
 
-_SIGNS_OF_A_CLASS = (f"{BACKUPS}/{SETTINGS}", "files/*/*.zip", "results/*/*.json", "handouts/*.zip")
+_SIGNS_OF_A_CLASS = (
+    f"{BACKUPS}/{SETTINGS}",
+    "files/*/*.zip",
+    "results/*/*.json",
+    "handouts/*.zip",
+    "editions/*.zip",
+)
 
 
 def _size_of(path: Path) -> int:
@@ -142,10 +148,10 @@ def locked_folder(root: Path, create: bool) -> Iterator[Settings]:
 
 
 @contextlib.contextmanager
-def opened(root: Path, settings: Settings, catalog: Catalog) -> Iterator[Classroom]:
+def opened(root: Path, settings: Settings, source: Source) -> Iterator[Classroom]:
     """Opens the class in a locked folder, and backs its record up afterwards."""
     backed_up = _restore_record(root)
-    with contextlib.closing(Classroom(root, settings, catalog)) as classroom:
+    with contextlib.closing(Classroom(root, settings, source)) as classroom:
         try:
             yield classroom
         finally:

@@ -1,15 +1,22 @@
 """What the record keeps of a hand-in's verdicts: its result, and the words for the pages."""
 
 import re
+from collections.abc import Mapping
+from typing import cast
 
-from autograder.assignment import Assignment, Checker, Verdict
+from autograder.assignment import Assignment, Checker, Failure, Verdict
 from autograder.base.files import digest
+from autograder.base.installation import source_digest
 from autograder.intake.labels import ReceivedFile
 from autograder.intake.pictures import PLACE
 from autograder.intake.submission import Submission
-from autograder.record.results import Explanation, FileResult, Loss
+from autograder.record.explanations import Explanation
+from autograder.record.results import FileResult, Loss
 from mytorch.language import LANGUAGES, Text, speaking
 
+_JUDGING = [
+    f"autograder.{name}" for name in ("assignment", "intake", "runner", "classroom.verdicts")
+]
 FAILURE_WORDS = {
     "blank": Text("Not attempted", "풀지 않음"),
     "value": Text("Wrong values", "값이 다름"),
@@ -94,4 +101,33 @@ def result_of(
         notes=[*(each.note for each in verdicts.values() if each.note), *handin.notes],
         refused=[name for name, each in verdicts.items() if each.is_refused],
         untried=[name for name, each in verdicts.items() if each.is_untried],
+        program=program_of(assignment.checker),
     )
+
+
+def program_of(checker: Checker) -> str:
+    """The program's version, with a digest of the code that a verdict depends on."""
+    version, _, code = checker.program.partition("+")
+    return f"{version}+{digest(code.encode(), source_digest(*_JUDGING).encode())[:7]}"
+
+
+def as_stored(
+    result: FileResult, assignment: Assignment, found: Mapping[str, Verdict]
+) -> dict[str, Verdict]:
+    """Verdicts that say what a stored result does: those `found` that agree with it, and else plain ones."""
+    verdicts = {}
+    for name, question in assignment.exercises.items():
+        loss, now = result.lost.get(name), found.get(name)
+        plain = Verdict(name)
+        if loss:
+            words, share = FAILURE_WORDS[loss.failure], loss.score / question.points
+            plain = Verdict(
+                name, cast(Failure, loss.failure), words, mistake=loss.mistake, share=share
+            )
+        agrees = (
+            now
+            and now.failure == plain.failure
+            and now.earned(question.points) == plain.earned(question.points)
+        )
+        verdicts[name] = now if now and agrees else plain
+    return verdicts

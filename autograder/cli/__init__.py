@@ -19,7 +19,7 @@ GROUPS: commands.Groups = {
         "demo init release site quiz gradescope"
     ),
     Text("For instructors: grading", "선생님용: 채점"): _commands(
-        "grade desk sheets marks formgrader feedback report export"
+        "grade regrade desk sheets marks formgrader feedback report export"
     ),
     Text("For instructors: deciding", "선생님용: 결정"): _commands(
         "assign deadline history pick excuse leave"

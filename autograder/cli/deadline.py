@@ -1,6 +1,6 @@
 """`deadline`: sets deadlines, extensions and hand-in times, and says what was on time."""
 
-from argparse import Namespace
+from argparse import BooleanOptionalAction, Namespace
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
@@ -22,9 +22,11 @@ from autograder.intake.labels import ReceivedFile
 from autograder.lms import handin_times
 from autograder.lms.time_tables import read_times
 from autograder.lms.worksheet import Worksheet
+from autograder.record.decisions import Closure
 from mytorch.language import Text
 
 _MOST_SHOWN = 12
+_FOR_EVERYONE = ("late_penalty", "times", "closes", "closed")
 _ODD_OPTIONS = Text("These do not go together: {options}", "함께 쓸 수 없는 옵션입니다: {options}")
 _UNCLEAR = Text(
     "Not taken, as it is not clear which file the time is for, or you have typed another. "
@@ -66,11 +68,13 @@ def _refuse_odd_options(options: Namespace) -> None:
             "--handed-in and --attempt need --student.",
             "--handed-in과 --attempt는 --student와 함께 쓰세요.",
         )
-    elif options.student and (options.late_penalty is not None or options.times):
+    elif options.student and (
+        given := [n for n in _FOR_EVERYONE if getattr(options, n) is not None]
+    ):
         message = Text(
-            "--late-penalty and --times are for the whole class: leave --student out.",
-            "--late-penalty와 --times는 반 전체에 적용됩니다. --student 없이 쓰세요.",
-        )
+            "{option} is for the whole class: leave --student out.",
+            "반 전체에 적용되는 옵션이므로 --student 없이 쓰세요: {option}",
+        ).fill(option=f"--{given[0].replace('_', '-')}")
     elif options.undo and not (options.on_time or options.disregard):
         message = Text(
             "--undo takes back --on-time or --disregard. To take back a time, give 'none' for it.",
@@ -105,7 +109,7 @@ def _on_time(
         unknown = [
             each
             for each in meant
-            if each.days_late is None or (each.is_late and not each.attempt.time)
+            if each.days.least < each.days.most or (each.is_late and not each.attempt.time)
         ]
         if not unknown and meant and meant[-1].is_late and (time := meant[-1].attempt.time):
             handle = meant[-1].attempt.file.handle
@@ -165,6 +169,13 @@ def show_deadline(classroom: Classroom, lesson: str) -> None:
                 "마감을 정하지 않아 지각으로 처리되는 학생이 없습니다.",
             )()
         )
+    if facts.closes:
+        closing = Text(
+            "Hand-ins after {time} earn nothing.", "제출 종료 {time}, 그 뒤의 제출물은 0점"
+        )
+        say(closing(time=spelt(facts.closes, zone)))
+    if facts.is_said_to_be_closed:
+        say(Text("It is closed: everyone has finished.", "모든 학생이 제출을 마친 수업입니다.")())
     for student, time in facts.extensions.items():
         say(f"  {student}: {Text('due', '마감')()} {spelt(max(time, facts.due or time), zone)}")
 
@@ -178,6 +189,22 @@ def show_deadline(classroom: Classroom, lesson: str) -> None:
     LESSON,
     DUE,
     LATE_PENALTY,
+    Option(
+        "--closes",
+        metavar="TIME",
+        help=Text(
+            "a hand-in after this earns 0; an extension moves it by as much; 'none' takes it back",
+            "이 시각 뒤의 제출물은 0점입니다. 마감을 연장한 학생은 그만큼 늦춰지고, none을 적으면 취소합니다",
+        ),
+    ),
+    Option(
+        "--closed",
+        action=BooleanOptionalAction,
+        help=Text(
+            "everyone has finished, so an exam's feedback may go out",
+            "모든 학생이 제출을 마쳤으므로 시험의 피드백을 내보내도 됩니다",
+        ),
+    ),
     Option(
         "--student",
         action="append",
@@ -232,7 +259,7 @@ def show_deadline(classroom: Classroom, lesson: str) -> None:
 def deadline(options: Namespace) -> None:
     _refuse_odd_options(options)
     with working(options) as work:
-        classroom, assignment = work.classroom, work.course.graded(options.lesson)
+        classroom, assignment = work.classroom, work.lesson(options.lesson)
         lesson, zone = assignment.lesson, classroom.settings.timezone
         students: Sequence[str] = [
             deciding.find_student(classroom, each) for each in options.student
@@ -243,10 +270,19 @@ def deadline(options: Namespace) -> None:
             if options.due and not is_taken_back
             else None
         )
+        closes = (
+            None
+            if options.closes in (None, "none")
+            else parse_time(options.closes, zone, deadline=True)
+        )
         if options.times:
             give_times(
                 classroom, assignment, read_times(options.times, classroom.state_of(assignment))
             )
+        if options.closes:
+            deciding.set_closing_time(classroom, lesson, closes, due)
+        if options.closed is not None:
+            classroom.decide(lesson, Closure(options.closed))
         if not students:
             deciding.set_deadline(classroom, lesson, due, options.late_penalty)
         with database.transaction(classroom.record.db):

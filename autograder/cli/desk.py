@@ -14,7 +14,7 @@ from autograder.bridge.tables import GRADEBOOK
 from autograder.classroom.folder import Classroom
 from autograder.cli.options import CLASS
 from autograder.cli.session import open_session, working
-from autograder.course.distribution.class_course import course_of
+from autograder.course.distribution.editions import folders_of
 from autograder.course.student.jupyter import SERVER_OPTIONS
 from autograder.desk.live import Host
 from autograder.record.conflicts import refuse_diverged_copies
@@ -28,7 +28,7 @@ def _is_ready(root: Path) -> bool:
         if not (root / RECORD).is_file() or read_settings(root).format != FORMAT_VERSION:
             return False
         with contextlib.closing((record := Record(root / RECORD)).db):
-            return bool(record.noted(DOUBTS_NAMED))
+            return bool(record.noted(DOUBTS_NAMED)) and record.has_table("verdicts")
     except (CourseError, OSError, sqlite3.Error):
         return False
 
@@ -37,10 +37,11 @@ def _is_ready(root: Path) -> bool:
 def _as_it_is(root: Path) -> Iterator[tuple[Classroom, Gradebook]]:
     refuse_diverged_copies(root)
     settings = read_settings(root)
-    with contextlib.closing(Classroom(root, settings, course_of(root, settings))) as classroom:
-        classroom.require_lessons()
-        with gradebook_as_it_is(classroom) as gradebook:
-            yield classroom, gradebook
+    with (
+        contextlib.closing(Classroom(root, settings, folders_of(root, settings))) as classroom,
+        gradebook_as_it_is(classroom) as gradebook,
+    ):
+        yield classroom, gradebook
 
 
 def _tidy(root: Path) -> None:

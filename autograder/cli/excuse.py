@@ -21,7 +21,7 @@ from mytorch.language import Text
 )
 def excuse(options: Namespace) -> None:
     with working(options) as work:
-        assignment = work.course.graded(options.lesson)
+        assignment = work.lesson(options.lesson)
         student = deciding.find_student(work.classroom, options.student)
         excusal = Excusal(options.undo, student=student, reason=options.reason)
         work.classroom.decide(assignment.lesson, excusal)

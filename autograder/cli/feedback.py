@@ -9,9 +9,20 @@ from autograder.base.files import zipped
 from autograder.base.text import listed
 from autograder.bridge import exchange
 from autograder.cli.options import CLASS, ONE_LESSON, require_suffix
-from autograder.cli.session import say, working
+from autograder.cli.session import Session, say, working
 from autograder.lms.systems import SYSTEMS
 from mytorch.language import Text
+
+_HELD = Text(
+    "{lesson} is an exam that is not closed yet, so its feedback is held back. It closes once deadline's --closes and "
+    "every extension have passed, or when you say that everyone has finished: {command}",
+    "아직 제출이 종료되지 않은 시험이라 피드백을 내보내지 않습니다: {lesson}. deadline의 --closes 시각과 모든 연장 "
+    "기한이 지나면 종료됩니다. 모든 학생이 시험을 마쳤다면: {command}",
+)
+
+
+def feedback_is_held(work: Session, lesson: str) -> str:
+    return _HELD(lesson=lesson, command=work.command("deadline", lesson, "--closed"))
 
 
 @command(
@@ -49,6 +60,11 @@ def feedback(options: Namespace) -> None:
         for state in map(work.grade, assignments):
             pages += write_feedback(classroom, state)
             sent += exchange.release_feedback(classroom, state)
+            if state.is_feedback_held:
+                held = feedback_is_held(work, state.lesson)
+                if options.output:
+                    raise CourseError(held)
+                say(held)
         say(
             Text("Feedback pages: {n}, in {folder}", "피드백 페이지 {n}개: {folder}")(
                 n=pages, folder=classroom.root / "feedback"

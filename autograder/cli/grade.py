@@ -14,20 +14,45 @@ from autograder.base.console import tell
 from autograder.base.errors import CourseError
 from autograder.base.times import system_zone
 from autograder.bridge import exchange
-from autograder.checks import libraries
-from autograder.classroom import deciding, receiving
+from autograder.classroom import receiving, regrading
 from autograder.classroom.grading import Grader, RunOptions
 from autograder.cli.deadline import give_times
-from autograder.cli.options import CLASS, LESSON
+from autograder.cli.options import CLASS, LESSON, LIBRARY
+from autograder.cli.regrade import with_library
 from autograder.cli.session import Session, progress_bar, say, working
+from autograder.course.distribution.rehearsing import require_sound
 from autograder.intake.discovery import require_existing
 from autograder.lms import handin_times
 from mytorch.language import Text
 
+_ON_ANOTHER_LIBRARY = Text(
+    "{lesson}: On {library} these scores would change, so the lesson stays on the library that it had:",
+    "{lesson}: {library} 라이브러리로 실행하면 아래 점수가 달라지므로 쓰던 라이브러리를 그대로 둡니다:",
+)
 _NO_HANDINS = Text(
     "There are no hand-ins. Name an LMS's zip, or a folder of <student>/<any name>.ipynb.",
     "제출물이 없습니다. LMS에서 받은 zip이나, <학번>/<파일>.ipynb가 든 폴더를 지정하세요.",
 )
+
+
+def _choose_library(work: Session, assignment: Assignment, library: str, how: RunOptions) -> None:
+    """Moves a lesson to a library, unless that would change a score."""
+    classroom, lesson = work.classroom, assignment.lesson
+    present = classroom.catalog.edition(lesson)
+    if (edition := with_library(classroom, present, library)) == present:
+        return
+    if not classroom.has_handins(lesson):
+        classroom.adopt(edition)
+        return
+    require_sound(classroom, work.course, edition, is_draft=False)
+    before, edition = work.grade(assignment, how), regrading.next_round(classroom, edition)
+    after = regrading.trial(classroom, before, edition, how)
+    if any(each.is_any for each in regrading.changes(before, after)):
+        work.offer_regrade(
+            _ON_ANOTHER_LIBRARY(lesson=lesson, library=library), before, after, "--library", library
+        )
+    else:
+        regrading.apply(classroom, before, after, edition)
 
 
 def _receive(
@@ -84,7 +109,8 @@ def _receive(
         "--force",
         action="store_true",
         help=Text(
-            "also run hand-ins that have not changed", "바뀌지 않은 제출물도 다시 실행합니다"
+            "run every hand-in again, and show any score that would change",
+            "모든 제출물을 다시 실행하고, 달라지는 점수가 있으면 보여 줍니다",
         ),
     ),
     Option(
@@ -92,14 +118,7 @@ def _receive(
         metavar="ADDRESS",
         help=Text("run on this Dask cluster", "이 Dask 클러스터에서 실행합니다"),
     ),
-    Option(
-        "--library",
-        choices=libraries.NAMES,
-        help=Text(
-            "torch runs hand-ins on real PyTorch; kept for this lesson",
-            "torch이면 실제 PyTorch로 실행합니다. 이 수업에 계속 적용됩니다",
-        ),
-    ),
+    LIBRARY,
     example="06 submissions.zip --class my-class",
 )
 def grade(options: Namespace) -> None:
@@ -117,9 +136,6 @@ def grade(options: Namespace) -> None:
         tell(message(root=options.classroom, zone=system_zone()))
     with contextlib.ExitStack() as cluster_client, working(options, create=True) as work:
         work.lists_every_question = True
-        assignment, came = work.course.graded(options.lesson), set[int]()
-        if options.library:
-            deciding.set_library(work.classroom, assignment, options.library)
         how = RunOptions(student=options.student, retry=True, force=options.force)
         how = replace(how, secrets=options.paths, progress=progress_bar)
         if options.scheduler:
@@ -129,7 +145,13 @@ def grade(options: Namespace) -> None:
             elsewhere = partial(cluster.RemoteRunner, cluster_client.enter_context(client))
             how = replace(how, jobs=jobs, elsewhere=elsewhere)
         how = replace(how, jobs=options.jobs or how.jobs)
+        assignment, came = work.lesson_to_run(options.lesson), set[int]()
+        if options.library:
+            _choose_library(
+                work, assignment, options.library, replace(how, student=None, force=False)
+            )
         state = work.grade(assignment, how, partial(_receive, work, assignment, options, came))
+        work.note_versions(state)
         grades = [
             each
             for each in state.grades()

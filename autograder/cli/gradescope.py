@@ -1,15 +1,13 @@
 """`gradescope`: makes an autograder for Gradescope."""
 
 from argparse import Namespace
-from typing import cast
 
 from autograder.base.commands import command
 from autograder.base.files import write_whole
-from autograder.checks.libraries import Name
 from autograder.cli.options import CLASS, LESSON, OUTPUT
 from autograder.cli.session import say, working
 from autograder.course.distribution import bundle
-from autograder.course.distribution.class_course import for_students
+from autograder.course.distribution.disclosure import disclosure_of
 from mytorch.language import Text
 
 _NOT_SEALED = Text(
@@ -30,18 +28,19 @@ _NOT_SEALED = Text(
 def gradescope(options: Namespace) -> None:
     with working(options) as work:
         classroom = work.classroom
-        assignment = work.course.graded(options.lesson)
-        lesson, seed = assignment.lesson, classroom.settings.seed
-        core, library = (
+        lesson = work.lesson_to_run(options.lesson).lesson
+        edition = classroom.catalog.edition(lesson)
+        content = bundle.bundle(
+            classroom.root,
+            classroom.catalog.files_of(lesson, edition.digest),
+            lesson,
+            classroom.settings.seed,
             classroom.lesson_facts(lesson).is_core_only,
-            classroom.library_for(assignment),
+            edition.library or "mytorch",
+            disclosure_of(classroom.facts.released.get(lesson), edition.is_own),
         )
-        exam = lesson in for_students(work.course, classroom.facts).sealed
-        write_whole(
-            options.output,
-            bundle.bundle(work.course, lesson, seed, core, cast(Name, library), exam),
-        )
-        if lesson not in classroom.facts.released and work.course.is_own(lesson):
+        write_whole(options.output, content)
+        if lesson not in classroom.facts.released and edition.is_own:
             say(_NOT_SEALED(lesson=lesson))
     message = Text(
         "Upload {path} to Gradescope. It holds the class's seed, so keep it from students.",

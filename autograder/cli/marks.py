@@ -26,7 +26,7 @@ def marks(options: Namespace) -> None:
     with working(options) as work:
         reading = workbooks.MarkImport(work.classroom)
         for lesson, by_key in reading.ours(entries).items():
-            reading.take(work.grade(assignment := work.course.graded(lesson)), by_key)
+            reading.take(work.grade(assignment := work.lesson(lesson)), by_key)
             work.grade(assignment)
         message = Text(
             "Marks taken: {taken}. Already there: {known}. Not taken: {problems}.",

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from autograder.base.commands import Option, positive
 from autograder.base.errors import CourseError
+from autograder.checks import libraries
 from mytorch.language import Text
 
 
@@ -74,6 +75,14 @@ LATE_PENALTY = Option(
     help=Text(
         "of the points earned, for each day begun",
         "하루 늦을 때마다 받은 점수에서 뺄 비율. 하루 미만도 하루로 칩니다",
+    ),
+)
+LIBRARY = Option(
+    "--library",
+    choices=libraries.NAMES,
+    help=Text(
+        "torch runs hand-ins on real PyTorch; kept for this lesson",
+        "torch이면 실제 PyTorch로 실행합니다. 이 수업에 계속 적용됩니다",
     ),
 )
 REASON = Option(

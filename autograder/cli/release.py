@@ -2,24 +2,27 @@
 
 from argparse import BooleanOptionalAction, Namespace
 from collections.abc import Iterator
+from typing import get_args
 
-from autograder.assignment import Assignment
 from autograder.base.commands import Option, command
-from autograder.base.console import tell
 from autograder.base.errors import CourseError
-from autograder.base.installation import ROOT, command_line, program
 from autograder.base.text import listed
 from autograder.base.times import parse_time
 from autograder.bridge import exchange
 from autograder.classroom import deciding
+from autograder.classroom.grading import RunOptions
 from autograder.cli.deadline import show_deadline
 from autograder.cli.options import CLASS, DUE, LATE_PENALTY, LESSON
-from autograder.cli.session import say, working
-from autograder.course import catalog
+from autograder.cli.session import Session, say, working
 from autograder.course.catalog import Course
 from autograder.course.distribution import release as handouts
-from autograder.course.materials import files_in, materials_in
-from autograder.record.decisions import CoreOnly
+from autograder.course.distribution.disclosure import Disclosure, disclosure_of, require_runnable
+from autograder.course.distribution.editions import unpacked
+from autograder.course.distribution.rehearsing import grade_alike, require_sound
+from autograder.course.materials import MOST_FILES, files_in
+from autograder.grades.lesson_state import LessonState
+from autograder.record.decisions import CoreOnly, Edition, Release
+from autograder.upgrade.editions import look_again, not_found
 from mytorch.language import LANGUAGES, Text, get_language
 
 _ON_THE_EXCHANGE = Text(
@@ -31,70 +34,136 @@ _ON_THE_EXCHANGE = Text(
     "~/.jupyter/nbgrader_config.py에 아래 줄을 넣으세요:",
 )
 _SEALED = Text(
-    "It is sealed as an exam: students get no specification, hint or slip, and `check` tries only the examples.",
-    "시험으로 봉인했습니다. 학생은 명세, 힌트, 실수 안내를 받지 않고, `check`는 예제만 검사합니다.",
+    "It is sealed as an exam: it is in this handout only, students get no specification or hint, and `check` tries "
+    "only the examples. Feedback waits until it is closed.",
+    "시험으로 봉인했습니다. 이 배포 파일에만 들어가고, 학생은 명세와 힌트를 받지 않으며, `check`는 예제만 검사합니다. "
+    "피드백은 제출이 종료된 뒤에만 나갑니다.",
 )
 _OPEN = Text(
-    "Students can read its specifications. For an exam, release it with --exam before you hand it out.",
-    "학생이 명세를 읽을 수 있습니다. 시험이라면 나눠 주기 전에 --exam 옵션으로 다시 배포하세요.",
+    "Students can read its checks.py, with the answers to its predictions.",
+    "학생이 checks.py를 읽을 수 있습니다. 예측 문제의 답도 들어 있습니다.",
+)
+_RECORDED = Text(
+    "Its specifications stay with you. Students get the hints, and the results of the visible cases; a prediction "
+    "is checked for its form only. For an exam, release it with --exam before you hand it out.",
+    "명세는 학생에게 가지 않습니다. 학생은 힌트와 공개된 입력의 결과를 받고, 예측 문제는 형식만 검사합니다. "
+    "시험이라면 나눠 주기 전에 --exam 옵션으로 다시 배포하세요.",
+)
+_KEPT_AS_GRADED = Text(
+    "The lesson's checks or points have changed since work came in, so this is the class's copy, "
+    "without your changes. To see what they would do to the grades, and to apply them: {command}",
+    "제출물을 받은 뒤에 수업의 검사나 배점이 바뀌어, 바뀐 내용은 빼고 반에 보관한 수업을 그대로 배포했습니다. "
+    "성적에 미치는 영향을 보고 적용하려면: {command}",
+)
+_FROM_THE_CLASS = Text(
+    "{lesson} is no longer in your folder of lessons, so this is the class's own copy.",
+    "수업 폴더에 없는 수업이라 반에 보관한 사본을 배포했습니다: {lesson}",
+)
+_WITHDRAWN = Text(
+    "{lesson} is withdrawn from the class's handouts and the exchange. Build your site again, and replace any handout "
+    "that you have uploaded since its release. Students keep what they have, and its grades stay.",
+    "반의 배포 파일과 exchange에서 회수했습니다: {lesson}. 사이트를 다시 만들고, 그 수업을 배포한 뒤에 올린 배포 파일도 "
+    "새것으로 바꾸세요. 학생이 이미 받은 파일과 그 수업의 성적은 그대로 남습니다.",
 )
 _WAS_OPEN = Text(
-    "Warning: it was released unsealed before. "
-    "Handouts and sites made since then hold its specifications; make them again.",
-    "경고: 앞서 봉인하지 않고 배포한 수업입니다. 그 뒤에 만든 배포 파일과 사이트에는 명세가 들어 있으니 다시 만드세요.",
+    "Warning: students could get more of it before. The class's handouts no longer hold that, but those that you "
+    "have uploaded do, and so does your site: replace them.",
+    "경고: 앞서 더 많은 내용을 공개해 배포한 수업입니다. 반의 배포 파일에서는 뺐지만, 이미 올린 배포 파일과 "
+    "사이트에는 남아 있으니 새것으로 바꾸세요.",
 )
 _PUBLIC = Text(
     "Warning: our own lesson {lesson} is public, with its answers, and is in every earlier kit.",
     "경고: 기본 수업은 답과 함께 공개되어 있고, 앞서 나눠 준 키트에도 들어 있습니다: {lesson}",
 )
-_UNGRADABLE = Text(
-    "{lesson} could not be graded, since these model answers fail: {names}. This says why: {command}",
-    "모범 답안이 검사를 통과하지 못해 채점할 수 없는 수업입니다({lesson}): {names}. 원인을 보려면: {command}",
-)
-_EDITED = Text(
-    "Warning: its notebooks are from an earlier build. To hand out its present text, run this, "
-    "and release again: {command}",
-    "경고: 노트북이 예전에 빌드한 것입니다. 지금 내용을 배포하려면 다음을 실행한 뒤 다시 배포하세요: {command}",
-)
 
 
-def _refuse_if_ungradable(course: Course, assignment: Assignment, seed: str) -> None:
-    """Refuses an own lesson whose model answers fail, as its checks may have been edited."""
-    from autograder.course.authoring.build import is_as_built
-    from autograder.course.authoring.rehearsal import failing_model_answers
+def _edition(work: Session, lesson: str) -> tuple[Edition, str]:
+    """The edition to hand out, and why, if it is not the lesson as it is now."""
+    classroom, catalog = work.classroom, work.classroom.catalog
+    present, is_fixed = classroom.facts.editions.get(lesson), classroom.has_handins(lesson)
+    is_there = catalog.is_in_source(lesson)
+    if (is_fixed or not is_there) and not look_again(classroom, work.course, lesson, RunOptions()):
+        raise CourseError(not_found(classroom, lesson))
+    if present and not is_there:
+        return catalog.edition(lesson), _FROM_THE_CLASS(lesson=lesson)
+    draft = catalog.draft(lesson)
+    if is_fixed and not grade_alike(classroom, catalog.edition(lesson), draft):
+        return catalog.edition(lesson), _KEPT_AS_GRADED(command=work.command("regrade", lesson))
+    if draft.is_own:
+        require_sound(classroom, work.course, draft)
+    return draft, ""
 
-    lesson, root = assignment.lesson, course.root_of(assignment.lesson)
-    if root == ROOT:
-        return
-    again = f"{program()} {command_line(['build', lesson, '--course', root])}"
-    if failing := failing_model_answers(course, assignment, seed):
-        raise CourseError(_UNGRADABLE(lesson=lesson, names=", ".join(failing), command=again))
-    if not is_as_built(root, lesson):
-        tell(_EDITED(command=again))
 
-
-def _contents(course: Course, assignment: Assignment, exam: bool, was_open: bool) -> Iterator[str]:
-    """Says what students get of a lesson, and what stays with the instructor."""
-    folder = course.checks_path(assignment.lesson).parent
-    if given := list(materials_in(folder)):
-        yield Text("Files that students get: ", "학생에게 가는 파일: ")() + ", ".join(given)
-    if kept := [name for name in files_in(folder) if name not in given]:
-        yield Text("Files that stay with you: ", "학생에게 가지 않는 파일: ")() + listed(kept)
-    if not exam:
-        if course.is_own(assignment.lesson):
-            yield _OPEN()
-        return
-    yield _SEALED()
-    if unchecked := [
-        name for name, each in course.exercises(assignment.lesson).items() if not each.examples
-    ]:
-        yield Text("Checked for their form only: ", "형식만 검사하는 문제: ")() + ", ".join(
-            unchecked
+def _terms(options: Namespace, before: Release | None, edition: Edition) -> Release:
+    """How the lesson goes out. What the options leave open stays as it was."""
+    exam = bool(before and before.exam) if options.exam is None else options.exam
+    if exam and options.open_checks:
+        message = Text(
+            "An exam's checks cannot be open. To make it homework, add --no-exam.",
+            "시험의 검사는 공개할 수 없습니다. 과제로 바꾸려면 --no-exam을 함께 쓰세요.",
         )
-    if assignment.lesson in catalog.Course().names():
-        yield _PUBLIC(lesson=assignment.lesson)
-    elif was_open:
+        raise CourseError(message())
+    was_open = bool(before and before.open_checks and not exam)
+    is_open = was_open if options.open_checks is None else options.open_checks
+    return Release(edition.name, exam, edition=edition.digest, open_checks=is_open)
+
+
+def _contents(work: Session, edition: Edition, before: Release | None) -> Iterator[str]:
+    """Says what students get of a lesson, and what stays with the instructor."""
+    classroom, lesson = work.classroom, edition.name
+    released = classroom.facts.released[lesson]
+    if released.files:
+        yield Text("Files that students get: ", "학생에게 가는 파일: ")() + ", ".join(
+            released.files
+        )
+    beside = files_in(work.course.checks_path(lesson).parent)
+    if kept := [name for name in beside if name not in released.files]:
+        yield Text("Files that stay with you: ", "학생에게 가지 않는 파일: ")() + listed(
+            kept, MOST_FILES
+        )
+    disclosure = disclosure_of(released, edition.is_own)
+    if edition.is_own or released.exam:
+        yield {"open": _OPEN, "recorded": _RECORDED, "sealed": _SEALED}[disclosure]()
+    if released.exam:
+        exercises = unpacked(
+            classroom.root, classroom.catalog.files_of(lesson, edition.digest)
+        ).exercises(lesson)
+        if unchecked := [name for name, each in exercises.items() if not each.examples]:
+            yield Text("Checked for their form only: ", "형식만 검사하는 문제: ")() + ", ".join(
+                unchecked
+            )
+    levels = get_args(Disclosure)
+    if released.exam and lesson in Course().names():
+        yield _PUBLIC(lesson=lesson)
+    elif before and levels.index(disclosure_of(before, edition.is_own)) < levels.index(disclosure):
         yield _WAS_OPEN()
+
+
+def _worth(state: LessonState) -> str:
+    most = Text("The lesson is out of {most:g} points.", "이 수업의 만점은 {most:g}점입니다.")
+    starred = Text(" The ★ exercises count.", " ★ 문제도 성적에 들어갑니다.")
+    if state.uncounted:
+        starred = Text(" The ★ exercises do not count.", " ★ 문제는 성적에 들어가지 않습니다.")
+    return most(most=state.most) + (starred() if state.assignment.starred else "")
+
+
+def _withdraw(work: Session, lesson: str, options: Namespace) -> None:
+    others = (
+        options.due,
+        options.late_penalty,
+        options.lang,
+        options.core,
+        options.exam,
+        options.open_checks,
+    )
+    if any(each is not None for each in others):
+        raise CourseError(
+            Text(
+                "--withdraw takes no other option.", "--withdraw는 다른 옵션과 함께 쓸 수 없습니다."
+            )()
+        )
+    handouts.withdraw(work.classroom, lesson)
+    say(_WITHDRAWN(lesson=lesson))
 
 
 @command(
@@ -123,38 +192,48 @@ def _contents(course: Course, assignment: Assignment, exam: bool, was_open: bool
             "시험으로 봉인합니다. 학생은 예제만 검사할 수 있고, 이 수업에 계속 적용됩니다",
         ),
     ),
+    Option(
+        "--open-checks",
+        action=BooleanOptionalAction,
+        help=Text(
+            "let students read and run your own lesson's checks.py; kept for this lesson",
+            "직접 만든 수업의 checks.py를 학생이 읽고 실행할 수 있게 합니다. 이 수업에 계속 적용됩니다",
+        ),
+    ),
+    Option(
+        "--withdraw",
+        action="store_true",
+        help=Text(
+            "take it out of the handouts, the exchange and later sites",
+            "배포 파일과 exchange, 앞으로 만들 사이트에서 이 수업을 뺍니다",
+        ),
+    ),
     example='06 --class my-class --due "2027-03-01 23:59 KST"',
 )
 def release(options: Namespace) -> None:
     with working(options) as work:
-        classroom = work.classroom
-        assignment = work.course.assignment(options.lesson)
+        classroom, lesson = work.classroom, work.classroom.catalog.find(options.lesson)
+        if options.withdraw:
+            _withdraw(work, lesson, options)
+            return
         due = options.due and parse_time(options.due, classroom.settings.timezone, deadline=True)
-        lesson, before = assignment.lesson, classroom.facts.released.get(assignment.lesson)
-        exam = bool(before and before.exam) if options.exam is None else options.exam
-        _refuse_if_ungradable(work.course, assignment, classroom.settings.seed)
-        handout = handouts.release(
-            classroom, work.course, lesson, options.lang or get_language(), exam
-        )
-        deciding.set_deadline(classroom, assignment.lesson, due, options.late_penalty)
+        deciding.require_order(classroom, due, classroom.lesson_facts(lesson).closes)
+        edition, why_not_as_it_is = _edition(work, lesson)
+        before = classroom.facts.released.get(lesson)
+        terms = _terms(options, before, edition)
+        if terms.open_checks:
+            require_runnable(
+                classroom.root, classroom.catalog.files_of(lesson, edition.digest), lesson
+            )
+        handout = handouts.release(classroom, edition, terms, options.lang or get_language())
+        deciding.set_deadline(classroom, lesson, due, options.late_penalty)
         if options.core is not None:
             classroom.decide(lesson, CoreOnly(options.core))
-        show_deadline(classroom, assignment.lesson)
-        for line in _contents(
-            work.course, assignment, exam, was_open=bool(before and not before.exam)
-        ):
+        show_deadline(classroom, lesson)
+        for line in _contents(work, edition, before):
             say(line)
-        if assignment.is_graded:
-            state = work.grade(assignment)
-            most = Text(
-                "The lesson is out of {most:g} points.", "이 수업의 만점은 {most:g}점입니다."
-            )(most=state.most)
-            starred = Text(" The ★ exercises count.", " ★ 문제도 성적에 들어갑니다.")
-            if state.uncounted:
-                starred = Text(
-                    " The ★ exercises do not count.", " ★ 문제는 성적에 들어가지 않습니다."
-                )
-            say(most + starred() if assignment.starred else most)
+        if (assignment := classroom.catalog.assignment(lesson)).is_graded:
+            say(_worth(work.grade(assignment)))
         say(Text("Give your students: {path}", "학생에게 줄 파일: {path}")(path=handout))
         if root := exchange.root_of(classroom):
             course_id = classroom.settings.course_id
@@ -164,3 +243,5 @@ def release(options: Namespace) -> None:
                 f"c.CourseDirectory.course_id = {course_id!r}",
             )
             say(_ON_THE_EXCHANGE(id=course_id), *(f"  {line}" for line in lines))
+        if why_not_as_it_is:
+            say("", why_not_as_it_is)

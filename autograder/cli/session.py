@@ -4,6 +4,7 @@ import contextlib
 import json
 import sys
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -12,7 +13,7 @@ from autograder.assignment import Assignment
 from autograder.base.console import tell
 from autograder.base.errors import CourseError
 from autograder.base.files import free_name, write_whole
-from autograder.base.installation import command_line
+from autograder.base.installation import command_line, program
 from autograder.base.text import printable
 from autograder.bridge.gradebook import Gradebook, open_gradebook
 from autograder.bridge.inbox import take_in_submitted
@@ -20,14 +21,17 @@ from autograder.bridge.shown import lessons_to_rebuild
 from autograder.classroom.folder import Classroom
 from autograder.classroom.grading import Grader, RunOptions
 from autograder.classroom.opening import locked_folder, opened
+from autograder.classroom.regrading import changes
 from autograder.course.catalog import Course
-from autograder.course.distribution.class_course import course_of
+from autograder.course.distribution.editions import clear_drafts, folders_of
+from autograder.course.distribution.rehearsing import require_sound
 from autograder.grades.lesson_state import LessonState
 from autograder.record.settings import FORMAT_VERSION
 from autograder.record.store import DOUBTS_NAMED
 from autograder.reports.agenda import Agenda, agenda
-from autograder.reports.terminal import spelt_grade
+from autograder.reports.terminal import change_lines, spelt_grade
 from autograder.runner.limits import PROTECTIONS
+from autograder.upgrade.editions import look_again, not_found
 from mytorch.language import Text
 
 _UNPROTECTED = Text(
@@ -36,12 +40,19 @@ _UNPROTECTED = Text(
 )
 _ALWAYS_WITHHELD = {"unreadable", "untried"}  # by release 0.1.0 too
 _KEPT = Text("The file that was there is kept as {path}", "원래 있던 파일을 보관했습니다: {path}")
+_VERSIONS = Text(
+    "{lesson}: Its hand-ins were graded by different versions of this program: {versions}. "
+    "To see whether that matters: {command}",
+    "{lesson}: 제출물을 채점한 프로그램의 버전이 서로 다릅니다: {versions}. 점수가 달라지는지 보려면: {command}",
+)
+_RUN_AGAIN = Text(
+    "{lesson}: Running these again gave other scores than the stored ones, which still count:",
+    "{lesson}: 다시 실행한 결과가 저장된 점수와 다릅니다. 성적에는 저장된 점수를 그대로 씁니다:",
+)
+_TO_APPLY = Text("To apply that: {command}", "적용하려면: {command}")
 _WITHHELD = Text(
     "This version gives a grade only where the evidence settles it. These are withheld (also in {path}):",
     "이 버전부터는 근거가 분명한 성적만 숫자로 내보냅니다. 보류한 성적은 다음과 같습니다({path}):",
-)
-_LOWERED = Text(
-    "{lesson}: Changed checks lowered these scores", "{lesson}: 검사가 바뀌어 점수가 내려간 학생"
 )
 
 
@@ -91,7 +102,8 @@ class Session:
     ) -> LessonState:
         """The stages of grading, in order. Each does nothing where nothing is new."""
         classroom, how = self.classroom, how or RunOptions(progress=progress_bar)
-        with contextlib.closing(Grader(classroom, assignment, how)) as grader:
+        edition = classroom.catalog.edition(assignment.lesson)
+        with contextlib.closing(Grader(classroom, edition, how)) as grader:
             receive(grader)  # 1. Downloads go into the record,
             take_in_submitted(classroom, assignment.lesson)  # and so does nbgrader's inbox.
             state = classroom.state_of(assignment)  # 2. Each file gets its owner.
@@ -106,11 +118,9 @@ class Session:
         """Keeps what `closing_lines` has to say of a lesson."""
         self._protections |= grader.protections
         self._agendas[state.lesson] = agenda(state, self.folder)
-        if grader.lowered:
-            self._notices += ["", _LOWERED(lesson=state.lesson)]
-        for each in grader.lowered:
-            students = ", ".join(state.owners[each.file].students)
-            self._notices.append(f"  {students}: {each.before:g} → {each.after:g}")
+        if grader.differing:
+            after = state.with_results(grader.differing)
+            self.offer_regrade(_RUN_AGAIN(lesson=state.lesson), state, after)
         if self._is_older_class:
             self._withheld[state.lesson] = [
                 f"  {state.lesson}  {each.student} {each.name}: {spelt_grade(state, each)}. {reason()}"
@@ -135,19 +145,59 @@ class Session:
         is_full = self.lists_every_question or not waiting.questions <= asked
         return waiting.full if is_full else waiting.brief
 
+    def command(self, *words: str) -> str:
+        """A command on this class, as the user would type it."""
+        return f"{program()} {command_line(words)} --class {self.folder}"
+
+    def offer_regrade(
+        self, heading: str, before: LessonState, after: LessonState, *flags: str
+    ) -> None:
+        """Shows, at the end, the changes that a regrade would make."""
+        if lines := list(change_lines(changes(before, after))):
+            command = self.command("regrade", before.lesson, "--as-released", *flags, "--apply")
+            self._notices += ["", heading, *lines, _TO_APPLY(command=command)]
+
+    def note_versions(self, state: LessonState) -> None:
+        """Says so, at the end, if the files that count were not all graded by one program."""
+        counting = (each.counts.result for each in state.grades() if each.counts)
+        if len(versions := Counter(each.program for each in counting if not each.problem)) > 1:
+            listed = ", ".join(f"{name} ({n})" for name, n in sorted(versions.items()))
+            command = self.command("regrade", state.lesson, "--as-released")
+            self._notices += ["", _VERSIONS(lesson=state.lesson, versions=listed, command=command)]
+
+    def lesson(self, wanted: str, is_afresh: bool = False) -> Assignment:
+        """A graded lesson: the class's edition or, if it has none or `is_afresh`, one of it as it is now."""
+        catalog = self.classroom.catalog
+        if (lesson := catalog.find(wanted)) not in self.classroom.facts.editions or is_afresh:
+            draft = catalog.draft(lesson)
+            if draft.is_own and draft != self.classroom.facts.editions.get(lesson):
+                require_sound(self.classroom, self.course, draft)
+            catalog.propose(draft)
+        return catalog.graded(lesson)
+
+    def lesson_to_run(self, wanted: str) -> Assignment:
+        """The same, with its checks. Until it is released or handed in, it follows its author's edits."""
+        classroom, lesson = self.classroom, self.classroom.catalog.find(wanted)
+        is_fixed = lesson in classroom.facts.released or classroom.has_handins(lesson)
+        is_afresh = not is_fixed and classroom.catalog.is_in_source(lesson)
+        how = RunOptions(progress=progress_bar)
+        if not (is_afresh or look_again(classroom, self.course, lesson, how)):
+            raise CourseError(not_found(classroom, lesson))
+        return self.lesson(lesson, is_afresh)
+
     def assignments(self, wanted: str | None) -> list[Assignment]:
         """The lesson that is named, or all of the class's. There must be some."""
-        chosen = self.course.graded(wanted) if wanted else None
-        if found := [each for each in self.classroom.assignments() if chosen in (None, each)]:
+        chosen = self.classroom.catalog.find(wanted) if wanted else None
+        if chosen in self.classroom.lessons():
+            return [self.classroom.catalog.graded(chosen)]
+        if not chosen and (found := self.classroom.assignments()):
             return found
         if chosen and self.classroom.lessons():
             message = Text(
                 "This class has not had {lesson}. Its lessons: {lessons}",
                 "이 반에서 다루지 않은 수업입니다: {lesson}. 이 반의 수업: {lessons}",
             )
-            raise CourseError(
-                message(lesson=chosen.lesson, lessons=", ".join(self.classroom.lessons()))
-            )
+            raise CourseError(message(lesson=chosen, lessons=", ".join(self.classroom.lessons())))
         message = Text(
             "Nothing is graded yet. Run mytorch-course grade first.",
             "아직 채점한 것이 없습니다. 먼저 mytorch-course grade를 실행하세요.",
@@ -184,13 +234,17 @@ class Session:
         if self._is_older_class:
             lessons |= {each.lesson for each in self.classroom.assignments()}
         for lesson in sorted(lessons - self._agendas.keys()):
-            self.grade(self.course.assignment(lesson))
+            self.grade(self.classroom.catalog.assignment(lesson))
         if self._is_older_class:
             self._name_withheld_grades()
         for name, in_force in self._protections.items():
             if not in_force:
                 tell(_UNPROTECTED(what=PROTECTIONS[name]()))
         waiting = [line for lesson in sorted(self._agendas) for line in self._agenda_lines(lesson)]
+        editions = self.classroom.facts.editions
+        for lesson in sorted(self._agendas.keys() & editions.keys()):
+            if not editions[lesson].has_checks:
+                self._notices += ["", not_found(self.classroom, lesson)]
         return self._notices + (["", *waiting] if waiting else [])
 
 
@@ -199,25 +253,29 @@ def open_session(
     folder: Path, create: bool = False, own_lessons: Path | None = None
 ) -> Iterator[Session]:
     """Opens a class, upgraded if need be, and keeps other commands out of it meanwhile."""
-    root = folder.resolve()
+    root, how = folder.resolve(), RunOptions(progress=progress_bar)
     with locked_folder(root, create) as settings:
         if own_lessons:
             settings.use_lessons(own_lessons, root)
-        if settings.format < FORMAT_VERSION:
-            from autograder.upgrade.from_format_1 import upgrade
+        folders = folders_of(root, settings)
+        if settings.format == 1:
+            from autograder.upgrade import from_format_1
 
-            settings = upgrade(root, settings)
-        course = course_of(root, settings)
-        with opened(root, settings, course) as classroom:
-            if own_lessons:  # naming the folder says that its lessons, and no others, are their own
-                for lesson in set(classroom.lessons()) & set(course.names()):
-                    classroom.take_up(lesson)
-            classroom.require_lessons()
-            if settings.own_lessons:
-                settings.use_lessons(course.roots[0], root)  # they may have moved
+            settings = from_format_1.upgrade(root, settings, folders, how)
+        with opened(root, settings, folders) as classroom:
+            if settings.format < FORMAT_VERSION or not classroom.record.has_table("verdicts"):
+                from autograder.upgrade import from_format_2
+
+                from_format_2.upgrade(classroom, folders.course, how)
+            elif own_lessons:
+                for lesson in classroom.lessons():
+                    look_again(classroom, folders.course, lesson, how)
+            if settings.own_lessons and not folders.missing:
+                settings.use_lessons(folders.course.roots[0], root)  # they may have moved
             classroom.save()
+            clear_drafts(root, {each.digest for each in classroom.facts.editions.values()})
             with open_gradebook(classroom) as gradebook:
-                yield Session(classroom, course, gradebook, command_line([folder]))
+                yield Session(classroom, folders.course, gradebook, command_line([folder]))
 
 
 @contextlib.contextmanager

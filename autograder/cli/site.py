@@ -6,11 +6,35 @@ from pathlib import Path
 
 from autograder.base.commands import Option, command
 from autograder.base.console import tell
+from autograder.base.errors import CourseError
 from autograder.base.installation import command_line
 from autograder.cli.session import say, working
-from autograder.course import catalog
-from autograder.course.distribution.class_course import for_students
+from autograder.course.distribution.disclosure import lessons_out, our_files, released_files
+from autograder.record.editions import Files
 from mytorch.language import Text
+
+
+def _of_the_class(options: Namespace) -> Files:
+    with working(options) as work:
+        classroom, releases = work.classroom, work.classroom.facts.released
+        exams = list(map(classroom.catalog.find, options.exam))
+        out = lessons_out(releases, exams)
+        for lesson in exams:
+            if lesson not in out or not classroom.facts.is_exam(lesson):
+                message = Text(
+                    "{lesson} is not released as an exam. To do that: {command}",
+                    "시험으로 배포한 수업이 아닙니다: {lesson}. 배포하려면: {command}",
+                )
+                raise CourseError(
+                    message(lesson=lesson, command=work.command("release", lesson, "--exam"))
+                )
+        if left_out := sorted(set(lessons_out(releases, releases.keys())) - set(out)):
+            message = Text(
+                "Exams that stay off the site, unless --exam names them: {lessons}",
+                "--exam으로 지정하지 않아 사이트에 넣지 않는 시험: {lessons}",
+            )
+            say(message(lessons=", ".join(left_out)))
+        return released_files(classroom, releases, out)
 
 
 @command(
@@ -27,6 +51,16 @@ from mytorch.language import Text
         help=Text("add this class's released lessons", "이 반에 배포한 수업도 넣습니다"),
     ),
     Option(
+        "--exam",
+        action="append",
+        default=[],
+        metavar="LESSON",
+        help=Text(
+            "add this exam, which anyone can then read",
+            "이 시험도 넣습니다. 누구나 읽을 수 있게 됩니다",
+        ),
+    ),
+    Option(
         "--pyodide",
         type=Path,
         metavar="DIR",
@@ -40,10 +74,9 @@ from mytorch.language import Text
 def site(options: Namespace) -> None:
     from autograder.course.distribution.site import build_site
 
-    lessons = catalog.Course()
-    if options.classroom:
-        with working(options) as work:
-            lessons = for_students(work.course, work.classroom.facts)
+    if options.exam and not options.classroom:
+        raise CourseError(Text("--exam needs --class.", "--exam은 --class와 함께 쓰세요.")())
+    lessons = _of_the_class(options) if options.classroom else our_files()
     tell(Text("Running the demonstrations ...", "예제를 실행합니다 ...")())
     build_site(options.folder, lessons, options.pyodide)
     message = Text(

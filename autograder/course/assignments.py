@@ -103,5 +103,6 @@ def read_assignment(
             if not is_frame_cell(cell["id"])
         ),
         pictures=_pictures(blank, checker.files),
+        materials=checker.files,
         is_graded=bool(questions) and lesson != TOUR,
     )

@@ -6,13 +6,13 @@ import glob
 import importlib.util
 import json
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
 
-from autograder.assignment import Assignment
+from autograder.assignment import Assignment, lesson_named, require_points
 from autograder.base.errors import CourseError
 from autograder.base.files import digest
 from autograder.base.installation import ROOT
@@ -38,16 +38,21 @@ _NOT_BUILT = Text(
     "아직 빌드하지 않은 수업입니다: {lesson}. mytorch-course build를 실행하세요.",
 )
 OWN_LESSONS = "MYTORCH_COURSE_DIR"
+WORKSPACE = "MYTORCH_COURSE_WORKSPACE"
+KEPT = ".kept-lessons"
+"""In a student's folder: the lessons of every kit that they have had, laid out like ROOT."""
+
+
+def _kept_lessons() -> Path | None:
+    """Finds those from the folder that a command has named, or else from a notebook's."""
+    start = Path(os.environ.get(WORKSPACE, "")).resolve()
+    return next((each / KEPT for each in (start, *start.parents) if (each / KEPT).is_dir()), None)
 
 
 @dataclass(frozen=True)
 class Course:
     roots: tuple[Path, ...] = (ROOT,)
     """Folders laid out like ROOT. Of two lessons with one name, the first one's counts."""
-    withheld: frozenset[str] = frozenset()
-    """Lessons of the instructor's own that are treated as not there."""
-    sealed: frozenset[str] = frozenset()
-    """Exams, of whose checks students get only the examples."""
 
     @classmethod
     def with_own(cls, folder: Path | str | None) -> Course:
@@ -55,44 +60,23 @@ class Course:
 
     @classmethod
     def from_environment(cls) -> Course:
-        return cls.with_own(os.environ.get(OWN_LESSONS))
+        course = cls.with_own(os.environ.get(OWN_LESSONS))
+        return cls((*course.roots, kept)) if IS_KIT and (kept := _kept_lessons()) else course
 
     def names(self) -> list[str]:
         found = set()
         for root in self.roots:
             paths = glob.glob(os.path.join("*", "checks.py"), root_dir=root / "course")
-            found |= set(map(os.path.dirname, paths)) - (set() if root == ROOT else self.withheld)
+            found |= set(map(os.path.dirname, paths))
         return sorted(found)
 
-    def _holds(self, root: Path, lesson: str) -> bool:
-        is_there = (root / "course" / lesson / "checks.py").exists()
-        return is_there and (root == ROOT or lesson not in self.withheld)
-
-    def for_students(self, released: Collection[str], exams: Collection[str] = ()) -> Course:
-        """The course as students get it: our lessons, and those of the instructor's that are released."""
-        return Course(self.roots, frozenset(self.names()).difference(released), frozenset(exams))
-
     def find(self, wanted: str) -> str:
-        """A lesson's full name, from that name, its number or its word."""
-        names = self.names()
-        if wanted in names:
-            return wanted
-        matches = []
-        for name in names:
-            number, _, word = name.partition("-")
-            if wanted.zfill(2) == number or wanted == word:
-                matches.append(name)
-        if len(matches) == 1:
-            return matches[0]
-        message = Text(
-            "There is no lesson {wanted!r}. Choose from: {names}",
-            "찾을 수 없는 수업입니다: {wanted!r}. 가능한 수업: {names}",
+        return lesson_named(
+            wanted, self.names(), self.is_own, f"\n{UPDATE_THE_KIT()}" if IS_KIT else ""
         )
-        advice = f"\n{UPDATE_THE_KIT()}" if IS_KIT and not matches else ""
-        raise CourseError(message(wanted=wanted, names=", ".join(matches or names)) + advice)
 
     def root_of(self, lesson: str) -> Path:
-        holders = (r for r in self.roots if self._holds(r, lesson))
+        holders = (r for r in self.roots if (r / "course" / lesson / "checks.py").exists())
         return next(holders, self.roots[-1])
 
     def is_own(self, lesson: str) -> bool:
@@ -101,17 +85,13 @@ class Course:
     def checks_path(self, lesson: str) -> Path:
         return self.root_of(lesson) / "course" / lesson / "checks.py"
 
-    def materials(self, lesson: str) -> dict[str, bytes]:
-        found = materials_in(self.checks_path(lesson).parent)
-        return {name: path.read_bytes() for name, path in found.items()}
-
     def notebook_path(self, kind: str, language: str, lesson: str) -> Path:
         """Where a built notebook is. `kind` is "solutions" or "assignments"."""
         return self.root_of(lesson) / kind / language / lesson / f"{lesson}.ipynb"
 
     def exercises(self, wanted: str) -> dict[str, Exercise]:
         path = self.checks_path(self.find(wanted))
-        return _exercises(path, edition_of(path))
+        return _exercises(path, digest_of_checks(path))
 
     def exercise_names(self, lesson: str) -> set[str]:
         """Lists a lesson's exercises without running its checks.py. One that is not built has none."""
@@ -127,8 +107,9 @@ class Course:
                 raise CourseError(_NOT_BUILT(lesson=lesson))
             return exercises
 
-        edition = edition_of(self.checks_path(lesson))
-        checker = TensorChecker(load, edition, self.materials(lesson), self.roots[:-1])
+        given = materials_in(self.checks_path(lesson).parent, blank.values())
+        files = {name: path.read_bytes() for name, path in given.items()}
+        checker = TensorChecker(load, files, [each for each in self.roots if each != ROOT])
         assignment = read_assignment(lesson, blank, solved, checker, self)
         return assignment
 
@@ -140,15 +121,11 @@ class Course:
             raise CourseError(_NOT_BUILT(lesson=lesson))
         solutions = self.notebook_path("solutions", "en", lesson)
         solved = solutions.read_bytes() if solutions.exists() else b""
-        checks = edition_of(self.checks_path(lesson))
+        checks = digest_of_checks(self.checks_path(lesson))
         return _assignment(self, lesson, checks, solved, *map(Path.read_bytes, notebooks))
 
     def graded(self, wanted: str) -> Assignment:
-        assignment = self.assignment(wanted)
-        if not assignment.is_graded:
-            message = Text("{lesson} is not a graded lesson.", "채점하지 않는 수업입니다: {lesson}")
-            raise CourseError(message(lesson=assignment.lesson))
-        return assignment
+        return require_points(self.assignment(wanted))
 
 
 def load_module(path: Path) -> ModuleType:
@@ -162,7 +139,7 @@ def load_module(path: Path) -> ModuleType:
     return module
 
 
-def edition_of(checks: Path) -> str:
+def digest_of_checks(checks: Path) -> str:
     """A digest of a checks.py, and of the files beside it, which it may read."""
     parts = [checks.read_bytes()]
     for name, path in files_in(checks.parent).items():
@@ -172,7 +149,7 @@ def edition_of(checks: Path) -> str:
 
 # The files' contents are in these caches' keys, so a lesson that is built again is read again.
 @lru_cache(maxsize=64)
-def _exercises(path: Path, _edition: str) -> dict[str, Exercise]:
+def _exercises(path: Path, _digest: str) -> dict[str, Exercise]:
     try:
         exercises = getattr(getattr(load_module(path), "checks", None), "exercises", None)
     except ModuleNotFoundError as error:
@@ -192,5 +169,8 @@ def _exercises(path: Path, _edition: str) -> dict[str, Exercise]:
 def _assignment(
     course: Course, lesson: str, _checks: str, solved: bytes, *notebooks: bytes
 ) -> Assignment:
-    blank = dict(zip(LANGUAGES, map(json.loads, notebooks), strict=True))
-    return course.assemble(lesson, blank, solved)
+    try:
+        blank = dict(zip(LANGUAGES, map(json.loads, notebooks), strict=True))
+        return course.assemble(lesson, blank, solved)
+    except (ValueError, LookupError):  # a notebook is damaged, or has lost a cell
+        raise CourseError(_NOT_BUILT(lesson=lesson)) from None

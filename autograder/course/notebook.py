@@ -90,8 +90,8 @@ def start(lesson: str) -> None:
         vars(error)["_render_traceback_"] = CheckFailed(str(error))._render_traceback_
         raise
     _notebook.lesson, _notebook.drill = course.find(lesson), None
-    with contextlib.suppress(OSError):  # as in Colab, where only the notebook was uploaded
-        supply(Path(), course.materials(_notebook.lesson))
+    with contextlib.suppress(OSError, CourseError):  # in Colab, only the notebook is there
+        supply(Path(), course.assignment(_notebook.lesson).materials)
 
 
 def _find(name: object) -> Exercise:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from autograder.classroom.folder import Classroom
 from autograder.grades.lesson_state import LessonState
-from autograder.record.results import Explanation
+from autograder.record.explanations import Explanation
 from mytorch.language import LANGUAGES
 
 _RUN = 4  # words

@@ -12,7 +12,7 @@ from autograder.classroom.folder import Classroom
 from autograder.classroom.marking import Answer, give_mark
 from autograder.grades.lesson_state import LessonState
 from autograder.grades.scoring import Mark
-from autograder.record.results import VERDICTS
+from autograder.record.explanations import EXPLANATIONS
 from autograder.record.store import WHOLE_CLASS
 from mytorch.language import Text
 
@@ -60,7 +60,7 @@ class LiveClass:
 
     def _identities(self) -> list[object]:
         """A value for each watched file, which changes if it is replaced, and is false if it is gone."""
-        paths = (self.host.root / name for name in (*self.host.needs, VERDICTS))
+        paths = (self.host.root / name for name in (*self.host.needs, EXPLANATIONS))
         return [path.exists() and path.stat().st_size > 0 and path.stat().st_ino for path in paths]
 
     def refresh(self) -> None:
@@ -70,11 +70,10 @@ class LiveClass:
             return
         self.close()
         self._files = []
-        if not all(self._identities()[:-1]):
+        if not all(self._identities()):
             self.host.tidy()
         room, self._gradebook = self._open.enter_context(self.host.open())
         self.room: Classroom = room
-        self._results = room.results
         self._files, self._newest = self._identities(), room.facts.newest
         self._lessons: dict[str, tuple[object, LessonState]] = {}
 
@@ -85,8 +84,7 @@ class LiveClass:
         """A lesson's state, with every mark so far, the gradebook's too."""
         room, assignment = self.room, self.room.catalog.graded(lesson)
         self._gradebook.pull(assignment)
-        checks = room.fingerprint(assignment)
-        stamp = checks, self._results.count(lesson, checks), room.record.last_delivery(lesson)
+        stamp = room.verdicts.newest(), room.record.last_delivery(lesson)
         known, state = self._lessons.get(lesson, (None, None))
         state = room.caught_up(state) if state and known == stamp else room.state_of(assignment)
         self._lessons[lesson] = stamp, state

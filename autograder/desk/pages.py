@@ -14,7 +14,7 @@ from autograder.desk.live import LiveClass, answer_in
 from autograder.grades.lesson_state import LessonState
 from autograder.grades.scoring import StudentGrade
 from autograder.intake.roster import Student
-from autograder.record.results import Explanation
+from autograder.record.explanations import Explanation
 from autograder.reports.agenda import (
     AGENDA_KINDS,
     AgendaItem,
@@ -161,7 +161,7 @@ def _open_answers(
     student, file = item.grade.student, item.doubt.files[0].id
     answers = [answer_in(state, student, file, name) for name in item.doubt.subjects]
     # Where another file may do better, it is that one's answer that has to be looked at.
-    explanations = desk.room.results.explanations(state.lesson, item.doubt.files[-1].digest)
+    explanations = desk.room.explanations_of(state.lesson, item.doubt.files[-1])
     own = desk.room.explanations(answers[0].graded)
     return [(each, (explanations or own)[each.question]) for each in answers]
 

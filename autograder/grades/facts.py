@@ -10,6 +10,8 @@ from autograder.intake.roster import Student
 from autograder.record.decisions import (
     AwaitedHandIn,
     CameLater,
+    ClosingTime,
+    Closure,
     CoreOnly,
     Deadline,
     Decision,
@@ -17,11 +19,11 @@ from autograder.record.decisions import (
     Disregard,
     Download,
     DraftRuling,
+    Edition,
     Enrolment,
     Excusal,
     Extension,
     HandInTime,
-    LessonTakenUp,
     Marking,
     OnTime,
     Ownership,
@@ -96,8 +98,11 @@ class ClassFacts(Facts):
         return frozenset(self.standing(Departure))
 
     @cached_property
-    def lessons(self) -> dict[str, LessonTakenUp]:
-        return self.standing(LessonTakenUp)
+    def editions(self) -> dict[str, Edition]:
+        return self.standing(Edition)
+
+    def is_exam(self, lesson: str) -> bool:
+        return lesson in self.released and self.released[lesson].exam
 
     @cached_property
     def released(self) -> dict[str, Release]:
@@ -115,7 +120,9 @@ class LessonFacts(Facts):
     def __init__(self, decisions: Iterable[Decision] = ()) -> None:
         super().__init__(decisions)
         deadline = self.standing(Deadline).get("", Deadline())
-        self.due, self.percent_per_day = deadline.due, deadline.percent_per_day
+        self.closes = self.standing(ClosingTime).get("", ClosingTime(None)).time
+        self.due, self.percent_per_day = deadline.due or self.closes, deadline.percent_per_day
+        self.is_said_to_be_closed = bool(self.standing(Closure))
         self.is_core_only = bool(self.standing(CoreOnly))
         self.extensions = {s: each.due for s, each in self.standing(Extension).items() if each.due}
         # By a file's id or, where the time was given before any file came, by student.

@@ -15,6 +15,10 @@ from autograder.grades.matching import Matcher
 _ZONES = timedelta(hours=-14), timedelta(hours=12)  # how far any clock is from UTC
 
 
+AFTER_CLOSE = 10**6
+"""In place of a number of days: so late that it earns nothing."""
+
+
 class Days(NamedTuple):
     least: int
     most: int
@@ -26,6 +30,13 @@ def days_late(time: datetime, due: datetime, zone: str | None) -> int:
         return 0
     late = in_zone(time, zone) - in_zone(due, zone)
     return max(math.ceil(late / timedelta(days=1)), 1)
+
+
+def closing_time(facts: LessonFacts, due: datetime | None) -> datetime | None:
+    """When hand-ins close for a student whose own deadline is `due`."""
+    if not (facts.closes and facts.due and due):
+        return facts.closes
+    return facts.closes + (due - facts.due)
 
 
 def lacks_zone(attempt: Attempt, zone: str | None) -> bool:
@@ -59,9 +70,13 @@ class LateRule:
             return None
         return self.facts.due_at_delivery.get(attempt.deliveries[-1].id, self.facts.due)
 
+    def _days_after(self, due: datetime, time: datetime) -> int:
+        closes = closing_time(self.facts, due)
+        return AFTER_CLOSE if closes and time > closes else days_late(time, due, self.zone)
+
     def _by(self, due: datetime, attempt: Attempt) -> Days:
         """How late an attempt was for one deadline, by its own evidence."""
-        late, said = partial(days_late, due=due, zone=self.zone), self.on_time_for(attempt)
+        late, said = partial(self._days_after, due), self.on_time_for(attempt)
         marked_by = self._marked_by(attempt)
         unmarked_by = None if attempt.is_marked_late else marked_by
         at_most = min(late(each) for each in (attempt.seen, said, unmarked_by) if each)

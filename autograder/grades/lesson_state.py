@@ -13,7 +13,7 @@ from autograder.assignment import Assignment, RubricItem
 from autograder.base.times import in_zone, recorded_time
 from autograder.grades.attempts import Attempt, distinct, fullest, occasions, precedence
 from autograder.grades.facts import ClassFacts, LessonFacts
-from autograder.grades.lateness import Days, LateRule
+from autograder.grades.lateness import Days, LateRule, closing_time
 from autograder.grades.matching import Matcher
 from autograder.grades.ownership import as_known, owners_of
 from autograder.grades.scoring import (
@@ -74,6 +74,9 @@ class LessonState:
 
     def with_results(self, results: Mapping[str, FileResult]) -> LessonState:
         return self._with(results={**self.results, **results})
+
+    def without_results(self) -> LessonState:
+        return self._with(results={})
 
     def with_marks(self, marks: Sequence[Marking], now: datetime) -> LessonState:
         """The state after more marks. Only the grades that may have changed are worked out again."""
@@ -197,6 +200,19 @@ class LessonState:
 
     def due_for(self, student: str) -> datetime | None:
         return max(self.deadlines_of(student), default=None)
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether nobody can hand in any more, so that feedback gives nothing away."""
+        if self.facts.is_said_to_be_closed or not self.facts.closes:
+            return self.facts.is_said_to_be_closed
+        present = set(self.students()).union(self.facts.extensions) - self.of_class.left
+        times = (closing_time(self.facts, self.due_for(student)) for student in present)
+        return self.now > max([self.facts.closes, *filter(None, times)])
+
+    @property
+    def is_feedback_held(self) -> bool:
+        return self.of_class.is_exam(self.lesson) and not self.is_closed
 
     def late_rule(self, student: str) -> LateRule:
         is_trusted = self.of_class.shares_deadlines

@@ -8,7 +8,7 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from autograder.grades.lateness import Days
+from autograder.grades.lateness import AFTER_CLOSE, Days
 
 NOTHING = -math.inf
 """The grade in a reading in which nothing was handed in."""
@@ -32,6 +32,8 @@ Bounds = tuple[float, float]
 
 
 def less_penalty(points: float, days: int, percent_per_day: float) -> float:
+    if days == AFTER_CLOSE:
+        return 0
     return points * (1 - min(days * percent_per_day / 100, 1))
 
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from autograder.assignment import Assignment, RubricItem
 from autograder.grades.attempts import Attempt
 from autograder.grades.doubts import Doubt
-from autograder.grades.lateness import Days
+from autograder.grades.lateness import AFTER_CLOSE, Days
 from autograder.grades.readings import less_penalty
 from autograder.grades.rounding import rounded
 from autograder.record.results import FileResult
@@ -103,8 +103,12 @@ class ScoredAttempt:
 
     @property
     def days_late(self) -> int | None:
-        """None if that is not known."""
-        return self.days.least if self.days.least == self.days.most else None
+        """None if that is not known, or if it came after the close."""
+        return self.days.least if self.days.least == self.days.most < AFTER_CLOSE else None
+
+    @property
+    def is_after_close(self) -> bool:
+        return self.days.least == AFTER_CLOSE
 
     @property
     def is_late(self) -> bool:

@@ -45,7 +45,7 @@ def _moment(text: str, zone: str | None, now: datetime) -> datetime:
 def _times_in(table: Table, state: LessonState) -> Iterator[tuple[str, datetime]]:
     directory, students = state.of_class.directory, set(state.students())
     people = columns_headed(table.header, _STUDENT)
-    when = time_columns(table, state.lesson, state.of_class.lessons)
+    when = time_columns(table, state.lesson, state.of_class.editions)
     with_lms_ids = columns_headed(table.header, "userid id")
     by_lms_id = {user: s for s, user in CANVAS.accounts(state).items()} | directory.by_lms_id
     for line, row in table.rows:

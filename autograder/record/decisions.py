@@ -76,7 +76,7 @@ class Excusal(Departure):
 
 @dataclass(frozen=True)
 class LessonTakenUp(Decision):
-    """The class has this lesson, which is ours or the instructor's own."""
+    """In a record of format 2: the class has this lesson, which is ours or the instructor's own."""
 
     kind = "lesson"
 
@@ -89,12 +89,41 @@ class LessonTakenUp(Decision):
 
 
 @dataclass(frozen=True)
+class Edition(Decision):
+    """The class has this lesson, and grades it by this stored copy."""
+
+    kind = "edition"
+
+    name: str
+    digest: str
+    is_own: bool
+    library: str = ""
+    """What the hand-ins run on. Empty for the checker's default."""
+    round: int = 0
+    """Names the verdicts that count. Each regrade begins a new round."""
+    replaces: int | None = None
+    """The round that undoing the regrade goes back to."""
+    has_checks: bool = True
+    """False in an upgraded class, until the lesson that gave its scores is found."""
+
+    @property
+    def matter(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True)
 class Release(Decision):
+    """Students get this edition of a lesson, or no longer get it."""
+
     kind = "release"
 
     name: str
     exam: bool = False
     files: tuple[str, ...] = ()
+    edition: str = ""
+    """Its digest."""
+    open_checks: bool = False
+    is_withdrawn: bool = False
 
     @property
     def matter(self) -> str:
@@ -103,7 +132,7 @@ class Release(Decision):
 
 @dataclass(frozen=True)
 class LibraryChoice(Decision):
-    """What a lesson's hand-ins run on."""
+    """In a record of format 2: what a lesson's hand-ins run on."""
 
     kind = "library"
 
@@ -170,6 +199,35 @@ class Deadline(LessonRule):
     @property
     def is_withdrawal(self) -> bool:
         return not (self.due or self.percent_per_day)
+
+
+@dataclass(frozen=True)
+class ClosingTime(LessonRule):
+    """A hand-in after this earns nothing. An extension moves it by as much."""
+
+    kind, words = "closes", Text("Hand-ins close: {time}", "제출 종료: {time}")
+
+    time: datetime | None
+
+    @property
+    def is_withdrawal(self) -> bool:
+        return self.time is None
+
+
+@dataclass(frozen=True)
+class Closure(LessonRule):
+    """Nobody is still working on the lesson, so feedback may give its answers away."""
+
+    kind, words = (
+        "closed",
+        Text("Closed for everyone: {is_closed}", "모든 학생의 제출이 끝남: {is_closed}"),
+    )
+
+    is_closed: bool
+
+    @property
+    def is_withdrawal(self) -> bool:
+        return not self.is_closed
 
 
 @dataclass(frozen=True)
@@ -348,7 +406,25 @@ class UnplacedMark(Decision):
 
 
 @dataclass(frozen=True)
+class Regrade(Decision):
+    """What a regrade, or the undoing of one, did to a student's points. Its reason is the cause."""
+
+    kind, words = "regrade", Text("Regraded: {before} → {after}", "재채점: {before} → {after}")
+
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class UndoneRegrade(Regrade):
+    kind = "unregrade"
+    words = Text("Regrade undone: {before} → {after}", "재채점 취소: {before} → {after}")
+
+
+@dataclass(frozen=True)
 class LoweredScore(Decision):
+    """In a record of format 2, which graded again whenever a check had changed."""
+
     kind = "lowered"
     words = Text(
         "A changed check lowered {file}: {before:g} → {after:g}",

@@ -1,22 +1,16 @@
-"""What the checks say of each file. It is a cache: whatever is lost from it is graded again."""
+"""What the checks said of each file. A verdict is a fact, with the edition and the program that made it."""
 
 from __future__ import annotations
 
 import json
-import zlib
+import sqlite3
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 
 from autograder.base import database
+from autograder.record.decisions import Edition
 from mytorch.language import Text
-
-VERDICTS = "results/verdicts.db"
-_SCHEMA = """
-create table verdicts (id integer primary key, lesson, digest, checks, result, unique (lesson, digest));
-create table explanations (id integer primary key, packed);
-"""
 
 
 class Loss(NamedTuple):
@@ -51,75 +45,43 @@ class FileResult:
     """The exercises that may have failed only for what the runner does not allow."""
     untried: list[str] = field(default_factory=list)
     """Those that need real PyTorch, where there was none. Without a mark, the grade is in doubt."""
+    program: str = field(default="", compare=False)
+    """The version of the program that made it."""
+
+    def scores(self) -> dict[str, object]:
+        """All in it that a grade follows from, by question. An exercise that passed is left out."""
+        return {**{name: each.score for name, each in self.lost.items()}, **self.written}
 
     def packed(self) -> str:
-        return json.dumps(vars(self) | {"lost": {n: e._asdict() for n, e in self.lost.items()}})
+        fields = {name: value for name, value in vars(self).items() if name != "program"}
+        return json.dumps(fields | {"lost": {n: e._asdict() for n, e in self.lost.items()}})
 
     @classmethod
-    def unpacked(cls, text: str) -> FileResult:
+    def unpacked(cls, text: str, program: str) -> FileResult:
         stored = json.loads(text)
         stored["lost"] = {name: Loss(**each) for name, each in stored["lost"].items()}
         stored["notes"] = [Text(*each) for each in stored["notes"]]
         stored["problem"] = stored["problem"] and Text(*stored["problem"])
-        return cls(**stored)
+        return cls(**stored, program=program)
 
 
-class Explanation(TypedDict):
-    """What the pages say of one answer."""
+class Verdicts:
+    """The record's verdicts. Of those on one file in one round, the last counts."""
 
-    answer: str
-    text: str
-    """The verdict, as `check` would print it."""
-    html: str
-    """A failed check as the student's notebook would show it. All text in it is escaped."""
-    advice: dict[str, str]
-    pictures: dict[str, str]
-    """Those in a written answer, by the keys that stand in their places."""
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
 
+    def of(self, edition: Edition) -> dict[str, FileResult]:
+        """The verdicts that count under an edition, by each file's digest."""
+        query = "select digest, result, program from verdicts where lesson = ? and round = ? order by id"
+        rows = self._db.execute(query, [edition.name, edition.round])
+        return {key: FileResult.unpacked(text, program) for key, text, program in rows}
 
-class Results:
-    """The stored verdicts. `checks` is always a fingerprint of the checks that made them."""
+    def newest(self) -> int:
+        return int(database.one_value(self._db, "select max(id) from verdicts") or 0)
 
-    def __init__(self, root: Path) -> None:
-        path = root / VERDICTS
-        if not database.is_whole(path, "explanations"):
-            database.create(path, _SCHEMA)
-        self.db = database.connect(path)
-
-    def current(self, lesson: str, checks: str) -> dict[str, FileResult]:
-        """The verdicts of these checks, by each file's digest."""
-        query = "select digest, result from verdicts where lesson = ? and checks = ?"
-        return {
-            key: FileResult.unpacked(text) for key, text in self.db.execute(query, [lesson, checks])
-        }
-
-    def count(self, lesson: str, checks: str) -> int:
-        query = "select count(*) from verdicts where lesson = ? and checks = ?"
-        return int(database.one_value(self.db, query, lesson, checks))
-
-    def outdated_scores(self, lesson: str, checks: str) -> dict[str, float]:
-        """The scores that other checks gave. Release 0.1.0 stored a list, with the score first."""
-        query = """select digest, coalesce(json_extract(result, '$.score'), json_extract(result, '$[0]'))
-            from verdicts where lesson = ? and checks != ?"""
-        return dict(self.db.execute(query, [lesson, checks]))
-
-    def explanations(self, lesson: str, digest: str) -> dict[str, Explanation]:
-        query = "select packed from verdicts join explanations using (id) where lesson = ? and digest = ?"
-        row = self.db.execute(query, [lesson, digest]).fetchone()
-        return dict(json.loads(zlib.decompress(row[0]))) if row else {}
-
-    def save(
-        self,
-        lesson: str,
-        checks: str,
-        found: Mapping[str, tuple[FileResult, dict[str, Explanation]]],
-    ) -> None:
-        query = """insert into verdicts values (null, ?, ?, ?, ?)
-            on conflict (lesson, digest) do update set checks = excluded.checks, result = excluded.result"""
-        explained = """insert or replace into explanations
-            select id, ? from verdicts where lesson = ? and digest = ?"""
-        with database.transaction(self.db):
-            for key, (result, explanations) in found.items():
-                self.db.execute(query, [lesson, key, checks, result.packed()])
-                packed = zlib.compress(json.dumps(explanations).encode())
-                self.db.execute(explained, [packed, lesson, key])
+    def add(self, edition: Edition, found: Mapping[str, FileResult]) -> None:
+        about = edition.name, edition.round, edition.digest
+        rows = [(*about, key, each.program, each.packed()) for key, each in found.items()]
+        with database.transaction(self._db):
+            self._db.executemany("insert into verdicts values (null, ?, ?, ?, ?, ?, ?)", rows)

@@ -14,7 +14,7 @@ from autograder.base.installation import command_line, program
 from autograder.base.times import system_zone
 from mytorch.language import Text
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 SETTINGS = "class.json"
 BACKUPS = "backups"
 

@@ -29,7 +29,23 @@ WHOLE_CLASS = ""
 DOUBTS_NAMED = "doubts named"
 """Noted once a class from release 0.1.0 has been told which of its grades are now withheld."""
 
-_FACTS = ("deliveries", "files", "delivered", "decisions")
+_FACTS = ("deliveries", "files", "delivered", "decisions", "verdicts")
+
+
+def _only_added(*tables: str) -> list[str]:
+    return [
+        f"create trigger {table}_{verb} before {verb} on {table} "
+        "begin select raise(abort, 'facts are only added'); end;"
+        for table in tables
+        for verb in ("update", "delete")
+    ]
+
+
+VERDICTS_SCHEMA = (
+    "create table verdicts (id integer primary key, lesson, round, edition, digest, program, result);",
+    "create index verdicts_by_round on verdicts (lesson, round);",
+    *_only_added("verdicts"),
+)
 SCHEMA = f"""
 create table deliveries (id integer primary key, lesson, digest, place, who, seen, unique (lesson, digest));
 create table files (id integer primary key, lesson, key, digest, filed, about);
@@ -42,12 +58,7 @@ create table shown (lesson, student, counting, file, notebook, marks, view,
     primary key (lesson, student)) without rowid;
 create table bookkeeping (name primary key, value) without rowid;
 insert into bookkeeping values ('{DOUBTS_NAMED}', 1);
-""" + "".join(
-    f"create trigger {table}_{verb} before {verb} on {table} "
-    "begin select raise(abort, 'facts are only added'); end;\n"
-    for table in _FACTS
-    for verb in ("update", "delete")
-)
+""" + "\n".join([*_only_added(*_FACTS[:-1]), *VERDICTS_SCHEMA])
 
 
 def user() -> str:
@@ -83,7 +94,11 @@ class Record:
 
     def size(self) -> int:
         """How many facts there are."""
-        return sum(self.db.execute(f"select count(*) from {t}").fetchone()[0] for t in _FACTS)
+        tables = filter(self.has_table, _FACTS)
+        return sum(database.one_value(self.db, f"select count(*) from {t}") for t in tables)
+
+    def has_table(self, name: str) -> bool:
+        return bool(database.one_value(self.db, "select 1 from sqlite_master where name = ?", name))
 
     def add(self, lesson: str, decisions: Iterable[Decision]) -> None:
         """Stores decisions, as made now and, unless they name someone, by this user."""

@@ -48,7 +48,8 @@ def _page(
 
 
 def _receivers(state: LessonState) -> list[StudentGrade]:
-    return [each for each in state.grades() if each.counts and each.status != "left"]
+    grades = [] if state.is_feedback_held else state.grades()
+    return [each for each in grades if each.counts and each.status != "left"]
 
 
 def write_feedback(classroom: Classroom, state: LessonState) -> int:

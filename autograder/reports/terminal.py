@@ -1,10 +1,12 @@
 """What ``grade`` prints: a table and a summary for people, or JSON."""
 
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from autograder.base.text import listed
+from autograder.classroom.regrading import Change
+from autograder.grades.lateness import AFTER_CLOSE
 from autograder.grades.lesson_state import LessonState
 from autograder.grades.rounding import rounded
 from autograder.grades.scoring import STATUS_WORDS, ScoredAttempt, StudentGrade
@@ -21,11 +23,19 @@ def automatic(graded: ScoredAttempt) -> tuple[float, float]:
 
 
 def lateness(graded: ScoredAttempt) -> str:
+    if graded.is_after_close:
+        return Text("after close", "종료 후")()
     if graded.days_late:
         return Text("{days} d", "{days}일")(days=graded.days_late)
     if graded.days_late == 0:
         return ""
-    return "LATE ?" if graded.attempt.is_marked_late else "?" if graded.percent_per_day else ""
+    return (
+        "LATE ?"
+        if graded.attempt.is_marked_late
+        else "?"
+        if graded.percent_per_day or graded.days.most == AFTER_CLOSE
+        else ""
+    )
 
 
 def notes_on(state: LessonState, grade: StudentGrade, counts: ScoredAttempt) -> Iterator[str]:
@@ -67,6 +77,7 @@ def as_json(state: LessonState, grade: StudentGrade, counts: ScoredAttempt) -> d
         },
         "file": counts.attempt.file.handle,
         "days_late": counts.days_late,
+        "after_close": counts.is_after_close,
         "grade": grade.grade,
         "range": [rounded(grade.low), rounded(grade.high)],
     }
@@ -153,3 +164,18 @@ def class_table(state: LessonState, grades: Sequence[StudentGrade]) -> list[str]
     ]
     lines += ["", Text("Notes:", "참고:")(), *notes] if notes else []
     return [*lines, "", *_summary(state)]
+
+
+def change_lines(changes: Iterable[Change]) -> Iterator[str]:
+    """A line for each student whose points change, with the cause."""
+    rows = [
+        (
+            f"{each.student} {each.name}".strip(),
+            f"{each.before} → {each.after}",
+            ", ".join(each.causes),
+        )
+        for each in changes
+        if each.is_any
+    ]
+    for line, row in zip(aligned([row[:2] for row in rows]) if rows else (), rows, strict=True):
+        yield f"  {line}  {row[2]}".rstrip()

@@ -3,16 +3,19 @@
 import contextlib
 import json
 import math
+from collections.abc import Collection
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from autograder.assignment import Assignment
 from autograder.base import database
 from autograder.base.times import recorded_time
 from autograder.bridge.tables import GRADEBOOK
+from autograder.course.assignments import test_cell_of
 from autograder.grades.scoring import Status, is_number
+from autograder.record.results import FileResult, Loss
 from autograder.record.settings import SETTINGS
+from autograder.upgrade.editions import OLD_PROGRAM
 
 _ROWS = """select s.student_id, n.id, c.name, {} from {} r
     join base_cell c on c.id = r.cell_id
@@ -36,8 +39,7 @@ def _loaded(path: Path, otherwise: Any) -> Any:
 
 
 class OldLesson:
-    def __init__(self, root: Path, assignment: Assignment) -> None:
-        lesson, self._tested_by = assignment.lesson, assignment.tested_by
+    def __init__(self, root: Path, lesson: str) -> None:
         stored = _loaded(root / SETTINGS, {})
         self.deadline: dict[str, Any] = stored.get("deadlines", {}).get(lesson, {})
         self.assigned_files: dict[str, str] = stored.get("assigned_files", {})
@@ -65,13 +67,32 @@ class OldLesson:
             ):
                 marked = {"points": points, "extra": extra or None}
                 row = Row(automatic, marked, flagged and points is not None)
-                self.rows.setdefault(student, {})[self._tested_by.get(cell, cell)] = row
+                self.rows.setdefault(student, {})[cell.removeprefix(test_cell_of(""))] = row
                 self.notebooks[student] = notebook
             for student, _, cell, text in db.execute(
                 _ROWS.format("manual_comment", "comment"), [lesson]
             ):
                 if text and cell in self.rows.get(student, ()):
                     self.rows[student][cell].marked["comment"] = text
+
+    def verdicts(self, digests: Collection[str]) -> dict[str, FileResult]:
+        """The results that were stored for these files, by digest."""
+        found = {}
+        for each in self.results.values():
+            if each.get("handin") in digests and not each.get("problem"):
+                exercises = each["exercises"].items()
+                found[each["handin"]] = FileResult(
+                    score=sum(e["score"] for _, e in exercises),
+                    lost={
+                        n: Loss(e["failure"], e["mistake"], e["score"])
+                        for n, e in exercises
+                        if e["failure"]
+                    },
+                    written=each["written"],
+                    language=each["language"],
+                    program=OLD_PROGRAM,
+                )
+        return found
 
     def _days_late(self, student: str) -> int:
         due = self.deadline.get("extensions", {}).get(student, self.deadline.get("due"))

@@ -1,4 +1,4 @@
-"""Turns a class folder of format 1 into format 2.
+"""Turns a class folder of format 1 into the present one.
 
 Until class.json is rewritten, this only adds files. So after a kill it simply starts again.
 """
@@ -7,7 +7,6 @@ import contextlib
 import json
 import re
 import shutil
-import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
@@ -16,14 +15,15 @@ from typing import Any
 
 from autograder.base import database
 from autograder.base.console import tell
-from autograder.base.files import replacing, write_whole
+from autograder.base.files import write_whole
 from autograder.bridge.inbox import submitted_files
 from autograder.bridge.pull import MARKER
 from autograder.bridge.shown import TOKEN, Shown, note_shown, spelt_marks
 from autograder.classroom.folder import Classroom
-from autograder.classroom.grading import graded_state
+from autograder.classroom.grading import RunOptions, graded_state
 from autograder.classroom.receiving import kept, time_in, unpacking
-from autograder.course.distribution.class_course import course_of
+from autograder.course.catalog import Course
+from autograder.course.distribution.editions import LessonFolders
 from autograder.grades.lesson_state import LessonState
 from autograder.grades.scoring import STATUS_WORDS, Status
 from autograder.intake.discovery import FoundFile, shown
@@ -32,6 +32,7 @@ from autograder.lms.systems import TRAITS
 from autograder.record.decisions import (
     Deadline,
     Decision,
+    Edition,
     Extension,
     HandInTime,
     Marking,
@@ -41,29 +42,19 @@ from autograder.record.decisions import (
     UnplacedMark,
 )
 from autograder.record.rows import read_decision
-from autograder.record.settings import BACKUPS, FORMAT_VERSION, SETTINGS, Settings, lessons_are_gone
+from autograder.record.settings import BACKUPS, FORMAT_VERSION, SETTINGS, Settings
 from autograder.record.store import RECORD, SCHEMA, WHOLE_CLASS
+from autograder.upgrade.backup import back_up
+from autograder.upgrade.editions import settle, without_checks
 from autograder.upgrade.format_1 import OldLesson
 from mytorch.language import Text
 
-BACKUP, REPORT = "format-1.zip", "upgrade.txt"
+REPORT = "upgrade.txt"
 _WHO = "format 1"
 _NOT_KEPT = Text(
     "Only its name was kept. Grade its download again.",
     "파일 이름만 남아 있습니다. 이 파일이 든 zip이나 폴더를 다시 채점하세요.",
 )
-
-
-def _back_up(root: Path) -> None:
-    tops = [p for p in sorted(root.iterdir()) if p.name not in (BACKUPS, "files", RECORD, ".lock")]
-    with (
-        replacing(root / BACKUPS / BACKUP) as path,
-        zipfile.ZipFile(
-            path, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
-        ) as archive,
-    ):
-        for file in (each for top in tops for each in (top, *top.rglob("*")) if each.is_file()):
-            archive.write(file, shown(file.relative_to(root)))
 
 
 def _whole_minute(text: str | None) -> datetime | None:
@@ -217,27 +208,37 @@ def _changes(state: LessonState, old: OldLesson) -> Iterator[tuple[str, str]]:
             yield each.student, f"  {state.lesson}  {each.student} {each.name}: {change}"
 
 
-def _build(classroom: Classroom, stored: dict[str, Any]) -> Iterator[str]:
-    root, course = classroom.root, classroom.catalog
-    graded = {path.name for path in root.glob("results/*/")}
-    if gone := sorted(graded - set(course.names())):
-        raise lessons_are_gone(root, ", ".join(gone))
-    old = {
-        name: OldLesson(root, course.assignment(name))
-        for name in course.names()
-        if (root / "source" / name).is_dir() or name in graded
-    }
+def _lessons(classroom: Classroom, course: Course) -> Iterator[Edition]:
+    """What the class knows of each of its lessons. source/ may also hold assignments of nbgrader's."""
+    graded, ours = {path.name for path in classroom.root.glob("results/*/")}, Course().names()
+    for name in sorted(graded | {path.name for path in classroom.root.glob("source/*/")}):
+        is_own = course.is_own(name) or name not in ours
+        known = without_checks(classroom, name, is_own)
+        if (
+            name in graded
+            or name in course.names()
+            or (known and (classroom.root / "handouts" / f"{name}.zip").exists())
+        ):
+            yield known or Edition(name, "", is_own, has_checks=False)
+
+
+def _build(
+    classroom: Classroom, course: Course, stored: dict[str, Any], how: RunOptions
+) -> Iterator[str]:
+    root, known = classroom.root, {each.name: each for each in _lessons(classroom, course)}
+    old = {name: OldLesson(root, name) for name in known}
     for student, fields in stored.get("roster", {}).items():
         about = json.dumps({name: value for name, value in fields.items() if name != "id"})
         classroom.record.add(WHOLE_CLASS, [read_decision(0, "enrol", student, about, _WHO, "")])
     classroom.read_facts()
     _take_owners(classroom, stored, old)
     for lesson, each in old.items():
-        classroom.take_up(lesson)
         if (root / "release" / lesson).is_dir():
             classroom.decide(WHOLE_CLASS, Release(lesson, who=_WHO))
         _take_files(classroom, each, lesson)
-        state = graded_state(classroom, course.assignment(lesson))
+        digests = {file.digest for file in classroom.record.files(lesson)}
+        settle(classroom, course, known[lesson], each.verdicts(digests), how)
+        state = graded_state(classroom, classroom.catalog.assignment(lesson))
         classroom.record.add(lesson, _deadline_decisions(state, each))
         _take_marks(classroom, state, each)
         for student, line in _changes(classroom.state_of(state.assignment), each):
@@ -246,21 +247,20 @@ def _build(classroom: Classroom, stored: dict[str, Any]) -> Iterator[str]:
     classroom.record.note(TOKEN, 0)
 
 
-def upgrade(root: Path, settings: Settings) -> Settings:
+def upgrade(root: Path, settings: Settings, folders: LessonFolders, how: RunOptions) -> Settings:
     stored = json.loads((root / SETTINGS).read_bytes())
-    course = course_of(root, settings)
     tell(
         Text(
-            "Upgrading the class folder to format 2. Every hand-in is graded once more.",
-            "반 폴더를 형식 2로 업그레이드합니다. 모든 제출물을 한 번 더 채점합니다.",
+            "Upgrading the class folder to format 3. Every hand-in is run once more.",
+            "반 폴더를 형식 3으로 업그레이드합니다. 모든 제출물을 한 번 더 실행합니다.",
         )()
     )
-    if not (root / BACKUPS / BACKUP).exists():
-        _back_up(root)
+    added = (BACKUPS, "files", "editions", RECORD, ".lock")
+    backup = back_up(root, 1, [each for each in sorted(root.iterdir()) if each.name not in added])
     database.create(root / RECORD, SCHEMA)
-    with contextlib.closing(Classroom(root, settings, course)) as classroom:
+    with contextlib.closing(Classroom(root, settings, folders)) as classroom:
         with database.transaction(classroom.record.db):
-            changes = list(_build(classroom, stored))
+            changes = list(_build(classroom, folders.course, stored, how))
         heading = Text("Every grade is as it was.", "바뀐 성적은 없습니다.")
         if changes:
             heading = Text(
@@ -268,7 +268,7 @@ def upgrade(root: Path, settings: Settings) -> Settings:
                 "아래 성적은 잘못되었거나 확인이 필요해 바뀌었습니다. 이유는 history 명령으로 볼 수 있습니다.",
             )
         kept_as = Text("The folder as it was: {path}", "업그레이드 전의 반 폴더: {path}")
-        report = "\n".join([kept_as(path=Path(BACKUPS, BACKUP)), heading(), *changes])
+        report = "\n".join([kept_as(path=backup), heading(), *changes])
         write_whole(root / REPORT, f"{report}\n".encode())
         tell(report)
         database.copy(root / RECORD, root / BACKUPS / RECORD)

@@ -11,6 +11,7 @@ import numpy
 import pytest
 
 from autograder.course.catalog import Course
+from autograder.course.distribution.disclosure import for_students
 from autograder.course.distribution.site import build_site
 from tests.autograder.course.distribution.test_kit import model_answers, squeezed
 from tests.classes import ONE, Class, call
@@ -18,17 +19,15 @@ from tests.handins import LESSON
 from tests.servers import static
 
 
-class TwoLessons(Course):
+def two_lessons():
     """Running every lesson's demonstrations would take minutes."""
-
-    def names(self):
-        return [name for name in super().names() if name[:2] in ("00", "06", "20", "21")]
+    return for_students(Course(), "00-start", "open") | for_students(Course(), LESSON, "open")
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory, pyodide):
     folder = tmp_path_factory.mktemp("host")
-    build_site(folder / "강좌" / "2027", TwoLessons(), pyodide)
+    build_site(folder / "강좌" / "2027", two_lessons(), pyodide)
     with static(folder) as address:
         yield folder / "강좌" / "2027", f"{address}/강좌/2027/"
 
@@ -96,7 +95,7 @@ def test_from_the_front_page_to_a_graded_download(visitor, site, pyodide, tmp_pa
     page.keyboard.press("Control+s")
     page.locator(".lm-TabBar-tab.jp-mod-dirty").wait_for(state="detached")  # it is saved
 
-    build_site(folder, TwoLessons(), pyodide)
+    build_site(folder, two_lessons(), pyodide)
     page.reload()
     cell_with(page, "0, 0, 2, 1]]")
     with page.expect_download() as download:
@@ -159,6 +158,6 @@ def test_only_released_lessons_of_the_class_go_out(tmp_path, monkeypatch):
         "autograder.course.distribution.site.build_site", lambda *args: built.append(args[1])
     )
     room("site", tmp_path / "site")
-    assert built[0].names()[-1] == "20-open"
+    assert "course/20-open/checks.py" in built[0] and "midterm" not in str(list(built[0]))
     with contextlib.closing(zipfile.ZipFile(next(room.root.glob("release/*/*.whl")))) as kit:
         assert "20-open" in str(kit.namelist()) and "midterm" not in str(kit.namelist())

@@ -4,19 +4,22 @@ import contextlib
 import json
 import re
 import tempfile
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import nbformat
 
+from autograder.assignment import Assignment
 from autograder.base.console import tell
 from autograder.base.errors import CourseError
 from autograder.base.installation import ROOT
+from autograder.checks.exercises import Exercise
 from autograder.course import materials
 from autograder.course.authoring import lint, notebooks
 from autograder.course.authoring.rehearsal import rehearse
-from autograder.course.authoring.source import NO_FILE, read_lesson
+from autograder.course.authoring.solutions import shown_beside_the_def
+from autograder.course.authoring.source import NO_FILE, Block, cell_error, listed_files, read_lesson
 from autograder.course.authoring.specifications import tried_exercises
 from autograder.course.catalog import Course
 from mytorch.language import LANGUAGES, Text
@@ -26,10 +29,14 @@ _BAD_NAME = Text(
     "{folder}: 수업 이름에 쓸 수 없는 문자입니다: {sign}. 폴더 이름을 midterm이나 20-images처럼 바꾸세요.",
 )
 _TOO_MUCH = Text(
-    "{folder}: Its pictures and data are over {megabytes} MB or {count} files. Make them smaller, or move "
-    "what students do not need into private/.",
-    "{folder}: 그림과 데이터가 {megabytes} MB 또는 {count}개를 넘습니다. 크기를 줄이거나, 학생에게 필요 없는 것은 "
-    "private/로 옮기세요.",
+    "{folder}: Its pictures and data are over {megabytes} MB or {count} files. Make them smaller, or "
+    "list fewer.",
+    "{folder}: 그림과 데이터가 {megabytes} MB 또는 {count}개를 넘습니다. 크기를 줄이거나 "
+    "학생에게 보낼 파일을 줄이세요.",
+)
+_ALSO_SHOWN = Text(
+    "students get these lines too. To keep any back, put them between `### BEGIN SOLUTION` and `### END SOLUTION`:",
+    "아래 줄도 학생에게 보입니다. 숨기려면 `### BEGIN SOLUTION`과 `### END SOLUTION` 사이에 두세요:",
 )
 _ORPHAN = Text(
     "{path} belongs to no lesson in {sources}; delete it",
@@ -37,15 +44,29 @@ _ORPHAN = Text(
 )
 
 
-def _checked_materials(course: Course, lesson: str) -> dict[str, bytes]:
-    folder = course.checks_path(lesson).parent
-    if sign := re.search(r"""[+"\\\[*?{}]""", lesson):  # nbgrader splits at +, and globs
+def _check_name(folder: Path) -> None:
+    if sign := re.search(r"""[+"\\\[*?{}]""", folder.name):  # nbgrader splits at +, and globs
         raise CourseError(_BAD_NAME(folder=folder, sign=sign[0]))
-    sizes = [path.stat().st_size for path in materials.materials_in(folder).values()]
-    if sum(sizes) > materials.MOST_BYTES or len(sizes) > materials.MOST_FILES:
+
+
+def _check_size(folder: Path, given: Collection[Path]) -> None:
+    if (
+        sum(path.stat().st_size for path in given) > materials.MOST_BYTES
+        or len(given) > materials.MOST_FILES
+    ):
         limits = {"megabytes": materials.MOST_BYTES >> 20, "count": materials.MOST_FILES}
         raise CourseError(_TOO_MUCH(folder=folder, **limits))
-    return course.materials(lesson)
+
+
+def _shown_code(
+    assignment: Assignment, exercises: Mapping[str, Exercise], blocks: list[Block]
+) -> Iterator[str]:
+    """Says what students get of the model answers, where that is more than an author may expect."""
+    for block in blocks:
+        exercise = exercises.get(block.key)
+        is_cut_out = exercise and not (exercise.is_prediction or exercise.starter)
+        if is_cut_out and (lines := shown_beside_the_def(assignment[block.key].starter, block.key)):
+            yield "\n    ".join([str(cell_error(block, _ALSO_SHOWN)), *lines])
 
 
 def lesson_files(
@@ -53,7 +74,9 @@ def lesson_files(
 ) -> dict[Path, str]:
     """Every generated file of one lesson, with its text."""
     course, folder = Course.with_own(None if root == ROOT else root), root / "course" / lesson
-    given, blocks = _checked_materials(course, lesson), read_lesson(folder / "lesson.md")
+    _check_name(folder)
+    blocks, listed = read_lesson(folder / "lesson.md"), listed_files(folder / "lesson.md")
+    at_hand = materials.public_files(folder)
     exercises = tried_exercises(course, lesson)
     lint.lint(blocks, exercises, is_ours=root == ROOT)
     path = folder / "translation.json"
@@ -62,12 +85,15 @@ def lesson_files(
     files = {path: json.dumps(stamps, indent=1) + "\n"} if stamps or recorded else {}
     blank: dict[str, Any] = {}
     for language in LANGUAGES:
-        source = notebooks.source_notebook(lesson, blocks, exercises, language, given)
+        source = notebooks.source_notebook(lesson, blocks, exercises, language, at_hand, listed)
         blank[language] = notebooks.student_notebook(source, exercises)
         for kind, notebook in (("solutions", source), ("assignments", blank[language])):
             files[course.notebook_path(kind, language, lesson)] = nbformat.writes(notebook) + "\n"
+    _check_size(folder, materials.materials_in(folder, blank.values()).values())
     if rehearsed:
         assignment = course.assemble(lesson, blank, json.dumps(source).encode())
+        for notice in _shown_code(assignment, exercises, blocks) if root != ROOT else ():
+            tell(notice)
         for warning in rehearse(course, assignment, blocks):
             tell(Text("Warning: ", "경고: ")() + warning)
     return files

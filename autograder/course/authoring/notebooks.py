@@ -1,20 +1,19 @@
 """Lays a lesson out as nbgrader's source notebook, and derives the student's from it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
+from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode, v4
 from nbgrader.preprocessors import (
     CheckCellMetadata,
     ClearHiddenTests,
-    ClearSolutions,
     ComputeChecksums,
     LockCells,
 )
 
 from autograder.base.notebooks import (
-    CODE_STUB,
     FORMAT_VERSION,
     KERNEL,
     METADATA_KEY,
@@ -32,7 +31,7 @@ from autograder.course.assignments import (
 )
 from autograder.course.authoring.pictures import with_pictures
 from autograder.course.authoring.slides import mark_slides
-from autograder.course.authoring.solutions import with_markers
+from autograder.course.authoring.solutions import for_students, with_markers
 from autograder.course.authoring.source import Block, Demo, ModelCode, ModelText, Prose
 from autograder.course.authoring.task_notes import rules_of, what_counts
 from autograder.course.catalog import Course
@@ -154,12 +153,13 @@ def source_notebook(
     blocks: list[Block],
     exercises: dict[str, Exercise],
     language: str,
-    materials: Mapping[str, bytes],
+    files: Mapping[str, Path],
+    listed: Sequence[str] = (),
 ) -> NotebookNode:
     cells = []
     for block in blocks:
         if isinstance(block, Prose):
-            text, attachments = with_pictures(block, language, materials)
+            text, attachments = with_pictures(block, language, files)
             cells.append(_cell("markdown", block.key, text))
             if attachments:
                 cells[-1]["attachments"] = attachments
@@ -187,10 +187,11 @@ def source_notebook(
         _cell("code", PROGRESS_CELL, "progress()"),
     ]
     mark_slides(cells)
+    ours = {"lesson": lesson, "language": language, "format": FORMAT_VERSION}
     metadata = {
         "kernelspec": KERNEL,
         "language_info": {"name": "python"},
-        METADATA_KEY: {"lesson": lesson, "language": language, "format": FORMAT_VERSION},
+        METADATA_KEY: ours | {"files": list(listed)} if listed else ours,
     }
     notebook: NotebookNode = v4.new_notebook(cells=cells, metadata=metadata, nbformat_minor=5)
     return notebook
@@ -199,12 +200,13 @@ def source_notebook(
 def student_notebook(source: NotebookNode, exercises: dict[str, Exercise]) -> NotebookNode:
     notebook = deepcopy(source)
     notebook.cells = [cell for cell in notebook.cells if not cell.id.startswith("starter-")]
-    clear = ClearSolutions(code_stub={"python": CODE_STUB}, text_stub=TEXT_STUB)
-    for step in (LockCells(), clear, ClearHiddenTests()):
+    for step in (LockCells(), ClearHiddenTests()):
         notebook, _ = step.preprocess(notebook, {})
     for cell in notebook.cells:
         if cell.id in exercises:
-            cell.source = _starter(exercises[cell.id]) or cell.source
+            cell.source = _starter(exercises[cell.id]) or for_students(cell.source, cell.id)
+        elif cell.metadata.get("nbgrader", {}).get("solution"):
+            cell.source = TEXT_STUB
     for step in (ComputeChecksums(), CheckCellMetadata()):
         notebook, _ = step.preprocess(notebook, {})
     notebook.metadata[METADATA_KEY]["edition"] = text_digest(notebook)

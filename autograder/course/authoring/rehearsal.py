@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -15,6 +16,7 @@ from autograder.course.authoring.source import Block, cell_error
 from autograder.course.authoring.specifications import SEED, tried_exercises
 from autograder.course.catalog import Course
 from autograder.course.distribution.demonstrations import outputs_of
+from autograder.course.materials import files_in
 from autograder.intake.reading import Unreadable, read_document
 from autograder.intake.submission import read_submission
 from autograder.runner import limits
@@ -50,6 +52,13 @@ _FREE_POINTS = Text(
     "the code that students start from passes already. Change the starter, or add a case that it fails.",
     "학생이 받는 시작 코드가 이미 검사를 통과합니다. starter를 바꾸거나, 그 코드가 틀리는 입력을 넣으세요.",
 )
+_STAYS = Text(
+    "This would stay with you, as the students' notebook does not name it: {names}. To send it out, "
+    "link to it, or begin lesson.md with the three lines `---`, `files: [{names}]` and `---`. "
+    "Nothing in private/ goes out.",
+    "학생용 노트북에 이름이 나오지 않아 학생에게 가지 않는 파일입니다: {names}. 보내려면 링크를 걸거나, "
+    "lesson.md 맨 위에 `---`, `files: [{names}]`, `---` 세 줄을 적으세요. private/ 안의 파일은 보낼 수 없습니다.",
+)
 _UNGRADABLE = Text(
     "the solved lesson cannot be graded. {cause}",
     "모범 답안을 채운 수업을 채점할 수 없습니다. {cause}",
@@ -61,9 +70,15 @@ def _seconds(exercise: Exercise) -> float:
 
 
 def _graded(
-    assignment: Assignment, exercises: Mapping[str, Exercise], *notebooks: Any, seed: str = SEED
+    assignment: Assignment,
+    exercises: Mapping[str, Exercise],
+    *notebooks: Any,
+    seed: str = SEED,
+    library: str = "",
 ) -> list[dict[str, Verdict]]:
-    examiner = Examiner(with_exercises(assignment.checker, exercises).using(seed))
+    examiner = Examiner(
+        with_exercises(assignment.checker, exercises).using(seed, library or "mytorch")
+    )
     documents = (read_document(json.dumps(each).encode()) for each in notebooks)
     with contextlib.closing(examiner.new_runner()) as runner:
         submissions = [read_submission(each, assignment) for each in documents]
@@ -78,13 +93,23 @@ def _problem(verdict: Verdict, exercise: Exercise) -> Text | None:
     return None if verdict.passed else Text(*(each + display.as_text(verdict) for each in _FAILS))
 
 
-def _failed_demonstration(course: Course, assignment: Assignment) -> tuple[str, Text] | None:
+def _failed_demonstration(assignment: Assignment) -> tuple[str, Text] | None:
     """The first demonstration that raises. Later ones may fail only for want of it."""
-    for key, outputs in outputs_of(course, assignment, get_language()).items():
+    for key, outputs in outputs_of(assignment, get_language()).items():
         for output in outputs:
             if output.output_type == "error":
                 return key, _DEMONSTRATION.fill(error=f"{output.ename}: {output.evalue}")
     return None
+
+
+def _files_that_stay(course: Course, assignment: Assignment, error: str) -> str:
+    """Explains an error that comes of reading a file which students would not get."""
+    staying = (
+        files_in(course.checks_path(assignment.lesson).parent).keys() - assignment.materials.keys()
+    )
+    names = sorted(name for name in staying if name.partition("/")[0].removesuffix(".py") in error)
+    is_missed = re.search(r"(File|Module)NotFoundError|OSError", error)
+    return f"\n{_STAYS(names=', '.join(names[:5]))}" if names and is_missed else ""
 
 
 def rehearse(course: Course, assignment: Assignment, blocks: list[Block]) -> list[str]:
@@ -92,10 +117,11 @@ def rehearse(course: Course, assignment: Assignment, blocks: list[Block]) -> lis
     cells = {block.key: block for block in blocks}
 
     def located(found: list[tuple[str, Text]]) -> list[str]:
-        return [str(cell_error(cells.get(key, blocks[0]), each)) for key, each in found]
+        errors = (str(cell_error(cells.get(key, blocks[0]), each)) for key, each in found)
+        return [each + _files_that_stay(course, assignment, each) for each in errors]
 
     exercises = course.exercises(assignment.lesson)
-    if assignment.demonstrations and (failed := _failed_demonstration(course, assignment)):
+    if assignment.demonstrations and (failed := _failed_demonstration(assignment)):
         raise CourseError(*located([failed]))
     if not exercises:
         return []
@@ -115,11 +141,15 @@ def rehearse(course: Course, assignment: Assignment, blocks: list[Block]) -> lis
     return located(warnings)
 
 
-def failing_model_answers(course: Course, assignment: Assignment, seed: str) -> list[str]:
+def failing_model_answers(
+    course: Course, assignment: Assignment, seed: str, library: str
+) -> list[str]:
     """Names the exercises of a built lesson whose model answers fail on a class's hidden cases."""
     exercises = tried_exercises(course, assignment.lesson)
     if unbuilt := exercises.keys() ^ assignment.exercises.keys():
         return sorted(unbuilt)
+    if not exercises:
+        return []
     solved = json.loads(assignment.solved)
-    (verdicts,) = _graded(assignment, exercises, solved, seed=seed)
+    (verdicts,) = _graded(assignment, exercises, solved, seed=seed, library=library)
     return [name for name, each in verdicts.items() if not each.passed]

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from itertools import count, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,6 +14,8 @@ from markdown_it import MarkdownIt
 
 from autograder.base.errors import CourseError
 from autograder.base.text import decoded
+from autograder.course.materials import file_name, public_files
+from autograder.course.public_notebook import has_open_comment, without_comments
 from mytorch.language import Text
 
 
@@ -97,6 +100,19 @@ _NO_TITLE = Text(
     "{path}:1: A lesson opens with its title. Make the first line such as `# Midterm`.",
     "{path}:1: 수업은 제목으로 시작합니다. 첫 줄을 `# 중간고사`처럼 적으세요.",
 )
+_NOT_THERE = Text(
+    "{path}:1: `files` lists {name}, but there is no such file beside lesson.md, outside private/.",
+    "{path}:1: `files`에 적은 파일이 lesson.md 옆, private/ 밖에 없습니다: {name}",
+)
+_OPEN_COMMENT = Text(
+    "{place}: A comment in this text does not end before the next cell. Close it with -->.",
+    "{place}: 이 글의 주석이 다음 셀이 시작하기 전에 끝나지 않습니다. 닫는 표시(-->)를 넣으세요.",
+)
+_STRAY_MARKER = Text(
+    "`{marker}` hides nothing here, so students would see what follows. It belongs in an exercise's cell",
+    "이 셀에서는 `{marker}` 표시가 아무것도 숨기지 않아 학생에게 그대로 보입니다. 문제의 답안 셀에만 쓰세요",
+)
+_MARKER = re.compile(r"(?m)^[#=\s]*(BEGIN|END) (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 NO_FILE = Text(
     "{path}:1: The file is missing. `mytorch-course new` writes one to start from.",
     "{path}:1: 파일이 없습니다. `mytorch-course new`로 시작할 파일을 만들 수 있습니다.",
@@ -113,8 +129,9 @@ def _sections(path: Path, line: int, text: str) -> Iterator[_Cell]:
     """Splits text that has no marker into a cell for each heading."""
     lines = text.split("\n")
     headings = (t.map[0] for t in MarkdownIt().parse(text) if t.type == "heading_open" and t.map)
-    for start, end in pairwise(sorted({0, *headings, len(lines)})):
-        if section := "\n".join(lines[start:end]).strip():
+    outside = (at for at in headings if not has_open_comment("\n".join(lines[:at])))
+    for start, end in pairwise(sorted({0, *outside, len(lines)})):
+        if section := without_comments("\n".join(lines[start:end])):
             yield _Cell(f"{path}:{line + start}", False, section, {})
 
 
@@ -123,7 +140,8 @@ def _as_typed(text: str) -> str:
     return unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ")
 
 
-def _cells(path: Path) -> Iterator[_Cell]:
+def _parsed(path: Path) -> tuple[Any, list[str]]:
+    """The file as a notebook, and its lines."""
     if not path.is_file():
         raise CourseError(NO_FILE(path=path))
     lines = decoded(path.read_bytes(), ("utf_8", "utf_16", "cp949"))[0].splitlines()
@@ -132,10 +150,33 @@ def _cells(path: Path) -> Iterator[_Cell]:
     except MystMetadataParsingError as error:
         line = int(found[1]) if (found := re.search(r"at line (\d+)", str(error))) else 1
         raise CourseError(_BAD_OPTIONS(place=f"{path}:{line}")) from None
+    return notebook, lines
+
+
+def listed_files(path: Path) -> list[str]:
+    """The files that a lesson's front matter sends out, with its patterns and folders spelt out."""
+    listed = _parsed(path)[0].metadata.get("files") or []
+    files, found = public_files(path.parent), set()
+    for each in map(str, listed if isinstance(listed, list) else [listed]):
+        wanted = file_name(each)
+        fits = {n for n in files if n == wanted or n.startswith(f"{wanted}/")}
+        fits = fits or {
+            n for n in files if fnmatchcase(n, wanted) and n.count("/") == wanted.count("/")
+        }
+        if not fits:
+            raise CourseError(_NOT_THERE(path=path, name=each))
+        found |= fits
+    return sorted(found)
+
+
+def _cells(path: Path) -> Iterator[_Cell]:
+    notebook, lines = _parsed(path)
     for line, cell in zip(notebook.metadata["source_map"], notebook.cells, strict=True):
         text, is_code = cell.source.strip(), cell.cell_type == "code"
+        if not is_code and has_open_comment(text):
+            raise CourseError(_OPEN_COMMENT(place=f"{path}:{line}"))
         if cell.metadata or is_code:
-            shown = text if is_code else _as_typed(text)
+            shown = text if is_code else without_comments(_as_typed(text))
             yield _Cell(f"{path}:{line}", is_code, shown, dict(cell.metadata))
         elif text:
             filled = (n for n in range(line, len(lines)) if lines[n].strip())
@@ -196,6 +237,9 @@ def read_lesson(path: Path) -> list[Block]:
         if any(block.key == key for block in blocks):
             raise cell_error(here, _USED_KEY)
         blocks.append(block := _block(here, cell, cells))
+        shown = block.text if isinstance(block, Prose) else [cell.text]
+        if isinstance(block, (Prose, Demo)) and (found := _MARKER.search("\n".join(shown))):
+            raise cell_error(here, _STRAY_MARKER.fill(marker=found[0].strip()))
         if isinstance(block, Prose):
             topic, demos = key, count(1)
     if not blocks or not isinstance(blocks[0], Prose) or not blocks[0].text.en.startswith("# "):

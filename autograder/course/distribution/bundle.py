@@ -1,12 +1,14 @@
 """The zip that Gradescope builds an autograder from."""
 
 import json
+from pathlib import Path
 
 from autograder.base.files import zipped
-from autograder.checks.libraries import Name
-from autograder.course.catalog import Course
 from autograder.course.distribution import kit
-from autograder.course.materials import files_in, line_that_reads_private
+from autograder.course.distribution.disclosure import Disclosure
+from autograder.course.distribution.editions import unpacked
+from autograder.course.materials import GIVEN
+from autograder.record.editions import Files
 
 # Gradescope unpacks the zip into /autograder/source, and copies run_autograder to /autograder.
 _SETUP = f"""\
@@ -38,25 +40,33 @@ source/venv/bin/python -m autograder.gradescope .
 
 
 def bundle(
-    course: Course,
+    root: Path,
+    edition: Files,
     lesson: str,
     seed: str,
-    core: bool = False,
-    library: Name = "mytorch",
-    exam: bool = False,
+    core: bool,
+    library: str,
+    disclosure: Disclosure,
 ) -> bytes:
-    """Builds the zip. It holds the whole checks, an exam's too, and private/ if they read that."""
-    checks, more = course.checks_path(lesson), {}
-    if line_that_reads_private(checks):
-        for name, path in files_in(checks.parent).items():
-            more[f"course/{lesson}/{name}"] = path.read_bytes()
+    """Builds the zip. It holds the whole checks, an exam's too, and the files that they may read."""
+    course = unpacked(root, edition)
     libraries = {library, *(each.library for each in course.exercises(lesson).values())}
     setup = _SETUP + _PYTORCH if "torch" in libraries else _SETUP
-    settings = {"lesson": lesson, "seed": seed, "core": core, "library": library, "exam": exam}
+    settings = {
+        "lesson": lesson,
+        "seed": seed,
+        "core": core,
+        "library": library,
+        "disclosure": disclosure,
+    }
+    data = {name: content for name, content in edition.items() if not name.startswith("solutions/")}
+    data[f"course/{lesson}/{GIVEN}"] = json.dumps(
+        list(course.assignment(lesson).materials)
+    ).encode()
     files = {
         "setup.sh": setup.encode(),
         "run_autograder": _RUN.encode(),
         "settings.json": json.dumps(settings).encode(),
-        kit.NAME: kit.kit(course, [lesson], more),
+        kit.NAME: kit.kit(data),
     }
     return zipped(files)

@@ -14,12 +14,11 @@ from autograder.base.files import supply
 from autograder.base.installation import search_path
 from autograder.base.notebooks import source_of
 from autograder.course.assignments import PROGRESS_CELL, SETUP_CELL, is_test_cell
-from autograder.course.catalog import Course
 
 _SECONDS = 600
 
 
-def outputs_of(course: Course, assignment: Assignment, language: str) -> dict[str, list[Any]]:
+def outputs_of(assignment: Assignment, language: str) -> dict[str, list[Any]]:
     """Runs the student's notebook without its checks, and returns each demonstration's outputs."""
     cells = []
     for cell in assignment.blank[language]["cells"]:
@@ -33,6 +32,6 @@ def outputs_of(course: Course, assignment: Assignment, language: str) -> dict[st
     client.interrupt_on_timeout = True
     client.extra_arguments = ["--log-level=ERROR"]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        supply(Path(folder), course.materials(assignment.lesson))
+        supply(Path(folder), assignment.materials)
         client.execute(cwd=folder, env=os.environ | {"PATH": search_path()})
     return {cell.id: cell.outputs for cell in notebook.cells if cell.id not in assignment.exercises}

@@ -1,16 +1,16 @@
 """The kit: a wheel with mytorch, the packages that a student uses, and the visible checks."""
 
+import io
+import re
 import tempfile
 import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import autograder
 import mytorch
 from autograder.base.files import zipped
 from autograder.base.installation import ROOT, needs
-from autograder.checks.sealed import sealed_module
-from autograder.course.catalog import Course
 from mytorch.language import LANGUAGES
 
 # The wheel's version does not follow the program's. Notebooks that are handed out fetch the kit by
@@ -26,6 +26,7 @@ Requires-Python: >=3.11
 Provides-Extra: notebook
 """
 _WHEEL = "Wheel-Version: 1.0\nGenerator: mytorch-course\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+_DATA = "autograder/_data/"
 _ENTRY_POINTS = "[console_scripts]\nmytorch-course = autograder.course.student.cli:main\n"
 _INCLUDED = (
     "__init__.py", "__main__.py", "assignment.py", "gradescope.py", "base/**/*", "intake/**/*", "runner/**/*",
@@ -42,22 +43,6 @@ def _code() -> Iterator[tuple[str, Path]]:
     for path in sorted(files):
         if path.suffix in _SUFFIXES:
             yield path.relative_to(tensors.parent).as_posix(), path
-
-
-def _lessons(course: Course, lessons: Sequence[str]) -> Iterator[tuple[str, bytes]]:
-    for sheet in (f"course/view-or-copy.{language}.md" for language in LANGUAGES):
-        yield sheet, (ROOT / sheet).read_bytes()
-    for lesson in lessons:
-        if lesson in course.sealed:
-            checks = sealed_module(course.assignment(lesson), course.exercises(lesson))
-        else:
-            checks = course.checks_path(lesson).read_bytes()
-        yield f"course/{lesson}/checks.py", checks
-        for name, content in course.materials(lesson).items():
-            yield f"course/{lesson}/{name}", content
-        for language in LANGUAGES:
-            path = course.notebook_path("assignments", language, lesson)
-            yield f"assignments/{language}/{lesson}/{lesson}.ipynb", path.read_bytes()
 
 
 def _dist_info() -> dict[str, str]:
@@ -80,11 +65,19 @@ def as_wheel(name: str, files: Mapping[str, bytes]) -> bytes:
             return zipped({each: dated.read(each) for each in dated.namelist()})
 
 
-def kit(course: Course, lessons: Sequence[str], more: Mapping[str, bytes] | None = None) -> bytes:
-    """Builds the kit for these lessons. `more` are further files for the folder that holds course/."""
-    data = dict(_lessons(course, lessons)) | dict(more or {})
+def kit(lessons: Mapping[str, bytes]) -> bytes:
+    """Builds the kit with these lessons' files, by their paths beside course/."""
+    sheets = (f"course/view-or-copy.{language}.md" for language in LANGUAGES)
+    data = {sheet: (ROOT / sheet).read_bytes() for sheet in sheets} | dict(lessons)
     files = {name: path.read_bytes() for name, path in _code()}
-    files |= {f"autograder/_data/{name}": content for name, content in data.items()}
+    files |= {_DATA + name: content for name, content in data.items()}
     info = f"mytorch_course-{_VERSION}.dist-info"
     files |= {f"{info}/{name}": text.encode() for name, text in _dist_info().items()}
     return as_wheel(NAME, files)
+
+
+def checks_in(wheel: bytes) -> dict[str, bytes]:
+    """The checks.py of each lesson that a kit holds."""
+    with zipfile.ZipFile(io.BytesIO(wheel)) as archive:
+        found = (re.fullmatch(f"{_DATA}course/([^/]+)/checks.py", n) for n in archive.namelist())
+        return {each[1]: archive.read(each[0]) for each in found if each}

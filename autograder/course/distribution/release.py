@@ -1,20 +1,25 @@
 """Hands a lesson out: as a zip for an LMS, and through nbgrader's exchange."""
 
+import json
+import shutil
+import zipfile
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from autograder.base.errors import CourseError
-from autograder.base.files import write_whole, zipped
+from autograder.base.files import set_aside, write_whole, zipped
 from autograder.base.installation import ROOT
 from autograder.bridge import exchange
+from autograder.checks.recorded import is_recorded
 from autograder.classroom.folder import Classroom
-from autograder.course.catalog import Course
 from autograder.course.distribution import kit
-from autograder.course.distribution.class_course import for_students
-from autograder.course.materials import line_that_reads_private
-from autograder.record.decisions import Release
+from autograder.course.distribution.disclosure import disclosure_in, lessons_out, released_files
+from autograder.course.distribution.editions import notebook_name
+from autograder.course.materials import GIVEN, file_name
+from autograder.record.decisions import Edition, Release
 from autograder.record.store import WHOLE_CLASS
-from mytorch.language import LANGUAGES, Text
+from mytorch.language import LANGUAGES
 
 _README = """\
 [한국어]
@@ -43,44 +48,94 @@ Keep to one folder for the whole course. If you have one already, copy this fold
 over the one there, and run lab there. That adds the new lessons, and keeps your work.
 In Colab, upload the notebook from colab/en, and the .whl file. Then run its first three cells.
 """
-_READS_PRIVATE = Text(
-    "{path}:{line}: These checks read private/, which students do not get. Move the file out of there, "
-    "or release with --exam.",
-    "{path}:{line}: 검사가 학생에게 주지 않는 private/ 폴더를 읽습니다. 파일을 그 폴더 밖으로 옮기거나, "
-    "--exam 옵션으로 배포하세요.",
-)
 
 
-def _with_this_release(classroom: Classroom, course: Course, lesson: str, exam: bool) -> Course:
-    before = for_students(course, classroom.facts)
-    if not exam and (line := line_that_reads_private(path := course.checks_path(lesson))):
-        raise CourseError(_READS_PRIVATE(path=path, line=line))
-    sealed = before.sealed | {lesson} if exam else before.sealed - {lesson}
-    return replace(before, withheld=before.withheld - {lesson}, sealed=sealed)
+def _handout(classroom: Classroom, lesson: str) -> Path:
+    return classroom.root / "handouts" / f"{lesson}.zip"
 
 
-def release(
-    classroom: Classroom, course: Course, lesson: str, language: str, exam: bool = False
-) -> Path:
-    """Hands a lesson out, and returns the zip. Its kit has our lessons, and the released own ones."""
-    course = _with_this_release(classroom, course, lesson, exam)
-    wheel, materials = kit.kit(course, course.names()), course.materials(lesson)
-    notebooks = {
-        each: course.notebook_path("assignments", each, lesson).read_bytes() for each in LANGUAGES
-    }
+def _replace_kit(
+    classroom: Classroom, lesson: str, replace_if_stale: Callable[[bytes], bytes | None]
+) -> None:
+    """Replaces a lesson's kit in its handout, in release/ and in the exchange, wherever it is stale."""
+    for folder in (classroom.root / "release" / lesson, exchange.outbound_of(classroom, lesson)):
+        if (
+            folder
+            and (path := folder / kit.NAME).is_file()
+            and (new := replace_if_stale(path.read_bytes()))
+        ):
+            write_whole(path, new)
+            path.chmod(0o644)
+    if zipfile.is_zipfile(handout := _handout(classroom, lesson)):
+        with zipfile.ZipFile(handout) as archive:
+            files = {name: archive.read(name) for name in archive.namelist()}
+        if (name := f"{lesson}/{kit.NAME}") in files and (new := replace_if_stale(files[name])):
+            write_whole(handout, zipped(files | {name: new}))
+
+
+def _take_back_from_other_handouts(classroom: Classroom) -> None:
+    """Rewrites the kits that hold more of a lesson than is out now, since students may yet fetch them."""
+    releases = classroom.facts.released
+
+    def is_too_much(lesson: str, checks: bytes) -> bool:
+        is_open = lesson not in releases or disclosure_in(classroom, releases[lesson]) == "open"
+        return not (is_open or is_recorded(checks))
+
+    def without_secrets(own: str, wheel: bytes) -> bytes | None:
+        held, out = kit.checks_in(wheel), set(lessons_out(releases, [own]))
+        if held.keys() <= out and not any(is_too_much(*each) for each in held.items()):
+            return None
+        return kit.kit(released_files(classroom, releases, held.keys() & out))
+
+    for lesson, each in releases.items():
+        if each.edition:  # without one, the handout is all that is left of what was released
+            _replace_kit(classroom, lesson, partial(without_secrets, lesson))
+
+
+def release(classroom: Classroom, edition: Edition, wanted: Release, language: str) -> Path:
+    """Hands a lesson's edition out, and returns the zip. Its kit has the other lessons that are out too."""
+    lesson, before = wanted.name, classroom.facts.released.get(wanted.name)
+    releases = classroom.facts.released | {lesson: wanted}
+    classroom.adopt(edition)
+    lessons = released_files(classroom, releases, lessons_out(releases, [lesson]))
+    wheel, top = kit.kit(lessons), f"course/{lesson}/"
+    materials = {name: lessons[top + name] for name in json.loads(lessons.get(top + GIVEN, b"[]"))}
+    notebooks = {each: lessons[notebook_name("assignments", each, lesson)] for each in LANGUAGES}
     files = {f"colab/{each}/{lesson}.ipynb": content for each, content in notebooks.items()}
     files |= {f"colab/{each}/{n}": materials[n] for each in LANGUAGES for n in materials}
     files["README.txt"] = _README.format(lesson=lesson).encode("utf-8-sig")
     files |= {"run.py": (ROOT / "run.py").read_bytes(), kit.NAME: wheel}
-    handout = classroom.root / "handouts" / f"{lesson}.zip"
+    handout = _handout(classroom, lesson)
     write_whole(handout, zipped({f"{lesson}/{name}": content for name, content in files.items()}))
-    folder, before = classroom.root / "release" / lesson, classroom.facts.released.get(lesson)
-    for name in set(before.files if before else ()) - materials.keys():
-        (folder / name).unlink(missing_ok=True)
+    folder, ours = classroom.root / "release" / lesson, {f"{lesson}.ipynb", kit.NAME, *materials}
+    # nbgrader hands out the whole folder, so nothing else may lie in it.
+    for path in [each for each in folder.rglob("*") if not each.is_dir()]:
+        if (name := file_name(path.relative_to(folder).as_posix())) not in ours:
+            if before and name in before.files:
+                path.unlink()
+            else:
+                set_aside(path, classroom.root / "replaced" / "release" / lesson)
     classroom.store(folder / f"{lesson}.ipynb", notebooks[language])
     for name, content in (materials | {kit.NAME: wheel}).items():
         write_whole(folder / name, content)
     if root := exchange.root_of(classroom):
         exchange.release(classroom, root, lesson)
-    classroom.decide(WHOLE_CLASS, Release(lesson, exam, tuple(materials)))
+    gone_out = (name.removeprefix(top) for name in lessons if name.startswith(top))
+    classroom.decide(
+        WHOLE_CLASS,
+        replace(wanted, files=tuple(n for n in gone_out if n not in (GIVEN, "checks.py"))),
+    )
+    _take_back_from_other_handouts(classroom)
     return handout
+
+
+def withdraw(classroom: Classroom, lesson: str) -> None:
+    """Takes a lesson out of the class's handouts and the exchange. Its hand-ins and grades stay."""
+    before = classroom.facts.released.get(lesson, Release(lesson))
+    classroom.decide(WHOLE_CLASS, replace(before, is_withdrawn=True, who=""))
+    for path in (_handout(classroom, lesson), classroom.root / "release" / lesson):
+        if path.exists():
+            set_aside(path, classroom.root / "replaced" / "withdrawn")
+    if outbound := exchange.outbound_of(classroom, lesson):
+        shutil.rmtree(outbound)
+    _take_back_from_other_handouts(classroom)

@@ -60,7 +60,7 @@ def has_answers(notebook: Notebook, blank: Notebook) -> bool:
 
 def passed_checks(notebook: Notebook, assignment: Assignment) -> int:
     """How many of its test cells showed a pass when the notebook was last saved."""
-    passed = {key_of(cell) for cell in notebook["cells"] if shows_a_pass(cell)}
+    passed = {key_of(cell) for cell in notebook["cells"] if shows_a_pass(cell, "✓◇")}
     return len(passed & assignment.tested_by.keys())
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ from autograder.base import commands, console
 from autograder.base.commands import Option, command
 from autograder.base.errors import CourseError
 from autograder.base.files import keep_written
-from autograder.course.catalog import Course
+from autograder.course.catalog import WORKSPACE, Course
 from autograder.course.student import workspace
 from autograder.course.student.index import write_choice
 from autograder.course.student.jupyter import SERVER_OPTIONS, open_jupyterlab, settings_for
@@ -52,6 +53,7 @@ _QUIET = (
     example="--lang ko",
 )
 def lab(options: Namespace) -> None:
+    os.environ[WORKSPACE] = str(options.folder.resolve())
     language = options.lang or workspace.language_for(options.folder)
     if options.reset and not options.lang:
         assignment = Course.from_environment().assignment(options.reset)
@@ -62,7 +64,7 @@ def lab(options: Namespace) -> None:
     if options.reset and (kept := workspace.reset(folder, options.reset)):
         moved = Text("Your earlier notebook is now {path}", "이전 노트북을 옮겨 두었습니다: {path}")
         print(moved(path=kept))
-    root = folder.parent
+    workspace.keep_lessons(root := folder.parent)
     for each in LANGUAGES:
         workspace.fill(root / each, each)
     write_choice(root)
@@ -107,6 +109,8 @@ def lab(options: Namespace) -> None:
 def check(options: Namespace) -> int:
     from autograder.course.student.selfcheck import check_path
 
+    is_there = options.path and options.path.exists()
+    os.environ[WORKSPACE] = str((options.path if is_there else USUAL_FOLDER).resolve())
     set_language(options.lang or workspace.language_for(USUAL_FOLDER))
     path = options.path or (USUAL_FOLDER if USUAL_FOLDER.is_dir() else Path())
     if not path.exists() and USUAL_FOLDER.is_dir():

@@ -137,7 +137,7 @@ def _surroundings() -> Iterator[Finding]:
 
 def _confinement() -> Iterator[Finding]:
     try:
-        with contextlib.closing(Runner(TensorChecker(dict, "", {}, ()).plan())) as runner:
+        with contextlib.closing(Runner(TensorChecker(dict, {}, ()).plan())) as runner:
             runner.run(Program())
     except (RunnerBroken, RunnerUnfit, OSError) as error:
         fix = Text(

@@ -3,15 +3,17 @@
 import itertools
 import json
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from autograder.assignment import Assignment
 from autograder.base.console import system_language
 from autograder.base.files import digest, keep_written, set_aside, write_whole
+from autograder.base.installation import ROOT
 from autograder.base.notebooks import METADATA_KEY
 from autograder.course.assignments import Notebook
-from autograder.course.catalog import Course
+from autograder.course.catalog import IS_KIT, KEPT, Course
 from autograder.course.student.answers import (
     has_answers,
     is_same_edition,
@@ -175,7 +177,7 @@ def _offer_beside(path: Path, notebook: Notebook) -> None:
             return
 
 
-def _update_materials(folder: Path, materials: dict[str, bytes]) -> None:
+def _update_materials(folder: Path, materials: Mapping[str, bytes]) -> None:
     """Copies in a lesson's data. A student's edit stays until ours changes, and is then set aside."""
     try:
         given = dict(json.loads((folder / _GIVEN).read_bytes()))
@@ -196,8 +198,8 @@ def _update_materials(folder: Path, materials: dict[str, bytes]) -> None:
 def update_lessons(folder: Path, language: str, course: Course) -> None:
     """Copy in what is missing, and offer newer texts and the other language's answers."""
     for lesson in course.names():
-        _update_notebook(folder, course.assignment(lesson), language)
-        _update_materials(folder / lesson, course.materials(lesson))
+        _update_notebook(folder, assignment := course.assignment(lesson), language)
+        _update_materials(folder / lesson, assignment.materials)
 
 
 def fill(folder: Path, language: str, course: Course | None = None) -> None:
@@ -207,3 +209,14 @@ def fill(folder: Path, language: str, course: Course | None = None) -> None:
     course = course or Course.from_environment()
     update_lessons(folder, language, course)
     write_pages(folder, language, course)
+
+
+def keep_lessons(root: Path) -> None:
+    """Copies the kit's lessons into a student's folder, so that a kit without one takes nothing away."""
+    for lesson in Course().names() if IS_KIT else ():
+        tops = (ROOT / "course" / lesson, *ROOT.glob(f"assignments/*/{lesson}"))
+        files = (path for top in tops for path in top.rglob("*") if path.is_file())
+        # A lesson is there once its checks.py is, so that goes last.
+        for path in sorted(files, key=lambda path: path.name == "checks.py"):
+            if path.suffix != ".pyc":
+                keep_written(root / KEPT / path.relative_to(ROOT), path.read_bytes())

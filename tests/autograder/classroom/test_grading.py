@@ -207,7 +207,7 @@ def runners_in(temporary):
 
 
 def verdicts_in(root):
-    if not (path := root / "results" / "verdicts.db").exists():
+    if not (path := root / "record.db").exists():
         return 0
     with contextlib.closing(sqlite3.connect(path, timeout=60)) as db:
         return db.execute("select count(*) from verdicts").fetchone()[0]

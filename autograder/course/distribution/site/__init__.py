@@ -5,8 +5,11 @@ import tempfile
 from pathlib import Path
 
 from autograder.base.errors import CourseError
+from autograder.base.files import supply
 from autograder.course.catalog import Course
+from autograder.course.distribution import kit
 from autograder.course.distribution.site import lite, pages
+from autograder.record.editions import Files
 from mytorch.language import Text
 
 _MADE = ".mytorch-site"
@@ -22,11 +25,13 @@ def _refuse_other_files(folder: Path) -> None:
         raise CourseError(message(folder=folder))
 
 
-def build_site(folder: Path, course: Course, pyodide: Path | None = None) -> None:
+def build_site(folder: Path, lessons: Files, pyodide: Path | None = None) -> None:
+    """Builds the site from what students get of these lessons, so that it can show no more."""
     _refuse_other_files(folder)
     with tempfile.TemporaryDirectory() as scratch:
-        new = Path(scratch, "site")
-        lite.build(new, course, pyodide, Path(scratch, "lite"))
+        supply(given := Path(scratch, "lessons"), lessons)
+        new, course = Path(scratch, "site"), Course((given,))
+        lite.build(new, course, kit.kit(lessons), pyodide, Path(scratch, "lite"))
         pages.write_pages(new, course, earlier=folder)
         (new / ".nojekyll").touch()  # or GitHub Pages would leave some of the files out
         made = folder / _MADE

@@ -68,7 +68,7 @@ def _configure(folder: Path, **changes: Any) -> None:
     write_whole(path, json.dumps(whole, indent=1).encode())
 
 
-def build(site: Path, course: Course, pyodide: Path | None, source: Path) -> None:
+def build(site: Path, course: Course, wheel: bytes, pyodide: Path | None, source: Path) -> None:
     """Builds lite/, and puts the kit beside it. `source` is a scratch folder."""
     import_module("jupyterlite_pyodide_kernel")  # fails at once if the site extra is missing
     if pyodide and not (pyodide / "pyodide-lock.json").is_file():
@@ -81,7 +81,7 @@ def build(site: Path, course: Course, pyodide: Path | None, source: Path) -> Non
         workspace.fill(source / "files" / language, language, course)
     write_choice(source / "files")
     _run_lite(source, lite := site / "lite")
-    write_whole(site / kit.NAME, wheel := kit.kit(course, course.names()))  # for Colab
+    write_whole(site / kit.NAME, wheel)  # for Colab
     # A browser may keep a file for long, so each goes under a name that changes with it.
     wheels = {
         f"wheels/{digest(content)[:10]}/{name}": content

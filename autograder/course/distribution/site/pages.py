@@ -17,7 +17,7 @@ from autograder.base.files import digest, write_whole
 from autograder.base.notebooks import source_of
 from autograder.classroom.grading import cores
 from autograder.course.assignments import is_frame_cell, is_test_cell
-from autograder.course.catalog import Course
+from autograder.course.catalog import Course, digest_of_checks
 from autograder.course.distribution.demonstrations import outputs_of
 from autograder.course.distribution.site.lite import APPS
 from autograder.course.student.answers import our_metadata
@@ -50,14 +50,15 @@ def write_pages(site: Path, course: Course, earlier: Path) -> None:
 
     def body_of(assignment: Assignment, language: str) -> Markup:
         blank = assignment.blank[language]
-        made_from = (assignment.checker.version, language, our_metadata(blank).get("edition", ""))
+        checks = digest_of_checks(course.checks_path(assignment.lesson))
+        made_from = (assignment.checker.program, checks, language, our_metadata(blank)["edition"])
         name = f".bodies/{digest(*map(str.encode, made_from))[:16]}"
         if (earlier / name).is_file():
             body = (earlier / name).read_bytes()
         else:
             cells = [c for c in blank["cells"] if not is_frame_cell(c["id"])]
             cells = [c for c in cells if not is_test_cell(c["id"])]
-            values = {"cells": cells, "outputs": outputs_of(course, assignment, language)}
+            values = {"cells": cells, "outputs": outputs_of(assignment, language)}
             body = render("lesson_body.html", language, assignment=assignment, **values)
         write_whole(site / name, body)
         return Markup(body.decode())

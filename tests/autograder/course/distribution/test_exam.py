@@ -12,7 +12,7 @@ import pytest
 from nbclient import NotebookClient
 
 from autograder.checks import display
-from autograder.checks.sealed import read_records, records_of
+from autograder.checks.recorded import read_records, records_of
 from autograder.course.authoring.solutions import try_answer
 from autograder.course.catalog import Course
 from autograder.course.distribution import kit
@@ -51,12 +51,15 @@ def test_nothing_goes_out_before_its_release_and_no_secret_after(own, tmp_path):
     assert "sealed" in room("release", "midterm", "--due", "2099-02-02")
     room("release", "02")
     files = everything_in(*given)
-    assert sum(name.endswith("/course/midterm/checks.py") for name in files) == 6
-    assert sum(name.endswith("/the desk.png") for name in files) >= 6
+    assert sum(name.endswith("/course/midterm/checks.py") for name in files) == 3
+    assert sum(name.endswith("/the desk.png") for name in files) >= 3
     assert not leaks(files)
-    room("release", "midterm", "--no-exam")
+    room("release", "midterm", "--no-exam"), room("release", "03")
+    assert not leaks(everything_in(*given))
+    room("release", "midterm", "--open-checks"), room("release", "04")
     assert {name.rpartition("/")[2] for name in leaks(everything_in(*given))} == {"checks.py"}
-    assert "unsealed before" in room("release", "midterm", "--exam")
+    assert "more of it before" in room("release", "midterm", "--exam")
+    assert not leaks(everything_in(*given))
 
 
 @pytest.mark.costly
@@ -72,7 +75,10 @@ def test_a_site_holds_it_only_once_released_and_sealed(own, tmp_path, monkeypatc
         for name, content in everything_in(site).items()
         if b"midterm" in content.lower() and name.endswith((".html", ".ipynb", ".json", "RECORD"))
     ]
-    room("release", "midterm", "--exam"), room("site", site)
+    assert "not released as an exam" in room.refusal("site", site, "--exam", "midterm")
+    room("release", "midterm", "--exam")
+    assert "stay off the site" in room("site", site) and not list(site.rglob("*midterm*"))
+    room("site", site, "--exam", "midterm")
     files = everything_in(site)
     assert not leaks(files) and (site / "lite/files/ko/midterm/prices.csv").exists()
     page = (site / "en/midterm.html").read_text(encoding="utf-8")
@@ -98,7 +104,9 @@ def test_a_site_holds_it_only_once_released_and_sealed(own, tmp_path, monkeypatc
 )
 def test_a_sealed_check_tries_examples_and_forms(name, code, state, words, own):
     course = Course.with_own(own)
-    sealed = read_records(records_of(course.assignment("midterm"), course.exercises("midterm")))
+    sealed = read_records(
+        records_of(course.assignment("midterm"), course.exercises("midterm"), True)
+    )
     verdict = try_answer(sealed.exercises[name], code, ["a seed"])
     assert display.state_of(verdict) == state and words in display.as_text(verdict)
     assert not verdict.mistake and not verdict.share
@@ -109,7 +117,7 @@ def test_any_of_our_lessons_could_be_sealed():
         assignment = Course().assignment(lesson)
         cells = {c["id"]: "".join(c["source"]) for c in json.loads(assignment.solved)["cells"]}
         for name, exercise in read_records(
-            records_of(assignment, assignment.catalog.exercises(assignment.lesson))
+            records_of(assignment, assignment.catalog.exercises(assignment.lesson), True)
         ).exercises.items():
             assert try_answer(exercise, cells[name]).passed, name
             assert try_answer(exercise, assignment[name].starter).failure == "blank", name
@@ -159,7 +167,9 @@ def test_gradescope_shows_no_more_of_an_exam_than_the_kit_does(own, tmp_path):
         },
     )
     room, root = Class(tmp_path, options=["--course", secret]), tmp_path / "autograder"
-    assert "checks.py:7: These checks read private/" in room.refusal("release", "midterm")
+    assert "checks.py:7: These checks read private/" in room.refusal(
+        "release", "midterm", "--open-checks"
+    )
     room("release", "midterm", "--exam"), room("gradescope", "midterm", "-o", tmp_path / "a.zip")
     zipfile.ZipFile(tmp_path / "a.zip").extractall(root / "source")
     zipfile.ZipFile(root / "source" / kit.NAME).extractall(tmp_path / "kit")
@@ -174,3 +184,4 @@ def test_gradescope_shows_no_more_of_an_exam_than_the_kit_does(own, tmp_path):
     assert (
         results["score"] == 10 and "◇ guess" in results["output"] and "✗" not in results["output"]
     )
+    assert {each["visibility"] for each in results["tests"]} == {"after_published"}

@@ -19,6 +19,7 @@ from autograder.base.installation import ROOT
 from autograder.cli.sample_class import filled_in
 from autograder.course.catalog import Course
 from autograder.course.distribution import kit
+from autograder.course.distribution.disclosure import for_students
 from tests.classes import Class
 from tests.handins import LESSON, hand_in, run
 from tests.servers import static
@@ -73,7 +74,7 @@ def test_a_handout_holds_no_answer_no_hidden_test_and_no_seed(tmp_path):
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
     path = tmp_path_factory.mktemp("site") / kit.NAME
-    path.write_bytes(kit.kit(Course(), [LESSON]))
+    path.write_bytes(kit.kit(for_students(Course(), LESSON, "open")))
     return path
 
 
@@ -115,7 +116,7 @@ def test_the_kit_has_a_true_record_and_the_same_bytes_on_any_day(wheel, monkeypa
         for name in opened.namelist():
             opened.read(name)  # which checks it against RECORD
     monkeypatch.setattr(time, "time", lambda: 2e9)
-    assert kit.kit(Course(), [LESSON]) == wheel.read_bytes()
+    assert kit.kit(for_students(Course(), LESSON, "open")) == wheel.read_bytes()
 
 
 def test_the_kit_holds_all_that_it_imports_and_nothing_of_the_instructors(wheel):
