@@ -77,7 +77,7 @@ PRICES = (Path(__file__).parent / "prices.csv").read_text().split(",")  # SECRET
 @checks.function(
     inputs=lambda draw: (draw.tensor([3], torch.int64),),
     examples=[(torch.tensor([1, 0, 2]),)],
-    hints="SECRET_ hint",
+    hints="A hint",
     slips=[Slip("SECRET_ name", "SECRET_ slip", when=lambda attempt: True)],
 )
 def total(counts):

@@ -32,6 +32,7 @@ _CLOCK = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _LONGEST = 200
+STATED = "stated"
 _NO_SUCH_CLOCK = Text(
     "Its time of day does not exist, or does not fit its AM or PM.",
     "없는 시각이거나 오전/오후와 맞지 않습니다.",
@@ -140,7 +141,17 @@ def parse_time(text: str, zone: str | None, *, deadline: bool = False) -> dateti
             "끝에 UTC와의 시차를 적으세요: {one:%z} 또는 {other:%z}",
         )
         raise CourseError(message(zone=zone, text=text, one=moment, other=other))
-    return moment
+    return as_stated(moment) if written.zone else moment
+
+
+def as_stated(time: datetime) -> datetime:
+    """Marks a time whose zone was written with it, and so does not depend on the class's."""
+    return time.replace(tzinfo=timezone(time.utcoffset() or timedelta(), STATED))
+
+
+def is_a_date(time: datetime) -> bool:
+    """Whether a hand-in time is what `parse_time` makes of a date alone."""
+    return (time.hour, time.minute, time.second, time.microsecond) == (23, 59, 59, 0)
 
 
 def wall_time(text: str) -> str:

@@ -11,7 +11,7 @@ from autograder.base.console import tell
 from autograder.base.files import free_name, set_aside, write_whole
 from autograder.base.times import now, spelt
 from autograder.bridge import tables
-from autograder.bridge.pull import adopt_strange_rows, take_in_marks
+from autograder.bridge.pull import adopt_strange_rows, take_in_extensions, take_in_marks
 from autograder.bridge.push import LessonView, write_marks
 from autograder.bridge.shown import TOKEN, renew_token
 from autograder.bridge.tables import GRADEBOOK, Tables
@@ -59,6 +59,7 @@ class Gradebook:
             edition = self._book.edition
             if self._is_ours():
                 take_in_marks(self._record, self._book, assignment)
+                take_in_extensions(self._record, self._book, assignment.lesson)
                 if graded:
                     adopt_strange_rows(self._record, self._book, graded)
         if is_final:

@@ -7,7 +7,14 @@ from pathlib import Path
 
 from autograder.base.files import digest
 from autograder.classroom.folder import Classroom
-from autograder.classroom.receiving import OUR_TIMESTAMP, kept, small_text, time_in, unpacking
+from autograder.classroom.receiving import (
+    OUR_TIMESTAMP,
+    kept,
+    small_text,
+    time_in,
+    unpacking,
+    without_old_stamps,
+)
 from autograder.intake.discovery import SECRET, TIMESTAMP, FoundFile, find_files, shown, signed
 from autograder.intake.labels import INBOX, Origin
 from autograder.intake.roster import is_usable_id
@@ -65,5 +72,7 @@ def take_in_submitted(classroom: Classroom, lesson: str) -> None:
         ]
     if files:
         classroom.take_up(lesson)
-        classroom.record.receive(lesson, INBOX, files, is_single=True)
+        classroom.record.receive(
+            lesson, INBOX, without_old_stamps(classroom, lesson, files), is_single=True
+        )
     classroom.record.note(name, listing)

@@ -5,11 +5,19 @@ import json
 from autograder.assignment import Assignment
 from autograder.base.console import tell
 from autograder.bridge import tables
-from autograder.bridge.shown import FIELDS, note_shown, renew_token, shown_in, spelt_marks
+from autograder.bridge.shown import (
+    FIELDS,
+    extension_in_view,
+    note_shown,
+    renew_token,
+    shown_in,
+    spelt_marks,
+)
 from autograder.bridge.tables import MarkedRow, Tables
+from autograder.grades.facts import LessonFacts
 from autograder.grades.lesson_state import LessonState
 from autograder.intake.labels import ReceivedFile
-from autograder.record.decisions import Marking, UnplacedMark
+from autograder.record.decisions import Extension, Marking, UnplacedMark
 from autograder.record.results import FileResult
 from autograder.record.store import Record
 from mytorch.language import Text
@@ -61,6 +69,22 @@ def take_in_marks(record: Record, book: Tables, assignment: Assignment) -> None:
         changed = True
     if changed:
         renew_token(record, book)
+
+
+def take_in_extensions(record: Record, book: Tables, lesson: str) -> None:
+    """Records each extension that was given or changed through nbgrader. Call it in a transaction."""
+    extensions = book.extensions(lesson)
+    for student, shown in shown_in(record, lesson).items() if extensions else ():
+        view, extension = shown.view or "", extensions.get(student)
+        if (
+            extension
+            and " extended by " in view
+            and not view.endswith(extension_in_view(extension))
+        ):
+            facts = LessonFacts(record.decisions(lesson))
+            if facts.due and (due := facts.due + extension) != facts.extensions.get(student):
+                record.add(lesson, [Extension(due, student=student, who=MARKER)])
+            note_shown(record, lesson, student, shown._replace(view=None))
 
 
 def _marked_file(

@@ -12,7 +12,7 @@ from autograder.base.times import recorded_time
 from autograder.bridge import tables
 from autograder.bridge.graded_notebook import graded_notebook
 from autograder.bridge.inbox import submitted_folder, timestamp_of
-from autograder.bridge.shown import Shown, note_shown, shown_in, spelt_marks
+from autograder.bridge.shown import Shown, extension_in_view, note_shown, shown_in, spelt_marks
 from autograder.bridge.tables import Tables
 from autograder.classroom.folder import Classroom
 from autograder.classroom.receiving import time_in
@@ -50,7 +50,8 @@ class LessonView:
         marks = spelt_marks({name: mark._asdict() for name, mark in scored.marks.items()})
         # A new file may have come with a timestamp.txt.
         files = len({file.key for file in self._state.files_of(student)})
-        view = f"{self._edition} {scored.result.score} {scored.attempt.time} {self._extension(student)} {files}"
+        view = f"{self._edition} {scored.result.score} {scored.attempt.time} {files}"
+        view += extension_in_view(self._extension(student))
         return Shown(counting, scored.attempt.file.id, self._notebooks.get(student), marks, view)
 
     def _is_stale(self, grade: StudentGrade, force: bool) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 from autograder.bridge.tables import Tables
@@ -62,3 +63,8 @@ def renew_token(record: Record, book: Tables) -> None:
     """Gives the gradebook and the record a new number to share, which no older copy has."""
     book.token = token = 1 + secrets.randbelow(2**31 - 1)
     record.note(TOKEN, token)
+
+
+def extension_in_view(extension: timedelta | None) -> str:
+    """The end of a `Shown.view`, which tells the extension that we wrote from one made in nbgrader."""
+    return f" extended by {round(extension.total_seconds()) if extension else 0}"

@@ -187,6 +187,15 @@ class Tables:
             found[notebook].setdefault(cell, MarkedRow(row, {})).fields["comment"] = str(text)
         return found
 
+    def extensions(self, lesson: str) -> dict[str, timedelta]:
+        """By student, the extension that nbgrader has."""
+        query = """select student_id, extension from book.submitted_assignment s
+            join book.assignment a on a.id = s.assignment_id where a.name = ? and extension is not null"""
+        epoch = datetime(1970, 1, 1)
+        return {
+            s: datetime.fromisoformat(text) - epoch for s, text in self._db.execute(query, [lesson])
+        }
+
     def has_row(self, notebook: str, question: Question, field: str) -> bool:
         table = "comment" if field == "comment" else "grade"
         query = f"""select 1 from book.submitted_notebook n

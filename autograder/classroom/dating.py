@@ -7,10 +7,10 @@ from functools import partial
 from typing import Any
 
 from autograder.base.errors import CourseError
-from autograder.base.times import in_zone, parse_zone, spelt
+from autograder.base.times import STATED, in_zone, is_a_date, parse_zone, spelt
 from autograder.classroom.deciding import attempt_with, doubts_of
 from autograder.classroom.folder import Classroom
-from autograder.grades.attempts import CLOCKS_DIFFER, Attempt, follows
+from autograder.grades.attempts import CLOCKS_DIFFER, Attempt, follows, fullest, is_newer
 from autograder.grades.lesson_state import LessonState
 from autograder.intake.labels import ReceivedFile
 from autograder.record.decisions import (
@@ -42,16 +42,31 @@ _AFTER_WE_HAD_IT = Text(
 )
 
 
+def _newer_beside(state: LessonState, student: str) -> list[Attempt]:
+    """The files that lie beside a fuller one, and may have been handed in after it."""
+    found = []
+    for together in state.occasions_of(student):
+        best = fullest(together, state.results)
+        for each in together:
+            result = state.result_of(each.file)
+            if (
+                each.file.digest != best.file.digest
+                and result
+                and result.attempted
+                and is_newer(each, best)
+            ):
+                found.append(each)
+    return found
+
+
 def _latest_attempt(state: LessonState, student: str, time: datetime | None) -> Attempt | None:
     """The attempt that a time for a student's "latest file" is for, or is taken back from."""
     dated = [each for each in state.candidates(student) if each.given]
     # Given again after a resubmission, a time is still the earlier file's.
     if earlier := [each for each in dated if each.given == time or (not time and len(dated) == 1)]:
         return earlier[0]
-    said, meant = (
-        state.late_rule(student).on_time_for,
-        state.latest_among(state.attempts_of(student)),
-    )
+    said = state.late_rule(student).on_time_for
+    meant = state.latest_among(state.attempts_of(student)) + _newer_beside(state, student)
     meant = [each for each in meant if not (each.time or said(each))] or meant
     if len({each.file.digest for each in meant}) > 1:
         files = ", ".join(each.file.handle for each in meant)
@@ -66,7 +81,7 @@ def _meant_by_a_table(state: LessonState, student: str, time: datetime) -> Attem
         each.origin for each in attempts
     ):  # a mailed file that has its time is not in an LMS's table
         attempts = [each for each in attempts if each.origin or not each.given]
-    meant = state.latest_among(attempts, time)
+    meant = state.latest_among(attempts, time) + _newer_beside(state, student)
     is_mixed = len({bool(each.origin) for each in attempts}) > 1
     if is_mixed or len(meant) > 1 or any(copy.id in typed for copy in meant[0].copies):
         return None
@@ -83,7 +98,8 @@ def set_times(classroom: Classroom, state: LessonState, times: Mapping[str, date
             set_handed_in(classroom, state, student, time, is_typed=False)
         elif not (meant := _meant_by_a_table(state, student, time)):
             unclear.append(student)
-        elif _is_after(_within_its_day(time, meant.seen, state), meant, state):
+        elif meant.given or _is_after(_within_its_day(time, meant.seen, state), meant, state):
+            # A second time for one file may correct the first, or be that of a file that we lack.
             classroom.decide(state.lesson, AwaitedHandIn(time, student=student))
         else:
             set_handed_in(classroom, state, student, time, meant.file, is_typed=False)
@@ -101,9 +117,8 @@ def _is_after(time: datetime, attempt: Attempt, state: LessonState) -> bool:
 
 def _within_its_day(time: datetime, by: datetime, state: LessonState) -> datetime:
     """A date alone stands for the end of that day, but not for later than the file was here."""
-    is_a_date = (time.hour, time.minute, time.second) == (23, 59, 59)
     is_now = abs(time - state.now) < timedelta(minutes=1)
-    return min(time, by) if (is_a_date or is_now) and by > time - timedelta(days=1) else time
+    return min(time, by) if (is_a_date(time) or is_now) and by > time - timedelta(days=1) else time
 
 
 def set_handed_in(
@@ -202,7 +217,9 @@ def keep_wall_times(classroom: Classroom, old: str, new: str) -> dict[str, datet
     """Reads in a corrected zone the times that were typed in the old one. Returns the deadlines that move."""
 
     def moved(time: datetime | None) -> datetime | None:
-        is_in_old = time and time.utcoffset() == in_zone(time, old).utcoffset()
+        is_in_old = (
+            time and time.tzname() != STATED and time.utcoffset() == in_zone(time, old).utcoffset()
+        )
         return time.replace(tzinfo=parse_zone(new)) if time and is_in_old else time
 
     deadlines, said = {}, {"who": "", "reason": f"{old} → {new}"}

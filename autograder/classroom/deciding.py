@@ -17,6 +17,7 @@ from autograder.record.decisions import (
     Deadline,
     Disregard,
     Enrolment,
+    Excusal,
     Extension,
     Pick,
 )
@@ -43,6 +44,14 @@ def find_student(classroom: Classroom, wanted: str) -> str:
     raise CourseError(message(student=wanted))
 
 
+def _carry_over(classroom: Classroom, old: str, new: str) -> None:
+    """Gives a student whose number has been corrected their extensions and excusals."""
+    for lesson in classroom.lessons():
+        facts = classroom.lesson_facts(lesson)
+        theirs = (facts.standing(Extension).get(old), facts.standing(Excusal).get(old))
+        classroom.decide(lesson, *(replace(each, student=new) for each in theirs if each))
+
+
 def enrol(classroom: Classroom, students: Sequence[Student]) -> tuple[int, int]:
     """Adds and updates students, and removes none. Returns how many were added, and how many changed."""
     before, enrolments = classroom.facts.standing(Enrolment), []
@@ -56,6 +65,14 @@ def enrol(classroom: Classroom, students: Sequence[Student]) -> tuple[int, int]:
         enrolments.append(replace(before.get(number, Enrolment(student=number)), who="", **given))
     news = classroom.facts.news(enrolments)
     classroom.decide(WHOLE_CLASS, *news)
+    unlisted = {
+        each.lms_id: number
+        for number, each in before.items()
+        if each.lms_id and number not in listed
+    }
+    for each in enrolments:
+        if each.student not in before and each.lms_id in unlisted:
+            _carry_over(classroom, unlisted[each.lms_id], each.student)
     changed = sum(each.student in before for each in news)
     return len(news) - changed, changed
 

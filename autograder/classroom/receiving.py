@@ -2,7 +2,7 @@
 
 import contextlib
 import shutil
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -12,11 +12,11 @@ from typing import NamedTuple
 from autograder.base.console import tell
 from autograder.base.errors import CourseError
 from autograder.base.files import digest
-from autograder.base.times import recorded_time
+from autograder.base.times import in_zone, recorded_time
 from autograder.classroom.folder import Classroom
 from autograder.grades.ownership import as_known, owners_of
 from autograder.intake.discovery import TIMESTAMP, FoundFile, shown, signed
-from autograder.intake.labels import ReceivedFile
+from autograder.intake.labels import INBOX, ReceivedFile
 from autograder.intake.reading import Unreadable, read_bytes
 from autograder.lms.downloads import date_of, downloads_among, is_single, read_download
 from autograder.lms.handin_times import require_one_zip_each, with_times
@@ -122,6 +122,46 @@ def kept(classroom: Classroom, each: FoundFile, filed: str | None = None) -> Rec
     return file
 
 
+def without_old_stamps(
+    classroom: Classroom, lesson: str, files: Sequence[ReceivedFile]
+) -> list[ReceivedFile]:
+    """Takes a timestamp.txt's time off the files that have come to lie beside it since it was read."""
+
+    def stamp(file: ReceivedFile) -> tuple[object, ...] | None:
+        is_from_a_stamp = file.time and (not file.origin or file.label.startswith(INBOX))
+        return (file.parts[:-1], file.time) if is_from_a_stamp else None
+
+    stamped = defaultdict(set)
+    for each in classroom.record.files(lesson) if any(map(stamp, files)) else ():
+        stamped[stamp(each)].add(each.digest)
+    return [
+        replace(each, time=None, origin=each.origin and each.origin._replace(time=None))
+        if stamp(each) and stamped[stamp(each)] and each.digest not in stamped[stamp(each)]
+        else each
+        for each in files
+    ]
+
+
+def _in_the_receipts_zone(files: Sequence[FoundFile], zone: str | None) -> list[FoundFile]:
+    """Adds to a time the zone that the LMS's receipt names, where that is not the class's."""
+
+    def zoned(file: FoundFile) -> FoundFile:
+        origin = file.origin
+        if not (origin and origin.time and file.zone):
+            return file
+        usual = recorded_time(origin.time, zone)
+        if usual and file.zone == in_zone(usual, zone).tzname():
+            return file
+        time = f"{origin.time} {file.zone}"  # one that cannot be read is no time, and is asked for
+        return (
+            file
+            if recorded_time(time, None) == usual
+            else replace(file, origin=origin._replace(time=time))
+        )
+
+    return list(map(zoned, files))
+
+
 def receive(
     classroom: Classroom, lesson: str, download: FoundDownload, student: str | None = None
 ) -> list[int]:
@@ -131,7 +171,7 @@ def receive(
         tell(_NOT_TAKEN(n=others, place=download.place))
     if not found:
         return []
-    files = [kept(classroom, each) for each in found]
+    files = without_old_stamps(classroom, lesson, [kept(classroom, each) for each in found])
     classroom.take_up(lesson)
     return classroom.record.receive(
         lesson, download.place, files, download.dated, download.is_single
@@ -152,7 +192,8 @@ def receive_downloads(
         for paths in downloads_among(places):
             on_found(found := read_download(paths, scratch, classroom.facts.directory))
             dated = date_of(paths[0], found)
-            found = with_times(list(map(signed, found)), worksheet, dated)
+            found = _in_the_receipts_zone(list(map(signed, found)), classroom.settings.timezone)
+            found = with_times(found, worksheet, dated)
             refuse_another_lesson(classroom, lesson, found)
             place = shown(paths[0].resolve())
             downloads.append(FoundDownload(place, found, dated, is_single(paths, found)))

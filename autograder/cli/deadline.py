@@ -22,7 +22,7 @@ from autograder.intake.labels import ReceivedFile
 from autograder.lms import handin_times
 from autograder.lms.time_tables import read_times
 from autograder.lms.worksheet import Worksheet
-from autograder.record.decisions import Closure
+from autograder.record.decisions import Closure, Deadline
 from mytorch.language import Text
 
 _MOST_SHOWN = 12
@@ -264,7 +264,7 @@ def deadline(options: Namespace) -> None:
         students: Sequence[str] = [
             deciding.find_student(classroom, each) for each in options.student
         ]
-        is_taken_back = students and options.due == "none"
+        is_taken_back = options.due == "none"
         due = (
             parse_time(options.due, zone, deadline=True)
             if options.due and not is_taken_back
@@ -283,6 +283,8 @@ def deadline(options: Namespace) -> None:
             deciding.set_closing_time(classroom, lesson, closes, due)
         if options.closed is not None:
             classroom.decide(lesson, Closure(options.closed))
+        if is_taken_back and not students:
+            classroom.decide(lesson, Deadline(None, classroom.lesson_facts(lesson).percent_per_day))
         if not students:
             deciding.set_deadline(classroom, lesson, due, options.late_penalty)
         with database.transaction(classroom.record.db):

@@ -62,8 +62,8 @@ _FROM_THE_CLASS = Text(
 _WITHDRAWN = Text(
     "{lesson} is withdrawn from the class's handouts and the exchange. Build your site again, and replace any handout "
     "that you have uploaded since its release. Students keep what they have, and its grades stay.",
-    "반의 배포 파일과 exchange에서 회수했습니다: {lesson}. 사이트를 다시 만들고, 그 수업을 배포한 뒤에 올린 배포 파일도 "
-    "새것으로 바꾸세요. 학생이 이미 받은 파일과 그 수업의 성적은 그대로 남습니다.",
+    "반의 배포 파일과 exchange에서 회수했습니다: {lesson}. 사이트를 다시 만들고, "
+    "그 뒤에 올린 배포 파일도 새것으로 바꾸세요. 학생이 이미 받은 파일과 그 수업의 성적은 그대로 남습니다.",
 )
 _WAS_OPEN = Text(
     "Warning: students could get more of it before. The class's handouts no longer hold that, but those that you "

@@ -27,6 +27,8 @@ class Attempt:
     given: datetime | None = None
     """The time that the instructor supplied, which counts before a system's."""
     may_be_draft: bool = False
+    is_called_late: bool | None = None
+    """By a worksheet's status, which may also call it early."""
 
     @property
     def file(self) -> ReceivedFile:
@@ -60,7 +62,7 @@ class Attempt:
 
     @property
     def is_marked_late(self) -> bool:
-        return any(copy.origin.late for copy in self.copies if copy.origin)
+        return self.is_called_late or any(copy.origin.late for copy in self.copies if copy.origin)
 
     def holds(self, file: int | None) -> bool:
         return any(copy.id == file for copy in self.copies)
@@ -71,10 +73,14 @@ class Attempt:
 
     def joined(self, other: Attempt) -> Attempt:
         times = self.recorded or other.recorded, self.given or other.given
-        is_draft = (self if self.time else other).may_be_draft
+        timed = self if self.time else other
         copies = sorted(self.copies + other.copies, key=lambda each: each.id)
         return Attempt(
-            tuple(copies), tuple(sorted(self.deliveries + other.deliveries)), *times, is_draft
+            tuple(copies),
+            tuple(sorted(self.deliveries + other.deliveries)),
+            *times,
+            timed.may_be_draft,
+            timed.is_called_late,
         )
 
 

@@ -50,6 +50,18 @@ QUESTIONS: dict[str, Text] = {
         "{file} is not marked LATE, but its time, {time}, is late. Which is right?",
         "{file} 파일에는 LATE 표시가 없는데 제출 시각({time})은 마감 이후입니다. 어느 쪽이 맞습니까?",
     ),
+    "date_only": Text(
+        "{file} has only a date, {day}. At what time was it handed in?",
+        "{file} 파일은 제출한 날짜({day})만 알 수 있습니다. 몇 시에 제출되었습니까?",
+    ),
+    "empty": Text(
+        "{file} has no answers, and came after {other}, which has. Which counts?",
+        "답이 하나도 없는 {file} 파일이 답이 있는 {other} 파일보다 나중에 들어왔습니다. 어느 것을 반영할까요?",
+    ),
+    "elsewhere": Text(
+        "{file} has no answer to {names}, but it may be in {other}, which came with it. What does it earn?",
+        "{file} 파일에 없는 답({names})이 함께 낸 {other} 파일에 있을 수 있습니다. 몇 점입니까?",
+    ),
     "extension": Text(
         "Worksheets give different deadlines: {times}. Which holds?",
         "워크시트마다 마감이 다릅니다: {times}. 어느 것이 맞습니까?",

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from autograder.base.times import spelt
-from autograder.grades.attempts import Attempt, are_of_one_download, fullest, is_newer
+from autograder.grades.attempts import Attempt, are_of_one_download, follows, fullest, is_newer
 from autograder.grades.doubts import Doubt, doubt
 from autograder.intake.labels import Delivery, ReceivedFile
 
@@ -45,6 +45,19 @@ def _reasons_against(
     """Why one of a student's own files may be no hand-in of that time."""
     if attempt.may_be_draft and _ruling_on(state, attempt) is None:
         yield doubt("draft", attempt.file)
+    result = state.result_of(attempt.file)
+    if result and not (result.problem or result.attempted):  # most likely the wrong file
+        answered = (
+            each for each in own if (theirs := state.result_of(each.file)) and theirs.attempted
+        )
+        if earlier := next((each for each in answered if not follows(each, attempt, {})), None):
+            yield doubt(
+                "picked_before",
+                attempt.file,
+                earlier.file,
+                wording="empty",
+                other=earlier.file.handle,
+            )
     origin = attempt.origin
     if origin and state.matcher.traits_of(origin).has_worksheet and not attempt.given:
         for other in own:

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import NamedTuple
 
-from autograder.base.times import in_zone, recorded_time
+from autograder.base.times import in_zone, is_a_date, recorded_time
 from autograder.grades.attempts import Attempt, is_shown_to_follow
 from autograder.grades.facts import LessonFacts
 from autograder.grades.matching import Matcher
@@ -87,10 +87,16 @@ class LateRule:
             least, most = (late(attempt.time + shift) for shift in _ZONES)
             return Days(least, max(least, min(most, at_most)))
         days = late(attempt.time)
+        if attempt.given and is_a_date(attempt.given):
+            least = late(attempt.given.replace(hour=0, minute=0, second=0))
+            if least < days:
+                return Days(least, 0 if said and not least else days)
         if not any(copy.id in self.facts.typed_times for copy in attempt.copies):
             # An LMS does not know of an extension that was given here.
             if attempt.is_marked_late and not days and due == self.facts.due:
                 return Days(0, at_most)
+            if attempt.is_called_late is False and self.is_marking_trusted:
+                return Days(0, 0 if said else days)
             if unmarked_by and days > at_most:
                 return Days(0, 0 if said else days)
         return Days(days, days)

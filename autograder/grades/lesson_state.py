@@ -26,6 +26,7 @@ from autograder.grades.scoring import (
 )
 from autograder.grades.weighing import weigh
 from autograder.grades.worksheets import Worksheets
+from autograder.intake.choosing import is_notebook
 from autograder.intake.labels import Delivery, ReceivedFile
 from autograder.record.decisions import Marking
 from autograder.record.results import FileResult
@@ -139,7 +140,9 @@ class LessonState:
         }
         for file in self._nameless:
             owner, result = self.owners[file.id], self.result_of(file)
-            is_work = not (owner.students or (result and result.problem))
+            is_readable = not (result and result.problem)
+            is_damaged = is_notebook(file.name) and not (result and result.is_foreign)
+            is_work = not owner.students and (is_readable or is_damaged)
             if file.key not in elsewhere and student not in owner.maybe and (is_work or not own):
                 yield file
 
@@ -152,7 +155,8 @@ class LessonState:
         recorded = recorded_time(file.time, self.zone or "UTC")
         given, owners = self.facts.handed_in.get(file.id), self.owners[file.id].students
         is_draft = self.worksheets.may_be_draft(file, recorded or given, owners)
-        return Attempt((file,), deliveries, recorded, given, is_draft)
+        is_late = self.worksheets.says_late(recorded or given, owners)
+        return Attempt((file,), deliveries, recorded, given, is_draft, is_late)
 
     def candidates(self, student: str) -> list[Attempt]:
         """All of a student's different files, and not only the best of each hand-in."""
@@ -245,22 +249,23 @@ class LessonState:
     def marks_on(self, student: str, result: FileResult) -> dict[str, list[Marking]]:
         """By question, the marks on these very answers, in the order in which they apply."""
 
-        def order(mark: Marking) -> tuple[bool, int]:
-            # In a group, a mark for this member outweighs one for another.
-            is_partners = (
-                mark.student != student and mark.student in self.owners[mark.file].students
-            )
-            return not is_partners, mark.id
+        def is_partners(mark: Marking) -> bool:
+            return mark.student != student and mark.student in self.owners[mark.file].students
 
         found: dict[str, list[Marking]] = {}
-        for mark in sorted(self.marks_of(student), key=order):
+        for mark in sorted(self.marks_of(student), key=lambda each: each.id):
             marked, answer = (
                 self.result_of(self.files[mark.file]),
                 result.answers.get(mark.question),
             )
             if marked and answer and marked.answers.get(mark.question) == answer:
                 found.setdefault(mark.question, []).append(mark)
-        return found
+        # In a group, the member who is marked first stands for all, and a member's own marks outweigh theirs.
+        return {
+            name: [m for m in marks if is_partners(m) and m.student == marks[0].student]
+            + [m for m in marks if not is_partners(m)]
+            for name, marks in found.items()
+        }
 
     def rubric(self, question: str) -> list[RubricItem]:
         """The lesson's items, as the class has changed them."""

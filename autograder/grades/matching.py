@@ -15,6 +15,7 @@ Its own *name* and what is *typed* in it are the student's *claim*. The first ru
         the signs agree on one student                            theirs, unless by a number alone
     anything else                                                 unmatched
 
+A name alone does not outweigh a number that is not on the roster (`_unless_a_strangers`).
 Last, two accounts of one system cannot both be one student (`_without_contested`).
 """
 
@@ -92,6 +93,10 @@ _GROUP = Text(
 _ONLY_A_NUMBER = Text(
     "Only the number typed in the notebook says whose it is: {student}",
     "노트북에 적힌 학번 외에는 누구의 파일인지 확인할 근거가 없습니다: {student}",
+)
+_NAMESAKE = Text(
+    "It has the name of {student}, but the number {number}, which is not on the roster. Is it a namesake's?",
+    "이름은 {student} 학생과 같지만 명단에 없는 학번({number})이 적혀 있습니다. 동명이인이 아닌지 확인하세요.",
 )
 _UPLOADED = Text(
     "The login {login} handed it in under the name {user}.",
@@ -231,8 +236,31 @@ class Matcher:
                 owner = self._by_account(each, together, claims)
             else:
                 owner = self._by_itself(each)
-            owners[each.file.id] = owner
+            owners[each.file.id] = self._unless_a_strangers(each.file, owner)
         return owners
+
+    def _unless_a_strangers(self, file: ReceivedFile, owner: Owner) -> Owner:
+        """Unmatches a file that only a name ties to a student, if it bears a number that is nobody's here."""
+        if (
+            len(owner.students) != 1
+            or owner.confidence is Confidence.CERTAIN
+            or not self.directory.roster
+        ):
+            return owner
+        (student,), own_parts = (
+            owner.students,
+            (*file.parts[1:], file.name) if file.origin else file.parts,
+        )
+        text = " ".join((file.typed.number, *own_parts))
+        if self.directory.numbers_in(text) or not student.isdecimal():
+            return owner
+        foreign = [n for n in re.findall(r"\d+", text) if len(n) == len(student) >= 4]
+        foreign = [n for n in foreign if n in file.typed.number or _LONG_NUMBER.fullmatch(n)]
+        return (
+            _unmatched({student}, _NAMESAKE.fill(student=student, number=foreign[0]))
+            if foreign
+            else owner
+        )
 
     def _vouched(self, signs: _Signs) -> Owner:
         """The owner of a file with one sender."""
@@ -245,6 +273,8 @@ class Matcher:
         if len(partners := directory.numbers_in(number)) <= 1:
             is_group = len({directory.roster[each].name for each in named}) > 1
             partners = named if is_group else set()
+        if not partners and len(in_its_name := directory.numbers_in(signs.file.name)) > 1:
+            partners = in_its_name
         if partners:
             others, group = (
                 tuple(sorted(partners - {student})),

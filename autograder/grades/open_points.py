@@ -1,12 +1,16 @@
 """The points of an attempt that the checks have not settled, and that no marker has."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from autograder.grades.doubts import Doubt, DoubtKind, doubt
 from autograder.grades.scoring import UNMARKED, ScoredAttempt
+from autograder.intake.choosing import is_notebook
 from autograder.intake.labels import ReceivedFile
 from autograder.record.results import FileResult
+
+_DOCUMENT = re.compile(r"(?i)\.(txt|md|pdf|docx?|hwpx?|odt|rtf|html?|png|jpe?g|heic)$")
 
 
 class OpenPoints(NamedTuple):
@@ -17,10 +21,14 @@ class OpenPoints(NamedTuple):
     doubts: list[Doubt]
 
 
-def _better_elsewhere(scored: ScoredAttempt, other: FileResult) -> list[str]:
+def _better_elsewhere(scored: ScoredAttempt, file: ReceivedFile, other: FileResult) -> list[str]:
     """The questions on which a file that came with this one may earn more."""
     if other.problem:
-        return [] if other.is_foreign else list(scored.assignment.points)
+        return (
+            list(scored.assignment.points)
+            if is_notebook(file.name) and not other.is_foreign
+            else []
+        )
     names = []
     for name, most in scored.assignment.points.items():
         if name in other.written:
@@ -31,6 +39,13 @@ def _better_elsewhere(scored: ScoredAttempt, other: FileResult) -> list[str]:
         ):
             names.append(name)
     return names
+
+
+def _worded_otherwise(scored: ScoredAttempt, file: ReceivedFile, other: FileResult) -> list[str]:
+    """The written questions to which a second notebook has another answer. An export only spells it anew."""
+    own = scored.result
+    both = (n for n, state in other.written.items() if state == own.written[n] == "answered")
+    return [n for n in both if is_notebook(file.name) and other.answers[n] != own.answers[n]]
 
 
 def open_points(
@@ -47,13 +62,15 @@ def open_points(
         is_marked = scored.marks.get(name, UNMARKED).points is not None
         return not is_marked and name not in scored.uncounted
 
-    def up_to_full(kind: DoubtKind, names: Iterable[str], *others: ReceivedFile) -> None:
-        scores = {name: scored.score(name) for name in names if is_open(name)}
+    def up_to_full(
+        kind: DoubtKind, names: Iterable[str], *others: ReceivedFile, wording: str = ""
+    ) -> None:
+        scores = {name: scored.score(name) for name in names if name not in scored.uncounted}
         short = {n: (s, most[n]) for n, s in scores.items() if s is not None and s < most[n]}
         if short:
             spans.update(short)
             other = "".join(each.handle for each in others)
-            doubts.append(doubt(kind, file, *others, subjects=short, other=other))
+            doubts.append(doubt(kind, file, *others, subjects=short, wording=wording, other=other))
 
     changed = {
         name: (min(points, now), max(points, now))
@@ -66,9 +83,13 @@ def open_points(
         spans.update(changed)
         doubts.append(doubt("changed", file, subjects=changed))
     for other, other_result in beside:
-        up_to_full("parts", _better_elsewhere(scored, other_result), other)
-    up_to_full("untried", result.untried)
-    up_to_full("refused", result.refused)
+        better = filter(is_open, _better_elsewhere(scored, other, other_result))
+        up_to_full("parts", [*better, *_worded_otherwise(scored, other, other_result)], other)
+    if document := next((f for f, r in beside if r.problem and _DOCUMENT.search(f.name)), None):
+        blank = (name for name, state in result.written.items() if state == "blank")
+        up_to_full("refused", filter(is_open, blank), document, wording="elsewhere")
+    up_to_full("untried", filter(is_open, result.untried))
+    up_to_full("refused", filter(is_open, result.refused))
     if odd := [name for name in scored.odd_marks if name not in scored.uncounted]:
         spans.update({name: (0, max(most[name], scored.score(name) or 0)) for name in odd})
         doubts.append(doubt("odd_mark", file, subjects=odd))

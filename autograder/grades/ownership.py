@@ -1,15 +1,19 @@
 """Whose each of a lesson's files is: as the instructor has said or, failing that, as its signs say."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from autograder.grades.facts import ClassFacts, LessonFacts
-from autograder.grades.matching import Matcher, Owner
-from autograder.intake.directory import is_named_in
+from autograder.grades.matching import Confidence, Matcher, Owner
+from autograder.intake.directory import Directory, is_named_in
 from autograder.intake.labels import ReceivedFile
 from autograder.record.decisions import Ownership, Suspects
 from mytorch.language import Text
 
+_ANOTHER_ACCOUNT = Text(
+    "It has the name of {student}, whose address the worksheet has under another account. Is it a namesake's?",
+    "이름은 {student} 학생과 같지만, 워크시트에는 그 학생의 주소가 다른 계정에 있습니다. 동명이인이 아닌지 확인하세요.",
+)
 _SENT_FOR_A_GROUP = Text(
     "Another file of this student's was a group's: {students}. Is this one too?",
     "이 학생의 다른 파일은 조별 제출물이었습니다({students}). 이 파일도 그런지 확인하세요.",
@@ -52,6 +56,25 @@ def decision_on(file: ReceivedFile, facts: LessonFacts, of_class: ClassFacts) ->
     return None
 
 
+def numbers_by_address(facts: LessonFacts, directory: Directory) -> dict[str, str]:
+    """By student, the number under which a worksheet has their address or user name."""
+    return {
+        student: number
+        for number, each in facts.participants.items()
+        for student in next(filter(None, map(directory.numbered, each.logins)), ())
+    }
+
+
+def _is_a_namesakes(
+    file: ReceivedFile, student: str, placed: Mapping[str, str], facts: LessonFacts
+) -> bool:
+    """Whether a file comes from one participant, while a worksheet has that student as another."""
+    sender = facts.participants.get(file.origin.user) if file.origin else None
+    if not (file.origin and sender and sender.name and is_named_in(sender.name, file.origin.name)):
+        return False
+    return placed.get(student, sender.number) != sender.number
+
+
 def owners_of(
     files: Sequence[ReceivedFile], facts: LessonFacts, of_class: ClassFacts, matcher: Matcher
 ) -> dict[int, Owner]:
@@ -60,8 +83,14 @@ def owners_of(
     owners = matcher.owners([f for f in files if not f.is_placeholder or f.id in said], said)
     suspects = {number: each.students for number, each in facts.standing(Suspects).items()}
     groups = {student: group for group in said.values() if len(group) > 1 for student in group}
+    placed = numbers_by_address(facts, matcher.directory)
     for file in files:
         owner = owners.setdefault(file.id, Owner((), suspects.get(file.id, ()), file.problem))
+        is_by_name = len(owner.students) == 1 and owner.confidence is Confidence.NAMED
+        if is_by_name and _is_a_namesakes(file, owner.students[0], placed, facts):
+            owner = owners[file.id] = Owner(
+                (), owner.students, _ANOTHER_ACCOUNT.fill(student=owner.students[0])
+            )
         group = groups.get(owner.students[0], ()) if owner.students else ()
         if group and file.id not in said:
             others = tuple(each for each in group if each not in owner.students)

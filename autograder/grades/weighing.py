@@ -11,7 +11,7 @@ from functools import partial
 from itertools import combinations
 from typing import TYPE_CHECKING, Any, get_args
 
-from autograder.base.times import spelt
+from autograder.base.times import is_a_date, spelt
 from autograder.grades.attempts import Attempt, precedence
 from autograder.grades.doubts import Doubt, DoubtKind, doubt
 from autograder.grades.entries import entries_of
@@ -28,7 +28,6 @@ from autograder.grades.readings import (
     less_penalty,
 )
 from autograder.grades.scoring import ScoredAttempt, Status, StudentGrade
-from autograder.intake.choosing import is_notebook
 
 if TYPE_CHECKING:
     from autograder.grades.lesson_state import LessonState
@@ -80,7 +79,7 @@ class _Case:
         if not scored or scored.result.problem:
             return OpenPoints(0, state.most, [])
         results = ((each.file, state.result_of(each.file)) for each in self._entries[at].beside)
-        beside = [(f, r) for f, r in results if r and (not r.problem or is_notebook(f.name))]
+        beside = [(file, result) for file, result in results if result]
         return open_points(scored, beside, state.points_for_other_versions(self._student, scored))
 
     def _is_overruled(self, at: int) -> bool:
@@ -107,12 +106,17 @@ class _Case:
                 attempt.file,
                 times=", ".join(spelt(each, state.zone) for each in deadlines),
             )
+        if attempt.given and is_a_date(attempt.given):
+            return doubt("late", attempt.file, wording="date_only", day=attempt.given.date())
         if attempt.time:
             wording = "contradicted" if attempt.is_marked_late else "unmarked_late"
             return doubt(
                 "late", attempt.file, wording=wording, time=spelt(attempt.time, state.zone)
             )
         has_sign = attempt.is_marked_late or state.missed_a_zip(self._student, attempt)
+        if attempt.origin and state.matcher.traits_of(attempt.origin).has_worksheet:
+            is_a_teams = len(state.owners[attempt.file.id].students) > 1  # it has no row of its own
+            has_sign |= is_a_teams and state.worksheets.has_time_after(self._student, deadlines[-1])
         return doubt("late" if days.least or has_sign else "untimed", attempt.file)
 
     def _questions_on(self, at: int) -> Iterator[Open]:

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from autograder.base.times import recorded_time
 from autograder.grades.attempts import Attempt
+from autograder.grades.ownership import numbers_by_address
 from autograder.intake.labels import ReceivedFile
 from autograder.record.decisions import WorksheetEntry
 
@@ -31,8 +33,9 @@ class Worksheets:
                 self._times[file.origin.user].update(times)
                 owners = state.owners[file.id].students
                 senders[file.origin.user].update(owners if len(owners) == 1 else ())
+        placed = numbers_by_address(state.facts, directory)
         for number, each in state.facts.participants.items():
-            named = directory.named(each.name)
+            named = directory.named(each.name) - placed.keys()
             by_login = next(filter(None, map(directory.numbered, each.logins)), None)
             by_file = senders[number] & named if named else senders[number]
             self._numbers[number] = sorted(by_login or by_file or named)
@@ -57,9 +60,30 @@ class Worksheets:
         found, since = set(), self._facts.extended_at.get(student, 0)
         for each in self._current(student):
             if each.id > since and self._numbers[each.number] == [student]:
-                time = recorded_time(each.extension, self._zone)
-                found.add(time and time.replace(second=59, microsecond=999_999))
+                found.add(self._deadline(each.extension or each.due))
+                # If nobody has the class's deadline, the LMS's is another, and this may be no override.
+                if not each.extension and not self._has_the_classes_deadline:
+                    found.add(None)
         return found or {None}
+
+    def _deadline(self, text: str | None) -> datetime | None:
+        time = recorded_time(text, self._zone)
+        return time and time.replace(second=59, microsecond=999_999)
+
+    @cached_property
+    def _has_the_classes_deadline(self) -> bool:
+        due = self._facts.due and self._facts.due.replace(second=59, microsecond=999_999)
+        return due in map(self._deadline, {each.due for each in self._facts.entries})
+
+    def says_late(self, time: datetime | None, owners: Sequence[str]) -> bool | None:
+        """Whether a status calls the hand-in of that time late, or early. None if it says neither."""
+        entries = (each for student in owners for each in self._current(student))
+        said = {e.is_late for e in entries if time and recorded_time(e.time, self._zone) == time}
+        return said.pop() if len(said) == 1 else None
+
+    def has_time_after(self, student: str, due: datetime | None) -> bool:
+        times = (recorded_time(each.time, self._zone) for each in self._current(student))
+        return any(time and due and time > due for time in times)
 
     def unread(self, student: str) -> list[str]:
         """The parts of a student's status that we could not read, and that may matter."""

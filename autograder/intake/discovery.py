@@ -44,6 +44,8 @@ class FoundFile:
     typed: Signature = Signature()  # noqa: RUF009 - a tuple
     lesson: str | None = None
     """The one that its notebook says it is."""
+    zone: str | None = None
+    """That of its label's time, if a receipt names it."""
 
 
 def signed(found_file: FoundFile) -> FoundFile:

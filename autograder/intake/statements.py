@@ -14,6 +14,7 @@ from autograder.intake.magics import as_python, magic_in
 
 _STARTS_STATEMENT = re.compile(r"\n(?![\s#)\]}]|(?:else|elif|except|finally)\b)")
 _NAME_BEING_DEFINED = re.compile(r"^(?:(?:def|class) +(\w+)|(\w+) *=(?!=))", re.M)
+_RUNS_A_FILE = re.compile(r"run_line_magic\('run'|\bexec\(.*\bread(_text)?\(")
 _ALIAS = re.compile(r"\w+ = (\w+)(?:\.\w+)*")  # F = nn.functional
 _IS_UNFINISHED = re.compile("never closed|unterminated triple|EOF")
 _PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
@@ -134,7 +135,7 @@ def _nodes(code: str) -> Iterator[tuple[str, ast.stmt]]:
 def _parsed(code: str) -> list[Statement]:
     found: list[Statement] = []
     for source, node in _nodes(code):
-        if (body := magic_in(node)) is not None:
+        if (body := magic_in(node)) is not None and not _RUNS_A_FILE.search(source):
             found += _split(body)
         elif isinstance(node, ast.Import) and len(node.names) <= _MOST_PIECES_JOINED:
             # One missing module must not take the others with it.
@@ -243,6 +244,8 @@ def _analysed(source: str, node: ast.stmt) -> Statement:
         later |= {s.get_name() for s in scope.get_symbols() if s.is_global()}
         declared |= {s.get_name() for s in scope.get_symbols() if s.is_declared_global()}
     uses |= later
+    if _RUNS_A_FILE.search(source) and isinstance(node, (ast.Expr, ast.With)):
+        binds.add("*")
     touched = set()
     for each in ast.walk(node):
         if isinstance(each, ast.Call):

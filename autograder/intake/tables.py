@@ -34,6 +34,8 @@ class Table(NamedTuple):
     header: Row
     rows: list[tuple[int, Row]]
     """With their line numbers. None is shorter than the header."""
+    above: str = ""
+    """What stands over the header, such as a title."""
 
     def place(self, line: int) -> Text:
         """Where a row is, in words for a message."""
@@ -60,6 +62,10 @@ def columns_headed(row: Row, headers: str) -> list[int]:
 
 def cell_text(value: object, number_format: str = "") -> str:
     """A cell's value as text, without what spreadsheets add to keep or to show a number."""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, (int, float)) and "%" in number_format:
+        return f"{100 * value:g}%"
     if isinstance(value, (int, float)) and float(value).is_integer():
         # A number that is shown with leading zeros keeps them only in its format.
         return str(int(value)).zfill(len(number_format) if set(number_format) == {"0"} else 0)
@@ -112,8 +118,12 @@ def _lines(text: str, separator: str, width: int) -> Lines:
 
 def _table(sheet: str, lines: Lines, is_header: Callable[[Row], bool]) -> Table | None:
     """The rows under the first header, or None if there is none near the top."""
-    header = next((row for _, row in islice(lines, _HEADER_WITHIN) if is_header(row)), None)
-    if header is None:
+    above: list[str] = []
+    for _, header in islice(lines, _HEADER_WITHIN):
+        if is_header(header):
+            break
+        above += filter(None, header)
+    else:
         return None
     rows = [
         (line, row + [""] * (len(header) - len(row)))
@@ -123,7 +133,7 @@ def _table(sheet: str, lines: Lines, is_header: Callable[[Row], bool]) -> Table 
     if any(any(row) for _, row in islice(lines, _HEADER_WITHIN)):
         message = Text("The table has over {n:,} rows.", "표가 {n:,}행을 넘습니다.")
         raise Unreadable(message.fill(n=_MAX_ROWS))
-    return Table(sheet, header, rows)
+    return Table(sheet, header, rows, " ".join(above)[:2000])
 
 
 @contextlib.contextmanager

@@ -27,8 +27,32 @@ def _around(cells: list[Cell], name: str, assignment: Assignment) -> Iterator[Ce
         yield from (cells[at] for at in (*before, own, *after))
 
 
+def _has_stray_text(document: Document, assignment: Assignment) -> bool:
+    """Whether the student has added a text cell that belongs to no written question."""
+    placed = [
+        cell
+        for q in assignment.written.values()
+        for cell in _around(document.cells, q.answer_cell, assignment)
+    ]
+    return any(
+        not (
+            cell.is_code
+            or cell in placed
+            or cell.key in assignment.cell_keys
+            or cell.source in assignment.own_text
+        )
+        for cell in document.cells
+        if _without_stub(cell.source) and not cell.key.startswith("starter-")
+    )
+
+
 def find_written(document: Document, question: Question, assignment: Assignment) -> str | None:
     """The answer, "" if it was left blank, or None if there is no telling where it is."""
+    answer = _in_its_place(document, question, assignment)
+    return None if answer == "" and _has_stray_text(document, assignment) else answer
+
+
+def _in_its_place(document: Document, question: Question, assignment: Assignment) -> str | None:
     labelled = []
     for cell in _around(document.cells, question.answer_cell, assignment):
         text = _without_stub(cell.source)

@@ -1,7 +1,9 @@
 """Blackboard: the names in its download, and the sheet in which it takes grades."""
 
+import contextlib
 import re
 from collections.abc import Collection, Iterator
+from pathlib import Path
 
 from autograder.intake.directory import Directory
 from autograder.intake.labels import Origin
@@ -13,6 +15,9 @@ from autograder.lms.system import Filling, Label, Lms
 # The word before the time is "attempt" in the downloader's language.
 _LABEL = re.compile(
     r"(?P<user>.+?_[^_]+)_[^_\d]+_(?P<day>\d{4}-\d\d-\d\d)-(?P<clock>\d\d-\d\d-\d\d)(?:_(?P<file>.+)|\.txt)"
+)
+_RECEIPT_TIME = re.compile(
+    rb"(?m)20\d\d.*\d:\d\d:\d\d(?: o'clock)?(?: [AP]M)?(?: ([A-Z]{2,5}(?:[+-][\d:]+)?))?\s*$"
 )
 
 
@@ -28,6 +33,14 @@ def _label(found: re.Match[str], others: Collection[str], directory: Directory) 
         logins = (user := next(own, readings[-1]),)
     time = f"{found['day']} {found['clock'].replace('-', ':')}"
     return Origin(BLACKBOARD.name, user, "", found["file"], time, logins=logins)
+
+
+def zone_in_receipt(path: Path) -> str | None:
+    """The zone in the first time that a receipt gives, which is that of the hand-in."""
+    with contextlib.suppress(OSError), path.open("rb") as receipt:
+        found = _RECEIPT_TIME.search(receipt.read(1000))
+        return found[1].decode() if found and found[1] else None
+    return None
 
 
 class Blackboard(Lms):

@@ -16,7 +16,7 @@ from autograder.intake.roster import plain_id
 from autograder.intake.tables import Row, cell_text, columns_headed, read_verbatim, reading
 from autograder.lms.grades import Column, Sheet
 from autograder.lms.system import Filling
-from autograder.lms.titles import names_another, points_in, titles_of
+from autograder.lms.titles import has_another_number, names_another, points_in, titles_of
 from mytorch.language import Text
 
 HOW_TO_DOWNLOAD = Text(
@@ -117,7 +117,7 @@ def _fitting(
     titles = [cell.rpartition("[")[0] or cell for cell in header]
     if titles_of(lesson, titles, lessons).are_named:  # its own column takes no grade
         return []
-    is_only = is_alone and len(offered) == 1
+    is_only = is_alone and len(offered) == 1 and not has_another_number(offered[0].title, lesson)
     return offered if is_only and not names_another(offered[0].title, lesson, lessons) else []
 
 

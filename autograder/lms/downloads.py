@@ -16,6 +16,7 @@ from autograder.intake.discovery import (
 )
 from autograder.intake.labels import Origin
 from autograder.intake.zips import latest_date
+from autograder.lms.blackboard import zone_in_receipt
 from autograder.lms.canvas import CANVAS, is_vouched_for
 from autograder.lms.system import Label
 from autograder.lms.systems import SYSTEMS
@@ -80,8 +81,10 @@ def labelled(files: Sequence[FoundFile], directory: Directory) -> list[FoundFile
     with_files = {
         (o.user, o.time) for file in everything if (o := file.origin) and o.file is not None
     }
+    receipts = (file for file in everything if file.origin and file.origin.file is None)
+    zones = {(f.origin.user, f.origin.time): zone_in_receipt(f.path) for f in receipts if f.origin}
     return [
-        file
+        replace(file, zone=zones.get((o.user, o.time))) if o else file
         for file in everything
         if not (o := file.origin) or o.file is not None or (o.user, o.time) not in with_files
     ]

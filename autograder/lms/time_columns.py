@@ -12,7 +12,7 @@ from mytorch.language import Text
 _WHEN = "dateandtime|datetime|timestamp|timeofday|date|time|day|일시|일자|날짜|시각|시간"
 _EVENT = "handedin|handin|submitted|submission|turnedin|제출"
 _OF_A_HAND_IN = re.compile(
-    rf"(?!(submission|handin|제출)$)(last|최종)?({_EVENT})(at|on|일|{_WHEN})?|({_WHEN})(of)?({_EVENT})"
+    rf"(?!(submission|handin|제출)$)(last|최종)?(re|재)?({_EVENT})(at|on|일|{_WHEN})?|({_WHEN})(of)?({_EVENT})"
 )
 _OF_ANYTHING = re.compile(_WHEN)
 _OF_SOMETHING_ELSE = re.compile(
@@ -32,6 +32,7 @@ _KOREAN_TIME = re.compile(r"한국 ?(시간|시각|표준시)( ?기준)?")
 # It says no more than the cells do: a date that could be read in two ways is still refused.
 _FORMAT = re.compile(r"[(\[]\s*(?:(?:yy|mm|dd|hh|ss)+[-./: ]*)+[)\]]", re.IGNORECASE)
 _ZONE_HEADERS = "timezone zone tz utcoffset offset 시간대 표준시간대 타임존"
+_ASSIGNMENT_HEADERS = "assignment assignmentname lesson homework 과제 과제명 수업"
 _CLOCK = re.compile(r"(?<![\d:+-])\d\d?(:\d\d|시| ?[ap]\.?m\b)", re.IGNORECASE)
 _DAY = re.compile(r"(?<![\d+])(?<!:\d\d\.)20\d\d(?!\d)|\d[-/]\d\d?[-/]\d|\d ?월")
 _MIDNIGHT = re.compile(r"[ T]0?0:00(:00)?$")
@@ -49,6 +50,10 @@ _WHICH_ASSIGNMENT = Text(
     "Put the lesson's name into that header, or download that assignment's grades alone.",
     "다음 중 어느 열이 {lesson} 과제인지 알 수 없습니다: {headers}. "
     "그 머리글에 수업 이름을 넣거나, 그 과제의 성적만 내려받으세요.",
+)
+_WHICH_ROWS = Text(
+    "It is not clear which of its assignments is {lesson}: {titles}. Keep only that one's rows, under its name.",
+    "다음 중 어느 것이 {lesson} 과제인지 알 수 없습니다: {titles}. 그 과제의 행만 남기고 수업 이름을 적으세요.",
 )
 _TWO_ZONES = Text("It names two time zones: {zones}.", "시간대가 두 개 적혀 있습니다: {zones}.")
 _HALF_A_TIME = Text(
@@ -170,6 +175,29 @@ def _chosen(table: Table, headings: dict[int, _Heading], cells: list[list[str]])
     return places
 
 
+def _is_a_zone(word: str, title: str) -> bool:
+    """Whether a word in a title is a zone, and no other capitals that end in T."""
+    is_plain = "/" in word or word[:3].upper() in ("UTC", "GMT", "KST", "JST")
+    return is_plain or bool(
+        re.fullmatch(r"[ECMP][SD]T|CES?T|BST|IST", word)
+        or re.search(rf"(?i)(times?|zone)\b.{{0,12}}{word}\b", title)
+    )
+
+
+def rows_of(table: Table, lesson: str, lessons: Collection[str]) -> list[tuple[int, Row]]:
+    """A table's rows or, if a column says which assignment each is for, those for this lesson."""
+    if not (places := columns_headed(table.header, _ASSIGNMENT_HEADERS)):
+        return table.rows
+    titles = list(
+        dict.fromkeys(row[places[0]] for _, row in table.rows if row[places[0]] not in EMPTY)
+    )
+    if len(titles) <= 1 and not any(names_another(each, lesson, lessons) for each in titles):
+        return table.rows
+    if len(fitting := titles_of(lesson, titles, lessons).places) != 1:
+        raise Unreadable(_WHICH_ROWS.fill(lesson=lesson, titles=", ".join(map(repr, titles[:10]))))
+    return [(line, row) for line, row in table.rows if row[places[0]] == titles[fitting[0]]]
+
+
 def time_columns(table: Table, lesson: str, lessons: Collection[str]) -> TimeColumns:
     """Where a table has the times at which a lesson was handed in."""
     headings = {at: found for at, cell in enumerate(table.header) if (found := _heading(cell))}
@@ -186,4 +214,6 @@ def time_columns(table: Table, lesson: str, lessons: Collection[str]) -> TimeCol
         if columns_headed([table.header[at]], "ampm 오전오후") or abs(at - places[-1]) == 1
     ]
     zones = [zone for at in places if at in headings for zone in headings[at].zones]
+    above = _KOREAN_TIME.sub(" KST ", table.above)
+    zones += [z for z in _ZONE.findall(above) if z[0] not in "+-" and _is_a_zone(z, above)]
     return TimeColumns(places, halves, columns_headed(table.header, _ZONE_HEADERS), zones)

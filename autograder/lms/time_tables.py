@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from autograder.base.errors import CourseError
-from autograder.base.times import parse_time
+from autograder.base.times import as_stated, parse_time
 from autograder.grades.lesson_state import LessonState
 from autograder.intake.reading import Unreadable
 from autograder.intake.roster import HEADERS, plain_id
@@ -18,7 +18,7 @@ from autograder.intake.tables import (
     reading,
 )
 from autograder.lms.canvas import CANVAS
-from autograder.lms.time_columns import has_clock, has_time_header, time_columns
+from autograder.lms.time_columns import has_clock, has_time_header, rows_of, time_columns
 from autograder.lms.worksheet import Worksheet, is_worksheet, worksheet_in
 from mytorch.language import Text
 
@@ -48,11 +48,13 @@ def _times_in(table: Table, state: LessonState) -> Iterator[tuple[str, datetime]
     when = time_columns(table, state.lesson, state.of_class.editions)
     with_lms_ids = columns_headed(table.header, "userid id")
     by_lms_id = {user: s for s, user in CANVAS.accounts(state).items()} | directory.by_lms_id
-    for line, row in table.rows:
+    for line, row in rows_of(table, state.lesson, state.of_class.editions):
         try:
             if not (text := when.text(row)):
                 continue
-            time = _moment(text, when.zone(row) or state.zone, state.now)
+            zone = when.zone(row)
+            time = _moment(text, zone or state.zone, state.now)
+            time = as_stated(time) if zone else time
         except (CourseError, Unreadable) as problem:
             raise CourseError(f"{table.place(line)()}: {problem}") from None
         # Only an address stands in for a missing number: another column's id may be a classmate's.

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 # A date, a section's number or a count of points is one piece, and so no lesson's number.
 _PIECE = re.compile(
+    r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.? ?\d+|"
     r"\d+(?:[./:]\d+)*(?: ?(?:pts?\b|points?\b|점|%|월|일|분반))?|[가-힣]+|[^\W\d_가-힣]+"
 )
 _TOTALS = {"total", "subtotal", "총점", "합계", "소계"}
@@ -41,6 +42,12 @@ def _number_and_word(lesson: str) -> tuple[str, str]:
 def names_another(title: str, lesson: str, lessons: Collection[str]) -> bool:
     """Whether a title holds the word of another of the lessons."""
     return any(_holds(title, _number_and_word(other)[1]) for other in lessons if other != lesson)
+
+
+def has_another_number(title: str, lesson: str) -> bool:
+    """Whether a title is numbered, and not as the lesson is."""
+    numbers, own = set(filter(str.isdecimal, _spaced(title).split())), _number_and_word(lesson)[0]
+    return bool(numbers and own) and _spaced(own).strip() not in numbers
 
 
 def titles_of(lesson: str, titles: list[str], lessons: Collection[str]) -> Titles:

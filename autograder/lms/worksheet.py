@@ -51,7 +51,7 @@ def _time(text: str, place: Text) -> str | None:
         raise CourseError(f"{place()}: {problem}") from None
 
 
-def _entry(number: str, time: str | None, status: str) -> WorksheetEntry:
+def _entry(number: str, time: str | None, status: str, due: str | None) -> WorksheetEntry:
     is_draft, extension, unread = False, None, []
     for part in filter(None, (each.strip(" -") for each in re.split(r"\s[-–—]\s|\n", status))):
         if part == _DRAFT:
@@ -63,7 +63,11 @@ def _entry(number: str, time: str | None, status: str) -> WorksheetEntry:
                 unread.append(part)
         elif not _HARMLESS.fullmatch(part):
             unread.append(part[:200])
-    return WorksheetEntry(number, time, is_draft, extension, tuple(unread))
+    timing = re.search(r"\d+ [a-z]+ (late|early)\b", status)
+    is_late = timing[1] == "late" if timing else None
+    return WorksheetEntry(
+        number, time, is_draft, extension, tuple(unread), due=due, is_late=is_late
+    )
 
 
 def _without_usual_parts(entries: Sequence[WorksheetEntry]) -> list[WorksheetEntry]:
@@ -95,7 +99,8 @@ def worksheet_in(table: Table) -> Worksheet:
         logins = tuple(row[at] for at in places("idnumber emailaddress username") if row[at])
         sheet.participants.append(Participant(number[1], cell(row, "fullname"), logins))
         time = _time(cell(row, "lastmodifiedsubmission"), table.place(line))
-        sheet.entries.append(_entry(number[1], time, cell(row, "status")))
+        due = _time(cell(row, "duedate"), table.place(line))
+        sheet.entries.append(_entry(number[1], time, cell(row, "status"), due))
         sheet.maximum = points_in(cell(row, "maximumgrade")) or sheet.maximum
     sheet.entries = _without_usual_parts(sheet.entries)
     return sheet

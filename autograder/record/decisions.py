@@ -466,6 +466,10 @@ class WorksheetEntry(Decision):
     """The parts of their status that we could not read, and that few others have."""
     as_of: datetime | None = None
     """The date of the zip that the worksheet came with."""
+    due: str | None = None
+    """Their own deadline, which a worksheet shows once anyone has an override."""
+    is_late: bool | None = None
+    """What their status says of that."""
 
     @property
     def matter(self) -> Self:

@@ -12,6 +12,7 @@ from datetime import datetime
 from functools import cache
 from typing import Any, get_args
 
+from autograder.base.times import STATED, as_stated
 from autograder.intake.labels import Origin, ReceivedFile, Signature
 from autograder.record.decisions import KINDS, Decision, HandInTime, OnTime
 from mytorch.language import Text
@@ -46,9 +47,18 @@ def _times_of(kind: str) -> list[str]:
     ]
 
 
+def _time_text(time: datetime) -> str:
+    return time.isoformat() + (f" {STATED}" if time.tzname() == STATED else "")
+
+
+def _read_time(text: str) -> datetime:
+    time = datetime.fromisoformat(text.removesuffix(f" {STATED}"))
+    return as_stated(time) if text.endswith(STATED) else time
+
+
 def decision_json(decision: Decision) -> str:
     about = {name: value for name, value in vars(decision).items() if name not in _IN_COLUMNS}
-    return json.dumps(about, default=datetime.isoformat)
+    return json.dumps(about, default=_time_text)
 
 
 def read_decision(number: int, kind: str, student: str, text: str, who: str, made: str) -> Decision:
@@ -56,7 +66,7 @@ def read_decision(number: int, kind: str, student: str, text: str, who: str, mad
     if kind == HandInTime.kind and about.get("reason") in _SAID_TO_BE_ON_TIME:
         kind, about = OnTime.kind, {"file": about["file"], "due": about["time"]}
     for name in _times_of(kind):
-        about[name] = about.get(name) and datetime.fromisoformat(about[name])
+        about[name] = about.get(name) and _read_time(about[name])
     return KINDS[kind](id=number, student=student, who=who, made=made, **about)
 
 

@@ -168,14 +168,7 @@ def class_table(state: LessonState, grades: Sequence[StudentGrade]) -> list[str]
 
 def change_lines(changes: Iterable[Change]) -> Iterator[str]:
     """A line for each student whose points change, with the cause."""
-    rows = [
-        (
-            f"{each.student} {each.name}".strip(),
-            f"{each.before} → {each.after}",
-            ", ".join(each.causes),
-        )
-        for each in changes
-        if each.is_any
-    ]
-    for line, row in zip(aligned([row[:2] for row in rows]) if rows else (), rows, strict=True):
-        yield f"  {line}  {row[2]}".rstrip()
+    for each in changes:
+        if each.is_any:
+            who = f"{each.student} {each.name}".strip()
+            yield f"  {who}: {each.before} → {each.after}  {', '.join(each.causes)}".rstrip()

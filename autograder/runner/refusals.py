@@ -102,6 +102,8 @@ def refusal_behind(
             return _IN_THE_ANSWER.fill(name=verdict.name, what=what)
     if _does_without_a_package(needs):
         return _IN_THE_ANSWER.fill(name=verdict.name, what=_BY_TYPE["ImportError"])
+    if any("*" in each.binds and not each.is_import for each in needs):  # it runs another file
+        return _IN_THE_ANSWER.fill(name=verdict.name, what=_BY_TYPE["FileNotFoundError"])
     suspects = [each.source for each in needs]
     if not _reads_no_variable(needs):  # any statement could have changed a variable
         suspects += log.failed

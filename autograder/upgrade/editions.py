@@ -82,7 +82,9 @@ def without_checks(classroom: Classroom, lesson: str, is_own: bool) -> Edition |
     return None
 
 
-def _points(assignment: Assignment) -> object:
+def _points(assignment: Assignment, is_own: bool) -> object:
+    if not is_own:  # ours keep their points, and may gain rubrics and stars
+        return assignment.points
     items = {
         name: [item.points for item in each.items] for name, each in assignment.rubrics.items()
     }
@@ -134,12 +136,14 @@ def _agreeing(
     try:
         edition = _as_it_is_now(classroom, course, lesson, known.library)
         assignment = catalog.assignment_of(edition)
-        if known.digest and _points(catalog.assignment_of(known)) != _points(assignment):
+        if known.digest and _points(catalog.assignment_of(known), known.is_own) != _points(
+            assignment, known.is_own
+        ):
             return None
         if not all(_fits(assignment, each) for each in stored.values()):
             return None
         if edition.is_own:
-            require_sound(classroom, course, edition)
+            require_sound(classroom, course, edition, is_draft=False)
         state = classroom.state_under(edition).without_results()
         files = [file for file in state.files.values() if file.digest in stored]
         with contextlib.closing(

@@ -23,7 +23,7 @@ from autograder.classroom.folder import Classroom
 from autograder.classroom.grading import RunOptions, graded_state
 from autograder.classroom.receiving import kept, time_in, unpacking
 from autograder.course.catalog import Course
-from autograder.course.distribution.editions import LessonFolders
+from autograder.course.distribution.editions import UNPACKED, LessonFolders
 from autograder.grades.lesson_state import LessonState
 from autograder.grades.scoring import STATUS_WORDS, Status
 from autograder.intake.discovery import FoundFile, shown
@@ -255,7 +255,7 @@ def upgrade(root: Path, settings: Settings, folders: LessonFolders, how: RunOpti
             "반 폴더를 형식 3으로 업그레이드합니다. 모든 제출물을 한 번 더 실행합니다.",
         )()
     )
-    added = (BACKUPS, "files", "editions", RECORD, ".lock")
+    added = (BACKUPS, "files", "editions", UNPACKED, RECORD, ".lock")
     backup = back_up(root, 1, [each for each in sorted(root.iterdir()) if each.name not in added])
     database.create(root / RECORD, SCHEMA)
     with contextlib.closing(Classroom(root, settings, folders)) as classroom:

@@ -112,7 +112,7 @@ _STRAY_MARKER = Text(
     "`{marker}` hides nothing here, so students would see what follows. It belongs in an exercise's cell",
     "이 셀에서는 `{marker}` 표시가 아무것도 숨기지 않아 학생에게 그대로 보입니다. 문제의 답안 셀에만 쓰세요",
 )
-_MARKER = re.compile(r"(?m)^[#=\s]*(BEGIN|END) (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
+_MARKER = re.compile(r"(?m)^[#= \t]*(BEGIN|END) (SOLUTION|HIDDEN TESTS|MARK SCHEME)[#= ]*")
 NO_FILE = Text(
     "{path}:1: The file is missing. `mytorch-course new` writes one to start from.",
     "{path}:1: 파일이 없습니다. `mytorch-course new`로 시작할 파일을 만들 수 있습니다.",
@@ -214,7 +214,9 @@ def _block(here: Block, cell: _Cell, following: list[_Cell]) -> Block:
             raise cell_error(here, _BAD_NEED.fill(needs=options["needs"]))
         return Demo(key, place, cell.text, "needs" in options)
     if "written" in options:
-        return ModelText(key, place, cell.text, _points(here, cell, "written"))
+        return ModelText(
+            key, place, _MARKER.sub("", cell.text).strip(), _points(here, cell, "written")
+        )
     _refuse_other_options(here, cell, "ko" if "ko" in options else "en")
     if "en" not in options or not following or "ko" not in following[0].options:
         return Prose(key, place, Text(cell.text, cell.text), is_paired=False)

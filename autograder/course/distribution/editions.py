@@ -21,7 +21,7 @@ from autograder.record.editions import Files, digest_of
 from autograder.record.settings import Settings, lessons_are_gone
 from mytorch.language import LANGUAGES, Text
 
-_UNPACKED = "results/lessons"
+UNPACKED = ".unpacked"
 _TYPED_IN = Text(
     "{path} has been typed in since it was built, and may hold answers. Build it again: {command}",
     "빌드한 뒤에 수정된 노트북이라 답이 들어 있을 수 있습니다: {path}. 다시 빌드하세요: {command}",
@@ -60,7 +60,7 @@ def pack(course: Course, lesson: str, at_hand: Collection[str] = ()) -> dict[str
 
 def unpacked(root: Path, files: Files) -> Course:
     """The lessons in these files, as a folder in a class's cache: checks read the files beside them."""
-    folder = root / _UNPACKED / digest_of(files)
+    folder = root / UNPACKED / digest_of(files)
     for name, content in files.items():
         keep_written(folder / name, content)
     return Course((folder,))
@@ -68,7 +68,7 @@ def unpacked(root: Path, files: Files) -> Course:
 
 def clear_drafts(root: Path, editions: Collection[str]) -> None:
     """Removes from the cache all but the editions with these digests."""
-    for folder in (root / _UNPACKED).glob("*"):
+    for folder in (root / UNPACKED).glob("*"):
         if folder.name not in editions:
             shutil.rmtree(folder, ignore_errors=True)
 

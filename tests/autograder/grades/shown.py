@@ -10,6 +10,7 @@ from tests.autograder.grades.truth import DUE, NAMES
 CODE = {
     "right": "def first_column(x): return x[:, 0]",
     "wrong": "def first_column(x): return x[0]",
+    "copy": "def first_column(x): return 1 * x[:, 0]",
     "exotic": "def first_column(x):\n    import sample_package\n    return x[:, 0]",
 }
 

@@ -1,4 +1,4 @@
-"""A made-up instructor feeds in parts of a true week, in any order, and answers truthfully.
+"""A made-up instructor feeds in parts of a true week in any order, edits the lesson, and answers truthfully.
 
 After every step each exported number must be the true grade, and each range must hold it. Once all
 questions are answered, every grade must be a number. TERMS=5000 runs that many, and FIRST is the
@@ -21,7 +21,6 @@ import pytest
 from autograder import cli
 from autograder.base import commands
 from autograder.cli.desk import host_of
-from autograder.course.catalog import Course
 from autograder.desk import actions
 from autograder.desk.live import LiveClass
 from autograder.grades.rounding import rounded
@@ -38,6 +37,7 @@ ROSTER = "Student ID,Name,Email\n" + "".join(
     f"{s},{n},s{s}@example.org\n" for s, n in NAMES.items()
 )
 CELLS = {"first_column": "check_first_column", "explain_column": "explain_column"}
+LENIENT, BROKEN = ('memory="view",', ""), ("row[0] for", "row[0] + 1 for")
 TERMS, FIRST = int(os.environ.get("TERMS", 24)), int(os.environ.get("FIRST", 0))
 
 
@@ -49,7 +49,8 @@ class Instructor:
         self.week, self.known = truth.draw_week(self.random), truth.Known()
         self.room = object.__new__(Class)
         vars(self.room).update(folder=folder, root=folder / "class", lesson=LESSON)
-        shutil.copytree(template, self.room.root)
+        shutil.copytree(template, folder, dirs_exist_ok=True)
+        self.original, self.own = template / "own", folder / "own"
         self.desk, self.sources, self.given = LiveClass(host_of(self.room.root)), {}, []
         self.contents, Instructor.hour = {}, 0
         self.run(
@@ -156,7 +157,9 @@ class Instructor:
             )
 
     def lose_something(self):
-        part = self.random.choice(["results", "autograded", "source", "gradebook.db", "record.db"])
+        part = self.random.choice(
+            ["results", "editions", "autograded", "source", "gradebook.db", "record.db"]
+        )
         self.run("report")  # which takes the marks in, and backs the record up
         self.desk.close()
         self.desk, path = LiveClass(self.desk.host), self.room.root / part
@@ -164,12 +167,47 @@ class Instructor:
         self.story.append(f"lost {part}")
         self.run("report")
 
+    # The lesson's folder
+
+    def rewrite(self, *changes):
+        """Puts the lesson back as it was built, with some changes. Its notebooks are not built again."""
+        shutil.copytree(self.original, self.own, dirs_exist_ok=True)
+        self.story.append(f"edited: {changes}")
+        for path in (*self.own.glob("course/*/checks.py"), *self.own.glob("*/*/*/*.ipynb")):
+            for old, new in changes:
+                path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+
+    def edit(self):
+        self.rewrite(self.random.choice([LENIENT, BROKEN, ('"points": 2', '"points": 9')]))
+
+    def delete(self):
+        self.story.append("deleted the lesson")
+        shutil.rmtree(self.own, ignore_errors=True)
+
+    def regrade(self):
+        what, applied = (
+            self.random.choice(["look", "apply", "apply", "broken", "undo"]),
+            self.known.is_lenient,
+        )
+        if what == "broken":
+            self.rewrite(BROKEN), self.room.refusal("regrade", LESSON, "--apply")
+        elif what == "undo" and applied[1:]:
+            self.run("regrade", LESSON, "--undo"), applied.pop()
+        else:
+            self.rewrite(*([] if applied[-1] else [LENIENT]))
+            self.run("regrade", LESSON, *["--apply"] * (what == "apply"))
+            applied += [not applied[-1]] * (what == "apply")
+
     # Answers
 
     def mark(self, student, scored, question):
-        work, state = self.handin_of(scored.attempt.file).work, self.state()
+        handin, state = self.handin_of(scored.attempt.file), self.state()
         is_code = question == "first_column"
-        points = float(truth.CODE_POINTS[work.code] if is_code else truth.WORDS_POINTS[work.words])
+        points = float(
+            self.known.code_points(handin) if is_code else truth.WORDS_POINTS[handin.work.words]
+        )
+        if is_code and handin.work.code == "copy":
+            self.known.marked_copies[student] = int(points)
         version = max(
             (m.id for m in state.marks_on(student, scored.result).get(question, ())), default=0
         )
@@ -253,7 +291,8 @@ class Instructor:
         steps = [self.download] * 5 + [self.answer_one] * 5 + [self.mail] * 2 + [self.again] * 2
         steps += [self.extend, self.share_deadlines, self.table_of_times]
         steps += [self.lose_something] if self.random.random() < 0.2 else []
-        for step in self.random.choices(steps, k=10):
+        steps += [self.edit, self.delete, self.regrade]
+        for step in self.random.choices(steps, k=11):
             step()
             self.check()
         for _ in range(80):
@@ -270,9 +309,8 @@ class Instructor:
 @pytest.fixture
 def teach(tmp_path, monkeypatch):
     """Acts out one term. The real runner runs each different program once."""
-    assert (
-        call("new", LESSON, "--course", tmp_path)[0] == call("build", "--course", tmp_path)[0] == 0
-    )
+    own = tmp_path / "made" / "own"
+    assert call("new", LESSON, "--course", own)[0] == call("build", "--course", own)[0] == 0
     monkeypatch.setattr(secrets, "token_hex", lambda size: "0" * size)
     parser = functools.cache(lambda real=commands.parser_for: real(cli.GROUPS))
     monkeypatch.setattr(commands, "parser_for", lambda groups: parser())
@@ -299,12 +337,18 @@ def teach(tmp_path, monkeypatch):
             self.setup = None
 
     monkeypatch.setattr("autograder.runner.fallback.Runner", Remembering)
-    examiner = functools.cache(
-        lambda: Examiner(Course.with_own(tmp_path).assignment(LESSON).checker)
-    )
-    monkeypatch.setattr("autograder.classroom.grading.Examiner", lambda *_: examiner())
-    template = Class(tmp_path / "template", ROSTER, LESSON, options=["--course", tmp_path]).root
-    blank = (tmp_path / "assignments/en" / LESSON / f"{LESSON}.ipynb").read_bytes()
+    examiners = {}
+
+    def examiner(checker, *secrets):
+        if (key := checker.exercises["first_column"].memory) not in examiners:
+            examiners[key] = Examiner(checker)
+        return examiners[key]
+
+    monkeypatch.setattr("autograder.classroom.grading.Examiner", examiner)
+    (room := Class(own.parent, ROSTER, LESSON, options=["--course", own]))("release", LESSON)
+    shutil.rmtree(room.root / "handouts"), shutil.rmtree(room.root / "release")
+    blank = (own / "assignments/en" / LESSON / f"{LESSON}.ipynb").read_bytes()
+    template = own.parent.rename(tmp_path / "template")  # or a class would find the lesson there
 
     def teach(seed):
         with tempfile.TemporaryDirectory() as folder:

@@ -256,7 +256,7 @@ def test_200_students_questions_fit_on_a_screen_and_are_not_printed_again(tmp_pa
     said = room.grade({f"{n}/a.ipynb": contents[int(n) % 10] for n in numbers})
     assert len(said.splitlines()) <= 24
     room.export()
-    assert len(room.said.splitlines()) <= 6 and "--on-time" in room.said
+    assert len(room.said.splitlines()) <= 6 and "grade 06-indexing" in room.said
 
 
 def test_the_term_in_the_docs(tmp_path):

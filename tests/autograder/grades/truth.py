@@ -10,11 +10,8 @@ from fractions import Fraction
 
 NAMES = {"1001": "Sample One", "1002": "Sample Twin", "1003": "Sample Twin", "1004": "Sample Four"}
 DUE = 72
-CODE_POINTS = {
-    "right": 2,
-    "wrong": 0,
-    "exotic": 2,
-}  # an exotic one is right, and cannot be run here
+# An exotic answer is right, and cannot be run here. A copy passes only the lenient edition's checks.
+CODE_POINTS = {"right": 2, "wrong": 0, "exotic": 2, "copy": 0}
 WORDS_POINTS = {"Good.": 1, "Fair.": Fraction(1, 4), "": 0}
 
 
@@ -52,6 +49,15 @@ class Known:
     handins: set = field(default_factory=set)
     drafts: set = field(default_factory=set)
     extensions: dict = field(default_factory=dict)
+    is_lenient: list = field(default_factory=lambda: [False])
+    """Of the released edition, and then of each that a regrade has applied."""
+    marked_copies: dict = field(default_factory=dict)
+    """By student. A mark outlasts a regrade."""
+
+    def code_points(self, handin):
+        if handin.work.code != "copy":
+            return CODE_POINTS[handin.work.code]
+        return self.marked_copies.get(handin.student, 2 if self.is_lenient[-1] else 0)
 
 
 def _signature(random, student):
@@ -67,7 +73,7 @@ def draw_week(random):
     for student in NAMES:
         own = []
         for hour in sorted(hours.pop() for _ in range(random.choice([0, 1, 1, 2, 2, 3, 4]))):
-            code = random.choice(["right"] * 5 + ["wrong"] * 4 + ["exotic", None])
+            code = random.choice(["right"] * 4 + ["wrong"] * 3 + ["copy"] * 2 + ["exotic", None])
             work = Work(code, random.choice(list(WORDS_POINTS)), *_signature(random, student), hour)
             by_mail = random.random() < 0.15
             # A return to an earlier version. After a mail, no LMS would show that it had happened.
@@ -99,6 +105,6 @@ def true_grade(week, known, student):
     worth = []
     for each in on_time[-1:] + [each for each in handins if each not in on_time]:
         days = max(math.ceil((each.hour - known.extensions.get(student, DUE)) / 24), 0)
-        points = CODE_POINTS[each.work.code] + WORDS_POINTS[each.work.words]
+        points = known.code_points(each) + WORDS_POINTS[each.work.words]
         worth.append(points * max(1 - Fraction(days * week.percent, 100), 0))
     return math.floor(100 * max(worth) + Fraction(1, 2)) / 100 if worth else None

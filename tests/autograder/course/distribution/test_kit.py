@@ -180,7 +180,7 @@ def test_the_gradescope_bundle_and_its_kit_work_alone(tmp_path):
     assert (graded["score"], sum(test["max_score"] for test in graded["tests"])) == (16, 20)
     assert [t["name"] for t in graded["tests"] if t["status"] == "failed"] == [
         "shuffle_cols",
-        "histogram",
+        "histogram: NOT GRADED / 채점하지 못했습니다",
     ]
 
     assert {test["visibility"] for test in graded["tests"]} == {"after_due_date"}
