@@ -2,8 +2,10 @@
 
 import ast
 import inspect
+import io
 import re
 import textwrap
+import tokenize
 from collections.abc import Sequence
 from typing import Any
 
@@ -85,6 +87,14 @@ def _body_starts(answer: ModelCode, function: ast.FunctionDef, lines: Sequence[s
     return start
 
 
+def _without_comments(lines: Sequence[str], places: range) -> list[str]:
+    """Some of the lines, less their comments, which may give the answer away."""
+    tokens = tokenize.generate_tokens(io.StringIO("\n".join(lines)).readline)
+    starts = {each.start[0] - 1: each.start[1] for each in tokens if each.type == tokenize.COMMENT}
+    cut = ((at, lines[at][: starts.get(at)].rstrip()) for at in places)
+    return [line for at, line in cut if line or at not in starts]
+
+
 def with_markers(answer: ModelCode, exercise: Exercise) -> str:
     """Marks what nbgrader takes out: what the author has marked, or a function's body, or the whole cell."""
     lines = solution_code(answer).splitlines()
@@ -97,7 +107,10 @@ def with_markers(answer: ModelCode, exercise: Exercise) -> str:
     if max(marked, default=0) >= last.lineno:
         return "\n".join(lines)
     body, indent = _body_starts(answer, last, lines), " " * last.body[0].col_offset
-    return "\n".join([*lines[:body], indent + _BEGIN, *lines[body:], indent + _END])
+    head = _without_comments(lines, range(last.lineno - 1, body))
+    return "\n".join(
+        [*lines[: last.lineno - 1], *head, indent + _BEGIN, *lines[body:], indent + _END]
+    )
 
 
 def for_students(code: str, name: str) -> str:

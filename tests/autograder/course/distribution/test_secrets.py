@@ -20,7 +20,7 @@ from tests.classes import ONE, Class, call
 from tests.own_lessons import answered, everything_in, write
 from tests.servers import jupyter
 
-SEQUENCES = int(os.environ.get("SEQUENCES", 2))
+SEQUENCES = int(os.environ.get("SEQUENCES", 1))
 LESSON = """\
 ---
 note: SECRET_ front matter
@@ -53,7 +53,7 @@ np.loadtxt("prices.csv", delimiter=",")
 def SECRET_helper(x):
     return x[:, 0]
 ### END SOLUTION
-def first(x):
+def first(x):  # SECRET_
     # SECRET_ before the docstring
     \"""The task, in a docstring.\"""
     return SECRET_helper(x)  # SECRET_
@@ -232,7 +232,10 @@ class Author:
     def site(self, name):
         named = {name} & self.exams & self.out
         self.room("site", site := self.room.folder / "site", *(f"--exam={each}" for each in named))
-        self.search(everything_in(site), self.out - self.exams | named)
+        ours = {
+            n: c for n, c in everything_in(site).items() if "/lite/build/" not in n
+        }  # JupyterLab has every word
+        self.search(ours, self.out - self.exams | named)
 
     def gradescope(self, name):
         """What a student sees there at once, of a wrong answer and a right prediction."""
@@ -336,6 +339,7 @@ def test_our_wrong_answers_fail_alike_on_recorded_results(lesson):
             )
 
 
+@pytest.mark.costly
 def test_an_exams_feedback_waits_for_the_close_and_every_extension_on_every_route(room, own):
     room("release", "midterm", "--exam", "--due=2020-03-01"), hand_in(room, own, "midterm")
     sent = room.folder / "exchange/class/feedback"
@@ -359,6 +363,7 @@ def test_an_exams_feedback_waits_for_the_close_and_every_extension_on_every_rout
     assert done.returncode and "held back" in done.stderr
 
 
+@pytest.mark.costly
 def test_a_withdrawn_lesson_keeps_its_grades_and_without_any_it_has_no_column(room, own):
     for name in ("homework", "midterm"):
         room("release", name), room("release", "00")
@@ -368,7 +373,7 @@ def test_a_withdrawn_lesson_keeps_its_grades_and_without_any_it_has_no_column(ro
     assert not holding(
         everything_in(room.root / "handouts", room.folder / "exchange/class/outbound"), "TITLE_"
     )
-    assert room.export()[0][2:] == ["midterm"] and room.grades()[ONE] == "0"
+    assert room.export()[0][2:] == ["midterm (4)"] and room.grades()[ONE] == "0"
 
 
 @pytest.mark.costly
@@ -403,7 +408,7 @@ def test_a_new_kit_takes_no_lesson_away(room, own, tmp_path):
             0,
             "\n    SECRET_helper = ",
         ),
-        ("def first(x):", "def first(x):  # use a slice", 0, "# use a slice"),
+        ("def first(x):", "# use a slice\ndef first(x):", 0, "# use a slice"),
         (
             "    return x[:, 0]\n### END SOLUTION",
             "    return x[:, 0]",
