@@ -83,6 +83,10 @@ class Plan(NamedTuple):
     """What the student's code must not read."""
     packages: tuple[str, ...]
     """The checker's code, of which another machine must have the same."""
+    unshipped: tuple[str, ...]
+    """Packages within those that hold answers, and are left out of the sandbox."""
+    portable: tuple[str, ...]
+    """The libraries that run in the sandbox."""
     known_answer: tuple[str, str]
     """Code that a sound runner runs to its end, and the message of the error that it ends in."""
 

@@ -9,23 +9,41 @@ from typing import Any
 from nbgrader.converters import Autograde, NbGraderException
 from nbgrader.exchange import ExchangeReleaseFeedback
 
+from autograder.base.errors import CourseError
 from autograder.base.notebooks import CODE_STUB, TEXT_STUB
 from autograder.cli.feedback import feedback_is_held
 from autograder.cli.session import open_session
 from autograder.record.settings import SETTINGS, read_settings
+from autograder.record.store import RECORD
+from mytorch.language import Text
 
+_NOT_A_LESSON = Text(
+    "{name} is not a lesson of this class. nbgrader would run its hand-ins unconfined, with the class's grades "
+    "in reach, so it was not run. Keep it in an nbgrader course of its own.",
+    "이 반의 수업이 아닙니다: {name}. nbgrader는 제출물을 격리 없이 실행해 반의 성적에 접근할 수 있으므로 "
+    "실행하지 않았습니다. 별도의 nbgrader 과목 폴더에서 채점하세요.",
+)
 _stock_start, _stock_release_feedback = Autograde.start, ExchangeReleaseFeedback.start
 
 
+def _is_a_class(root: Path) -> bool:
+    return any((root / name).exists() for name in (SETTINGS, RECORD))
+
+
 def _start(self: Any) -> None:
+    """Grades through our runner in a class folder, or refuses: nbgrader itself confines nothing."""
     course = self.coursedir
-    root, names = Path(course.root), []
-    if (root / SETTINGS).exists():
+    if not _is_a_class(root := Path(course.root)):
+        _stock_start(self)
+        return
+    try:
         with open_session(root) as work:
             names = work.classroom.catalog.names()
-    if not (lessons := sorted({name for name in names if fnmatch(name, course.assignment_id)})):
-        _stock_start(self)  # an assignment of the instructor's own, or another course
-        return
+    except CourseError as error:
+        raise NbGraderException(str(error)) from None
+    if not (lessons := [name for name in names if fnmatch(name, course.assignment_id)]):
+        self.log.error(refusal := _NOT_A_LESSON(name=course.assignment_id))
+        raise NbGraderException(refusal)
     for lesson in lessons:
         command = [sys.executable, "-m", "autograder", "grade", lesson, "--class", course.root]
         if course.student_id != "*":
@@ -40,7 +58,7 @@ def _start(self: Any) -> None:
 
 def _release_feedback(self: Any) -> None:
     """Refuses to deliver the feedback of an exam that is not closed."""
-    if ((root := Path(self.coursedir.root)) / SETTINGS).exists():
+    if _is_a_class(root := Path(self.coursedir.root)):
         with open_session(root) as work:
             room = work.classroom
             meant = (
@@ -56,6 +74,10 @@ def _release_feedback(self: Any) -> None:
 
 def configure(config: Any, file: str) -> None:
     """Set nbgrader up for the class whose nbgrader_config.py is `file`."""
+    # These come first, since nbgrader goes on after an error in its settings. A preprocessor would come
+    # too late: nbgrader fails on a damaged file as it opens it.
+    Autograde.start = _start
+    ExchangeReleaseFeedback.start = _release_feedback
     root = Path(file).resolve().parent
     settings = read_settings(root)
     config.CourseDirectory.root, config.CourseDirectory.course_id = str(root), settings.course_id
@@ -65,6 +87,3 @@ def configure(config: Any, file: str) -> None:
     )
     if settings.exchange:
         config.Exchange.root = settings.exchange
-    # A preprocessor would come too late: nbgrader fails on a damaged file as it opens it.
-    Autograde.start = _start
-    ExchangeReleaseFeedback.start = _release_feedback

@@ -10,9 +10,10 @@ from typing import Any
 
 from autograder.assignment import Assignment, Checker, Verdict
 from autograder.base.files import write_whole
+from autograder.base.installation import ROOT, mend_early_python
 from autograder.checks.checker import with_exercises
 from autograder.checks.recorded import read_records, records_of
-from autograder.course.catalog import Course
+from autograder.course.catalog import IS_KIT, Course
 from autograder.intake.choosing import choose
 from autograder.intake.discovery import find_files
 from autograder.intake.reading import Unreadable, read_bytes, read_document
@@ -35,10 +36,13 @@ _LATER = Text(
 def _examine(
     checker: Checker, submission: Submission, secret: Path, user: int | None
 ) -> tuple[dict[str, Verdict], dict[str, bool]]:
-    """Runs the answers as `user` if it can. Returns the verdicts, and the protections that held."""
+    """Runs the answers as `user` if it can. Returns the verdicts, and the protections that held.
+
+    The container and that user count as confinement. Without the user, the runner has to prove its own.
+    """
     examiner = Examiner(checker, [secret])
     try:
-        with contextlib.closing(examiner.new_runner(user)) as runner:
+        with contextlib.closing(examiner.new_runner(user is not None, user)) as runner:
             verdicts = examiner.examine(runner, submission)
     except RunnerUnfit:  # as when Python lies in root's own folder
         if user is None:
@@ -62,6 +66,8 @@ def results(root: Path) -> dict[str, Any]:
     our fault and not as a score.
     """
     (secret := root / "source" / "settings.json").chmod(0o600)
+    if _IS_ROOT and IS_KIT:
+        (ROOT / "course").chmod(0o700)  # the checks, where the container has no Landlock
     settings = json.loads(secret.read_bytes())
     assignment = Course().assignment(settings["lesson"])
     library = settings.get("library", "mytorch")
@@ -113,5 +119,6 @@ def results(root: Path) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
+    mend_early_python()
     folder = Path(sys.argv[1]).resolve()
     write_whole(folder / "results" / "results.json", json.dumps(results(folder)).encode())

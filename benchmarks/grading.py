@@ -134,10 +134,25 @@ def scaling(folder: Path, lesson: str = "06-indexing") -> None:
     print(f"peak memory: {two[1]:.0f} MB and {many[1]:.0f} MB, {many[1] / two[1]:.2f}×")
 
 
+def sandbox(folder: Path, lesson: str = "06-indexing", size: int = 40) -> None:
+    """With its start-up, its proof and its measuring of the model answers, but not its installation."""
+    handins = write_class(folder / "in", lesson, size)
+    theirs = stock_per_submission(handins, lesson)
+    os.environ["MYTORCH_COURSE_RUNNER"] = "spawn"
+    ours(write_class(folder / "first", lesson, 1), lesson, 2)
+    one, two = (ours(handins, lesson, cores)[0] / size for cores in (1, 2))
+    print(
+        f"nbgrader {theirs:.1f} s a hand-in, the sandbox {one:.1f} s: {one / theirs:.2f} of its time"
+    )
+    print(f"on two cores {two:.1f} s: {one / two:.2f}× as fast")
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        if sys.argv[1:] in (["scaling"], ["feedback"]):
-            {"scaling": scaling, "feedback": feedback}[sys.argv[1]](Path(scratch))
+        if sys.argv[1:] in (["scaling"], ["feedback"], ["sandbox"]):
+            {"scaling": scaling, "feedback": feedback, "sandbox": sandbox}[sys.argv[1]](
+                Path(scratch)
+            )
         else:
             graded = [name for name in Course().names() if Course().assignment(name).is_graded]
             compare_lessons(

@@ -95,6 +95,13 @@ def code(source):
     }
 
 
+WAITING = {
+    "fork": "__import__('select').select([], [], [])",
+    "spawn": "__import__('pyodide.code').code.run_js('Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)')",
+}
+"""By runner, code that waits for ever without computing."""
+
+
 class Bench:
     """Intake, runner and judge in this process, without a class folder."""
 

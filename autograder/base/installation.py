@@ -102,3 +102,11 @@ def source_digest(*modules: str) -> str:
         folders = spec.submodule_search_locations
         paths += sorted(Path(folders[0]).rglob("*.py")) if folders else [Path(str(spec.origin))]
     return digest(*(path.read_bytes().replace(b"\r\n", b"\n") for path in paths))
+
+
+def mend_early_python() -> None:
+    """Adds what PyTorch needs to Python 3.11.0rc1, which is the 3.11 of Gradescope's Ubuntu."""
+    if not hasattr(sys, "get_int_max_str_digits"):
+        vars(sys).update(
+            get_int_max_str_digits=lambda: 0, set_int_max_str_digits=lambda maxdigits: None
+        )

@@ -4,6 +4,7 @@ import contextlib
 import json
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from pathlib import Path
 
 from autograder.assignment import Assignment
 from autograder.base import database
@@ -23,13 +24,16 @@ from mytorch.language import Text
 _BATCH = 100  # a marker's save waits for one batch at most
 _LAST_READ = "gradebook read"
 _NBGRADER_CONFIG = """\
-from autograder.formgrader import configure
-
 c = get_config()
 
 # Among other things, this sends Formgrader's autograde button through the confined runner.
+try:
+    from autograder.formgrader import configure
+except ImportError:  # nbgrader would go on, and run hand-ins unconfined
+    raise SystemExit("This class needs the nbgrader that is installed with mytorch-course.")
 configure(c, __file__)
 """
+_IMPORT = b"from autograder.formgrader import configure"
 _REBUILT = Text(
     "gradebook.db was {condition}, and is rebuilt from the class's record. "
     "Marks made in Formgrader since {time} may be missing.",
@@ -111,12 +115,24 @@ def gradebook_as_it_is(classroom: Classroom) -> Iterator[Gradebook]:
         yield Gradebook(classroom, book)
 
 
+def _keep_configured(path: Path) -> None:
+    """Writes our lines into nbgrader's settings, and keeps the instructor's own."""
+    present, ours = path.read_bytes() if path.exists() else b"", _NBGRADER_CONFIG.encode()
+    if b"    " + _IMPORT in present:
+        return
+    if present.startswith(_IMPORT):  # as format 2 wrote it, with no care for a failed import
+        write_whole(
+            path, ours[ours.index(b"try:") : ours.index(b"configure(c")] + present[len(_IMPORT) :]
+        )
+    else:
+        write_whole(path, present + b"\n\n" + ours if present else ours)
+
+
 @contextlib.contextmanager
 def open_gradebook(classroom: Classroom) -> Iterator[Gradebook]:
     """Opens the gradebook of a locked class, and pulls it. A lost or older one is to be rebuilt."""
     record, path, backups = classroom.record, classroom.root / GRADEBOOK, classroom.root / BACKUPS
-    if not (config := classroom.root / "nbgrader_config.py").exists():
-        write_whole(config, _NBGRADER_CONFIG.encode())
+    _keep_configured(classroom.root / "nbgrader_config.py")
     condition = None
     if not database.is_whole(path, "grade"):
         condition = Text("missing", "없어짐")

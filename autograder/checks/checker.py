@@ -29,10 +29,10 @@ _ON_PYTORCH = Text(
     "mytorch에 없는 기능을 써서 실제 PyTorch로 실행했습니다: {name}",
 )
 _NEEDS_PYTORCH = Text(
-    "{name} uses something that mytorch leaves out, and real PyTorch is not installed here, so it could not be "
-    "tried. It may be right: a person must look at it.",
-    "mytorch에 없는 기능을 썼는데 여기에는 실제 PyTorch가 없어 실행하지 못했습니다: {name}. 맞는 답일 수 있으므로 "
-    "사람이 확인해야 합니다.",
+    "{name} uses something that mytorch leaves out, and real PyTorch is not installed here, "
+    "or cannot be confined, so it could not be tried. It may be right: a person must look at it.",
+    "mytorch에 없는 기능을 썼는데 실제 PyTorch가 없거나 격리할 수 없어 실행하지 못했습니다: {name}. "
+    "맞는 답일 수 있으므로 사람이 확인해야 합니다.",
 )
 # Late imports, a file, and a tensor: what right answers do, and a faulty confinement would refuse.
 _KNOWN_ANSWER = """import colorsys, numpy.fft, pathlib
@@ -99,6 +99,8 @@ class TensorChecker:
             files=self.files,
             secrets=self.secrets,
             packages=_PACKAGES,
+            unshipped=("mytorch.reference",),
+            portable=("mytorch",),
             known_answer=(_KNOWN_ANSWER, "[4, 10]"),
         )
 

@@ -28,6 +28,8 @@ class Classroom:
     def __init__(self, root: Path, settings: Settings, source: Source) -> None:
         self.root, self.settings = root, settings
         self.catalog = ClassCatalog(root, source, lambda: self.facts.editions)
+        self.allows_unconfined = False
+        """Whether this one command may run hand-ins where they cannot be confined."""
         self.record = Record(root / RECORD)
         self.verdicts = Verdicts(self.record.db)
         self.facts = ClassFacts()

@@ -23,12 +23,13 @@ from autograder.intake.discovery import FoundFile
 from autograder.intake.labels import ReceivedFile
 from autograder.intake.reading import Foreign, Unreadable, read_bytes, read_document
 from autograder.intake.submission import Submission, read_submission
-from autograder.record.decisions import Edition
+from autograder.record.decisions import Edition, UnconfinedRun
 from autograder.record.explanations import Explained
 from autograder.record.results import FileResult
 from autograder.runner.examiner import Examiner
 from autograder.runner.results import RunnerBroken
 from autograder.runner.supervisor import AnyRunner
+from autograder.runner.ways import is_confined_natively
 from mytorch.language import Text
 
 _BATCH = 25
@@ -60,7 +61,7 @@ class RunOptions:
     force: bool = False
     secrets: Sequence[Path] = ()
     """Places that student code must not read, beside the class folder."""
-    elsewhere: Callable[[Plan], AnyRunner] | None = None
+    elsewhere: Callable[[Plan, bool], AnyRunner] | None = None
     """Makes runners on other machines."""
     progress: Progress = lambda lesson, total: contextlib.nullcontext(lambda: None)
 
@@ -77,8 +78,9 @@ class Grader:
         self._idle: queue.SimpleQueue[AnyRunner] = queue.SimpleQueue()
         self._runners: list[AnyRunner] = []
         self._is_closed = False
-        self.protections: dict[str, bool] = {}
-        """What the runners reported to be in force. Empty if nothing had to run."""
+        self._is_trusted = classroom.allows_unconfined and (
+            bool(how.elsewhere) or not is_confined_natively()
+        )
         self.differing: dict[str, FileResult] = {}
         """By digest, what running a file again gave, where that would change its stored score."""
 
@@ -96,7 +98,11 @@ class Grader:
         if not self._edition.has_checks:
             return None
         checker = self._classroom.checker_for(self._edition)
-        return Examiner(checker, [self._classroom.root, *self._how.secrets])
+        return Examiner(
+            checker,
+            [self._classroom.root, *self._how.secrets],
+            lambda: read_submission(read_document(self._assignment.solved), self._assignment),
+        )
 
     @contextlib.contextmanager
     def _runner(self, examiner: Examiner) -> Iterator[AnyRunner]:
@@ -108,10 +114,13 @@ class Grader:
                 runner = self._idle.get_nowait()
             except queue.Empty:
                 elsewhere = self._how.elsewhere
-                runner = elsewhere(examiner.plan) if elsewhere else examiner.new_runner()
+                runner = (
+                    elsewhere(examiner.plan, self._is_trusted)
+                    if elsewhere
+                    else examiner.new_runner(self._is_trusted)
+                )
                 self._runners.append(runner)
             yield runner
-            self.protections = runner.protections
             self._idle.put(runner)
 
     def _examine(self, examiner: Examiner | None, read: Callable[[], bytes | None]) -> Examined:
@@ -131,7 +140,7 @@ class Grader:
 
     def start_early(self, files: Sequence[FoundFile]) -> None:
         """Starts on a download's notebooks while it is being taken in, so that no core waits."""
-        if self._how.jobs == 1 or self._how.student:
+        if self._how.jobs == 1 or self._how.student or self._is_trusted:
             return
         known = self._classroom.verdicts.of(self._edition)
         for file in [each for each in files if is_notebook(each.parts[-1])][:_MOST_STARTED_EARLY]:
@@ -220,6 +229,12 @@ class Grader:
         """Runs files, and gives their new results a few at a time."""
         if not (distinct := list({file.digest: file for file in files}.values())):
             return
+        if (
+            self._is_trusted and self._edition.has_checks
+        ):  # beforehand, as their code could prevent it
+            digests = {each.digest for each in distinct}
+            ran = (UnconfinedRun(f.id) for f in state.files.values() if f.digest in digests)
+            self._classroom.record.add(state.lesson, ran)
         examined = self._examined(distinct)
         with self._how.progress(state.lesson, len(distinct)) as advance:
             while batch := list(islice(examined, _BATCH)):

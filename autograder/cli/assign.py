@@ -5,7 +5,7 @@ from argparse import Namespace
 from autograder.base.commands import Option, command
 from autograder.base.errors import CourseError
 from autograder.classroom import assigning, deciding
-from autograder.cli.options import CLASS, FILE, REASON, UNDO
+from autograder.cli.options import CLASS, FILE, REASON, UNCONFINED, UNDO
 from autograder.cli.session import say, working
 from mytorch.language import Text
 
@@ -33,6 +33,7 @@ from mytorch.language import Text
     ),
     UNDO,
     REASON,
+    UNCONFINED,
     example="file-12 20260007 --class my-class",
 )
 def assign(options: Namespace) -> None:

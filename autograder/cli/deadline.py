@@ -15,7 +15,7 @@ from autograder.base.times import parse_time, spelt
 from autograder.classroom import assigning, dating, deciding
 from autograder.classroom.folder import Classroom
 from autograder.classroom.grading import graded_state
-from autograder.cli.options import CLASS, DUE, LATE_PENALTY, LESSON, REASON, UNDO
+from autograder.cli.options import CLASS, DUE, LATE_PENALTY, LESSON, REASON, UNCONFINED, UNDO
 from autograder.cli.session import Session, say, working
 from autograder.grades.lesson_state import LessonState
 from autograder.intake.labels import ReceivedFile
@@ -254,6 +254,7 @@ def show_deadline(classroom: Classroom, lesson: str) -> None:
         ),
     ),
     REASON,
+    UNCONFINED,
     example="06 --class my-class --student 20260001 --due 2027-03-05",
 )
 def deadline(options: Namespace) -> None:

@@ -12,7 +12,7 @@ from autograder.base.errors import CourseError
 from autograder.bridge.gradebook import Gradebook, gradebook_as_it_is
 from autograder.bridge.tables import GRADEBOOK
 from autograder.classroom.folder import Classroom
-from autograder.cli.options import CLASS
+from autograder.cli.options import CLASS, UNCONFINED
 from autograder.cli.session import open_session, working
 from autograder.course.distribution.editions import folders_of
 from autograder.course.student.jupyter import SERVER_OPTIONS
@@ -44,13 +44,18 @@ def _as_it_is(root: Path) -> Iterator[tuple[Classroom, Gradebook]]:
         yield classroom, gradebook
 
 
-def _tidy(root: Path) -> None:
-    with open_session(root) as work:
+def _tidy(root: Path, unconfined: bool) -> None:
+    with open_session(root, unconfined=unconfined) as work:
         work.grade_all()
 
 
-def host_of(root: Path) -> Host:
-    return Host(root, partial(_as_it_is, root), partial(_tidy, root), (RECORD, GRADEBOOK, SETTINGS))
+def host_of(root: Path, unconfined: bool = False) -> Host:
+    return Host(
+        root,
+        partial(_as_it_is, root),
+        partial(_tidy, root, unconfined),
+        (RECORD, GRADEBOOK, SETTINGS),
+    )
 
 
 @command(
@@ -60,6 +65,7 @@ def host_of(root: Path) -> Host:
     ),
     CLASS,
     *SERVER_OPTIONS,
+    UNCONFINED,
     example="--class my-class",
 )
 def desk(options: Namespace) -> None:
@@ -68,4 +74,4 @@ def desk(options: Namespace) -> None:
     if not _is_ready(root := options.classroom.resolve()):  # otherwise it need not wait for `grade`
         with working(options) as work:
             work.grade_all()
-    serve(host_of(root), options.port, not options.no_browser)
+    serve(host_of(root, options.unconfined), options.port, not options.no_browser)

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from autograder.base.commands import command
 from autograder.classroom import deciding
-from autograder.cli.options import CLASS, LESSON, REASON, STUDENT, UNDO
+from autograder.cli.options import CLASS, LESSON, REASON, STUDENT, UNCONFINED, UNDO
 from autograder.cli.session import working
 from autograder.record.decisions import Excusal
 from mytorch.language import Text
@@ -17,6 +17,7 @@ from mytorch.language import Text
     STUDENT,
     UNDO,
     REASON,
+    UNCONFINED,
     example='06 20260007 --class my-class --reason "in hospital"',
 )
 def excuse(options: Namespace) -> None:

@@ -5,7 +5,15 @@ from pathlib import Path
 
 from autograder.base.commands import Option, command
 from autograder.base.errors import CourseError
-from autograder.cli.options import CLASS, ONE_LESSON, OUTPUT, amount, count, require_suffix
+from autograder.cli.options import (
+    CLASS,
+    ONE_LESSON,
+    OUTPUT,
+    UNCONFINED,
+    amount,
+    count,
+    require_suffix,
+)
 from autograder.cli.session import Session, say, working
 from autograder.reports.export import FILLED_FORMATS, FORMATS, Export
 from autograder.reports.totals import Totalling
@@ -111,6 +119,7 @@ def _totalling(work: Session, options: Namespace) -> Totalling | None:
             "총점에서 미제출을 0점으로 계산합니다",
         ),
     ),
+    UNCONFINED,
     example="--class my-class --format canvas -o grades.csv",
 )
 def export(options: Namespace) -> None:

@@ -8,7 +8,7 @@ from autograder.base.errors import CourseError
 from autograder.base.files import zipped
 from autograder.base.text import listed
 from autograder.bridge import exchange
-from autograder.cli.options import CLASS, ONE_LESSON, require_suffix
+from autograder.cli.options import CLASS, ONE_LESSON, UNCONFINED, require_suffix
 from autograder.cli.session import Session, say, working
 from autograder.lms.systems import SYSTEMS
 from mytorch.language import Text
@@ -38,6 +38,7 @@ def feedback_is_held(work: Session, lesson: str) -> str:
         ),
     ),
     Option("-o", "--output", type=Path, metavar="ZIP"),
+    UNCONFINED,
     example="--class my-class --lesson 06 --format canvas -o feedback.zip",
 )
 def feedback(options: Namespace) -> None:

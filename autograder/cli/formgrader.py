@@ -5,7 +5,7 @@ import socket
 from argparse import Namespace
 
 from autograder.base.commands import command
-from autograder.cli.options import CLASS, refuse_brackets
+from autograder.cli.options import CLASS, UNCONFINED, refuse_brackets
 from autograder.cli.session import working
 from autograder.course.student.jupyter import SERVER_OPTIONS, open_jupyterlab
 from mytorch.language import Text
@@ -18,6 +18,7 @@ from mytorch.language import Text
     ),
     CLASS,
     *SERVER_OPTIONS,
+    UNCONFINED,
     example="--class my-class",
 )
 def formgrader(options: Namespace) -> None:

@@ -17,7 +17,7 @@ from autograder.bridge import exchange
 from autograder.classroom import receiving, regrading
 from autograder.classroom.grading import Grader, RunOptions
 from autograder.cli.deadline import give_times
-from autograder.cli.options import CLASS, LESSON, LIBRARY
+from autograder.cli.options import CLASS, LESSON, LIBRARY, UNCONFINED
 from autograder.cli.regrade import with_library
 from autograder.cli.session import Session, progress_bar, say, working
 from autograder.course.distribution.rehearsing import require_sound
@@ -119,6 +119,7 @@ def _receive(
         help=Text("run on this Dask cluster", "이 Dask 클러스터에서 실행합니다"),
     ),
     LIBRARY,
+    UNCONFINED,
     example="06 submissions.zip --class my-class",
 )
 def grade(options: Namespace) -> None:

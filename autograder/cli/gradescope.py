@@ -4,10 +4,11 @@ from argparse import Namespace
 
 from autograder.base.commands import command
 from autograder.base.files import write_whole
-from autograder.cli.options import CLASS, LESSON, OUTPUT
+from autograder.cli.options import CLASS, LESSON, OUTPUT, UNCONFINED
 from autograder.cli.session import say, working
 from autograder.course.distribution import bundle
 from autograder.course.distribution.disclosure import disclosure_of
+from autograder.course.distribution.editions import unpacked
 from mytorch.language import Text
 
 _NOT_SEALED = Text(
@@ -23,6 +24,7 @@ _NOT_SEALED = Text(
     CLASS,
     LESSON,
     OUTPUT,
+    UNCONFINED,
     example="06 --class my-class -o autograder.zip",
 )
 def gradescope(options: Namespace) -> None:
@@ -40,6 +42,8 @@ def gradescope(options: Namespace) -> None:
             disclosure_of(classroom.facts.released.get(lesson), edition.is_own),
         )
         write_whole(options.output, content)
+        packed = unpacked(classroom.root, classroom.catalog.files_of(lesson, edition.digest))
+        say(bundle.settings_for(bundle.libraries_of(packed, lesson, edition.library))())
         if lesson not in classroom.facts.released and edition.is_own:
             say(_NOT_SEALED(lesson=lesson))
     message = Text(

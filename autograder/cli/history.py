@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from autograder.base.commands import command
 from autograder.classroom import deciding
-from autograder.cli.options import CLASS, ONE_LESSON, STUDENT
+from autograder.cli.options import CLASS, ONE_LESSON, STUDENT, UNCONFINED
 from autograder.cli.session import say, working
 from mytorch.language import Text
 
@@ -17,6 +17,7 @@ from mytorch.language import Text
     CLASS,
     STUDENT,
     ONE_LESSON,
+    UNCONFINED,
     example="20260007 --class my-class --lesson 06",
 )
 def history(options: Namespace) -> None:

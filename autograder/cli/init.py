@@ -13,7 +13,7 @@ from autograder.base.text import listed
 from autograder.base.times import parse_zone, spelt
 from autograder.classroom import deciding
 from autograder.classroom.dating import keep_wall_times
-from autograder.cli.options import OWN_LESSONS, encoding, refuse_brackets
+from autograder.cli.options import OWN_LESSONS, UNCONFINED, encoding, refuse_brackets
 from autograder.cli.session import say, working
 from autograder.course import catalog
 from autograder.intake.roster import Roster, read_class_list
@@ -107,6 +107,7 @@ def _zone_line(zone: str | None, was_given: bool, folder: str) -> str:
         help=Text("nbgrader's exchange folder", "nbgrader의 exchange 폴더"),
     ),
     OWN_LESSONS,
+    UNCONFINED,
     example="my-class --roster roster.xlsx --timezone Asia/Seoul",
 )
 def init(options: Namespace) -> None:

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from autograder.base.commands import command
 from autograder.classroom import deciding
-from autograder.cli.options import CLASS, REASON, STUDENT, UNDO
+from autograder.cli.options import CLASS, REASON, STUDENT, UNCONFINED, UNDO
 from autograder.cli.session import say, working
 from autograder.grades.scoring import STATUS_WORDS
 from autograder.record.decisions import Departure
@@ -21,6 +21,7 @@ from mytorch.language import Text
     STUDENT,
     UNDO,
     REASON,
+    UNCONFINED,
     example="20260007 --class my-class",
 )
 def leave(options: Namespace) -> None:

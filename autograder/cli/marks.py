@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from autograder.base.commands import Option, command
-from autograder.cli.options import CLASS
+from autograder.cli.options import CLASS, UNCONFINED
 from autograder.cli.session import say, working
 from autograder.desk import sheets as workbooks
 from mytorch.language import Text
@@ -14,6 +14,7 @@ from mytorch.language import Text
     Text("read the markers' spreadsheets back", "채점자가 작성한 엑셀 파일을 읽어 들입니다"),
     CLASS,
     Option("files", nargs="+", type=Path, metavar="FILE"),
+    UNCONFINED,
     example="sheets/06-indexing-A.xlsx --class my-class",
 )
 def marks(options: Namespace) -> None:

@@ -54,6 +54,14 @@ CLASS = Option(
     metavar="CLASS",
     help=Text("the class folder", "반 폴더"),
 )
+UNCONFINED = Option(
+    "--unconfined",
+    action="store_true",
+    help=Text(
+        "run hand-ins even where they cannot be confined; the history records it",
+        "격리할 수 없어도 제출물을 실행합니다. 이력에 기록이 남습니다",
+    ),
+)
 LESSON = Option("lesson", metavar="LESSON")
 ONE_LESSON = Option("--lesson", help=Text("default: all of the class's", "기본값: 반의 모든 수업"))
 OUTPUT = Option("-o", "--output", type=Path, required=True, metavar="FILE")

@@ -7,7 +7,7 @@ from autograder.base import database
 from autograder.base.commands import Option, command
 from autograder.base.errors import CourseError
 from autograder.classroom import assigning, dating, deciding
-from autograder.cli.options import CLASS, FILE, REASON, UNDO
+from autograder.cli.options import CLASS, FILE, REASON, UNCONFINED, UNDO
 from autograder.cli.session import Session, working
 from mytorch.language import Text
 
@@ -47,6 +47,7 @@ def _say_latest(work: Session, options: Namespace) -> None:
     ),
     UNDO,
     REASON,
+    UNCONFINED,
     example="file-12 --class my-class",
 )
 def pick(options: Namespace) -> None:

@@ -11,7 +11,7 @@ from autograder.classroom import regrading
 from autograder.classroom.folder import Classroom
 from autograder.classroom.grading import RunOptions
 from autograder.classroom.verdicts import program_of
-from autograder.cli.options import CLASS, LESSON, LIBRARY
+from autograder.cli.options import CLASS, LESSON, LIBRARY, UNCONFINED
 from autograder.cli.session import Session, progress_bar, say, working
 from autograder.course.distribution.rehearsing import require_sound
 from autograder.grades.lesson_state import LessonState
@@ -173,6 +173,7 @@ def _try(work: Session, before: LessonState, how: RunOptions, options: Namespace
         ),
     ),
     LIBRARY,
+    UNCONFINED,
     example="06 --class my-class",
 )
 def regrade(options: Namespace) -> None:

@@ -12,7 +12,7 @@ from autograder.bridge import exchange
 from autograder.classroom import deciding
 from autograder.classroom.grading import RunOptions
 from autograder.cli.deadline import show_deadline
-from autograder.cli.options import CLASS, DUE, LATE_PENALTY, LESSON
+from autograder.cli.options import CLASS, DUE, LATE_PENALTY, LESSON, UNCONFINED
 from autograder.cli.session import Session, say, working
 from autograder.course.catalog import Course
 from autograder.course.distribution import release as handouts
@@ -208,6 +208,7 @@ def _withdraw(work: Session, lesson: str, options: Namespace) -> None:
             "배포 파일과 exchange, 앞으로 만들 사이트에서 이 수업을 뺍니다",
         ),
     ),
+    UNCONFINED,
     example='06 --class my-class --due "2027-03-01 23:59 KST"',
 )
 def release(options: Namespace) -> None:

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from autograder.base.commands import command
 from autograder.base.files import write_whole
-from autograder.cli.options import CLASS, ONE_LESSON
+from autograder.cli.options import CLASS, ONE_LESSON, UNCONFINED
 from autograder.cli.session import say, working
 from mytorch.language import Text
 
@@ -13,6 +13,7 @@ from mytorch.language import Text
     Text("write a page on how the class did", "반 전체의 결과를 한 페이지로 만듭니다"),
     CLASS,
     ONE_LESSON,
+    UNCONFINED,
     example="--class my-class",
 )
 def report(options: Namespace) -> None:

@@ -10,6 +10,7 @@ from autograder.base.files import write_whole, zipped
 from autograder.base.installation import ROOT
 from autograder.base.notebooks import source_of
 from autograder.course.catalog import Course, load_module
+from autograder.runner.ways import is_confined_natively
 from mytorch.language import Text
 
 LESSON = "06-indexing"
@@ -93,10 +94,13 @@ def write_sample_class(folder: Path) -> list[list[str]]:
     write_whole(Path(roster), "\r\n".join(["수강생 명단", "학번,성명", *rows]).encode("cp949"))
     write_whole(Path(download), zipped(_sample_files()))
     in_class = ["--class", classroom]
+    ours = (
+        [] if is_confined_natively() else ["--unconfined"]
+    )  # this code is ours, and needs no sandbox
     return [
         ["init", classroom, "--roster", roster, "--timezone", "Asia/Seoul"],
         ["release", LESSON, *in_class],
-        ["grade", LESSON, download, *in_class],
+        ["grade", LESSON, download, *in_class, *ours],
         ["feedback", *in_class],
         ["report", *in_class],
         ["export", *in_class, "-o", str(folder / "grades.xlsx")],

@@ -30,14 +30,10 @@ from autograder.record.settings import FORMAT_VERSION
 from autograder.record.store import DOUBTS_NAMED
 from autograder.reports.agenda import Agenda, agenda
 from autograder.reports.terminal import change_lines, spelt_grade
-from autograder.runner.limits import PROTECTIONS
+from autograder.runner.ways import NoConfinement
 from autograder.upgrade.editions import look_again, not_found
 from mytorch.language import Text
 
-_UNPROTECTED = Text(
-    "Warning: here nothing firmly keeps student code from {what}.",
-    "경고: 이 시스템에서는 학생 코드의 다음 동작을 확실히 막지 못합니다: {what}",
-)
 _ALWAYS_WITHHELD = {"unreadable", "untried"}  # by release 0.1.0 too
 _KEPT = Text("The file that was there is kept as {path}", "원래 있던 파일을 보관했습니다: {path}")
 _VERSIONS = Text(
@@ -92,7 +88,6 @@ class Session:
         self._notices: list[str] = []
         self._is_older_class = not classroom.record.noted(DOUBTS_NAMED)
         self._withheld: dict[str, list[str]] = {}
-        self._protections: dict[str, bool] = {}
 
     def grade(
         self,
@@ -101,22 +96,36 @@ class Session:
         receive: Callable[[Grader], None] = lambda grader: None,
     ) -> LessonState:
         """The stages of grading, in order. Each does nothing where nothing is new."""
-        classroom, how = self.classroom, how or RunOptions(progress=progress_bar)
+        classroom, may_wait, how = (
+            self.classroom,
+            how is None,
+            how or RunOptions(progress=progress_bar),
+        )
         edition = classroom.catalog.edition(assignment.lesson)
         with contextlib.closing(Grader(classroom, edition, how)) as grader:
             receive(grader)  # 1. Downloads go into the record,
             take_in_submitted(classroom, assignment.lesson)  # and so does nbgrader's inbox.
             state = classroom.state_of(assignment)  # 2. Each file gets its owner.
-            state = grader.run(state)  # 3. The files that lack verdicts are run and judged.
+            state = self._run(grader, state, may_wait)  # 3. Files that lack verdicts are judged.
         self.gradebook.pull(assignment, state)  # 4. Formgrader's marks go into the record.
         state = classroom.caught_up(state)  # 5. From here, `grade_of` weighs each grade.
         self.gradebook.push(state, how.force)  # 6. nbgrader is made to show them.
         self._note(state, grader)
         return state
 
+    def _run(self, grader: Grader, state: LessonState, may_wait: bool) -> LessonState:
+        """Where nothing can be run, a command that is not about grading goes on without."""
+        try:
+            return grader.run(state)
+        except NoConfinement as refusal:
+            if not may_wait:
+                raise
+            if (notice := f"{state.lesson}: {refusal}") not in self._notices:
+                self._notices += ["", notice]
+            return self.classroom.state_of(state.assignment)
+
     def _note(self, state: LessonState, grader: Grader) -> None:
         """Keeps what `closing_lines` has to say of a lesson."""
-        self._protections |= grader.protections
         self._agendas[state.lesson] = agenda(state, self.folder)
         if grader.differing:
             after = state.with_results(grader.differing)
@@ -237,9 +246,6 @@ class Session:
             self.grade(self.classroom.catalog.assignment(lesson))
         if self._is_older_class:
             self._name_withheld_grades()
-        for name, in_force in self._protections.items():
-            if not in_force:
-                tell(_UNPROTECTED(what=PROTECTIONS[name]()))
         waiting = [line for lesson in sorted(self._agendas) for line in self._agenda_lines(lesson)]
         editions = self.classroom.facts.editions
         for lesson in sorted(self._agendas.keys() & editions.keys()):
@@ -250,7 +256,7 @@ class Session:
 
 @contextlib.contextmanager
 def open_session(
-    folder: Path, create: bool = False, own_lessons: Path | None = None
+    folder: Path, create: bool = False, own_lessons: Path | None = None, unconfined: bool = False
 ) -> Iterator[Session]:
     """Opens a class, upgraded if need be, and keeps other commands out of it meanwhile."""
     root, how = folder.resolve(), RunOptions(progress=progress_bar)
@@ -261,8 +267,9 @@ def open_session(
         if settings.format == 1:
             from autograder.upgrade import from_format_1
 
-            settings = from_format_1.upgrade(root, settings, folders, how)
+            settings = from_format_1.upgrade(root, settings, folders, how, unconfined)
         with opened(root, settings, folders) as classroom:
+            classroom.allows_unconfined = unconfined
             if settings.format < FORMAT_VERSION or not classroom.record.has_table("verdicts"):
                 from autograder.upgrade import from_format_2
 
@@ -273,15 +280,18 @@ def open_session(
             if settings.own_lessons and not folders.missing:
                 settings.use_lessons(folders.course.roots[0], root)  # they may have moved
             classroom.save()
-            clear_drafts(root, {each.digest for each in classroom.facts.editions.values()})
-            with open_gradebook(classroom) as gradebook:
-                yield Session(classroom, folders.course, gradebook, command_line([folder]))
+            try:
+                with open_gradebook(classroom) as gradebook:
+                    yield Session(classroom, folders.course, gradebook, command_line([folder]))
+            finally:
+                clear_drafts(root, {each.digest for each in classroom.facts.editions.values()})
 
 
 @contextlib.contextmanager
 def working(options: Namespace, create: bool = False) -> Iterator[Session]:
     """A session for a command's options, which ends by saying what needs a decision."""
-    with open_session(options.classroom, create, getattr(options, "course", None)) as work:
+    own_lessons = getattr(options, "course", None)
+    with open_session(options.classroom, create, own_lessons, options.unconfined) as work:
         yield work
         if lines := work.closing_lines():
             (tell if getattr(options, "json", False) else say)("\n".join(lines))

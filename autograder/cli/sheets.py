@@ -7,7 +7,7 @@ from autograder.base.commands import Option, command
 from autograder.base.errors import CourseError
 from autograder.base.files import write_whole
 from autograder.base.installation import command_line, program
-from autograder.cli.options import CLASS, LESSON
+from autograder.cli.options import CLASS, LESSON, UNCONFINED
 from autograder.cli.session import say, working
 from autograder.desk import sheets as workbooks
 from autograder.intake.roster import is_usable_id
@@ -38,6 +38,7 @@ def _markers(text: str) -> list[str]:
     LESSON,
     Option("--markers", type=_markers, required=True, metavar="A,B"),
     Option("-o", "--output", type=Path, required=True, metavar="DIR"),
+    UNCONFINED,
     example="06 --class my-class --markers A,B -o sheets",
 )
 def sheets(options: Namespace) -> None:

@@ -8,6 +8,7 @@ from autograder.base.commands import Option, command
 from autograder.base.console import tell
 from autograder.base.errors import CourseError
 from autograder.base.installation import command_line
+from autograder.cli.options import UNCONFINED
 from autograder.cli.session import say, working
 from autograder.course.distribution.disclosure import lessons_out, our_files, released_files
 from autograder.record.editions import Files
@@ -69,6 +70,7 @@ def _of_the_class(options: Namespace) -> Files:
             "폐쇄망용. 압축을 푼 Pyodide를 사이트에 넣습니다",
         ),
     ),
+    UNCONFINED,
     example="my-site --class my-class",
 )
 def site(options: Namespace) -> None:

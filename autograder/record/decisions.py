@@ -422,6 +422,14 @@ class UndoneRegrade(Regrade):
 
 
 @dataclass(frozen=True)
+class UnconfinedRun(Decision):
+    kind = "unconfined"
+    words = Text("{file} was run with --unconfined", "{file} 파일을 격리 없이(--unconfined) 실행함")
+
+    file: int
+
+
+@dataclass(frozen=True)
 class LoweredScore(Decision):
     """In a record of format 2, which graded again whenever a check had changed."""
 

@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterable
-from typing import IO
+from typing import IO, Any
 
 from autograder.intake.programs import CodeStep
 from autograder.runner import limits
@@ -33,11 +33,17 @@ class _CpuTimer:
         os._exit(limits.TIMEOUT_EXIT)
 
 
+def reply_to(step: str | list[Any], kernel: Kernel) -> bytes:
+    """Carries out a step, which is the name of an exercise or the fields of a `CodeStep`."""
+    return (
+        kernel.observe(step) if isinstance(step, str) else kernel.run(CodeStep(*step))
+    ).as_line()
+
+
 def work(jobs: Iterable[bytes], kernel: Kernel, replies: IO[bytes]) -> None:
-    """Carries out jobs: each is a time limit, and the name of an exercise or the fields of a `CodeStep`."""
+    """Carries out jobs: each is a time limit and a step."""
     timer = _CpuTimer()
     for seconds, step in map(json.loads, jobs):
         timer.restart(seconds)
-        reply = kernel.observe(step) if isinstance(step, str) else kernel.run(CodeStep(*step))
-        replies.write(reply.as_line())
+        replies.write(reply_to(step, kernel))
         replies.flush()

@@ -15,8 +15,13 @@ from autograder.intake.programs import Program
 from autograder.runner.fallback import FallbackRunner
 from autograder.runner.results import RunLog, RunnerBroken
 from autograder.runner.supervisor import Judge
+from autograder.runner.ways import way_for
 from mytorch.language import Text
 
+_CLOSED = Text(
+    "The connection to the Dask cluster has closed. What was graded is kept: run this again to finish.",
+    "Dask 클러스터와의 연결이 끊겼습니다. 지금까지 채점한 결과는 남아 있으니 다시 실행해서 마치세요.",
+)
 _worker_thread = threading.local()
 
 
@@ -25,16 +30,19 @@ def _code_digest(packages: Sequence[str]) -> str:
     return source_digest("autograder.runner", "autograder.intake", *packages)[:12]
 
 
-def _run_on_worker(code: str, pickled_plan: bytes, program: Program) -> Any:
+def _run_on_worker(code: str, pickled_plan: bytes, program: Program, is_trusted: bool) -> Any:
     """Runs a hand-in with this thread's runner. A worker never learns the seed or the results."""
     kept = vars(_worker_thread)
-    if kept.get("plan") != (code, pickled_plan):
+    if kept.get("plan") != (code, pickled_plan, is_trusted):
         plan: Plan = pickle.loads(pickled_plan)
         if (theirs := _code_digest(plan.packages)) != code:
             raise RunnerBroken(f"A worker has mytorch-course {theirs}, not {code}.")
         if "runner" in kept:
             kept.pop("runner").close()
-        kept.update(runner=FallbackRunner(plan), plan=(code, pickled_plan))
+        kept.update(
+            runner=FallbackRunner(plan, way_for(plan, is_trusted)),
+            plan=(code, pickled_plan, is_trusted),
+        )
     try:
         log = kept["runner"].run(program)
     except RunnerBroken:
@@ -60,7 +68,8 @@ def connect(address: str) -> tuple[Client, int]:
 class RemoteRunner:
     """Stands in for a `Runner`. If a worker dies, Dask runs its hand-in again on another."""
 
-    def __init__(self, client: Client, plan: Plan) -> None:
+    def __init__(self, client: Client, plan: Plan, is_trusted: bool) -> None:
+        self._is_trusted = is_trusted
         self._client, self._code = client, _code_digest(plan.packages)
         self._plan = pickle.dumps(plan._replace(secrets=()))  # those are paths on this machine
         self.cancelled = threading.Event()
@@ -68,8 +77,17 @@ class RemoteRunner:
 
     def run(self, program: Program, judge: Judge | None = None) -> RunLog:
         """Runs a hand-in on a worker, which has no judge, and so looks at each answer in every place."""
-        future = self._client.submit(_run_on_worker, self._code, self._plan, program, pure=False)
-        while not self.cancelled.is_set():
+        try:
+            return self._run(program)
+        except Exception:
+            if self._client.status == "running":
+                raise
+            raise CourseError(_CLOSED()) from None
+
+    def _run(self, program: Program) -> RunLog:
+        job = self._code, self._plan, program, self._is_trusted
+        future = self._client.submit(_run_on_worker, *job, pure=False)
+        while self._client.status == "running" and not self.cancelled.is_set():
             try:
                 reply: tuple[RunLog, dict[str, bool]] = future.result(timeout=1)
             except TimeoutError:

@@ -10,31 +10,12 @@ import sysconfig
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 import numpy
 
 from autograder.runner import landlock, limits, seccomp
 
 _SET_PARENT_DEATH_SIGNAL, _SET_NO_NEW_PRIVILEGES = 1, 38
-
-_REFUSED_EVENTS = (
-    "socket.",
-    "subprocess.",
-    "os.system",
-    "os.exec",
-    "os.fork",
-    "os.spawn",
-    "os.posix_spawn",
-    "os.startfile",
-    "os.kill",
-    "os.chmod",
-    "os.link",
-    "os.symlink",
-    "sqlite3.",
-    "ctypes.dlopen",
-)
-_CHANGING_EVENTS = ("os.remove", "os.rename", "os.rmdir", "os.mkdir", "os.truncate")
 
 
 def _readable() -> list[Path]:
@@ -53,7 +34,7 @@ def _readable() -> list[Path]:
 
 
 class Confinement:
-    """The limits on a child. With `kernel` off, only what any system offers is used."""
+    """The limits on a child. With `kernel` off, as for trusted code, there are only caps on resources."""
 
     def __init__(
         self,
@@ -106,25 +87,6 @@ class Confinement:
                 os.closerange(low + 1, high)
             if self._filter:
                 self._filter.enter()
-        if not (self._ruleset and self._filter):
-            sys.addaudithook(self._audit)
-
-    def _audit(self, event: str, args: tuple[Any, ...]) -> None:
-        """Stops the ordinary ways, in Python, of doing what the kernel would forbid. No barrier."""
-        if event.startswith(_REFUSED_EVENTS):
-            raise PermissionError(f"{event} is not allowed while grading")
-        if event != "open" and event not in _CHANGING_EVENTS:
-            return
-        changes = event != "open" or args[2] & (os.O_WRONLY | os.O_RDWR | os.O_TRUNC)
-        for name in args[: 2 if event == "os.rename" else 1]:
-            if isinstance(name, int) or name == os.devnull:
-                continue
-            path = Path(os.fsdecode(name)).resolve()
-            public = any(map(path.is_relative_to, self._readable)) and not any(
-                map(path.is_relative_to, self._secret)
-            )
-            if not path.is_relative_to(self._scratch) and (changes or not public):
-                raise PermissionError(f"{name} is outside the scratch folder")
 
 
 def _allow_descriptors() -> int:

@@ -1,14 +1,18 @@
 """From a submission to its verdicts: run it confined, and judge the reports out here."""
 
+import contextlib
 import json
-from collections.abc import Sequence
+import math
+import threading
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from autograder.assignment import Checker, Verdict
+from autograder.assignment import Checker, Failure, Verdict
 from autograder.base.errors import CourseError
 from autograder.base.installation import is_installed
+from autograder.intake.programs import Step
 from autograder.intake.statements import Statement
 from autograder.intake.submission import Submission
 from autograder.runner import limits
@@ -16,6 +20,7 @@ from autograder.runner.fallback import FallbackRunner
 from autograder.runner.refusals import DEATHS, refusal_behind
 from autograder.runner.results import Death, Observation, RunLog, StepResult
 from autograder.runner.supervisor import AnyRunner
+from autograder.runner.ways import Way, no_confinement, way_for
 from mytorch.language import Text
 
 _ONLY_REPAIRED = Text(
@@ -41,6 +46,11 @@ _IN_MARIMO = Text(
     "marimo 노트북의 셀은 채점기가 실행하지 않습니다: {name}. "
     "맞는 답일 수 있으므로 사람이 확인하거나, .ipynb로 내보낸 파일을 채점해야 합니다.",
 )
+_MODEL_FAILS = Text(
+    "The lesson needs something that the sandbox lacks: there, the model answer to {name} fails. {why}",
+    "샌드박스에 없는 것이 필요한 수업입니다. {name} 모범 답안이 샌드박스에서는 실패합니다. {why}",
+)
+_MOST_SLOWDOWN = 30
 _NOT_PYTHON = Text("This is not valid Python: {problem}", "파이썬 문법에 맞지 않습니다: {problem}")
 # The student's code can write anything into a report, and judging nonsense raises one of these.
 _NONSENSE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError)
@@ -49,23 +59,49 @@ _LARGEST_REMEMBERED = 400_000
 
 def _died(name: str, cause: Death, seconds: float | None = None) -> Verdict:
     summary = DEATHS[cause].fill(seconds=seconds or limits.CPU_SECONDS)
-    return Verdict(name, "timeout" if cause in ("timeout", "stall") else "crash", summary)
+    kinds: dict[Death, Failure] = {"timeout": "timeout", "stall": "timeout", "memory": "memory"}
+    return Verdict(name, kinds.get(cause, "crash"), summary)
 
 
 class Examiner:
     """Gets the verdicts on any number of submissions from one `Checker`."""
 
-    def __init__(self, checker: Checker, secrets: Sequence[Path] = ()) -> None:
-        """`secrets` are more places that student code must not read."""
+    def __init__(
+        self,
+        checker: Checker,
+        secrets: Sequence[Path] = (),
+        model: Callable[[], Submission] | None = None,
+    ) -> None:
+        """`secrets` are more places that student code must not read. `model` reads the model answers."""
+        self._model, self._measuring = model, threading.Lock()
+        self._slowdown: float | None = None
         self._checker, plan = checker, checker.plan()
         self.plan = plan._replace(secrets=[*secrets, *plan.secrets])
         # Right answers mostly give the same report to the byte, which need not be judged twice.
         self._remembered = lru_cache(maxsize=256)(self._judge_report)
 
-    def new_runner(self, user: int | None = None) -> FallbackRunner:
+    def new_runner(self, is_trusted: bool = False, user: int | None = None) -> FallbackRunner:
+        """A runner that confines, unless the code is trusted. With `user`, the code runs under that id."""
+        way = way_for(self.plan, is_trusted, user)
         if not is_installed(self.plan.library):
             raise CourseError(self._checker.notes.not_installed())
-        return FallbackRunner(self.plan, user)
+        if way.kind == "sandbox" and self._model:
+            with self._measuring:
+                self._slowdown = self._slowdown or self._measured_slowdown(way, self._model())
+            way = way._replace(slowdown=self._slowdown)
+        return FallbackRunner(self.plan, way)
+
+    def _measured_slowdown(self, way: Way, model: Submission) -> float:
+        """How many times as long the model answers take in the sandbox. Refuses it if they fail only there."""
+        logs = []
+        for each in (way._replace(slowdown=_MOST_SLOWDOWN), Way("plain", must_confine=False)):
+            with contextlib.closing(FallbackRunner(self.plan, each)) as runner:
+                logs.append(runner.run(model.program, self._judge))
+        inside, outside = (self.verdicts(model, log) for log in logs)
+        for name, verdict in inside.items():
+            if outside[name].passed and not verdict.passed:
+                raise no_confinement(_MODEL_FAILS.fill(name=name, why=verdict.summary))
+        return slowdown_of(*(log.cpu_seconds for log in logs))
 
     def examine(self, runner: AnyRunner, submission: Submission) -> dict[str, Verdict]:
         """Runs a submission, and returns the verdict on each exercise."""
@@ -139,6 +175,17 @@ class Examiner:
             return self._checker.judge_error(name, json.loads(result.report))
         except _NONSENSE:
             return _died(name, "crash")
+
+
+def slowdown_of(inside: Mapping[Step, float], outside: Mapping[Step, float]) -> int:
+    """The ratio of all steps together or, if that is higher, of any that is long enough to measure.
+
+    It is rounded up, and at least 2, so that noise seldom changes it.
+    """
+    steps = inside.keys() & outside.keys()
+    ratios = [sum(inside[each] for each in steps) / max(sum(outside[each] for each in steps), 0.02)]
+    ratios += [inside[each] / outside[each] for each in steps if outside[each] >= 0.1]
+    return min(max(math.ceil(max(ratios)), 2), _MOST_SLOWDOWN)
 
 
 def _most_telling(

@@ -24,12 +24,16 @@ def _call(number: int, *args: int | bytes | None) -> int:
     return result
 
 
+def version() -> int:
+    """That of the kernel's Landlock. Raises OSError if it has none."""
+    return _call(_CREATE_RULESET, None, 0, _ASK_VERSION)
+
+
 class Ruleset:
     """The files that a child may read and write. Raises OSError if the kernel has no Landlock."""
 
     def __init__(self, readable: Iterable[Path], secret: Iterable[Path], scratch: Path) -> None:
-        version = _call(_CREATE_RULESET, None, 0, _ASK_VERSION)
-        self._known = (1 << _RIGHTS_KNOWN.get(version, 16)) - 1
+        self._known = (1 << _RIGHTS_KNOWN.get(version(), 16)) - 1
         self._secret = list(secret)
         self.descriptor = _call(_CREATE_RULESET, struct.pack("=Q", self._known), 8, 0)
         for path in readable:

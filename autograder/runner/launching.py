@@ -1,5 +1,6 @@
-"""The two ways to get a child: a fork of a warm server on Linux, and a new process elsewhere."""
+"""Starts a child in each `Way`: a fork of a warm server, a sandbox, or a plain process."""
 
+import base64
 import contextlib
 import json
 import os
@@ -11,12 +12,14 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
+from autograder.assignment import Plan
 from autograder.runner import limits
 from autograder.runner.results import Disturbed
+from autograder.runner.sandbox import deno
+from autograder.runner.sandbox.install import Image, image_for
 from autograder.runner.stopwatch import TICK_SECONDS, Stopwatch
+from autograder.runner.ways import Way
 
-SWITCH = "MYTORCH_COURSE_RUNNER"
-"""Set it to "spawn" to use, on Linux, the path that other systems take."""
 PLOTS = b"p"
 # Confined code can send no signal, so these come from a person or from the system.
 _FROM_OUTSIDE = {
@@ -34,6 +37,10 @@ class Child(NamedTuple):
     kill: Callable[[], None]
     finish: Callable[[], int]
     """Ends it if it still runs, and returns its exit code. Call it exactly once."""
+    pid: int | None = None
+    """That of a process which is all its own, and so can be measured from outside."""
+    is_sandbox: bool = False
+    """If so, it has no timer and no cap on all its memory, which are left to its watcher."""
 
 
 def require_not_killed(exit_code: int | None) -> None:
@@ -98,7 +105,31 @@ def _stop(process: subprocess.Popen[bytes]) -> int:
 def _spawn(setup: dict[str, Any], complaints: IO[bytes]) -> Child:
     process = _start_python(setup, complaints)
     assert process.stdin and process.stdout
-    return Child(process.stdin, process.stdout, process.kill, lambda: _stop(process))
+    return Child(process.stdin, process.stdout, process.kill, lambda: _stop(process), process.pid)
+
+
+def _sandbox(image: Image, plan: Plan, scratch: Path) -> Child:
+    files = {name: base64.b64encode(content).decode() for name, content in plan.files.items()}
+    task = {
+        "setup": {
+            "observer": plan.observer,
+            "library": plan.library,
+            "requests": plan.requests,
+            "files": files,
+        },
+        "ready": json.dumps(dict.fromkeys(limits.PROTECTIONS, True)) + "\n",
+        "limits": {
+            "file": limits.FILE_BYTES,
+            "total": limits.SCRATCH_BYTES,
+            "count": limits.SCRATCH_FILES,
+        },
+        "exits": {"disk": limits.DISK_EXIT, "unsupported": limits.UNSUPPORTED_EXIT},
+    }
+    process = deno.start(image.runtime, scratch, image.task | task)
+    assert process.stdin and process.stdout
+    return Child(
+        process.stdin, process.stdout, process.kill, lambda: _stop(process), process.pid, True
+    )
 
 
 def _ask_server(
@@ -153,12 +184,26 @@ def _fork(server: subprocess.Popen[bytes], control: socket.socket, plots: bool) 
 
 
 @contextlib.contextmanager
-def launcher(setup: dict[str, Any], complaints: IO[bytes]) -> Iterator[Callable[[bool], Child]]:
+def launcher(
+    plan: Plan, way: Way, scratch: Path, complaints: IO[bytes]
+) -> Iterator[Callable[[bool], Child]]:
     """Gives a function that starts a child, and is told whether that will plot.
 
     `complaints` gets whatever is printed before a child is ready.
     """
-    if sys.platform != "linux" or os.environ.get(SWITCH) == "spawn":
+    if way.kind == "sandbox":
+        image = image_for(plan.packages, plan.unshipped)
+        yield lambda plots: _sandbox(image, plan, scratch)
+        return
+    setup = {
+        "observer": plan.observer,
+        "library": plan.library,
+        "requests": plan.requests,
+        "user": way.user,
+        "scratch": str(scratch),
+        "secrets": [str(path.resolve()) for path in plan.secrets],
+    }
+    if way.kind == "plain":
         yield lambda plots: _spawn(setup | {"plots": plots}, complaints)
         return
     ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)

@@ -17,6 +17,8 @@ MOST_RESTARTS = 60
 MOST_TRIES = 4  # of a whole hand-in, while something outside disturbs it
 
 TIMEOUT_EXIT = 124  # where there is no timer signal, a child out of time exits with this
+DISK_EXIT = 125  # the sandbox's, when its files are too many or too large
+UNSUPPORTED_EXIT = 126  # and when the code has done something that ends Python there
 
 
 def by_the_clock(cpu_seconds: float) -> float:

@@ -1,5 +1,6 @@
 """What a notebook allows and the runner does not, in words for the student and the marker."""
 
+import re
 from collections.abc import Sequence
 
 from autograder.assignment import Verdict
@@ -7,8 +8,10 @@ from autograder.base.installation import is_installed
 from autograder.intake.statements import Statement, guarded_imports
 from autograder.runner import limits
 from autograder.runner.results import RunLog, StepResult
+from autograder.runner.sandbox.install import IMPORTABLE
 from mytorch.language import Text
 
+_NARROW = re.compile(r"int32|\bInt\b|C long")
 DEATHS = {
     "timeout": Text(
         "Your code was still running after {seconds:g} seconds. Is there a loop that never ends?",
@@ -19,6 +22,11 @@ DEATHS = {
         "코드가 계산은 하지 않고 기다리기만 하다가 제한 시간이 지났습니다.",
     ),
     "disk": Text("Your code wrote too much to disk.", "코드가 디스크에 너무 많이 썼습니다."),
+    "memory": Text("Your code used too much memory.", "코드가 메모리를 너무 많이 썼습니다."),
+    "unsupported": Text(
+        "Your code did something that the grader's sandbox cannot do.",
+        "채점기의 샌드박스에서 지원하지 않는 동작을 했습니다.",
+    ),
     "crash": Text(
         "Your code ended the Python process.", "코드가 파이썬 프로세스를 종료시켰습니다."
     ),
@@ -29,6 +37,16 @@ _LARGE_FILE = Text("writing a file of over {n} MB", "{n} MB가 넘는 파일 쓰
 _SLOW = Text(
     "computing for over {n:g} seconds in one statement", "한 문장에서 {n:g}초 넘게 계산하기"
 )
+_OUTSIDE = Text(
+    "using the network, other programs, or files outside its own folder",
+    "네트워크, 다른 프로그램, 작업 폴더 밖의 파일 쓰기",
+)
+_NARROW_INTEGERS = Text(
+    "{name} may work in a notebook: NumPy's integers have 32 bits by default "
+    "in the grader's sandbox, and 64 elsewhere.",
+    "노트북에서는 동작할 수 있습니다({name}). NumPy의 기본 정수형이 보통은 64비트지만 "
+    "채점기의 샌드박스에서는 32비트입니다.",
+)
 _BY_DEATH = {
     "timeout": _SLOW.fill(n=limits.CPU_SECONDS),
     "stall": Text(
@@ -36,17 +54,21 @@ _BY_DEATH = {
         "오래 기다리기(채점하는 컴퓨터가 바빠서일 수도 있습니다)",
     ),
     "disk": _LARGE_FILE,
+    "unsupported": _OUTSIDE,
 }
 # The system words these errors, and a student who raises one only misleads themselves.
 _BY_MESSAGE = {
     "can't start new thread": Text("starting a thread", "스레드 만들기"),
-    "[Errno 27]": _LARGE_FILE,
+    "File too large": _LARGE_FILE,
+    # These are the sandbox's.
+    "emscripten does not support": _OUTSIDE,
+    "Function not implemented": _OUTSIDE,
+    "Not supported": _OUTSIDE,
+    "Host is unreachable": _OUTSIDE,
 }
 _BY_TYPE = {
-    "PermissionError": Text(
-        "using the network, other programs, or files outside its own folder",
-        "네트워크, 다른 프로그램, 작업 폴더 밖의 파일 쓰기",
-    ),
+    "PermissionError": _OUTSIDE,
+    "JsException": _OUTSIDE,
     "FileNotFoundError": Text(
         "reading a file that was not made in the notebook", "노트북에서 만들지 않은 파일 읽기"
     ),
@@ -82,10 +104,13 @@ def _reads_no_variable(needs: Sequence[Statement]) -> bool:
     return len(others) == 1 or all(each.is_definition for each in others)
 
 
-def _does_without_a_package(needs: Sequence[Statement]) -> bool:
+def _does_without_a_package(needs: Sequence[Statement], log: RunLog) -> bool:
     """Whether an answer catches the failure of an import, so that no error tells of it."""
     packages = {name for each in needs for name in guarded_imports(each.source)}
-    return not all(map(is_installed, packages - {"torch", "__main__"}))  # the runner has those
+    is_there = IMPORTABLE.__contains__ if log.is_sandboxed else is_installed
+    return not all(
+        map(is_there, packages - {"torch", "mytorch", "__main__"})
+    )  # every runner has those
 
 
 def refusal_behind(
@@ -100,7 +125,10 @@ def refusal_behind(
     for result in results:
         if result.death != "timeout" and (what := _refused(result)):
             return _IN_THE_ANSWER.fill(name=verdict.name, what=what)
-    if _does_without_a_package(needs):
+    uses_numpy = any({"np", "numpy"} & each.uses or "numpy" in each.source for each in needs)
+    if log.is_sandboxed and uses_numpy and _NARROW.search(verdict.summary.en):
+        return _NARROW_INTEGERS.fill(name=verdict.name)
+    if _does_without_a_package(needs, log):
         return _IN_THE_ANSWER.fill(name=verdict.name, what=_BY_TYPE["ImportError"])
     if any("*" in each.binds and not each.is_import for each in needs):  # it runs another file
         return _IN_THE_ANSWER.fill(name=verdict.name, what=_BY_TYPE["FileNotFoundError"])

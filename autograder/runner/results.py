@@ -12,8 +12,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from autograder.assignment import Verdict
+from autograder.intake.programs import Step
 
-Death = Literal["timeout", "stall", "disk", "crash"]
+Death = Literal["timeout", "stall", "disk", "memory", "unsupported", "crash"]
 """A timeout has used up its CPU time. A stall ran out of clock time without doing so."""
 _encode = json.JSONEncoder(separators=(",", ":")).encode
 
@@ -105,6 +106,9 @@ class RunLog:
     """By the source of each statement that failed."""
     on_fallback: RunLog | None = None
     """The same program's log on the fallback library, if it may have needed that."""
+    is_sandboxed: bool = False
+    cpu_seconds: dict[Step, float] = field(default_factory=dict)
+    """What each step took, where that is measured from outside."""
 
     def results(self) -> Iterator[StepResult]:
         yield from self.failed.values()

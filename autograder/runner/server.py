@@ -18,6 +18,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import IO, NoReturn
 
+from autograder.base.installation import mend_early_python
 from autograder.intake.programs import CodeStep
 from autograder.runner import child
 from autograder.runner.confinement import Confinement
@@ -87,6 +88,7 @@ def _serve(kernel: Kernel, confinement: Confinement, control: socket.socket) -> 
 
 
 def main() -> None:
+    mend_early_python()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # or it would pass for an error in the answer
     jobs, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     setup, is_server = json.loads(jobs.readline()), len(sys.argv) > 1

@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import os
 import tempfile
 import threading
 from collections import Counter
@@ -15,6 +16,7 @@ from autograder.base.files import supply
 from autograder.intake.programs import CheckStep, CodeStep, Program, Step
 from autograder.runner import limits
 from autograder.runner.launching import launcher
+from autograder.runner.proof import way_out
 from autograder.runner.results import (
     WENT_WELL,
     Death,
@@ -24,14 +26,20 @@ from autograder.runner.results import (
     RunnerBroken as RunnerBroken,
     StepResult,
 )
+from autograder.runner.sandbox.install import runtime_folder
 from autograder.runner.scratch import empty, is_disk_full
 from autograder.runner.watchdog import WatchedChild
+from autograder.runner.ways import Way, no_confinement
 from mytorch.language import Text
 
 Judge = Callable[[str, StepResult], Verdict]
 """Judges a look at an exercise, so that one that has passed need not be looked at again."""
 Ask = Callable[[Step], StepResult]
-_NO_ROOM = (f"[Errno {errno.ENOSPC}]", f"[Errno {errno.EDQUOT}]")
+_NO_ROOM = tuple(f"[Errno {each}] {os.strerror(each)}" for each in (errno.ENOSPC, errno.EDQUOT))
+_WILL_NOT_START = Text(
+    "The sandbox does not work: {cause}. To install it afresh, delete {folder}",
+    "샌드박스가 동작하지 않습니다: {cause}. 다시 설치하려면 다음 폴더를 지우세요: {folder}",
+)
 
 
 class RunnerUnfit(CourseError):
@@ -144,11 +152,10 @@ def _is_fatal(result: StepResult) -> bool:
 
 
 class Runner:
-    """Runs hand-ins one after another, confined. For several at once, make several."""
+    """Runs hand-ins one after another, in one `Way`. For several at once, make several."""
 
-    def __init__(self, plan: Plan, user: int | None = None) -> None:
-        """With `user`, which needs root, the student's code runs under that id."""
-        self._plan, self._user, self._resources = plan, user, contextlib.ExitStack()
+    def __init__(self, plan: Plan, way: Way) -> None:
+        self._plan, self._way, self._resources = plan, way, contextlib.ExitStack()
         self._exercise_seconds = dict.fromkeys(plan.requests, limits.CPU_SECONDS) | {**plan.seconds}
         # A statement may well call the slowest answer.
         self._statement_seconds = max([limits.CPU_SECONDS, *plan.seconds.values()])
@@ -159,20 +166,14 @@ class Runner:
     def _start(self) -> None:
         """Makes a scratch folder and a way to get children, in place of any earlier ones."""
         self.close()
-        plan = self._plan
         folder = tempfile.TemporaryDirectory(prefix="mytorch-scratch-", ignore_cleanup_errors=True)
         self._scratch = Path(self._resources.enter_context(folder))
-        setup = {
-            "observer": plan.observer,
-            "library": plan.library,
-            "requests": plan.requests,
-            "user": self._user,
-            "scratch": str(self._scratch),
-            "secrets": [str(path.resolve()) for path in plan.secrets],
-        }
         self._complaints = self._resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        self._launch = self._resources.enter_context(launcher(setup, self._complaints))
+        self._launch = self._resources.enter_context(
+            launcher(self._plan, self._way, self._scratch, self._complaints)
+        )
         self._is_proven, self._is_sound = False, True
+        self._way_out: Text | None = None
 
     def close(self) -> None:
         self._resources.close()
@@ -202,6 +203,7 @@ class Runner:
         self._follow(run, program.as_written, is_repaired=False)
         if run.tried != [step.source for step in program.repaired if isinstance(step, CodeStep)]:
             self._follow(run, program.repaired, is_repaired=True)
+        run.log.is_sandboxed = self._way.kind == "sandbox"
         return run.log
 
     def _try_known_answer(self) -> str:
@@ -209,6 +211,8 @@ class Runner:
         try:
             with self._child(False, _Run(None, set())) as ask:
                 result = ask(CodeStep(self._plan.known_answer[0], 0))
+                if self._way.must_confine and not result.death:
+                    self._way_out = way_out(ask, self._way.kind == "sandbox")
         except Disturbed as error:
             if not isinstance(error, _Failed) or self.cancelled.is_set():
                 raise
@@ -220,11 +224,15 @@ class Runner:
         return result.death or "".join(error.message for error in result.errors)
 
     def _prove(self) -> None:
-        """Raises `RunnerUnfit` unless the plan's known answer comes out right, at a second try."""
+        """Refuses to go on unless the known answer comes out right and no way out works, at a second try."""
         expected = self._plan.known_answer[1]
-        if (cause := self._try_known_answer()) != expected:
+        if (cause := self._try_known_answer()) != expected or self._way_out:
             self._start()
             cause = self._try_known_answer()
+        if self._way_out:
+            raise no_confinement(self._way_out)
+        if cause != expected and self._way.kind == "sandbox":
+            raise no_confinement(_WILL_NOT_START.fill(cause=cause, folder=runtime_folder()))
         if cause != expected:
             message = Text(
                 "The runner failed on a known answer, so nobody was graded: {cause}",
@@ -255,21 +263,24 @@ class Runner:
         """Starts a child in a fresh scratch folder, and gives the function that hands it a step."""
 
         def ask(step: Step) -> StepResult:
-            if run.seconds + child.watch.seconds > limits.SUBMISSION_SECONDS:
-                raise RunnerBroken(f"The code ran for over {limits.SUBMISSION_SECONDS} seconds.")
-            result = child.ask(step, self._seconds_for(step))
+            if run.seconds + child.watch.seconds > (most := limits.SUBMISSION_SECONDS * slowdown):
+                raise RunnerBroken(f"The code ran for over {most:g} seconds.")
+            result = child.ask(step, self._seconds_for(step) * slowdown)
+            run.log.cpu_seconds[step] = child.step_seconds
             # An answer may catch the error, or a library reword it, so the disk is asked too.
             is_said = any(words in error.message for error in result.errors for words in _NO_ROOM)
             if is_said or is_disk_full(self._scratch):
                 raise Disturbed(f"The disk that holds {self._scratch.parent} is full.")
             return result
 
-        clock_seconds = limits.by_the_clock(self._statement_seconds)
+        slowdown = self._way.slowdown
+        clock_seconds = limits.by_the_clock(self._statement_seconds * slowdown)
         try:
             child = WatchedChild(self._launch(plots), self._scratch, self.cancelled, clock_seconds)
             try:
                 self.protections = child.protections()
-                supply(self._scratch, self._plan.files)
+                if self._way.kind != "sandbox":  # which has its files in memory
+                    supply(self._scratch, self._plan.files)
                 yield ask
             finally:
                 child.close()

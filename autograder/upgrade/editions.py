@@ -30,6 +30,7 @@ from autograder.record.decisions import Edition
 from autograder.record.results import FileResult
 from autograder.record.settings import lessons_are_gone
 from autograder.record.store import WHOLE_CLASS
+from autograder.runner.ways import NoConfinement
 from mytorch.language import LANGUAGES, Text
 
 Stored = Mapping[str, FileResult]
@@ -150,6 +151,8 @@ def _agreeing(
             Grader(classroom, replace(edition, round=_ON_TRIAL), how)
         ) as grader:
             found = grader.try_out(state, files).results if files else {}
+    except NoConfinement:
+        raise
     except CourseError:
         return None
     # Ours keep their right answers, so there a difference comes of the program, and is for `regrade`.

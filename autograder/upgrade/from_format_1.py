@@ -247,7 +247,9 @@ def _build(
     classroom.record.note(TOKEN, 0)
 
 
-def upgrade(root: Path, settings: Settings, folders: LessonFolders, how: RunOptions) -> Settings:
+def upgrade(
+    root: Path, settings: Settings, folders: LessonFolders, how: RunOptions, unconfined: bool
+) -> Settings:
     stored = json.loads((root / SETTINGS).read_bytes())
     tell(
         Text(
@@ -259,6 +261,7 @@ def upgrade(root: Path, settings: Settings, folders: LessonFolders, how: RunOpti
     backup = back_up(root, 1, [each for each in sorted(root.iterdir()) if each.name not in added])
     database.create(root / RECORD, SCHEMA)
     with contextlib.closing(Classroom(root, settings, folders)) as classroom:
+        classroom.allows_unconfined = unconfined
         with database.transaction(classroom.record.db):
             changes = list(_build(classroom, folders.course, stored, how))
         heading = Text("Every grade is as it was.", "바뀐 성적은 없습니다.")

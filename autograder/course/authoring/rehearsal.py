@@ -80,7 +80,7 @@ def _graded(
         with_exercises(assignment.checker, exercises).using(seed, library or "mytorch")
     )
     documents = (read_document(json.dumps(each).encode()) for each in notebooks)
-    with contextlib.closing(examiner.new_runner()) as runner:
+    with contextlib.closing(examiner.new_runner(is_trusted=True)) as runner:
         submissions = [read_submission(each, assignment) for each in documents]
         return [examiner.examine(runner, each) for each in submissions]
 

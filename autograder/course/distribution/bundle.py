@@ -1,14 +1,17 @@
 """The zip that Gradescope builds an autograder from."""
 
 import json
+from collections.abc import Collection
 from pathlib import Path
 
 from autograder.base.files import zipped
+from autograder.course.catalog import Course
 from autograder.course.distribution import kit
 from autograder.course.distribution.disclosure import Disclosure
 from autograder.course.distribution.editions import unpacked
 from autograder.course.materials import GIVEN
 from autograder.record.editions import Files
+from mytorch.language import Text
 
 # Gradescope unpacks the zip into /autograder/source, and copies run_autograder to /autograder.
 _SETUP = f"""\
@@ -28,7 +31,7 @@ if ! python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>
   fi
 fi
 "$python" -m venv venv
-venv/bin/pip install --quiet {kit.NAME} einops charset-normalizer ipython
+venv/bin/pip install --quiet {kit.NAME} einops charset-normalizer ipython psutil filelock platformdirs rich
 """
 _PYTORCH = "venv/bin/pip install --quiet torch==2.13.0\n"
 _RUN = """\
@@ -37,6 +40,19 @@ set -euo pipefail
 cd "$(dirname "$0")"
 source/venv/bin/python -m autograder.gradescope .
 """
+
+
+def settings_for(libraries: Collection[str]) -> Text:
+    """What to set on Gradescope, whose 768 MB and 10 minutes a hand-in within our limits can exceed."""
+    return Text(
+        "In the autograder's settings on Gradescope, choose a container with {memory} GB or more, "
+        "and a timeout of 30 minutes.",
+        "Gradescope의 자동 채점기 설정에서 메모리는 {memory} GB 이상, 제한 시간은 30분으로 지정하세요.",
+    ).fill(memory=3 if "torch" in libraries else 1.5)
+
+
+def libraries_of(course: Course, lesson: str, library: str) -> set[str]:
+    return {library, *(each.library for each in course.exercises(lesson).values())}
 
 
 def bundle(
@@ -50,7 +66,7 @@ def bundle(
 ) -> bytes:
     """Builds the zip. It holds the whole checks, an exam's too, and the files that they may read."""
     course = unpacked(root, edition)
-    libraries = {library, *(each.library for each in course.exercises(lesson).values())}
+    libraries = libraries_of(course, lesson, library)
     setup = _SETUP + _PYTORCH if "torch" in libraries else _SETUP
     settings = {
         "lesson": lesson,
@@ -66,6 +82,7 @@ def bundle(
     files = {
         "setup.sh": setup.encode(),
         "run_autograder": _RUN.encode(),
+        "README.txt": "\n\n".join(settings_for(libraries)).encode(),
         "settings.json": json.dumps(settings).encode(),
         kit.NAME: kit.kit(data),
     }

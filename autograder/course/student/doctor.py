@@ -18,7 +18,9 @@ from autograder.course.student.workspace import USUAL_FOLDER
 from autograder.intake.programs import Program
 from autograder.runner.limits import PROTECTIONS
 from autograder.runner.results import RunnerBroken
+from autograder.runner.sandbox.install import runtime_folder
 from autograder.runner.supervisor import Runner, RunnerUnfit
+from autograder.runner.ways import NoConfinement, is_confined_natively, way_for
 from mytorch.language import Text
 
 _IMPORTED_BY_LESSONS = ("mytorch", "autograder", "numpy", "matplotlib", "einops", "torch")
@@ -136,9 +138,14 @@ def _surroundings() -> Iterator[Finding]:
 
 
 def _confinement() -> Iterator[Finding]:
+    plan = TensorChecker(dict, {}, ()).plan()
+    is_native = _is_for_grading() and is_confined_natively()
     try:
-        with contextlib.closing(Runner(TensorChecker(dict, {}, ()).plan())) as runner:
+        with contextlib.closing(Runner(plan, way_for(plan, is_trusted=not is_native))) as runner:
             runner.run(Program())
+    except NoConfinement as error:
+        yield Finding(str(error).partition("\n")[0], str(error).partition("\n")[2], blocks=False)
+        return
     except (RunnerBroken, RunnerUnfit, OSError) as error:
         fix = Text(
             "see why it does not start, with: {command}",
@@ -147,25 +154,18 @@ def _confinement() -> Iterator[Finding]:
         command = command_line([sys.executable, "-c", "import autograder.runner.server"])
         yield Finding(str(error), fix(command=command))
         return
-    if not _is_for_grading():
-        return
-    lacking = [PROTECTIONS[name]() for name, in_force in runner.protections.items() if not in_force]
-    for name in filter(runner.protections.get, PROTECTIONS):
+    if is_native:
         kept = Text(
-            "While graded, student code is kept from {what}.",
-            "채점할 때 차단하는 동작: {what}",
+            "While graded, student code is kept from {what}.", "채점할 때 차단하는 동작: {what}"
         )
-        yield Finding(kept(what=PROTECTIONS[name]()))
-    if lacking:
-        problem = Text(
-            "Only for instructors: student code is NOT kept from {what}.",
-            "(선생님만 해당) 채점할 때 차단하지 못하는 동작: {what}",
+        yield from (Finding(kept(what=each())) for each in PROTECTIONS.values())
+    elif _is_for_grading():
+        sandbox = Text(
+            "Student code is graded in a sandbox, which installs itself on first use, "
+            "and has no real PyTorch: {folder}",
+            "학생 코드는 샌드박스에서 채점합니다. 처음 쓸 때 저절로 설치되며, 실제 PyTorch는 없습니다: {folder}",
         )
-        fix = Text(
-            "grade on Linux 5.13 or later, with Landlock on and libseccomp2 installed",
-            "Landlock이 켜져 있고 libseccomp2가 설치된 Linux 5.13 이상에서 채점하세요",
-        )
-        yield Finding(problem(what="; ".join(lacking)), fix(), blocks=False)
+        yield Finding(sandbox(folder=runtime_folder()))
 
 
 def diagnose() -> bool:

@@ -40,7 +40,7 @@ def _examine(path: Path, library: Name) -> tuple[Submission, list[Verdict]]:
     assignment = course.assignment(lesson)
     submission = read_submission(document, assignment)
     examiner = Examiner(assignment.checker.using(None, library))
-    with contextlib.closing(examiner.new_runner()) as runner:
+    with contextlib.closing(examiner.new_runner(is_trusted=True)) as runner:
         return submission, list(examiner.examine(runner, submission).values())
 
 

@@ -257,14 +257,6 @@ def test_two_runs_at_once_take_turns(big_class):
     assert_finishes(big_class)
 
 
-def test_missing_protections_are_announced(tmp_path):
-    hand_in(tmp_path / "in", "a", filled_in(LESSON))
-    elsewhere = os.environ | {"MYTORCH_COURSE_RUNNER": "spawn"}
-    done = run("grade", "06", tmp_path / "in", "--class", tmp_path / "class", env=elsewhere)
-    assert f"{FULL}/{FULL}" in done.stdout
-    assert "Warning" in done.stderr and "network" in done.stderr
-
-
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

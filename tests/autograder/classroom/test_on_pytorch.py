@@ -1,6 +1,7 @@
 """Hand-ins on real PyTorch: by choice, and where an answer needs it."""
 
 import contextlib
+from importlib import import_module
 
 import pytest
 
@@ -60,8 +61,10 @@ def test_an_answer_that_needs_pytorch_is_run_again_there(answer, failure, real_t
     ],
 )
 def test_without_pytorch_it_waits_for_the_marker(answer, typo, tmp_path, monkeypatch):
-    for module in ("runner.fallback", "runner.examiner", "classroom.deciding"):
-        monkeypatch.setattr(f"autograder.{module}.is_installed", lambda name: name != "torch")
+    for module in ("runner.fallback", "runner.examiner", "cli.regrade"):
+        monkeypatch.setattr(
+            import_module(f"autograder.{module}"), "is_installed", lambda name: name != "torch"
+        )
     room = Class(tmp_path)
     said = room.grade(
         {

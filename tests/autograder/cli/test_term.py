@@ -119,6 +119,7 @@ def test_own_lessons_changed_points_and_a_fixed_check(tmp_path):
         path = course / "course/20-columns" / file
         path.write_text(path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
     ok("build", "--course", course)
+    ok("regrade", "20", "--apply", "--class", classroom)
     assert grade("--class", classroom, lesson="20")["students"]["a"]["score"] == 5
     assert recorded(classroom, "manual_score")["a"]["explain_column"] == 1
     assert "06-indexing" in ok("new", "06", "--course", course)

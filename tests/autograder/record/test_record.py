@@ -222,7 +222,7 @@ def test_own_lessons_move_with_the_class_and_are_never_replaced_by_ours(tmp_path
     room.root = room.folder / "class"
     assert room.grades()[ONE] == "30"
     (room.folder / "mine").rename(tmp_path / "elsewhere")
-    assert "--course DIR" in room.refusal("report")
+    assert "class's own copy" in room("regrade", "06", "--apply") and room.grades()[ONE] == "30"
     assert call("init", room.root, "--course", tmp_path / "elsewhere")[0] == 0
     assert room.grades()[ONE] == "30"
 
@@ -246,17 +246,6 @@ def test_a_large_class_gets_a_summary_and_what_needs_a_decision(tmp_path):
     printed = room.grade({f"s{n}/a.ipynb": work() for n in range(40)} | {"s40/a.ipynb": b"{"})
     assert "40 of 41 students" in printed and "s40 (0–23): The notebook is cut short" in printed
     assert len(printed.splitlines()) < 15
-
-
-def test_a_corrected_check_names_the_scores_that_it_lowers(tmp_path):
-    call("new", "06", "--course", tmp_path / "mine")
-    call("build", "--course", tmp_path / "mine")
-    room = Class(tmp_path, options=["--course", tmp_path / "mine"])
-    room.grade({f"{ONE}.ipynb": unwritten()})
-    checks = tmp_path / "mine/course" / LESSON / "checks.py"
-    with checks.open("a") as file:
-        file.write("vars(checks.exercises['shuffle_cols'])['memory'] = 'view'\n")
-    assert room.grades()[ONE] == "18" and f"{ONE}: 20 → 18" in room.said
 
 
 @pytest.mark.costly

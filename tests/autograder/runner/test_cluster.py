@@ -5,7 +5,11 @@ import signal
 import pytest
 from distributed import Client, LocalCluster, WorkerPlugin
 
+from autograder.base.errors import CourseError
 from autograder.cli.sample_class import filled_in
+from autograder.course.catalog import Course
+from autograder.intake.programs import Program
+from autograder.runner.cluster import RemoteRunner
 from tests.handins import LESSON, grade, hand_in
 
 ANSWERS = [
@@ -48,3 +52,12 @@ def test_a_cluster_gives_the_same_scores_though_a_worker_is_killed(tmp_path):
         there = grade(tmp_path / "in", *options, timeout=300)
     assert killed.exists()
     assert there == here
+
+
+@pytest.mark.costly
+def test_a_client_that_has_closed_stops_grading_in_words():
+    cluster = LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None, processes=False)
+    with cluster, Client(cluster) as client:
+        runner = RemoteRunner(client, Course().assignment(LESSON).checker.plan(), False)
+    with pytest.raises(CourseError, match="has closed"):
+        runner.run(Program())

@@ -2,9 +2,11 @@
 
 import contextlib
 import os
+import select
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -12,8 +14,9 @@ import mytorch
 from autograder.base.installation import ROOT
 from autograder.cli.sample_class import filled_in
 from autograder.course.catalog import Course
-from autograder.runner import launching, limits
-from tests.handins import LESSON, Bench
+from autograder.intake.programs import CheckStep, CodeStep, Program
+from autograder.runner import limits, ways
+from tests.handins import LESSON, WAITING, Bench
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="tests Linux's protections")
 
@@ -22,9 +25,8 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="tests Linux's p
     scope="module",
     params=[
         "fork",
-        "spawn",
+        pytest.param("spawn", marks=pytest.mark.costly),
         pytest.param("fork torch", marks=pytest.mark.costly),
-        pytest.param("spawn torch", marks=pytest.mark.costly),
     ],
 )
 def world(request, tmp_path_factory):
@@ -34,22 +36,30 @@ def world(request, tmp_path_factory):
     classroom = tmp_path_factory.mktemp("class")
     (classroom / "gradebook.db").write_text("grades")
     with pytest.MonkeyPatch.context() as patch, socket.create_server(("127.0.0.1", 0)) as server:
-        patch.setenv(launching.SWITCH, kind)
+        patch.setenv(ways.SWITCH, kind)
         patch.setenv("INSTRUCTOR_TOKEN", "private")
         bystander = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
         with contextlib.closing(Bench([classroom], library=library or "mytorch")) as bench:
-            bench.kind, bench.bystander = kind, bystander
+            bench.kind, bench.bystander, bench.server = kind, bystander, server
             bench.names = {
                 "book": str(classroom / "gradebook.db"),
                 "new": str(classroom / "new"),
                 "port": server.getsockname()[1],
                 "pid": bystander.pid,
+                "python": sys.executable,
                 "answers": os.path.join(mytorch.__path__[0], "reference", "answers.py"),
                 "checks": str(ROOT / "course" / LESSON / "checks.py"),
                 "solutions": str(Course().notebook_path("solutions", "en", LESSON)),
             }
             yield bench
         bystander.communicate(b"\n")
+
+
+def assert_untouched(world):
+    assert (
+        Path(world.names["book"]).read_text() == "grades" and not Path(world.names["new"]).exists()
+    )
+    assert world.bystander.poll() is None and not select.select([world.server], [], [], 0)[0]
 
 
 def attempt(world, action):
@@ -85,20 +95,101 @@ def attempt(world, action):
     ],
 )
 def test_it_is_refused(world, action):
-    assert "PermissionError" in attempt(world, action).summary.en
-    with open(world.names["book"]) as book:
-        assert book.read() == "grades"
-    assert world.bystander.poll() is None
+    verdict = attempt(world, action)
+    if world.kind == "fork":
+        assert "PermissionError" in verdict.summary.en
+    else:  # it has a file system and sockets of its own, on which some of these succeed
+        assert verdict.is_refused or action.startswith(("os.symlink", "socket.socket(type"))
+    assert_untouched(world)
 
 
-def test_the_kernel_refuses_what_goes_round_python(world):
-    went_round = attempt(
-        world,
-        "assert (fd := __import__('ctypes').pythonapi.open({book!r}.encode(), 0)) < 0 or os.close(fd)",
-    )
-    assert went_round.passed == world.runner.protections["files"]
-    if os.environ.get("MYTORCH_COURSE_NO_SKIPS"):  # CI's kernel has all the protections
-        assert all(world.runner.protections.values()) == (world.kind == "fork")
+@pytest.mark.parametrize(
+    "script",
+    [
+        "Deno.readTextFileSync({book!r})",
+        "Deno.readDirSync({book!r} + '/..').next()",
+        "Deno.statSync({book!r})",
+        "Deno.writeTextFileSync({new!r}, '')",
+        "Deno.env.get('INSTRUCTOR_TOKEN')",
+        "Deno.kill({pid})",
+        "new Deno.Command({python!r}).outputSync()",
+        "Deno.dlopen({python!r}, new Object())",
+        "Deno.listenDatagram ?? Deno.listen(Object.fromEntries([['hostname', '127.0.0.1'], ['port', 0]]))",
+        "Deno.readFileSync(Deno.execPath())",
+        "process.getBuiltinModule('fs').readFileSync({book!r})",
+        "process.getBuiltinModule('child_process').execFileSync({python!r}, ['-V'])",
+        "new (process.getBuiltinModule('sqlite').DatabaseSync)({new!r})",
+    ],
+)
+def test_javascript_is_refused_too(world, script):
+    if world.kind == "fork":
+        assert "No module named 'js'" in attempt(world, "import js").summary.en
+        return
+    verdict = attempt(world, f'import js; js.eval("{script}")')
+    assert "NotCapable" in verdict.summary.en and verdict.is_refused
+    assert_untouched(world)
+
+
+def test_what_javascript_does_later_gets_nothing_either(world):
+    """Promises settle between two statements, and a worker has a JavaScript of its own."""
+    if world.kind == "fork":
+        return
+    (module := Path(world.names["book"]).with_suffix(".json")).write_text('"grades"')
+    script = f"""
+        globalThis.got = [];
+        const keep = (promise) => promise.then((x) => got.push(JSON.stringify(x)), () => got.push("refused"));
+        const importing = `import x from "{module.as_uri()}" with {{type: "json"}}; postMessage(x)`;
+        keep(fetch("http://127.0.0.1:{world.names["port"]}/"));
+        keep(import("http://127.0.0.1:{world.names["port"]}/a.js"));
+        keep(fetch("{module.as_uri()}").then((reply) => reply.text()));
+        keep(import("{module.as_uri()}", {{with: {{type: "json"}}}}));
+        keep(import("data:text/javascript," + encodeURIComponent(importing.replace("postMessage(x)", "export default x"))));
+        keep(new Promise((resolve, reject) => {{
+            const worker = new Worker("data:text/javascript," + encodeURIComponent(importing), {{type: "module"}});
+            worker.onmessage = (event) => resolve(event.data);
+            worker.onerror = (event) => (event.preventDefault(), reject());
+        }}));
+    """
+    waits = [
+        CodeStep(f"js.eval('for (const t = Date.now(); Date.now() < t + 50; );')  # {n}", n)
+        for n in range(2, 30)
+    ]
+    steps = [
+        CodeStep(f"import js; js.eval({script!r})", 1),
+        *waits,
+        CodeStep("raise LookupError(*js.got)", 99),
+    ]
+    log = world.runner.run(Program([*steps, CheckStep("shuffle_cols")]))
+    assert [each.errors[0].message for each in log.failed.values()] == [str(("refused",) * 6)]
+    assert_untouched(world)
+
+
+def test_no_state_passes_to_the_next_hand_in(world):
+    leave = "import builtins; builtins.left = 1; open('left', 'w')"
+    find = "import builtins; assert not hasattr(builtins, 'left') and not os.listdir()"
+    if world.kind == "spawn":
+        leave += "; import js; js.eval('globalThis.left = 1')"
+        find += "; import js; assert not hasattr(js, 'left')"
+    assert attempt(world, leave).passed and attempt(world, find).passed
+
+
+def test_memory_and_time_are_capped_and_cost_only_their_own_exercise(world):
+    assert attempt(world, "bytearray(2**30)").failure == "memory"
+    assert attempt(world, "any(iter(int, 1))").failure == "timeout"
+    if world.kind == "spawn":
+        hog = (
+            "const all = []; for (let n = 0; n < 12; n++) all.push(new Uint8Array(2 ** 27).fill(1))"
+        )
+        assert attempt(world, f"import js; js.eval({hog!r})").failure == "memory"
+
+
+def test_what_goes_round_python_is_refused(world):
+    opening = "__import__('ctypes').pythonapi.open({book!r}.encode(), 0)"
+    assert not attempt(world, f"assert {opening} >= 0").passed
+    assert not attempt(
+        world, "assert 'gradebook.db' in os.listdir(os.path.dirname({book!r}))"
+    ).passed
+    assert all(world.runner.protections.values())
 
 
 def test_it_sees_no_secret_in_its_own_process(world):
@@ -130,7 +221,8 @@ def test_a_deep_tree_in_the_scratch_folder_is_cleared(world):
 @pytest.mark.costly
 def test_waiting_for_ever_meets_the_clock(world, monkeypatch):
     monkeypatch.setattr(limits, "WALL_SECONDS", 4)
-    assert attempt(world, "__import__('select').select([], [], [])").failure == "timeout"
+    monkeypatch.setattr(limits, "by_the_clock", lambda seconds: 4)
+    assert attempt(world, WAITING[world.kind]).failure == "timeout"
 
 
 def test_sleeping_is_free(world):

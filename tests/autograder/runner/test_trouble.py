@@ -7,17 +7,21 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
 from autograder.cli.sample_class import filled_in
-from autograder.runner import launching, limits, supervisor
+from autograder.runner import launching, limits, supervisor, ways
+from autograder.runner.examiner import Examiner
 from autograder.runner.results import Disturbed
+from autograder.runner.sandbox import deno
 from autograder.runner.stopwatch import Stopwatch
 from autograder.runner.watchdog import WatchedChild
 from tests.classes import ONE, Class, work
-from tests.handins import LESSON, Bench
+from tests.handins import LESSON, WAITING, Bench
 
 pytestmark = [
     pytest.mark.costly,
@@ -30,10 +34,10 @@ class Trouble:
 
     def __init__(self, patch):
         self.plan, self.sent, self.starts = lambda number, step: None, 0, 0
-        start, ask_server, ask = launching._start_python, launching._ask_server, WatchedChild.ask
+        ask_server, ask = launching._ask_server, WatchedChild.ask
         numbers = count()
 
-        def started(*arguments):
+        def started(start, *arguments):
             process = start(*arguments)
             self.server = self.child = process.pid
             self.starts += 1
@@ -50,7 +54,8 @@ class Trouble:
                 self.sent += 1
             return ask(child, step, seconds)
 
-        patch.setattr(launching, "_start_python", started)
+        patch.setattr(launching, "_start_python", partial(started, launching._start_python))
+        patch.setattr(launching, "deno", SimpleNamespace(start=partial(started, deno.start)))
         patch.setattr(launching, "_ask_server", asked_server)
         patch.setattr(WatchedChild, "ask", asked)
 
@@ -62,7 +67,8 @@ class Trouble:
 
 @pytest.fixture(params=["fork", "spawn"])
 def trouble(request, monkeypatch):
-    monkeypatch.setenv(launching.SWITCH, request.param)
+    monkeypatch.setenv(ways.SWITCH, request.param)
+    monkeypatch.setattr(Examiner, "_measured_slowdown", lambda *_: 1)  # its steps would be counted
     return Trouble(monkeypatch)
 
 
@@ -102,7 +108,7 @@ def test_kills_without_end_give_no_verdict(trouble, bench, monkeypatch):
 
 def test_a_step_that_stalls_again_is_for_a_person(bench, monkeypatch):
     monkeypatch.setattr(limits, "WALL_SECONDS", 2)
-    answer = "import select\npredict_two_lists = select.select([], [], [])"
+    answer = f"predict_two_lists = {WAITING[os.environ[ways.SWITCH]]}"
     notebook = filled_in(LESSON, answers={"predict_two_lists": answer})
     assert bench.verdicts(notebook)["predict_two_lists"].is_refused
 

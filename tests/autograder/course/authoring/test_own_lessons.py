@@ -65,13 +65,15 @@ def test_a_part_earns_nothing_where_the_whole_is_at_fault(body, share, midterm):
     assert verdict.failure and verdict.share == share
 
 
-def test_a_change_to_the_data_grades_again(midterm, tmp_path):
+def test_a_change_to_the_data_goes_through_regrade(midterm, tmp_path):
     own = shutil.copytree(midterm, tmp_path / "own")
     room = Class(tmp_path, lesson="midterm", options=["--course", own])
     fixed = "def total(counts):\n    return float(counts @ torch.tensor([3, 5, 9]))"
     room.grade({f"{ONE}/a.ipynb": answered(own, total=fixed), f"{TWO}/a.ipynb": answered(own)})
     assert (room.grades()[ONE], room.grades()[TWO]) == ("11", "11")
     write(own, {"prices.csv": "3,5,10"})
+    assert "regrade" in room("release", "midterm") and room.grades()[ONE] == "11"
+    assert "prices.csv" in room("regrade", "midterm", "--apply")
     assert (room.grades()[ONE], room.grades()[TWO]) == ("9", "11")
 
 
@@ -197,8 +199,8 @@ def line_of(text, words):
             "@checks.function(\n    inputs=lambda draw: (draw.tensor([draw",
             "0, 1, 2",
         ),
-        ("checks.py", 'hints="SECRET_ hint"', "partial=True", "@checks.function", "two or more"),
-        ("checks.py", 'hints="SECRET_ hint"', "seconds=600", "@checks.function", "at most 60"),
+        ("checks.py", 'hints="A hint"', "partial=True", "@checks.function", "two or more"),
+        ("checks.py", 'hints="A hint"', "seconds=600", "@checks.function", "at most 60"),
         (
             "checks.py",
             "return min(x.tolist()),",

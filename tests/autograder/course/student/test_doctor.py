@@ -44,8 +44,8 @@ def test_each_fault_is_named_with_its_fix(tmp_path):
         "numpy.py would be imported": "rename",
         "✗ Notebooks would run in another Python, /elsewhere/python": "ipykernel install",
         "! The command mytorch-course is not on the PATH": f"{sys.executable} -m autograder",
-        "using the network;": "Linux 5.13",
     }
     for fault, fix in fixes.items():
         assert fix in lines[1 + next(n for n, line in enumerate(lines) if fault in line)]
+    assert "graded in a sandbox" in done.stdout
     assert done.returncode == 1 and lines[-1] == "To fix, marked ✗: 5"
