@@ -1,6 +1,7 @@
 """What a notebook allows and the runner does not, in words for the student and the marker."""
 
 import re
+import sys
 from collections.abc import Sequence
 
 from autograder.assignment import Verdict
@@ -47,6 +48,7 @@ _NARROW_INTEGERS = Text(
     "노트북에서는 동작할 수 있습니다({name}). NumPy의 기본 정수형이 보통은 64비트지만 "
     "채점기의 샌드박스에서는 32비트입니다.",
 )
+_NOT_IN_THE_SANDBOX = Text("using a name that its sandbox lacks", "샌드박스에 없는 이름 사용하기")
 _BY_DEATH = {
     "timeout": _SLOW.fill(n=limits.CPU_SECONDS),
     "stall": Text(
@@ -113,6 +115,12 @@ def _does_without_a_package(needs: Sequence[Statement], log: RunLog) -> bool:
     )  # every runner has those
 
 
+def _is_only_missing_there(message: str) -> bool:
+    """Whether an error is for a name that the sandbox's Python or NumPy lacks, and ours has."""
+    found = re.match(r"module '((\w+)[\w.]*)' has no attribute '(\w+)'", message)
+    return bool(found and found[2] in IMPORTABLE and hasattr(sys.modules.get(found[1]), found[3]))
+
+
 def refusal_behind(
     verdict: Verdict, results: Sequence[StepResult], needs: Sequence[Statement], log: RunLog
 ) -> Text | None:
@@ -125,6 +133,10 @@ def refusal_behind(
     for result in results:
         if result.death != "timeout" and (what := _refused(result)):
             return _IN_THE_ANSWER.fill(name=verdict.name, what=what)
+    if log.is_sandboxed and any(
+        _is_only_missing_there(e.message) for r in results for e in r.errors
+    ):
+        return _IN_THE_ANSWER.fill(name=verdict.name, what=_NOT_IN_THE_SANDBOX)
     uses_numpy = any({"np", "numpy"} & each.uses or "numpy" in each.source for each in needs)
     if log.is_sandboxed and uses_numpy and _NARROW.search(verdict.summary.en):
         return _NARROW_INTEGERS.fill(name=verdict.name)

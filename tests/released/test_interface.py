@@ -100,4 +100,11 @@ def test_the_page_lists_every_command_flag_and_variable():
     for name, command in commands().items():
         (row,) = re.findall(rf"(?m)^\| `{name}\b.*", PAGE)
         flags = {flag for action in command._actions for flag in action.option_strings}
-        assert set(re.findall(r"(?<![\w-])--?[a-z][a-z-]*", row)) == flags - {"-h", "--help"}, name
+        assert set(re.findall(r"(?<![\w-])--?[a-z][a-z-]*", row)) == flags - {
+            "-h",
+            "--help",
+            "--unconfined",
+        }, name
+        assert ("--unconfined" in flags) == ("classroom" in (a.dest for a in command._actions)), (
+            name
+        )

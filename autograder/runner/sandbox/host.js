@@ -47,7 +47,12 @@ function limitFiles(FS, errors, limits, overfull) {
     for (const each of sizes.values()) total += each;
     if (total > limits.total || sizes.size > limits.count) overfull();
   }
-  const { write, unlink } = FS;
+  const { write, mkdir, unlink } = FS;
+  FS.mkdir = (path, mode) => {
+    const node = mkdir(path, mode);
+    if (sizes.set(node, 0).size > limits.count) overfull();
+    return node;
+  };
   FS.write = (stream, buffer, offset, length, position, canOwn) => {
     const size = Math.max(stream.node.usedBytes ?? 0, (position ?? stream.position) + length);
     grow(stream.node, size);

@@ -37,6 +37,7 @@ def world(request, tmp_path_factory):
     (classroom / "gradebook.db").write_text("grades")
     with pytest.MonkeyPatch.context() as patch, socket.create_server(("127.0.0.1", 0)) as server:
         patch.setenv(ways.SWITCH, kind)
+        patch.setattr(ways, "USUAL_SLOWDOWN", 1.5)
         patch.setenv("INSTRUCTOR_TOKEN", "private")
         bystander = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
         with contextlib.closing(Bench([classroom], library=library or "mytorch")) as bench:
