@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, Protocol
 
 from autograder.base.errors import CourseError
+from autograder.base.files import digest
 from autograder.base.notebooks import key_of, source_of
 from mytorch.language import Text
 
@@ -235,6 +236,11 @@ class Assignment:
     def points(self) -> dict[str, float]:
         """The maximum of each question."""
         return {each.name: each.points for each in self.questions}
+
+    @cached_property
+    def tasks(self) -> dict[str, str]:
+        """A digest of each question's task, which changes with its words or its starter."""
+        return {q.name: digest(repr((q.task, q.starter)).encode())[:8] for q in self.questions}
 
     @cached_property
     def starred(self) -> frozenset[str]:

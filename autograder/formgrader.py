@@ -6,7 +6,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
-from nbgrader.converters import Autograde, NbGraderException
+from nbgrader.converters import Autograde, GenerateFeedback, NbGraderException
 from nbgrader.exchange import ExchangeReleaseFeedback
 
 from autograder.base.errors import CourseError
@@ -20,10 +20,11 @@ from mytorch.language import Text
 _NOT_A_LESSON = Text(
     "{name} is not a lesson of this class. nbgrader would run its hand-ins unconfined, with the class's grades "
     "in reach, so it was not run. Keep it in an nbgrader course of its own.",
-    "이 반의 수업이 아닙니다: {name}. nbgrader는 제출물을 격리 없이 실행해 반의 성적에 접근할 수 있으므로 "
+    "이 반의 수업이 아닙니다: {name}. nbgrader로 격리 없이 실행하면 제출물이 반의 성적에 접근할 수 있으므로 "
     "실행하지 않았습니다. 별도의 nbgrader 과목 폴더에서 채점하세요.",
 )
-_stock_start, _stock_release_feedback = Autograde.start, ExchangeReleaseFeedback.start
+_stock_start, _stock_generate_feedback = Autograde.start, GenerateFeedback.start
+_stock_release_feedback = ExchangeReleaseFeedback.start
 
 
 def _is_a_class(root: Path) -> bool:
@@ -56,19 +57,27 @@ def _start(self: Any) -> None:
             raise NbGraderException(done.stderr)
 
 
+def _held_feedback(course: Any) -> str | None:
+    """Why nbgrader must not touch this feedback, if it is that of an exam which is not closed."""
+    if not _is_a_class(root := Path(course.root)):
+        return None
+    with open_session(root) as work:
+        room = work.classroom
+        meant = (each for each in room.assignments() if fnmatch(each.lesson, course.assignment_id))
+        held = (each.lesson for each in meant if room.state_of(each).is_feedback_held)
+        return next((feedback_is_held(work, lesson) for lesson in held), None)
+
+
+def _generate_feedback(self: Any) -> None:
+    if refusal := _held_feedback(self.coursedir):
+        self.log.error(refusal)
+        raise NbGraderException(refusal)
+    _stock_generate_feedback(self)
+
+
 def _release_feedback(self: Any) -> None:
-    """Refuses to deliver the feedback of an exam that is not closed."""
-    if _is_a_class(root := Path(self.coursedir.root)):
-        with open_session(root) as work:
-            room = work.classroom
-            meant = (
-                each
-                for each in room.assignments()
-                if fnmatch(each.lesson, self.coursedir.assignment_id)
-            )
-            held = [each.lesson for each in meant if room.state_of(each).is_feedback_held]
-        if held:
-            self.fail(feedback_is_held(work, held[0]))
+    if refusal := _held_feedback(self.coursedir):
+        self.fail(refusal)
     _stock_release_feedback(self)
 
 
@@ -77,7 +86,7 @@ def configure(config: Any, file: str) -> None:
     # These come first, since nbgrader goes on after an error in its settings. A preprocessor would come
     # too late: nbgrader fails on a damaged file as it opens it.
     Autograde.start = _start
-    ExchangeReleaseFeedback.start = _release_feedback
+    GenerateFeedback.start, ExchangeReleaseFeedback.start = _generate_feedback, _release_feedback
     root = Path(file).resolve().parent
     settings = read_settings(root)
     config.CourseDirectory.root, config.CourseDirectory.course_id = str(root), settings.course_id

@@ -29,7 +29,7 @@ def submitted_folder(classroom: Classroom, student: str, lesson: str) -> Path:
     return classroom.root / "submitted" / student / lesson
 
 
-def _listings(classroom: Classroom, lesson: str) -> dict[str, str]:
+def listings(classroom: Classroom, lesson: str) -> dict[str, str]:
     """By student, a text that changes with their folder, if it holds more than we put there."""
     top, found = classroom.root / "submitted", {}
     for student in sorted(os.listdir(top)) if top.is_dir() else ():
@@ -60,7 +60,7 @@ def submitted_files(
 
 def take_in_submitted(classroom: Classroom, lesson: str) -> None:
     """Receives the files that were put where nbgrader expects them, as its collect button does."""
-    found = _listings(classroom, lesson)
+    found = listings(classroom, lesson)
     listing, name = digest(*map(str.encode, found.values())), f"submitted/{lesson}"
     if not found or classroom.record.noted(name) == listing:
         return

@@ -31,7 +31,7 @@ _TOTAL_UNCHECKED = Text(
 )
 _ALSO_READY = Text(
     "; ready to hand in, and checked in grading: {n}",
-    ". 채점할 때 확인하는 {n}문제도 제출할 준비가 되었습니다",
+    ". 그 밖에 {n}문제는 제출할 준비가 되었고, 정답인지는 채점할 때 확인합니다",
 )
 MARKS = {"passed": "✓", "ready": "◇", "blank": "○", "failed": "✗"}
 

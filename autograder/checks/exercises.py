@@ -41,7 +41,7 @@ _SPECIFICATION_FAILED = Text(
 _NO_CLASS = Text(
     "A specification is a function, not a class. Write `def {name}(*inputs)`, which returns plain data, and a "
     "`driver` that gets the same from the student's class.",
-    "명세는 클래스가 아니라 함수여야 합니다. 일반 값을 반환하는 `def {name}(*inputs)`를 쓰고, 학생의 클래스에서 "
+    "명세는 클래스가 아니라 함수여야 합니다. 기본 자료형을 반환하는 `def {name}(*inputs)`를 쓰고, 학생의 클래스에서 "
     "같은 값을 얻는 `driver`를 지정하세요.",
 )
 _NO_SUCH_LIBRARY = Text(

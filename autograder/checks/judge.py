@@ -38,7 +38,7 @@ _FORM_ONLY = Text(
 )
 _FORM_FOR_NOW = Text(
     "The answer has the right form. You learn whether it is right when it is graded.",
-    "답의 형식이 맞습니다. 정답인지는 채점 결과에서 알려 드립니다.",
+    "답의 형식이 맞습니다. 정답인지는 채점 결과가 나오면 알 수 있습니다.",
 )
 _BUT_FOR_A_RULE = Text(
     "The results are right. One of the task's rules is checked only in grading.",

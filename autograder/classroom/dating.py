@@ -232,7 +232,9 @@ def keep_wall_times(classroom: Classroom, old: str, new: str) -> dict[str, datet
         classroom.decide(lesson, *(replace(each, due=moved(each.due), **said) for each in dues))
         classroom.decide(lesson, *(replace(each, time=moved(each.time), **said) for each in times))
         closes = facts.standing(ClosingTime).values()
-        classroom.decide(lesson, *(replace(c, time=moved(c.time), who="") for c in closes))
+        classroom.decide(
+            lesson, *(replace(c, time=moved(c.time), due=moved(c.due), who="") for c in closes)
+        )
         if (due := moved(facts.due)) and due != facts.due:
             deadlines[lesson] = due
     return deadlines

@@ -105,7 +105,7 @@ def set_closing_time(
     """Sets when hand-ins close, or takes that back. `due` is a deadline that is set with it."""
     before = classroom.lesson_facts(lesson).standing(Deadline).get("", Deadline())
     require_order(classroom, due or before.due, closes)
-    classroom.decide(lesson, ClosingTime(closes))
+    classroom.decide(lesson, ClosingTime(closes, closes and (due or before.due)))
 
 
 def extend(

@@ -23,8 +23,8 @@ _NOT_RUN = Text(
 _RUBRIC_IN_USE = Text(
     "Answers to {question} were marked with its rubric, whose items have been added to, removed or reordered since. "
     "Put them back in lesson.md, and add items at the desk.",
-    "{question} 답안을 이미 채점 항목으로 채점했는데, 그 뒤에 항목이 추가되거나 삭제되거나 순서가 바뀌었습니다. "
-    "lesson.md의 항목을 되돌리고, 새 항목은 채점 화면에서 추가하세요.",
+    "{question} 답안을 채점한 뒤에 채점 기준의 항목이 추가 또는 삭제되었거나 순서가 바뀌었습니다. "
+    "lesson.md의 항목을 되돌리고, 새 항목은 채점 데스크에서 추가하세요.",
 )
 _OTHER_FILE = Text("{file} counts in place of {other}", "{other} 대신 {file} 반영")
 _UNREADABLE = Text("the file cannot be graded", "채점할 수 없는 파일")
@@ -174,7 +174,7 @@ def undo(classroom: Classroom, before: LessonState, how: RunOptions) -> LessonSt
     ]
     if not earlier:
         message = Text(
-            "{lesson} has no regrade to undo.", "{lesson} 수업에는 취소할 재채점이 없습니다."
+            "{lesson} has no regrade to undo.", "{lesson} 수업에는 되돌릴 재채점이 없습니다."
         )
         raise CourseError(message(lesson=before.lesson))
     edition = replace(earlier[-1], who="")

@@ -101,6 +101,7 @@ def result_of(
         notes=[*(each.note for each in verdicts.values() if each.note), *handin.notes],
         refused=[name for name, each in verdicts.items() if each.is_refused],
         untried=[name for name, each in verdicts.items() if each.is_untried],
+        text=handin.text,
         program=program_of(assignment.checker),
     )
 

@@ -174,8 +174,13 @@ def show_deadline(classroom: Classroom, lesson: str) -> None:
             "Hand-ins after {time} earn nothing.", "제출 종료 {time}, 그 뒤의 제출물은 0점"
         )
         say(closing(time=spelt(facts.closes, zone)))
-    if facts.is_said_to_be_closed:
-        say(Text("It is closed: everyone has finished.", "모든 학생이 제출을 마친 수업입니다.")())
+    if facts.closure:
+        say(
+            Text(
+                "It is closed, unless an extension that was given since is still running.",
+                "제출이 끝난 수업입니다. 그 뒤에 마감을 연장했다면 그 기한까지 기다립니다.",
+            )()
+        )
     for student, time in facts.extensions.items():
         say(f"  {student}: {Text('due', '마감')()} {spelt(max(time, facts.due or time), zone)}")
 
@@ -194,7 +199,7 @@ def show_deadline(classroom: Classroom, lesson: str) -> None:
         metavar="TIME",
         help=Text(
             "a hand-in after this earns 0; an extension moves it by as much; 'none' takes it back",
-            "이 시각 뒤의 제출물은 0점입니다. 마감을 연장한 학생은 그만큼 늦춰지고, none을 적으면 취소합니다",
+            "이 시각 뒤의 제출물은 0점입니다. 마감을 연장하면 이 시각도 그만큼 늦춰집니다. 취소하려면 none",
         ),
     ),
     Option(
@@ -202,7 +207,7 @@ def show_deadline(classroom: Classroom, lesson: str) -> None:
         action=BooleanOptionalAction,
         help=Text(
             "everyone has finished, so an exam's feedback may go out",
-            "모든 학생이 제출을 마쳤으므로 시험의 피드백을 내보내도 됩니다",
+            "모든 학생이 제출을 마친 것으로 표시해, 시험의 피드백을 내보낼 수 있게 합니다",
         ),
     ),
     Option(

@@ -34,11 +34,11 @@ _APPLIED = Text(
 )
 _UNDONE = Text(
     "The regrade is undone. Export the grades and write the feedback again.",
-    "재채점을 취소했습니다. 성적을 다시 내보내고 피드백도 다시 만드세요.",
+    "재채점을 되돌렸습니다. 성적을 다시 내보내고 피드백도 다시 만드세요.",
 )
 _RELEASE_AGAIN = Text(
     "Students still have the lesson as it was released. To give them this one: {command}",
-    "학생이 가진 수업은 배포할 당시의 것입니다. 지금 것을 주려면: {command}",
+    "학생은 아직 배포 당시의 수업을 가지고 있습니다. 바뀐 수업을 배포하려면: {command}",
 )
 _NOTHING_TO_DO = Text(
     "{lesson}: The lesson, the program and every score are as they were. There is nothing to apply.",
@@ -169,7 +169,7 @@ def _try(work: Session, before: LessonState, how: RunOptions, options: Namespace
         action="store_true",
         help=Text(
             "use the class's copy of the lesson, and not the lesson as it is now",
-            "지금의 수업 대신 반에 보관한 사본으로 채점합니다",
+            "현재 수업 파일 대신 반에 보관한 사본으로 채점합니다",
         ),
     ),
     LIBRARY,

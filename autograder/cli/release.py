@@ -6,11 +6,15 @@ from typing import get_args
 
 from autograder.base.commands import Option, command
 from autograder.base.errors import CourseError
+from autograder.base.notebooks import METADATA_KEY, field_of
 from autograder.base.text import listed
 from autograder.base.times import parse_time
 from autograder.bridge import exchange
+from autograder.bridge.inbox import listings
 from autograder.classroom import deciding
+from autograder.classroom.folder import Classroom
 from autograder.classroom.grading import RunOptions
+from autograder.classroom.receiving import unpacking
 from autograder.cli.deadline import show_deadline
 from autograder.cli.options import CLASS, DUE, LATE_PENALTY, LESSON, UNCONFINED
 from autograder.cli.session import Session, say, working
@@ -21,7 +25,7 @@ from autograder.course.distribution.editions import unpacked
 from autograder.course.distribution.rehearsing import grade_alike, require_sound
 from autograder.course.materials import MOST_FILES, files_in
 from autograder.grades.lesson_state import LessonState
-from autograder.record.decisions import CoreOnly, Edition, Release
+from autograder.record.decisions import CoreOnly, EarlierText, Edition, Release
 from autograder.upgrade.editions import look_again, not_found
 from mytorch.language import LANGUAGES, Text, get_language
 
@@ -37,7 +41,7 @@ _SEALED = Text(
     "It is sealed as an exam: it is in this handout only, students get no specification or hint, and `check` tries "
     "only the examples. Feedback waits until it is closed.",
     "시험으로 봉인했습니다. 이 배포 파일에만 들어가고, 학생은 명세와 힌트를 받지 않으며, `check`는 예제만 검사합니다. "
-    "피드백은 제출이 종료된 뒤에만 나갑니다.",
+    "피드백은 제출이 종료된 뒤에만 내보냅니다.",
 )
 _OPEN = Text(
     "Students can read its checks.py, with the answers to its predictions.",
@@ -46,7 +50,7 @@ _OPEN = Text(
 _RECORDED = Text(
     "Its specifications stay with you. Students get the hints, and the results of the visible cases; a prediction "
     "is checked for its form only. For an exam, release it with --exam before you hand it out.",
-    "명세는 학생에게 가지 않습니다. 학생은 힌트와 공개된 입력의 결과를 받고, 예측 문제는 형식만 검사합니다. "
+    "명세는 배포하지 않습니다. 학생은 힌트와 공개된 입력의 결과를 받습니다. 예측 문제는 형식만 검사합니다. "
     "시험이라면 나눠 주기 전에 --exam 옵션으로 다시 배포하세요.",
 )
 _KEPT_AS_GRADED = Text(
@@ -54,6 +58,12 @@ _KEPT_AS_GRADED = Text(
     "without your changes. To see what they would do to the grades, and to apply them: {command}",
     "제출물을 받은 뒤에 수업의 검사나 배점이 바뀌어, 바뀐 내용은 빼고 반에 보관한 수업을 그대로 배포했습니다. "
     "성적에 미치는 영향을 보고 적용하려면: {command}",
+)
+_REPLACES = Text(
+    "This replaces a release with other checks or points. Students who have that one are graded by this one too; "
+    "where their task was different and they lose points, you will be asked.",
+    "검사나 배점이 다른 이전 배포를 대체했습니다. 이전 노트북을 받은 학생도 이번 배포로 채점하며, "
+    "문제가 달라 점수를 잃는 경우에는 확인을 요청합니다.",
 )
 _FROM_THE_CLASS = Text(
     "{lesson} is no longer in your folder of lessons, so this is the class's own copy.",
@@ -63,12 +73,12 @@ _WITHDRAWN = Text(
     "{lesson} is withdrawn from the class's handouts and the exchange. Build your site again, and replace any handout "
     "that you have uploaded since its release. Students keep what they have, and its grades stay.",
     "반의 배포 파일과 exchange에서 회수했습니다: {lesson}. 사이트를 다시 만들고, "
-    "그 뒤에 올린 배포 파일도 새것으로 바꾸세요. 학생이 이미 받은 파일과 그 수업의 성적은 그대로 남습니다.",
+    "배포 이후에 올린 배포 파일도 새것으로 바꾸세요. 학생이 이미 받은 파일과 그 수업의 성적은 그대로 남습니다.",
 )
 _WAS_OPEN = Text(
     "Warning: students could get more of it before. The class's handouts no longer hold that, but those that you "
     "have uploaded do, and so does your site: replace them.",
-    "경고: 앞서 더 많은 내용을 공개해 배포한 수업입니다. 반의 배포 파일에서는 뺐지만, 이미 올린 배포 파일과 "
+    "경고: 이전 배포에서는 더 많은 내용을 공개했습니다. 그 내용을 반의 배포 파일에서는 뺐지만, 이미 올린 배포 파일과 "
     "사이트에는 남아 있으니 새것으로 바꾸세요.",
 )
 _PUBLIC = Text(
@@ -77,10 +87,37 @@ _PUBLIC = Text(
 )
 
 
+def _has_work_waiting(classroom: Classroom, lesson: str) -> bool:
+    """Whether hand-ins lie in the exchange or in nbgrader's inbox, where no command has read them yet."""
+    with unpacking(classroom) as scratch:
+        return any(exchange.new_handins(classroom, lesson, scratch)) or bool(
+            listings(classroom, lesson)
+        )
+
+
+def _note_what_went_out(classroom: Classroom, edition: Edition) -> str:
+    """Keeps the tasks of the release that this one replaces with other checks or points. Says so."""
+    before, present = (
+        classroom.facts.released.get(edition.name),
+        classroom.facts.editions.get(edition.name),
+    )
+    if not (before and present and before.edition == present.digest) or grade_alike(
+        classroom, present, edition
+    ):
+        return ""
+    earlier = classroom.catalog.assignment_of(present)
+    texts = (field_of(each, "metadata", METADATA_KEY, "edition") for each in earlier.blank.values())
+    classroom.decide(
+        edition.name, *(EarlierText(text, earlier.tasks) for text in dict.fromkeys(texts))
+    )
+    return _REPLACES()
+
+
 def _edition(work: Session, lesson: str) -> tuple[Edition, str]:
     """The edition to hand out, and why, if it is not the lesson as it is now."""
     classroom, catalog = work.classroom, work.classroom.catalog
-    present, is_fixed = classroom.facts.editions.get(lesson), classroom.has_handins(lesson)
+    present = classroom.facts.editions.get(lesson)
+    is_fixed = present and (classroom.has_handins(lesson) or _has_work_waiting(classroom, lesson))
     is_there = catalog.is_in_source(lesson)
     if (is_fixed or not is_there) and not look_again(classroom, work.course, lesson, RunOptions()):
         raise CourseError(not_found(classroom, lesson))
@@ -113,12 +150,12 @@ def _contents(work: Session, edition: Edition, before: Release | None) -> Iterat
     classroom, lesson = work.classroom, edition.name
     released = classroom.facts.released[lesson]
     if released.files:
-        yield Text("Files that students get: ", "학생에게 가는 파일: ")() + ", ".join(
+        yield Text("Files that students get: ", "학생에게 배포하는 파일: ")() + ", ".join(
             released.files
         )
     beside = files_in(work.course.checks_path(lesson).parent)
     if kept := [name for name in beside if name not in released.files]:
-        yield Text("Files that stay with you: ", "학생에게 가지 않는 파일: ")() + listed(
+        yield Text("Files that stay with you: ", "학생에게 배포하지 않는 파일: ")() + listed(
             kept, MOST_FILES
         )
     disclosure = disclosure_of(released, edition.is_own)
@@ -219,13 +256,14 @@ def release(options: Namespace) -> None:
             return
         due = options.due and parse_time(options.due, classroom.settings.timezone, deadline=True)
         deciding.require_order(classroom, due, classroom.lesson_facts(lesson).closes)
-        edition, why_not_as_it_is = _edition(work, lesson)
+        edition, remark = _edition(work, lesson)
         before = classroom.facts.released.get(lesson)
         terms = _terms(options, before, edition)
         if terms.open_checks:
             require_runnable(
                 classroom.root, classroom.catalog.files_of(lesson, edition.digest), lesson
             )
+        remark = remark or _note_what_went_out(classroom, edition)
         handout = handouts.release(classroom, edition, terms, options.lang or get_language())
         deciding.set_deadline(classroom, lesson, due, options.late_penalty)
         if options.core is not None:
@@ -244,5 +282,5 @@ def release(options: Namespace) -> None:
                 f"c.CourseDirectory.course_id = {course_id!r}",
             )
             say(_ON_THE_EXCHANGE(id=course_id), *(f"  {line}" for line in lines))
-        if why_not_as_it_is:
-            say("", why_not_as_it_is)
+        if remark:
+            say("", remark)

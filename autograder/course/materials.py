@@ -27,6 +27,7 @@ MOST_BYTES = 16 * 2**20
 MOST_FILES = 100
 
 _CLUTTER = re.compile(r"(?i)\..*|__pycache__|__MACOSX|Thumbs\.db|desktop\.ini")
+_A_SOURCE = re.compile(r"(?i)^\W*(lesson.*\.md|(checks|mistakes).*\.py)")
 _ADDRESS_IN_TAG = re.compile(r"""<\w+\b[^>]*?\s(?:src|href)=["']([^"']+)""")
 
 
@@ -50,11 +51,12 @@ def is_private(folder: Path, path: Path) -> bool:
 
 
 def public_files(folder: Path) -> dict[str, Path]:
-    """The files that may go out if they are named: all but the private ones, and links to the sources."""
+    """The files that may go out if they are named: all but the private ones, and links to or copies of the sources."""
     return {
         name: path
         for name, path in files_in(folder).items()
-        if not is_private(folder, path) and path.resolve().name not in SOURCES
+        if not is_private(folder, path)
+        and not any(map(_A_SOURCE.search, (path.name, path.resolve().name)))
     }
 
 

@@ -90,7 +90,8 @@ def deal(
         rows: Rows = [
             [_text_of(classroom, each), "", "", marker, "/".join(key)]
             for each in waiting[at :: len(markers)]
-            for key in [(state.lesson, each.question, each.digest, _class_mark(classroom))]
+            for answer in [f"{each.digest}@{state.assignment.points[each.question]:g}"]
+            for key in [(state.lesson, each.question, answer, _class_mark(classroom))]
         ]
         dealt[marker] = len(rows), _workbook(rows, state)
     return dealt
@@ -143,6 +144,10 @@ _CHANGED = Text(
     "The answer has changed since, or no longer counts.",
     "그 뒤에 답안이 바뀌었거나, 성적에 반영하지 않는 답안입니다.",
 )
+_RESCALED = Text(
+    "It was marked out of {then}, and the question is now out of {now}. Mark it at the desk, or make new sheets.",
+    "{then}점 만점으로 매긴 점수인데 지금은 {now}점 만점입니다. 채점 데스크에서 매기거나 파일을 새로 만드세요.",
+)
 _SHUFFLED = Text(
     "Its Answer is not that of its Key. Was one column sorted on its own?",
     "Answer와 Key가 서로 맞지 않습니다. 열 하나만 정렬하지 않았는지 확인하세요.",
@@ -193,7 +198,11 @@ class MarkImport:
         with database.transaction(self.classroom.record.db):
             for key, entries in by_key.items():
                 try:
-                    self._take(state, answers[tuple(key.split("/")[1:3])], entries)
+                    _, name, answer, _ = key.split("/")
+                    answer, _, most = answer.partition("@")
+                    if most and most != (now := f"{state.assignment.points.get(name, 0):g}"):
+                        raise CourseError(_RESCALED(then=most, now=now))
+                    self._take(state, answers[name, answer], entries)
                 except CourseError as problem:
                     self.problems.append(f"{entries[0].place}: {problem}")
 

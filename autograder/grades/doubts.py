@@ -58,6 +58,10 @@ QUESTIONS: dict[str, Text] = {
         "{file} has no answers, and came after {other}, which has. Which counts?",
         "답이 하나도 없는 {file} 파일이 답이 있는 {other} 파일보다 나중에 들어왔습니다. 어느 것을 반영할까요?",
     ),
+    "earlier_text": Text(
+        "{file} is of an earlier release, which set these otherwise, or not at all. What do they earn: {names}?",
+        "{file} 파일은 이전에 배포한 노트북이라 다음 문제가 지금과 다르거나 없습니다. 몇 점입니까? {names}",
+    ),
     "elsewhere": Text(
         "{file} has no answer to {names}, but it may be in {other}, which came with it. What does it earn?",
         "{file} 파일에 없는 답({names})이 함께 낸 {other} 파일에 있을 수 있습니다. 몇 점입니까?",

@@ -19,6 +19,7 @@ from autograder.record.decisions import (
     Disregard,
     Download,
     DraftRuling,
+    EarlierText,
     Edition,
     Enrolment,
     Excusal,
@@ -120,9 +121,11 @@ class LessonFacts(Facts):
     def __init__(self, decisions: Iterable[Decision] = ()) -> None:
         super().__init__(decisions)
         deadline = self.standing(Deadline).get("", Deadline())
-        self.closes = self.standing(ClosingTime).get("", ClosingTime(None)).time
+        closing = self.standing(ClosingTime).get("", ClosingTime(None))
+        self.closes, self.due_at_closing = closing.time, closing.due
+        self.earlier_texts = self.standing(EarlierText)
         self.due, self.percent_per_day = deadline.due or self.closes, deadline.percent_per_day
-        self.is_said_to_be_closed = bool(self.standing(Closure))
+        self.closure = self.standing(Closure).get("")
         self.is_core_only = bool(self.standing(CoreOnly))
         self.extensions = {s: each.due for s, each in self.standing(Extension).items() if each.due}
         # By a file's id or, where the time was given before any file came, by student.

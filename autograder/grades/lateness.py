@@ -34,9 +34,9 @@ def days_late(time: datetime, due: datetime, zone: str | None) -> int:
 
 def closing_time(facts: LessonFacts, due: datetime | None) -> datetime | None:
     """When hand-ins close for a student whose own deadline is `due`."""
-    if not (facts.closes and facts.due and due):
+    if not (facts.closes and facts.due and due) or due == facts.due:
         return facts.closes
-    return facts.closes + (due - facts.due)
+    return facts.closes + (due - min(facts.due, facts.due_at_closing or facts.due))
 
 
 def lacks_zone(attempt: Attempt, zone: str | None) -> bool:

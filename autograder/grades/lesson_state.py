@@ -208,8 +208,11 @@ class LessonState:
     @property
     def is_closed(self) -> bool:
         """Whether nobody can hand in any more, so that feedback gives nothing away."""
-        if self.facts.is_said_to_be_closed or not self.facts.closes:
-            return self.facts.is_said_to_be_closed
+        if closure := self.facts.closure:
+            since = (s for s, number in self.facts.extended_at.items() if number > closure.id)
+            return all(self.facts.extensions[student] < self.now for student in since)
+        if not self.facts.closes:
+            return False
         present = set(self.students()).union(self.facts.extensions) - self.of_class.left
         times = (closing_time(self.facts, self.due_for(student)) for student in present)
         return self.now > max([self.facts.closes, *filter(None, times)])
@@ -309,6 +312,13 @@ class LessonState:
             if not is_outgrown:
                 found[name] = points
         return found
+
+    def asked_otherwise(self, result: FileResult) -> list[str]:
+        """The exercises whose tasks were different in the text that a notebook was handed out with."""
+        earlier, tasks = self.facts.earlier_texts.get(result.text), self.assignment.tasks
+        return [
+            n for n in self.assignment.exercises if earlier and earlier.tasks.get(n) != tasks[n]
+        ]
 
     def scored(
         self, student: str, attempt: Attempt, days: Days | None = None

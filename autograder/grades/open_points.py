@@ -52,6 +52,7 @@ def open_points(
     scored: ScoredAttempt,
     beside: Sequence[tuple[ReceivedFile, FileResult]],
     earlier: Mapping[str, float],
+    asked_otherwise: Sequence[str] = (),
 ) -> OpenPoints:
     """`beside` came with the attempt. `earlier` are the points given to other versions of its answers."""
     file, result, most = scored.attempt.file, scored.result, scored.assignment.points
@@ -88,6 +89,7 @@ def open_points(
     if document := next((f for f, r in beside if r.problem and _DOCUMENT.search(f.name)), None):
         blank = (name for name, state in result.written.items() if state == "blank")
         up_to_full("refused", filter(is_open, blank), document, wording="elsewhere")
+    up_to_full("refused", filter(is_open, asked_otherwise), wording="earlier_text")
     up_to_full("untried", filter(is_open, result.untried))
     up_to_full("refused", filter(is_open, result.refused))
     if odd := [name for name in scored.odd_marks if name not in scored.uncounted]:

@@ -12,7 +12,7 @@ from mytorch.language import Text
 
 _ANOTHER_ACCOUNT = Text(
     "It has the name of {student}, whose address the worksheet has under another account. Is it a namesake's?",
-    "이름은 {student} 학생과 같지만, 워크시트에는 그 학생의 주소가 다른 계정에 있습니다. 동명이인이 아닌지 확인하세요.",
+    "이름은 {student} 학생과 같지만, 워크시트에서 그 학생의 이메일은 다른 계정에 있습니다. 동명이인인지 확인하세요.",
 )
 _SENT_FOR_A_GROUP = Text(
     "Another file of this student's was a group's: {students}. Is this one too?",

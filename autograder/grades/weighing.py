@@ -80,7 +80,8 @@ class _Case:
             return OpenPoints(0, state.most, [])
         results = ((each.file, state.result_of(each.file)) for each in self._entries[at].beside)
         beside = [(file, result) for file, result in results if result]
-        return open_points(scored, beside, state.points_for_other_versions(self._student, scored))
+        earlier = state.points_for_other_versions(self._student, scored)
+        return open_points(scored, beside, earlier, state.asked_otherwise(scored.result))
 
     def _is_overruled(self, at: int) -> bool:
         """Whether the instructor had this attempt before them, and picked another."""

@@ -68,7 +68,10 @@ def _joined_to_theirs(
 def needed(statements: Sequence[tuple[Statement, bool]], provided: frozenset[str]) -> list[bool]:
     """Whether each statement must run. Each comes with whether it is ours; the student's all must."""
     ambient = _BUILT_IN | provided
-    if any(_sees_everything(each, ambient) for each, is_ours in statements if not is_ours):
+    binds_any_name = any("*" in each.binds for each, _ in statements)
+    if binds_any_name or any(
+        _sees_everything(each, ambient) for each, is_ours in statements if not is_ours
+    ):
         return [True] * len(statements)
     running, named = _joined_to_theirs(statements, ambient), set[str]()
     for at, (each, is_ours) in enumerate(statements):

@@ -103,6 +103,7 @@ class Document:
     notes: list[Text] = field(default_factory=list)
     pictures: dict[str, str] = field(default_factory=dict)
     """Those pasted into text cells, by the keys that stand in their places."""
+    edition: str = ""
 
     def most_statements(self) -> int:
         """An upper bound on the number of statements, found without parsing them."""
@@ -191,7 +192,7 @@ def _from_notebook(text: str, notes: list[Text]) -> Document:
         raise Unreadable(_TOO_NEW.fill(version=version))
     _check_size(len(cells), MAX_STATEMENTS, Text("cells", "셀"))
     lesson, language = (_text(field_of(ours, name)) or None for name in ("lesson", "language"))
-    document = Document([], lesson, language, notes)
+    document = Document([], lesson, language, notes, edition=_text(field_of(ours, "edition"))[:20])
     document.cells = [_cell(cell, document.pictures) for cell in cells if isinstance(cell, dict)]
     _check_characters(document.cells)
     return document

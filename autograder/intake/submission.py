@@ -30,6 +30,8 @@ _OVERWRITTEN = Text(
 @dataclass
 class Submission:
     language: str
+    text: str
+    """The digest of the lesson's text that the notebook was handed out with, if it says."""
     program: Program
     needs: dict[str, list[Statement]]
     """For each exercise, its answer and the helpers that it names."""
@@ -249,7 +251,10 @@ def _require_lesson(document: Document, names: set[str], assignment: Assignment)
                 )
             )
         return
-    if defined and 2 * len(defined) >= len(assignment.exercises):
+    # Two lessons may share names, so those alone do not outweigh a label.
+    is_labelled = document.lesson in assignment.catalog.names()
+    shared = assignment.catalog.exercise_names(document.lesson or "") if is_labelled else set()
+    if defined - shared and 2 * len(defined) >= len(assignment.exercises):
         return
     found = lesson_of(document, assignment.catalog)
     if defined and found == assignment.lesson:
@@ -261,7 +266,8 @@ def _require_lesson(document: Document, names: set[str], assignment: Assignment)
         "The file is not a notebook of {lesson}. {what}.",
         "{lesson} 수업의 노트북이 아닙니다. {what}.",
     )
-    kind = Unreadable if _may_hold_an_answer(document, assignment, other) else Foreign
+    is_own = defined and defined == assignment.exercises.keys()
+    kind = Unreadable if is_own or _may_hold_an_answer(document, assignment, other) else Foreign
     raise kind(message.fill(lesson=assignment.lesson, what=what))
 
 
@@ -294,6 +300,7 @@ def read_submission(document: Document, assignment: Assignment) -> Submission:
     passed = {cell.key for cell in document.cells if cell.shows_a_pass}
     return Submission(
         language=_language(document, conventions.korean_sign),
+        text=document.edition,
         program=_program(document, repaired, assignment),
         needs={name: dependencies.of(name) for name in assignment.exercises},
         attempted=len(answered) + sum(map(bool, written.values())),

@@ -131,6 +131,22 @@ class Release(Decision):
 
 
 @dataclass(frozen=True)
+class EarlierText(Decision):
+    """A text of a lesson that went out and was replaced. Some students may still hand it in."""
+
+    kind = "earlier_text"
+
+    text: str
+    """Its digest, which its notebooks bear."""
+    tasks: Mapping[str, str]
+    """A digest of each question's task in it."""
+
+    @property
+    def matter(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
 class LibraryChoice(Decision):
     """In a record of format 2: what a lesson's hand-ins run on."""
 
@@ -208,6 +224,8 @@ class ClosingTime(LessonRule):
     kind, words = "closes", Text("Hand-ins close: {time}", "제출 종료: {time}")
 
     time: datetime | None
+    due: datetime | None = None
+    """The class's deadline at the time. Putting that off later must not shorten an extension."""
 
     @property
     def is_withdrawal(self) -> bool:

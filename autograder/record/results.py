@@ -45,6 +45,8 @@ class FileResult:
     """The exercises that may have failed only for what the runner does not allow."""
     untried: list[str] = field(default_factory=list)
     """Those that need real PyTorch, where there was none. Without a mark, the grade is in doubt."""
+    text: str = field(default="", compare=False)
+    """The digest of the lesson's text that the notebook was handed out with."""
     program: str = field(default="", compare=False)
     """The version of the program that made it."""
 

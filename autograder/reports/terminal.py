@@ -24,7 +24,7 @@ def automatic(graded: ScoredAttempt) -> tuple[float, float]:
 
 def lateness(graded: ScoredAttempt) -> str:
     if graded.is_after_close:
-        return Text("after close", "종료 후")()
+        return Text("after close", "제출 종료 후")()
     if graded.days_late:
         return Text("{days} d", "{days}일")(days=graded.days_late)
     if graded.days_late == 0:

@@ -48,7 +48,7 @@ _IN_MARIMO = Text(
 )
 _MODEL_FAILS = Text(
     "The lesson needs something that the sandbox lacks: there, the model answer to {name} fails. {why}",
-    "샌드박스에 없는 것이 필요한 수업입니다. {name} 모범 답안이 샌드박스에서는 실패합니다. {why}",
+    "샌드박스에 없는 것이 필요한 수업입니다. {name} 문제의 모범 답안이 샌드박스에서는 검사를 통과하지 못합니다. {why}",
 )
 _MOST_SLOWDOWN = 30
 _NOT_PYTHON = Text("This is not valid Python: {problem}", "파이썬 문법에 맞지 않습니다: {problem}")

@@ -51,7 +51,7 @@ _GOT_OUT = Text(
     "In a trial, code could {what}.", "시험 삼아 실행한 코드가 다음 동작에 성공했습니다: {what}"
 )
 _UNFINISHED = Text(
-    "The trial of the ways out did not finish.", "격리를 확인하는 시험이 끝나지 않았습니다."
+    "The trial of the ways out did not finish.", "격리가 되는지 확인하는 검사를 마치지 못했습니다."
 )
 
 

@@ -26,7 +26,7 @@ DEATHS = {
     "memory": Text("Your code used too much memory.", "코드가 메모리를 너무 많이 썼습니다."),
     "unsupported": Text(
         "Your code did something that the grader's sandbox cannot do.",
-        "채점기의 샌드박스에서 지원하지 않는 동작을 했습니다.",
+        "코드가 채점기의 샌드박스에서 지원하지 않는 동작을 했습니다.",
     ),
     "crash": Text(
         "Your code ended the Python process.", "코드가 파이썬 프로세스를 종료시켰습니다."
@@ -40,7 +40,7 @@ _SLOW = Text(
 )
 _OUTSIDE = Text(
     "using the network, other programs, or files outside its own folder",
-    "네트워크, 다른 프로그램, 작업 폴더 밖의 파일 쓰기",
+    "네트워크, 다른 프로그램, 작업 폴더 밖의 파일 사용하기",
 )
 _NARROW_INTEGERS = Text(
     "{name} may work in a notebook: NumPy's integers have 32 bits by default "
@@ -142,7 +142,7 @@ def refusal_behind(
         return _NARROW_INTEGERS.fill(name=verdict.name)
     if _does_without_a_package(needs, log):
         return _IN_THE_ANSWER.fill(name=verdict.name, what=_BY_TYPE["ImportError"])
-    if any("*" in each.binds and not each.is_import for each in needs):  # it runs another file
+    if any("run_line_magic('run'" in each.source for each in needs):  # IPython words that failure
         return _IN_THE_ANSWER.fill(name=verdict.name, what=_BY_TYPE["FileNotFoundError"])
     suspects = [each.source for each in needs]
     if not _reads_no_variable(needs):  # any statement could have changed a variable

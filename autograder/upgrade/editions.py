@@ -48,7 +48,7 @@ _NOT_FOUND = Text(
     "To see what grading everyone by the lesson as it is now would change: {regrade}",
     "{lesson}: 이 반을 채점할 때 쓴 수업이 없어졌거나 바뀌었습니다. 점수는 그대로 두었고, 당시의 수업이 든 폴더를 "
     "지정하기 전에는 더 채점하지 않습니다: {init}\n"
-    "지금의 수업으로 모두 다시 채점하면 무엇이 달라지는지 보려면: {regrade}",
+    "현재 수업 파일로 모두 다시 채점하면 무엇이 달라지는지 보려면: {regrade}",
 )
 
 

@@ -35,11 +35,11 @@ _STARTING = Text(
     "Upgrading the class folder to format 3, which keeps its own copy of each lesson. "
     "Every hand-in is run once more, to see that the lessons still give the stored scores.",
     "반 폴더를 형식 3으로 업그레이드합니다. 이제 수업의 사본을 반 폴더에 보관합니다. "
-    "수업이 저장된 점수와 맞는지 확인하려고 모든 제출물을 한 번 더 실행합니다.",
+    "저장된 점수가 그대로 나오는지 확인하기 위해 모든 제출물을 한 번 더 실행합니다.",
 )
 _DONE = Text(
     "Every score and mark is kept. The class as it was: {path}",
-    "점수와 채점 내용은 모두 그대로입니다. 업그레이드 전의 반: {path}",
+    "점수와 채점 내용은 모두 그대로입니다. 업그레이드 전의 반 폴더: {path}",
 )
 
 

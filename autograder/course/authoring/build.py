@@ -31,7 +31,7 @@ _BAD_NAME = Text(
 _TOO_MUCH = Text(
     "{folder}: Its pictures and data are over {megabytes} MB or {count} files. Make them smaller, or "
     "list fewer.",
-    "{folder}: 그림과 데이터가 {megabytes} MB 또는 {count}개를 넘습니다. 크기를 줄이거나 "
+    "{folder}: 그림과 데이터가 {megabytes} MB를 넘거나 파일이 {count}개를 넘습니다. 크기를 줄이거나 "
     "학생에게 보낼 파일을 줄이세요.",
 )
 _ALSO_SHOWN = Text(

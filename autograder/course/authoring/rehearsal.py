@@ -56,8 +56,8 @@ _STAYS = Text(
     "This would stay with you, as the students' notebook does not name it: {names}. To send it out, "
     "link to it, or begin lesson.md with the three lines `---`, `files: [{names}]` and `---`. "
     "Nothing in private/ goes out.",
-    "학생용 노트북에 이름이 나오지 않아 학생에게 가지 않는 파일입니다: {names}. 보내려면 링크를 걸거나, "
-    "lesson.md 맨 위에 `---`, `files: [{names}]`, `---` 세 줄을 적으세요. private/ 안의 파일은 보낼 수 없습니다.",
+    "학생용 노트북에 이름이 나오지 않아 배포하지 않는 파일입니다: {names}. 배포하려면 링크를 걸거나, "
+    "lesson.md 맨 위에 `---`, `files: [{names}]`, `---` 세 줄을 적으세요. private/ 안의 파일은 배포할 수 없습니다.",
 )
 _UNGRADABLE = Text(
     "the solved lesson cannot be graded. {cause}",

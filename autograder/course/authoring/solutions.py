@@ -26,7 +26,7 @@ _REGION = re.compile(r"(?ms)^([ \t]*)#[^\n]*BEGIN SOLUTION.*?END SOLUTION[^\n]*\
 _UNPAIRED = Text(
     "each `### BEGIN SOLUTION` needs one `### END SOLUTION` after it, each on a line of its own. "
     "Tests belong in checks.py",
-    "`### BEGIN SOLUTION`마다 그 뒤에 `### END SOLUTION`이 하나씩 있어야 하고, 각각 한 줄을 차지해야 합니다. "
+    "`### BEGIN SOLUTION`마다 그 뒤에 `### END SOLUTION`이 하나씩 있어야 하고, 각각 별도의 줄에 써야 합니다. "
     "테스트는 checks.py에 적으세요",
 )
 _NO_DEFINITION = Text(

@@ -102,15 +102,15 @@ _NO_TITLE = Text(
 )
 _NOT_THERE = Text(
     "{path}:1: `files` lists {name}, but there is no such file beside lesson.md, outside private/.",
-    "{path}:1: `files`에 적은 파일이 lesson.md 옆, private/ 밖에 없습니다: {name}",
+    "{path}:1: `files`에 적은 파일을 lesson.md가 있는 폴더(private/ 제외)에서 찾을 수 없습니다: {name}",
 )
 _OPEN_COMMENT = Text(
     "{place}: A comment in this text does not end before the next cell. Close it with -->.",
-    "{place}: 이 글의 주석이 다음 셀이 시작하기 전에 끝나지 않습니다. 닫는 표시(-->)를 넣으세요.",
+    "{place}: 이 글의 주석이 닫히지 않은 채 다음 셀이 시작됩니다. 닫는 표시(-->)를 넣으세요.",
 )
 _STRAY_MARKER = Text(
     "`{marker}` hides nothing here, so students would see what follows. It belongs in an exercise's cell",
-    "이 셀에서는 `{marker}` 표시가 아무것도 숨기지 않아 학생에게 그대로 보입니다. 문제의 답안 셀에만 쓰세요",
+    "이 셀에서는 `{marker}` 표시가 있어도 뒤의 내용이 학생에게 그대로 보입니다. 문제의 답안 셀에만 쓰세요",
 )
 _MARKER = re.compile(r"(?m)^[#= \t]*(BEGIN|END) (SOLUTION|HIDDEN TESTS|MARK SCHEME)[#= ]*")
 NO_FILE = Text(

@@ -29,13 +29,13 @@ Disclosure = Literal["open", "recorded", "sealed"]
 _READS_PRIVATE = Text(
     "checks.py:{line}: These checks read private/, which students do not get. Move the file out of there, "
     "or release without --open-checks.",
-    "checks.py:{line}: 검사가 학생에게 주지 않는 private/ 폴더를 읽습니다. 파일을 그 폴더 밖으로 옮기거나, "
+    "checks.py:{line}: 검사가 학생에게 배포하지 않는 private/ 폴더를 읽습니다. 파일을 그 폴더 밖으로 옮기거나, "
     "--open-checks 없이 배포하세요.",
 )
 _READS_UNLISTED = Text(
     "The checks of {lesson} read a file that students would not get. List it under `files` in lesson.md, "
     "or release without --open-checks.",
-    "{lesson} 수업의 검사가 학생에게 가지 않는 파일을 읽습니다. lesson.md의 `files`에 적거나, "
+    "{lesson} 수업의 검사가 학생에게 배포하지 않는 파일을 읽습니다. lesson.md의 `files`에 적거나, "
     "--open-checks 없이 배포하세요.",
 )
 

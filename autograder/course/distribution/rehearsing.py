@@ -1,7 +1,11 @@
 """Tries an edition out before a class relies on it."""
 
+import json
+
+from autograder.assignment import Assignment
 from autograder.base.console import tell
 from autograder.base.errors import CourseError
+from autograder.base.notebooks import source_of
 from autograder.classroom.folder import Classroom
 from autograder.course.catalog import Course
 from autograder.course.distribution.editions import (
@@ -10,18 +14,20 @@ from autograder.course.distribution.editions import (
     what_is_checked,
     what_it_is_worth,
 )
+from autograder.course.materials import names_in_code
 from autograder.record.decisions import Edition
 from mytorch.language import Text
 
+_TO_LOOK_AT = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".pdf")
 _UNGRADABLE = Text(
     "{lesson} could not be graded, since these model answers fail: {names}. Nothing was changed. "
     "This says why: {command}",
-    "모범 답안이 검사를 통과하지 못해 채점할 수 없는 수업입니다({lesson}): {names}. 아무것도 바꾸지 않았습니다. "
+    "{lesson} 수업은 다음 모범 답안이 검사를 통과하지 못해 채점할 수 없습니다: {names}. 아무것도 바꾸지 않았습니다. "
     "원인을 보려면: {command}",
 )
 _EDITED = Text(
     "Warning: its notebooks are from an earlier build. To use its present text, run this first: {command}",
-    "경고: 노트북이 예전에 빌드한 것입니다. 지금 내용을 쓰려면 먼저 다음을 실행하세요: {command}",
+    "경고: 예전에 빌드한 노트북입니다. 현재 내용을 반영하려면 먼저 다음을 실행하세요: {command}",
 )
 
 
@@ -46,8 +52,21 @@ def require_sound(
         tell(_EDITED(command=again))
 
 
+def _data_of(assignment: Assignment) -> dict[str, bytes]:
+    """The files that an answer may read: all but the pictures and documents that no code names."""
+    cells = json.loads(assignment.solved)["cells"]
+    named = {
+        n for cell in cells if cell["cell_type"] == "code" for n in names_in_code(source_of(cell))
+    }
+    return {
+        n: c
+        for n, c in assignment.materials.items()
+        if n in named or not n.lower().endswith(_TO_LOOK_AT)
+    }
+
+
 def grade_alike(classroom: Classroom, one: Edition, other: Edition) -> bool:
-    """Whether two editions differ only in what no grade depends on, such as their prose."""
+    """Whether an edition differs from the one before it only in what no grade depends on, such as their prose."""
 
     def graded_by(edition: Edition) -> object:
         files = classroom.catalog.files_of(edition.name, edition.digest)
@@ -55,8 +74,12 @@ def grade_alike(classroom: Classroom, one: Edition, other: Edition) -> bool:
 
     if one.digest == other.digest:
         return True
-    worth = [what_it_is_worth(classroom.catalog.assignment_of(each)) for each in (one, other)]
+    then, now = (classroom.catalog.assignment_of(each) for each in (one, other))
+    if what_it_is_worth(then) != what_it_is_worth(now):
+        return False
+    if any(now.materials.get(name) != content for name, content in _data_of(then).items()):
+        return False
     try:
-        return worth[0] == worth[1] and graded_by(one) == graded_by(other)
+        return graded_by(one) == graded_by(other)
     except Exception:  # whatever broken checks raise
         return False

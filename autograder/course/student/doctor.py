@@ -163,7 +163,7 @@ def _confinement() -> Iterator[Finding]:
         sandbox = Text(
             "Student code is graded in a sandbox, which installs itself on first use, "
             "and has no real PyTorch: {folder}",
-            "학생 코드는 샌드박스에서 채점합니다. 처음 쓸 때 저절로 설치되며, 실제 PyTorch는 없습니다: {folder}",
+            "학생 코드는 샌드박스에서 채점합니다. 처음 쓸 때 자동으로 설치되며, 실제 PyTorch는 없습니다: {folder}",
         )
         yield Finding(sandbox(folder=runtime_folder()))
 

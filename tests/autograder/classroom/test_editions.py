@@ -3,6 +3,7 @@
 import shutil
 import sqlite3
 
+import openpyxl
 import pytest
 
 from autograder.classroom import verdicts
@@ -206,3 +207,83 @@ def test_work_after_the_close_earns_nothing_and_an_extension_moves_the_close(tmp
     assert "had closed" in room.page(TWO)
     room.deadline("--student", TWO, "--due=2020-03-02"), room.deadline("--on-time")
     assert list(room.grades().values()) == ["20", "20", "20"]
+
+
+def test_putting_the_deadline_off_costs_nobody_their_extension(tmp_path):
+    room = Class(tmp_path)
+    (
+        room.deadline("--due=2020-03-10", "--closes=2020-03-12"),
+        room.deadline("--student", ONE, "--due=2020-03-15"),
+    )
+    room.grade({blackboard(ONE, "16-12-00-00"): work(words="")}), room.deadline("--due=2020-03-12")
+    assert room.grades()[ONE] == "20"
+
+
+def test_a_notebook_of_an_earlier_release_loses_no_points_unasked(fresh):
+    room = fresh.room
+    room("release", LESSON)
+    earlier = fresh.work()
+    (
+        fresh.edit("checks.py", "row[0] for", "row[-1] for", build=False),
+        fresh.edit("lesson.md", "x[:, 0]", "x[:, -1]"),
+    )
+    fresh.edit("lesson.md", "column 0", "the last column")
+    assert "replaces a release" in room("release", LESSON)
+    assert "earlier release" in room.grade(
+        {f"{ONE}/a.ipynb": earlier, f"{TWO}/a.ipynb": fresh.work(first_column=COPY)}
+    )
+    assert fresh.grades() == "needs attention 0 -"
+
+
+def test_work_that_waits_in_the_inbox_fixes_the_edition_too(fresh):
+    fresh.room("release", LESSON), fresh.allow_copies()
+    fresh.room.write(f"class/submitted/{ONE}/{LESSON}/a.ipynb", fresh.work(first_column=COPY))
+    assert "regrade" in fresh.room("release", LESSON) and fresh.grades() == "0 - -"
+
+
+def test_a_file_that_answers_may_read_changes_only_through_regrade(fresh):
+    (helper := fresh.own / "course" / LESSON / "helpers.py").write_text("FIRST = 0")
+    fresh.edit(
+        "lesson.md",
+        "### Write",
+        '```{code-cell}\nexec(open("helpers.py").read())\n```\n\n### Write',
+    )
+    fresh.room("release", LESSON)
+    answers = [
+        fresh.work(first_column=f"def first_column(x): return x[:, FIRST]  # {n}") for n in (1, 2)
+    ]
+    fresh.room.grade(
+        {f"{ONE}/a.ipynb": answers[0], f"{THREE}/a.ipynb": fresh.work(first_column=COPY)}
+    )
+    helper.write_text("FIRST = -1")
+    assert "regrade" in fresh.room("release", LESSON)
+    fresh.room.grade({f"{TWO}/a.ipynb": answers[1]})
+    assert fresh.grades() == "2 2 0"
+
+
+def test_another_lessons_notebook_does_not_count_for_sharing_its_names(term):
+    assert (
+        call("new", "21-rows", "--course", term.own)[0]
+        == call("build", "--course", term.own)[0]
+        == 0
+    )
+    other = answered(term.own, "21-rows", first_column=COPY, explain_column="")
+    term.room("grade", LESSON, term.room.write(f"{ONE}.ipynb", other))
+    assert term.room.grades()[ONE] == "needs attention"
+
+
+def test_a_sheet_from_before_a_regrade_is_not_read_on_the_new_scale(fresh):
+    room = fresh.room
+    room.grade({f"{ONE}/a.ipynb": fresh.work(explain_column="Strides.")})
+    room("sheets", LESSON, "--markers", "a", "-o", room.folder / "sheets")
+    book = openpyxl.load_workbook(path := next((room.folder / "sheets").iterdir()))
+    book.worksheets[0]["B2"] = 1
+    (
+        book.save(path),
+        fresh.edit("lesson.md", '"points": 1', '"points": 2'),
+        room("regrade", LESSON, "--apply"),
+    )
+    assert (
+        "now out of 2" in call("marks", path, "--class", room.root)[1]
+        and "not yet graded" in fresh.grades()
+    )

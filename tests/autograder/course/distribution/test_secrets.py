@@ -24,7 +24,7 @@ SEQUENCES = int(os.environ.get("SEQUENCES", 1))
 LESSON = """\
 ---
 note: SECRET_ front matter
-files: [tables/*.csv]
+files: [tables]
 ---
 # TITLE_@
 
@@ -111,6 +111,7 @@ STRAYS = (
     "solutions.pdf",
     "정답.xlsx",
     "key.png",
+    "tables/lesson.md.bak",
     "marks/2026.csv",
     "solve.py",
     "__pycache__/checks.pyc",
@@ -290,7 +291,7 @@ def test_release_says_what_goes_and_what_stays(room, own):
     said = room("release", "homework")
     assert f"students get: {', '.join(GIVEN)}\n" in said
     assert (
-        "with you: key.png, marks/2026.csv, private/key.txt, solutions.pdf, solve.py, 정답.xlsx"
+        "with you: key.png, marks/2026.csv, private/key.txt, solutions.pdf, solve.py, tables/lesson.md.bak, 정답.xlsx"
         in said
     )
     files = everything_in(room.root / "handouts")
@@ -348,6 +349,7 @@ def test_an_exams_feedback_waits_for_the_close_and_every_extension_on_every_rout
         (["--closes=2020-03-02"], True),
         (["--student", ONE, "--due=2099-01-01"], False),
         (["--closed"], True),
+        (["--student", ONE, "--due=2099-02-02"], False),
         (["--no-closed"], False),
     ):
         room.deadline(*words)
@@ -358,9 +360,10 @@ def test_an_exams_feedback_waits_for_the_close_and_every_extension_on_every_rout
             == bool(room.page(ONE))
         )
     assert "held back" in room.refusal("feedback", "--format=canvas", "-o", room.folder / "f.zip")
-    command = [sys.executable, "-m", "nbgrader", "release_feedback", "midterm"]
-    done = subprocess.run(command, cwd=room.root, capture_output=True, text=True)
-    assert done.returncode and "held back" in done.stderr
+    for name in ("generate_feedback", "release_feedback"):
+        command = [sys.executable, "-m", "nbgrader", name, "midterm"]
+        done = subprocess.run(command, cwd=room.root, capture_output=True, text=True)
+        assert done.returncode and "held back" in done.stderr
 
 
 @pytest.mark.costly
@@ -417,7 +420,7 @@ def test_a_new_kit_takes_no_lesson_away(room, own, tmp_path):
         ),
         ("# not ", "### BEGIN SOLUTION\n# not ", 2, "hides nothing here"),
         ("SECRET_ inline -->", "SECRET_ inline", 2, "Close it with -->"),
-        ("tables/*.csv", "private/key.txt", 2, "no such file"),
+        ("[tables]", "private/key.txt", 2, "no such file"),
         (
             "    return SECRET_helper",
             "    open('marks/2026.csv')\n    return SECRET_helper",
