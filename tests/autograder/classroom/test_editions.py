@@ -222,7 +222,7 @@ def test_putting_the_deadline_off_costs_nobody_their_extension(tmp_path):
 def test_a_notebook_of_an_earlier_release_loses_no_points_unasked(fresh):
     room = fresh.room
     room("release", LESSON)
-    earlier = fresh.work()
+    earlier = fresh.work(kind="assignments", first_column="def first_column(x): return x[:, 0]")
     (
         fresh.edit("checks.py", "row[0] for", "row[-1] for", build=False),
         fresh.edit("lesson.md", "x[:, 0]", "x[:, -1]"),
@@ -230,7 +230,10 @@ def test_a_notebook_of_an_earlier_release_loses_no_points_unasked(fresh):
     fresh.edit("lesson.md", "column 0", "the last column")
     assert "replaces a release" in room("release", LESSON)
     assert "earlier release" in room.grade(
-        {f"{ONE}/a.ipynb": earlier, f"{TWO}/a.ipynb": fresh.work(first_column=COPY)}
+        {
+            f"{ONE}/a.ipynb": earlier,
+            f"{TWO}/a.ipynb": fresh.work(kind="assignments", first_column=COPY),
+        }
     )
     assert fresh.grades() == "needs attention 0 -"
 

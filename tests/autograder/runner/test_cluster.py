@@ -56,7 +56,7 @@ def test_a_cluster_gives_the_same_scores_though_a_worker_is_killed(tmp_path):
 
 @pytest.mark.costly
 def test_a_client_that_has_closed_stops_grading_in_words():
-    cluster = LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None, processes=False)
+    cluster = LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None)
     with cluster, Client(cluster) as client:
         runner = RemoteRunner(client, Course().assignment(LESSON).checker.plan(), False)
     with pytest.raises(CourseError, match="has closed"):

@@ -69,6 +69,7 @@ class Trouble:
 def trouble(request, monkeypatch):
     monkeypatch.setenv(ways.SWITCH, request.param)
     monkeypatch.setattr(Examiner, "_measured_slowdown", lambda *_: 1)  # its steps would be counted
+    monkeypatch.setattr(ways, "USUAL_SLOWDOWN", 1)
     return Trouble(monkeypatch)
 
 
