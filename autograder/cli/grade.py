@@ -41,13 +41,16 @@ def _choose_library(work: Session, assignment: Assignment, library: str, how: Ru
     present = classroom.catalog.edition(lesson)
     if (edition := with_library(classroom, present, library)) == present:
         return
-    if not classroom.has_handins(lesson):
+    if not classroom.verdicts.of(present):
         classroom.adopt(edition)
         return
     require_sound(classroom, work.course, edition, is_draft=False)
-    before, edition = work.grade(assignment, how), regrading.next_round(classroom, edition)
+    before, edition = work.grade(assignment), regrading.next_round(classroom, edition)
     after = regrading.trial(classroom, before, edition, how)
-    if any(each.is_any for each in regrading.changes(before, after)):
+    if any(
+        each.is_any and not before.is_pending(each.student)
+        for each in regrading.changes(before, after)
+    ):
         work.offer_regrade(
             _ON_ANOTHER_LIBRARY(lesson=lesson, library=library), before, after, "--library", library
         )

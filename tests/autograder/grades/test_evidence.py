@@ -13,17 +13,6 @@ DOUBT = "needs attention"
 MOODLE = "Sample One_501_assignsubmission_file/a.ipynb"
 
 
-@pytest.fixture
-def room(tmp_path):
-    return Class(tmp_path)
-
-
-@pytest.fixture
-def strict(room):
-    room.deadline("--due=2020-03-01", "--late-penalty=10")
-    return room
-
-
 def done(points=20, **signed):
     """With the written answer blank, so that it waits for no mark."""
     return work(points, "", **signed)

@@ -17,17 +17,6 @@ MOODLE = "Sample One_501_assignsubmission_file/a.ipynb"
 MARCH_1, MARCH_3 = "Sunday, 1 March 2020, 6:00 PM", "Tuesday, 3 March 2020, 10:00 AM"
 
 
-@pytest.fixture
-def room(tmp_path):
-    return Class(tmp_path)
-
-
-@pytest.fixture
-def strict(room):
-    room.deadline("--due=2020-03-01", "--late-penalty=10")
-    return room
-
-
 def done(points=20, **signed):
     return work(points, "", **signed)
 

@@ -129,7 +129,11 @@ def test_a_sandbox_that_cannot_be_installed_runs_nobodys_code(elsewhere, tmp_pat
 
 
 def test_real_pytorch_is_not_run_unconfined(elsewhere, tmp_path, real_torch):
-    assert_nothing_ran_until_asked(Class(tmp_path), "runs on torch", "--library=torch")
+    mark = assert_nothing_ran_until_asked(
+        room := Class(tmp_path), "runs on torch", "--library=torch"
+    )
+    room("grade", "06", "--library=mytorch")
+    assert room.grades()[ONE] == "20" and not mark.exists()
 
 
 def test_a_lesson_that_needs_more_than_the_sandbox_has_runs_nobodys_code(elsewhere, tmp_path):
