@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, Protocol
 
 from autograder.base.errors import CourseError
-from autograder.base.files import digest
-from autograder.base.notebooks import key_of, source_of
+from autograder.base.notebooks import METADATA_KEY, field_of, key_of, source_of
 from mytorch.language import Text
 
 Failure = Literal[
@@ -238,9 +237,12 @@ class Assignment:
         return {each.name: each.points for each in self.questions}
 
     @cached_property
-    def tasks(self) -> dict[str, str]:
-        """A digest of each question's task, which changes with its words or its starter."""
-        return {q.name: digest(repr((q.task, q.starter)).encode())[:8] for q in self.questions}
+    def texts(self) -> list[str]:
+        """The digests of its text in each language, which the students' notebooks bear."""
+        found = (
+            field_of(each, "metadata", METADATA_KEY, "edition") for each in self.blank.values()
+        )
+        return sorted(set(filter(None, found)))
 
     @cached_property
     def starred(self) -> frozenset[str]:

@@ -15,6 +15,7 @@ from autograder.base.times import parse_time, spelt
 from autograder.classroom import assigning, dating, deciding
 from autograder.classroom.folder import Classroom
 from autograder.classroom.grading import graded_state
+from autograder.classroom.regrading import changes
 from autograder.cli.options import CLASS, DUE, LATE_PENALTY, LESSON, REASON, UNCONFINED, UNDO
 from autograder.cli.session import Session, say, working
 from autograder.grades.lesson_state import LessonState
@@ -23,6 +24,7 @@ from autograder.lms import handin_times
 from autograder.lms.time_tables import read_times
 from autograder.lms.worksheet import Worksheet
 from autograder.record.decisions import Closure, Deadline
+from autograder.reports.terminal import change_lines
 from mytorch.language import Text
 
 _MOST_SHOWN = 12
@@ -154,6 +156,16 @@ def _say_of_hand_ins(
     return students
 
 
+def _show_losses(before: LessonState, after: LessonState) -> None:
+    """Names those whom a new rule costs points, which even a later deadline can."""
+    is_settled = (
+        each for each in changes(before, after) if not after.grade_of(each.student).doubts
+    )
+    if lines := list(change_lines(each for each in is_settled if each.direction < 0)):
+        heading = Text("Grades that this lowers: {n}", "이 변경으로 점수가 내려간 학생: {n}명")
+        say(heading(n=len(lines)), *lines[:_MOST_SHOWN], *["  …"] * (len(lines) > _MOST_SHOWN))
+
+
 def show_deadline(classroom: Classroom, lesson: str) -> None:
     facts, zone = classroom.lesson_facts(lesson), classroom.settings.timezone
     if facts.due:
@@ -281,6 +293,12 @@ def deadline(options: Namespace) -> None:
             if options.closes in (None, "none")
             else parse_time(options.closes, zone, deadline=True)
         )
+        is_moved = not students and (
+            options.due or options.closes or options.late_penalty is not None
+        )
+        before = (
+            classroom.state_of(assignment) if is_moved and classroom.has_handins(lesson) else None
+        )
         if options.times:
             give_times(
                 classroom, assignment, read_times(options.times, classroom.state_of(assignment))
@@ -299,4 +317,6 @@ def deadline(options: Namespace) -> None:
         if options.handed_in or options.on_time or options.disregard:
             students = _say_of_hand_ins(work, assignment, students, options)
         show_deadline(classroom, lesson)
+        if before:
+            _show_losses(before, classroom.state_of(assignment))
         work.show_grades(assignment, students if len(students) <= _MOST_SHOWN else ())

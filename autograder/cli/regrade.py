@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import replace
 
+from autograder.base import database
 from autograder.base.commands import Option, command
 from autograder.base.errors import CourseError
 from autograder.base.installation import is_installed
@@ -13,7 +14,7 @@ from autograder.classroom.grading import RunOptions
 from autograder.classroom.verdicts import program_of
 from autograder.cli.options import CLASS, LESSON, LIBRARY, UNCONFINED
 from autograder.cli.session import Session, progress_bar, say, working
-from autograder.course.distribution.rehearsing import require_sound
+from autograder.course.distribution.rehearsing import note_texts, require_sound
 from autograder.grades.lesson_state import LessonState
 from autograder.record.decisions import Edition
 from autograder.reports.terminal import change_lines
@@ -143,7 +144,9 @@ def _try(work: Session, before: LessonState, how: RunOptions, options: Namespace
         flags += ["--library", options.library] if options.library else []
         say(_NOT_APPLIED(command=work.command("regrade", lesson, *flags, "--apply")))
         return
-    regrading.apply(classroom, before, after, edition)
+    with database.transaction(classroom.record.db):
+        note_texts(classroom, classroom.catalog.edition(lesson), edition, is_regrade=True)
+        regrading.apply(classroom, before, after, edition)
     say(_APPLIED(command=work.command("regrade", lesson, "--undo")))
 
 
@@ -186,7 +189,9 @@ def regrade(options: Namespace) -> None:
         classroom, lesson = work.classroom, assignment.lesson
         before, was = work.grade(assignment), classroom.catalog.edition(lesson)
         if options.undo:
-            _show(before, regrading.undo(classroom, before, how))
+            after = regrading.undo(classroom, before, how)
+            note_texts(classroom, was, classroom.catalog.edition(lesson), is_regrade=True)
+            _show(before, after)
             say(_UNDONE())
         else:
             _try(work, before, how, options)

@@ -6,7 +6,6 @@ from typing import get_args
 
 from autograder.base.commands import Option, command
 from autograder.base.errors import CourseError
-from autograder.base.notebooks import METADATA_KEY, field_of
 from autograder.base.text import listed
 from autograder.base.times import parse_time
 from autograder.bridge import exchange
@@ -22,10 +21,10 @@ from autograder.course.catalog import Course
 from autograder.course.distribution import release as handouts
 from autograder.course.distribution.disclosure import Disclosure, disclosure_of, require_runnable
 from autograder.course.distribution.editions import unpacked
-from autograder.course.distribution.rehearsing import grade_alike, require_sound
+from autograder.course.distribution.rehearsing import grade_alike, note_texts, require_sound
 from autograder.course.materials import MOST_FILES, files_in
 from autograder.grades.lesson_state import LessonState
-from autograder.record.decisions import CoreOnly, EarlierText, Edition, Release
+from autograder.record.decisions import CoreOnly, Edition, Release
 from autograder.upgrade.editions import look_again, not_found
 from mytorch.language import LANGUAGES, Text, get_language
 
@@ -96,21 +95,12 @@ def _has_work_waiting(classroom: Classroom, lesson: str) -> bool:
 
 
 def _note_what_went_out(classroom: Classroom, edition: Edition) -> str:
-    """Keeps the tasks of the release that this one replaces with other checks or points. Says so."""
-    before, present = (
-        classroom.facts.released.get(edition.name),
-        classroom.facts.editions.get(edition.name),
-    )
-    if not (before and present and before.edition == present.digest) or grade_alike(
-        classroom, present, edition
-    ):
+    """Keeps what the release that this one replaces asked for. Says so if it had other checks or points."""
+    present = classroom.facts.editions.get(edition.name)
+    if not (present and edition.name in classroom.facts.released):
         return ""
-    earlier = classroom.catalog.assignment_of(present)
-    texts = (field_of(each, "metadata", METADATA_KEY, "edition") for each in earlier.blank.values())
-    classroom.decide(
-        edition.name, *(EarlierText(text, earlier.tasks) for text in dict.fromkeys(texts))
-    )
-    return _REPLACES()
+    note_texts(classroom, present, edition)
+    return "" if grade_alike(classroom, present, edition) else _REPLACES()
 
 
 def _edition(work: Session, lesson: str) -> tuple[Edition, str]:

@@ -1,7 +1,7 @@
 """What the record's decisions come to: of two on one matter, the later counts."""
 
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
@@ -19,7 +19,6 @@ from autograder.record.decisions import (
     Disregard,
     Download,
     DraftRuling,
-    EarlierText,
     Edition,
     Enrolment,
     Excusal,
@@ -31,6 +30,7 @@ from autograder.record.decisions import (
     Participant,
     Pick,
     Release,
+    ReleasedText,
     RubricChange,
     SharedDeadlines,
     WorksheetEntry,
@@ -121,9 +121,8 @@ class LessonFacts(Facts):
     def __init__(self, decisions: Iterable[Decision] = ()) -> None:
         super().__init__(decisions)
         deadline = self.standing(Deadline).get("", Deadline())
-        closing = self.standing(ClosingTime).get("", ClosingTime(None))
-        self.closes, self.due_at_closing = closing.time, closing.due
-        self.earlier_texts = self.standing(EarlierText)
+        self.closes = self.standing(ClosingTime).get("", ClosingTime(None)).time
+        self.texts = self.standing(ReleasedText)
         self.due, self.percent_per_day = deadline.due or self.closes, deadline.percent_per_day
         self.closure = self.standing(Closure).get("")
         self.is_core_only = bool(self.standing(CoreOnly))
@@ -159,6 +158,19 @@ class LessonFacts(Facts):
             elif isinstance(each, Download) and due:
                 found[each.delivery] = due
         return found
+
+    @cached_property
+    def longest_wait(self) -> timedelta:
+        """From a deadline to its close. Putting either off later must not shorten an extension's."""
+        longest, last = timedelta(), None
+        for each in self.every(ClosingTime):
+            if not (each.time and last and each.time >= last):
+                longest = timedelta()
+            longest, last = (
+                max(longest, each.time - each.due if each.time and each.due else longest),
+                each.time,
+            )
+        return max(longest, self.closes - self.due) if self.closes and self.due else longest
 
     @cached_property
     def extended_at(self) -> dict[str, int]:

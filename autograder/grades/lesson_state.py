@@ -313,11 +313,14 @@ class LessonState:
                 found[name] = points
         return found
 
-    def asked_otherwise(self, result: FileResult) -> list[str]:
-        """The exercises whose tasks were different in the text that a notebook was handed out with."""
-        earlier, tasks = self.facts.earlier_texts.get(result.text), self.assignment.tasks
+    def asked_otherwise(self, scored: ScoredAttempt) -> list[str]:
+        """The exercises whose checks expected something else in the text that a notebook has."""
+        texts, own = self.facts.texts, self.assignment.texts
+        then, now = texts.get(scored.result.text), texts.get(own[0] if own else "")
+        if not (then and now) or then.text in own or scored.attempt.file.id <= then.regraded_up_to:
+            return []
         return [
-            n for n in self.assignment.exercises if earlier and earlier.tasks.get(n) != tasks[n]
+            name for name in self.assignment.exercises if then.asks.get(name) != now.asks.get(name)
         ]
 
     def scored(

@@ -81,7 +81,7 @@ class _Case:
         results = ((each.file, state.result_of(each.file)) for each in self._entries[at].beside)
         beside = [(file, result) for file, result in results if result]
         earlier = state.points_for_other_versions(self._student, scored)
-        return open_points(scored, beside, earlier, state.asked_otherwise(scored.result))
+        return open_points(scored, beside, earlier, state.asked_otherwise(scored))
 
     def _is_overruled(self, at: int) -> bool:
         """Whether the instructor had this attempt before them, and picked another."""

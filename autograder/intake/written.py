@@ -8,6 +8,8 @@ from autograder.assignment import Assignment, Question
 from autograder.base.notebooks import TEXT_STUB
 from autograder.intake.reading import Cell, Document
 
+_SENTENCE = re.compile(r"""[#"'].{0,200}?\b(?:[^\W\d]{1,20}[,.:']? ){5}""")
+
 
 def _without_stub(text: str) -> str:
     return text.replace(TEXT_STUB, "").replace("YOUR ANSWER HERE", "").strip()
@@ -28,22 +30,30 @@ def _around(cells: list[Cell], name: str, assignment: Assignment) -> Iterator[Ce
 
 
 def _has_stray_text(document: Document, assignment: Assignment) -> bool:
-    """Whether the student has added a text cell that belongs to no written question."""
+    """Whether the student has written words that belong to no written question."""
     placed = [
-        cell
+        c
         for q in assignment.written.values()
-        for cell in _around(document.cells, q.answer_cell, assignment)
+        for c in _around(document.cells, q.answer_cell, assignment)
     ]
-    return any(
-        not (
-            cell.is_code
-            or cell in placed
-            or cell.key in assignment.cell_keys
-            or cell.source in assignment.own_text
-        )
-        for cell in document.cells
-        if _without_stub(cell.source) and not cell.key.startswith("starter-")
-    )
+
+    def is_stray(cell: Cell) -> bool:
+        text = cell.source
+        if (
+            cell in placed
+            or text in assignment.own_text
+            or text.strip() in assignment.demonstrations
+        ):
+            return False
+        if cell.key in assignment.cell_keys:  # they may have typed on in one of ours
+            return not cell.is_code and any(
+                own in text for own in assignment.own_text if own != TEXT_STUB
+            )
+        if cell.is_code:  # in a script, our own text is comments
+            return bool(document.lesson and _SENTENCE.search(text[:2000]))
+        return bool(_without_stub(text)) and not cell.key.startswith("starter-")
+
+    return any(map(is_stray, document.cells))
 
 
 def find_written(document: Document, question: Question, assignment: Assignment) -> str | None:

@@ -131,15 +131,17 @@ class Release(Decision):
 
 
 @dataclass(frozen=True)
-class EarlierText(Decision):
-    """A text of a lesson that went out and was replaced. Some students may still hand it in."""
+class ReleasedText(Decision):
+    """What a text of a lesson asked for. Students may hand it in after another has replaced it."""
 
-    kind = "earlier_text"
+    kind = "text"
 
     text: str
     """Its digest, which its notebooks bear."""
-    tasks: Mapping[str, str]
-    """A digest of each question's task in it."""
+    asks: Mapping[str, str]
+    """For each exercise, a digest of what its check expects."""
+    regraded_up_to: int = 0
+    """The last file that the regrade which replaced it was shown for."""
 
     @property
     def matter(self) -> str:

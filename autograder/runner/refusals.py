@@ -13,6 +13,12 @@ from autograder.runner.sandbox.install import IMPORTABLE
 from mytorch.language import Text
 
 _NARROW = re.compile(r"int32|\bInt\b|C long")
+# There, NumPy's default integer and sys.maxsize have 32 bits, nothing traps, and locals() is a copy.
+_DEPENDS_ON_THE_PLATFORM = re.compile(
+    r"\b(np|numpy)\.(array|asarray|arange|full|indices|fromiter|random|int64|int_|intp|errstate|seterr)\b"
+    r"|from numpy\b|stride_tricks|(dtype *= *|astype\()int\b|\bmaxsize\b|\blocals\("
+)
+_MULTIPLIES = re.compile(r" @ |\w@\w|\b(matmul|b?mm|dot|einsum|linalg)\b")
 DEATHS = {
     "timeout": Text(
         "Your code was still running after {seconds:g} seconds. Is there a loop that never ends?",
@@ -42,11 +48,11 @@ _OUTSIDE = Text(
     "using the network, other programs, or files outside its own folder",
     "네트워크, 다른 프로그램, 작업 폴더 밖의 파일 사용하기",
 )
-_NARROW_INTEGERS = Text(
-    "{name} may work in a notebook: NumPy's integers have 32 bits by default "
-    "in the grader's sandbox, and 64 elsewhere.",
-    "노트북에서는 동작할 수 있습니다({name}). NumPy의 기본 정수형이 보통은 64비트지만 "
-    "채점기의 샌드박스에서는 32비트입니다.",
+_OTHER_PLATFORM = Text(
+    "{name} may work in a notebook. In the grader's sandbox, NumPy's integers have 32 bits by default, "
+    "and large matrix products are slow.",
+    "노트북에서는 동작할 수 있습니다({name}). 채점기의 샌드박스에서는 NumPy의 기본 정수형이 32비트이고, "
+    "큰 행렬 곱이 느립니다.",
 )
 _NOT_IN_THE_SANDBOX = Text("using a name that its sandbox lacks", "샌드박스에 없는 이름 사용하기")
 _BY_DEATH = {
@@ -121,6 +127,15 @@ def _is_only_missing_there(message: str) -> bool:
     return bool(found and found[2] in IMPORTABLE and hasattr(sys.modules.get(found[1]), found[3]))
 
 
+def _may_be_the_platforms(verdict: Verdict, needs: Sequence[Statement]) -> bool:
+    """Whether an answer that failed in the sandbox uses something that works otherwise there."""
+    code = "\n".join(each.source for each in needs if not each.source.startswith("import "))
+    if verdict.failure == "timeout":
+        return bool(_MULTIPLIES.search(code)) and "while" not in code
+    is_narrow = re.search(r"\b(np|numpy)\b", code) and _NARROW.search(verdict.summary.en)
+    return verdict.failure != "blank" and bool(is_narrow or _DEPENDS_ON_THE_PLATFORM.search(code))
+
+
 def refusal_behind(
     verdict: Verdict, results: Sequence[StepResult], needs: Sequence[Statement], log: RunLog
 ) -> Text | None:
@@ -137,9 +152,8 @@ def refusal_behind(
         _is_only_missing_there(e.message) for r in results for e in r.errors
     ):
         return _IN_THE_ANSWER.fill(name=verdict.name, what=_NOT_IN_THE_SANDBOX)
-    uses_numpy = any({"np", "numpy"} & each.uses or "numpy" in each.source for each in needs)
-    if log.is_sandboxed and uses_numpy and _NARROW.search(verdict.summary.en):
-        return _NARROW_INTEGERS.fill(name=verdict.name)
+    if log.is_sandboxed and _may_be_the_platforms(verdict, needs):
+        return _OTHER_PLATFORM.fill(name=verdict.name)
     if _does_without_a_package(needs, log):
         return _IN_THE_ANSWER.fill(name=verdict.name, what=_BY_TYPE["ImportError"])
     if any("run_line_magic('run'" in each.source for each in needs):  # IPython words that failure

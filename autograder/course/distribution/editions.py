@@ -14,6 +14,7 @@ from autograder.base.files import digest, keep_written
 from autograder.base.installation import command_line, program
 from autograder.checks import wire
 from autograder.checks.checker import TensorChecker
+from autograder.checks.rules import words_of
 from autograder.course.catalog import Course
 from autograder.course.materials import GIVEN, files_in, named_in
 from autograder.course.public_notebook import as_file, public_notebook, was_typed_in
@@ -73,16 +74,20 @@ def clear_drafts(root: Path, editions: Collection[str]) -> None:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def what_is_checked(root: Path, files: Files, lesson: str, seed: str | None) -> str:
-    """A digest of a lesson's checks, with every input that they draw and the result that they expect."""
-    course, parts = (
-        unpacked(root, files),
-        [files[f"course/{lesson}/checks.py"].replace(b"\r\n", b"\n")],
-    )
-    for each in course.exercises(lesson).values():
+def what_is_asked(root: Path, files: Files, lesson: str, seed: str | None) -> dict[str, str]:
+    """For each exercise, a digest of the inputs that it draws, the results that it expects, and its rules."""
+    found = {}
+    for name, each in unpacked(root, files).exercises(lesson).items():
         expected = wire.encode(each.run(each.spec)) if each.is_prediction else each.cases(seed)
-        parts.append(json.dumps(expected).encode())
-    return digest(*parts)
+        rules = each.memory, each.strides, list(map(words_of, each.rules))
+        found[name] = digest(json.dumps([expected, rules]).encode())[:12]
+    return found
+
+
+def what_is_checked(root: Path, files: Files, lesson: str, seed: str | None) -> object:
+    """The same, with the checks' own text."""
+    text = files[f"course/{lesson}/checks.py"].replace(b"\r\n", b"\n")
+    return text, what_is_asked(root, files, lesson, seed)
 
 
 def what_it_is_worth(assignment: Assignment) -> object:

@@ -11,11 +11,12 @@ from autograder.course.catalog import Course
 from autograder.course.distribution.editions import (
     build_command,
     unpacked,
+    what_is_asked,
     what_is_checked,
     what_it_is_worth,
 )
 from autograder.course.materials import names_in_code
-from autograder.record.decisions import Edition
+from autograder.record.decisions import Edition, ReleasedText
 from mytorch.language import Text
 
 _TO_LOOK_AT = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".pdf")
@@ -83,3 +84,21 @@ def grade_alike(classroom: Classroom, one: Edition, other: Edition) -> bool:
         return graded_by(one) == graded_by(other)
     except Exception:  # whatever broken checks raise
         return False
+
+
+def note_texts(classroom: Classroom, old: Edition, new: Edition, is_regrade: bool = False) -> None:
+    """Keeps what a released lesson asked for as one edition replaces another, for notebooks yet to come."""
+    lesson, catalog = new.name, classroom.catalog
+    if lesson not in classroom.facts.released or old.digest == new.digest:
+        return
+    shown = (
+        max((file.id for file in classroom.record.files(lesson)), default=0) if is_regrade else 0
+    )
+    for edition in (each for each in (old, new) if each.has_checks):
+        files = catalog.files_of(lesson, edition.digest)
+        try:
+            asks = what_is_asked(classroom.root, files, lesson, None)
+        except Exception:  # old checks may no longer load, which is what a regrade mends
+            continue
+        texts = catalog.assignment_of(edition).texts
+        classroom.record.add(lesson, [ReleasedText(text, asks, shown) for text in texts])

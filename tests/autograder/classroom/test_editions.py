@@ -13,6 +13,7 @@ from autograder.desk.live import LiveClass
 from tests.classes import ONE, THREE, TWO, Class, blackboard, call, work
 from tests.own_lessons import answered, everything_in
 
+pytestmark = pytest.mark.costly
 LESSON = "20-columns"
 COPY = "def first_column(x): return x[:, 0].clone()"
 
@@ -217,6 +218,9 @@ def test_putting_the_deadline_off_costs_nobody_their_extension(tmp_path):
     )
     room.grade({blackboard(ONE, "16-12-00-00"): work(words="")}), room.deadline("--due=2020-03-12")
     assert room.grades()[ONE] == "20"
+    room.deadline("--due=2020-03-14", "--closes=2020-03-14")
+    assert room.grades()[ONE] == "20"
+    assert "lowers: 1" in room.deadline("--due=2020-03-13", "--closes=2020-03-13")
 
 
 def test_a_notebook_of_an_earlier_release_loses_no_points_unasked(fresh):
@@ -290,3 +294,20 @@ def test_a_sheet_from_before_a_regrade_is_not_read_on_the_new_scale(fresh):
         "now out of 2" in call("marks", path, "--class", room.root)[1]
         and "not yet graded" in fresh.grades()
     )
+
+
+def test_an_old_notebook_that_no_regrade_has_shown_loses_no_points_unasked(fresh):
+    room = fresh.room
+    room("release", LESSON)
+    answers = [f"def first_column(x): return x[:, 0]  # {n}" for n in (1, 2)]
+    first, second = (fresh.work(kind="assignments", first_column=each) for each in answers)
+    room.grade({f"{ONE}/a.ipynb": first})
+    (
+        fresh.edit("checks.py", "row[0] for", "row[-1] for", build=False),
+        fresh.edit("lesson.md", "x[:, 0]", "x[:, -1]"),
+    )
+    fresh.edit("lesson.md", "# A new lesson", "# Columns count from the right")
+    room("regrade", LESSON, "--apply"), room.grade({f"{TWO}/a.ipynb": second})
+    assert fresh.grades() == "0 needs attention -"
+    room("regrade", LESSON, "--undo")
+    assert fresh.grades() == "2 2 -"

@@ -261,3 +261,25 @@ def test_a_percentage_and_a_tick_are_not_one_point(tmp_path):
     sheet["A2"].number_format = "0%"
     book.save(path := tmp_path / "a.xlsx")
     assert read_tables(path, lambda row: True, width=2)[0][0].rows == [(2, ["100%", "TRUE"])]
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        ("# My answer is that a list makes a copy", "not yet graded"),
+        ("x = 1  # a test", "20"),
+        (None, "not yet graded"),
+    ],
+)
+def test_a_written_answer_in_a_comment_or_after_our_text_is_no_blank(room, cell, expected):
+    notebook = json.loads(with_cell(done(), "code", cell) if cell else done())
+    if not cell:
+        ours = next(each for each in notebook["cells"] if each["id"] == "course-before-progress")
+        ours["source"] = "".join(ours["source"]) + "\n\nA list copies."
+    room.grade({f"{ONE}/a.ipynb": json.dumps(notebook).encode()})
+    assert room.grades()[ONE] == expected
+
+
+def test_a_later_deadline_names_whom_it_costs_points(strict):
+    strict.grade({blackboard(ONE, "01-18-00-00"): done(), blackboard(ONE, "03-18-00-00"): done(1)})
+    assert f"{ONE} Sample One: 20 / 23 → 1 / 23" in strict.deadline("--due=2020-03-04")

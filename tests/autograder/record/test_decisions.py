@@ -24,7 +24,7 @@ SAMPLES = [
     d.Edition("quiz", "0123456789abcdef", True, "torch", 2, 1),
     d.ClosingTime(NOON),
     d.Closure(True),
-    d.EarlierText("0123456789ab", {"why": "01234567"}),
+    d.ReleasedText("0123456789ab", {"why": "01234567"}),
     d.Regrade("18 / 23", "20 / 23", student="1"),
     d.UndoneRegrade("20 / 23", "18 / 23", student="1"),
     d.UnconfinedRun(3),

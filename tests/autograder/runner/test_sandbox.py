@@ -56,7 +56,10 @@ def test_both_runners_give_the_same_verdicts(lesson, monkeypatch):
         with contextlib.closing(Bench(lesson=lesson)) as bench:
             verdicts = map(bench.verdicts, notebooks_of(lesson))
             found.append(
-                [{n: (v.failure, v.mistake, v.share) for n, v in each.items()} for each in verdicts]
+                [
+                    {n: (v.failure, v.mistake, v.share, v.is_refused) for n, v in each.items()}
+                    for each in verdicts
+                ]
             )
     assert found[0] == found[1] and not any(failure for failure, *_ in found[0][0].values())
 
@@ -66,6 +69,8 @@ def test_both_runners_give_the_same_verdicts(lesson, monkeypatch):
     [
         "import matplotlib.pyplot",
         "import scipy",
+        "assert np.array([1]).itemsize == 8",
+        "assert __import__('sys').maxsize > 2**40",
         "import threading; threading.Thread().start()",
         "import subprocess; subprocess.run(['true'])",
         "x = x + torch.from_numpy(np.zeros(1, int)).to(x.dtype); assert np.array(1).dtype == 'int64', np.array(1).dtype",
@@ -79,6 +84,12 @@ def test_what_fails_only_here_is_a_doubt(elsewhere, line):
             "shuffle_cols"
         ]
     assert verdict.is_refused or verdict.is_untried
+
+
+def test_an_answer_may_time_itself(elsewhere):
+    answer = "import time\ndef shuffle_cols(x):\n    [1 / (-time.time() + time.time()) for _ in range(9)]\n    return x[:, [0, 0, 2, 1]]"
+    with contextlib.closing(Bench()) as bench:
+        assert bench.failures(filled_in(LESSON, answers={"shuffle_cols": answer})) == {}
 
 
 def test_limits_grow_with_the_model_answers_time():
