@@ -72,8 +72,9 @@ def results(root: Path) -> dict[str, Any]:
     assignment = Course().assignment(settings["lesson"])
     library = settings.get("library", "mytorch")
     checker = shown = assignment.checker
-    is_exam = settings["disclosure"] == "sealed"
-    if settings["disclosure"] != "open":  # students see at once only what their own kit would tell
+    disclosure = settings.get("disclosure", "open")
+    is_exam = disclosure == "sealed"
+    if disclosure != "open":  # students see at once only what their own kit would tell
         records = records_of(assignment, Course().exercises(assignment.lesson), is_exam)
         shown = with_exercises(checker, read_records(records).exercises)
     user = _NOBODY if _IS_ROOT else None

@@ -24,10 +24,12 @@ def test_the_choice_of_library_is_kept_for_the_lesson(real_torch, tmp_path):
     room = Class(tmp_path)
     room.grade({f"{ONE}/a.ipynb": notebook(shuffle_cols=WHICH), f"{TWO}/a.ipynb": work(18, "")})
     assert (room.grades()[ONE], room.grades()[TWO]) == ("18", "18")
-    room("grade", LESSON, "--library", "torch")
-    room("grade", LESSON, "--force")
+    assert "18 / 23 → 20 / 23" in room("grade", LESSON, "--library", "torch")
+    assert room.grades()[ONE] == "18"
+    room("regrade", LESSON, "--as-released", "--library", "torch", "--apply")
+    assert "→" not in room("grade", LESSON, "--force")
     assert (room.grades()[ONE], room.grades()[TWO]) == ("20", "18")
-    assert "20 → 18" in room("grade", LESSON, "--library", "mytorch")
+    assert "20 / 23 → 18 / 23" in room("grade", LESSON, "--library", "mytorch")
     path = room.write("mine.ipynb", notebook(shuffle_cols=WHICH))
     assert [call("check", path, *more)[0] for more in ((), ("--library", "torch"))] == [1, 0]
 

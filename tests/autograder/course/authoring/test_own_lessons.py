@@ -263,7 +263,7 @@ def test_a_slow_model_answer_needs_a_limit_of_its_own(tmp_path):
     room.grade({f"{ONE}/a.ipynb": answered(own)})
     assert room.grades()[ONE] == "11"
     write(own, files)  # and not built again
-    assert "model answers fail: extremes" in room.refusal("release", "midterm")
+    assert "model answers fail: extremes" in room.refusal("regrade", "midterm")
 
 
 @pytest.mark.costly

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -234,7 +235,9 @@ class Author:
         named = {name} & self.exams & self.out
         self.room("site", site := self.room.folder / "site", *(f"--exam={each}" for each in named))
         ours = {
-            n: c for n, c in everything_in(site).items() if "/lite/build/" not in n
+            n: c
+            for n, c in everything_in(site).items()
+            if not re.search("/lite/(build|extensions)/", n)
         }  # JupyterLab has every word
         self.search(ours, self.out - self.exams | named)
 
