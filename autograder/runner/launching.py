@@ -110,13 +110,14 @@ def _spawn(setup: dict[str, Any], complaints: IO[bytes]) -> Child:
 
 def _sandbox(image: Image, plan: Plan, scratch: Path) -> Child:
     files = {name: base64.b64encode(content).decode() for name, content in plan.files.items()}
+    setup = {
+        "observer": plan.observer,
+        "library": plan.library,
+        "requests": plan.requests,
+        "files": files,
+    }
     task = {
-        "setup": {
-            "observer": plan.observer,
-            "library": plan.library,
-            "requests": plan.requests,
-            "files": files,
-        },
+        "setup": json.dumps(setup),  # as text, since JavaScript would make 0 of 0.0
         "ready": json.dumps(dict.fromkeys(limits.PROTECTIONS, True)) + "\n",
         "limits": {
             "file": limits.FILE_BYTES,

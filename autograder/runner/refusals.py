@@ -12,7 +12,7 @@ from autograder.runner.results import RunLog, StepResult
 from autograder.runner.sandbox.install import IMPORTABLE
 from mytorch.language import Text
 
-_NARROW = re.compile(r"int32|\bInt\b|C long")
+_NARROW = re.compile(r"(?<!numpy\.)int32|\bInt\b|C long")
 # There, NumPy's default integer and sys.maxsize have 32 bits, nothing traps, and locals() is a copy.
 _DEPENDS_ON_THE_PLATFORM = re.compile(
     r"\b(np|numpy)\.(array|asarray|arange|full|indices|fromiter|random|int64|int_|intp|errstate|seterr)\b"

@@ -99,7 +99,7 @@ async function make(task) {
 async function serve(task) {
   const pyodide = await start(task);
   Deno.permissions.revokeSync({ name: "read" });
-  const carryOut = pyodide.pyimport("autograder.runner.sandbox.guest").start(JSON.stringify(task.setup));
+  const carryOut = pyodide.pyimport("autograder.runner.sandbox.guest").start(task.setup);
   const end = (code) => {
     postMessage(code);
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);

@@ -4,6 +4,7 @@ SAMPLE=all compares every sample answer of every lesson.
 """
 
 import contextlib
+import json
 import os
 import subprocess
 import sys
@@ -12,9 +13,13 @@ from random import Random
 import pytest
 
 from autograder.base.installation import ROOT
+from autograder.checks.checker import with_exercises
+from autograder.checks.exercises import Checks
 from autograder.cli.sample_class import filled_in
 from autograder.course.catalog import Course, load_module
+from autograder.intake.programs import CheckStep, CodeStep, Program
 from autograder.runner import examiner, ways
+from autograder.runner.examiner import Examiner
 from autograder.runner.sandbox import deno, install
 from tests.classes import ONE, Class, call, work
 from tests.handins import LESSON, Bench
@@ -84,6 +89,21 @@ def test_what_fails_only_here_is_a_doubt(elsewhere, line):
             "shuffle_cols"
         ]
     assert verdict.is_refused or verdict.is_untried
+
+
+def test_inputs_arrive_as_they_are(elsewhere):
+    inputs = (0.0, 2**70 + 1, float("inf"), "한글")
+    checks = Checks()
+
+    @checks.function(inputs=lambda draw: inputs, count=1)
+    def shuffle_cols(*given):
+        return repr(given)
+
+    judge = Examiner(with_exercises(Course().assignment(LESSON).checker, checks.exercises))
+    steps = [CodeStep("def shuffle_cols(*given): return repr(given)", 1), CheckStep("shuffle_cols")]
+    with contextlib.closing(judge.new_runner()) as runner:
+        (seen,) = runner.run(Program(steps)).observations["shuffle_cols"]
+    assert json.loads(seen.result.report)["calls"][0]["result"] == repr(inputs)
 
 
 def test_an_answer_may_time_itself(elsewhere):
