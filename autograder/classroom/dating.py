@@ -98,9 +98,10 @@ def set_times(classroom: Classroom, state: LessonState, times: Mapping[str, date
             set_handed_in(classroom, state, student, time, is_typed=False)
         elif not (meant := _meant_by_a_table(state, student, time)):
             unclear.append(student)
-        elif meant.given or _is_after(_within_its_day(time, meant.seen, state), meant, state):
-            # A second time for one file may correct the first, or be that of a file that we lack.
+        elif _is_after(_within_its_day(time, meant.seen, state), meant, state):
             classroom.decide(state.lesson, AwaitedHandIn(time, student=student))
+        elif meant.given:
+            classroom.decide(state.lesson, AwaitedHandIn(time, meant.file.id, student=student))
         else:
             set_handed_in(classroom, state, student, time, meant.file, is_typed=False)
     return unclear

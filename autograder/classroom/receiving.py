@@ -19,7 +19,7 @@ from autograder.intake.discovery import TIMESTAMP, FoundFile, shown, signed
 from autograder.intake.labels import INBOX, ReceivedFile
 from autograder.intake.reading import Unreadable, read_bytes
 from autograder.lms.downloads import date_of, downloads_among, is_single, read_download
-from autograder.lms.handin_times import require_one_zip_each, with_times
+from autograder.lms.handin_times import require_one_zip_each, require_same_assignment, with_times
 from autograder.lms.worksheet import Worksheet
 from mytorch.language import Text
 
@@ -193,6 +193,7 @@ def receive_downloads(
             on_found(found := read_download(paths, scratch, classroom.facts.directory))
             dated = date_of(paths[0], found)
             found = _in_the_receipts_zone(list(map(signed, found)), classroom.settings.timezone)
+            require_same_assignment(worksheet, (each.origin for each in found))
             found = with_times(found, worksheet, dated)
             refuse_another_lesson(classroom, lesson, found)
             place = shown(paths[0].resolve())

@@ -49,6 +49,9 @@ def give_times(
     """Records a table's times, or none of them if one is refused."""
     lesson, unclear = assignment.lesson, []
     if isinstance(times, Worksheet):
+        handin_times.require_same_assignment(
+            times, (f.origin for f in classroom.record.files(lesson))
+        )
         classroom.decide(lesson, *times.decisions(classroom.lesson_facts(lesson)))
     state = graded_state(classroom, assignment)
     with database.transaction(classroom.record.db):

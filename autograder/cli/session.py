@@ -96,11 +96,8 @@ class Session:
         receive: Callable[[Grader], None] = lambda grader: None,
     ) -> LessonState:
         """The stages of grading, in order. Each does nothing where nothing is new."""
-        classroom, may_wait, how = (
-            self.classroom,
-            how is None,
-            how or RunOptions(progress=progress_bar),
-        )
+        classroom, may_wait = self.classroom, how is None
+        how = how or RunOptions(progress=progress_bar)
         edition = classroom.catalog.edition(assignment.lesson)
         with contextlib.closing(Grader(classroom, edition, how)) as grader:
             receive(grader)  # 1. Downloads go into the record,

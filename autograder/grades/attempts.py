@@ -29,6 +29,8 @@ class Attempt:
     may_be_draft: bool = False
     is_called_late: bool | None = None
     """By a worksheet's status, which may also call it early."""
+    rival_times: tuple[datetime, ...] = ()
+    """Other times that tables give, and that may be this file's."""
 
     @property
     def file(self) -> ReceivedFile:
@@ -81,6 +83,7 @@ class Attempt:
             *times,
             timed.may_be_draft,
             timed.is_called_late,
+            timed.rival_times,
         )
 
 

@@ -50,6 +50,10 @@ QUESTIONS: dict[str, Text] = {
         "{file} is not marked LATE, but its time, {time}, is late. Which is right?",
         "{file} 파일에는 LATE 표시가 없는데 제출 시각({time})은 마감 이후입니다. 어느 쪽이 맞습니까?",
     ),
+    "rival_times": Text(
+        "Tables give different times that may be that of {file}: {times}. Which is it?",
+        "{file} 파일의 제출 시각이 표마다 다릅니다: {times}. 어느 것이 맞습니까?",
+    ),
     "date_only": Text(
         "{file} has only a date, {day}. At what time was it handed in?",
         "{file} 파일은 제출한 날짜({day})만 알 수 있습니다. 몇 시에 제출되었습니까?",

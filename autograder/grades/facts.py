@@ -139,8 +139,10 @@ class LessonFacts(Facts):
         self.drafts = {file: each.counts for file, each in self.standing(DraftRuling).items()}
         self.typed_times = {f for f, each in self.standing(HandInTime).items() if each.is_typed}
         self.awaited: dict[str, list[datetime]] = {}
-        for student, time in self.standing(AwaitedHandIn):
+        self.rival_times: dict[int | None, list[datetime]] = {}  # by file
+        for (student, time), awaited in self.standing(AwaitedHandIn).items():
             self.awaited.setdefault(student, []).append(time)
+            self.rival_times.setdefault(awaited.file, []).append(time)
         self.entries = self.every(WorksheetEntry)
         self.disregarded = frozenset(self.standing(Disregard))
         self.rubric_changes = self.every(RubricChange)

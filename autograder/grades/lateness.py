@@ -92,6 +92,8 @@ class LateRule:
             if least < days:
                 return Days(least, 0 if said and not least else days)
         if not any(copy.id in self.facts.typed_times for copy in attempt.copies):
+            if len(rivals := {days, *map(late, attempt.rival_times)}) > 1:
+                return Days(min(rivals), 0 if said and not min(rivals) else max(rivals))
             # An LMS does not know of an extension that was given here.
             if attempt.is_marked_late and not days and due == self.facts.due:
                 return Days(0, at_most)

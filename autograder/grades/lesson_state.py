@@ -156,7 +156,12 @@ class LessonState:
         given, owners = self.facts.handed_in.get(file.id), self.owners[file.id].students
         is_draft = self.worksheets.may_be_draft(file, recorded or given, owners)
         is_late = self.worksheets.says_late(recorded or given, owners)
-        return Attempt((file,), deliveries, recorded, given, is_draft, is_late)
+        attempt = Attempt((file,), deliveries, recorded, given, is_draft, is_late)
+        rivals = (
+            *self.facts.rival_times.get(file.id, ()),
+            *self.worksheets.later_times(attempt, owners),
+        )
+        return replace(attempt, rival_times=rivals) if rivals else attempt
 
     def candidates(self, student: str) -> list[Attempt]:
         """All of a student's different files, and not only the best of each hand-in."""

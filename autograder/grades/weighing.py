@@ -107,6 +107,11 @@ class _Case:
                 attempt.file,
                 times=", ".join(spelt(each, state.zone) for each in deadlines),
             )
+        if attempt.time and attempt.rival_times:
+            times = ", ".join(
+                spelt(each, state.zone) for each in sorted({attempt.time, *attempt.rival_times})
+            )
+            return doubt("late", attempt.file, wording="rival_times", times=times)
         if attempt.given and is_a_date(attempt.given):
             return doubt("late", attempt.file, wording="date_only", day=attempt.given.date())
         if attempt.time:

@@ -81,6 +81,16 @@ class Worksheets:
         said = {e.is_late for e in entries if time and recorded_time(e.time, self._zone) == time}
         return said.pop() if len(said) == 1 else None
 
+    def later_times(self, attempt: Attempt, owners: Sequence[str]) -> list[datetime]:
+        """The times of hand-ins after an attempt's own, which its zip was made late enough to hold."""
+        if not (attempt.time and attempt.dates and attempt.origin):
+            return []
+        entries = (
+            e for s in owners for e in self._entries.get(s, ()) if e.number == attempt.origin.user
+        )
+        times = filter(None, (recorded_time(each.time, self._zone) for each in entries))
+        return [each for each in times if each > attempt.time and attempt.could_be_from(each)]
+
     def has_time_after(self, student: str, due: datetime | None) -> bool:
         times = (recorded_time(each.time, self._zone) for each in self._current(student))
         return any(time and due and time > due for time in times)

@@ -9,13 +9,17 @@ from autograder.base.errors import CourseError
 from autograder.base.times import parse_time
 from autograder.grades.attempts import CLOCKS_DIFFER
 from autograder.grades.lesson_state import LessonState
-from autograder.intake.directory import is_named_in
+from autograder.intake.directory import is_named_in, name_keys
 from autograder.intake.discovery import FoundFile
-from autograder.intake.labels import ReceivedFile
+from autograder.intake.labels import Origin, ReceivedFile
 from autograder.lms.moodle import MOODLE
 from autograder.lms.worksheet import Worksheet, read_worksheet
 from mytorch.language import Text
 
+_ANOTHER_ASSIGNMENT = Text(
+    "The worksheet is another assignment's: it has these students under other participant numbers than their files.",
+    "다른 과제의 워크시트입니다. 학생들의 참가자 번호가 제출 파일의 번호와 다릅니다.",
+)
 _ONE_ZIP = Text(
     "A worksheet has the times of the zip that was downloaded with it. Give grade one such pair at a time.",
     "워크시트에는 함께 받은 zip의 제출 시각만 있습니다. zip과 워크시트를 한 쌍씩 따로 채점하세요.",
@@ -33,6 +37,18 @@ def worksheet_among(paths: Sequence[Path]) -> tuple[list[Path], Worksheet]:
     if len({each.number for each in whole.entries}) < len(set(whole.entries)):
         raise CourseError(_ONE_ZIP())
     return [path for path in paths if path not in tables], whole
+
+
+def require_same_assignment(sheet: Worksheet, origins: Iterable[Origin | None]) -> None:
+    """Refuses a worksheet that has these files' senders, and all under other numbers."""
+    senders = {each.user: each.name for each in origins if each and each.system == MOODLE.name}
+    if any(
+        is_named_in(p.name, senders[p.number]) for p in sheet.participants if p.number in senders
+    ):
+        return
+    names = set[str]().union(*(name_keys(each.name) for each in sheet.participants))
+    if any(names & name_keys(name) for name in senders.values()):
+        raise CourseError(_ANOTHER_ASSIGNMENT())
 
 
 def require_one_zip_each(downloads: Iterable[Sequence[FoundFile]]) -> None:

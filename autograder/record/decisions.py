@@ -313,11 +313,13 @@ class HandInTime(Decision):
 
 @dataclass(frozen=True)
 class AwaitedHandIn(Decision):
-    """A table has a time for a student that is later than any of their files can be."""
+    """A table has a time for a student that none of their files has."""
 
     kind, words = "awaited", Text("A table has a hand-in of: {time}", "표에 적힌 제출 시각: {time}")
 
     time: datetime
+    file: int | None = None
+    """The file whose time it may correct, if it is not that of one which we lack."""
 
     @property
     def matter(self) -> tuple[str, datetime]:

@@ -106,7 +106,9 @@ def test_a_second_table_does_not_overwrite_the_first(strict, days):
         strict.deadline(
             "--times", strict.write("t.csv", f"SID,Handed in\n{ONE},2020-03-0{day} 10:00\n")
         )
-    assert strict.grades()[ONE] == ("20" if days[0] == 1 else DOUBT)
+    assert strict.grades()[ONE] == DOUBT
+    strict.deadline("--student", ONE, "--handed-in", "2020-03-01 10:00")
+    assert strict.grades()[ONE] == "20"
 
 
 @pytest.mark.parametrize(
@@ -283,3 +285,28 @@ def test_a_written_answer_in_a_comment_or_after_our_text_is_no_blank(room, cell,
 def test_a_later_deadline_names_whom_it_costs_points(strict):
     strict.grade({blackboard(ONE, "01-18-00-00"): done(), blackboard(ONE, "03-18-00-00"): done(1)})
     assert f"{ONE} Sample One: 20 / 23 → 1 / 23" in strict.deadline("--due=2020-03-04")
+
+
+@pytest.mark.parametrize("is_alone", [True, False])
+def test_an_older_worksheet_does_not_date_a_newer_zip_for_good(strict, is_alone):
+    download, stale = (
+        dated(strict, 6, {MOODLE: done()}),
+        worksheet(strict, (501, "Sample One", "Submitted", MARCH_1)),
+    )
+    for paths in ([download], [stale]) if is_alone else ([download, stale],):
+        strict("grade", "06", *paths)
+    said = strict("grade", "06", worksheet(strict, (501, "Sample One", "Submitted", MARCH_3)))
+    assert "(16–20)" in said and strict.grades()[ONE] == DOUBT
+    strict.deadline("--student", ONE, "--handed-in", "2020-03-03 10:00")
+    strict.deadline("--student", ONE, "--disregard")
+    assert strict.grades()[ONE] == "16"
+
+
+def test_another_assignments_worksheet_is_refused(room):
+    download, other = (
+        dated(room, 6, {MOODLE: done()}),
+        worksheet(room, (701, "Sample One", "Submitted", MARCH_1)),
+    )
+    assert "another assignment's" in room.refusal("grade", "06", download, other)
+    room("grade", "06", download)
+    assert "another assignment's" in room.refusal("grade", "06", other)
