@@ -276,7 +276,8 @@ def test_the_exam_stays_sealed_in_a_new_handout(opened, released_again):
     for lesson in (OWN, EXAM):
         assert any(name.endswith(f"/{lesson}/checks.py") for name in files)
     assert [name for name, content in files.items() if b"SECRET_" in content] == []
-    assert counts(released_again / "class") == counts(opened / "class")
+    before, after = (without_editions(facts(each / "class")) for each in (opened, released_again))
+    assert after == before
 
 
 def test_the_set_up_cell_of_a_handed_out_notebook_installs_a_new_kit(released_again, tmp_path):
