@@ -20,11 +20,23 @@ KIT = ROOT / "mytorch_course-0.1.0-py3-none-any.whl"  # in every version, so a n
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 EXTRAS = ["notebook", "instructor", "dev"]  # each includes those before it
+LONGEST_PATH = 160  # of an installed file, from .venv
 STUDENTS = ("lab", "check", "doctor", "--help", "-h", "--version")
 
 
 def stop(english: str, korean: str) -> NoReturn:
     sys.exit(f"{english}\n{korean}")
+
+
+def is_too_deep() -> bool:
+    """Whether the system refuses a path as long as the longest that the packages have."""
+    probe = VENV / ("x" * LONGEST_PATH)
+    try:
+        probe.touch()
+        probe.unlink()
+    except OSError:
+        return os.access(VENV, os.W_OK) and len(str(probe)) >= 260
+    return False
 
 
 def install(extra: str) -> None:
@@ -57,6 +69,13 @@ def install(extra: str) -> None:
     if recorded and not IS_CHECKOUT:  # a newer kit has the same version, so pip would keep the old
         subprocess.call([*pip, "uninstall", "--yes", "mytorch-course"], stdout=sys.stderr)
     if subprocess.call([*pip, "install", *wanted], cwd=ROOT, stdout=sys.stderr):
+        if is_too_deep():
+            stop(
+                "This folder's path is too long: Windows allows 260 characters, and the packages need "
+                "most of them. Move the folder to a short path such as C:\\mytorch, and run this again.",
+                "폴더 경로가 너무 깁니다. Windows는 경로를 260자까지만 허용합니다. "
+                "폴더를 C:\\mytorch처럼 짧은 경로로 옮기고 다시 실행하세요.",
+            )
         stop(
             "pip could not install the course. Check the connection, and run this again.",
             "설치하지 못했습니다. 인터넷 연결을 확인하고 다시 실행하세요.",

@@ -75,7 +75,10 @@ def page():
         _unavailable("needs a browser: pip install playwright, and chromium on the PATH")
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-        browser = playwright.chromium.launch(executable_path=chromium, args=quiet)
+        plain_http = (
+            "--host-resolver-rules=MAP course.test 127.0.0.1"  # a name that is not localhost
+        )
+        browser = playwright.chromium.launch(executable_path=chromium, args=[*quiet, plain_http])
         yield browser.new_page(viewport={"width": 1300, "height": 1000})
         browser.close()
 

@@ -2,11 +2,13 @@
 
 import hashlib
 import json
+import zlib
 from collections.abc import Mapping
 from typing import Any
 
 METADATA_KEY = "mytorch_course"
 FORMAT_VERSION = 1
+STUDENT_CELL = "course-student"
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 # Answer cells are the same in both languages, so their placeholders carry both.
@@ -22,6 +24,18 @@ def text_digest(notebook: Mapping[str, Any]) -> str:
 
 def source_of(cell: Mapping[str, Any]) -> str:
     return "".join(cell["source"])
+
+
+def cell_digest(key: str, text: str) -> str:
+    """A short digest of one cell's text. `digestOf` in the JupyterLab extension gives the same."""
+    plain = text.replace("\r", "").rstrip(" \t\n")
+    return f"{zlib.crc32(f'{key} {plain}'.encode(errors='replace')):08x}"
+
+
+def as_given(notebook: Mapping[str, Any]) -> dict[str, str]:
+    """The metadata by which a notebook's text is known later: as a whole, and cell by cell."""
+    cells = (cell_digest(key_of(cell), source_of(cell)) for cell in notebook["cells"])
+    return {"edition": text_digest(notebook), "given": " ".join(cells)}
 
 
 def field_of(value: Any, *keys: str) -> Any:

@@ -5,7 +5,6 @@ from argparse import Namespace
 from pathlib import Path
 
 from autograder.base.commands import Option, command
-from autograder.base.console import tell
 from autograder.base.errors import CourseError
 from autograder.base.installation import command_line
 from autograder.cli.options import UNCONFINED
@@ -79,7 +78,6 @@ def site(options: Namespace) -> None:
     if options.exam and not options.classroom:
         raise CourseError(Text("--exam needs --class.", "--exam은 --class와 함께 쓰세요.")())
     lessons = _of_the_class(options) if options.classroom else our_files()
-    tell(Text("Running the demonstrations ...", "예제를 실행합니다 ...")())
     build_site(options.folder, lessons, options.pyodide)
     message = Text(
         "The site: {page}\nTo try it here, run this and open http://localhost:8000: {command}",

@@ -13,7 +13,7 @@ from autograder.course.rubrics import rubric_of
 from mytorch.language import LANGUAGES, Text
 
 TOUR = "00-start"
-STUDENT_CELL, SETUP_CELL, PROGRESS_CELL = "course-student", "course-setup", "course-progress"
+SETUP_CELL, PROGRESS_CELL = "course-setup", "course-progress"
 _TEST_PREFIX, _FRAME_PREFIX = "check_", "course-"
 
 Notebook = dict[str, Any]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import subprocess
 import sys
 from collections import Counter
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 from autograder.assignment import Verdict
 from autograder.base.errors import CourseError
 from autograder.base.files import supply
+from autograder.base.installation import ROOT, is_installed
 from autograder.base.text import prose
 from autograder.checks import display
 from autograder.checks.diagnosis.confirmation import with_diagnosis
@@ -23,6 +25,8 @@ from autograder.checks.judge import judge
 from autograder.checks.libraries import MyTorch
 from autograder.checks.observe import observe
 from autograder.course.catalog import IS_KIT, UPDATE_THE_KIT, Course
+from autograder.course.places import HAND_IN, RUN_ALL, place
+from autograder.course.points import points_line, unsigned
 from mytorch.language import Text
 
 if TYPE_CHECKING:
@@ -33,9 +37,9 @@ _PUBLIC_SEED = "public"
 
 _NOT_RUN_YET = Text(
     "{n} of your answers have not run since the kernel started, so they cannot be counted. What you wrote is "
-    "still there: choose Run → Run All Cells.",
+    "still there: choose {menu}.",
     "커널을 시작한 뒤 아직 실행하지 않은 답이 {n}개 있어 진행 상황을 셀 수 없습니다. 써 둔 답은 그대로 있으니 "
-    "실행 → 모든 셀 실행 메뉴를 고르세요.",
+    "[{menu}] 메뉴를 고르세요.",
 )
 _CHANGED_SINCE = Text(
     "It passed its check, and a later cell has changed something that it uses. It earns its points "
@@ -78,10 +82,17 @@ def _shell() -> Any:
     return ipython and ipython.get_ipython()
 
 
+def _install_einops() -> None:
+    """A kit that a set-up cell has only unpacked came without the packages that it needs."""
+    if ".mytorch-kit" in ROOT.parts and not is_installed("einops"):
+        subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", "einops"])
+
+
 def start(lesson: str) -> None:
     """Load a lesson's checks, and ``%%strides``. The notebook's set-up cell calls this."""
     if (shell := _shell()) is not None:
         shell.extension_manager.load_extension("mytorch")  # silent if it is loaded already
+    _install_einops()
     course = Course.from_environment()
     _notebook.exercises = {}
     try:
@@ -151,6 +162,8 @@ def check(name: str, *, hidden: bool = False) -> None:
     _notebook.passed_last_time.discard(exercise.name)
     footer = _STUCK(call=f'hint("{exercise.name}")') if exercise.hints else ""
     _show(display.as_text(verdict), display.as_html(verdict, footer))
+    if place() == "colab":  # whose Run all would stop at the first exercise that was skipped
+        return
     message = _NOT_ATTEMPTED if verdict.failure == "blank" else _NOT_PASSED
     raise CheckFailed(message(name=exercise.name))
 
@@ -178,18 +191,30 @@ def _in_a_line(verdict: Verdict) -> str:
     return display.headline(verdict).partition("\n")[0]
 
 
+def _before_handing_in(verdicts: list[Verdict], namespace: dict[str, Any]) -> list[str]:
+    """The points, a missing name or number, and the steps that are true where this runs."""
+    notes = [unsigned(namespace.get("student_name"), namespace.get("student_number"))]
+    with contextlib.suppress(CourseError):  # a lesson that its author has not built has no points
+        assignment = Course.from_environment().assignment(_notebook.lesson)
+        if assignment.exercises.keys() == _notebook.exercises.keys():
+            notes.insert(0, points_line(verdicts, assignment))
+    notes = [note for note in notes if note and note != display.total(verdicts)]
+    return [*notes, HAND_IN[place()]()]
+
+
 def progress() -> None:
     """Check every exercise of the lesson again, and show a table of where you stand."""
     namespace = sys._getframe(1).f_globals
     verdicts = [_verdict(exercise, namespace) for exercise in _notebook.exercises.values()]
-    total = display.total(verdicts)
+    total, notes = display.total(verdicts), _before_handing_in(verdicts, namespace)
     if waiting := sum(verdict.summary == NOT_RUN for verdict in verdicts):
-        total = _NOT_RUN_YET(n=waiting)
+        total, notes = _NOT_RUN_YET(n=waiting, menu=RUN_ALL[place()]()), []
     rows = [(display.MARKS[display.state_of(v)], v.name, _in_a_line(v)) for v in verdicts]
     cell = '<td style="text-align: left">{}</td>'
     table = "".join(f"<tr>{''.join(cell.format(escape(c)) for c in row)}</tr>" for row in rows)
-    text = "\n".join([total, *(f"{mark} {name}: {words}" for mark, name, words in rows)])
-    _show(text, f"<p><b>{escape(total)}</b></p><table>{table}</table>")
+    text = "\n".join([total, *(f"{mark} {name}: {words}" for mark, name, words in rows), *notes])
+    below = "".join(f"<p>{escape(note)}</p>" for note in notes)
+    _show(text, f"<p><b>{escape(total)}</b></p><table>{table}</table>{below}")
 
 
 def drill(*lessons: str | int) -> Drill:

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from autograder.base.notebooks import METADATA_KEY, checksum, source_of, text_digest
+from autograder.base.notebooks import METADATA_KEY, as_given, checksum, source_of, text_digest
 
 Notebook = dict[str, Any]
 
@@ -51,7 +51,7 @@ def public_notebook(notebook: Notebook) -> Notebook:
     }
     found["metadata"]["language_info"] = {"name": "python"}
     ours = found["metadata"].get(METADATA_KEY, {})
-    found["metadata"][METADATA_KEY] = ours | {"edition": text_digest(found)}
+    found["metadata"][METADATA_KEY] = ours | as_given(found)
     return found
 
 

@@ -170,7 +170,8 @@ def _cell(cell: dict[str, Any], pictures: dict[str, str]) -> Cell:
     return Cell(True, source, key, shows_a_pass(cell))
 
 
-def _from_notebook(text: str, notes: list[Text]) -> Document:
+def document_of_notebook(text: str, notes: list[Text]) -> Document:
+    """Reads a notebook's JSON, and adds to `notes` what was out of place."""
     if len(text) > MAX_JSON_VALUES:  # a shorter text cannot hold so many
         values = sum(map(text.count, ",[{"))
         _check_size(values, MAX_JSON_VALUES, Text("values, outputs included", "값(출력 포함)"))
@@ -231,9 +232,9 @@ def read_document(content: bytes) -> Document:
     if opening == "<":
         raise Unreadable(_WEB_PAGE)
     if opening == "{":
-        document = _from_notebook(text.lstrip(), notes)
+        document = document_of_notebook(text.lstrip(), notes)
     elif start := _NOTEBOOK_START.search(text, 0, 2000):
-        document = _from_notebook(text[start.start() :], [*notes, _TEXT_BEFORE])
+        document = document_of_notebook(text[start.start() :], [*notes, _TEXT_BEFORE])
     else:
         document = _from_script(text, notes)
     _check_size(document.most_statements(), MAX_STATEMENTS, Text("statements", "문장"))

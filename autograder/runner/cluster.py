@@ -14,7 +14,7 @@ from autograder.base.installation import source_digest
 from autograder.intake.programs import Program
 from autograder.runner.fallback import FallbackRunner
 from autograder.runner.results import RunLog, RunnerBroken
-from autograder.runner.supervisor import Judge
+from autograder.runner.run import Judge
 from autograder.runner.ways import way_for
 from mytorch.language import Text
 

@@ -4,7 +4,8 @@ from autograder.assignment import Plan
 from autograder.base.installation import is_installed
 from autograder.intake.programs import Program
 from autograder.runner.results import RunLog
-from autograder.runner.supervisor import Judge, Runner
+from autograder.runner.run import Judge
+from autograder.runner.supervisor import Runner
 from autograder.runner.ways import Way
 
 

@@ -173,6 +173,18 @@ EXPLAIN_AT = Fault(
     ),
     Text("Give one index for each dimension", "차원마다 인덱스를 하나씩 적으세요."),
 )
+EXPLAIN_NO_INPUT = Fault(
+    TypeError,
+    "explain_no_input",
+    Text(
+        "explain got no tensor after the function, so it has no input whose cells it could light",
+        "함수 뒤에 텐서를 넘기지 않아 표시할 입력 원소가 없습니다.",
+    ),
+    Text(
+        "Make each tensor a parameter, and pass it: viz.explain(lambda x: x @ x.T, x)",
+        "텐서를 함수의 인자로 받게 하고 함께 넘기세요: viz.explain(lambda x: x @ x.T, x)",
+    ),
+)
 NETWORK_ARGUMENTS = Fault(
     TypeError,
     "network_arguments",

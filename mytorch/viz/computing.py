@@ -119,6 +119,8 @@ class Computation:
         )
         if not isinstance(result, mytorch.Tensor):
             raise drawing.EXPLAIN_RESULT(given=description(result))
+        if not self._given:
+            raise drawing.EXPLAIN_NO_INPUT()
         self.result = result if self._ledger.follows(result) else result.detach().clone()
         self._lost: CannotFollow | None = None
         try:
@@ -162,6 +164,16 @@ class Computation:
                 grids = [_panel(name, each, _plain) for name, each in self.inputs.items()]
                 grids += [_arrow(), _panel("out", self.result, _plain, at, RESULT_STRIP)]
                 return Diagram(column([flow(grids, 18), paragraph(message, ALARM)], 12), message)
+
+    def empty(self) -> Diagram:
+        """The picture of a result that has no element to explain."""
+        message = Text(
+            "The result is empty: its shape is {shape}, so there is no number to explain.",
+            "결과가 비어 있어 설명할 값이 없습니다. 결과의 shape: {shape}",
+        )(shape=tuple(self.result.shape))
+        grids = [_panel(name, each, _plain) for name, each in self.inputs.items()]
+        grids += [_arrow(), _panel("out", self.result, _plain)]
+        return Diagram(column([flow(grids, 18), paragraph(message)], 12), message)
 
     def _explained(self, at: Index) -> Diagram:
         reach = everything = self._reach(at)
@@ -327,4 +339,6 @@ def explain(
     if not callable(f):
         raise drawing.EXPLAIN_NOT_FUNCTION(given=description(f))
     computation = Computation(f, inputs)
+    if not computation.clash and not computation.result.numel():
+        return computation.empty()
     return computation.clash or Explanation(computation, computation.index(at))

@@ -15,15 +15,27 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _MARGIN = 14
+_PHONE_WIDTH = 350
+
+
+def _with_margins(content: Box) -> Box:
+    scene = Box(content.width + 2 * _MARGIN, content.height + 2 * _MARGIN, content.text)
+    scene.place(content, _MARGIN, _MARGIN)
+    return scene.wrapping(lambda room: _with_margins(content.fitted(room - 2 * _MARGIN)))
+
+
+def _address(markup: str) -> str:
+    return f"data:image/svg+xml;base64,{base64.b64encode(markup.encode()).decode()}"
 
 
 class Diagram:
     """Shows itself as the last line of a notebook cell, and as text when printed."""
 
+    fits_phones = False
+    """Whether `html` adds a drawing that is wrapped for a phone. It would double a notebook's size."""
+
     def __init__(self, content: Box, alt: str) -> None:
-        self.alt = alt
-        self.scene = Box(content.width + 2 * _MARGIN, content.height + 2 * _MARGIN, content.text)
-        self.scene.place(content, _MARGIN, _MARGIN)
+        self.alt, self.scene = alt, _with_margins(content)
 
     def svg(self) -> str:
         return svg.render(self.scene, self.alt)
@@ -33,11 +45,16 @@ class Diagram:
 
     def html(self) -> str:
         """An <img>, because an untrusted notebook strips inline SVG."""
-        data = base64.b64encode(self.svg().encode()).decode()
-        return (
-            f'<img src="data:image/svg+xml;base64,{data}" alt="{escape(self.alt)}" '
-            'style="max-width: 100%">'
+        image = (
+            f'<img src="{_address(self.svg())}" alt="{escape(self.alt)}" style="max-width: 100%">'
         )
+        if not self.fits_phones or self.scene.width <= _PHONE_WIDTH:
+            return image
+        narrow = self.scene.fitted(_PHONE_WIDTH)
+        # Below this screen width, the wide drawing would shrink to under 85%.
+        media = f"(max-width: {0.85 * self.scene.width + 40:.0f}px)"
+        source = f'<source media="{media}" srcset="{_address(svg.render(narrow, self.alt))}">'
+        return f'<picture style="--narrow: {narrow.width:.0f}px">{source}{image}</picture>'
 
     def figure(self) -> Figure:
         """The same picture as a matplotlib figure."""

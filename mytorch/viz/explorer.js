@@ -1,7 +1,7 @@
 // The explorer's front end. All the geometry and all the words come from Python.
 
 function render({ model, el }) {
-  const [root, send] = frame(model, el);
+  const [root, send, isBehind] = frame(model, el);
   root.classList.add("mytorch-explorer");
   const buttons = make("div", "buttons", root);
   const sliders = make("div", "sliders", root);
@@ -64,7 +64,8 @@ function render({ model, el }) {
       const [, input, number] = sliders.children[position].children;
       input.min = Math.min(limits[part][0], value);
       input.max = Math.max(limits[part][1], value);
-      if (!input.matches(":active")) input.value = value;
+      // A reply to an earlier step must not take back the later ones.
+      if (!input.matches(":active") && !isBehind()) input.value = value;
       number.textContent = value;
     });
   }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cache
-from importlib import metadata
+from importlib.resources import files
 
 from matplotlib import font_manager
 from matplotlib.figure import Figure
@@ -15,26 +15,17 @@ from mytorch.viz.scene import Box, Label, Rect
 
 _PIXELS_PER_INCH = 96
 _POINTS_PER_PIXEL = 72 / _PIXELS_PER_INCH
-_HANGUL = "NanumGothic for mytorch"
+_HANGUL = "mytorch"
 _ALIGNMENT = {"start": "left", "middle": "center", "end": "right"}
 
 
 @cache
-def _hangul_fonts() -> list[str]:
-    """matplotlib's own fonts have no Hangul. This package ships one; importing it is not needed."""
-    try:
-        files = metadata.files("koreanize-matplotlib") or []
-    except metadata.PackageNotFoundError:
-        return []
-    for file in files:
-        if file.name in ("NanumGothic.ttf", "NanumGothicBold.ttf"):
-            # Its bold calls itself weight 600, and matplotlib would complain of that at each use.
-            weight = 700 if "Bold" in file.name else 400
-            entry = font_manager.FontEntry(
-                fname=str(file.locate()), name=_HANGUL, weight=weight, size="scalable"
-            )
-            font_manager.fontManager.ttflist.append(entry)
-    return [_HANGUL]
+def _add_our_font() -> None:
+    """matplotlib's own fonts have no Hangul, and neither Colab nor a browser has another."""
+    for style, weight in (("regular", 400), ("bold", 700)):
+        file = str(files("mytorch.viz") / "fonts" / f"{style}.ttf")
+        entry = font_manager.FontEntry(fname=file, name=_HANGUL, weight=weight, size="scalable")
+        font_manager.fontManager.ttflist.append(entry)
 
 
 def render(scene: Box) -> Figure:
@@ -42,7 +33,8 @@ def render(scene: Box) -> Figure:
     figure = Figure(figsize=inches, dpi=2 * _PIXELS_PER_INCH, facecolor=PAPER)
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, scene.width), ylim=(scene.height, 0))
     axes.set_axis_off()
-    sans, mono = [*_hangul_fonts(), "DejaVu Sans"], ["DejaVu Sans Mono", *_hangul_fonts()]
+    _add_our_font()
+    sans, mono = [_HANGUL, "DejaVu Sans"], ["DejaVu Sans Mono", _HANGUL]
     for x, y, marks in scene.walk():
         for mark in marks:
             if isinstance(mark, Label):

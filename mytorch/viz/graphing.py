@@ -115,14 +115,17 @@ def _card(node: Node, known: Mapping[Edge, tuple[str, mytorch.Tensor]], run: _Pa
     else:
         label = badge(printable(type(node).__name__, 40), ALARM_FILL if failed else "#cfe6f7")
     first, *others = _results(node, known, run)
-    content = column([label, flow([first, *others], 18)], 4)
+    return _framed(column([label, flow([first, *others], 18)], 4), failed)
+
+
+def _framed(content: Box, failed: bool) -> Box:
     card = Box(content.width + 2 * _PADDING, content.height + 2 * _PADDING, content.text)
     frame = Box()
     edge, weight = (ALARM, 2) if failed else (FAINT, 1)
     frame.add(Rect(0, 0, card.width, card.height, PAPER, edge, weight, radius=7))
     card.place(frame, 0, 0)
     card.place(content, _PADDING, _PADDING)
-    return card
+    return card.wrapping(lambda room: _framed(content.fitted(room - 2 * _PADDING), failed))
 
 
 # The operations whose inputs broadcast to the result.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from mytorch.language import Text
 from mytorch.layout import Shape
 from mytorch.viz import palette
 from mytorch.viz.palette import INK, MUTED
-from mytorch.viz.scene import Box, Label, Link, Rect, Span, code_line, column, line, paragraph
+from mytorch.viz.scene import Box, Label, Link, Rect, Span, code_line, column, flow, line, paragraph
 from mytorch.viz.subject import Subject
 
 Index = tuple[int, ...]
@@ -70,6 +71,16 @@ def starts(positions: Positions, step: float, gap: float = _GAP) -> list[float]:
     return edges
 
 
+def wrapped(slots: Positions, cell: float, room: float) -> list[Positions]:
+    """As few rows as fit, all about equally long."""
+    for count in range(1, len(slots) + 1):
+        length = -(-len(slots) // count)
+        rows = [slots[start : start + length] for start in range(0, len(slots), length)]
+        if all(starts(row, cell)[-1] <= room for row in rows):
+            return rows
+    return [[slot] for slot in slots]
+
+
 def signed(step: int) -> str:
     return f"{step:+d}".replace("-", "−")
 
@@ -106,7 +117,7 @@ class Grid:
                 if rows[-1].text != "⋮":
                     rows.append(code_line([Span("⋮", MUTED)]))
                 continue
-            row, texts = Box(), []
+            row, texts, placed = Box(), [], []
             for x, position in zip(xs, across, strict=False):
                 if position is None:
                     block = code_line([Span("…", MUTED)])
@@ -114,8 +125,9 @@ class Grid:
                     block = blocks[(*_real(list(down)), position) if outer else ()]
                 row.place(block, x, 50 if position is None else 0)
                 texts.append(block.text)
+                placed.append(block)
             row.text = "\n".join(texts)
-            rows.append(row)
+            rows.append(row.wrapping(flow(placed, 10, math.inf).fitted))
         return column(rows, 11)
 
     def _caption(self, prefix: Index) -> Box:
@@ -137,9 +149,21 @@ class Grid:
         return caption
 
     def _block(self, prefix: Index) -> Box:
+        columns: Positions = self.positions[-1] if self.shape else [0]
+        whole = self._columns(prefix, columns)
+
+        def in_parts(room: float) -> Box:
+            """The ruler above each part says which columns it has."""
+            rulers = whole.width - starts(columns, self.cell)[-1]
+            parts = wrapped(columns, self.cell, room - rulers)
+            return column([self._columns(prefix, part) for part in parts], 6)
+
+        block = whole.wrapping(in_parts)
+        return column([self._caption(prefix), block], 0) if prefix else block
+
+    def _columns(self, prefix: Index, columns: Positions) -> Box:
         ndim = len(self.shape)
         rows: Positions = self.positions[-2] if ndim > 1 else [0]
-        columns: Positions = self.positions[-1] if ndim else [0]
         xs, ys = starts(columns, self.cell), starts(rows, CELL_HEIGHT)
         cells = Box(xs[-1], ys[-1])
         marked, lines = [], []
@@ -175,8 +199,7 @@ class Grid:
             lines.append("  ".join(words))
         cells.add(*marked)
         cells.text = "\n".join(f"  {each}" for each in lines)
-        block = self._with_rulers(cells, rows, columns, prefix)
-        return column([self._caption(prefix), block], 0) if prefix else block
+        return self._with_rulers(cells, rows, columns, prefix)
 
     def _with_rulers(self, cells: Box, rows: Positions, columns: Positions, prefix: Index) -> Box:
         """Number the rows and columns; on the first block, draw one step along each."""
@@ -190,8 +213,8 @@ class Grid:
         numbers = 6.2 * len(str(self.shape[-2] - 1)) + 7 if ndim > 1 else 0
         arrow = 7 * len(signed(self.strides[-2])) + 14 if down else 0
         # The blocks beside and below the first keep its arrows' room too, so that they line up.
-        first = not any(prefix)
-        left, top = numbers + arrow, 14 + 15 * (across and not any(prefix[:-1]))
+        first = not any(prefix) and columns[0] == 0
+        left, top = numbers + arrow, 14 + 15 * (across and not any(prefix[:-1]) and columns[0] == 0)
         block.place(cells, left, top)
         colour = palette.of_dimension(ndim - 1)
         for x, position in zip(starts(columns, self.cell), columns, strict=False):

@@ -115,4 +115,11 @@ def layered(cards: Sequence[Box], arrows: Sequence[Arrow], colour: str) -> Box:
                 )
             )
             picture.width = max(picture.width, start + width)
-    return picture
+
+    def narrower(room: float) -> Box:
+        """Each card gets an equal share of its row."""
+        beside = [sum(bool(place.box.width) for place in row) for row in rows]
+        shares = [(room - _ACROSS * (len(r) - 1)) / n for r, n in zip(rows, beside, strict=True)]
+        return layered([each.box.fitted(shares[each.row]) for each in places], arrows, colour)
+
+    return picture.wrapping(narrower)

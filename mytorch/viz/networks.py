@@ -114,7 +114,8 @@ class _Table:
         ]
         self._lines.append((cells, printable(card, 24), fill, count, direct))
 
-    def box(self) -> Box:
+    def box(self, is_narrow: bool = False) -> Box:
+        """A narrow one has no bars, and lists each layer's parameters below the table."""
         widths = [max(cells[n].width for cells, *_ in self._lines) for n in range(3)]
         card = max(text_width(text, 13) * 1.07 for _, text, *_ in self._lines) + 20
         titles = (
@@ -151,7 +152,7 @@ class _Table:
             )
             if direct is not None:
                 box.add(*_link(middle, top, direct))
-            if count:
+            if count and not is_narrow:
                 box.add(
                     Rect(bars, top + 6, max(_BAR * count / largest, 1.5), 10, _BAR_FILL, _BAR_FILL)
                 )
@@ -162,7 +163,7 @@ class _Table:
                 bars + _BAR + 10,
             )
             for cell, x, down in zip(cells, starts, (3, 2, 3, 4), strict=True):
-                if cell.text:
+                if cell.text and not (is_narrow and cell is cells[-1]):
                     box.place(cell, x, top + down)
             words = [
                 "⋮" * (direct is False),
@@ -172,7 +173,11 @@ class _Table:
             ]
             texts.append("  ".join(filter(None, words)))
         box.text = "\n".join(texts)
-        return box
+        return box.wrapping(lambda room: column([self.box(True), self._parameters(room)], 8))
+
+    def _parameters(self, room: float) -> Box:
+        lines = (f"{c[0].text or card}: {c[-1].text}" for c, card, *_ in self._lines if c[-1].text)
+        return column([code_line([Span(each, MUTED)], 11).fitted(room) for each in lines], 1)
 
 
 def _link(x: float, top: float, direct: bool) -> list[Curve]:

@@ -8,7 +8,8 @@ from __future__ import annotations
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from mytorch.viz.palette import INK, MUTED
@@ -86,11 +87,23 @@ class Box:
         self.width, self.height, self.text = width, height, text
         self.marks: list[Mark] = []
         self._children: list[tuple[float, float, Box]] = []
+        self._redraw: Callable[[float], Box] | None = None
+
+    def wrapping(self, redraw: Callable[[float], Box]) -> Box:
+        """Says how to draw it again in less width. That holds until anything more is added."""
+        self._redraw = redraw
+        return self
+
+    def fitted(self, width: float) -> Box:
+        """The same picture, wrapped to this width as far as it can be."""
+        return self._redraw(width) if self._redraw and self.width > width else self
 
     def add(self, *marks: Mark) -> None:
+        self._redraw = None
         self.marks.extend(marks)
 
     def place(self, child: Box, x: float, y: float) -> None:
+        self._redraw = None
         self._children.append((x, y, child))
         self.width = max(self.width, x + child.width)
         self.height = max(self.height, y + child.height)
@@ -112,7 +125,7 @@ def column(boxes: Sequence[Box], gap: float = 6) -> Box:
     for box in boxes:
         if box.height:
             result.place(box, 0, result.height + gap if result.height else 0)
-    return result
+    return result.wrapping(lambda room: column([box.fitted(room) for box in boxes], gap))
 
 
 def flow(boxes: Sequence[Box], gap: float = 24, width: float = PAGE_WIDTH) -> Box:
@@ -124,7 +137,17 @@ def flow(boxes: Sequence[Box], gap: float = 24, width: float = PAGE_WIDTH) -> Bo
             x, y = 0, result.height + 16
         result.place(box, x, y)
         x += box.width + gap
-    return result
+    return result.wrapping(lambda room: flow([box.fitted(room) for box in boxes], gap, room))
+
+
+def ruled(boxes: Sequence[Box], gap: float = 22) -> Box:
+    """A column with a line between each box and the next."""
+    width, rows = min(max(box.width for box in boxes), PAGE_WIDTH), [boxes[0]]
+    for box in boxes[1:]:
+        rows.append(row := Box(text=box.text))
+        row.place(box, 0, 0)
+        row.add(line((0, -gap / 2), (width, -gap / 2), "#dde1e6", weight=1))
+    return column(rows, gap).wrapping(lambda room: ruled([b.fitted(room) for b in boxes], gap))
 
 
 def text_width(text: str, size: float, mono: bool = False) -> float:
@@ -156,7 +179,7 @@ class Span(NamedTuple):
 
 def code_line(spans: Iterable[Span], size: float = 13) -> Box:
     """One line of monospaced text in several colours."""
-    box = Box(height=size + 5)
+    box, spans = Box(height=size + 5), list(spans)
     for text, colour, bold in spans:
         # Renderers drop spaces at a label's ends, so spaces become distance.
         for word in re.finditer(r"\S+(?: \S+)*", text):
@@ -164,7 +187,27 @@ def code_line(spans: Iterable[Span], size: float = 13) -> Box:
             box.add(Label(x, size, word[0], size, colour, mono=True, bold=bold))
         box.width += text_width(text, size, mono=True)
         box.text += text
-    return box
+    return box.wrapping(lambda room: _wrapped_code(spans, size, room))
+
+
+def _wrapped_code(spans: Sequence[Span], size: float, room: float) -> Box:
+    """Breaks a line at its wide spaces where that is enough, and otherwise at any space."""
+    letters = [span._replace(text=letter) for span in spans for letter in span.text]
+    lines, text = [], "".join(span.text for span in spans)
+    while text_width(text, size, mono=True) > room:
+        spaces = [at for at in range(3, len(text)) if text[at] == " " != text[at - 1]]
+        fitting = [at for at in spaces if text_width(text[:at], size, mono=True) <= room]
+        if not (breaks := [at for at in fitting if text[at:].startswith("  ")] or fitting):
+            break
+        lines.append(letters[: breaks[-1]])
+        rest = text[breaks[-1] :].lstrip()
+        letters, text = letters[len(text) - len(rest) :], rest
+
+    def joined(row: list[Span]) -> Iterator[Span]:
+        for style, same in groupby(row, key=lambda span: span[1:]):
+            yield Span("".join(span.text for span in same), *style)
+
+    return column([code_line(joined(row), size) for row in [*lines, letters]], 0)
 
 
 def paragraph(
@@ -185,7 +228,7 @@ def paragraph(
             for n, each in enumerate(lines)
         )
     )
-    return box
+    return box.wrapping(lambda room: paragraph(text, colour, size, room, bold))
 
 
 def badge(text: str, fill: str, colour: str = INK) -> Box:

@@ -20,16 +20,15 @@ from mytorch.viz.palette import ALARM, ALARM_FILL, INK, MUTED, NEUTRAL
 from mytorch.viz.pytorch.hearing import listening
 from mytorch.viz.pytorch.mirror import Mirror
 from mytorch.viz.scene import (
-    PAGE_WIDTH,
     Box,
     Span,
     badge,
     code_line,
     column,
     flow,
-    line,
     paragraph,
     printable,
+    ruled,
 )
 from mytorch.viz.showing import colours_of
 from mytorch.viz.strip import strip_box, title_of
@@ -133,7 +132,10 @@ class Chain(tracing.Listener):
 
     def _add(self, step: _Step) -> None:
         first = step.outputs[0]
-        fresh = first._storage not in self._letters
+        drawn = step.outputs[:_MOST_OUTPUTS]
+        # A strip for each storage that is new, or has been written to.
+        storages = {t._storage: t for t in reversed(drawn) if t._storage not in self._letters}
+        stored = [first] if step.kind == "in-place" else list(reversed(storages.values()))
         for tensor in step.outputs[:_MOST_OUTPUTS]:
             self._letters.setdefault(tensor._storage, chr(ord("A") + len(self._letters) % 26))
         self._known.update({id(tensor): tensor for tensor in step.outputs})
@@ -158,17 +160,18 @@ class Chain(tracing.Listener):
                 "새 스토리지 {letter}에 결과 {bytes:,}바이트 저장",
             )
         if step.kind in notes:
-            step.note = notes[step.kind](bytes=copied, letter=self._letters[first._storage])
+            letters = ", ".join(dict.fromkeys(self._letters[tensor._storage] for tensor in drawn))
+            step.note = notes[step.kind](bytes=copied, letter=letters)
         grids = [
             self._grid(tensor, step.kind == "in-place") for tensor in step.outputs[:_MOST_OUTPUTS]
         ]
         if len(step.outputs) > _MOST_OUTPUTS:
             grids.append(code_line([Span(f"… +{len(step.outputs) - _MOST_OUTPUTS}", MUTED)]))
-        if (fresh or step.kind == "in-place") and first.ndim <= MAX_DIMENSIONS:
-            subject = subject_of("", first)
-            title = title_of(subject.memory, self._letters[first._storage])
+        for tensor in (each for each in stored if each.ndim <= MAX_DIMENSIONS):
+            subject = subject_of("", tensor)
+            title = title_of(subject.memory, self._letters[tensor._storage])
             grids.append(
-                strip_box(subject.memory, [subject], self._fill(first), title, lanes=False)
+                strip_box(subject.memory, [subject], self._fill(tensor), title, lanes=False)
             )
         step.pictures = [flow(grids)]
         self._steps.append(step)
@@ -265,10 +268,7 @@ class Chain(tracing.Listener):
             rows = [
                 paragraph(Text("No tensor operation ran.", "실행된 텐서 연산이 없습니다.")(), MUTED)
             ]
-        width = min(max(row.width for row in rows), PAGE_WIDTH)
-        for row in rows[1:]:
-            row.add(line((0, -11), (width, -11), "#dde1e6", weight=1))
-        return Diagram(column(rows, 22), "; ".join(heading.text for heading in headings))
+        return Diagram(ruled(rows), "; ".join(heading.text for heading in headings))
 
 
 def steps(f: Callable[..., object], *args: object, **kwargs: object) -> Diagram:

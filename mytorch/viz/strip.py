@@ -3,10 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from mytorch.language import Text
 from mytorch.viz import palette, pytorch
-from mytorch.viz.grid import Positions, cell_width, drawn_elements, signed, starts, with_gaps
+from mytorch.viz.grid import (
+    Positions,
+    cell_width,
+    drawn_elements,
+    signed,
+    starts,
+    with_gaps,
+    wrapped,
+)
 from mytorch.viz.palette import FAINT, INK, MUTED, PAPER
 from mytorch.viz.scene import (
     PAGE_WIDTH,
@@ -62,16 +71,6 @@ def title_of(memory: Memory, letter: str) -> str:
     )
 
 
-def _wrapped(slots: Positions, cell: float, room: float) -> list[Positions]:
-    """As few rows as fit, all about equally long."""
-    for count in range(1, len(slots) + 1):
-        length = -(-len(slots) // count)
-        rows = [slots[start : start + length] for start in range(0, len(slots), length)]
-        if all(starts(row, cell)[-1] <= room for row in rows):
-            return rows
-    return []
-
-
 def strip_box(
     memory: Memory,
     subjects: Sequence[Subject],
@@ -81,6 +80,7 @@ def strip_box(
     strip: int = 0,
     marked: Sequence[int] = (),
     lanes: bool = True,
+    width: float = PAGE_WIDTH,
 ) -> Box:
     slots = drawn_slots(memory, subjects, marked)
     texts = {slot: memory.text(slot) for slot in slots if slot is not None}
@@ -88,7 +88,7 @@ def strip_box(
     cell = cell_width(list(texts.values()), list(texts))
     left = max(text_width(subject.name, 12, mono=True) for subject in subjects) + 10 if lanes else 0
     rows = []
-    for part in _wrapped(slots, cell, PAGE_WIDTH - left):
+    for part in wrapped(slots, cell, width - left):
         row = Box(left + starts(part, cell)[-1], _TOP + _HEIGHT)
         centres, outlines = {}, []
         for x, slot in zip((left + x for x in starts(part, cell)), part, strict=False):
@@ -125,11 +125,14 @@ def strip_box(
         for subject, counts in zip(subjects, reads, strict=True) if lanes else ():
             row.place(_lane(subject, counts, centres, left, row.width), 0, row.height + 3)
         rows.append(row)
-    box = column([paragraph(title, MUTED, 12, bold=True), *rows], 5)
+    box = column([paragraph(title, MUTED, 12, width, bold=True), *rows], 5)
     box.text = _as_text(
         title, slots, texts, dict(zip((s.name for s in subjects), reads, strict=True))
     )
-    return box
+    same = partial(
+        strip_box, memory, subjects, fill, title, strip=strip, marked=marked, lanes=lanes
+    )
+    return box.wrapping(lambda room: same(width=room))
 
 
 def _lane(

@@ -50,8 +50,12 @@ class Widget(anywidget.AnyWidget):
         raise NotImplementedError
 
     def _on_action(self, _widget: object, action: dict[str, Any], _buffers: object) -> None:
-        self._act(action)
-        self.view = self._state() | self._shared | {"turn": self.view["turn"] + 1}
+        """Always replies, with the action's own number, since the script waits for that."""
+        try:
+            self._act(action)
+        finally:
+            turn = {"turn": self.view["turn"] + 1, "answers": action.get("number")}
+            self.view = self._state() | self._shared | turn
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         """Where widgets do not run, a front end falls back on the still picture."""

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -10,75 +11,62 @@ import zipfile
 import numpy
 import pytest
 
-from autograder.course.catalog import Course
-from autograder.course.distribution.disclosure import for_students
-from autograder.course.distribution.site import build_site
 from tests.autograder.course.distribution.test_kit import model_answers, squeezed
+from tests.browser.driving import (
+    RIGHT,
+    WRONG,
+    button,
+    cell_with,
+    choose,
+    dialog,
+    downloaded,
+    run,
+    sign,
+    type_in,
+)
+from tests.browser.sites import opened
 from tests.classes import ONE, Class, call
 from tests.handins import LESSON
-from tests.servers import static
 
 
-def two_lessons():
-    """Running every lesson's demonstrations would take minutes."""
-    return for_students(Course(), "00-start", "open") | for_students(Course(), LESSON, "open")
+@pytest.mark.parametrize("slowdown", [1, 6])
+def test_from_the_front_page_to_a_graded_download(new_profile, site, tmp_path, slowdown):
+    page = new_profile()
+    page.context.set_default_timeout(90_000 * slowdown)
+    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
+    opened(page, site[1], "열기: 06", "index.ko.html")
+    sign(page, ONE)
+    type_in(page, "def shuffle_cols", RIGHT)
+    type_in(page, "def reverse_rows", "def reverse_rows(x): return x[[2, 1, 0]]")
+    handed_in = downloaded(page, button(page, "hand-in"), tmp_path)
+    assert "20점 중 2점" in dialog(page).inner_text() and handed_in.name == f"{ONE}_{LESSON}.ipynb"
+    assert "12문제 중 1문제 통과" in handed_in.read_text(encoding="utf-8")  # its last cell has run
+    room = Class(tmp_path)
+    room("grade", "06", handed_in)
+    assert room.grades()[ONE] == "2"
+    page.goto(site[1])
+    page.locator(f"[data-lesson='{LESSON}']").get_by_text("1/12").wait_for()
+    page.get_by_text("All your work is backed up").wait_for()
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory, pyodide):
-    folder = tmp_path_factory.mktemp("host")
-    build_site(folder / "강좌" / "2027", two_lessons(), pyodide)
-    with static(folder) as address:
-        yield folder / "강좌" / "2027", f"{address}/강좌/2027/"
+def test_a_hand_in_names_a_missing_number_and_outlasts_an_endless_loop(new_profile, site):
+    page = opened(new_profile(), site[1])
+    type_in(page, "def shuffle_cols", RIGHT)
+    type_in(page, "def reverse_rows", "def reverse_rows(x):\n    while True: pass")
+    button(page, "hand-in").click()
+    dialog(page).get_by_role("button", name="Download anyway").wait_for(timeout=240_000)
+    said = dialog(page).inner_text()
+    assert "2 of 20 points" in said and "name and student number are missing" in said
+    assert re.search(r"reverse_rows\s+.*second", said)
 
 
-@pytest.fixture
-def visitor(page, site):
-    page.set_default_timeout(60_000)
-    outside = []
-    page.context.route(
-        lambda url: "//127.0.0.1:" not in url, lambda r: (outside.append(r.request.url), r.abort())
-    )
-    yield page
-    assert outside == []
-
-
-def cell_with(page, text):
-    """Only the cells near the screen are drawn."""
-    found = page.locator(".jp-CodeCell", has_text=text).first
-    page.locator(".jp-Notebook:visible .jp-Cell").first.wait_for()
-    for _ in range(200):
-        if found.is_visible():
-            break
-        page.locator(".jp-WindowedPanel-outer:visible").evaluate("panel => panel.scrollBy(0, 500)")
-        page.wait_for_timeout(100)
-    found.scroll_into_view_if_needed()
-    return found
-
-
-def run(page, text, replacement=None):
-    cell = cell_with(page, text)
-    cell.locator(".cm-content").click()
-    if replacement:
-        page.keyboard.press("Control+a")
-        page.keyboard.insert_text(replacement)
-    page.keyboard.press("Control+Enter")
-    return cell
-
-
-def test_from_the_front_page_to_a_graded_download(visitor, site, pyodide, tmp_path):
-    page, (folder, address) = visitor, site
-    page.goto(address)
-    page.get_by_role("link", name="한국어").click()
-    assert "이 브라우저에만 저장됩니다" in page.inner_text("main")
-    page.get_by_role("link", name="열기: 06").click()
-    page.get_by_text("Pyodide) | ").wait_for()
-    run(page, "student_name =", f'student_name = "Sample One"\nstudent_number = "{ONE}"')
-    run(page, "find_spec")
-    run(page, "set_language")
-    run(page, "def shuffle_cols", "def shuffle_cols(x): return x[:, [0, 0, 2, 2]]")
-    run(page, 'check("shuffle_cols")').locator("img").wait_for()
-    run(page, "def shuffle_cols", "def shuffle_cols(x): return x[:, [0, 0, 2, 1]]")
+def test_run_all_passes_a_skipped_exercise_and_the_widgets_work(new_profile, site):
+    page = opened(new_profile(), site[1], "열기: 06", "index.ko.html")
+    type_in(page, "def shuffle_cols", WRONG)
+    choose(page, "실행", "모든 셀 실행")
+    cell_with(page, re.compile(r"^[^a-z]*progress\(\)")).get_by_text("[제출]을 누르세요").wait_for()
+    cell_with(page, 'check("shuffle_cols")').locator("img").wait_for()
+    run(page, "def shuffle_cols", RIGHT)
     run(page, 'check("shuffle_cols")').get_by_text("모두 통과했습니다").wait_for()
     run(
         page,
@@ -88,39 +76,29 @@ def test_from_the_front_page_to_a_graded_download(visitor, site, pyodide, tmp_pa
     page.get_by_text("힌트 1/").wait_for()
     page.get_by_role("button", name="[::2]").click()
     page.get_by_text("y = x[::2]").wait_for()
-    drill = run(page, "import drill")
+    drill = cell_with(page, "import drill")
     drill.get_by_role("button", name="A.").click()
     drill.get_by_role("button", name="다음 문제").click()
     drill.get_by_text("지금까지 1문제 중").wait_for()
-    page.keyboard.press("Control+s")
-    page.locator(".lm-TabBar-tab.jp-mod-dirty").wait_for(state="detached")  # it is saved
-
-    build_site(folder, two_lessons(), pyodide)
-    page.reload()
-    cell_with(page, "0, 0, 2, 1]]")
-    with page.expect_download() as download:
-        page.locator("[data-command='docmanager:download']").first.click()
-    download.value.save_as(tmp_path / "handed in.ipynb")
-    room = Class(tmp_path)
-    room("grade", "06", tmp_path / "handed in.ipynb")
-    assert room.grades()[ONE] == "2"
-
-    page.goto(address)
-    page.get_by_role("link", name="My progress").click()
-    page.get_by_role("menuitem", name="Kernel").wait_for()
-    page.get_by_text("Pyodide) | ").wait_for()
-    run(page, "overview()").get_by_text("with your answers from Korean").wait_for()
 
 
 def test_a_lesson_reads_on_a_phone_and_its_download_installs_itself_as_in_colab(
-    visitor, site, tmp_path
+    new_profile, site, tmp_path
 ):
-    page = visitor
+    page = new_profile()
     page.set_viewport_size({"width": 375, "height": 700})
     page.goto(site[1])
     page.get_by_role("link", name="06 · Indexing", exact=False).first.click()
     assert page.locator("figure img").count() > 5
+    page.wait_for_load_state()
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    scales = page.locator("figure img").evaluate_all(
+        "all => all.map(i => i.width / i.naturalWidth)"
+    )
+    is_cut = page.locator("figure").evaluate_all(
+        "all => all.some(f => f.scrollWidth > f.clientWidth)"
+    )
+    assert min(scales) > 0.85 and not is_cut
     with page.expect_download() as download:
         page.get_by_text("Download for Colab").click()
     cells = json.loads(download.value.path().read_bytes())["cells"]

@@ -7,7 +7,9 @@ import zipfile
 
 import pytest
 
+from autograder.course.catalog import Course
 from autograder.course.student import workspace
+from autograder.course.student.lesson_folder import notebook_of
 from tests.handins import LESSON, grade, hand_in, ok, rows, run
 
 
@@ -96,10 +98,10 @@ def test_the_json_keeps_its_fields_and_its_scores(classroom, first):
 @pytest.mark.parametrize(("language", "lesson"), [("en", "02-strides"), ("ko", LESSON)])
 def test_a_half_done_workspace_keeps_its_work_and_its_verdicts(unpack, first, language, lesson):
     folder = unpack("workspace") / "my-lessons" / language
-    notebook = workspace.notebook_of(folder, lesson)
-    work = notebook.read_bytes()
-    workspace.fill(folder, language)
-    assert notebook.read_bytes() == work
+    notebook = notebook_of(folder, lesson)
+    work = json.loads(notebook.read_bytes())
+    workspace.update_lessons(folder.parent, Course())
+    assert [json.loads(each.read_bytes()) for each in notebook.parent.glob("earlier/*")] == [work]
 
     def verdicts(text):
         return [line.partition(":")[0] for line in text.splitlines() if line[:1] in "✓○✗✎" and line]

@@ -86,9 +86,9 @@ def facts(classroom):
 
 
 def without_editions(found):
-    """The upgrade gives each lesson an edition, and says of each release which that is."""
+    """Without the decisions that say which edition, and which texts, each release has."""
     return found | {
-        "decisions": [r for r in found["decisions"] if r[2] not in ("edition", "release")]
+        "decisions": [r for r in found["decisions"] if r[2] not in ("edition", "release", "text")]
     }
 
 
@@ -310,9 +310,12 @@ def test_a_workspace_in_two_languages_keeps_its_work_and_its_verdicts(tmp_path):
     with jupyter([*COMMAND, "lab"], tmp_path):
         assert "수업 폴더" in text_of(tmp_path / ".log")  # the language last worked in
     assert (root / "en/01-tensors/01-tensors.ipynb").exists()
-    assert {name: (tmp_path / name).read_bytes() for name in work} == work
-    earlier = "my-lessons/en/00-start/00-start.ipynb"  # the folder's check takes the Korean one
-    assert verdicts(run("check", tmp_path / earlier).stdout) == verdicts(then[earlier])
+    for name, content in work.items():
+        kept = [
+            json.loads(each.read_bytes()) for each in (tmp_path / name).parent.glob("earlier/*")
+        ]
+        assert json.loads(content) in kept
+    assert verdicts(run("check", root).stdout) == verdicts(then["my-lessons"])
 
 
 def test_a_notebook_saved_on_the_site_is_checked_and_graded(tmp_path):

@@ -17,15 +17,15 @@ from autograder.base.notebooks import (
     FORMAT_VERSION,
     KERNEL,
     METADATA_KEY,
+    STUDENT_CELL,
     TEXT_STUB,
-    text_digest,
+    as_given,
 )
 from autograder.checks.exercises import Exercise
 from autograder.checks.predictions import starter_for
 from autograder.course.assignments import (
     PROGRESS_CELL,
     SETUP_CELL,
-    STUDENT_CELL,
     TOUR,
     test_cell_of,
 )
@@ -34,49 +34,19 @@ from autograder.course.authoring.slides import mark_slides
 from autograder.course.authoring.solutions import for_students, with_markers
 from autograder.course.authoring.source import Block, Demo, ModelCode, ModelText, Prose
 from autograder.course.authoring.task_notes import rules_of, what_counts
-from autograder.course.catalog import Course
-from autograder.course.distribution import kit
+from autograder.course.distribution.colab import UNPACKING
 from autograder.course.questions import kinds_in
 from mytorch.language import Text
 
 _SETUP = """\
 # Just run this cell. / 그대로 실행하세요.
-import importlib.util
-
-if not importlib.util.find_spec("mytorch"):  # only in Colab / Colab에서만 해당
-    import glob, os, subprocess, sys, urllib.request, zipfile
-
-    site = ""
-    kits = sorted(glob.glob("mytorch_course-*.whl"), key=os.path.getmtime)
-    if not kits and not site:
-        raise ModuleNotFoundError(
-            "Upload the kit from your instructor, and run this cell again. "
-            "선생님께 받은 키트를 업로드하고 이 셀을 다시 실행하세요: {kit}"
-        )
-    kit = kits[-1] if kits else urllib.request.urlretrieve(site + "{kit}")[0]
-    zipfile.ZipFile(kit).extractall(".mytorch-kit")
-    sys.path.insert(0, os.path.abspath(".mytorch-kit"))
-    if not importlib.util.find_spec("einops"):
-        subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", "einops"])
-
+{unpacking}
 import numpy as np
 import {imported}
 from mytorch import viz
 from autograder.checks import check, hint, progress, start
 
-{start}"""
-# A kit from before this lesson knows nothing of it, so the notebook must say what to do.
-_START_IN_ANY_KIT = """\
-try:
-    start("{lesson}")
-except Exception as error:
-    error.add_note(
-        "Is your kit older than this lesson? Copy the .whl file from the newest handout over the one "
-        "beside your run.py, and start lab again. Your work stays. "
-        "키트가 오래되었나요? 가장 최근에 받은 .whl 파일을 쓰던 run.py 옆에 덮어쓰고 lab을 다시 실행하세요. "
-        "작성한 내용은 그대로 남습니다."
-    )
-    raise"""
+start("{lesson}")"""
 
 _BEFORE_SETUP = Text(
     "Type your name and student number between the quotes. Then run these three cells: click the "
@@ -91,11 +61,9 @@ _BEFORE_DRILL = Text(
     "틀린 유형은 더 자주 나옵니다. `drill(2, 3, 5)`처럼 여러 수업을 섞을 수도 있습니다.",
 )
 _BEFORE_PROGRESS = Text(
-    "## Your progress\n\nThis cell checks every exercise again. Before you hand in, choose "
-    "**Kernel → Restart Kernel and Run All Cells**, look at the table, and save the notebook. "
+    "## Your progress\n\nThis cell checks every exercise again, shows your points, and says how to hand in. "
     "Answers in words are read by your instructor, so they are not in the table.",
-    "## 진행 상황\n\n아래 셀은 모든 문제를 다시 검사합니다. 제출하기 전에 "
-    "**커널 → 커널 재시작 후 모든 셀 실행** 메뉴를 실행해 표를 확인하고, 노트북을 저장하세요. "
+    "## 진행 상황\n\n아래 셀은 모든 문제를 다시 검사해 점수를 보여 주고, 제출하는 방법을 알려 줍니다. "
     "서술형 답안은 선생님이 직접 채점하므로 표에 나오지 않습니다.",
 )
 _STARTER = Text("Start from this code:", "이 코드에서 시작하세요:")
@@ -133,13 +101,9 @@ def _exercise_cells(answer: ModelCode, exercise: Exercise, language: str) -> Ite
 
 def _opening_cells(lesson: str, language: str, needs_pytorch: bool) -> list[Any]:
     """The cells that follow the title: the student's name, the set-up and the language."""
-    is_in_every_kit = lesson < "13" and lesson in Course().names()
-    start = f'start("{lesson}")' if is_in_every_kit else _START_IN_ANY_KIT.format(lesson=lesson)
-    if needs_pytorch:
-        ours, imported, start = "mytorch", "mytorch", f"{start}\nimport torch"
-    else:
-        ours, imported = "torch", "mytorch as torch"
-    setup = _SETUP.format(kit=kit.NAME, imported=imported, start=start)
+    ours, imported = ("mytorch", "mytorch") if needs_pytorch else ("torch", "mytorch as torch")
+    setup = _SETUP.format(unpacking=UNPACKING, imported=imported, lesson=lesson)
+    setup += "\nimport torch" if needs_pytorch else ""
     return [
         _cell("markdown", "course-before-setup", _BEFORE_SETUP.in_language(language)),
         _cell("code", STUDENT_CELL, 'student_name = ""\nstudent_number = ""'),
@@ -209,5 +173,5 @@ def student_notebook(source: NotebookNode, exercises: dict[str, Exercise]) -> No
             cell.source = TEXT_STUB
     for step in (ComputeChecksums(), CheckCellMetadata()):
         notebook, _ = step.preprocess(notebook, {})
-    notebook.metadata[METADATA_KEY]["edition"] = text_digest(notebook)
+    notebook.metadata[METADATA_KEY].update(as_given(notebook))
     return notebook

@@ -25,6 +25,7 @@ def outputs_of(assignment: Assignment, language: str) -> dict[str, list[Any]]:
         key, code = cell["id"], source_of(cell)
         if key == SETUP_CELL:  # start() could not find an instructor's own lesson from there
             code = re.sub(r"(?m)^( *)start\(.*", r"\1%load_ext mytorch", code)
+            code += "\nviz.Diagram.fits_phones = True"
         if cell["cell_type"] == "code" and not is_test_cell(key) and key != PROGRESS_CELL:
             cells.append(nbformat.v4.new_code_cell(code, id=key))
     notebook = nbformat.v4.new_notebook(cells=cells)

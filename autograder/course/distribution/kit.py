@@ -33,7 +33,7 @@ _INCLUDED = (
     "checks/**/*", "course/*.py", "course/questions/**/*", "course/student/**/*", "student/**/*",
 )  # fmt: skip
 # And no stray notebook or backup.
-_SUFFIXES = (".py", ".txt", ".typed", ".gz", ".md", ".js", ".css")
+_SUFFIXES = (".py", ".txt", ".typed", ".gz", ".md", ".js", ".css", ".ttf")
 
 
 def _code() -> Iterator[tuple[str, Path]]:

@@ -14,6 +14,7 @@ from autograder.bridge import exchange
 from autograder.checks.recorded import is_recorded
 from autograder.classroom.folder import Classroom
 from autograder.course.distribution import kit
+from autograder.course.distribution.colab import for_colab
 from autograder.course.distribution.disclosure import disclosure_in, lessons_out, released_files
 from autograder.course.distribution.editions import notebook_name
 from autograder.course.materials import GIVEN, file_name
@@ -30,7 +31,8 @@ Windows에서는 python3 대신 py를 씁니다.
     python3 run.py check {lesson:<14} 제출하기 전에 확인하기
     python3 run.py doctor --lang ko     잘 안 될 때
 
-제출할 파일: my-lessons/ko/{lesson}/{lesson}.ipynb
+제출할 때는 노트북 위의 [제출]을 누르고, 내려받은 파일을 내세요.
+작성한 노트북: my-lessons/ko/{lesson}/{lesson}.ipynb
 강좌가 끝날 때까지 한 폴더를 계속 쓰세요. 이미 쓰던 폴더가 있다면, 이 폴더의 .whl 파일을
 그 폴더에 덮어쓰고 거기서 lab을 실행하세요. 새 수업이 추가되고, 작성한 내용은 그대로 남습니다.
 Colab에서는 colab/ko의 노트북과 .whl 파일을 올린 뒤 처음 세 셀을 실행하세요.
@@ -43,7 +45,8 @@ On Windows, write py for python3.
     python3 run.py check {lesson:<14} look before you hand in
     python3 run.py doctor --lang en     if something is wrong
 
-Hand in: my-lessons/en/{lesson}/{lesson}.ipynb
+To hand in, press "Hand in" above the notebook, and send the file that it gives you.
+Your notebook: my-lessons/en/{lesson}/{lesson}.ipynb
 Keep to one folder for the whole course. If you have one already, copy this folder's .whl file
 over the one there, and run lab there. That adds the new lessons, and keeps your work.
 In Colab, upload the notebook from colab/en, and the .whl file. Then run its first three cells.
@@ -101,7 +104,7 @@ def release(classroom: Classroom, edition: Edition, wanted: Release, language: s
     wheel, top = kit.kit(lessons), f"course/{lesson}/"
     materials = {name: lessons[top + name] for name in json.loads(lessons.get(top + GIVEN, b"[]"))}
     notebooks = {each: lessons[notebook_name("assignments", each, lesson)] for each in LANGUAGES}
-    files = {f"colab/{each}/{lesson}.ipynb": content for each, content in notebooks.items()}
+    files = {f"colab/{each}/{lesson}.ipynb": for_colab(notebooks[each]) for each in LANGUAGES}
     files |= {f"colab/{each}/{n}": materials[n] for each in LANGUAGES for n in materials}
     files["README.txt"] = _README.format(lesson=lesson).encode("utf-8-sig")
     files |= {"run.py": (ROOT / "run.py").read_bytes(), kit.NAME: wheel}

@@ -1,7 +1,6 @@
 """lab, check and doctor: the commands that the student's kit has too."""
 
 import contextlib
-import json
 import os
 import sys
 from argparse import Namespace
@@ -11,12 +10,15 @@ from pathlib import Path
 from autograder.base import commands, console
 from autograder.base.commands import Option, command
 from autograder.base.errors import CourseError
-from autograder.base.files import keep_written
 from autograder.course.catalog import WORKSPACE, Course
 from autograder.course.student import workspace
-from autograder.course.student.index import write_choice
-from autograder.course.student.jupyter import SERVER_OPTIONS, open_jupyterlab, settings_for
-from autograder.course.student.workspace import USUAL_FOLDER
+from autograder.course.student.index import fill
+from autograder.course.student.jupyter import (
+    SERVER_OPTIONS,
+    open_jupyterlab,
+    set_up_for_a_student,
+)
+from autograder.course.student.workspace import USUAL_FOLDER, lesson_folder
 from mytorch.language import LANGUAGES, Text, set_language
 
 _LANGUAGE = Option(
@@ -55,31 +57,24 @@ _QUIET = (
 def lab(options: Namespace) -> None:
     os.environ[WORKSPACE] = str(options.folder.resolve())
     language = options.lang or workspace.language_for(options.folder)
-    if options.reset and not options.lang:
-        assignment = Course.from_environment().assignment(options.reset)
-        work = workspace.last_worked(workspace.folders_in(options.folder), assignment)
-        language = work.language if work else language
     set_language(language)
-    folder = (options.folder / language).resolve()
-    if options.reset and (kept := workspace.reset(folder, options.reset)):
+    root, course = options.folder.resolve(), Course.from_environment()
+    for kept in lesson_folder(root, course, options.reset).reset() if options.reset else ():
         moved = Text("Your earlier notebook is now {path}", "이전 노트북을 옮겨 두었습니다: {path}")
         print(moved(path=kept))
-    workspace.keep_lessons(root := folder.parent)
-    for each in LANGUAGES:
-        workspace.fill(root / each, each)
-    write_choice(root)
+    workspace.keep_lessons(root)
+    fill(root, course)
     workspace.note_opened(root, language)
-    keep_written(root / ".jupyter" / "overrides.json", json.dumps(settings_for(language)).encode())
     message = Text(
         "Your lessons are in {path}\nIf no browser opens, go to the address below. "
         "Keep this window open; to stop, save and press Ctrl+C twice.",
         "수업 폴더: {path}\n브라우저가 열리지 않으면 아래 주소로 접속하세요. "
         "이 창은 닫지 말고, 끝낼 때는 저장한 뒤 Ctrl+C를 두 번 누르세요.",
     )
-    print(message(path=folder), flush=True)
+    print(message(path=root / language), flush=True)
     # With the language in each notebook's address, a tab left open cannot save over the other's.
-    settings = f"--LabApp.app_settings_dir={root / '.jupyter'}"
-    open_jupyterlab(root, f"/lab/tree/{language}/{workspace.INDEX}", options, settings, *_QUIET)
+    settings = set_up_for_a_student(root, language)
+    open_jupyterlab(root, f"/lab/tree/{language}/{workspace.INDEX}", options, *settings, *_QUIET)
 
 
 @command(
@@ -115,8 +110,8 @@ def check(options: Namespace) -> int:
     path = options.path or (USUAL_FOLDER if USUAL_FOLDER.is_dir() else Path())
     if not path.exists() and USUAL_FOLDER.is_dir():
         with contextlib.suppress(CourseError):
-            assignment = Course.from_environment().assignment(str(path))
-            path = workspace.current(USUAL_FOLDER, assignment, options.lang)
+            folder = lesson_folder(USUAL_FOLDER, Course.from_environment(), str(path))
+            path = workspace.current(folder, options.lang)
             print(path)
     return 0 if check_path(path, options.lang, options.library) else 1
 

@@ -1,5 +1,6 @@
-"""Starts JupyterLab in this Python."""
+"""Sets JupyterLab up for the course, and starts it in this Python."""
 
+import json
 import os
 import sys
 from argparse import Namespace
@@ -7,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from autograder.base.commands import Option, positive
+from autograder.base.files import digest, keep_written
 from autograder.base.installation import search_path
 from mytorch.language import Text
 
@@ -20,9 +22,35 @@ SERVER_OPTIONS = (
 )
 
 
+EXTENSION = "mytorch-course"
+_NBGRADERS_PAGES = "@jupyter/nbgrader"
+_FOR_INSTRUCTORS = ("formgrader", "course-list", "create-assignment")
+
+
+def extension_files(*more: Path) -> dict[str, bytes]:
+    """Our JupyterLab extension, by the paths in its folder. `more` scripts may import its own.
+
+    The paths change with the scripts, since a browser may keep a file for long.
+    """
+    folder = Path(__file__).with_name("extension")
+    scripts = {path.name: path.read_bytes() for path in sorted([*folder.glob("*.js"), *more])}
+    static = f"static/{digest(*scripts.values())[:10]}"
+    build = {"load": f"{static}/entry.js", "extension": "./extension"}
+    package = {"name": EXTENSION, "version": "1.0.0", "jupyterlab": {"_build": build}}
+    files = {f"{static}/{name}": content for name, content in scripts.items()}
+    return files | {"package.json": json.dumps(package).encode()}
+
+
 def settings_for(language: str) -> dict[str, dict[str, object]]:
     """Our settings for JupyterLab and JupyterLite. They name no kernel, since the two differ."""
+    commands = ("hand-in", "back-up", "restore", "switch-language", "reset", "lessons")
+    items = [{"command": f"{EXTENSION}:{name}"} for name in commands]
+    label = Text("Lesson", "수업").in_language(language)
+    menu = {"id": "mytorch-course-menu", "label": label, "rank": 0, "items": items}
+    buttons = [item | {"name": item["command"], "rank": 45} for item in items[:2]]
     return {
+        "@jupyterlab/mainmenu-extension:plugin": {"menus": [menu]},
+        "@jupyterlab/notebook-extension:panel": {"toolbar": buttons},
         "@jupyterlab/translation-extension:plugin": {
             "locale": "ko_KR" if language == "ko" else "en"
         },
@@ -31,8 +59,33 @@ def settings_for(language: str) -> dict[str, dict[str, object]]:
             "checkForUpdates": False,
         },
         "@jupyterlab/notebook-extension:tracker": {"autoStartDefaultKernel": True},
-        "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 15},
+        "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 5},
     }
+
+
+def _has_an_exchange() -> bool:
+    """Whether nbgrader has been told of an exchange, through which this student hands in."""
+    from jupyter_core.paths import jupyter_config_path
+
+    files = (p for each in jupyter_config_path() for p in Path(each).glob("nbgrader_config.*"))
+    return any(b"Exchange" in path.read_bytes() for path in files)
+
+
+def set_up_for_a_student(root: Path, language: str) -> list[str]:
+    """Writes the settings and our extension into the student's folder. Returns the options that name them."""
+    folder = root / ".jupyter"
+    keep_written(folder / "overrides.json", json.dumps(settings_for(language)).encode())
+    # The full install has nbgrader, whose buttons would only mislead a student.
+    hidden = [f"{_NBGRADERS_PAGES}:{name}" for name in _FOR_INSTRUCTORS]
+    disabled = dict.fromkeys(hidden if _has_an_exchange() else [_NBGRADERS_PAGES], True)
+    keep_written(folder / "page_config.json", json.dumps({"disabledExtensions": disabled}).encode())
+    for name, content in extension_files().items():
+        keep_written(folder / "extensions" / EXTENSION / name, content)
+    return [
+        f"--LabApp.app_settings_dir={folder}",
+        f"--LabApp.extra_labextensions_path={folder / 'extensions'}",
+        "--ServerApp.jpserver_extensions=autograder.course.student.server=True",
+    ]
 
 
 def open_jupyterlab(folder: Path, page: str, options: Namespace, *settings: str) -> None:

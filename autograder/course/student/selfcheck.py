@@ -1,6 +1,7 @@
 """``mytorch-course check``: a student's own files, read and run as the grader will."""
 
 import contextlib
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -10,14 +11,20 @@ from autograder.base.errors import CourseError
 from autograder.checks import display
 from autograder.checks.libraries import Name
 from autograder.course.catalog import IS_KIT, UPDATE_THE_KIT, Course
+from autograder.course.points import unsigned
 from autograder.course.student import workspace
-from autograder.course.student.workspace import EARLIER, INDEX, SHEET
+from autograder.course.student.index import CONFLICTS
+from autograder.course.student.lesson_folder import EARLIER, read_saved
+from autograder.course.student.versions import stamps_of
+from autograder.course.student.workspace import INDEX, SHEET, lesson_folder
 from autograder.intake.discovery import files_in, require_existing
 from autograder.intake.labels import signature_in
-from autograder.intake.reading import Unreadable, read_bytes, read_document
+from autograder.intake.reading import Document, Unreadable, read_bytes, read_document
 from autograder.intake.submission import Submission, lesson_of, read_submission
 from autograder.runner.examiner import Examiner
+from autograder.runner.in_process import InProcessRunner
 from autograder.runner.results import RunnerBroken
+from autograder.runner.supervisor import AnyRunner
 from mytorch.language import LANGUAGES, Text, speaking
 
 _NO_LESSON = Text("The file is not one of this course's lessons.", "이 강좌의 노트북이 아닙니다.")
@@ -30,8 +37,8 @@ _WRITTEN_FOUND = Text(
 )
 
 
-def _examine(path: Path, library: Name) -> tuple[Submission, list[Verdict]]:
-    document = read_document(read_bytes(path))
+def examine(document: Document, library: Name = "mytorch") -> tuple[Submission, list[Verdict]]:
+    """Reads and runs a student's own notebook as the grader will, on the visible cases."""
     lesson = lesson_of(document, course := Course.from_environment())
     if IS_KIT and document.lesson and document.lesson not in course.names():
         raise Unreadable(UPDATE_THE_KIT)
@@ -40,16 +47,26 @@ def _examine(path: Path, library: Name) -> tuple[Submission, list[Verdict]]:
     assignment = course.assignment(lesson)
     submission = read_submission(document, assignment)
     examiner = Examiner(assignment.checker.using(None, library))
-    with contextlib.closing(examiner.new_runner(is_trusted=True)) as runner:
+    is_in_browser = sys.platform == "emscripten"
+    runner: AnyRunner = (
+        InProcessRunner(examiner.plan) if is_in_browser else examiner.new_runner(is_trusted=True)
+    )
+    with contextlib.closing(runner):
         return submission, list(examiner.examine(runner, submission).values())
+
+
+def written_lines(submission: Submission) -> list[tuple[str, str]]:
+    """Each written question's name, and whether it has an answer."""
+    return [
+        (name, _WRITTEN.get(text, _WRITTEN_FOUND)()) for name, text in submission.written.items()
+    ]
 
 
 def _details(submission: Submission, verdicts: list[Verdict]) -> Iterator[str]:
     for verdict in verdicts:  # how to fill in a blank need not be said twelve times
         shown = replace(verdict, advice=None) if verdict.failure == "blank" else verdict
         yield display.as_text(shown)
-    for name, text in submission.written.items():
-        yield f"✎ {name}: {_WRITTEN.get(text, _WRITTEN_FOUND)()}"
+    yield from (f"✎ {name}: {state}" for name, state in written_lines(submission))
     yield from (f"! {note()}" for note in submission.notes)
 
 
@@ -58,10 +75,12 @@ def _signature(path: Path) -> str:
     if number and name:
         signed = Text("Student: {name}, {number}", "이름과 학번: {name}, {number}")
         return signed(name=name, number=number)
-    return Text(
-        "! Type your name and student number in the first code cell.",
-        "! 첫 번째 코드 셀에 이름과 학번을 적으세요.",
-    )()
+    return f"! {unsigned(name, number)}"
+
+
+def _conflicts_in(path: Path) -> list[str]:
+    stamps = stamps_of(saved.notebook) if (saved := read_saved(path)) else {}
+    return [key for key, stamp in stamps.items() if stamp.get("rivals")]
 
 
 def _notebooks_in(folder: Path, language: str | None) -> list[Path]:
@@ -71,8 +90,8 @@ def _notebooks_in(folder: Path, language: str | None) -> list[Path]:
         folder, language = folder.parent, folder.name
     if any((each / INDEX).exists() for each in workspace.folders_in(folder)):
         with speaking(language or workspace.language_for(folder)):
-            lessons = map(course.assignment, course.names())
-            paths = [workspace.current(folder, each, language) for each in lessons]
+            lessons = (lesson_folder(folder, course, each) for each in course.names())
+            paths = [workspace.current(each, language) for each in lessons]
         return list(filter(Path.exists, paths))
     files = (each for each in files_in(folder) if each.suffix == ".ipynb")
     return [f for f in files if f.name not in (INDEX, SHEET) and f.parent.name != EARLIER]
@@ -92,7 +111,7 @@ def check_path(path: Path, wanted: str | None = None, library: Name = "mytorch")
     language, unreadable = "en", 0
     for file in files:
         try:
-            submission, verdicts = _examine(file, library)
+            submission, verdicts = examine(read_document(read_bytes(file)), library)
         except (Unreadable, RunnerBroken) as problem:
             print(f"✗ {file}: {problem}")
             unreadable += 1
@@ -106,6 +125,8 @@ def check_path(path: Path, wanted: str | None = None, library: Name = "mytorch")
                 print(f"{marks:<14}{passed:>2}/{len(verdicts):<3} {file.relative_to(path)}")
             else:
                 print("\n".join([*_details(submission, verdicts), _signature(file)]))
+            if conflicts := _conflicts_in(file):
+                print(f"! {CONFLICTS(names=', '.join(conflicts))}")
     if found:
         with speaking(language):
             print("\n" + display.total(found))

@@ -236,3 +236,36 @@ def test_the_explorers_line_of_code_makes_the_view_that_it_shows(rng, numpy):
     assert all(
         int(scope["y"][c.link.element]) == c.link.slot for c in linked(playground.picture())[0]
     )
+
+
+def test_steps_draws_the_storage_of_each_result():
+    text = viz.steps(lambda x: x.max(dim=1), torch.ones(2, 3)).text()
+    assert "storage B: 2 slots, float32" in text and "storage C: 2 slots, int64" in text
+    assert "24 bytes of results in new storage B, C" in text
+
+
+def test_explain_says_what_it_cannot_explain():
+    x = torch.ones(2, 2)
+    with pytest.raises(TypeError, match=r"lambda x: x @ x\.T, x"):
+        viz.explain(lambda: x @ x.T)
+    assert viz.explain(lambda x: x[x > 5], x).alt.startswith("The result is empty")
+
+
+@pytest.mark.parametrize("language", ["en", "ko"])
+def test_a_drawing_for_a_phone_fits_and_keeps_every_cell(language):
+    torch.set_language(language)
+    x, w = torch.arange(48).view(2, 2, 12), torch.ones(3, requires_grad=True)
+    model = torch.nn.Sequential(torch.nn.Linear(64, 32), torch.nn.ReLU(), torch.nn.Linear(32, 10))
+    for diagram in (
+        viz.show(x, x.permute(2, 0, 1), torch.arange(24.0)),
+        viz.steps(lambda x: x.transpose(0, 2).reshape(-1)[::2], x),
+        viz.explain(lambda a, b: a @ b, x[0], x[1].t()),
+        viz.graph((w * w.exp()).sum()),
+        viz.network(model, torch.ones(5, 64)),
+    ):
+        narrow = diagram.scene.fitted(350)
+        links = [
+            sorted(str(m.link) for *_, marks in each.walk() for m in marks if getattr(m, "link", 0))
+            for each in (narrow, diagram.scene)
+        ]
+        assert narrow.width <= 400 and links[0] == links[1]

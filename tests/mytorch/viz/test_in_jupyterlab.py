@@ -134,3 +134,22 @@ def test_an_error_stops_at_the_students_line_and_has_its_picture(page, lab):
     assert "return x + torch.ones(2)" in shown and "_operation.py" not in shown
     assert len(shown.splitlines()) < 22
     assert page.locator(".jp-OutputArea img[alt*='브로드캐스팅']").count() == 1
+
+
+def test_a_slow_kernel_loses_no_step_of_a_slider(page, lab):
+    code = "import time\nw = torch.viz.explore(torch.arange(9))\nact = w._act\n"
+    run_in_lab(page, lab, "slider", code + "w._act = lambda a: (time.sleep(0.2), act(a))\nw")
+    for _ in range(6):
+        page.get_by_label("shape[0]").press("ArrowLeft")
+        page.wait_for_timeout(120)
+    page.get_by_text("y = x.as_strided((3,), (1,), 0)").wait_for(timeout=20_000)
+
+
+def test_a_widget_whose_script_is_slow_to_load_still_wakes(page, lab):
+    code = "from mytorch.viz.pointer import Pointer\n"
+    code += "class Slow(Pointer):\n"
+    code += "    _esm = 'await new Promise(go => setTimeout(go, 3000));' + script('pointer.js')\n"
+    code += "Slow(torch.viz.explain(lambda x: x + 1, torch.arange(3)))"
+    run_in_lab(page, lab, "slow", f"from mytorch.viz.widget import script\n{code}")
+    page.locator(".mytorch-picture [tabindex][data-element='2']").hover(timeout=30_000)
+    page.locator(".mytorch-picture").get_by_text("out[2] = 2 + 1").wait_for()

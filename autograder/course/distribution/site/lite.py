@@ -2,6 +2,7 @@
 
 import json
 import os
+import posixpath
 import shutil
 import subprocess
 import sys
@@ -12,20 +13,19 @@ from typing import Any
 from jupyter_core.paths import jupyter_path
 
 from autograder.base.errors import CourseError
-from autograder.base.files import digest, write_whole
+from autograder.base.files import digest, supply, write_whole
 from autograder.course.catalog import Course
 from autograder.course.distribution import kit
-from autograder.course.student import workspace
-from autograder.course.student.index import write_choice
-from autograder.course.student.jupyter import settings_for
-from mytorch.language import LANGUAGES, Text
+from autograder.course.student.index import fill
+from autograder.course.student.jupyter import EXTENSION, extension_files, settings_for
+from autograder.course.student.versions import our_metadata
+from mytorch.language import Text
 
 APPS = {"en": "lab", "ko": "lab-ko"}
 _KERNEL = "@jupyterlite/pyodide-kernel-extension"
 _EXTENSIONS = (_KERNEL, "@jupyter-widgets/jupyterlab-manager", "anywidget")
 _PURE_PACKAGES = ("anywidget", "comm", "einops", "ipywidgets", "psygnal", "typing_extensions")
 _FROM_THE_WORKER = "../../../../"  # the kernel's script is in extensions/<scope>/<name>/static/
-_DOWNLOAD = {"name": "download", "command": "docmanager:download", "rank": 11}
 
 
 def _repacked(name: str) -> tuple[str, bytes]:
@@ -61,6 +61,10 @@ def _run_lite(source: Path, target: Path) -> None:
         raise CourseError(message(cause=done.stderr[-600:]))
 
 
+def _configuration(folder: Path) -> dict[str, Any]:
+    return dict(json.loads((folder / "jupyter-lite.json").read_bytes())["jupyter-config-data"])
+
+
 def _configure(folder: Path, **changes: Any) -> None:
     path = folder / "jupyter-lite.json"
     whole = json.loads(path.read_bytes())
@@ -68,39 +72,62 @@ def _configure(folder: Path, **changes: Any) -> None:
     write_whole(path, json.dumps(whole, indent=1).encode())
 
 
-def build(site: Path, course: Course, wheel: bytes, pyodide: Path | None, source: Path) -> None:
-    """Builds lite/, and puts the kit beside it. `source` is a scratch folder."""
-    import_module("jupyterlite_pyodide_kernel")  # fails at once if the site extra is missing
+def _add_our_extension(lite: Path) -> str:
+    """Returns the folder of its scripts, from the top of the site. The site's pages use them too."""
+    files = extension_files(*Path(__file__).parent.glob("*.js"))
+    supply(lite / "extensions" / EXTENSION, files)
+    ours = {"name": EXTENSION, **json.loads(files["package.json"])["jupyterlab"]["_build"]}
+    extensions = [*_configuration(lite)["federated_extensions"], ours]
+    _configure(lite, federated_extensions=extensions, mytorchCourseSite=True)
+    return f"lite/extensions/{EXTENSION}/{posixpath.dirname(ours['load'])}"
+
+
+def _add_wheel(lite: Path, name: str, content: bytes) -> str:
+    """Returns its address from lite/.
+
+    The query changes with the content, since a browser may keep a file for long. The path stays, so
+    a tab from before a new build can still start a kernel. Pyodide takes the name from the very end.
+    """
+    write_whole(lite / "wheels" / name, content)
+    return f"wheels/{name}?/{digest(content)[:10]}/{name}"
+
+
+def build(site: Path, course: Course, wheel: bytes, pyodide: Path | None, source: Path) -> str:
+    """Builds lite/ in the scratch folder `source`. Returns the folder of the pages' scripts."""
+    constants = import_module("jupyterlite_pyodide_kernel.constants")  # of the site extra
     if pyodide and not (pyodide / "pyodide-lock.json").is_file():
         message = Text(
             "{folder} is no unpacked Pyodide: it has no pyodide-lock.json.",
             "압축을 푼 Pyodide 폴더가 아닙니다(pyodide-lock.json이 없음): {folder}",
         )
         raise CourseError(message(folder=pyodide))
-    for language in LANGUAGES:
-        workspace.fill(source / "files" / language, language, course)
-    write_choice(source / "files")
+    fill(source / "files", course)
     _run_lite(source, lite := site / "lite")
     write_whole(site / kit.NAME, wheel)  # for Colab
-    # A browser may keep a file for long, so each goes under a name that changes with it.
-    wheels = {
-        f"wheels/{digest(content)[:10]}/{name}": content
-        for name, content in [(kit.NAME, wheel), *map(_repacked, _PURE_PACKAGES)]
-    }
-    for name, content in wheels.items():
-        write_whole(lite / name, content)
-    packages = ["numpy", *(_FROM_THE_WORKER + name for name in wheels)]
-    kernel: dict[str, Any] = {"loadPyodideOptions": {"packages": packages}}
+    ours = _add_wheel(lite, kit.NAME, wheel)
+    wheels = [ours, *(_add_wheel(lite, *_repacked(name)) for name in _PURE_PACKAGES)]
+    kernel = _configuration(lite).get("litePluginSettings", {}).get(f"{_KERNEL}:kernel", {})
+    kernel["loadPyodideOptions"] = {"packages": ["numpy", *(_FROM_THE_WORKER + w for w in wheels)]}
+    python = f"{constants.PYODIDE_CDN_URL}/pyodide.mjs"
     if pyodide:
         shutil.copytree(pyodide, lite / "static" / "pyodide")
         kernel |= {"pyodideUrl": "./static/pyodide/pyodide.mjs", "disablePyPIFallback": True}
-    plugins = json.loads((lite / "jupyter-lite.json").read_bytes())["jupyter-config-data"]
-    kernel = plugins.get("litePluginSettings", {}).get(f"{_KERNEL}:kernel", {}) | kernel
+        python = "lite/static/pyodide/pyodide.mjs"
     _configure(lite, litePluginSettings={f"{_KERNEL}:kernel": kernel})
+    # JupyterLite would otherwise open every earlier tab again, and start a kernel for each.
+    _configure(lite, enableMemoryStorage=True, workspacesStorageDrivers=["memoryStorageDriver"])
     shutil.copytree(lite / APPS["en"], lite / APPS["ko"])
     for language, app in APPS.items():
-        button = _DOWNLOAD | {"label": Text("Download", "다운로드").in_language(language)}
-        settings = settings_for(language) | {
-            "@jupyterlab/notebook-extension:panel": {"toolbar": [button]}
-        }
-        _configure(lite / app, appUrl=f"/{app}", settingsOverrides=settings)
+        _configure(lite / app, appUrl=f"/{app}", settingsOverrides=settings_for(language))
+    about = {"editions": _editions(course), "kit": f"lite/{ours}", "pyodide": python}
+    write_whole(site / "course.json", json.dumps(about, indent=1).encode())
+    return _add_our_extension(lite)
+
+
+def _editions(course: Course) -> dict[str, dict[str, str]]:
+    """The digest of each lesson's text, by language."""
+    blanks = {lesson: course.assignment(lesson).blank for lesson in course.names()}
+    return {
+        lesson: {language: our_metadata(notebook)["edition"] for language, notebook in each.items()}
+        for lesson, each in blanks.items()
+    }

@@ -79,13 +79,13 @@ def test_a_change_to_the_data_goes_through_regrade(midterm, tmp_path):
 
 def test_a_student_gets_the_files_and_keeps_their_changes(midterm, tmp_path):
     own, folder = shutil.copytree(midterm, tmp_path / "own"), tmp_path / "en"
-    workspace.fill(folder, "en", Course.with_own(own))
+    workspace.update_lessons(tmp_path, Course.with_own(own))
     cells = json.loads((folder / "midterm/midterm.ipynb").read_bytes())["cells"]
     assert f"(attachment:{next(iter(cells[0]['attachments']))})" in "".join(cells[0]["source"])
     (prices := folder / "midterm/prices.csv").write_text("mine")
-    workspace.fill(folder, "en", Course.with_own(own))
+    workspace.update_lessons(tmp_path, Course.with_own(own))
     assert prices.read_text() == "mine"
-    workspace.fill(folder, "en", Course.with_own(write(own, {"prices.csv": "1,2,3"})))
+    workspace.update_lessons(tmp_path, Course.with_own(write(own, {"prices.csv": "1,2,3"})))
     assert (prices.read_text(), (folder / "midterm/earlier/prices.1.csv").read_text()) == (
         "1,2,3",
         "mine",

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 import zipfile
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -19,9 +20,10 @@ from autograder.base.installation import ROOT
 from autograder.cli.sample_class import filled_in
 from autograder.course.catalog import Course
 from autograder.course.distribution import kit
+from autograder.course.distribution.colab import for_colab
 from autograder.course.distribution.disclosure import for_students
 from tests.classes import Class
-from tests.handins import LESSON, hand_in, run
+from tests.handins import LESSON, as_bytes, hand_in, run
 from tests.servers import static
 
 WRONG = {"shuffle_cols": "def shuffle_cols(x): return x"}
@@ -200,11 +202,29 @@ def test_the_gradescope_bundle_and_its_kit_work_alone(tmp_path):
 
 
 def test_without_mytorch_the_set_up_cell_says_how_to_get_it(tmp_path):
-    cell = next(c for c in filled_in(LESSON)["cells"] if c["id"] == "course-setup")
-    code = "".join(cell["source"]).replace("\n%", "\n#")
-    done = subprocess.run(
-        [sys.executable, "-I", "-S", "-X", "utf8", "-c", code],
-        capture_output=True,
-        encoding="utf-8",
-    )
-    assert "Upload the kit" in done.stderr
+    usual = as_bytes(filled_in(LESSON))
+    for notebook, said in ((usual, kit.NAME), (for_colab(usual), "Upload the kit")):
+        cell = next(c for c in json.loads(notebook)["cells"] if c["id"] == "course-setup")
+        done = subprocess.run(
+            [sys.executable, "-I", "-S", "-X", "utf8", "-c", "".join(cell["source"])],
+            cwd=tmp_path,
+            capture_output=True,
+            encoding="utf-8",
+        )
+        assert said in done.stderr.splitlines()[-1]
+
+
+@pytest.mark.parametrize(("depth", "cause"), [(1, "connection"), (120, "path is too long")])
+def test_a_failed_install_names_windows_limit_on_paths(tmp_path, monkeypatch, depth, cause):
+    def as_on_windows(path):
+        if len(str(path)) - len(str(tmp_path)) >= 260:
+            raise FileNotFoundError(path)
+        path.write_bytes(b"")
+
+    (folder := tmp_path / ("d" * depth) / ".venv").mkdir(parents=True)
+    (folder.parent / kit.NAME).touch()
+    (folder.parent / "run.py").write_bytes((ROOT / "run.py").read_bytes())
+    monkeypatch.setattr(Path, "touch", as_on_windows)
+    monkeypatch.setattr(subprocess, "call", lambda command, **_: "pip" in command)
+    with pytest.raises(SystemExit, match=cause):
+        runpy.run_path(str(folder.parent / "run.py"))["install"]("notebook")

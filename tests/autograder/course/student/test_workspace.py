@@ -1,10 +1,14 @@
 import json
 import os
+import shutil
 
 import pytest
 
-from autograder.base.notebooks import source_of
+from autograder.base.notebooks import cell_digest, source_of
+from autograder.course.catalog import Course
 from autograder.course.student import index, workspace
+from autograder.course.student.lesson_folder import notebook_of
+from autograder.course.student.requests import answer
 from tests.classes import call
 from tests.handins import LESSON, code
 
@@ -12,8 +16,7 @@ ANSWER = "def shuffle_cols(x): return x[:, [0, 0, 2, 1]]"
 
 
 def opened(root):
-    for language in ("en", "ko"):
-        workspace.fill(root / language, language)
+    index.fill(root, Course())
 
 
 def edit(path, change):
@@ -43,7 +46,11 @@ def root(tmp_path, monkeypatch):
 
 
 def notebooks(root):
-    return [workspace.notebook_of(root / language, LESSON) for language in ("en", "ko")]
+    return [notebook_of(root / language, LESSON) for language in ("en", "ko")]
+
+
+def folder_of(root):
+    return workspace.lesson_folder(root, Course(), LESSON)
 
 
 def test_answers_come_along_to_the_other_language_and_never_replace_work(root, monkeypatch):
@@ -53,16 +60,15 @@ def test_answers_come_along_to_the_other_language_and_never_replace_work(root, m
     assert f"my_helper = 1\n{ANSWER}" in text_of(english) and "Indexing with lists" in text_of(
         english
     )
-    assert "with your answers from Korean" in text_of(root / "en/index.ipynb")
     write_answer(english, "# English")
     write_answer(korean, "# Korean")
-    opened(root)
-    assert "# English" in text_of(english) and "# Korean" in text_of(korean)
     monkeypatch.chdir(root / "en")
-    index.bring(6)
-    assert "# Korean" in text_of(english) and "# English" in text_of(
-        *english.parent.glob("earlier/*")
-    )
+    assert "two different answers to `shuffle_cols`" in index.bring(6)
+    assert "# English" in text_of(english) and "# Korean" in text_of(korean)
+    assert "two different answers" in call("check", english)[1]
+    folder_of(root).choose("shuffle_cols", cell_digest("shuffle_cols", "# Korean"))
+    assert "# Korean" in text_of(english) and "different" not in index.overview()
+    assert "# English" in text_of(*english.parent.glob("earlier/*"))
 
 
 def test_check_and_reset_take_the_notebook_last_worked_in(root):
@@ -76,13 +82,20 @@ def test_check_and_reset_take_the_notebook_last_worked_in(root):
     assert call("check")[1].count(f"{LESSON}.ipynb") == 1
     assert workspace.language_for(root) == "ko"
     write_answer(english, "# English")
-    workspace.reset(root / "ko", "06")
+    kept = folder_of(root).reset()
     opened(root)
-    assert "my_helper" not in text_of(korean)
+    assert "my_helper" not in text_of(korean) + text_of(english)
+    assert "# English" in text_of(kept[0]) and ANSWER in text_of(kept[1])
 
 
-def test_a_newer_course_is_offered_beside_the_work(root):
+def as_version_0_1_0(notebook):
+    for name in ("given", "work"):
+        notebook["metadata"]["mytorch_course"].pop(name, None)
+
+
+def test_a_newer_text_takes_the_older_ones_place_with_the_work_in_it(root):
     def make_older(notebook):
+        as_version_0_1_0(notebook)
         del notebook["metadata"]["mytorch_course"]["edition"]
         notebook["cells"][0]["source"] = "# The old text"
         notebook["cells"].insert(5, notebook["cells"][0] | {"id": "dropped", "source": "Dropped"})
@@ -90,19 +103,49 @@ def test_a_newer_course_is_offered_beside_the_work(root):
     english = notebooks(root)[0]
     write_answer(english)
     edit(english, make_older)
-    before = english.read_bytes()
+    before = text_of(english)
     for _ in range(2):
         opened(root)
-    (offer,) = set(english.parent.iterdir()) - {english}
-    assert english.read_bytes() == before and offer.name in text_of(root / "en/index.ipynb")
-    assert ANSWER in text_of(offer) and not any(
-        old in text_of(offer) for old in ("old text", "Dropped")
-    )
-    write_answer(offer, "# going on here")
+    assert [text_of(each) for each in english.parent.glob("earlier/*")] == [before]
+    assert list(english.parent.glob("*.ipynb")) == [english] and ANSWER in text_of(english)
+    assert not any(old in text_of(english) for old in ("old text", "Dropped"))
+
+
+def test_a_copy_is_named_and_never_taken_for_the_original(root):
+    english = notebooks(root)[0]
+    write_answer(english)
     opened(root)
-    assert "# going on here" in text_of(offer) and call("check", "06")[1].split()[0].endswith(
-        offer.name
+    write_answer(shutil.copy(english, english.with_stem(f"{LESSON}-Copy1")), "# a try")
+    opened(root)
+    assert "# a try" not in text_of(english) and "A copy has other" in text_of(
+        root / "en/index.ipynb"
     )
+    assert call("check", "06")[1].split()[0].endswith(f"{LESSON}.ipynb")
+
+
+@pytest.mark.parametrize("content", [b"", b'{"cells": [', "another lesson"])
+def test_a_damaged_notebook_is_named_and_made_again_when_it_is_opened(root, content):
+    english, korean = notebooks(root)
+    write_answer(korean)
+    if isinstance(content, str):
+        content = notebook_of(root / "en", "02-strides").read_bytes()
+    english.write_bytes(content)
+    opened(root)
+    assert english.read_bytes() == content and "damaged" in text_of(root / "en/index.ipynb")
+    reply = answer(root, {LESSON: folder_of(root).blanks}, {"do": "merge", "lesson": LESSON})
+    assert reply["repaired"] and ANSWER in text_of(english)
+    assert [each.read_bytes() for each in english.parent.glob("earlier/*")] == [content]
+
+
+def test_a_backup_cannot_write_outside_the_folder(root):
+    model = {"format": "text", "content": "x", "last_modified": "2026-03-01T10:00:00Z"}
+    names = ("../out.txt", "/out.txt", ".jupyter/overrides.json", "en/notes.txt")
+    whole = {"mytorch_course_backup": 1, "files": dict.fromkeys(names, model)}
+    backup = model | {"format": "json", "content": whole}
+    before = set(root.parent.rglob("*"))
+    for _ in range(2):
+        answer(root, {}, {"do": "restore", "backup": backup, "language": "en"})
+    assert set(root.parent.rglob("*")) - before == {root / "en/notes.txt"}
 
 
 @pytest.mark.parametrize(
@@ -110,6 +153,7 @@ def test_a_newer_course_is_offered_beside_the_work(root):
 )
 def test_a_students_cell_comes_along_whatever_its_id(root, key, has_slides):
     def add_notes(notebook):
+        as_version_0_1_0(notebook)
         notebook["cells"].append(code("my_notes = 1") | {"id": key})
         notebook["cells"].append(notebook["cells"][0] | {"id": "dropped", "source": "Dropped"})
         if not has_slides:
@@ -132,12 +176,13 @@ def test_the_last_copy_of_the_answers_is_not_blanked(root):
     assert ANSWER in text_of(english)
 
 
-def test_the_index_shows_the_checks_that_were_saved_as_passed(root):
+@pytest.mark.parametrize(("mark", "shown"), [("✓", "□ 1/12"), ("◇", "1 ready, of 12")])
+def test_the_index_shows_the_checks_that_were_saved_as_passed(root, mark, shown):
     def save_a_pass(notebook):
         test = next(cell for cell in notebook["cells"] if cell["id"] == "check_shuffle_cols")
-        test["outputs"] = [{"data": {"text/plain": ["✓ shuffle_cols: Passed"]}}]
+        test["outputs"] = [{"data": {"text/plain": [f"{mark} shuffle_cols: Passed"]}}]
 
     write_answer(english := notebooks(root)[0])
     edit(english, save_a_pass)
     opened(root)
-    assert "□ 1/12" in text_of(root / "en/index.ipynb")
+    assert shown in text_of(root / "en/index.ipynb")
