@@ -55,7 +55,9 @@ def jupyter(command, folder, cwd=None, env=None, **options):
         yield found[1], found[2]
     finally:
         server.terminate()
-        server.wait(60)
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            server.wait(30)
+        server.kill()  # Jupyter does not stop if one of its kernels is just starting
 
 
 @contextlib.contextmanager

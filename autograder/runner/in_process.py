@@ -9,6 +9,7 @@ import sys
 import tempfile
 import threading
 import time
+import timeit
 from collections.abc import Iterator
 from pathlib import Path
 from types import CodeType
@@ -21,8 +22,8 @@ from autograder.runner.results import RunLog, StepResult
 from autograder.runner.run import Ask, Judge, Run, seconds_for
 
 _TOOL = 4  # an id of sys.monitoring that Python has not reserved
-_LOOP_SECONDS = 0.005
-"""Half of what the loop in `_slowdown` takes on a grader's machine, to be generous."""
+_LOOP_SECONDS = 0.008
+"""What the loop in `_slowdown` takes on a quick grader's machine."""
 
 
 class _OutOfTime(BaseException):
@@ -30,9 +31,8 @@ class _OutOfTime(BaseException):
 
 
 def _slowdown() -> float:
-    start = time.perf_counter()
-    sum(each * each for each in range(200_000))
-    return max(2.0, (time.perf_counter() - start) / _LOOP_SECONDS)
+    times = timeit.repeat("sum(each * each for each in range(200_000))", number=1, repeat=3)
+    return max(2.0, min(times) / _LOOP_SECONDS)
 
 
 class InProcessRunner:

@@ -6,9 +6,14 @@ RIGHT = "def shuffle_cols(x): return x[:, [0, 0, 2, 1]]"
 WRONG = "def shuffle_cols(x): return x[:, [0, 0, 2, 2]]"
 
 
+def current_panel(page):
+    tab = page.locator("#jp-main-dock-panel .lm-TabBar-tab.lm-mod-current", has_text=".ipynb")
+    return page.locator(f".jp-NotebookPanel[id='{tab.get_attribute('data-id')}']")
+
+
 def cell_with(page, text):
     """Only the cells near the screen are drawn."""
-    notebook = page.locator(".jp-NotebookPanel:visible")
+    notebook = current_panel(page)
     found = notebook.locator(".jp-CodeCell", has_text=text).first
     notebook.locator(".jp-Cell:visible").first.wait_for()
     for step in range(200):
@@ -41,7 +46,9 @@ def sign(page, number):
 
 
 def save(page):
+    """The tab takes a moment to look dirty, so one look at it could come too early."""
     page.keyboard.press("Control+s")
+    page.wait_for_timeout(400)
     page.locator(".lm-TabBar-tab.jp-mod-dirty").wait_for(state="detached")
 
 
@@ -51,7 +58,7 @@ def choose(page, menu, item):
 
 
 def button(page, name):
-    return page.locator(f".jp-NotebookPanel:visible [data-command='mytorch-course:{name}']")
+    return current_panel(page).locator(f"[data-command='mytorch-course:{name}']")
 
 
 def downloaded(page, control, folder):

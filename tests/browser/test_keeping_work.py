@@ -6,6 +6,7 @@ import shutil
 
 from autograder.base.installation import ROOT
 from autograder.course.distribution.site import build_site
+from autograder.course.public_notebook import as_file, public_notebook
 from tests.browser.driving import (
     RIGHT,
     WRONG,
@@ -104,13 +105,14 @@ def test_two_tabs_hold_one_lesson(new_profile, site, tmp_path):
 
 def test_the_site_is_built_again_under_an_open_tab(new_profile, site, pyodide, tmp_path):
     folder = shutil.copytree(site[0], tmp_path / "host")
-    newer = {
-        n: c.replace(b"Indexing with lists", b"A newer title") for n, c in two_lessons().items()
-    }
+    newer, name = two_lessons(), f"assignments/en/{LESSON}/{LESSON}.ipynb"
+    retitled = json.loads(newer[name].replace(b"Indexing with lists", b"A newer title"))
+    newer[name] = as_file(public_notebook(retitled))
     with static(folder) as address:
         page = opened(new_profile(), f"{address}/")
         sign(page, ONE)
         type_in(page, "def shuffle_cols", RIGHT)
+        page.get_by_text("Pyodide) | Idle").wait_for()
         build_site(folder, newer, pyodide)
         text = text_of(downloaded(page, button(page, "hand-in"), tmp_path))
         assert "2 of 20 points" in dialog(page).inner_text()

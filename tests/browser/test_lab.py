@@ -42,7 +42,7 @@ def test_a_lesson_through_both_languages_a_copy_and_damage_to_its_hand_in(page, 
         assert RIGHT not in text_of(english)
         page.get_by_role("button", name="Take its answers into the lesson").click()
         dialog(page).get_by_role("button", name="Close").click()
-        button(page, "hand-in").wait_for()
+        page.wait_for_url(f"**/{LESSON}.ipynb")
         cell_with(page, RIGHT)
 
         korean.write_bytes(korean.read_bytes()[:999])

@@ -8,6 +8,7 @@ from jupyter_server.base.handlers import APIHandler
 from jupyter_server.serverapp import ServerApp
 from jupyter_server.utils import url_path_join
 from tornado import web
+from tornado.ioloop import IOLoop
 
 from autograder.course.catalog import Course
 from autograder.course.student.requests import LazyLessons, answer
@@ -34,10 +35,15 @@ def _merge(root: Path, model: dict[str, Any], path: str = "", **_others: Any) ->
                 lesson_folder(root, course, lesson).merge(open_language=language)
 
 
-def _load_jupyter_server_extension(server: ServerApp) -> None:
+def _merge_around_saves(server: ServerApp) -> None:
     contents = server.contents_manager
     # Before a save for what another editor has written, and after it for what this one has.
     contents.register_pre_save_hook(partial(_merge, Path(contents.root_dir)))
     contents.register_post_save_hook(partial(_merge, Path(contents.root_dir)))
+
+
+def _load_jupyter_server_extension(server: ServerApp) -> None:
+    # Not yet, since a later extension, such as Jupytext's, may replace the contents manager.
+    IOLoop.current().add_callback(_merge_around_saves, server)
     address = url_path_join(server.base_url, "mytorch-course")
     server.web_app.add_handlers(".*$", [(address, _Requests)])

@@ -116,6 +116,7 @@ def build(site: Path, course: Course, wheel: bytes, pyodide: Path | None, source
     _configure(lite, litePluginSettings={f"{_KERNEL}:kernel": kernel})
     # JupyterLite would otherwise open every earlier tab again, and start a kernel for each.
     _configure(lite, enableMemoryStorage=True, workspacesStorageDrivers=["memoryStorageDriver"])
+    _configure(lite, contentsStorageDrivers=["asyncStorage"])  # IndexedDB, and never that memory
     shutil.copytree(lite / APPS["en"], lite / APPS["ko"])
     for language, app in APPS.items():
         _configure(lite / app, appUrl=f"/{app}", settingsOverrides=settings_for(language))
