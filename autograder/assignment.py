@@ -55,6 +55,8 @@ class Verdict:
     """What that share is for."""
     is_sealed: bool = False
     """Whether its check knows too little for a pass to promise points, as in an exam."""
+    revealed: Verdict | None = None
+    """The same with what it keeps from the student: a hidden input, or a prediction's answer."""
 
     @property
     def passed(self) -> bool:
@@ -149,6 +151,8 @@ class Checker(Protocol):
 class RubricItem(NamedTuple):
     points: float
     text: Text
+    is_removed: bool = False
+    """A class's own item keeps its place when it is removed, since marks name items by their places."""
 
 
 class Rubric(NamedTuple):

@@ -15,7 +15,12 @@ from grading import measure
 from autograder.course.catalog import Course
 
 LESSONS = Course().names()[1:13]
-COMMANDS = {"export": ["-o", "grades.csv"], "report": [], "feedback": []}
+POLICY = f"""missing = "zero"
+categories.homework = {{ weight = 100, items = {LESSONS}, drop_lowest = 2 }}
+letters = {{ A = 90, B = 80, C = 70, F = 0 }}
+quotas = {{ A = 30, B = 70 }}
+"""
+COMMANDS = {"export": ["-o", "grades.csv"], "report": [], "feedback": [], "final": []}
 
 
 def mark_everything(classroom: Path) -> None:
@@ -31,6 +36,7 @@ def scaling(folder: Path) -> None:
     classes = [each.result() for each in made]
     for classroom in classes:
         mark_everything(classroom)
+        (classroom / "policy.toml").write_text(POLICY)
     for command in ("export", *COMMANDS):  # the first takes the marks in
         arguments = ["autograder", command, *COMMANDS[command], "--class"]
         small, large = (measure([*arguments, each], 1, folder)[:2] for each in classes)

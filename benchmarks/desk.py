@@ -27,14 +27,15 @@ QUESTION = {"lesson": made_up.LESSON, "question": "explain_lost_write"}
 _TIMED_SAVE = """() => new Promise((done) => {
   const start = performance.now();
   const shown = () => requestAnimationFrame(() => done(performance.now() - start));
-  new MutationObserver(shown).observe(document.getElementById("answer"), { childList: true });
+  const before = document.getElementById("count").textContent;
+  new MutationObserver(() => document.getElementById("count").textContent !== before && shown()).observe(document.getElementById("count"), { childList: true });
   for (const code of ["KeyA", "Enter"])
     document.body.dispatchEvent(new KeyboardEvent("keydown", { code, bubbles: true }));
 })"""
 
 
 def next_at_the_desk(page: Page, classroom: Path) -> float:
-    """From the key to the next answer on the screen, with the mark saved."""
+    """From the key until the next answer is on the screen and the mark is saved."""
     with desk(classroom) as address:
         page.goto(address.replace("/?", "/mark/{lesson}/{question}?".format(**QUESTION)))
         page.wait_for_timeout(3000)

@@ -51,6 +51,7 @@ class LessonView:
         # A new file may have come with a timestamp.txt.
         files = len({file.key for file in self._state.files_of(student)})
         view = f"{self._edition} {scored.result.score} {scored.attempt.time} {files}"
+        view += "".join(f" {name}" for name in sorted(scored.waived))
         view += extension_in_view(self._extension(student))
         return Shown(counting, scored.attempt.file.id, self._notebooks.get(student), marks, view)
 

@@ -118,7 +118,7 @@ class TensorChecker:
         return display.as_text(verdict)
 
     def as_html(self, verdict: Verdict) -> str:
-        return display.as_html(verdict)
+        return display.as_html(verdict, fits_phones=True)
 
 
 def with_exercises(checker: Checker, exercises: Mapping[str, Exercise]) -> TensorChecker:

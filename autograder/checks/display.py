@@ -109,7 +109,7 @@ def _is_drawable(value: object) -> bool:
     return isinstance(value, (mytorch.Tensor, np.ndarray)) and value.ndim <= 5
 
 
-def _picture(verdict: Verdict) -> str:
+def _picture(verdict: Verdict, fits_phones: bool) -> str:
     inputs = {name: value for name, value in verdict.inputs.items() if _is_drawable(value)}
     outputs = {name: value for name, value in verdict.outputs.items() if _is_drawable(value)}
     if not inputs and not outputs:
@@ -118,14 +118,16 @@ def _picture(verdict: Verdict) -> str:
         inputs = {name: x for name, x in inputs.items() if difference(x, outputs["expected"])}
     wanted, given = _OUTPUTS[verdict.about]
     titles = wanted(), given()
-    return viz.compare(inputs, outputs.get("expected"), outputs.get("got"), titles=titles).html()
+    diagram = viz.compare(inputs, outputs.get("expected"), outputs.get("got"), titles=titles)
+    diagram.fits_phones = fits_phones
+    return diagram.html()
 
 
-def as_html(verdict: Verdict, footer: str = "") -> str:
+def as_html(verdict: Verdict, footer: str = "", fits_phones: bool = False) -> str:
     state = state_of(verdict)
     body = f"<p><b>{MARKS[state]} {escape(verdict.name)}</b>: {prose(headline(verdict))}</p>"
     body += "".join(f"<p>{prose(words)}</p>" for words in _remarks(verdict))
-    body += _picture(verdict)
+    body += _picture(verdict, fits_phones)
     for title, text in _sections(verdict, skip_arrays=True):
         body += f"<p><b>{escape(title)}</b></p><pre>{escape(text)}</pre>"
     return panel(state, body + (f"<p>{prose(footer)}</p>" if footer else ""))

@@ -294,8 +294,6 @@ def _explain(
     )
     smallest = failing[0]
     failure = wrong[smallest].failure
-    if only_hidden:
-        return advised(Verdict(exercise.name, failure, _ONLY_HIDDEN, hidden=True), slip)
     # The student knows the examples, so one that fails in the same way is better than the smallest.
     examples = [n for n in wrong if n < len(exercise.examples) and wrong[n].failure == failure]
     shown = examples[0] if examples else smallest
@@ -313,6 +311,8 @@ def _explain(
         about=mismatch.about,
         printed=str(calls[shown].get("printed", ""))[:1000],
     )
+    if only_hidden:
+        verdict = Verdict(exercise.name, failure, _ONLY_HIDDEN, hidden=True, revealed=verdict)
     return advised(verdict, slip)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from typing import Any
 
 from autograder.assignment import Failure, Verdict
@@ -19,6 +20,7 @@ _COMMA = Text(
 _KEYS = Text(
     "Write a dict with exactly these keys: {keys}", "다음 키를 가진 딕셔너리로 적으세요: {keys}"
 )
+_RIGHT = Text("The right answer is `{answer}`", "정답: `{answer}`")
 _BLANK = wire.decode(wire.encode(...))
 
 
@@ -68,6 +70,8 @@ def judge_prediction(exercise: Exercise, report: Report) -> Verdict:
     if not difference(expected, got):
         return Verdict(name)
     verdict = _explain(exercise, expected, got)
+    right = _RIGHT.fill(answer=repr(exercise.run(exercise.spec))[:1000])
+    verdict = replace(verdict, revealed=Verdict(name, verdict.failure, right))
     if not exercise.partial:
         return verdict
     # By the specification's own keys, which `_plain` may have changed and the weights go by.

@@ -21,6 +21,7 @@ from autograder.record.decisions import (
     Extension,
     HandInTime,
     OnTime,
+    SectionExtension,
 )
 from mytorch.language import Text
 
@@ -227,7 +228,9 @@ def keep_wall_times(classroom: Classroom, old: str, new: str) -> dict[str, datet
     for lesson in classroom.lessons():
         facts = classroom.lesson_facts(lesson)
         dues: list[Any] = [
-            d for kind in (Deadline, Extension, OnTime) for d in facts.standing(kind).values()
+            d
+            for kind in (Deadline, Extension, SectionExtension, OnTime)
+            for d in facts.standing(kind).values()
         ]
         times: list[Any] = list(facts.standing(HandInTime).values())
         classroom.decide(lesson, *(replace(each, due=moved(each.due), **said) for each in dues))

@@ -10,6 +10,7 @@ from autograder.classroom.folder import Classroom
 from autograder.grades.attempts import Attempt
 from autograder.grades.doubts import Doubt, DoubtKind
 from autograder.grades.lesson_state import LessonState
+from autograder.grades.scores import table_of
 from autograder.intake.labels import ReceivedFile
 from autograder.intake.roster import Student, is_usable_id
 from autograder.record.decisions import (
@@ -25,7 +26,8 @@ from autograder.record.store import WHOLE_CLASS
 from mytorch.language import Text
 
 
-def _known_students(classroom: Classroom) -> set[str]:
+def known_students(classroom: Classroom) -> set[str]:
+    """Those on the roster, and any others who have handed something in."""
     found = (classroom.state_of(each).students() for each in classroom.assignments())
     return set(classroom.facts.roster).union(*found)
 
@@ -35,7 +37,7 @@ def find_student(classroom: Classroom, wanted: str) -> str:
     directory = classroom.facts.directory
     if len(found := directory.numbered(wanted) or directory.named(wanted)) == 1:
         return found.pop()
-    if wanted in _known_students(classroom):
+    if wanted in known_students(classroom):
         return wanted
     message = Text(
         "{student!r} is not the number of one student of this class.",
@@ -45,23 +47,32 @@ def find_student(classroom: Classroom, wanted: str) -> str:
 
 
 def _carry_over(classroom: Classroom, old: str, new: str) -> None:
-    """Gives a student whose number has been corrected their extensions and excusals."""
+    """Gives a student whose number has been corrected their extensions, excusals, bonuses and scores."""
     for lesson in classroom.lessons():
         facts = classroom.lesson_facts(lesson)
         theirs = (facts.standing(Extension).get(old), facts.standing(Excusal).get(old))
-        classroom.decide(lesson, *(replace(each, student=new) for each in theirs if each))
+        found = (each for each in (*theirs, facts.bonuses.get(old)) if each)
+        classroom.decide(lesson, *(replace(each, student=new) for each in found))
+    for name, scores in classroom.facts.scores.items():
+        if old in scores.by_student:
+            classroom.decide(
+                WHOLE_CLASS, table_of(name, scores.out_of, {new: scores.by_student[old]})
+            )
 
 
 def enrol(classroom: Classroom, students: Sequence[Student]) -> tuple[int, int]:
     """Adds and updates students, and removes none. Returns how many were added, and how many changed."""
     before, enrolments = classroom.facts.standing(Enrolment), []
     # A spreadsheet may have dropped the leading zeros of a number that we already know.
-    known = {name.lstrip("0"): name for name in (_known_students(classroom) if students else ())}
+    known = {name.lstrip("0"): name for name in (known_students(classroom) if students else ())}
+    has_groups = any(student.group for student in students)
     listed = {student.id for student in students}
     for student in students:
         same = known.get(student.id.lstrip("0"), student.id)
         number = student.id if student.id in before or same in listed else same
         given = {name: value for name, value in asdict(student).items() if value and name != "id"}
+        if has_groups:  # a blank there takes a student out of their group
+            given["group"] = student.group
         enrolments.append(replace(before.get(number, Enrolment(student=number)), who="", **given))
     news = classroom.facts.news(enrolments)
     classroom.decide(WHOLE_CLASS, *news)
@@ -108,6 +119,15 @@ def set_closing_time(
     classroom.decide(lesson, ClosingTime(closes, closes and (due or before.due)))
 
 
+def require_later(classroom: Classroom, due: datetime | None, extended: datetime | None) -> None:
+    if due and extended and extended < due:
+        message = Text(
+            "An extension cannot end before the class's deadline, {due}.",
+            "연장한 마감이 반의 마감보다 이릅니다. 반의 마감: {due}",
+        )
+        raise CourseError(message(due=spelt(due, classroom.settings.timezone)))
+
+
 def extend(
     classroom: Classroom, lesson: str, student: str, due: datetime | None, reason: str = ""
 ) -> None:
@@ -115,12 +135,7 @@ def extend(
     facts = classroom.lesson_facts(lesson)
     if due == facts.extensions.get(student):
         return
-    if due and facts.due and due < facts.due:
-        message = Text(
-            "An extension cannot end before the class's deadline, {due}.",
-            "연장한 마감이 반의 마감보다 이릅니다. 반의 마감: {due}",
-        )
-        raise CourseError(message(due=spelt(facts.due, classroom.settings.timezone)))
+    require_later(classroom, facts.due, due)
     classroom.decide(lesson, Extension(due, student=student, reason=reason))
 
 
@@ -135,11 +150,12 @@ def attempt_with(state: LessonState, student: str, file: ReceivedFile) -> Attemp
 def doubts_of(
     state: LessonState, students: Iterable[str], *kinds: DoubtKind
 ) -> Iterator[tuple[str, Doubt]]:
-    """The open doubts of some kinds, each with its student."""
+    """The open doubts of some kinds, each with its student. Some bear only on the slip days."""
     for student in students:
-        yield from (
-            (student, each) for each in state.grade_of(student).doubts if each.kind in kinds
-        )
+        grade = state.grade_of(student)
+        left = grade.slip_days_left
+        doubts = [*grade.doubts, *(left.questions if left.depends_on == state.lesson else ())]
+        yield from ((student, each) for each in dict.fromkeys(doubts) if each.kind in kinds)
 
 
 def disregard(

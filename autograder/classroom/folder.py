@@ -2,6 +2,7 @@
 
 import zipfile
 import zlib
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -10,12 +11,19 @@ from autograder.base.files import digest, set_aside, write_whole, zipped
 from autograder.base.times import now
 from autograder.classroom.catalog import ClassCatalog, Source
 from autograder.grades.facts import ClassFacts, LessonFacts
-from autograder.grades.lesson_state import LessonState
+from autograder.grades.lesson_state import LessonState, takes_slip_days
 from autograder.grades.matching import Matcher
-from autograder.grades.scoring import ScoredAttempt
+from autograder.grades.scoring import ScoredAttempt, SlipDaysLeft
 from autograder.intake.labels import ReceivedFile
 from autograder.lms.systems import TRAITS
-from autograder.record.decisions import Decision, Edition, Marking
+from autograder.record.decisions import (
+    ClosingTime,
+    Deadline,
+    Decision,
+    Edition,
+    Marking,
+    PenaltyCap,
+)
 from autograder.record.explanations import Explained, Explanations
 from autograder.record.results import Verdicts
 from autograder.record.settings import Settings, write_settings
@@ -33,6 +41,7 @@ class Classroom:
         self.record = Record(root / RECORD)
         self.verdicts = Verdicts(self.record.db)
         self.facts = ClassFacts()
+        self._slip_days: dict[str, tuple[object, Mapping[str, SlipDaysLeft]]] = {}
         self.read_facts()
 
     def read_facts(self) -> None:
@@ -79,6 +88,36 @@ class Classroom:
 
     def state_under(self, edition: Edition) -> LessonState:
         """A lesson as it is under an edition, which need not be the class's."""
+        return self._by_itself(edition).with_slip_days(self._slip_days_before(edition.name))
+
+    def _slip_days_before(self, lesson: str) -> Mapping[str, SlipDaysLeft]:
+        """What students have left when a lesson's turn comes, in the order of the deadlines."""
+        left: Mapping[str, SlipDaysLeft] = {}
+        if not self.facts.slip_days:
+            return left
+        dues = {}
+        for each in self.lessons():
+            rules = LessonFacts(self.record.decisions_of(each, Deadline, ClosingTime, PenaltyCap))
+            if rules.due and takes_slip_days(each, rules, self.facts):
+                dues[each] = rules.due, each
+        for _, earlier in sorted(due for due in dues.values() if due < dues.get(lesson, due)):
+            left = self._slip_days_after(earlier, left)
+        return left
+
+    def _slip_days_after(
+        self, lesson: str, before: Mapping[str, SlipDaysLeft]
+    ) -> Mapping[str, SlipDaysLeft]:
+        record, edition = self.record, self.catalog.edition(lesson)
+        made_from = (self.facts.newest, record.newest(lesson), record.last_delivery(lesson))
+        key = (made_from, self.verdicts.newest(), self.settings.timezone, before)
+        if lesson not in self._slip_days or self._slip_days[lesson][0] != key:
+            state = self._by_itself(edition).with_slip_days(before)
+            after = {each.student: each.slip_days_left for each in state.grades()}
+            spent = {s: left for s, left in after.items() if left.counts != {self.facts.slip_days}}
+            self._slip_days[lesson] = key, {**before, **spent}
+        return self._slip_days[lesson][1]
+
+    def _by_itself(self, edition: Edition) -> LessonState:
         lesson, zone = edition.name, self.settings.timezone
         assignment, results = self.catalog.assignment_of(edition), self.verdicts.of(edition)
         facts, files = self.lesson_facts(lesson), self.record.files(lesson)
@@ -91,7 +130,9 @@ class Classroom:
         """A state with the decisions that its lesson has had since. That is quick if all are marks."""
         new = self.record.decisions(state.lesson, state.facts.newest)
         marks = [each for each in new if isinstance(each, Marking) and each.file in state.owners]
-        return state.with_marks(marks, now()) if marks == new else self.state_of(state.assignment)
+        if marks != new:
+            return self.state_of(state.assignment)
+        return state.with_marks(marks, now()).with_slip_days(self._slip_days_before(state.lesson))
 
     def explanations(self, scored: ScoredAttempt) -> Explained:
         return self.explanations_of(scored.assignment.lesson, scored.attempt.file)

@@ -55,13 +55,14 @@ def answers_to(question: str, state: LessonState) -> list[list[Answer]]:
     return sorted(alike.values(), key=lambda group: group[0].digest)
 
 
-def check_points(points: object, most: float, least: float = 0) -> None:
+def check_points(points: object, most: float, least: float = 0) -> float:
     if not (isinstance(points, (int, float)) and is_number(points) and least <= points <= most):
         message = Text(
             "Points must be a number from {least:g} to {most:g}, not {points!r}.",
             "점수는 {least:g} 이상 {most:g} 이하의 수여야 합니다: {points!r}",
         )
         raise CourseError(message(least=least, most=most, points=points))
+    return float(points)
 
 
 def give_mark(
@@ -87,14 +88,27 @@ def give_mark(
 
 
 def change_rubric(
-    record: Record, state: LessonState, question: str, item: int | None, points: float, text: str
+    record: Record,
+    state: LessonState,
+    question: str,
+    item: int | None,
+    points: float,
+    text: str = "",
+    is_removed: bool = False,
 ) -> None:
-    """Gives a rubric's item new points, which may be below 0. With no `item`, adds one."""
-    most = state.assignment.points[question]
+    """Gives an item new points, which may be below 0, or with no `item` adds one.
+
+    One that the class has added can also be reworded, removed and put back.
+    """
+    most, items, text = state.assignment.points[question], state.rubric(question), text.strip()
     check_points(points, most, -most)
-    if item is None and not text.strip():
+    if item is None and not text:
         raise CourseError(Text("Say what the item is for.", "항목의 내용을 적으세요.")())
-    before = state.rubric(question)[item] if item is not None else None
-    if not before or before.points != points:
-        text = before.text() if before else text.strip()
-        record.add(state.lesson, [RubricChange(question, item, points, text)])
+    if item is None:  # the same words again, as after a double click, are the same item
+        item = next((at for at, each in enumerate(items) if each.text() == text), None)
+    if item is not None:
+        before, is_added = items[item], item >= len(state.assignment.rubrics[question].items)
+        text, is_removed = text if text and is_added else before.text(), is_removed and is_added
+        if (points, text, is_removed) == (before.points, before.text(), before.is_removed):
+            return
+    record.add(state.lesson, [RubricChange(question, item, points, text, is_removed)])

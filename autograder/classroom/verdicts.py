@@ -61,6 +61,7 @@ def _explained(checker: Checker, answer: str, verdict: Verdict) -> Explanation:
         answer=answer,
         text=checker.as_text(verdict),
         html=checker.as_html(verdict) if is_wrong or verdict.note else "",
+        revealed=checker.as_html(verdict.revealed) if verdict.revealed else "",
         advice={each: words.in_language(each) for each in LANGUAGES if is_wrong},
         pictures={},
     )

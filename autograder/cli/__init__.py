@@ -19,10 +19,10 @@ GROUPS: commands.Groups = {
         "demo init release site quiz gradescope"
     ),
     Text("For instructors: grading", "선생님용: 채점"): _commands(
-        "grade regrade desk sheets marks formgrader feedback report export"
+        "grade regrade desk sheets marks formgrader feedback report export scores final"
     ),
     Text("For instructors: deciding", "선생님용: 결정"): _commands(
-        "assign deadline history pick excuse leave"
+        "assign deadline history pick waive bonus excuse leave"
     ),
     Text("For authors of lessons", "수업 작성자용"): _commands("new build"),
 }

@@ -16,19 +16,31 @@ from autograder.classroom import assigning, dating, deciding
 from autograder.classroom.folder import Classroom
 from autograder.classroom.grading import graded_state
 from autograder.classroom.regrading import changes
-from autograder.cli.options import CLASS, DUE, LATE_PENALTY, LESSON, REASON, UNCONFINED, UNDO
+from autograder.classroom.rules import extend_section
+from autograder.cli.options import (
+    CLASS,
+    DUE,
+    LATE_PENALTY,
+    LESSON,
+    REASON,
+    UNCONFINED,
+    UNDO,
+    count,
+    percent,
+)
 from autograder.cli.session import Session, say, working
 from autograder.grades.lesson_state import LessonState
 from autograder.intake.labels import ReceivedFile
 from autograder.lms import handin_times
 from autograder.lms.time_tables import read_times
 from autograder.lms.worksheet import Worksheet
-from autograder.record.decisions import Closure, Deadline
+from autograder.record.decisions import Closure, Deadline, Grace, PenaltyCap, SectionExtension
+from autograder.record.wording import line_of
 from autograder.reports.terminal import change_lines
 from mytorch.language import Text
 
 _MOST_SHOWN = 12
-_FOR_EVERYONE = ("late_penalty", "times", "closes", "closed")
+_FOR_EVERYONE = ("late_penalty", "grace", "max_penalty", "times", "closes", "closed")
 _ODD_OPTIONS = Text("These do not go together: {options}", "함께 쓸 수 없는 옵션입니다: {options}")
 _UNCLEAR = Text(
     "Not taken, as it is not clear which file the time is for, or you have typed another. "
@@ -60,8 +72,8 @@ def give_times(
                 dating.set_handed_in(classroom, state, student, time, file, is_typed=False)
         else:
             unclear = dating.set_times(classroom, state, times)
-    count = len(found) if isinstance(times, Worksheet) else len(times) - len(unclear)
-    tell(Text("Hand-in times read: {n}", "읽은 제출 시각: {n}개")(n=count))
+    taken = len(found) if isinstance(times, Worksheet) else len(times) - len(unclear)
+    tell(Text("Hand-in times read: {n}", "읽은 제출 시각: {n}개")(n=taken))
     if unclear:
         tell(_UNCLEAR(students=listed(unclear)))
 
@@ -73,12 +85,14 @@ def _refuse_odd_options(options: Namespace) -> None:
             "--handed-in and --attempt need --student.",
             "--handed-in과 --attempt는 --student와 함께 쓰세요.",
         )
-    elif options.student and (
+    elif options.section and (not options.due or statements):
+        message = Text("--section goes with --due alone.", "--section은 --due와만 함께 씁니다.")
+    elif (options.student or options.section) and (
         given := [n for n in _FOR_EVERYONE if getattr(options, n) is not None]
     ):
         message = Text(
-            "{option} is for the whole class: leave --student out.",
-            "반 전체에 적용되는 옵션이므로 --student 없이 쓰세요: {option}",
+            "{option} is for the whole class: leave --student and --section out.",
+            "반 전체에 적용되는 옵션이므로 --student나 --section 없이 쓰세요: {option}",
         ).fill(option=f"--{given[0].replace('_', '-')}")
     elif options.undo and not (options.on_time or options.disregard):
         message = Text(
@@ -184,6 +198,9 @@ def show_deadline(classroom: Classroom, lesson: str) -> None:
                 "마감을 정하지 않아 지각으로 처리되는 학생이 없습니다.",
             )()
         )
+    for kind in (Grace, PenaltyCap, SectionExtension):
+        for rule in facts.standing(kind).values():
+            say(line_of(rule, zone))
     if facts.closes:
         closing = Text(
             "Hand-ins after {time} earn nothing.", "제출 종료 {time}, 그 뒤의 제출물은 0점"
@@ -210,6 +227,23 @@ def show_deadline(classroom: Classroom, lesson: str) -> None:
     DUE,
     LATE_PENALTY,
     Option(
+        "--grace",
+        type=count,
+        metavar="MINUTES",
+        help=Text(
+            "lateness counts from this long after the deadline; 0 takes it back",
+            "마감 뒤 이 시간(분)까지는 지각이 아닙니다. 취소하려면 0",
+        ),
+    ),
+    Option(
+        "--max-penalty",
+        type=percent,
+        metavar="PERCENT",
+        help=Text(
+            "the most that lateness costs; 100 takes it back", "지각 감점의 상한. 취소하려면 100"
+        ),
+    ),
+    Option(
         "--closes",
         metavar="TIME",
         help=Text(
@@ -233,6 +267,16 @@ def show_deadline(classroom: Classroom, lesson: str) -> None:
         help=Text(
             "only for this student, and may be repeated; 'none' for a time takes it back",
             "이 학생에게만 적용합니다. 여러 번 쓸 수 있고, 시각 대신 none을 적으면 취소합니다",
+        ),
+    ),
+    Option(
+        "--section",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help=Text(
+            "--due is an extension for this section; may be repeated",
+            "이 분반의 마감을 --due까지 연장합니다. 여러 번 쓸 수 있습니다",
         ),
     ),
     Option(
@@ -296,9 +340,15 @@ def deadline(options: Namespace) -> None:
             if options.closes in (None, "none")
             else parse_time(options.closes, zone, deadline=True)
         )
-        is_moved = not students and (
-            options.due or options.closes or options.late_penalty is not None
+        is_for_all = not (students or options.section)
+        changed = (
+            options.due,
+            options.closes,
+            options.late_penalty,
+            options.grace,
+            options.max_penalty,
         )
+        is_moved = not students and any(each is not None for each in changed)
         before = (
             classroom.state_of(assignment) if is_moved and classroom.has_handins(lesson) else None
         )
@@ -310,13 +360,19 @@ def deadline(options: Namespace) -> None:
             deciding.set_closing_time(classroom, lesson, closes, due)
         if options.closed is not None:
             classroom.decide(lesson, Closure(options.closed))
-        if is_taken_back and not students:
+        if options.grace is not None:
+            classroom.decide(lesson, Grace(options.grace, reason=options.reason))
+        if options.max_penalty is not None:
+            classroom.decide(lesson, PenaltyCap(options.max_penalty, reason=options.reason))
+        if is_taken_back and is_for_all:
             classroom.decide(lesson, Deadline(None, classroom.lesson_facts(lesson).percent_per_day))
-        if not students:
+        if is_for_all:
             deciding.set_deadline(classroom, lesson, due, options.late_penalty)
         with database.transaction(classroom.record.db):
             for student in students if options.due else ():
                 deciding.extend(classroom, lesson, student, due, options.reason)
+            for section in options.section:
+                extend_section(classroom, lesson, section, due, options.reason)
         if options.handed_in or options.on_time or options.disregard:
             students = _say_of_hand_ins(work, assignment, students, options)
         show_deadline(classroom, lesson)

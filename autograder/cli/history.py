@@ -21,10 +21,14 @@ from mytorch.language import Text
     example="20260007 --class my-class --lesson 06",
 )
 def history(options: Namespace) -> None:
-    from autograder.reports.history import history
+    from autograder.reports.history import history, score_history
 
     with working(options) as work:
         student = deciding.find_student(work.classroom, options.student)
         say(f"{student} {work.classroom.facts.name_of(student)}")
-        for state in work.states(options.lesson):
+        facts, zone = work.classroom.facts, work.classroom.settings.timezone
+        has_only_scores = facts.scores and not (options.lesson or work.classroom.assignments())
+        for state in () if has_only_scores else work.states(options.lesson):
             say("", *history(work.classroom, state, student))
+        if not options.lesson and (lines := list(score_history(facts, student, zone))):
+            say("", *lines)

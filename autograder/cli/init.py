@@ -13,12 +13,12 @@ from autograder.base.text import listed
 from autograder.base.times import parse_zone, spelt
 from autograder.classroom import deciding
 from autograder.classroom.dating import keep_wall_times
-from autograder.cli.options import OWN_LESSONS, UNCONFINED, encoding, refuse_brackets
+from autograder.cli.options import OWN_LESSONS, UNCONFINED, count, encoding, refuse_brackets
 from autograder.cli.session import say, working
 from autograder.course import catalog
 from autograder.intake.roster import Roster, read_class_list
 from autograder.lms.maxima import read_maxima, replacing
-from autograder.record.decisions import SharedDeadlines
+from autograder.record.decisions import SharedDeadlines, SlipDays
 from autograder.record.settings import SETTINGS
 from autograder.record.store import WHOLE_CLASS
 from mytorch.language import Text
@@ -31,9 +31,10 @@ _FIELDS = {
     "email": Text("e-mail", "이메일"),
     "login": Text("user name", "아이디"),
     "section": Text("section", "분반"),
+    "group": Text("group", "조"),
     "lms_id": Text("Canvas's id", "Canvas ID"),
 }
-_CHOOSABLE = ("id", "name", "section")
+_CHOOSABLE = ("id", "name", "section", "group")
 
 
 def _as_read(roster: Roster) -> Iterator[str]:
@@ -47,6 +48,11 @@ def _as_read(roster: Roster) -> Iterator[str]:
         yield Text("Sections: ", "분반: ")() + ", ".join(
             f"{name} ({n})" for name, n in counts.items()
         )
+    if sizes := Counter(s.group for s in students if s.group).values():
+        line = Text(
+            "Groups: {n}, of {least} to {most} students", "조: {n}개, 조마다 {least}~{most}명"
+        )
+        yield line(n=len(sizes), least=min(sizes), most=max(sizes))
     if roster.skipped:
         yield Text("Skipped: ", "건너뛴 것: ")() + "; ".join(roster.skipped[:10])
 
@@ -101,6 +107,15 @@ def _zone_line(zone: str | None, was_given: bool, folder: str) -> str:
         ),
     ),
     Option(
+        "--slip-days",
+        type=count,
+        metavar="N",
+        help=Text(
+            "days late that each student has free in the term",
+            "학생마다 학기 중 감점 없이 늦을 수 있는 날 수",
+        ),
+    ),
+    Option(
         "--exchange",
         type=Path,
         metavar="DIR",
@@ -114,6 +129,9 @@ def init(options: Namespace) -> None:
     columns = {
         name: header for name in _CHOOSABLE if (header := getattr(options, f"{name}_column"))
     }
+    if columns and not options.roster:
+        message = Text("{option} needs --roster.", "--roster와 함께 써야 하는 옵션입니다: {option}")
+        raise CourseError(message(option=f"--{next(iter(columns))}-column"))
     roster = (
         read_class_list(options.roster, columns, options.encoding) if options.roster else Roster()
     )
@@ -143,6 +161,8 @@ def init(options: Namespace) -> None:
         classroom.decide(WHOLE_CLASS, *replacing(maxima, classroom.facts))
         if options.lms_deadlines is not None:
             classroom.decide(WHOLE_CLASS, SharedDeadlines(options.lms_deadlines))
+        if options.slip_days is not None:
+            classroom.decide(WHOLE_CLASS, SlipDays(options.slip_days))
         work.gradebook.enrol()
         summary = Text(
             "{root}: {n} students ({added} added, {changed} updated)",
@@ -154,6 +174,8 @@ def init(options: Namespace) -> None:
             )
         )
         say(f"  {_zone_line(settings.timezone, bool(options.timezone), work.folder)}")
+        if days := classroom.facts.slip_days:
+            say("  " + SlipDays.words(days=days))
         for lesson, due in moved.items():
             say(f"  {lesson}: {Text('due', '마감')()} {spelt(due, settings.timezone)}")
         if maxima:

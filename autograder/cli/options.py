@@ -9,7 +9,7 @@ from autograder.checks import libraries
 from mytorch.language import Text
 
 
-def _percent(text: str) -> float:
+def percent(text: str) -> float:
     number = text.removesuffix("%")
     if not number.replace(".", "", 1).isdecimal() or float(number) > 100:
         problem = Text("give a number from 0 to 100", "0부터 100까지의 수를 적으세요")
@@ -78,7 +78,7 @@ DUE = Option(
 )
 LATE_PENALTY = Option(
     "--late-penalty",
-    type=_percent,
+    type=percent,
     metavar="PERCENT",
     help=Text(
         "of the points earned, for each day begun",

@@ -14,6 +14,7 @@ from autograder.classroom import deciding
 from autograder.classroom.folder import Classroom
 from autograder.classroom.grading import RunOptions
 from autograder.classroom.receiving import unpacking
+from autograder.classroom.rules import groups_for
 from autograder.cli.deadline import show_deadline
 from autograder.cli.options import CLASS, DUE, LATE_PENALTY, LESSON, UNCONFINED
 from autograder.cli.session import Session, say, working
@@ -24,6 +25,7 @@ from autograder.course.distribution.editions import unpacked
 from autograder.course.distribution.rehearsing import grade_alike, note_texts, require_sound
 from autograder.course.materials import MOST_FILES, files_in
 from autograder.grades.lesson_state import LessonState
+from autograder.intake.tables import squeezed
 from autograder.record.decisions import CoreOnly, Edition, Release
 from autograder.upgrade.editions import look_again, not_found
 from mytorch.language import LANGUAGES, Text, get_language
@@ -166,6 +168,27 @@ def _contents(work: Session, edition: Edition, before: Release | None) -> Iterat
         yield _WAS_OPEN()
 
 
+def _groups(classroom: Classroom, lesson: str) -> Iterator[str]:
+    facts, roster = classroom.lesson_facts(lesson), classroom.facts.roster
+    if not facts.groups:
+        return
+    yield Text("It is group work, in {n} groups.", "조별 과제입니다. 조: {n}개")(
+        n=len(facts.members)
+    )
+    if alone := sorted(roster.keys() - facts.groups.keys() - classroom.facts.left):
+        yield Text("In no group: {students}", "조가 없는 학생: {students}")(students=listed(alone))
+    if moved := [
+        s for s, group in facts.groups.items() if squeezed(roster[s].group) != squeezed(group)
+    ]:
+        message = Text(
+            "They stay in the groups that they had: {students}. "
+            "To take the roster's, release with --no-groups, and then with --groups.",
+            "배포할 때의 조에 그대로 둔 학생: {students}. "
+            "지금 명단의 조로 바꾸려면 --no-groups로 배포한 뒤 --groups로 다시 배포하세요.",
+        )
+        yield message(students=listed(moved))
+
+
 def _worth(state: LessonState) -> str:
     most = Text("The lesson is out of {most:g} points.", "이 수업의 만점은 {most:g}점입니다.")
     starred = Text(" The ★ exercises count.", " ★ 문제도 성적에 들어갑니다.")
@@ -180,6 +203,7 @@ def _withdraw(work: Session, lesson: str, options: Namespace) -> None:
         options.late_penalty,
         options.lang,
         options.core,
+        options.groups,
         options.exam,
         options.open_checks,
     )
@@ -210,6 +234,14 @@ def _withdraw(work: Session, lesson: str, options: Namespace) -> None:
         "--core",
         action=BooleanOptionalAction,
         help=Text("leave the ★ exercises out of the grade", "★ 문제를 성적에서 뺍니다"),
+    ),
+    Option(
+        "--groups",
+        action=BooleanOptionalAction,
+        help=Text(
+            "group work: a member's hand-in is that of their group on the roster",
+            "조별 과제로 배포합니다. 조원 한 명의 제출물이 명단에 적힌 조 전체의 제출물이 됩니다",
+        ),
     ),
     Option(
         "--exam",
@@ -246,6 +278,7 @@ def release(options: Namespace) -> None:
             return
         due = options.due and parse_time(options.due, classroom.settings.timezone, deadline=True)
         deciding.require_order(classroom, due, classroom.lesson_facts(lesson).closes)
+        groups = [] if options.groups is None else [groups_for(classroom, lesson, options.groups)]
         edition, remark = _edition(work, lesson)
         before = classroom.facts.released.get(lesson)
         terms = _terms(options, before, edition)
@@ -258,7 +291,10 @@ def release(options: Namespace) -> None:
         deciding.set_deadline(classroom, lesson, due, options.late_penalty)
         if options.core is not None:
             classroom.decide(lesson, CoreOnly(options.core))
+        classroom.decide(lesson, *groups)
         show_deadline(classroom, lesson)
+        for line in _groups(classroom, lesson):
+            say(line)
         for line in _contents(work, edition, before):
             say(line)
         if (assignment := classroom.catalog.assignment(lesson)).is_graded:

@@ -2,8 +2,7 @@
 
 import base64
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -11,130 +10,36 @@ from typing import Any
 from autograder.base import database
 from autograder.base.errors import CourseError
 from autograder.base.files import digest
-from autograder.base.times import parse_time, parse_zone, spelt
-from autograder.classroom import assigning, dating, deciding
-from autograder.classroom.marking import Answer, answers_to, change_rubric
-from autograder.classroom.verdicts import as_typed
-from autograder.desk.live import LiveClass, answer_in
-from autograder.grades.lesson_state import LessonState
-from autograder.grades.scoring import Mark, is_number
+from autograder.base.times import parse_time, parse_zone
+from autograder.classroom import assigning, dating, deciding, outside, rules, undoing
+from autograder.classroom.marking import check_points
+from autograder.desk import marks
+from autograder.desk.live import LiveClass
+from autograder.desk.marks import Json, number_in
+from autograder.grades.scores import Score
 from autograder.intake.labels import DESK, ReceivedFile
-from autograder.record.decisions import Departure, Disregard, Excusal, HandInTime, SharedDeadlines
+from autograder.intake.score_tables import is_excusal, points_in
+from autograder.record.decisions import (
+    Closure,
+    Deadline,
+    Departure,
+    Disregard,
+    Excusal,
+    Grace,
+    HandInTime,
+    Marking,
+    PenaltyCap,
+    SharedDeadlines,
+    SlipDays,
+)
 from autograder.record.settings import read_settings, write_settings
 from autograder.record.store import WHOLE_CLASS
-from autograder.reports.pages import markdown
 from mytorch.language import Text
 
-Json = dict[str, Any]
-_MOST_COMMENTS = 200
-
-
-class Stale(Exception):
-    """The page has not seen the newest mark."""
-
-    def __init__(self, reply: Json) -> None:
-        self.reply = reply
-
-
-def _number(value: Any) -> Any:
-    """Reads typed points. What is no number stays as it is, to be named in the message."""
-    try:
-        return None if value in (None, "") else float(str(value).replace(",", "."))
-    except ValueError:
-        return value
-
-
-def _answers(state: LessonState, asked: Json) -> list[Answer]:
-    return [
-        answer_in(state, student, file, asked["question"]) for student, file in asked["members"]
-    ]
-
-
-def mark_of(state: LessonState, answers: Sequence[Answer]) -> Json:
-    newest = max(answers, key=lambda each: each.version(state))
-    points, _, comment, items = newest.mark
-    return {
-        "version": newest.version(state),
-        "mark": {
-            "points": points if is_number(points) else None,
-            "comment": comment,
-            "items": items,
-        },
-    }
-
-
-def queue(desk: LiveClass, asked: Json) -> Json:
-    state, question = desk.lesson(asked["lesson"]), asked["question"]
-    groups = answers_to(question, state)
-    comments = Counter(group[0].mark.comment for group in groups if group[0].mark.comment)
-    return {
-        "answers": [
-            {"members": [[each.student, each.graded.attempt.file.id] for each in group]}
-            | mark_of(state, group)
-            for group in groups
-        ],
-        "comments": [text for text, _ in comments.most_common(_MOST_COMMENTS)],
-        "rubric": [
-            {"points": item.points, "html": markdown(item.text())}
-            for item in state.rubric(question)
-        ],
-    }
-
-
-def answer(desk: LiveClass, asked: Json) -> Json:
-    first, *others = _answers(desk.lesson(asked["lesson"]), asked)
-    explanation, name_of = (
-        desk.room.explanations(first.graded)[first.question],
-        desk.room.facts.name_of,
-    )
-    return {
-        "html": as_typed(explanation),
-        "names": [f"{each.student} {name_of(each.student)}" for each in (first, *others)],
-    }
-
-
-def _refuse_if_stale(state: LessonState, answers: list[Answer], asked: Json) -> None:
-    marked = mark_of(state, answers)
-    if marked["version"] != asked["version"]:
-        markings = (d for each in answers for d in each.decisions(state))
-        newest = max(markings, key=lambda each: each.id, default=None)
-        message = Text(
-            "Not saved: {who} marked this at {time}, after this page read it. Points: {points}. "
-            "Comment: {comment}. Save again to replace that.",
-            "저장하지 않았습니다. 이 페이지를 연 뒤에 먼저 매긴 점수가 있습니다({who}, {time}). 점수: {points}, "
-            "의견: {comment}. 바꾸려면 한 번 더 저장하세요.",
-        )
-        points, comment = marked["mark"]["points"], marked["mark"]["comment"]
-        time = newest and spelt(datetime.fromisoformat(newest.made), state.zone)
-        blanks = {"points": "–" if points is None else f"{points:g}", "comment": comment or "–"}
-        raise Stale(marked | {"message": message(who=newest and newest.who, time=time, **blanks)})
-
-
-def mark(desk: LiveClass, asked: Json) -> Json:
-    items = asked.get("items")
-    new = Mark(
-        points=_number(asked.get("points")),
-        comment=str(asked.get("comment") or ""),
-        items=None if items is None else tuple(sorted({abs(int(at)) for at in items})),
-    )
-    with desk.changing(asked["lesson"]) as state:
-        _refuse_if_stale(state, answers := _answers(state, asked), asked)
-        if (
-            new.points is not None
-            and asked["question"] in state.assignment.exercises
-            and not (new.comment or "").strip()
-        ):
-            raise CourseError(
-                Text("An override needs its reason.", "점수를 고치는 사유를 적으세요.")()
-            )
-        state = desk.mark(state, answers, new)
-        return mark_of(state, _answers(state, asked))
-
-
-def rubric(desk: LiveClass, asked: Json) -> None:
-    with desk.changing(asked["lesson"]) as state:
-        change = asked.get("item"), _number(asked["points"]), str(asked.get("text", ""))
-        change_rubric(desk.room.record, state, asked["question"], *change)
+_ZONE_CHANGED = Text(
+    "Not saved: the time zone has been set to {zone} since this page was read. Reload it.",
+    "저장하지 않았습니다. 이 페이지를 연 뒤에 시간대가 바뀌었습니다({zone}). 페이지를 새로 고치세요.",
+)
 
 
 def assign(desk: LiveClass, asked: Json) -> None:
@@ -219,10 +124,85 @@ def share_deadlines(desk: LiveClass, asked: Json) -> None:
 
 
 def zone(desk: LiveClass, asked: Json) -> None:
-    """Gives a time zone to a class that has none."""
+    """Sets the class's time zone. Times that were typed in an earlier one keep their clock's reading."""
     settings = read_settings(desk.room.root)
     parse_zone(name := str(asked["zone"]).strip())
-    write_settings(desk.room.root, replace(settings, timezone=settings.timezone or name))
+    if settings.timezone != asked.get("was"):
+        raise CourseError(_ZONE_CHANGED(zone=settings.timezone))
+    if settings.timezone:
+        dating.keep_wall_times(desk.room, settings.timezone, name)
+    write_settings(desk.room.root, replace(settings, timezone=name))
+
+
+def _whole_number(value: Any) -> int:
+    if not (text := str(value).strip() or "0").isdecimal() or len(text) > 6:
+        message = Text("This is not a whole number: {text!r}", "정수가 아닙니다: {text!r}")
+        raise CourseError(message(text=text))
+    return int(text)
+
+
+def deadline(desk: LiveClass, asked: Json) -> None:
+    room, lesson = desk.room, desk.lesson(asked["lesson"]).lesson
+    due, closes = (_time(desk, asked[name].strip(), is_deadline=True) for name in ("due", "closes"))
+    percent = check_points(number_in(asked["percent"].strip(" %")) or 0, 100)
+    most = check_points(number_in(asked["most"].strip(" %") or 100), 100)
+    facts = room.lesson_facts(lesson)
+    deciding.require_order(room, due, closes)
+    room.decide(
+        lesson, Deadline(due, percent), Grace(_whole_number(asked["grace"])), PenaltyCap(most)
+    )
+    if closes != facts.closes:
+        deciding.set_closing_time(room, lesson, closes, due)
+
+
+def closed(desk: LiveClass, asked: Json) -> None:
+    desk.room.decide(desk.lesson(asked["lesson"]).lesson, Closure(not asked["undo"]))
+
+
+def extend_section(desk: LiveClass, asked: Json) -> None:
+    lesson, due = desk.lesson(asked["lesson"]).lesson, _time(desk, asked["due"], is_deadline=True)
+    rules.extend_section(desk.room, lesson, asked["section"], due, str(asked["reason"]))
+
+
+def slip_days(desk: LiveClass, asked: Json) -> None:
+    desk.room.decide(WHOLE_CLASS, SlipDays(_whole_number(asked["days"])))
+
+
+def waive(desk: LiveClass, asked: Json) -> None:
+    assignment, reason = desk.lesson(asked["lesson"]).assignment, str(asked.get("reason", ""))
+    rules.waive(desk.room, assignment, asked["question"], bool(asked.get("undo")), reason)
+
+
+def groups(desk: LiveClass, asked: Json) -> None:
+    lesson = desk.lesson(asked["lesson"]).lesson
+    desk.room.decide(lesson, rules.groups_for(desk.room, lesson, not asked["undo"]))
+
+
+def bonus(desk: LiveClass, asked: Json) -> None:
+    assignment, student = (
+        desk.lesson(asked["lesson"]).assignment,
+        deciding.find_student(desk.room, asked["student"]),
+    )
+    rules.give_bonus(
+        desk.room, assignment, student, number_in(asked["points"]) or 0, str(asked["reason"])
+    )
+
+
+def score(desk: LiveClass, asked: Json) -> None:
+    """Sets one student's score from outside, as a cell of a table would."""
+    out_of, cell = desk.room.facts.scores[asked["name"]].out_of, str(asked["points"]).strip()
+    value: Score = "excused" if is_excusal(cell) else points_in(cell, out_of)
+    if cell and value is None:
+        check_points(cell, out_of)
+    student = deciding.find_student(desk.room, asked["student"])
+    outside.record_scores(desk.room, asked["name"], out_of, {student: value})
+
+
+def undo(desk: LiveClass, asked: Json) -> None:
+    with desk.changing(asked["lesson"]) as state:
+        undoing.undo(desk.room, state, [int(each) for each in asked["decisions"]])
+        students = {d.student for d in state.facts.every(Marking) if d.id in asked["decisions"]}
+        desk.show_marks(state.lesson, students)
 
 
 def extend(desk: LiveClass, asked: Json) -> None:
@@ -243,11 +223,12 @@ def leave(desk: LiveClass, asked: Json) -> None:
     desk.room.decide(WHOLE_CLASS, Departure(bool(asked["undo"]), student=student))
 
 
-_MARKING = (queue, answer, mark, rubric)
+_MARKING = (marks.queue, marks.answer, marks.mark, marks.rubric)
+_RULES = (deadline, closed, extend_section, slip_days, waive, groups, bonus, score)
 _OF_FILES = (assign, as_signed, upload, pick, latest, disregard)
 _OF_TIMES = (handed_in, on_time, extend, share_deadlines, zone)
-_ALL = (*_MARKING, *_OF_FILES, *_OF_TIMES, excuse, leave)
+_ALL = (*_MARKING, *_OF_FILES, *_OF_TIMES, *_RULES, excuse, leave, undo)
 ACTIONS: dict[str, Callable[[LiveClass, Json], Json | None]] = {a.__name__: a for a in _ALL}
 READING = ("queue", "answer")
-BRINGING_FILES = ("assign", "as_signed", "upload", "pick")
+BRINGING_FILES = ("assign", "as_signed", "upload", "pick", "groups", "undo")
 """After these, a file may have to be run."""

@@ -54,6 +54,8 @@ class LiveClass:
     def __init__(self, host: Host) -> None:
         self.host, self._files = host, list[object]()
         self._open, self._newest = contextlib.ExitStack(), 0
+        self.tabs: dict[str, tuple[float, str]] = {}
+        """For each tab that is marking: when it last spoke, and the answer that it is on."""
 
     def close(self) -> None:
         self._open.close()
@@ -76,6 +78,10 @@ class LiveClass:
         self.room: Classroom = room
         self._files, self._newest = self._identities(), room.facts.newest
         self._lessons: dict[str, tuple[object, LessonState]] = {}
+
+    def forget(self) -> None:
+        """Has the next request read everything again, as it must after a rollback."""
+        self._files = []
 
     def lessons(self) -> list[LessonState]:
         return [self.lesson(each.lesson) for each in self.room.assignments()]
@@ -103,7 +109,11 @@ class LiveClass:
     def mark(self, state: LessonState, answers: Sequence[Answer], mark: Mark) -> LessonState:
         """Marks answers, within `changing`, and returns the new state."""
         give_mark(self.room.record, state, answers, mark)
-        state = self.lesson(state.lesson)
-        owners = (state.owners[each.graded.attempt.file.id].students for each in answers)
+        return self.show_marks(state.lesson, {each.student for each in answers})
+
+    def show_marks(self, lesson: str, students: Iterable[str]) -> LessonState:
+        """Puts the marks of some students, and of those who share their files, into the gradebook."""
+        state = self.lesson(lesson)
+        owners = (state.owners[file.id].students for s in students for file in state.files_of(s))
         self._gradebook.push(state, marks_of=set[str]().union(*owners))
         return state

@@ -9,12 +9,30 @@ from typing import Any
 
 from autograder.base.times import spelt, system_zone
 from autograder.classroom.marking import Answer
+from autograder.classroom.undoing import batches, undoable
 from autograder.desk.alike import alike_in
 from autograder.desk.live import LiveClass, answer_in
 from autograder.grades.lesson_state import LessonState
 from autograder.grades.scoring import StudentGrade
 from autograder.intake.roster import Student
+from autograder.record.decisions import (
+    CameLater,
+    Deadline,
+    Decision,
+    Disregard,
+    DraftRuling,
+    Extension,
+    HandInTime,
+    LessonRule,
+    Marking,
+    OnTime,
+    Ownership,
+    Pick,
+    SectionExtension,
+    SharedDeadlines,
+)
 from autograder.record.explanations import Explanation
+from autograder.record.wording import line_of
 from autograder.reports.agenda import (
     AGENDA_KINDS,
     AgendaItem,
@@ -22,13 +40,16 @@ from autograder.reports.agenda import (
     items_in,
     shared_places,
 )
-from autograder.reports.history import attempts_of, events, worth
+from autograder.reports.history import attempts_of, events, slip_line, worth
 from autograder.reports.terminal import lateness
+from mytorch.language import Text
 
 Values = dict[str, Any]
 Asked = Mapping[str, str]
 
 BEHIND_BELOW, BEHIND_OVER = 0.6, 3
+_ANSWERS = (OnTime, HandInTime, CameLater, Disregard, DraftRuling, Pick, Extension, SharedDeadlines)
+_MOST_DECIDED = 30
 
 
 def _share(grade: StudentGrade, most: float) -> float | None:
@@ -87,13 +108,22 @@ def _open_items(state: LessonState) -> list[AgendaItem]:
     return [item for item in items_in(state) if item.kind != "unmarked"]
 
 
+def _scores_in_doubt(desk: LiveClass) -> list[tuple[str, float, str, Text]]:
+    return [
+        (name, scores.out_of, student, why)
+        for name, scores in desk.room.facts.scores.items()
+        for student, why in scores.by_student.items()
+        if isinstance(why, Text) and student not in desk.room.facts.left
+    ]
+
+
 def the_class(desk: LiveClass, rest: str, asked: Asked) -> Values:
     lessons = desk.lessons()
     return {
         "states": lessons,
         "rows": [_row(student, lessons) for student in _everyone(desk, lessons)],
         "to_mark": sum(each["left"] for each in _questions(lessons)),
-        "to_decide": sum(len(_open_items(each)) for each in lessons),
+        "to_decide": sum(len(_open_items(each)) for each in lessons) + len(_scores_in_doubt(desk)),
     }
 
 
@@ -113,6 +143,11 @@ def student(desk: LiveClass, rest: str, asked: Asked) -> Values:
     values: Values = {
         "who": who,
         "grades": [(x, x.grade_of(rest)) for x in lessons],
+        "scores": [
+            (name, each.out_of, each.by_student.get(rest))
+            for name, each in desk.room.facts.scores.items()
+        ],
+        "everyone": _everyone(desk, lessons),
     }
     if not lessons:
         return values
@@ -132,6 +167,13 @@ def student(desk: LiveClass, rest: str, asked: Asked) -> Values:
         else [],
         "explanations": desk.room.explanations(graded) if graded else {},
         "events": events(desk.room, state, rest),
+        "undoable": {
+            each.id
+            for facts in (state.facts, state.of_class)
+            for each in undoable(facts)
+            if not isinstance(each, (LessonRule, SectionExtension))  # those are for everyone
+        },
+        "slip_line": slip_line(state, grade),
         "spelt": partial(spelt, zone=state.zone),
         "worth": worth,
         "lateness": lateness,
@@ -182,6 +224,43 @@ def _batches(state: LessonState, items: Sequence[AgendaItem]) -> list[tuple[str,
     ]
 
 
+def _decided(desk: LiveClass, lessons: Sequence[LessonState]) -> list[Values]:
+    """The latest answers to open questions, each with all that the same click decided."""
+
+    def is_an_answer(state: LessonState, decision: Decision) -> bool:
+        if isinstance(decision, Marking):  # but not the everyday marking
+            is_written = decision.question in state.assignment.written
+            return not is_written or len(state.files_of(decision.student)) > 1
+        if isinstance(decision, Ownership):  # an account's goes with its file's
+            return (
+                decision.file in state.files and decision.subject == state.files[decision.file].key
+            )
+        return isinstance(decision, _ANSWERS)
+
+    found: list[Values] = []
+    for state in lessons:
+        scopes = [state.facts, state.of_class] if state is lessons[-1] else [state.facts]
+        answers = (d for facts in scopes for d in undoable(facts) if is_an_answer(state, d))
+        for first, *others in batches(answers):
+            about = {"first": first, "line": line_of(first, state.zone), "lesson": state.lesson}
+            found.append(about | {"ids": [each.id for each in (first, *others)]})
+    return sorted(found, key=lambda each: -each["ids"][0])[:_MOST_DECIDED]
+
+
+def rules(desk: LiveClass, rest: str, asked: Asked) -> Values:
+    names = [each.lesson for each in desk.room.assignments()]
+    state = desk.lesson(rest or names[-1]) if names else None
+    roster, zone = desk.room.facts.roster.values(), desk.room.settings.timezone
+    return {
+        "names": names,
+        "state": state,
+        "deadline": state and state.facts.standing(Deadline).get("", Deadline()),
+        "sections": sorted({each.section for each in roster if each.section}),
+        "has_groups": any(each.group for each in roster),
+        "spelt": lambda time: spelt(time, zone) if time else "",
+    }
+
+
 def decide(desk: LiveClass, rest: str, asked: Asked) -> Values:
     lessons = desk.lessons()
     return {
@@ -196,6 +275,8 @@ def decide(desk: LiveClass, rest: str, asked: Asked) -> Values:
         "asks_about_late_marks": asks_about_late_marks,
         "system_zone": system_zone,
         "everyone": _everyone(desk, lessons),
+        "decided": _decided(desk, lessons),
+        "scores_in_doubt": _scores_in_doubt(desk),
         "set_aside": [
             (state.lesson, state.files[number])
             for state in lessons
@@ -216,5 +297,5 @@ def alike(desk: LiveClass, rest: str, asked: Asked) -> Values:
 
 
 PAGES: dict[str, Callable[[LiveClass, str, Asked], Values]] = {"class": the_class} | {
-    each.__name__: each for each in (questions, mark, student, decide, alike)
+    each.__name__: each for each in (questions, mark, student, decide, rules, alike)
 }

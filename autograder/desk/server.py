@@ -18,7 +18,7 @@ from tornado import httpserver, netutil, web
 
 from autograder.base.console import tell
 from autograder.base.errors import CourseError
-from autograder.desk import actions, pages
+from autograder.desk import actions, guard, pages
 from autograder.desk.live import Host, LiveClass
 from autograder.reports.pages import new_environment
 from mytorch.language import LANGUAGES, Text, get_language, speaking
@@ -109,7 +109,7 @@ class _Guarded(web.RequestHandler):
                 self.desk.live.refresh()
                 self.write(work())
                 return True
-            except actions.Stale as stale:
+            except guard.Stale as stale:
                 self.set_status(409)
                 self.write(stale.reply)
             except CourseError as problem:
@@ -128,10 +128,16 @@ class _Page(_Guarded):
     def get(self, name: str, rest: str) -> None:
         def work() -> str:
             asked = {key: self.get_query_argument(key) for key in self.request.query_arguments}
+            seen = self.desk.live.room.record.newest()  # first, so that it is never too new
             values = pages.PAGES[name or "class"](self.desk.live, rest, asked)
             template = self.desk.templates.get_template(f"desk_{name or 'class'}.html")
             page = template.render(
-                language=self.language, page=name, room=self.desk.live.room, asked=asked, **values
+                language=self.language,
+                page=name,
+                room=self.desk.live.room,
+                asked=asked,
+                seen=seen,
+                **values,
             )
             return page.encode("utf-8", "replace").decode()
 
@@ -157,7 +163,11 @@ class _Action(_Guarded):
         def work() -> dict[str, Any]:
             if self.request.headers.get("Content-Type") != "application/json":
                 raise TypeError  # as a form on another site would send
-            return actions.ACTIONS[name](self.desk.live, json.loads(self.request.body)) or {}
+            live, asked = self.desk.live, json.loads(self.request.body)
+            if name in actions.READING or "seen" not in asked:  # a mark has its version
+                return actions.ACTIONS[name](live, asked) or {}
+            with guard.as_seen(live, asked.get("lesson", ""), int(asked["seen"])):
+                return actions.ACTIONS[name](live, asked) or {}
 
         if not self.respond(work) or name in actions.READING:
             return

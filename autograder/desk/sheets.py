@@ -48,7 +48,9 @@ def _workbook(rows: Rows, state: LessonState) -> bytes:
     assignment, guide, brief = state.assignment, Rows(), list[str]()
     for name, rubric in assignment.rubrics.items():
         brief += [f"{name}: 0–{assignment.points[name]:g}"]
-        brief += (items := [f"({i.points:g}) {i.text()}" for i in state.rubric(name)])
+        brief += (
+            items := [f"({i.points:g}) {i.text()}" for i in state.rubric(name) if not i.is_removed]
+        )
         guide += [
             [assignment[name].task.in_language(get_language())],
             [rubric.model_answer()],

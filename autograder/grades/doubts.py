@@ -9,7 +9,7 @@ from mytorch.language import Text
 # In the order in which they are best settled.
 DoubtKind = Literal[
     "zone", "unmatched", "unreadable", "absent", "status", "draft", "picked_before", "extension", "late",
-    "untimed", "order", "version", "parts", "untried", "refused", "odd_mark", "changed",
+    "untimed", "order", "version", "parts", "untried", "refused", "odd_mark", "changed", "slip",
 ]  # fmt: skip
 
 QUESTIONS: dict[str, Text] = {
@@ -101,6 +101,10 @@ QUESTIONS: dict[str, Text] = {
     "odd_mark": Text(
         "The mark for {names} is not a number from 0 to its maximum. What should it be?",
         "숫자가 아니거나 0점부터 만점까지의 범위를 벗어난 점수가 있습니다. 몇 점입니까? {names}",
+    ),
+    "slip": Text(
+        "How many slip days are left depends on {names}. {earlier}",
+        "지각 허용일이 며칠 남았는지는 앞선 수업({names})에 달려 있습니다. {earlier}",
     ),
     "changed": Text(
         "This has changed since its points were overridden. What does it earn now: {names}?",

@@ -5,10 +5,12 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
+from autograder.grades.scores import Scores, scores_from
 from autograder.intake.directory import Directory
 from autograder.intake.roster import Student
 from autograder.record.decisions import (
     AwaitedHandIn,
+    Bonus,
     CameLater,
     ClosingTime,
     Closure,
@@ -23,16 +25,23 @@ from autograder.record.decisions import (
     Enrolment,
     Excusal,
     Extension,
+    Grace,
+    GroupWork,
     HandInTime,
     Marking,
     OnTime,
     Ownership,
     Participant,
+    PenaltyCap,
     Pick,
     Release,
     ReleasedText,
     RubricChange,
+    ScoreTable,
+    SectionExtension,
     SharedDeadlines,
+    SlipDays,
+    Waiver,
     WorksheetEntry,
 )
 
@@ -86,8 +95,8 @@ class ClassFacts(Facts):
     @cached_property
     def roster(self) -> dict[str, Student]:
         return {
-            number: Student(number, each.name, each.email, each.login, each.section, each.lms_id)
-            for number, each in self.standing(Enrolment).items()
+            number: Student(number, e.name, e.email, e.login, e.section, e.lms_id, e.group)
+            for number, e in self.standing(Enrolment).items()
         }
 
     @cached_property
@@ -113,6 +122,32 @@ class ClassFacts(Facts):
     def shares_deadlines(self) -> bool:
         return bool(self.standing(SharedDeadlines))
 
+    @cached_property
+    def slip_days(self) -> int:
+        return self.standing(SlipDays).get("", SlipDays(0)).days
+
+    @cached_property
+    def scores(self) -> dict[str, Scores]:
+        """The scores from outside, by their names."""
+        return scores_from(self.every(ScoreTable))
+
+    @cached_property
+    def _sections(self) -> dict[str, list[Enrolment]]:
+        found: dict[str, list[Enrolment]] = {}
+        for each in self.every(Enrolment):
+            found.setdefault(each.student, []).extend([each] if each.section else [])
+        return found
+
+    def is_covered(self, student: str, extension: SectionExtension) -> bool:
+        """Whether a student was in the section while its extension ran. A later move changes nothing."""
+        history = self._sections.get(student, [])
+        then = [each for each in history if each.id < extension.id][-1:] or history[:1]
+        since = (each for each in history if each.id > extension.id)
+        during = [
+            e for e in since if extension.due and datetime.fromisoformat(e.made) <= extension.due
+        ]
+        return any(each.section == extension.section for each in then + during)
+
     def name_of(self, student: str) -> str:
         return self.roster[student].name if student in self.roster else ""
 
@@ -124,6 +159,12 @@ class LessonFacts(Facts):
         self.closes = self.standing(ClosingTime).get("", ClosingTime(None)).time
         self.texts = self.standing(ReleasedText)
         self.due, self.percent_per_day = deadline.due or self.closes, deadline.percent_per_day
+        self.grace = timedelta(minutes=self.standing(Grace).get("", Grace(0)).minutes)
+        self.most_penalty = self.standing(PenaltyCap).get("", PenaltyCap(100)).percent
+        self.section_extensions = self.standing(SectionExtension)
+        self.waivers = self.standing(Waiver)
+        self.bonuses = self.standing(Bonus)
+        self.groups = self.standing(GroupWork).get("", GroupWork({})).groups
         self.closure = self.standing(Closure).get("")
         self.is_core_only = bool(self.standing(CoreOnly))
         self.extensions = {s: each.due for s, each in self.standing(Extension).items() if each.due}
@@ -173,6 +214,19 @@ class LessonFacts(Facts):
                 each.time,
             )
         return max(longest, self.closes - self.due) if self.closes and self.due else longest
+
+    @cached_property
+    def members(self) -> dict[str, list[str]]:
+        """By the name of each group."""
+        found: dict[str, list[str]] = {}
+        for student, group in sorted(self.groups.items()):
+            found.setdefault(group, []).append(student)
+        return found
+
+    def with_partners(self, students: Iterable[str]) -> tuple[str, ...]:
+        """These students, and the other members of their groups."""
+        groups = (self.members[self.groups[s]] if s in self.groups else [s] for s in students)
+        return tuple(dict.fromkeys(member for group in groups for member in group))
 
     @cached_property
     def extended_at(self) -> dict[str, int]:

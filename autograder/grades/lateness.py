@@ -72,7 +72,9 @@ class LateRule:
 
     def _days_after(self, due: datetime, time: datetime) -> int:
         closes = closing_time(self.facts, due)
-        return AFTER_CLOSE if closes and time > closes else days_late(time, due, self.zone)
+        if closes and time > closes:
+            return AFTER_CLOSE
+        return days_late(time, due + self.facts.grace, self.zone)
 
     def _by(self, due: datetime, attempt: Attempt) -> Days:
         """How late an attempt was for one deadline, by its own evidence."""
@@ -82,7 +84,9 @@ class LateRule:
         at_most = min(late(each) for each in (attempt.seen, said, unmarked_by) if each)
         if not attempt.time:
             is_always_marked = all(copy.origin.late for copy in attempt.copies if copy.origin)
-            return Days(min(at_most, int(marked_by == due and is_always_marked)), at_most)
+            # LATE says nothing of how late, and an LMS knows nothing of our grace.
+            is_late = marked_by == due and is_always_marked and not self.facts.grace
+            return Days(min(at_most, int(is_late)), at_most)
         if lacks_zone(attempt, self.zone):
             least, most = (late(attempt.time + shift) for shift in _ZONES)
             return Days(least, max(least, min(most, at_most)))
@@ -95,7 +99,7 @@ class LateRule:
             if len(rivals := {days, *map(late, attempt.rival_times)}) > 1:
                 return Days(min(rivals), 0 if said and not min(rivals) else max(rivals))
             # An LMS does not know of an extension that was given here.
-            if attempt.is_marked_late and not days and due == self.facts.due:
+            if attempt.is_marked_late and attempt.time <= due == self.facts.due:
                 return Days(0, at_most)
             if attempt.is_called_late is False and self.is_marking_trusted:
                 return Days(0, 0 if said else days)

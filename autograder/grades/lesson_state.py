@@ -16,10 +16,12 @@ from autograder.grades.facts import ClassFacts, LessonFacts
 from autograder.grades.lateness import Days, LateRule, closing_time
 from autograder.grades.matching import Matcher
 from autograder.grades.ownership import as_known, owners_of
+from autograder.grades.readings import Penalty
 from autograder.grades.scoring import (
     UNMARKED,
     Mark,
     ScoredAttempt,
+    SlipDaysLeft,
     StudentGrade,
     is_number,
     rubric_points,
@@ -28,9 +30,15 @@ from autograder.grades.weighing import weigh
 from autograder.grades.worksheets import Worksheets
 from autograder.intake.choosing import is_notebook
 from autograder.intake.labels import Delivery, ReceivedFile
-from autograder.record.decisions import Marking
+from autograder.record.decisions import Extension, Marking, SectionExtension
 from autograder.record.results import FileResult
 from mytorch.language import Text
+
+
+def takes_slip_days(lesson: str, facts: LessonFacts, of_class: ClassFacts) -> bool:
+    """Whether slip days are spent on a lesson: it has a penalty, and is no exam."""
+    is_penalised = facts.due and facts.percent_per_day and facts.most_penalty
+    return bool(of_class.slip_days and is_penalised and not of_class.is_exam(lesson))
 
 
 class LessonState:
@@ -52,6 +60,10 @@ class LessonState:
         self.assignment, self.lesson, self.zone, self.now = assignment, assignment.lesson, zone, now
         self.of_class, self.facts, self.results, self.matcher = of_class, facts, results, matcher
         self.uncounted = assignment.starred if facts.is_core_only else frozenset[str]()
+        self.waived = frozenset(facts.waivers).intersection(assignment.points)
+        self.penalty = Penalty(facts.percent_per_day, facts.most_penalty)
+        self.slip_days_left: Mapping[str, SlipDaysLeft] = {}
+        """Before this lesson, of those who have spent any."""
         files = as_known(received, facts, matcher)
         self.files = {file.id: file for file in files}
         self.owners = owners_of(files, facts, of_class, matcher)
@@ -75,6 +87,19 @@ class LessonState:
 
     def with_results(self, results: Mapping[str, FileResult]) -> LessonState:
         return self._with(results={**self.results, **results})
+
+    def with_slip_days(self, left: Mapping[str, SlipDaysLeft]) -> LessonState:
+        return self if left == self.slip_days_left else self._with(slip_days_left=left)
+
+    @property
+    def takes_slip_days(self) -> bool:
+        return takes_slip_days(self.lesson, self.facts, self.of_class)
+
+    def slip_days_of(self, student: str) -> SlipDaysLeft:
+        """What a student has left when this lesson's turn comes."""
+        return self.slip_days_left.get(student) or SlipDaysLeft(
+            frozenset([self.of_class.slip_days])
+        )
 
     def without_results(self) -> LessonState:
         return self._with(results={})
@@ -204,8 +229,13 @@ class LessonState:
         """A student's own deadline, or each that it may be. An extension never shortens the class's."""
         if not (due := self.facts.due):
             return []
-        own = max(due, self.facts.extensions.get(student, due))
+        own = max([due, self.facts.extensions.get(student, due), *self._sections_due(student)])
         return sorted({max(own, each or own) for each in self.worksheets.extensions(student)})
+
+    def _sections_due(self, student: str) -> Iterator[datetime]:
+        for each in self.facts.section_extensions.values():
+            if each.due and self.of_class.is_covered(student, each):
+                yield each.due
 
     def due_for(self, student: str) -> datetime | None:
         return max(self.deadlines_of(student), default=None)
@@ -214,8 +244,10 @@ class LessonState:
     def is_closed(self) -> bool:
         """Whether nobody can hand in any more, so that feedback gives nothing away."""
         if closure := self.facts.closure:
-            since = (s for s, number in self.facts.extended_at.items() if number > closure.id)
-            return all(self.facts.extensions[student] < self.now for student in since)
+            given: list[Extension | SectionExtension] = [*self.facts.section_extensions.values()]
+            given += self.facts.standing(Extension).values()
+            since = (each.due for each in given if each.id > closure.id and each.due)
+            return all(due + self.facts.grace < self.now for due in since)
         if not self.facts.closes:
             return False
         present = set(self.students()).union(self.facts.extensions) - self.of_class.left
@@ -278,11 +310,17 @@ class LessonState:
     def rubric(self, question: str) -> list[RubricItem]:
         """The lesson's items, as the class has changed them."""
         items = list(self.assignment.rubrics[question].items)
+        given = len(items)
         for change in (each for each in self.facts.rubric_changes if each.question == question):
             if change.item is None:
                 items.append(RubricItem(change.points, Text(change.text, change.text)))
             elif change.item < len(items):
-                items[change.item] = items[change.item]._replace(points=change.points)
+                text = (
+                    Text(change.text, change.text)
+                    if change.item >= given
+                    else items[change.item].text
+                )
+                items[change.item] = RubricItem(change.points, text, change.is_removed)
         return items
 
     def _mark_from(self, question: str, markings: Sequence[Marking]) -> Mark:
@@ -329,7 +367,7 @@ class LessonState:
         ]
 
     def scored(
-        self, student: str, attempt: Attempt, days: Days | None = None
+        self, student: str, attempt: Attempt, days: Days | None = None, slip_days: int = 0
     ) -> ScoredAttempt | None:
         """What an attempt is worth to a student. None if it has still to be run."""
         if (result := self.result_of(attempt.file)) is None:
@@ -339,8 +377,11 @@ class LessonState:
             if (mark := self._mark_from(name, markings)) != UNMARKED:
                 marks[name] = mark
         days = days or self.late_rule(student).days([attempt])[0]
-        percent = self.facts.percent_per_day
-        return ScoredAttempt(self.assignment, attempt, result, marks, days, percent, self.uncounted)
+        rule, waived = self.penalty._replace(slip_days=slip_days), self.waived
+        waived = frozenset() if result.problem else waived
+        return ScoredAttempt(
+            self.assignment, attempt, result, marks, days, rule, self.uncounted, waived
+        )
 
     def grades(self) -> list[StudentGrade]:
         return [self.grade_of(student) for student in self.students()]

@@ -61,7 +61,7 @@ def open_points(
 
     def is_open(name: str) -> bool:
         is_marked = scored.marks.get(name, UNMARKED).points is not None
-        return not is_marked and name not in scored.uncounted
+        return not is_marked and name not in scored.uncounted | scored.waived
 
     def up_to_full(
         kind: DoubtKind, names: Iterable[str], *others: ReceivedFile, wording: str = ""

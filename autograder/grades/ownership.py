@@ -7,6 +7,7 @@ from autograder.grades.facts import ClassFacts, LessonFacts
 from autograder.grades.matching import Confidence, Matcher, Owner
 from autograder.intake.directory import Directory, is_named_in
 from autograder.intake.labels import ReceivedFile
+from autograder.intake.tables import squeezed
 from autograder.record.decisions import Ownership, Suspects
 from mytorch.language import Text
 
@@ -75,6 +76,27 @@ def _is_a_namesakes(
     return placed.get(student, sender.number) != sender.number
 
 
+def _for_the_group(file: ReceivedFile, owner: Owner, facts: LessonFacts, is_said: bool) -> Owner:
+    """A member's file is their group's. It need not be known which member sent it."""
+    if is_said and len(owner.students) != 1:
+        return owner
+    students, maybe = facts.with_partners(owner.students), facts.with_partners(owner.maybe)
+    if not students:
+        # An LMS puts the group's name in place of the sender's.
+        label = squeezed(file.origin.name if file.origin else "")
+        named = [
+            members for name, members in facts.members.items() if label and squeezed(name) == label
+        ]
+        suspects = {
+            facts.groups.get(each) for each in (*maybe, *(m for each in named for m in each))
+        }
+        if len(suspects) == 1 and None not in suspects and (named or not owner.may_be_anyones):
+            return Owner(maybe or tuple(named[0]), confidence=Confidence.NAMED)
+    others = tuple(each for each in maybe if each not in students)
+    doubt = owner.doubt if others or not students else None
+    return owner._replace(students=students, maybe=others, doubt=doubt)
+
+
 def owners_of(
     files: Sequence[ReceivedFile], facts: LessonFacts, of_class: ClassFacts, matcher: Matcher
 ) -> dict[int, Owner]:
@@ -96,4 +118,6 @@ def owners_of(
             others = tuple(each for each in group if each not in owner.students)
             doubt = _SENT_FOR_A_GROUP.fill(students=", ".join(group))
             owners[file.id] = owner._replace(maybe=others, doubt=doubt)
+        if facts.groups:
+            owners[file.id] = _for_the_group(file, owners[file.id], facts, file.id in said)
     return owners

@@ -1,7 +1,8 @@
 """The lowest and the highest grade over all readings of the evidence.
 
 The rule is that the last attempt that was on time counts, unless a late one is worth more. A reading
-says which attempts are real, what each earns, how late it was, and in what order they came.
+says which attempts are real, what each earns, how late it was, and in what order they came. Slip
+days serve only a student who had nothing in on time.
 """
 
 import math
@@ -31,10 +32,22 @@ Evidence = Mapping[int, Possible]
 Bounds = tuple[float, float]
 
 
-def less_penalty(points: float, days: int, percent_per_day: float) -> float:
-    if days == AFTER_CLOSE:
-        return 0
-    return points * (1 - min(days * percent_per_day / 100, 1))
+class Penalty(NamedTuple):
+    """What lateness costs."""
+
+    percent_per_day: float = 0
+    most: float = 100
+    """In percent."""
+    slip_days: int = 0
+    """The first days, which cost nothing."""
+
+    def taken_from(self, points: float, days: int) -> float:
+        """What is left of the points."""
+        if days == AFTER_CLOSE:
+            return 0
+        return points * (
+            1 - min(max(days - self.slip_days, 0) * self.percent_per_day, self.most) / 100
+        )
 
 
 def _must_be_late(evidence: Evidence, last: int | None) -> list[Possible]:
@@ -52,25 +65,52 @@ def last_on_time(evidence: Evidence) -> list[int | None]:
     return [at for at in places if all(each.days.most for each in _must_be_late(evidence, at))]
 
 
-def bounds(evidence: Evidence, percent: float) -> Bounds:
+def bounds(evidence: Evidence, penalty: Penalty) -> Bounds:
     """The lowest and the highest grade that the rule can give."""
-    lows, highs = [], [NOTHING]
-    for last in last_on_time(evidence):
-        worth = [less_penalty(e.low, e.days.most, percent) for e in _must_be_late(evidence, last)]
+    lows, highs, places = [], [NOTHING], last_on_time(evidence)
+    in_full = penalty._replace(slip_days=0)  # once an attempt has come on time
+    for last in places:
+        rule = penalty if last is None else in_full
+        worth = [rule.taken_from(e.low, e.days.most) for e in _must_be_late(evidence, last)]
         if last is not None:
             worth.append(evidence[last].low)
             highs.append(evidence[last].high)
         lows.append(max(worth, default=NOTHING))
     late = (each for each in evidence.values() if each.days.most)
+    rule = penalty if None in places else in_full
     # One that may have been on time is here as late by the least that it could be: a day.
-    highs += [less_penalty(each.high, each.days.least or 1, percent) for each in late]
+    highs += [rule.taken_from(each.high, each.days.least or 1) for each in late]
     return _comparable(min(lows), max(highs))
 
 
-def bounds_of_any(evidence: Evidence, percent: float) -> Bounds:
+def slip_days_spent(evidence: Evidence, penalty: Penalty) -> set[int]:
+    """How many slip days the attempt that counts may take. Of late ones that are worth the same, the earlier counts."""
+    places = last_on_time(evidence)
+    sure = [each for each in evidence.values() if each.is_sure]
+    spent = {0} if places != [None] or not sure else set()
+    if None not in places:
+        return spent
+    for each in (each for each in evidence.values() if each.days.most):
+        least = each.days.least or 1
+        best = round(penalty.taken_from(each.high, least), 9), -least
+        worst = ((round(penalty.taken_from(e.low, e.days.most), 9), -e.days.most) for e in sure)
+        if all(best >= other for other in worst):
+            spent |= days_covered(Days(least, each.days.most), penalty.slip_days)
+    return spent
+
+
+def days_covered(late: Days, slip_days: int) -> set[int]:
+    """How many slip days one attempt may take. After the close it takes none."""
+    if late.least == AFTER_CLOSE:
+        return {0}
+    spent = set(range(min(late.least, slip_days), min(late.most, slip_days) + 1))
+    return spent | {0} if late.most == AFTER_CLOSE else spent
+
+
+def bounds_of_any(evidence: Evidence, penalty: Penalty) -> Bounds:
     """The same, where the instructor is to choose among the attempts, and no rule."""
-    lows = (less_penalty(each.low, each.days.most, percent) for each in evidence.values())
-    highs = (less_penalty(each.high, each.days.least, percent) for each in evidence.values())
+    lows = (penalty.taken_from(each.low, each.days.most) for each in evidence.values())
+    highs = (penalty.taken_from(each.high, each.days.least) for each in evidence.values())
     return _comparable(min(lows, default=NOTHING), max(highs, default=NOTHING))
 
 

@@ -9,8 +9,9 @@ from autograder.assignment import Assignment, RubricItem
 from autograder.grades.attempts import Attempt
 from autograder.grades.doubts import Doubt
 from autograder.grades.lateness import AFTER_CLOSE, Days
-from autograder.grades.readings import less_penalty
+from autograder.grades.readings import Penalty
 from autograder.grades.rounding import rounded
+from autograder.grades.scores import Score
 from autograder.record.results import FileResult
 from mytorch.language import Text
 
@@ -46,7 +47,9 @@ def is_number(value: object) -> bool:
 
 def rubric_points(items: Sequence[RubricItem], chosen: Sequence[int], most: float) -> float:
     """The sum of the chosen items, kept between 0 and the question's maximum."""
-    return min(max(round(sum(items[at].points for at in chosen), 4), 0), most)
+    return min(
+        max(round(sum(items[at].points for at in chosen if not items[at].is_removed), 4), 0), most
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,12 +61,16 @@ class ScoredAttempt:
     result: FileResult
     marks: dict[str, Mark]
     days: Days
-    percent_per_day: float
+    rule: Penalty
     uncounted: frozenset[str]
     """Questions whose points are shown, and not counted."""
+    waived: frozenset[str]
 
     def automatic(self, name: str) -> float | None:
-        """The checks' points for a question. None for a written answer, unless it is blank."""
+        """A question's points without a mark. None for a written answer, unless it is blank or waived."""
+        return self.assignment.points[name] if name in self.waived else self._checked(name)
+
+    def _checked(self, name: str) -> float | None:
         if name in self.result.written:
             return 0 if self.result.written[name] == "blank" else None
         lost = self.result.lost.get(name)
@@ -72,7 +79,7 @@ class ScoredAttempt:
     def score(self, name: str) -> float | None:
         """A question's points with its mark. None while it waits for the marker."""
         points, extra, *_ = self.marks.get(name, UNMARKED)
-        score = points if is_number(points) else self.automatic(name)
+        score = points if is_number(points) and name not in self.waived else self.automatic(name)
         return None if score is None else score + (extra or 0 if is_number(extra) else 0)
 
     @property
@@ -86,7 +93,8 @@ class ScoredAttempt:
 
     @property
     def earned(self) -> float:
-        changes = ((self.score(name) or 0) - (self.automatic(name) or 0) for name in self.marks)
+        changed = self.waived.union(self.marks)
+        changes = ((self.score(name) or 0) - (self._checked(name) or 0) for name in sorted(changed))
         return (
             self.result.score + sum(changes) - sum(self.score(name) or 0 for name in self.uncounted)
         )
@@ -98,7 +106,7 @@ class ScoredAttempt:
             name
             for name, (points, extra, *_) in self.marks.items()
             if not (is_number(points or 0) and is_number(extra or 0))
-            or not 0 <= (points or 0) <= self.assignment.points[name]
+            or not (name in self.waived or 0 <= (points or 0) <= self.assignment.points[name])
         ]
 
     @property
@@ -117,11 +125,22 @@ class ScoredAttempt:
     @property
     def final(self) -> float:
         """The points so far, less the penalty that is certain."""
-        return less_penalty(self.earned, self.days.least, self.percent_per_day)
+        return self.rule.taken_from(self.earned, self.days.least)
 
     @property
     def penalty(self) -> float:
         return rounded(self.earned) - rounded(self.final)
+
+
+class SlipDaysLeft(NamedTuple):
+    """How many slip days a student has at some point of the term."""
+
+    counts: frozenset[int] = frozenset([0])
+    """Each number that it may be."""
+    depends_on: str = ""
+    """The lesson in which it became uncertain."""
+    questions: Sequence[Doubt] = ()
+    """What would settle it there. If there is none, marking will."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,6 +157,12 @@ class StudentGrade:
     """The lowest and the highest grade that the evidence allows, not yet rounded."""
     doubts: Sequence[Doubt] = ()
     """The questions on which it depends, with the one to settle first at the front."""
+    may_be_missing: bool = False
+    """Whether it is possible that nothing was handed in."""
+    bonus: float = 0
+    """It is in `low` and `high`."""
+    slip_days_left: SlipDaysLeft = SlipDaysLeft()  # noqa: RUF009 - a tuple
+    """After this lesson."""
 
     @property
     def reason(self) -> Text | None:
@@ -169,3 +194,11 @@ class StudentGrade:
             each for each in (self.counts, *self.attempts[::-1]) if each and not each.result.problem
         )
         return next(readable, None)
+
+
+def spelt_score(score: Score, out_of: float) -> str:
+    if isinstance(score, Text):
+        return f"{STATUS_WORDS['needs_attention']()}. {score()}"
+    if score is None:
+        return Text("blank", "빈칸")()
+    return STATUS_WORDS[score]() if isinstance(score, str) else f"{score:g} / {out_of:g}"

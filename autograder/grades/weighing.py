@@ -6,7 +6,7 @@ is asked only if those outcomes give different grades.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import combinations
 from typing import TYPE_CHECKING, Any, get_args
@@ -21,18 +21,23 @@ from autograder.grades.readings import (
     NOTHING,
     Bounds,
     Evidence,
+    Penalty,
     Possible,
     bounds,
     bounds_of_any,
+    days_covered,
     last_on_time,
-    less_penalty,
+    slip_days_spent,
 )
-from autograder.grades.scoring import ScoredAttempt, Status, StudentGrade
+from autograder.grades.scoring import ScoredAttempt, SlipDaysLeft, Status, StudentGrade
+from mytorch.language import Text
 
 if TYPE_CHECKING:
     from autograder.grades.lesson_state import LessonState
 
 _MOST_WEIGHED = 12  # with more attempts than this, every open question is asked
+
+_MARK_FIRST = Text("Grade and mark that lesson first.", "그 수업을 먼저 채점하세요.")
 
 Outcome = Callable[[Evidence], Evidence]
 """The evidence, once a question is answered in one way."""
@@ -54,25 +59,53 @@ def _earning_least_or_most(at: int) -> list[Outcome]:
     ]
 
 
+def _in_order(doubts: Iterable[Doubt]) -> list[Doubt]:
+    return sorted(doubts, key=lambda each: get_args(DoubtKind).index(each.kind))
+
+
 class _Case:
     """The evidence on one student. An attempt is known by its place in `_entries`."""
 
     def __init__(self, state: LessonState, student: str) -> None:
-        self._state, self._student, self._percent = state, student, state.facts.percent_per_day
+        self._state, self._student = state, student
         self._entries = entries = entries_of(state, student)
         attempts = [each.attempt for each in entries]
         self._before = precedence(attempts, state.facts.came_later)
         sure = [at for at, each in enumerate(entries) if not each.unsure]
-        days = state.late_rule(student).days(attempts, sure, self._before)
-        self._scored = [state.scored(student, *each) for each in zip(attempts, days, strict=True)]
-        self._points = [self._points_of(at) for at in range(len(entries))]
+        self._days = days = state.late_rule(student).days(attempts, sure, self._before)
+        self._left = state.slip_days_of(student)
         self._picked = next((at for at, each in enumerate(entries) if each.is_picked), None)
+        self._slip_days = self._usable_slip_days(days, sure)
+        self._scored = [
+            state.scored(student, attempt, days[at], self._sure_slip_days(at, days))
+            for at, attempt in enumerate(attempts)
+        ]
+        self._points = [self._points_of(at) for at in range(len(entries))]
         late = [each for each, late_by in zip(attempts, days, strict=True) if late_by.least]
         self._evidence: Evidence = {
             at: Possible(points.low, points.high, days[at], at in sure, self._before[at])
             for at, points in enumerate(self._points)
             if not self._is_overruled(at) and entries[at].older_than in (None, *late)
         }
+
+    def _usable_slip_days(self, days: Sequence[Days], sure: Sequence[int]) -> list[int]:
+        """Each number of slip days that the rule may have to spend, from the fewest."""
+        if not self._state.takes_slip_days:
+            return [0]
+        if self._picked is None:
+            return sorted(self._left.counts)
+        # A pick takes the other attempts out of the evidence, and one of those may have been on time.
+        others = [at for at in range(len(days)) if at != self._picked]
+        if any(at in sure and not days[at].most for at in others):
+            return [0]
+        return sorted(self._left.counts.union(0 for at in others if not days[at].least))
+
+    def _sure_slip_days(self, at: int, days: Sequence[Days]) -> int:
+        is_resubmission = any(not each.least for n, each in enumerate(days) if n != at)
+        return 0 if is_resubmission else self._slip_days[0]
+
+    def _penalty(self, slip_days: int) -> Penalty:
+        return self._state.penalty._replace(slip_days=slip_days)
 
     def _points_of(self, at: int) -> OpenPoints:
         state, scored = self._state, self._scored[at]
@@ -167,8 +200,59 @@ class _Case:
                 evidence[at] = each._replace(low=each.low + more, high=each.high + more)
             yield evidence
 
+    def _bounds_with(self, evidence: Evidence, slip_days: int) -> Bounds:
+        return (bounds if self._picked is None else bounds_of_any)(
+            evidence, self._penalty(slip_days)
+        )
+
     def _bounds(self, evidence: Evidence) -> Bounds:
-        return (bounds if self._picked is None else bounds_of_any)(evidence, self._percent)
+        fewest, *more = self._slip_days
+        low, high = self._bounds_with(evidence, fewest)
+        return low, self._bounds_with(evidence, more[-1])[1] if more else high
+
+    def _questions(self) -> list[Open]:
+        questions = [each for at in self._evidence for each in self._questions_on(at)]
+        return questions + list(self._question_of_order())
+
+    def _doubts_on_slip_days(self, unsettled: Sequence[Evidence]) -> Iterator[Doubt]:
+        """Asks what the number of slip days hangs on, if that number matters."""
+        ends = self._slip_days[0], self._slip_days[-1]
+        if all(len({self._bounds_with(each, days) for days in ends}) == 1 for each in unsettled):
+            return
+        if len(self._left.counts) > 1:
+            first = next(iter(self._left.questions), None)
+            files, question = (first.files[:1], first.question) if first else ((), _MARK_FIRST)
+            yield doubt("slip", *files, subjects=[self._left.depends_on], earlier=question)
+        else:
+            yield from self._doubts_on_other_attempts()
+
+    def _doubts_on_other_attempts(self) -> Iterator[Doubt]:
+        """Whether an attempt that was not picked came on time, which leaves the picked one no slip day."""
+        for at, entry in enumerate(self._entries):
+            if at not in self._evidence and not (days := self._days[at]).least:
+                yield from entry.unsure or [self._lateness_doubt(entry.attempt, days)]
+
+    def slip_days_left(self) -> SlipDaysLeft:
+        """What the student has left after this lesson."""
+        before, counts = self._left, set()
+        if self._slip_days == [0]:
+            return before
+        is_uncertain = False
+        for left in before.counts:
+            spent = set[int]().union(*(self._spent(each, left) for each in self._as_marked()))
+            counts |= {left - each for each in spent}
+            is_uncertain |= len(spent) > 1
+        if len(before.counts) > 1 or not is_uncertain:
+            cause = before if len(counts) > 1 else SlipDaysLeft()
+            return cause._replace(counts=frozenset(counts))
+        questions = [each for each, _ in self._questions()] + list(self._doubts_on_other_attempts())
+        return SlipDaysLeft(frozenset(counts), self._state.lesson, _in_order(questions))
+
+    def _spent(self, evidence: Evidence, left: int) -> set[int]:
+        if self._picked is None:
+            return slip_days_spent(evidence, self._penalty(left))
+        spent = set[int]().union(*(days_covered(each.days, left) for each in evidence.values()))
+        return spent | {0} if self._slip_days[0] == 0 and left else spent
 
     def weigh(self) -> tuple[float, float, list[Doubt]]:
         """The lowest and the highest grade, and the questions that marking alone would not settle."""
@@ -180,13 +264,12 @@ class _Case:
         def matters(outcomes: Sequence[Outcome]) -> bool:
             return any(len({self._bounds(o(each)) for o in outcomes}) > 1 for each in unsettled)
 
-        questions = [each for at in self._evidence for each in self._questions_on(at)]
-        questions += self._question_of_order()
+        questions, on_slip_days = self._questions(), list(self._doubts_on_slip_days(unsettled))
         if len(self._evidence) <= _MOST_WEIGHED:
+            mattering = [each for each in questions if matters(each[1])]
             # If no answer matters by itself, then some do together.
-            questions = [each for each in questions if matters(each[1])] or questions
-        doubts = (each for each, _ in questions)
-        return low, high, sorted(doubts, key=lambda each: get_args(DoubtKind).index(each.kind))
+            questions = mattering if mattering or on_slip_days else questions
+        return low, high, _in_order([*(each for each, _ in questions), *on_slip_days])
 
     def attempts(self) -> list[ScoredAttempt]:
         """The student's own attempts, in their order as far as that is known."""
@@ -207,9 +290,18 @@ class _Case:
             each = self._evidence[at]
             can_count = at in last or each.days.most > 0
             most = each.high + sum(self._waiting(at).values())
-            at_best = less_penalty(most, each.days.least, self._percent)
-            at_worst = less_penalty(each.low, each.days.most, self._percent)
-            return can_count, at_best, at_worst, len(each.after), at  # of equals, the latest
+            penalty = self._penalty(self._slip_days[0] if None in last else 0)
+            at_best = penalty.taken_from(most, each.days.least)
+            at_worst = penalty.taken_from(each.low, each.days.most)
+            spared = -min(each.days.least, penalty.slip_days)
+            return (
+                can_count,
+                at_best,
+                at_worst,
+                spared,
+                len(each.after),
+                at,
+            )  # of equals, the latest
 
         return self._scored[max(own, key=rank)] if own else None
 
@@ -219,8 +311,12 @@ def weigh(state: LessonState, student: str) -> StudentGrade:
     grade = partial(StudentGrade, student, state.of_class.name_of(student))
     away: Status | None = "excused" if student in state.facts.excused else None
     away = "left" if student in state.of_class.left else away
+    bonus = state.facts.bonuses[student].points if student in state.facts.bonuses else 0
     if state.is_pending(student):
-        return grade(away or "unmarked", high=state.most)
+        left = state.slip_days_of(student)
+        if state.takes_slip_days and not away:
+            left = SlipDaysLeft(frozenset(range(max(left.counts) + 1)), state.lesson)
+        return grade(away or "unmarked", high=state.most + bonus, slip_days_left=left)
     case = _Case(state, student)
     low, high, doubts = case.weigh()
     status: Status = "graded" if low == high else "unmarked"
@@ -228,8 +324,15 @@ def weigh(state: LessonState, student: str) -> StudentGrade:
         status = "needs_attention"
     elif high == NOTHING:
         due = state.due_for(student)
-        status = "not_due" if due and state.now <= due else "missing"
-    low, high = (0 if each == NOTHING else each for each in (low, high))
+        status = "not_due" if due and state.now <= due + state.facts.grace else "missing"
     return grade(
-        away or status, case.counting(), case.attempts(), low, high, () if away else doubts
+        away or status,
+        case.counting(),
+        case.attempts(),
+        low=0 if low == NOTHING else low + bonus,
+        high=0 if high == NOTHING else high + bonus,
+        doubts=() if away else doubts,
+        may_be_missing=low == NOTHING,
+        bonus=bonus,
+        slip_days_left=state.slip_days_of(student) if away else case.slip_days_left(),
     )

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from autograder.intake.reading import Unreadable
@@ -21,10 +22,11 @@ HEADERS = {
     "login": "sisloginid loginid username 사용자명 아이디",
     "section": "section sections 분반",
 }
-_NOT_STUDENTS = ("pointspossible", "studenttest", "teststudent")
-_FOOTER = re.compile(
+NOT_STUDENTS = ("pointspossible", "studenttest", "teststudent")
+FOOTER = re.compile(
     r"(grand|sub)?total\w*|count|[합총소누]?계|총?인원수?|총원|수강인원|총\d*명?|\d+명"
 )
+_NO_GROUP = ("", "0", "na", "none", "tbd", "없음", "미정", "개인")
 _LIKE_AN_ID = re.compile(r"[\w.@#-]*\d[\w.@-]*", re.ASCII)
 # On some system: Windows drops a last dot or space, and keeps some names for devices.
 _UNSAFE_IN_A_FOLDER_NAME = re.compile(
@@ -43,6 +45,7 @@ class Student:
     login: str = ""
     section: str = ""
     lms_id: str = ""
+    group: str = ""
 
 
 @dataclass
@@ -67,40 +70,43 @@ def plain_id(text: str) -> str:
     return re.sub(r"^#|^\w+\\(?=[^\\]+$)", "", text)
 
 
-def _columns(row: Row, chosen: Mapping[str, str]) -> Columns:
+def columns_in(row: Row, chosen: Mapping[str, str] | None = None) -> Columns:
     """The places of the columns that each field may be read from, the best first."""
     columns = {name: columns_headed(row, headers) for name, headers in HEADERS.items()}
     is_canvas = columns_headed(row, "sisloginid sisuserid") and columns_headed(row, "id")
     columns["lms_id"] = columns_headed(row, "id")[:1] if is_canvas else []
     columns["id"] += columns["email"]
-    for name, header in chosen.items():
+    for name, header in (chosen or {}).items():
         columns[name] = columns_headed(row, squeezed(header))
-    if "name" in chosen:
+    if "name" in (chosen or ()):
         columns["first"] = columns["last"] = []
     return columns
 
 
 def _is_header(row: Row, chosen: Mapping[str, str]) -> bool:
-    columns = _columns(row, chosen)
+    columns = columns_in(row, chosen)
     others = {at for name in ("name", "last", "email") for at in columns[name]}
     return bool(columns["id"] and others - {columns["id"][0]}) and all(map(columns.get, chosen))
 
 
-def _side_by_side(table: Table, chosen: Mapping[str, str]) -> Iterator[Table]:
+def side_by_side(
+    table: Table, chosen: Mapping[str, str], is_header: Callable[[Row], bool]
+) -> Iterator[Table]:
     """The lists that stand side by side in a table. A header that comes again starts another."""
     header = list(map(squeezed, table.header))
-    number = header[_columns(table.header, chosen)["id"][0]]
+    columns = columns_in(table.header, chosen)
+    number = header[(columns["id"] or columns["name"] or columns["last"])[0]]
     places = [at for at, cell in enumerate(header) if cell == number]
     starts = [at - places[0] for at in places]
     parts = list(map(slice, starts, [*starts[1:], len(header)]))
-    if not all(_is_header(table.header[part], chosen) for part in parts):
+    if not all(is_header(table.header[part]) for part in parts):
         parts = [slice(None)]
     for part in parts:
         rows = [(line, row[part]) for line, row in table.rows if any(row[part])]
         yield Table(table.sheet, table.header[part], rows)
 
 
-def _student(row: Row, columns: Columns) -> Student:
+def student_in(row: Row, columns: Columns) -> Student:
     fields = {f: next((row[at] for at in places if row[at]), "") for f, places in columns.items()}
     first, last = fields.pop("first"), fields.pop("last")
     if last and not first:  # under 성 and 이름, the second is the given name
@@ -134,7 +140,7 @@ def _add(
     roster: Roster, known: dict[str, Student], table: Table, chosen: Mapping[str, str], section: str
 ) -> None:
     """Adds a table's students to `known`, and its headers and skipped rows to `roster`."""
-    columns = _columns(table.header, chosen)
+    columns = columns_in(table.header, chosen)
     if not columns["lms_id"]:  # a Canvas row with no student number still has Canvas's own
         filled = [at for at in columns["id"] if any(row[at] for _, row in table.rows)]
         columns["id"] = (filled or columns["id"])[:1]
@@ -142,11 +148,11 @@ def _add(
         if places and any(row[places[0]] for _, row in table.rows):
             roster.headers.setdefault(name, table.header[places[0]])
     for line, row in table.rows:
-        student, cells = _student(row, columns), list(filter(None, row))
-        if squeezed(student.name) in _NOT_STUDENTS or not (student.id or student.name):
+        student, cells = student_in(row, columns), list(filter(None, row))
+        if squeezed(student.name) in NOT_STUDENTS or not (student.id or student.name):
             continue
         is_remark = len(cells) == 1 and row[0] and not _LIKE_AN_ID.fullmatch(row[0])
-        if is_remark or _is_header(row, chosen) or _FOOTER.fullmatch(squeezed(cells[0])):
+        if is_remark or _is_header(row, chosen) or FOOTER.fullmatch(squeezed(cells[0])):
             roster.skipped.append(f"{table.place(line)()}: {' '.join(cells)[:60]}")
             continue
         if re.search(r"\n.*[,;\t|]", student.name):
@@ -157,6 +163,7 @@ def _add(
             raise Unreadable(message.fill(place=table.place(line)))
         student.name = " ".join(student.name.split())
         student.section = student.section or section
+        student.group = "" if squeezed(student.group) in _NO_GROUP else student.group
         same = student.id.casefold()  # as folders are on Windows and macOS
         if problem := _problem(student, known.get(same)):
             raise Unreadable(problem.fill(place=table.place(line), id=student.id[:100]))
@@ -169,10 +176,11 @@ def read_class_list(
     """Reads the students in a CSV file or a workbook. `columns` names headers that ours would miss."""
     chosen, known = columns or {}, dict[str, Student]()
     with reading(path):
-        tables, other_sheets = read_tables(path, lambda row: _is_header(row, chosen), encoding)
+        is_header = partial(_is_header, chosen=chosen)
+        tables, other_sheets = read_tables(path, is_header, encoding)
         roster = Roster(skipped=other_sheets)
         for table in tables:
-            for part in _side_by_side(table, chosen):
+            for part in side_by_side(table, chosen, is_header):
                 _add(roster, known, part, chosen, section=table.sheet if len(tables) > 1 else "")
         if not known:
             message = Text(

@@ -96,9 +96,9 @@ def _marks_in(path: Path) -> _Held | None:
 
 def _spelt_decision(lesson: str, kind: str, student: str, about: str, who: str, made: str) -> str:
     what = f"{kind}: {json.dumps(json.loads(about), ensure_ascii=False)}"
-    if kind in KINDS and (words := KINDS[kind].words):
+    if kind in KINDS and KINDS[kind].words:
         with contextlib.suppress(TypeError):  # a newer program may have given it more fields
-            what = line_of(read_decision(0, kind, student, about, who, made), words, None)
+            what = line_of(read_decision(0, kind, student, about, who, made), None)
     return f"{lesson} {student} {what} ({who}, {spelt(datetime.fromisoformat(made))})"
 
 

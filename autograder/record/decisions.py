@@ -4,8 +4,8 @@ The record stores a decision's fields by name, so a field that is added later ne
 `grades/facts.py` says what the decisions come to.
 """
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, ClassVar, Self
 
@@ -22,6 +22,8 @@ class Decision:
     """Its name in the record."""
     words: ClassVar[Text | None] = None
     """Its line in a student's history, with blanks for its attributes. None leaves it out."""
+    taken_back: ClassVar[Mapping[str, Any]] = {}
+    """The fields of a withdrawal, which only takes the earlier decision on its matter back."""
 
     student: str = ""
     reason: str = field(default="", compare=False)
@@ -39,8 +41,12 @@ class Decision:
 
     @property
     def is_withdrawal(self) -> bool:
-        """Whether it only takes the earlier decision on its matter back."""
-        return False
+        taken_back = self.taken_back.items()
+        return bool(taken_back) and all(getattr(self, name) == value for name, value in taken_back)
+
+    def withdrawal(self) -> Self | None:
+        """The decision that takes this one back, if its kind has one."""
+        return replace(self, **self.taken_back, who="", reason="") if self.taken_back else None
 
     def concerns(self, student: str, files: Collection[int]) -> bool:
         """Whether it belongs in the history of a student who has these files."""
@@ -56,17 +62,15 @@ class Enrolment(Decision):
     login: str = ""
     section: str = ""
     lms_id: str = ""
+    group: str = ""
 
 
 @dataclass(frozen=True)
 class Departure(Decision):
     kind, words = "leave", Text("Left the class", "수강 취소")
+    taken_back = {"undo": True}
 
     undo: bool = False
-
-    @property
-    def is_withdrawal(self) -> bool:
-        return self.undo
 
 
 @dataclass(frozen=True)
@@ -167,6 +171,7 @@ class Ownership(Decision):
     """Whose a file is, or an account of an LMS."""
 
     kind, words = "owner", Text("{place} belongs to: {students}", "{place} 파일의 주인: {students}")
+    taken_back = {"students": None}
 
     subject: str
     """The file's key, or the account."""
@@ -180,10 +185,6 @@ class Ownership(Decision):
     @property
     def matter(self) -> str:
         return self.subject
-
-    @property
-    def is_withdrawal(self) -> bool:
-        return self.students is None
 
     @property
     def place(self) -> str:
@@ -210,13 +211,10 @@ class Deadline(LessonRule):
         "The class's deadline: {due}, {percent_per_day:g}% a day",
         "반의 마감: {due}, 하루 {percent_per_day:g}% 감점",
     )
+    taken_back = {"due": None, "percent_per_day": 0}
 
     due: datetime | None = None
     percent_per_day: float = 0
-
-    @property
-    def is_withdrawal(self) -> bool:
-        return not (self.due or self.percent_per_day)
 
 
 @dataclass(frozen=True)
@@ -224,14 +222,11 @@ class ClosingTime(LessonRule):
     """A hand-in after this earns nothing. An extension moves it by as much."""
 
     kind, words = "closes", Text("Hand-ins close: {time}", "제출 종료: {time}")
+    taken_back = {"time": None}
 
     time: datetime | None
     due: datetime | None = None
     """The class's deadline at the time. Putting that off later must not shorten an extension."""
-
-    @property
-    def is_withdrawal(self) -> bool:
-        return self.time is None
 
 
 @dataclass(frozen=True)
@@ -242,12 +237,9 @@ class Closure(LessonRule):
         "closed",
         Text("Closed for everyone: {is_closed}", "모든 학생의 제출이 끝남: {is_closed}"),
     )
+    taken_back = {"is_closed": False}
 
     is_closed: bool
-
-    @property
-    def is_withdrawal(self) -> bool:
-        return not self.is_closed
 
 
 @dataclass(frozen=True)
@@ -255,12 +247,117 @@ class CoreOnly(LessonRule):
     """Leaves the ★ exercises out of the grade."""
 
     kind, words = "core", Text("★ exercises count: {is_withdrawal}", "★ 문제 반영: {is_withdrawal}")
+    taken_back = {"core": False}
 
     core: bool
 
+
+@dataclass(frozen=True)
+class Grace(LessonRule):
+    """Lateness is counted from this long after each deadline."""
+
+    kind, words = "grace", Text("Minutes of grace: {minutes}", "마감 뒤 유예 시간: {minutes}분")
+    taken_back = {"minutes": 0}
+
+    minutes: int
+
+
+@dataclass(frozen=True)
+class PenaltyCap(LessonRule):
+    kind = "penalty_cap"
+    words = Text("The late penalty is at most {percent:g}%", "지각 감점 상한: {percent:g}%")
+    taken_back = {"percent": 100}
+
+    percent: float
+
+
+@dataclass(frozen=True)
+class SlipDays(LessonRule):
+    """The days late that each student of the class has free, over the whole term."""
+
+    kind, words = (
+        "slip_days",
+        Text("Slip days for the term: {days}", "학기 중 지각 허용일: {days}일"),
+    )
+    taken_back = {"days": 0}
+
+    days: int
+
+
+@dataclass(frozen=True)
+class SectionExtension(Decision):
+    kind = "section_extension"
+    words = Text("Extension for section {section}: {due}", "{section} 분반 마감 연장: {due}")
+    taken_back = {"due": None}
+
+    section: str
+    due: datetime | None
+
     @property
-    def is_withdrawal(self) -> bool:
-        return not self.core
+    def matter(self) -> str:
+        return self.section
+
+
+@dataclass(frozen=True)
+class Waiver(LessonRule):
+    """Everyone who has handed in gets a question's full points."""
+
+    kind = "waiver"
+    words = Text("Waived for all who handed in: {question}", "제출자 전원 만점 처리: {question}")
+    taken_back = {"undo": True}
+
+    question: str
+    undo: bool = False
+
+    @property
+    def matter(self) -> str:
+        return self.question
+
+
+@dataclass(frozen=True)
+class Bonus(Decision):
+    """Points on top of a student's grade in a lesson, which no late penalty lessens."""
+
+    kind, words = "bonus", Text("Bonus: {points:g}", "가산점: {points:g}점")
+    taken_back = {"points": 0}
+
+    points: float
+
+
+@dataclass(frozen=True)
+class GroupWork(LessonRule):
+    """A member's hand-in is that of their whole group."""
+
+    kind, words = "groups", Text("Group work: {is_on}", "조별 과제: {is_on}")
+    taken_back = {"groups": {}}
+
+    groups: Mapping[str, str]
+    """Each student's group, as the roster had it then."""
+
+    @property
+    def is_on(self) -> bool:
+        return bool(self.groups)
+
+
+@dataclass(frozen=True)
+class ScoreTable(Decision):
+    """Scores from outside, such as a paper quiz's. It changes only the students whom it names."""
+
+    kind = "scores"
+
+    name: str
+    out_of: float
+    points: Mapping[str, float | None] = field(default_factory=dict)
+    """None for a blank."""
+    excused: tuple[str, ...] = ()
+    unread: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By student, why their score is in doubt, in each language."""
+    undo: bool = False
+    """Whether it only takes the last table of this name back."""
+
+    @property
+    def matter(self) -> str:
+        return self.name
 
 
 @dataclass(frozen=True)
@@ -277,17 +374,20 @@ class RubricChange(LessonRule):
     item: int | None
     points: float
     text: str
+    """Only an item that the class has added takes new words."""
+    is_removed: bool = False
+
+    @property
+    def matter(self) -> tuple[str, int | str]:
+        return self.question, self.text if self.item is None else self.item
 
 
 @dataclass(frozen=True)
 class Extension(Decision):
     kind, words = "extension", Text("Extension: {due}", "마감 연장: {due}")
+    taken_back = {"due": None}
 
     due: datetime | None
-
-    @property
-    def is_withdrawal(self) -> bool:
-        return self.due is None
 
 
 @dataclass(frozen=True)
@@ -296,6 +396,7 @@ class HandInTime(Decision):
 
     kind = "handed_in"
     words = Text("Hand-in time of {file}: {time}", "{file} 제출 시각: {time}")
+    taken_back = {"time": None}
 
     file: int | None
     time: datetime | None
@@ -305,10 +406,6 @@ class HandInTime(Decision):
     @property
     def matter(self) -> int | str:
         return self.file or self.student
-
-    @property
-    def is_withdrawal(self) -> bool:
-        return self.time is None
 
 
 @dataclass(frozen=True)
@@ -334,6 +431,7 @@ class OnTime(Decision):
         "on_time",
         Text("{file} was on time for: {due}", "{file} 기한 내 제출로 확인. 마감: {due}"),
     )
+    taken_back = {"due": None}
 
     file: int
     due: datetime | None
@@ -341,10 +439,6 @@ class OnTime(Decision):
     @property
     def matter(self) -> tuple[str, int]:
         return self.student, self.file
-
-    @property
-    def is_withdrawal(self) -> bool:
-        return self.due is None
 
 
 @dataclass(frozen=True)
@@ -355,12 +449,9 @@ class SharedDeadlines(Decision):
     words = Text(
         "The LMS's deadlines are the class's: {are}", "LMS의 마감이 반의 마감과 같음: {are}"
     )
+    taken_back = {"are": False}
 
     are: bool
-
-    @property
-    def is_withdrawal(self) -> bool:
-        return not self.are
 
     def concerns(self, student: str, files: Collection[int]) -> bool:
         return True
@@ -374,6 +465,7 @@ class CameLater(Decision):
         "later",
         Text("{file} came after: {others}", "{file} 파일보다 먼저 낸 파일: {others}"),
     )
+    taken_back = {"than": ()}
 
     file: int
     than: tuple[int, ...]
@@ -381,10 +473,6 @@ class CameLater(Decision):
     @property
     def matter(self) -> int:
         return self.file
-
-    @property
-    def is_withdrawal(self) -> bool:
-        return not self.than
 
     @property
     def others(self) -> tuple[str, ...]:
@@ -396,13 +484,10 @@ class Pick(Decision):
     """Which attempt counts, `among` the files that the student had at the time."""
 
     kind, words = "pick", Text("Picked: {file}", "반영할 제출물 선택: {file}")
+    taken_back = {"file": None}
 
     file: int | None
     among: tuple[int, ...]
-
-    @property
-    def is_withdrawal(self) -> bool:
-        return self.file is None
 
 
 @dataclass(frozen=True)
@@ -512,6 +597,7 @@ class DraftRuling(Decision):
     """Whether a draft that was never submitted counts as a hand-in. None leaves that open again."""
 
     kind, words = "draft", Text("The draft {file} counts: {counts}", "초안({file}) 반영: {counts}")
+    taken_back = {"counts": None}
 
     file: int
     counts: bool | None
@@ -520,16 +606,13 @@ class DraftRuling(Decision):
     def matter(self) -> int:
         return self.file
 
-    @property
-    def is_withdrawal(self) -> bool:
-        return self.counts is None
-
 
 @dataclass(frozen=True)
 class Disregard(Decision):
     """Something in a worksheet has no bearing on a grade."""
 
     kind, words = "disregard", Text("Disregarded: {subject}", "성적과 무관하다고 확인: {subject}")
+    taken_back = {"undo": True}
 
     subject: str
     undo: bool = False
@@ -537,10 +620,6 @@ class Disregard(Decision):
     @property
     def matter(self) -> tuple[str, str]:
         return self.student, self.subject
-
-    @property
-    def is_withdrawal(self) -> bool:
-        return self.undo
 
 
 @dataclass(frozen=True)
@@ -579,16 +658,13 @@ class Maximum(Decision):
     """What an assignment is out of in an LMS: a lesson's own or, for the whole class, by title."""
 
     kind = "maximum"
+    taken_back = {"is_gone": True}
 
     system: str
     points: float
     title: str = ""
     is_gone: bool = False
     """Whether a newer gradebook no longer has that title."""
-
-    @property
-    def is_withdrawal(self) -> bool:
-        return self.is_gone
 
     @property
     def matter(self) -> tuple[str, str]:

@@ -4,7 +4,7 @@ import json
 import zlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from autograder.base import database
 from autograder.record.decisions import Edition
@@ -23,6 +23,8 @@ class Explanation(TypedDict):
     """The verdict, as `check` would print it."""
     html: str
     """A failed check as the student's notebook would show it. All text in it is escaped."""
+    revealed: NotRequired[str]
+    """More of that, which a student sees only once the lesson is closed."""
     advice: dict[str, str]
     pictures: dict[str, str]
     """Those in a written answer, by the keys that stand in their places."""

@@ -113,6 +113,18 @@ class Record:
             where lesson = ? and id > ? order by id"""
         return [read_decision(*row) for row in self.db.execute(query, [lesson, after])]
 
+    def decisions_of(self, lesson: str, *kinds: type[Decision]) -> list[Decision]:
+        """A lesson's decisions of some kinds, without reading the others."""
+        query = f"""select id, kind, student, about, who, made from decisions
+            where lesson = ? and kind in ({", ".join("?" * len(kinds))}) order by id"""
+        rows = self.db.execute(query, [lesson, *(each.kind for each in kinds)])
+        return [read_decision(*row) for row in rows]
+
+    def newest(self, lesson: str | None = None) -> int:
+        """The id of the last decision, in one lesson or in any."""
+        query = "select max(id) from decisions" + " where lesson = ?" * (lesson is not None)
+        return int(database.one_value(self.db, query, *[lesson] * (lesson is not None)) or 0)
+
     def receive(
         self,
         lesson: str,
@@ -199,8 +211,7 @@ class Record:
 
     def deliveries(self, lesson: str, files: Sequence[ReceivedFile]) -> dict[int, Delivery]:
         """A lesson's deliveries by their ids, given its files."""
-        query = "select id, kind, student, about, who, made from decisions where lesson = ? and kind = ?"
-        rows = (read_decision(*row) for row in self.db.execute(query, [lesson, Download.kind]))
+        rows = self.decisions_of(lesson, Download)
         downloads = {each.delivery: each for each in rows if isinstance(each, Download)}
         query = "select id, digest, place, who, seen from deliveries where lesson = ? order by id"
         found, originals = {}, dict[str, int]()

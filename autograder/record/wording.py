@@ -43,10 +43,13 @@ def _blank(name: str, value: Any, zone: str | None) -> object:
     return ", ".join(value) if isinstance(value, tuple) else value
 
 
-def line_of(decision: Decision, words: Text, zone: str | None) -> str:
+def line_of(decision: Decision, zone: str | None) -> str:
     """Fills the blanks of a decision's words, and adds its reason."""
+    if not (words := decision.words):
+        return ""
     names = (name for _, name, *_ in Formatter().parse(words.en) if name)
     line = words(**{name: _blank(name, getattr(decision, name), zone) for name in names})
-    if decision.is_withdrawal and (hasattr(decision, "undo") or isinstance(decision, Ownership)):
+    is_undone = hasattr(decision, "undo") or isinstance(decision, Ownership)
+    if (decision.is_withdrawal and is_undone) or getattr(decision, "is_removed", False):
         line += Text(" (taken back)", " (취소함)")()
     return f"{line} ({decision.reason})" if decision.reason else line

@@ -136,6 +136,17 @@ AGENDA_KINDS = {
     "changed": AgendaKind(
         Text("Changed since it was marked", "채점한 뒤에 답이 바뀌었습니다"), ("desk",)
     ),
+    "slip": AgendaKind(
+        Text(
+            "The slip days that are left depend on an earlier lesson",
+            "남은 지각 허용일이 앞선 수업에 달려 있습니다",
+        ),
+        (
+            "deadline {earlier} --student {student} --handed-in TIME",
+            "deadline {earlier} --on-time",
+            "grade {earlier}",
+        ),
+    ),
     "unmarked": AgendaKind(
         Text("Not yet graded", "채점할 답안이 남아 있습니다"), ("desk",), is_shared=True
     ),
@@ -225,6 +236,7 @@ def commands_for(state: LessonState, items: Sequence[AgendaItem], folder: str) -
     handles = [each.handle for each in first.files] or [""]
     blanks = {"lesson": state.lesson, "file": handles[0], "other": handles[-1]}
     blanks["student"] = first.grade.student if first.grade else ""
+    blanks["earlier"] = "".join(first.doubt.subjects[:1]) if first.doubt else ""
     commands = [
         [word.format(**blanks) for word in each.split()] for each in AGENDA_KINDS[kind].commands
     ]

@@ -3,15 +3,16 @@
 import math
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
 from autograder.classroom.folder import Classroom
 from autograder.grades.lesson_state import LessonState
-from autograder.grades.scoring import ScoredAttempt
+from autograder.grades.scoring import UNMARKED, Mark, ScoredAttempt, is_number
 from autograder.lms.grades import Column, column_of, sheet_of
 from autograder.reports.agenda import AGENDA_KINDS, commands_for, items_in
+from autograder.reports.feedback import write_feedback
 from autograder.reports.pages import render, streamed
 from mytorch.language import Text, get_language
 
@@ -61,11 +62,36 @@ def _histogram(scores: Sequence[float], most: float) -> dict[int, int]:
     return {at * step: counts[at] for at in range(int(most // step) + 1)}
 
 
+def _most_missed(state: LessonState, graded: Mapping[str, ScoredAttempt]) -> list[dict[str, Any]]:
+    """The rubric's items by how many answers lost points on them, of those marked by the rubric."""
+    found: list[dict[str, Any]] = []
+    for name in state.assignment.written:
+        marks = (each.marks.get(name, UNMARKED).items for each in graded.values())
+        chosen = [each for each in marks if each is not None]
+        for at, item in enumerate(state.rubric(name)):
+            missed = sum((at in each) == (item.points < 0) for each in chosen)
+            if missed and item.points and not item.is_removed:
+                found.append({"question": name, "item": item, "missed": missed, "of": len(chosen)})
+    return sorted(found, key=lambda each: -each["missed"] / each["of"])
+
+
+def _overrides(
+    graded: Mapping[str, ScoredAttempt],
+) -> Iterator[tuple[str, str, float | None, Mark]]:
+    """Each student and exercise whose points a person has changed, with the checks' points and the mark."""
+    for student, each in graded.items():
+        for name, mark in each.marks.items():
+            if name in each.assignment.exercises and is_number(mark.points):
+                yield student, name, each.automatic(name), mark
+
+
 def _section(classroom: Classroom, state: LessonState, folder: str) -> str:
     assignment = state.assignment
     present = [each for each in state.grades() if each.is_present]
     graded = {s.student: s.counts for s in present if s.counts and not s.counts.result.problem}
     finals = [grade for each in present if (grade := each.grade) is not None]
+    waiting = [each.low for each in present if each.status == "unmarked" and each.counts]
+    scores = finals + waiting
     matters = [
         (AGENDA_KINDS[name], list(items))
         for name, items in groupby(items_in(state), lambda item: item.kind)
@@ -78,9 +104,12 @@ def _section(classroom: Classroom, state: LessonState, folder: str) -> str:
         present=present,
         graded=graded,
         finals=finals,
-        mean=finals and statistics.fmean(finals),
-        median=finals and statistics.median(finals),
-        histogram=_histogram(finals, state.most),
+        waiting=len(waiting),
+        mean=scores and statistics.fmean(scores),
+        median=scores and statistics.median(scores),
+        histogram=scores and _histogram(scores, state.most),
+        missed=_most_missed(state, graded),
+        overrides=list(_overrides(graded)),
         questions={
             name: _outcomes(name, most, graded.values()) for name, most in assignment.points.items()
         },
@@ -98,6 +127,8 @@ def class_report(classroom: Classroom, states: Iterable[LessonState], folder: st
         sections.append(_section(classroom, state, folder))
         columns.append(column_of(state))
         lesson = state.lesson
+        if any(classroom.root.glob(f"feedback/*/{lesson}")):  # the report links to them
+            write_feedback(classroom, state)
         with_page[lesson] = {
             path.parent.name for path in classroom.root.glob(f"feedback/*/{lesson}")
         }

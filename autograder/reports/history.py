@@ -7,10 +7,12 @@ from typing import NamedTuple
 from autograder.base.times import spelt
 from autograder.classroom.folder import Classroom
 from autograder.grades.attempts import Attempt
+from autograder.grades.facts import ClassFacts
 from autograder.grades.lesson_state import LessonState
-from autograder.grades.readings import less_penalty
 from autograder.grades.rounding import rounded
-from autograder.grades.scoring import ScoredAttempt, StudentGrade
+from autograder.grades.scores import entries_in
+from autograder.grades.scoring import ScoredAttempt, StudentGrade, spelt_score
+from autograder.record.decisions import ScoreTable, SectionExtension
 from autograder.record.wording import line_of
 from autograder.reports.terminal import aligned, lateness, spelt_grade
 from mytorch.language import Text
@@ -20,6 +22,8 @@ class Event(NamedTuple):
     time: datetime
     who: str
     what: str
+    decision: int = 0
+    """Its id, if it is one."""
 
 
 def events(classroom: Classroom, state: LessonState, student: str) -> list[Event]:
@@ -37,15 +41,17 @@ def events(classroom: Classroom, state: LessonState, student: str) -> list[Event
             Event(datetime.fromisoformat(entry.made), entry.who, extended(due=entry.extension))
         )
     for each in sorted(classroom.facts.decisions + state.facts.decisions, key=lambda each: each.id):
-        if each.words and each.concerns(student, ids):
+        is_covered = isinstance(each, SectionExtension) and state.of_class.is_covered(student, each)
+        if each.words and (is_covered or each.concerns(student, ids)):
             found.append(
                 Event(
                     datetime.fromisoformat(each.made),
                     each.who,
-                    line_of(each, each.words, state.zone),
+                    line_of(each, state.zone),
+                    each.id,
                 )
             )
-    return sorted(dict.fromkeys(found), key=lambda event: event.time)
+    return sorted({each[:3]: each for each in found}.values(), key=lambda event: event.time)
 
 
 def worth(graded: ScoredAttempt | None) -> str:
@@ -54,7 +60,7 @@ def worth(graded: ScoredAttempt | None) -> str:
         return "-"
     less = f" ({rounded(graded.earned):g} − {graded.penalty:g})" if graded.penalty else ""
     more = Text(" + unmarked", " + 채점 전")() if graded.waiting else ""
-    least = rounded(less_penalty(graded.earned, graded.days.most, graded.percent_per_day))
+    least = rounded(graded.rule.taken_from(graded.earned, graded.days.most))
     span = f"{least:g}–" if least != rounded(graded.final) else ""
     return f"{span}{rounded(graded.final):g}{less}{more}"
 
@@ -71,12 +77,51 @@ def attempts_of(
     return found + [(each, state.scored(grade.student, each)) for each in others]
 
 
+def slip_line(state: LessonState, grade: StudentGrade) -> str:
+    """The slip days that a student has spent on a lesson and has left, or nothing where it takes none."""
+    if not state.takes_slip_days:
+        return ""
+    before, after = state.slip_days_of(grade.student).counts, grade.slip_days_left.counts
+    left = "–".join(map(str, sorted({min(after), max(after)})))
+    blanks = {"left": left, "all": state.of_class.slip_days}
+    if len(before) == len(after) == 1 and before != after:
+        words = Text(
+            "Slip days spent here: {spent}. Left after this lesson: {left} of {all}.",
+            "이 수업에 쓴 지각 허용일은 {spent}일이고, {all}일 중 {left}일이 남았습니다.",
+        )
+        return words(spent=min(before) - min(after), **blanks)
+    return Text(
+        "Slip days left after this lesson: {left} of {all}.",
+        "이 수업까지 지각 허용일은 {all}일 중 {left}일이 남았습니다.",
+    )(**blanks)
+
+
+def score_history(facts: ClassFacts, student: str, zone: str | None) -> Iterator[str]:
+    """The lines that the `history` command prints for the scores from outside."""
+    for name in dict.fromkeys(each.name for each in facts.every(ScoreTable)):
+        scores, lines = facts.scores.get(name), []
+        standing = {each.id for each in scores.tables} if scores else set()
+        for table in (each for each in facts.every(ScoreTable) if each.name == name):
+            if student in (entries := entries_in(table)):
+                what = spelt_score(entries[student], table.out_of) + f" ({table.reason})" * bool(
+                    table.reason
+                )
+                what += "" if table.id in standing else Text(" (taken back)", " (취소함)")()
+                lines.append(
+                    f"  {spelt(datetime.fromisoformat(table.made), zone)}  {table.who}  {what}"
+                )
+        now = spelt_score(scores.by_student.get(student), scores.out_of) if scores else "-"
+        yield from (f"{name}: {now}", *lines)
+
+
 def history(classroom: Classroom, state: LessonState, student: str) -> Iterator[str]:
     """The lines that the `history` command prints for one lesson."""
     grade = state.grade_of(student)
     yield f"{state.lesson}: {spelt_grade(state, grade)}" + (
         f". {grade.reason()}" if grade.reason else ""
     )
+    if spent := slip_line(state, grade):
+        yield f"  {spent}"
     headings = Text(
         "File|Handed in|Late|Worth|Name|Kept in", "파일|제출 시각|지각|점수|이름|보관 위치"
     )

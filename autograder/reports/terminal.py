@@ -33,7 +33,7 @@ def lateness(graded: ScoredAttempt) -> str:
         "LATE ?"
         if graded.attempt.is_marked_late
         else "?"
-        if graded.percent_per_day or graded.days.most == AFTER_CLOSE
+        if graded.rule.percent_per_day or graded.days.most == AFTER_CLOSE
         else ""
     )
 

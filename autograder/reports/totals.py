@@ -1,30 +1,12 @@
 """The term's total: the weighted mean of the lessons' percentages."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from math import fsum, inf
 
 from autograder.base.errors import CourseError
-from autograder.grades.scoring import Status
+from autograder.grades.term import REASONS, mean_after_drops
 from autograder.lms.grades import Column, Grade, Sheet
 from mytorch.language import Text
-
-_REASONS: tuple[Status, ...] = ("left", "needs_attention", "unmarked", "not_due", "missing")
-
-
-def best_mean(shares: Sequence[tuple[float, float]], kept: int) -> float:
-    """The highest weighted mean of any `kept` of some pairs of a share and its weight.
-
-    Dropping the lowest share is not always best: a heavy middling one may cost more. So keep those
-    that lift the mean so far the most, until it rises no more (Dinkelbach's method).
-    """
-    best, mean = -inf, 0.0
-    while True:
-        chosen = sorted(shares, key=lambda each: (mean - each[0]) * each[1])[:kept]
-        mean = fsum(share * weight for share, weight in chosen) / fsum(w for _, w in chosen)
-        if mean <= best:
-            return best
-        best = mean
 
 
 @dataclass
@@ -39,14 +21,14 @@ class Totalling:
         grades = [
             (0 if self.missing_as_zero and grade == "missing" else grade, c) for grade, c in grades
         ]
-        if reason := next((each for each in _REASONS if any(g == each for g, _ in grades)), None):
+        if reason := next((each for each in REASONS if any(g == each for g, _ in grades)), None):
             return reason
         shares = [
             (g / c.most, self.weights.get(c.title, 1)) for g, c in grades if not isinstance(g, str)
         ]
         if not shares:
             return "excused"
-        mean = best_mean(shares, max(len(shares) - self.drop_lowest, 1))
+        mean = mean_after_drops(shares, self.drop_lowest)
         return min(max(100 * mean, 0), 100)
 
     def column(self, sheet: Sheet) -> Column:

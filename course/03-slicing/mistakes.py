@@ -150,6 +150,11 @@ WRONG = {
         ),
         ("value", "def same_storage(a, b): return a.untyped_storage().data_ptr() == b.data_ptr()"),
         ("value", "def same_storage(a, b): return a is b"),
+        (
+            "value",
+            "def same_storage(a, b): return a.untyped_storage().data_ptr() is b.untyped_storage().data_ptr()",
+            "false for one tensor",
+        ),
     ],
     "slice_layout": [
         ("type", _SLICE.replace("tuple(sizes)", "sizes"), "lists for tuples"),

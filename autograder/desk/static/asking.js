@@ -1,9 +1,9 @@
 // Sends an action to the desk. Throws an Error whose message is for the user.
-export async function ask(action, given) {
+export async function ask(action, given, keepalive = false) {
   let response;
   try {
     const headers = { "Content-Type": "application/json" };
-    response = await fetch(`/do/${action}`, { method: "POST", headers, body: JSON.stringify(given) });
+    response = await fetch(`/do/${action}`, { method: "POST", headers, body: JSON.stringify(given), keepalive });
   } catch {
     throw new Error(document.body.dataset.offline);
   }

@@ -45,6 +45,7 @@ def at(address, path):
 def go_to(page, expect, words):
     for _ in range(4):
         expect(page.locator("#place")).not_to_be_empty()
+        expect(page.locator("#answer")).not_to_have_text("…")
         if words in page.inner_text("#answer") and page.is_visible("#answer"):
             return
         before = page.inner_text("#sheet") if page.is_visible("#sheet") else "?"
@@ -106,25 +107,34 @@ def test_two_tabs_a_stopped_server_and_a_restart(room, page, expect):
             tab.goto(at(address, f"mark/{LESSON}/{WRITTEN}"))
             go_to(tab, expect, "So.")
         first.keyboard.type("a\n")
-        expect(first.locator("#count")).to_have_text("1 of 4 marked")
+        expect(second.locator("#state")).to_contain_text("marked elsewhere")
         second.keyboard.type("1\n")
-        expect(second.locator("#said")).to_contain_text("Not saved")
+        expect(second.locator("#failures")).to_contain_text("Not saved")
         assert room.grades()[FIVE] == "23"
+        second.get_by_role("button", name="Go to it").click()
+        expect(second.locator("#state")).to_have_text("draft: the record has 3")
         second.keyboard.press("Enter")
-        expect(second.locator("#count")).to_have_text("1 of 4 marked")
+        expect(second.locator("#failures")).to_be_empty()
+        go_to(second, expect, "So.")
+        expect(second.locator("#state")).to_have_text("marked")
         first.keyboard.press("u")
-        expect(first.locator("#said")).to_contain_text("Not saved")
+        expect(first.locator("#failures")).to_contain_text("Not saved")
         assert room.grades()[FIVE] == "21"
         go_to(second, expect, "Same")
     second.keyboard.type("2")
     second.fill("#comment", "다시 보세요")
     second.keyboard.press("Enter")
-    expect(second.locator("#said")).to_contain_text("not running")
+
+    def try_again(expected):
+        expect(second.locator("#failures")).to_contain_text(expected)
+        second.get_by_role("button", name="Go to it").click()
+        expect(second.locator("#comment")).to_have_value("다시 보세요")
+
+    try_again("not running")
     with desk(room.root, f"--port={urlsplit(address).port}") as again:
         second.keyboard.press("Enter")
-        expect(second.locator("#said")).to_contain_text("another tab")
+        try_again("another tab")
         first.goto(again)
-        expect(second.locator("#comment")).to_have_value("다시 보세요")
         second.keyboard.press("Enter")
         expect(second.locator("#count")).to_have_text("3 of 4 marked")
     assert room.grades()[TWO] == "21" and "다시 보세요" in room("history", TWO)
@@ -234,11 +244,12 @@ def test_only_our_own_pages_with_the_token_are_answered(room):
             "questions",
             "decide",
             "alike",
+            "rules",
             f"student/{TWO}",
             f"file/{LESSON}/1",
             "student/0",
         )
-        assert [status(f"/{each}", cookie) for each in pages] == [200] * 6 + [404]
+        assert [status(f"/{each}", cookie) for each in pages] == [200] * 7 + [404]
 
 
 def test_each_question_of_the_evidence_has_its_button(tmp_path, page, expect):

@@ -33,8 +33,8 @@ from tests.autograder.grades.truth import NAMES
 from tests.classes import Class, call
 
 LESSON = "20-columns"
-ROSTER = "Student ID,Name,Email\n" + "".join(
-    f"{s},{n},s{s}@example.org\n" for s, n in NAMES.items()
+ROSTER = "Student ID,Name,Email,Section\n" + "".join(
+    f"{s},{n},s{s}@example.org,{'A' if s in truth.SECTION else 'B'}\n" for s, n in NAMES.items()
 )
 CELLS = {"first_column": "check_first_column", "explain_column": "explain_column"}
 LENIENT, BROKEN = ('memory="view",', ""), ("row[0] for", "row[0] + 1 for")
@@ -140,6 +140,41 @@ class Instructor:
             words = ("deadline", LESSON, "--student", student, "--due", due)
             self.either(words, "extend", student=student, due=due, reason="")
             self.known.extensions[student] = hour
+
+    def set_a_rule(self):
+        """Sets one rule of the syllabus, or takes it back."""
+        known, choice = self.known, self.random.choice
+        match choice(["late", "late", "slip", "slip", "section", "waive", "bonus"]):
+            case "late":
+                known.grace = max(known.grace, choice([0, 3]))  # "on time" was said with it in mind
+                known.most_penalty, known.closes = choice([100, 15]), choice([None, 40])
+                closes = str(moment(truth.DUE + known.closes)) if known.closes else ""
+                words = (f"--grace={60 * known.grace}", f"--max-penalty={known.most_penalty}")
+                self.either(
+                    ("deadline", LESSON, *words, f"--closes={closes or 'none'}"),
+                    "deadline",
+                    due=str(moment(truth.DUE)),
+                    closes=closes,
+                    percent=str(self.week.percent),
+                    most=str(known.most_penalty),
+                    grace=60 * known.grace,
+                )
+            case "slip":
+                known.slip_days = choice([0, 1, 2])
+                self.click("slip_days", days=known.slip_days)
+            case "section":
+                known.section_due = truth.DUE + 20
+                due = str(moment(known.section_due))
+                words = ("deadline", LESSON, "--section=A", "--due", due)
+                self.either(words, "extend_section", section="A", due=due, reason="")
+            case "waive":
+                undo, known.is_waived = known.is_waived, not known.is_waived
+                words = ("waive", LESSON, "first_column", *["--undo"] * undo)
+                self.either(words, "waive", question="first_column", undo=undo)
+            case "bonus":
+                known.bonuses[student := choice(list(NAMES))] = points = choice([0, 1])
+                words = ("bonus", LESSON, student, points, "--reason=Neat.")
+                self.either(words, "bonus", student=student, points=points, reason="Neat.")
 
     def share_deadlines(self):
         if self.week.system == "canvas":
@@ -291,8 +326,8 @@ class Instructor:
         steps = [self.download] * 5 + [self.answer_one] * 5 + [self.mail] * 2 + [self.again] * 2
         steps += [self.extend, self.share_deadlines, self.table_of_times]
         steps += [self.lose_something] if self.random.random() < 0.2 else []
-        steps += [self.edit, self.delete, self.regrade]
-        for step in self.random.choices(steps, k=11):
+        steps += [self.edit, self.delete, self.regrade] + [self.set_a_rule] * 5
+        for step in self.random.choices(steps, k=13):
             step()
             self.check()
         for _ in range(80):

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 NAMES = {"1001": "Sample One", "1002": "Sample Twin", "1003": "Sample Twin", "1004": "Sample Four"}
+SECTION = ("1001", "1002")
 DUE = 72
 # An exotic answer is right, and cannot be run here. A copy passes only the lenient edition's checks.
 CODE_POINTS = {"right": 2, "wrong": 0, "exotic": 2, "copy": 0}
@@ -54,6 +55,20 @@ class Known:
     marked_copies: dict = field(default_factory=dict)
     """By student. A mark outlasts a regrade."""
 
+    grace: int = 0
+    most_penalty: int = 100
+    slip_days: int = 0
+    closes: int | None = None
+    """How long after a student's deadline."""
+    section_due: int = DUE
+    is_waived: bool = False
+    bonuses: dict = field(default_factory=dict)
+
+    def due(self, student):
+        return max(
+            self.extensions.get(student, DUE), self.section_due if student in SECTION else DUE
+        )
+
     def code_points(self, handin):
         if handin.work.code != "copy":
             return CODE_POINTS[handin.work.code]
@@ -87,7 +102,7 @@ def draw_week(random):
 
 
 def is_late(known, handin):
-    return handin.hour > known.extensions.get(handin.student, DUE)
+    return handin.hour > known.due(handin.student) + known.grace
 
 
 def true_grade(week, known, student):
@@ -104,7 +119,10 @@ def true_grade(week, known, student):
     on_time = [each for each in handins if not is_late(known, each)]
     worth = []
     for each in on_time[-1:] + [each for each in handins if each not in on_time]:
-        days = max(math.ceil((each.hour - known.extensions.get(student, DUE)) / 24), 0)
-        points = known.code_points(each) + WORDS_POINTS[each.work.words]
-        worth.append(points * max(1 - Fraction(days * week.percent, 100), 0))
+        days = max(math.ceil((each.hour - known.due(student) - known.grace) / 24), 0)
+        days = max(days - (0 if on_time else known.slip_days), 0)
+        points = (2 if known.is_waived else known.code_points(each)) + WORDS_POINTS[each.work.words]
+        is_closed = known.closes and each.hour > known.due(student) + known.closes
+        off = 100 if is_closed else min(days * week.percent, known.most_penalty)
+        worth.append(points * (1 - Fraction(off, 100)) + known.bonuses.get(student, 0))
     return math.floor(100 * max(worth) + Fraction(1, 2)) / 100 if worth else None

@@ -46,6 +46,14 @@ SAMPLES = [
     d.LoweredScore(3, 20, 18),
     d.Participant("501", "예시일", ("one@example.edu",)),
     d.Suspects(3, ("1", "2")),
+    d.Grace(10),
+    d.PenaltyCap(30),
+    d.SlipDays(3),
+    d.SectionExtension("A", NOON),
+    d.Waiver("why", reason="unclear"),
+    d.Bonus(2, student="1", reason="found a fault"),
+    d.GroupWork({"1": "A", "2": "A"}),
+    d.ScoreTable("quiz", 10, {"1": 7.5, "2": None}, ("3",), {"4": ["Why", "사유"]}),
 ]
 
 
