@@ -27,8 +27,9 @@ QUESTION = {"lesson": made_up.LESSON, "question": "explain_lost_write"}
 _TIMED_SAVE = """() => new Promise((done) => {
   const start = performance.now();
   const shown = () => requestAnimationFrame(() => done(performance.now() - start));
-  const before = document.getElementById("count").textContent;
-  new MutationObserver(() => document.getElementById("count").textContent !== before && shown()).observe(document.getElementById("count"), { childList: true });
+  const count = document.getElementById("count");
+  const before = count.textContent;
+  new MutationObserver(() => count.textContent !== before && shown()).observe(count, { childList: true });
   for (const code of ["KeyA", "Enter"])
     document.body.dispatchEvent(new KeyboardEvent("keydown", { code, bubbles: true }));
 })"""

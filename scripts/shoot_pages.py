@@ -16,11 +16,17 @@ sys.path[:0] = [str(ROOT), str(ROOT / "benchmarks")]
 import made_up  # noqa: E402
 
 from autograder.base.files import zipped  # noqa: E402
+from autograder.course.catalog import Course  # noqa: E402
 from tests.handins import ok  # noqa: E402
 from tests.servers import desk  # noqa: E402
 
 PICTURES = ROOT / "docs" / "pictures"
 MARKING = f"mark/{made_up.LESSON}/explain_lost_write"
+POLICY = """missing = "zero"
+categories.homework = { weight = 60, items = ["02", "03", "06"], drop_lowest = 1 }
+categories.exams = { weight = 40, items = ["midterm"] }
+letters = { A = 90, B = 80, C = 70, F = 0 }
+"""
 COMMENTS = {
     "en": ["Say why a list cannot be a view.", "Good. Now give a line that works."],
     "ko": [
@@ -77,6 +83,21 @@ def shoot_quiz(page: Page, language: str, folder: Path) -> None:
     page.screenshot(path=PICTURES / f"quiz.{language}.png")
 
 
+def shoot_final(page: Page, language: str, classroom: Path) -> None:
+    scores = "".join(f"{made_up.number_of(n)},{60 + n * 7 % 40}\n" for n in range(300))
+    (table := classroom / "scores.csv").write_text(f"ID,Score\n{scores}")
+    (classroom / "policy.toml").write_text(POLICY)
+    for lesson in ("02", "03", "06"):
+        ok("waive", lesson, *Course().assignment(lesson).written, "--class", classroom)
+    ok("scores", "midterm", table, "--out-of=100", "--class", classroom)
+    ok("final", "--class", classroom)
+    pages = sorted(classroom.glob("final/*.html"))
+    signs = (f'lang="{language}"', "≥", {"en": "for lateness", "ko": "지각 감점"}[language])
+    page.set_viewport_size({"width": 760, "height": 600})
+    page.goto(next(p for p in pages if all(s in p.read_text("utf-8") for s in signs)).as_uri())
+    page.screenshot(path=PICTURES / f"final.{language}.png", full_page=True)
+
+
 def main(everything: Path | None) -> None:
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -90,11 +111,12 @@ def main(everything: Path | None) -> None:
                 mark_some(page, language)
                 page.screenshot(path=PICTURES / f"desk.{language}.png")
                 page.emulate_media(color_scheme="dark" if language == "ko" else "light")
-                screens = (MARKING, "", "questions", "student/20990008", "decide", "alike")
+                screens = (MARKING, "", "questions", "student/20990008", "decide", "rules", "alike")
                 for name in screens if everything else ():
                     page.goto(address.replace("/?", f"/{name}?"))
                     page.wait_for_timeout(500)
-                    page.screenshot(path=everything / f"{name[:4] or 'class'}.{language}.png")
+                    path = everything / f"{name[:4] or 'class'}.{language}.png"
+                    page.screenshot(path=path, full_page=name != "")
             for command in ("feedback", "report"):
                 spoken = {"MYTORCH_COURSE_LANG": language}
                 ok(command, "--class", classroom.name, env=spoken, cwd=classroom.parent)
@@ -110,6 +132,7 @@ def main(everything: Path | None) -> None:
                     next(p for p in pages if all(s in p.read_text("utf-8") for s in signs)).as_uri()
                 )
                 page.screenshot(path=everything / f"phone.{language}.png")
+            shoot_final(page, language, classroom)
 
 
 if __name__ == "__main__":
