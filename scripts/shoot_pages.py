@@ -92,7 +92,7 @@ def shoot_final(page: Page, language: str, classroom: Path) -> None:
     ok("scores", "midterm", table, "--out-of=100", "--class", classroom)
     ok("final", "--class", classroom)
     pages = sorted(classroom.glob("final/*.html"))
-    signs = (f'lang="{language}"', "≥", {"en": "for lateness", "ko": "지각 감점"}[language])
+    signs = (f'lang="{language}"', "×", {"en": "for lateness", "ko": "지각 감점"}[language])
     page.set_viewport_size({"width": 760, "height": 600})
     page.goto(next(p for p in pages if all(s in p.read_text("utf-8") for s in signs)).as_uri())
     page.screenshot(path=PICTURES / f"final.{language}.png", full_page=True)

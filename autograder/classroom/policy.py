@@ -46,7 +46,7 @@ F = 0
 # missing = "zero"
 
 # 영역(category) 점수는 항목별 백분율의 평균입니다. 항목은 수업이나 `scores`에 적은 이름입니다.
-# weight는 반영 비율, drop_lowest는 학생마다 빼 줄 가장 낮은 항목의 수입니다.
+# weight는 반영 비율, drop_lowest는 학생마다 점수가 낮은 순으로 제외할 항목의 수입니다.
 {categories}
 [letters]   # 등급별 최저 총점. 기호가 든 이름에는 따옴표가 필요합니다: "A+" = 95
 A = 90
@@ -59,7 +59,7 @@ F = 0
 # A = 30
 # B = 70
 
-# [ties]    # 비율의 경계에 걸친 동점자를 모두 올리려면 "up", 모두 내리려면 "down"
+# [ties]    # 상대평가 경계에 걸친 동점자를 모두 올리려면 "up", 모두 내리려면 "down"
 # A = "down"
 """,
 )
@@ -73,7 +73,7 @@ _UNKNOWN = Text(
 )
 _MUST_BE = Text(
     "{place} must be {what}, not {value!r}.",
-    "{place}: 필요한 값은 {what}입니다. 적힌 값: {value!r}",
+    "{place}: 값이 올바르지 않습니다. 필요한 값: {what}. 적힌 값: {value!r}",
 )
 _TABLE = Text("a table with something in it", "내용이 있는 표")
 _TWICE = Text("{item} is counted twice.", "같은 항목을 두 번 반영합니다: {item}")
@@ -184,7 +184,7 @@ def _quotas(given: Any, letters: Mapping[str, float]) -> dict[str, float]:
         name: _number(shares[name], f"quotas.{name}", 100) for name in letters if name in shares
     }
     for name, share in quotas.items():
-        what = Text("a percentage, such as 30", "30 같은 백분율")
+        what = Text("a percentage, such as 30", "백분율(예: 30)")
         _require(not 0 < share < 1, f"quotas.{name}", what, share)
     for one, other in pairwise(quotas):
         if quotas[other] < quotas[one]:

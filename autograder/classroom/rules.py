@@ -28,7 +28,7 @@ _NO_GROUPS = Text(
 _SAME_NAME = Text(
     "Group {group!r} has students of several sections. If each section numbers its own groups, "
     "give them different names in the roster, such as A1 and B1.",
-    "여러 분반의 학생이 같은 조로 되어 있습니다: {group!r}. 분반마다 조 번호를 따로 매겼다면 "
+    "한 조에 여러 분반의 학생이 섞여 있습니다: {group!r}. 분반마다 조 번호를 따로 매겼다면 "
     "명단에서 A1, B1처럼 서로 다른 이름을 쓰세요.",
 )
 
@@ -63,6 +63,12 @@ def waive(
         raise CourseError(_NO_QUESTION(lesson=assignment.lesson, wanted=wanted, names=names))
     classroom.decide(assignment.lesson, Waiver(name, undo, reason=reason))
     return name
+
+
+BONUS_WAITS = Text(
+    "They have handed in nothing, so the bonus counts only once they do.",
+    "제출물이 없는 학생입니다. 가산점은 제출물이 들어온 뒤에만 반영됩니다.",
+)
 
 
 def give_bonus(

@@ -5,7 +5,7 @@ from argparse import Namespace
 from autograder.base.commands import Option, command
 from autograder.classroom import deciding, rules
 from autograder.cli.options import CLASS, LESSON, REASON, STUDENT, UNCONFINED, UNDO, amount
-from autograder.cli.session import working
+from autograder.cli.session import say, working
 from mytorch.language import Text
 
 
@@ -30,3 +30,5 @@ def bonus(options: Namespace) -> None:
         points = 0 if options.undo else options.points
         rules.give_bonus(work.classroom, assignment, student, points, options.reason)
         work.show_grades(assignment, [student])
+        if points and not work.classroom.state_of(assignment).files_of(student):
+            say(rules.BONUS_WAITS())

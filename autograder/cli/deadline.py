@@ -86,7 +86,7 @@ def _refuse_odd_options(options: Namespace) -> None:
             "--handed-in과 --attempt는 --student와 함께 쓰세요.",
         )
     elif options.section and (not options.due or statements):
-        message = Text("--section goes with --due alone.", "--section은 --due와만 함께 씁니다.")
+        message = Text("--section goes with --due alone.", "--section에는 --due만 함께 쓰세요.")
     elif (options.student or options.section) and (
         given := [n for n in _FOR_EVERYONE if getattr(options, n) is not None]
     ):

@@ -14,7 +14,7 @@ from mytorch.language import Text
 @command(
     Text(
         "excuse a student from a lesson, or from some scores",
-        "한 학생에게 수업이나 외부 점수 항목 하나를 면제합니다",
+        "한 학생의 수업이나 외부 점수 항목을 면제 처리합니다",
     ),
     CLASS,
     LESSON,

@@ -112,7 +112,7 @@ def _zone_line(zone: str | None, was_given: bool, folder: str) -> str:
         metavar="N",
         help=Text(
             "days late that each student has free in the term",
-            "학생마다 학기 중 감점 없이 늦을 수 있는 날 수",
+            "학생별 지각 허용일(학기 중 감점 없이 늦게 낼 수 있는 일수)",
         ),
     ),
     Option(

@@ -183,7 +183,7 @@ def _groups(classroom: Classroom, lesson: str) -> Iterator[str]:
         message = Text(
             "They stay in the groups that they had: {students}. "
             "To take the roster's, release with --no-groups, and then with --groups.",
-            "배포할 때의 조에 그대로 둔 학생: {students}. "
+            "기존 조에 그대로 남는 학생: {students}. "
             "지금 명단의 조로 바꾸려면 --no-groups로 배포한 뒤 --groups로 다시 배포하세요.",
         )
         yield message(students=listed(moved))

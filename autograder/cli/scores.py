@@ -71,9 +71,8 @@ def _take_in(work: Session, options: Namespace, students: Iterable[str]) -> str:
             Text("Give the maximum with --out-of.", "만점을 --out-of로 지정하세요.")()
         )
     roster = {s: classroom.facts.roster.get(s) or Student(s) for s in students}
-    read = read_scores(options.file, name, out_of, Directory(roster), options.column)
-    entries = outside.entries_from(classroom, name, read)
-    outside.record_scores(classroom, name, out_of, entries, options.reason)
+    read = read_scores(options.file, name, out_of, Directory(roster), options.column, options.sheet)
+    outside.record_table(classroom, name, out_of, read, options.reason)
     say(
         Text("The points are from the column {column!r}.", "점수를 읽은 열: {column!r}")(
             column=read.column
@@ -82,10 +81,11 @@ def _take_in(work: Session, options: Namespace, students: Iterable[str]) -> str:
     if read.strangers:
         rows = [f"{who} ({place()})" for place, who in read.strangers]
         say(Text("Not in this class: {rows}", "이 반에 없는 학생: {rows}")(rows=listed(rows)))
-    if kept := sorted(read.points.keys() - entries.keys()):
+    standing = classroom.facts.scores[name].by_student
+    if kept := sorted(s for s, points in read.points.items() if standing.get(s) != points):
         message = Text(
-            "Blank here, so their earlier scores stay: {students}",
-            "빈칸이라 기존 점수를 그대로 둔 학생: {students}",
+            "Blank here, excused or set at the desk, so their earlier scores stay: {students}",
+            "빈칸이거나, 면제 또는 채점 데스크에서 정한 점수여서 기존대로 둔 학생: {students}",
         )
         say(message(students=listed(kept)))
     return name
@@ -111,6 +111,7 @@ def _take_in(work: Session, options: Namespace, students: Iterable[str]) -> str:
     Option(
         "--column", metavar="HEADER", help=Text("the one with the points", "점수가 든 열의 머리글")
     ),
+    Option("--sheet", metavar="NAME", help=Text("the workbook's one to read", "읽을 시트의 이름")),
     Option(
         "--undo",
         action="store_true",

@@ -10,7 +10,7 @@ from mytorch.language import Text
 
 _WAIVED = Text(
     "Everyone who hands in gets the {points:g} points of {name}. Students whose points this changes: {n}",
-    "제출한 학생은 모두 {name} 문제의 {points:g}점을 받습니다. 점수가 바뀐 학생: {n}명",
+    "제출한 학생은 모두 {name} 문제에서 만점({points:g}점)을 받습니다. 점수가 바뀐 학생: {n}명",
 )
 _COUNTS = Text(
     "{name} is graded as any other. Students whose points this changes: {n}",
@@ -21,7 +21,7 @@ _COUNTS = Text(
 @command(
     Text(
         "give everyone who handed in an exercise's points",
-        "제출한 학생 모두에게 한 문제의 점수를 줍니다",
+        "한 문제를 제출자 전원 만점으로 처리합니다",
     ),
     CLASS,
     LESSON,

@@ -195,7 +195,7 @@ def score(desk: LiveClass, asked: Json) -> None:
     if cell and value is None:
         check_points(cell, out_of)
     student = deciding.find_student(desk.room, asked["student"])
-    outside.record_scores(desk.room, asked["name"], out_of, {student: value})
+    outside.set_score(desk.room, asked["name"], student, value)
 
 
 def undo(desk: LiveClass, asked: Json) -> None:

@@ -23,8 +23,8 @@ from mytorch.language import Text
 
 _NOT_SAVED = Text(
     "Not saved: {who} decided this at {time}, after this page was read. {what}. Save again to replace that.",
-    "저장하지 않았습니다. 이 페이지를 연 뒤에 먼저 내린 결정이 있습니다({who}, {time}). "
-    "{what}. 바꾸려면 한 번 더 저장하세요.",
+    "저장하지 않았습니다. 이 페이지를 연 뒤에 다른 결정이 저장되었습니다({who}, {time}). "
+    "{what}. 덮어쓰려면 한 번 더 저장하세요.",
 )
 
 

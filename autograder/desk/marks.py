@@ -106,8 +106,8 @@ def _refuse_if_stale(state: LessonState, answers: list[Answer], asked: Json) -> 
         message = Text(
             "Not saved: {who} marked this at {time}, after this page read it. Points: {points}. "
             "Comment: {comment}. Save again to replace that.",
-            "저장하지 않았습니다. 이 페이지를 연 뒤에 먼저 매긴 점수가 있습니다({who}, {time}). 점수: {points}, "
-            "의견: {comment}. 바꾸려면 한 번 더 저장하세요.",
+            "저장하지 않았습니다. 이 페이지를 연 뒤에 다른 곳에서 채점했습니다({who}, {time}). 점수: {points}, "
+            "의견: {comment}. 덮어쓰려면 한 번 더 저장하세요.",
         )
         points, comment = marked["mark"]["points"], marked["mark"]["comment"]
         time = newest and spelt(datetime.fromisoformat(newest.made), state.zone)

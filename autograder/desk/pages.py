@@ -9,6 +9,7 @@ from typing import Any
 
 from autograder.base.times import spelt, system_zone
 from autograder.classroom.marking import Answer
+from autograder.classroom.rules import BONUS_WAITS
 from autograder.classroom.undoing import batches, undoable
 from autograder.desk.alike import alike_in
 from autograder.desk.live import LiveClass, answer_in
@@ -174,6 +175,7 @@ def student(desk: LiveClass, rest: str, asked: Asked) -> Values:
             if not isinstance(each, (LessonRule, SectionExtension))  # those are for everyone
         },
         "slip_line": slip_line(state, grade),
+        "bonus_waits": BONUS_WAITS,
         "spelt": partial(spelt, zone=state.zone),
         "worth": worth,
         "lateness": lateness,

@@ -104,7 +104,7 @@ QUESTIONS: dict[str, Text] = {
     ),
     "slip": Text(
         "How many slip days are left depends on {names}. {earlier}",
-        "지각 허용일이 며칠 남았는지는 앞선 수업({names})에 달려 있습니다. {earlier}",
+        "남은 지각 허용일은 앞선 수업({names}) 결과에 따라 달라집니다. {earlier}",
     ),
     "changed": Text(
         "This has changed since its points were overridden. What does it earn now: {names}?",

@@ -129,7 +129,7 @@ class ClassFacts(Facts):
     @cached_property
     def scores(self) -> dict[str, Scores]:
         """The scores from outside, by their names."""
-        return scores_from(self.every(ScoreTable))
+        return scores_from(self.every(ScoreTable), self.roster)
 
     @cached_property
     def _sections(self) -> dict[str, list[Enrolment]]:
@@ -157,6 +157,7 @@ class LessonFacts(Facts):
         super().__init__(decisions)
         deadline = self.standing(Deadline).get("", Deadline())
         self.closes = self.standing(ClosingTime).get("", ClosingTime(None)).time
+        self._waits: dict[datetime, timedelta] = {}
         self.texts = self.standing(ReleasedText)
         self.due, self.percent_per_day = deadline.due or self.closes, deadline.percent_per_day
         self.grace = timedelta(minutes=self.standing(Grace).get("", Grace(0)).minutes)
@@ -202,17 +203,26 @@ class LessonFacts(Facts):
                 found[each.delivery] = due
         return found
 
-    @cached_property
-    def longest_wait(self) -> timedelta:
-        """From a deadline to its close. Putting either off later must not shorten an extension's."""
+    def wait_after(self, extended: datetime) -> timedelta:
+        """From an extended deadline to its close. Putting the class's off afterwards does not shorten it."""
+        if extended not in self._waits:
+            given: list[Extension | SectionExtension] = [*self.every(Extension)]
+            given += self.every(SectionExtension)
+            since = min((each.id for each in given if each.due == extended), default=0)
+            self._waits[extended] = self._longest_wait(since)
+        return self._waits[extended]
+
+    def _longest_wait(self, since: int) -> timedelta:
+        """The longest time from the class's deadline to its close, from one decision on."""
         longest, last = timedelta(), None
-        for each in self.every(ClosingTime):
-            if not (each.time and last and each.time >= last):
-                longest = timedelta()
-            longest, last = (
-                max(longest, each.time - each.due if each.time and each.due else longest),
-                each.time,
-            )
+        for each in self.decisions:
+            if isinstance(each, Deadline) and each.id < since and last and each.due:
+                longest = last - each.due
+            elif isinstance(each, ClosingTime):
+                if each.id < since or not (each.time and last and each.time >= last):
+                    longest = timedelta()
+                wait = each.time - each.due if each.time and each.due else longest
+                longest, last = max(longest, wait), each.time
         return max(longest, self.closes - self.due) if self.closes and self.due else longest
 
     @cached_property

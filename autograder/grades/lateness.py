@@ -36,7 +36,7 @@ def closing_time(facts: LessonFacts, due: datetime | None) -> datetime | None:
     """When hand-ins close for a student whose own deadline is `due`."""
     if not (facts.closes and facts.due and due) or due == facts.due:
         return facts.closes
-    return due + facts.longest_wait
+    return due + facts.wait_after(due)
 
 
 def lacks_zone(attempt: Attempt, zone: str | None) -> bool:

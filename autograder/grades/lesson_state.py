@@ -233,9 +233,12 @@ class LessonState:
         return sorted({max(own, each or own) for each in self.worksheets.extensions(student)})
 
     def _sections_due(self, student: str) -> Iterator[datetime]:
-        for each in self.facts.section_extensions.values():
-            if each.due and self.of_class.is_covered(student, each):
-                yield each.due
+        """One who has moved since keeps what they were given, unless it has been cut short."""
+        standing = self.facts.section_extensions
+        for each in self.facts.every(SectionExtension) if standing else ():
+            last = standing.get(each.matter)
+            if each.due and last and last.due and self.of_class.is_covered(student, each):
+                yield min(each.due, last.due)
 
     def due_for(self, student: str) -> datetime | None:
         return max(self.deadlines_of(student), default=None)

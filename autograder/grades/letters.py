@@ -35,16 +35,17 @@ def letters_for(totals: Mapping[str, Total], policy: Policy) -> dict[str, Letter
 
     def letter(total: float, places: tuple[int, int] | None, lean: str) -> str:
         """`places` are the first and the last of a tie at this total. `lean` settles an open one."""
-        found = names[-1]
-        for name in reversed(names[:-1]):
-            if (
-                places
-                and name in room
-                and places[policy.ties.get(name, lean) == "down"] > room[name]
-            ):
-                break
-            found = name if total >= policy.letters[name] else found
-        return found
+
+        def has_room(name: str) -> bool:
+            is_down = policy.ties.get(name, lean) == "down"
+            return not places or name not in room or places[is_down] <= room[name]
+
+        for at, name in enumerate(names[:-1]):
+            # A tie that is taken in at one quota is within those below it too.
+            nearest = next((each for each in names[at:] if each in room), name)
+            if total >= policy.letters[name] and has_room(nearest):
+                return name
+        return names[-1]
 
     def places(total: float, own: float, everyone: list[float]) -> tuple[int, int]:
         above = len(everyone) - bisect_right(everyone, total) - (own > total)

@@ -1,7 +1,7 @@
 """Scores from outside, such as a paper quiz's: what the tables of one name come to."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
 from typing import Literal
 
 from autograder.record.decisions import ScoreTable
@@ -14,9 +14,11 @@ Score = float | Literal["excused"] | Text | None
 @dataclass
 class Scores:
     out_of: float
-    by_student: dict[str, Score] = field(default_factory=dict)
-    tables: list[ScoreTable] = field(default_factory=list)
+    tables: list[ScoreTable]
     """Those that have not been taken back."""
+    by_student: dict[str, Score]
+    in_tables: dict[str, Score]
+    """What the tables alone say, without excusals and what was typed at the desk."""
 
 
 def entries_in(table: ScoreTable) -> dict[str, Score]:
@@ -24,15 +26,29 @@ def entries_in(table: ScoreTable) -> dict[str, Score]:
     return found | dict(table.points) | dict.fromkeys(table.excused, "excused")
 
 
-def scores_from(tables: Iterable[ScoreTable]) -> dict[str, Scores]:
+def _scores(tables: list[ScoreTable], students: Iterable[str]) -> Scores:
+    def entries(*sources: str) -> dict[str, Score]:
+        return {s: v for t in tables if t.source in sources for s, v in entries_in(t).items()}
+
+    strays = [Text(*each.stray) for each in tables if each.stray]
+    newcomers: dict[str, Score] = dict.fromkeys(students, strays[-1]) if strays else {}
+    excused = {student: score for student, score in entries("excusal").items() if score}
+    standing = newcomers | entries("table", "desk") | excused
+    return Scores(tables[-1].out_of, tables, standing, newcomers | entries("table"))
+
+
+def scores_from(tables: Iterable[ScoreTable], students: Collection[str]) -> dict[str, Scores]:
     standing: dict[str, list[ScoreTable]] = {}
     for table in tables:
-        before = standing.get(table.name, [])
-        standing[table.name] = before[:-1] if table.undo else [*before, table]
+        own = standing.setdefault(table.name, [])
+        if table.undo:
+            del own[max(at for at, each in enumerate(own) if each.source == "table")]
+        else:
+            own.append(table)
     return {
-        name: Scores(own[-1].out_of, {s: v for t in own for s, v in entries_in(t).items()}, own)
+        name: _scores(own, students)
         for name, own in standing.items()
-        if own
+        if any(each.source == "table" for each in own)
     }
 
 

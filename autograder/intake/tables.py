@@ -22,6 +22,7 @@ _MAX_BYTES = 20 * 2**20
 _MAX_XML_TAGS = 1_000_000
 _MAX_SHEETS, _MAX_ROWS, _MAX_COLUMNS = 20, 50_000, 100
 _HEADER_WITHIN = 50
+_BARE_FORMULA = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(<v ?/>|<v></v>)?</c>')
 GRADEBOOK_COLUMNS = 1000
 """How many columns to read of a table that has some for each assignment."""
 
@@ -184,6 +185,15 @@ def read_tables(
     text = _text(content, encoding)
     tables = (_table("", _lines(text, separator, width), is_header) for separator in ",\t;|")
     return list(islice(filter(None, tables), 1)), []
+
+
+def has_unsaved_formulas(path: Path) -> bool:
+    """Whether a program wrote a workbook's formulas without their results, so that they read as blank."""
+    if not (content := _content(path)).startswith(b"PK"):
+        return False
+    with open_zip(io.BytesIO(content)) as archive:
+        sheets = (each for each in archive.infolist() if "worksheets/" in each.filename)
+        return any(_BARE_FORMULA.search(b"".join(chunks_of(archive, each))) for each in sheets)
 
 
 def read_verbatim(path: Path, is_header: Callable[[Row], bool]) -> tuple[list[Row], int] | None:

@@ -354,6 +354,10 @@ class ScoreTable(Decision):
     """By student, why their score is in doubt, in each language."""
     undo: bool = False
     """Whether it only takes the last table of this name back."""
+    source: str = "table"
+    """Or "desk" for one score that was typed, or "excusal", which a blank takes back."""
+    stray: Sequence[str] = ()
+    """If some row was nobody's: why a student who joins later is in doubt, in each language."""
 
     @property
     def matter(self) -> str:

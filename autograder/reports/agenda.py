@@ -139,7 +139,7 @@ AGENDA_KINDS = {
     "slip": AgendaKind(
         Text(
             "The slip days that are left depend on an earlier lesson",
-            "남은 지각 허용일이 앞선 수업에 달려 있습니다",
+            "남은 지각 허용일이 앞선 수업 결과에 따라 달라집니다",
         ),
         (
             "deadline {earlier} --student {student} --handed-in TIME",

@@ -23,7 +23,7 @@ _GROUP = Text("This is your group's work: {names}", "조별 과제입니다. 조
 _EXTENDED = Text("Your deadline was extended to {due}.", "연장된 마감: {due}")
 _IN_GRACE = Text(
     "It came after the deadline, but within the {minutes} minutes of grace.",
-    "마감 뒤에 냈지만 유예 시간 {minutes}분 안이라 지각이 아닙니다.",
+    "마감 뒤에 냈지만 유예 시간({minutes}분) 이내여서 지각이 아닙니다.",
 )
 _CAPPED = Text("Lateness costs at most {most:g}%.", "지각 감점은 최대 {most:g}%입니다.")
 

@@ -29,18 +29,21 @@ _MISSING = Text(
     "Is work that never came, or a blank score, a zero? It matters for: {students}\n"
     '  → At the top of {path}, write missing = "zero", or missing = "excused" to leave it out of the mean.',
     "미제출과 빈 점수를 0점으로 칠까요? 총점이 달라지는 학생: {students}\n"
-    '  → {path} 맨 위에 missing = "zero"를 적으세요. 평균에서 빼려면 missing = "excused"입니다.',
+    '  → {path} 맨 위에 missing = "zero"를 적으세요. 평균에서 빼려면 missing = "excused"를 적으세요.',
 )
 _TIE = Text(
     "{letter} has room for {seats}, and a tie at {total:g} straddles that: {students}\n"
     '  → At the end of {path}, write [ties] and under it "{letter}" = "up" to take them all in, or "down" for none.',
     "{letter} 이상은 {seats}명까지인데, {total:g}점 동점자가 그 경계에 걸쳐 있습니다: {students}\n"
-    '  → {path} 끝에 [ties]를 적고 그 아래에, 모두 올리려면 "{letter}" = "up", 모두 내리려면 "down"을 적으세요.',
+    '  → {path} 끝에 [ties]를, 그 아래에 "{letter}" = "up"(모두 올림) 또는 "down"(모두 내림)을 적으세요.',
 )
-_JUST_BELOW = Text("Just below {name} ({at:g}): {who}", "{name}({at:g}점) 바로 아래: {who}")
-_JUST_IN = Text("Just in {name} ({at:g}): {who}", "{name}({at:g}점) 바로 위: {who}")
+_JUST_BELOW = Text(
+    "Just below {name} ({at:g}): {who}", "{name} 기준({at:g}점)에 조금 못 미침: {who}"
+)
+_JUST_IN = Text("Just in {name} ({at:g}): {who}", "{name} 기준({at:g}점)을 가까스로 충족: {who}")
 _WAITING = Text(
-    "Totals that wait for {item}: {students}", "{item} 성적을 기다리는 학생: {students}"
+    "Totals that wait for {item}: {students}",
+    "{item} 성적이 확정되지 않아 총점을 내지 못한 학생: {students}",
 )
 _BY_OTHERS = Text(
     "Letters that depend on those totals, through a quota: {students}",

@@ -92,7 +92,7 @@ def slip_line(state: LessonState, grade: StudentGrade) -> str:
         return words(spent=min(before) - min(after), **blanks)
     return Text(
         "Slip days left after this lesson: {left} of {all}.",
-        "이 수업까지 지각 허용일은 {all}일 중 {left}일이 남았습니다.",
+        "이 수업까지 반영하면 지각 허용일은 {all}일 중 {left}일이 남았습니다.",
     )(**blanks)
 
 

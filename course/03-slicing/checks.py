@@ -477,7 +477,7 @@ def _two_parts(draw):
             ("x[1:]", "x.clone()[1:]"),
         ]
     ]
-    + [(torch.tensor([[10]]), "x", "x")],  # the smallest, so the slips see it first
+    + [(torch.tensor([[1, 2], [3, 4]]), "x", "x")],  # the smallest, so the slips see it first
     driver=_on_parts,
     starter="""
         def same_storage(a, b):
@@ -498,7 +498,8 @@ def _two_parts(draw):
             "false for one tensor",
             Text(
                 "It says False even for a tensor and itself. If you compare with `is`, use `==`: two equal addresses can be two Python objects.",
-                "같은 텐서끼리 비교해도 False가 나옵니다. `is`로 비교했다면 `==`를 쓰세요. 주소의 값이 같아도 파이썬 객체는 서로 다를 수 있습니다.",
+                "텐서를 자기 자신과 비교해도 False가 나옵니다. `is`로 비교했다면 `==`를 쓰세요. "
+                "주소의 값이 같아도 파이썬 객체는 서로 다를 수 있습니다.",
             ),
             when=lambda a: a.got is False and a.args[1] == a.args[2],
         ),

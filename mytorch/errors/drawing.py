@@ -182,7 +182,7 @@ EXPLAIN_NO_INPUT = Fault(
     ),
     Text(
         "Make each tensor a parameter, and pass it: viz.explain(lambda x: x @ x.T, x)",
-        "텐서를 함수의 인자로 받게 하고 함께 넘기세요: viz.explain(lambda x: x @ x.T, x)",
+        "함수가 텐서를 인자로 받게 고치고, 그 텐서도 함께 넘기세요: viz.explain(lambda x: x @ x.T, x)",
     ),
 )
 NETWORK_ARGUMENTS = Fault(

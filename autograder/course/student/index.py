@@ -42,7 +42,7 @@ _COPY = Text(
 )
 _NO_FILES = Text(
     "Python cannot see your files, since this site is not served over https. Its front page shows your progress.",
-    "이 사이트가 https가 아니어서 파이썬이 파일을 읽을 수 없습니다. 진행 상황은 사이트 첫 화면에서 보세요.",
+    "https로 접속한 사이트가 아니어서 파이썬이 파일을 읽을 수 없습니다. 진행 상황은 사이트 첫 화면에서 보세요.",
 )
 _CALL = "from autograder.student.index import overview\n\noverview()"
 _CHOICE = (
@@ -69,7 +69,7 @@ def _progress(folder: LessonFolder, assignment: Assignment) -> str:
     if not (done or folder.work().last_typed):
         return "–"
     if ready and ready == done:  # an exam's checks do not say what is right
-        words = Text("{n} ready, of {total}", "{total}문제 중 {n}문제 제출 준비")(
+        words = Text("{n} ready, of {total}", "{total}문제 중 {n}문제 제출 준비됨")(
             n=ready, total=total
         )
         return f"{'◇' * ready}{'□' * (total - ready)} {words}"

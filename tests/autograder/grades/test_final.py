@@ -2,12 +2,13 @@
 
 from itertools import product
 
+import openpyxl
 import pytest
 from hypothesis import given, settings, strategies as st
 
 from autograder.grades.letters import letters_for
 from autograder.grades.term import Category, Item, Policy, Total, total_of
-from tests.classes import Class, blackboard, work
+from tests.classes import Class, blackboard, call, work
 from tests.handins import NASTY, rows
 
 IDS = [f"2099000{n}" for n in range(1, 7)]
@@ -87,7 +88,7 @@ def test_quotas_a_tie_across_one_and_a_doubt_that_moves_others(room):
 
     scores(room, "quiz", [99, 98, 97, 96, 95, 79.6], 100)
     assert letters() == "AABBFF"
-    assert "higher totals" in (room.root / "final" / f"{IDS[2]}.html").read_text(encoding="utf-8")
+    assert "too few" in (room.root / "final" / f"{IDS[2]}.html").read_text(encoding="utf-8")
     assert NASTY[:8] not in (room.root / "final" / f"{IDS[5]}.html").read_text(encoding="utf-8")
     scores(room, "quiz", [99, 98, 98, 85, 79.6, 10], 100)
     assert letters() == "A??BFF" and "a tie at 98" in room.said
@@ -114,8 +115,7 @@ def test_scores_name_what_is_wrong_and_never_make_it_a_zero(room):
     assert totals(room)[:3] == ["10", "90", "excused"]
     room("excuse", "quiz", IDS[2], "--undo")
     assert totals(room)[2] == "30" and "quiz: 9 / 10" in room("history", IDS[1])
-    for _ in range(3):
-        room("scores", "quiz", "--undo")
+    room("scores", "quiz", "--undo")
     assert totals(room)[:3] == ["10", "20", "30"]
 
 
@@ -127,10 +127,79 @@ def test_scores_name_what_is_wrong_and_never_make_it_a_zero(room):
         ("ID,Name,Score /20\n20990001,Sample One,1", "out of 20"),
         ("ID,Name,Score\n20990001,Sample One,", "no points"),
         ("20990001,7", "header row"),
+        ("학번,중간고사,기말고사,총점\n20990001,9,8,6", "--column"),
+        ("학번,중간고사(30점)\n20990001,9", "out of 30"),
+        ("ID,Quiz (20 pts)\n20990001,9", "out of 20"),
+        ("ID,Quiz 1 [Total Pts: 20 Score] |1234\n20990001,9", "out of 20"),
     ],
 )
 def test_a_table_that_could_mean_two_things_is_refused(room, table, cause):
     assert cause in room.refusal("scores", "quiz", room.write("s.csv", table), "--out-of=10")
+
+
+def workbook(room, **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, cells in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in cells:
+            sheet.append(row)
+    book.save(path := room.folder / "s.xlsx")
+    return path
+
+
+def test_a_name_that_reads_like_a_summary_is_a_students(tmp_path):
+    room = Class(tmp_path, f"학번,이름\n{IDS[0]},최대\n{IDS[1]},Max\n")
+    table = f"이름,학번,점수\n최대,{IDS[0]},9\nMax,{IDS[1]},8\n최고점,,9\n"
+    room("scores", "quiz", room.write("s.csv", table), "--out-of=10")
+    assert totals(room) == ["90", "80"]
+
+
+def test_an_excusal_outlasts_tables_and_their_undoing(room):
+    scores(room, "quiz", [9, 0, 8])
+    scores(room, "quiz", [1, 1, 1])
+    room("excuse", "quiz", IDS[1])
+    room("scores", "quiz", "--undo")
+    assert totals(room)[:3] == ["90", "excused", "80"]
+    scores(room, "quiz", [9, 2, 7])
+    assert totals(room)[:3] == ["90", "excused", "70"]
+
+
+def test_a_make_up_table_settles_only_what_it_scores(room):
+    scores(room, "quiz", [11, "", 8, 7, "", 5])
+    scores(room, "quiz", ["", "", "", "", 6, ""])
+    assert totals(room) == ["needs attention", "0", "80", "70", "60", "50"]
+    room("scores", "quiz", room.write("s.csv", f"학번,점수\n20990020,10\n{IDS[0]},9\n"))
+    assert totals(room)[:3] == ["90", "needs attention", "80"]
+
+
+def test_one_who_joins_after_a_table_with_a_stray_row_is_in_doubt(room):
+    table = "".join(f"{s},5\n" for s in [*IDS, "20990007"])
+    path = room.write("s.csv", f"학번,점수\n{table}")
+    room("scores", "quiz", path, "--out-of=10")
+    call("init", room.root, "--roster", room.write("r.csv", f"{ROSTER}20990007,Sample Seven\n"))
+    assert totals(room)[-1] == "needs attention"
+    room("scores", "quiz", path)
+    assert totals(room)[-1] == "50"
+
+
+def test_workbooks_as_they_are_kept(room):
+    merged = [["학번", "중간고사", None, None], [None, "1번", "2번", "합계"], [IDS[0], 4, 5, 9]]
+    room("scores", "quiz", workbook(room, a=merged), "--out-of=10")
+    assert totals(room)[0] == "90"
+    first, second = ([["학번", "점수"], [IDS[0], 3], [IDS[1], each]] for each in (None, 10))
+    two = workbook(room, week1=first, week2=second)
+    assert "--sheet" in room.refusal("scores", "quiz", two)
+    room("scores", "quiz", two, "--sheet=week1")
+    assert totals(room)[:2] == ["30", "0"]
+    formula = workbook(room, a=[["학번", "점수"], [IDS[0], 3], [IDS[1], "=4+5"]])
+    assert "never saved" in room.refusal("scores", "quiz", formula)
+
+
+def test_a_tie_that_is_taken_in_is_not_asked_about_again_lower_down(room):
+    scores(room, "quiz", [10, 10, 10, 10, 8, 1])
+    policy = QUIZ + '[quotas]\nA = 20\nB = 50\n[ties]\nA = "up"\nB = "down"\n'
+    assert [letter for _, letter in final(room, policy)] == list("AAAAFF")
 
 
 def test_without_a_policy_it_writes_one_that_works(room):

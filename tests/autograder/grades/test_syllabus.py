@@ -153,3 +153,21 @@ def test_groups_that_each_section_numbers_anew_are_refused(tmp_path):
     rows = "".join(f"{n},Sample {n},{'AB'[n // 4 % 2]},{n % 2 + 1}\n" for n in range(1000, 1008))
     room = Class(tmp_path, "학번,이름,분반,조\n" + rows, options=["--group-column=조"])
     assert "several sections" in room.refusal("release", "06", "--groups")
+
+
+def test_lengthening_a_sections_extension_takes_nothing_from_one_who_has_moved(room):
+    room.deadline(*DUE)
+    room.deadline("--section=B", "--due=2020-03-04 12:00")
+    room.grade(at({THREE: "03-10-00-00"}))
+    call("init", room.root, "--roster", room.write("r.csv", ROSTER.replace("삼,B", "삼,A")))
+    room.deadline("--section=B", "--due=2020-03-05 12:00")
+    assert grades(room)[2] == "20"
+
+
+def test_a_deadline_that_was_corrected_leaves_no_long_close_behind(room):
+    room.deadline("--due=2020-02-01 12:00", "--closes=2020-03-03 12:00", "--late-penalty=10")
+    room.deadline("--due=2020-03-01 12:00")
+    room.deadline("--student", ONE, "--due=2020-03-02 12:00")
+    room.grade(at({ONE: "07-10-00-00"}))
+    assert grades(room)[0] == "0"
+    assert "only once they do" in room("bonus", LESSON, TWO, 2, "--reason=x")

@@ -35,7 +35,7 @@ function backupLine(lesson, { changed, named }) {
   const answers = changed.filter((key) => named.includes(key));
   const others = changed.length - answers.length;
   const what = [...answers, ...(others ? [t(`other cells (${others})`, `그 밖의 셀 ${others}개`)] : [])].join(", ");
-  return element("span", { className: "unsafe" }, t(`Changed since the last backup: ${what}`, `마지막 백업 뒤에 바뀜: ${what}`));
+  return element("span", { className: "unsafe" }, t(`Changed since the last backup: ${what}`, `마지막 백업 뒤에 바뀐 내용: ${what}`));
 }
 
 async function backUp(lesson) {
@@ -48,13 +48,13 @@ async function backUp(lesson) {
 function drawLesson(row, state) {
   const { lesson, exercises } = row.dataset;
   const { passed, ready } = state;
-  const count = ready > passed ? t(`${ready + passed} ready, of ${exercises}`, `${exercises}문제 중 ${ready + passed}문제 제출 준비`) : `${passed}/${exercises}`;
+  const count = ready > passed ? t(`${ready + passed} ready, of ${exercises}`, `${exercises}문제 중 ${ready + passed}문제 제출 준비됨`) : `${passed}/${exercises}`;
   const reset = async () => (await confirmReset(lesson)) && place.ask({ do: "reset", lesson });
   const button = (text, action) => element("button", { onclick: act(action), ariaLabel: `${text}: ${lesson}` }, text);
   row.querySelector(".state").replaceChildren(
     element("span", {}, element("progress", { max: exercises, value: passed + ready }), ` ${count}`),
     backupLine(lesson, state),
-    state.hasConflicts ? element("span", { className: "unsafe" }, t("Two different answers: open it to choose", "서로 다른 답이 있음: 열어서 고르세요")) : "",
+    state.hasConflicts ? element("span", { className: "unsafe" }, t("Two different answers: open it to choose", "서로 다른 답이 두 개 있습니다. 수업을 열어서 고르세요")) : "",
     button(t("Back up", "백업"), () => backUp(lesson)),
     button(t("Start afresh", "처음부터 다시"), reset),
   );

@@ -32,7 +32,7 @@ function linesAbout(name, { problem, restored }) {
   const names = (field) => lessons.filter(([, each]) => each[field]).map(([lesson]) => lesson).join(", ");
   const [all, later, conflicts] = ["digests", "has_later", "conflicts"].map(names);
   return [
-    all ? t(`Restored: ${all}`, `복원한 수업: ${all}`) : t(`${name} holds no lesson.`, `수업이 들어 있지 않습니다: ${name}`),
+    all ? t(`Restored: ${all}`, `복원한 수업: ${all}`) : t(`${name} holds no lesson.`, `파일에 복원할 수업이 없습니다: ${name}`),
     later &&
       t(
         "Where you have changed an answer since that backup, the later one stays. The backup is in the lesson's folder, under earlier.",
@@ -41,7 +41,7 @@ function linesAbout(name, { problem, restored }) {
     conflicts &&
       t(
         `Some answers differ from those that were here. Open the lesson to choose: ${conflicts}`,
-        `여기에 있던 답과 다른 답이 있습니다. 수업을 열어서 고르세요: ${conflicts}`,
+        `복원한 답 중 일부가 기존 답과 다릅니다. 수업을 열어서 고르세요: ${conflicts}`,
       ),
   ];
 }
@@ -68,10 +68,10 @@ export async function restore(place, backups, refresh) {
 }
 
 export async function confirmReset(lesson) {
-  const dialog = new Dialog(t(`Start ${lesson} afresh?`, `처음부터 다시 풀까요? ${lesson}`));
+  const dialog = new Dialog(t(`Start ${lesson} afresh?`, `${lesson} 수업을 처음부터 다시 풀까요?`));
   const what = t(
     "You get a blank notebook in both languages. Your answers are kept in the lesson's folder, under earlier.",
-    "두 언어 모두 빈 노트북이 됩니다. 지금까지 쓴 답은 수업 폴더의 earlier에 보관됩니다.",
+    "한국어판과 영어판 모두 답을 쓰기 전의 상태로 돌아갑니다. 지금까지 쓴 답은 수업 폴더의 earlier에 보관됩니다.",
   );
   const buttons = [dialog.button(t("Cancel", "취소"), false), dialog.button(t("Start afresh", "처음부터 다시"), true, "mytorch-main")];
   return dialog.show([paragraph(what)], buttons);

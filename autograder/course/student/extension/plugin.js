@@ -129,7 +129,7 @@ class Course {
       await this.#restore([backup]);
       await this.app.commands.execute("docmanager:open", { path: pathOf(speaking.language, copy.name) });
     };
-    return { text, label: t("Take its answers into the lesson", "이 답을 수업으로 가져오기"), action };
+    return { text, label: t("Take its answers into the lesson", "복사본의 답을 수업으로 가져오기"), action };
   }
 
   async #restore(backups) {
