@@ -6,11 +6,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 from autograder.base.errors import CourseError
 from autograder.base.notebooks import METADATA_KEY, field_of, key_of, source_of
 from mytorch.language import Text
+
+if TYPE_CHECKING:
+    from autograder.intake.submission import Submission
 
 Failure = Literal[
     "blank", "value", "shape", "dtype", "type", "mutated", "aliasing", "rule",
@@ -57,13 +60,32 @@ class Verdict:
     """Whether its check knows too little for a pass to promise points, as in an exam."""
     revealed: Verdict | None = None
     """The same with what it keeps from the student: a hidden input, or a prediction's answer."""
+    for_marker: Verdict | None = None
+    """The same with what a student never sees, such as a hidden test's code."""
+    score: float | None = None
+    """The points of a failed answer, where its test states them. They count in place of `share`."""
+    pictures: Sequence[str] = ()
+    """What it has plotted, as data URLs."""
 
     @property
     def passed(self) -> bool:
         return self.failure is None
 
     def earned(self, points: float) -> float:
-        return points if self.passed else round(points * self.share, 2)
+        if self.passed:
+            return points
+        return round(points * self.share, 2) if self.score is None else self.score
+
+
+class Allowance(NamedTuple):
+    """What an assignment's code may use beyond the runner's usual limits."""
+
+    memory_bytes: int = 0
+    disk_bytes: int = 0
+    files: int = 0
+    seconds: float = 0
+    """For all of a hand-in's steps together."""
+    threads: bool = False
 
 
 class Plan(NamedTuple):
@@ -91,6 +113,9 @@ class Plan(NamedTuple):
     """The libraries that run in the sandbox."""
     known_answer: tuple[str, str]
     """Code that a sound runner runs to its end, and the message of the error that it ends in."""
+    options: Mapping[str, Any] = {}
+    """The observer's keyword arguments, as JSON."""
+    allowance: Allowance = Allowance()
 
 
 class Conventions(NamedTuple):
@@ -123,9 +148,11 @@ class Checker(Protocol):
     """The only part that knows how an assignment's exercises are tested."""
 
     conventions: Conventions
-    notes: LibraryNotes
     libraries: tuple[str, ...]
     """What the answers can run on. The first is the default."""
+
+    @property
+    def notes(self) -> LibraryNotes: ...
 
     @property
     def program(self) -> str:
@@ -177,6 +204,27 @@ class Question(NamedTuple):
     """Whether it goes further, so that a class may leave it out of the grade."""
     between: Sequence[tuple[str, str]] = ()
     """For a written question, in each language: its last line, and the first after the answer."""
+    is_code: bool = False
+    """For a written question, whether its answer is code."""
+
+
+class HandInFormat(Protocol):
+    """How an assignment that says which files it takes finds them in a hand-in, and reads them."""
+
+    @property
+    def wanted(self) -> Sequence[str]:
+        """The paths of those files, as they are handed out."""
+
+    def place_of(self, path: str, content: bytes) -> str | None:
+        """Which of the `wanted` a student's file is, if any."""
+
+    def is_given(self, content: bytes) -> bool:
+        """Whether a file is a copy of one that students get and do not hand in."""
+
+    def read(self, files: Mapping[str, bytes]) -> Submission:
+        """Reads the files of one attempt, by the paths that the student gave them."""
+
+    def model(self) -> Submission: ...
 
 
 class Catalog(Protocol):
@@ -218,6 +266,8 @@ class Assignment:
     materials: Mapping[str, bytes]
     """The files that go out with it, by their names."""
     is_graded: bool
+    hand_in: HandInFormat | None = None
+    """None for a lesson that is handed in as one notebook of ours."""
 
     def __getitem__(self, name: str) -> Question:
         return (self.exercises | self.written)[name]

@@ -6,7 +6,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
-from nbgrader.converters import Autograde, GenerateFeedback, NbGraderException
+from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback, NbGraderException
 from nbgrader.exchange import ExchangeReleaseFeedback
 
 from autograder.base.errors import CourseError
@@ -19,12 +19,19 @@ from mytorch.language import Text
 
 _NOT_A_LESSON = Text(
     "{name} is not a lesson of this class. nbgrader would run its hand-ins unconfined, with the class's grades "
-    "in reach, so it was not run. Keep it in an nbgrader course of its own.",
+    "in reach, so it was not run. Make it a lesson with mytorch-course import.",
     "이 반의 수업이 아닙니다: {name}. nbgrader로 격리 없이 실행하면 제출물이 반의 성적에 접근할 수 있으므로 "
-    "실행하지 않았습니다. 별도의 nbgrader 과목 폴더에서 채점하세요.",
+    "실행하지 않았습니다. mytorch-course import로 가져온 뒤 채점하세요.",
+)
+_IMPORTED = Text(
+    "This lesson is imported. Hand it out with: {command}",
+    "가져온 과제입니다. 배포하려면: {command}",
 )
 _stock_start, _stock_generate_feedback = Autograde.start, GenerateFeedback.start
-_stock_release_feedback = ExchangeReleaseFeedback.start
+_stock_release_feedback, _stock_generate_assignment = (
+    ExchangeReleaseFeedback.start,
+    GenerateAssignment.start,
+)
 
 
 def _is_a_class(root: Path) -> bool:
@@ -81,11 +88,24 @@ def _release_feedback(self: Any) -> None:
     _stock_release_feedback(self)
 
 
+def _generate_assignment(self: Any) -> None:
+    """Refuses an imported lesson, of which source/ has only the list of its questions."""
+    if _is_a_class(root := Path(self.coursedir.root)):
+        with open_session(root) as work:
+            for each in work.classroom.assignments():
+                if each.hand_in and fnmatch(each.lesson, self.coursedir.assignment_id):
+                    self.log.error(
+                        refusal := _IMPORTED(command=work.command("release", each.lesson))
+                    )
+                    raise NbGraderException(refusal)
+    _stock_generate_assignment(self)
+
+
 def configure(config: Any, file: str) -> None:
     """Set nbgrader up for the class whose nbgrader_config.py is `file`."""
     # These come first, since nbgrader goes on after an error in its settings. A preprocessor would come
     # too late: nbgrader fails on a damaged file as it opens it.
-    Autograde.start = _start
+    Autograde.start, GenerateAssignment.start = _start, _generate_assignment
     GenerateFeedback.start, ExchangeReleaseFeedback.start = _generate_feedback, _release_feedback
     root = Path(file).resolve().parent
     settings = read_settings(root)

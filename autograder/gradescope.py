@@ -5,6 +5,7 @@ import json
 import os
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,8 @@ from autograder.base.installation import ROOT, mend_early_python
 from autograder.checks.checker import with_exercises
 from autograder.checks.recorded import read_records, records_of
 from autograder.course.catalog import IS_KIT, Course
+from autograder.imported.folders import imported_in, read_folder
+from autograder.imported.lesson import assignment_from, source_from
 from autograder.intake.choosing import choose
 from autograder.intake.discovery import find_files
 from autograder.intake.reading import Unreadable, read_bytes, read_document
@@ -28,8 +31,8 @@ _IS_ROOT = sys.platform == "linux" and os.geteuid() == 0  # as Gradescope starts
 _NOBODY = 65534
 _NOT_GRADED = "NOT GRADED / 채점하지 못했습니다"
 _LATER = Text(
-    "These are the visible cases. Your points, which depend on fresh cases too, appear after the deadline.",
-    "공개된 입력으로 검사한 결과입니다. 새로운 입력까지 검사한 점수는 마감 뒤에 표시됩니다.",
+    "These are the visible cases. Your points, which depend on hidden ones too, appear after the deadline.",
+    "공개된 입력으로 검사한 결과입니다. 숨은 입력까지 검사한 점수는 마감 뒤에 표시됩니다.",
 )
 
 
@@ -48,6 +51,7 @@ def _examine(
         if user is None:
             raise
         return _examine(checker, submission, secret, None)
+    verdicts = {name: verdicts[name] for name in examiner.plan.requests}
     return verdicts, runner.protections | {"privileges": user is not None or not _IS_ROOT}
 
 
@@ -55,8 +59,28 @@ def _submission(root: Path, assignment: Assignment) -> Submission:
     with tempfile.TemporaryDirectory() as scratch:
         if not (found_files := list(find_files([root / "submission"], Path(scratch)))):
             raise Unreadable(Text("No file was handed in.", "제출한 파일이 없습니다."))
+        if assignment.hand_in:
+            return assignment.hand_in.read(
+                {"/".join(f.parts): read_bytes(f.path) for f in found_files}
+            )
         chosen = choose(found_files, assignment)
         return read_submission(read_document(read_bytes(chosen.path)), assignment)
+
+
+def _whole_and_shown(lesson: str, disclosure: str) -> tuple[Assignment, Assignment]:
+    """A lesson, and as much of it as students may see at once: what their own copy would tell."""
+    if folder := imported_in(ROOT).get(lesson):
+        source = source_from(lesson, read_folder(folder))
+        return assignment_from(source, Course()), assignment_from(
+            source, Course(), with_hidden=False
+        )
+    whole = Course().assignment(lesson)
+    if disclosure == "open":
+        return whole, whole
+    records = records_of(whole, Course().exercises(lesson), disclosure == "sealed")
+    return whole, replace(
+        whole, checker=with_exercises(whole.checker, read_records(records).exercises)
+    )
 
 
 def results(root: Path) -> dict[str, Any]:
@@ -69,18 +93,15 @@ def results(root: Path) -> dict[str, Any]:
     if _IS_ROOT and IS_KIT:
         (ROOT / "course").chmod(0o700)  # the checks, where the container has no Landlock
     settings = json.loads(secret.read_bytes())
-    assignment = Course().assignment(settings["lesson"])
-    library = settings.get("library", "mytorch")
-    checker = shown = assignment.checker
-    disclosure = settings.get("disclosure", "open")
-    is_exam = disclosure == "sealed"
-    if disclosure != "open":  # students see at once only what their own kit would tell
-        records = records_of(assignment, Course().exercises(assignment.lesson), is_exam)
-        shown = with_exercises(checker, read_records(records).exercises)
+    library, disclosure = settings.get("library", "mytorch"), settings.get("disclosure", "open")
+    assignment, shown = _whole_and_shown(settings["lesson"], disclosure)
+    checker, is_exam = assignment.checker, disclosure == "sealed"
     user = _NOBODY if _IS_ROOT else None
     try:
         submission = _submission(root, assignment)
-        visible, _ = _examine(shown.using(None, library), submission, secret, user)
+        visible, _ = _examine(
+            shown.checker.using(None, library), _submission(root, shown), secret, user
+        )
         seeded = checker.using(settings["seed"], library)
         verdicts, protections = _examine(seeded, submission, secret, user)
     except Disturbed:

@@ -36,7 +36,7 @@ class Command:
 
     @property
     def name(self) -> str:
-        return self.action.__name__
+        return self.action.__name__.removesuffix("_")  # which a keyword needs
 
     def __call__(self, options: argparse.Namespace) -> int:
         return self.action(options) or 0

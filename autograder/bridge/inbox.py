@@ -9,6 +9,7 @@ from autograder.base.files import digest
 from autograder.classroom.folder import Classroom
 from autograder.classroom.receiving import (
     OUR_TIMESTAMP,
+    as_attempts,
     kept,
     small_text,
     time_in,
@@ -68,7 +69,9 @@ def take_in_submitted(classroom: Classroom, lesson: str) -> None:
         files = [
             kept(classroom, file, None if file.origin else shown(student))
             for student in found
-            for file in submitted_files(classroom, lesson, student, scratch)
+            for file in as_attempts(
+                classroom, lesson, submitted_files(classroom, lesson, student, scratch), scratch
+            )
         ]
     if files:
         classroom.take_up(lesson)

@@ -4,6 +4,7 @@ import ast
 import os
 import re
 import sys
+import time
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
@@ -14,7 +15,8 @@ from autograder import checks
 from autograder.base.installation import ROOT
 from autograder.checks.libraries import BY_NAME, MODULES, Name
 from autograder.checks.observe import Raised, Request, describe_error, observe, ready
-from autograder.runner.kernel import doing_nothing
+from autograder.intake.programs import CheckStep
+from autograder.runner.kernel import Observer, doing_nothing
 from autograder.runner.results import ErrorInfo, Reply
 from mytorch import datasets, viz
 
@@ -70,7 +72,7 @@ def _for_the_runner(raised: Raised) -> ErrorInfo:
     return ErrorInfo(tuple(raised["types"]), message, is_left_out, bool(is_unknown))
 
 
-class TensorObserver:
+class TensorObserver(Observer):
     """The `runner.kernel.Observer` of the tensor checks."""
 
     readable: Sequence[Path] = (Path(mytorch.__path__[0]),)
@@ -93,6 +95,7 @@ class TensorObserver:
         self.warm_up = [_WARM_UP.format(name=name) for name in requests]
 
     def set_up(self, shell: Any) -> None:
+        time.sleep = doing_nothing(time.sleep)  # waiting is no reason to lose points
         shell.extension_manager.load_extension("mytorch")
         shell.user_ns.update(self._library().given(), mytorch=mytorch, viz=viz)
         shell.user_ns.update({name: getattr(checks, name) for name in _OUR_CALLS})
@@ -107,8 +110,8 @@ class TensorObserver:
         if self._torch is not mytorch and "mytorch" in source:
             _import_pytorch_instead(tree)
 
-    def observe(self, name: str, namespace: dict[str, Any], sources: Sequence[str]) -> Reply:
-        inputs = self._inputs.pop(name, None)
+    def observe(self, step: CheckStep, namespace: dict[str, Any], sources: Sequence[str]) -> Reply:
+        name, inputs = step.name, self._inputs.pop(step.name, None)
         report = observe(self._requests[name], namespace, sources, inputs, self._library)
         raised = (call["raised"] for call in report.get("calls", ()) if "raised" in call)
         return Reply(list(map(_for_the_runner, raised)), report)

@@ -14,6 +14,7 @@ from autograder.grades.facts import ClassFacts, LessonFacts
 from autograder.grades.lesson_state import LessonState, takes_slip_days
 from autograder.grades.matching import Matcher
 from autograder.grades.scoring import ScoredAttempt, SlipDaysLeft
+from autograder.intake.bundles import is_bundle
 from autograder.intake.labels import ReceivedFile
 from autograder.lms.systems import TRAITS
 from autograder.record.decisions import (
@@ -181,7 +182,7 @@ class Classroom:
 
     def keep(self, file: ReceivedFile, content: bytes) -> None:
         if self.content_of(file) is None:
-            suffix = Path(file.parts[-1]).suffix.lower()
+            suffix = ".zip" if is_bundle(content) else Path(file.parts[-1]).suffix.lower()
             name = f"handed-in{suffix if suffix in _KEPT_SUFFIXES else ''}"
             write_whole(self.kept(file), zipped({name: content}))
 

@@ -18,11 +18,12 @@ from autograder.base.files import digest
 from autograder.classroom.folder import Classroom
 from autograder.classroom.verdicts import as_stored, explain, program_of, result_of
 from autograder.grades.lesson_state import LessonState
+from autograder.intake.bundles import model_of, submission_in
 from autograder.intake.choosing import is_notebook
 from autograder.intake.discovery import FoundFile
 from autograder.intake.labels import ReceivedFile
-from autograder.intake.reading import Foreign, Unreadable, read_bytes, read_document
-from autograder.intake.submission import Submission, read_submission
+from autograder.intake.reading import Foreign, Unreadable, read_bytes
+from autograder.intake.submission import Submission
 from autograder.record.decisions import Edition, UnconfinedRun
 from autograder.record.explanations import Explained
 from autograder.record.results import FileResult
@@ -101,7 +102,7 @@ class Grader:
         return Examiner(
             checker,
             [self._classroom.root, *self._how.secrets],
-            lambda: read_submission(read_document(self._assignment.solved), self._assignment),
+            partial(model_of, self._assignment),
         )
 
     @contextlib.contextmanager
@@ -127,7 +128,7 @@ class Grader:
         if (content := read()) is None:
             return FileResult(problem=_LOST, is_passing_trouble=True)
         try:
-            handin = read_submission(read_document(content), self._assignment)
+            handin = submission_in(content, self._assignment)
             if not examiner:
                 return handin, {}
             with self._runner(examiner) as runner:
@@ -140,7 +141,7 @@ class Grader:
 
     def start_early(self, files: Sequence[FoundFile]) -> None:
         """Starts on a download's notebooks while it is being taken in, so that no core waits."""
-        if self._how.jobs == 1 or self._how.student or self._is_trusted:
+        if self._how.jobs == 1 or self._how.student or self._is_trusted or self._assignment.hand_in:
             return
         known = self._classroom.verdicts.of(self._edition)
         for file in [each for each in files if is_notebook(each.parts[-1])][:_MOST_STARTED_EARLY]:

@@ -2,6 +2,7 @@
 
 import contextlib
 import shutil
+import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -9,15 +10,17 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from autograder.assignment import Assignment
 from autograder.base.console import tell
 from autograder.base.errors import CourseError
 from autograder.base.files import digest
 from autograder.base.times import in_zone, recorded_time
 from autograder.classroom.folder import Classroom
 from autograder.grades.ownership import as_known, owners_of
+from autograder.intake.bundles import bundled, of_this_assignment, submission_in
 from autograder.intake.discovery import TIMESTAMP, FoundFile, shown, signed
 from autograder.intake.labels import INBOX, ReceivedFile
-from autograder.intake.reading import Unreadable, read_bytes
+from autograder.intake.reading import Foreign, Unreadable, read_bytes
 from autograder.lms.downloads import date_of, downloads_among, is_single, read_download
 from autograder.lms.handin_times import require_one_zip_each, require_same_assignment, with_times
 from autograder.lms.worksheet import Worksheet
@@ -162,6 +165,35 @@ def _in_the_receipts_zone(files: Sequence[FoundFile], zone: str | None) -> list[
     return list(map(zoned, files))
 
 
+def as_attempts(
+    classroom: Classroom, lesson: str, found: Sequence[FoundFile], scratch: Path
+) -> Sequence[FoundFile]:
+    """The files as the record keeps them: each attempt's in one, if the lesson takes several."""
+    if not (hand_in := classroom.catalog.assignment(lesson).hand_in):
+        return found
+    found = of_this_assignment(found, lesson, classroom.catalog.names())
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    return list(bundled(found, hand_in, classroom.facts.directory, folder))
+
+
+def _refuse_another_assignment(assignment: Assignment, attempts: Sequence[FoundFile]) -> None:
+    def may_be_its_own(file: FoundFile) -> bool:
+        try:
+            submission_in(read_bytes(file.path), assignment)
+        except Unreadable as problem:
+            return not isinstance(problem, Foreign)
+        return True
+
+    if assignment.hand_in and len(attempts) >= 3 and not any(map(may_be_its_own, attempts)):
+        message = Text(
+            "No hand-in here has a file of {lesson}, which takes: {files}",
+            "{lesson} 수업의 파일이 든 제출물이 하나도 없습니다. 제출해야 하는 파일: {files}",
+        )
+        raise CourseError(
+            message(lesson=assignment.lesson, files=", ".join(assignment.hand_in.wanted))
+        )
+
+
 def receive(
     classroom: Classroom, lesson: str, download: FoundDownload, student: str | None = None
 ) -> list[int]:
@@ -196,8 +228,12 @@ def receive_downloads(
             require_same_assignment(worksheet, (each.origin for each in found))
             found = with_times(found, worksheet, dated)
             refuse_another_lesson(classroom, lesson, found)
-            place = shown(paths[0].resolve())
-            downloads.append(FoundDownload(place, found, dated, is_single(paths, found)))
+            place, attempts = (
+                shown(paths[0].resolve()),
+                as_attempts(classroom, lesson, found, scratch),
+            )
+            _refuse_another_assignment(classroom.catalog.assignment(lesson), attempts)
+            downloads.append(FoundDownload(place, attempts, dated, is_single(paths, attempts)))
         require_one_zip_each(each.files for each in downloads)
         # The worksheet first: cut off here, we would rather miss files than trust a draft.
         as_of = downloads[0].dated if len(downloads) == 1 else None

@@ -62,6 +62,7 @@ def _explained(checker: Checker, answer: str, verdict: Verdict) -> Explanation:
         text=checker.as_text(verdict),
         html=checker.as_html(verdict) if is_wrong or verdict.note else "",
         revealed=checker.as_html(verdict.revealed) if verdict.revealed else "",
+        for_marker=checker.as_html(verdict.for_marker) if verdict.for_marker else "",
         advice={each: words.in_language(each) for each in LANGUAGES if is_wrong},
         pictures={},
     )
@@ -77,6 +78,8 @@ def explain(
         found[name] = Explanation(
             answer=text or "", text="", html="", advice={}, pictures=handin.pictures
         )
+        if name in verdicts:
+            found[name]["for_marker"] = checker.as_html(verdicts[name])
     return found
 
 
@@ -84,6 +87,7 @@ def result_of(
     file: ReceivedFile, assignment: Assignment, handin: Submission, verdicts: dict[str, Verdict]
 ) -> FileResult:
     """Sums a file's verdicts up, and gives each answer the digest that a mark attaches to."""
+    verdicts = {name: each for name, each in verdicts.items() if name not in handin.written}
     earned = {name: each.earned(assignment.points[name]) for name, each in verdicts.items()}
     # The verdict too, since an answer can change through a statement that it does not name.
     answers = {name: f"{handin.code_of(name)}{each.failure}" for name, each in verdicts.items()}
@@ -92,6 +96,8 @@ def result_of(
         written[name] = "missing" if text is None else "answered" if text else "blank"
         # An answer that was not found is marked from the file, so the mark is that file's.
         answers[name] = file.digest if text is None else " ".join(text.split())
+        if text and name in handin.needs:  # the same code shows something else with other helpers
+            answers[name] = text + handin.code_of(name)
     return FileResult(
         score=round(sum(earned.values()), 6),
         lost={n: Loss(v.failure, v.mistake, earned[n]) for n, v in verdicts.items() if v.failure},
@@ -102,6 +108,8 @@ def result_of(
         notes=[*(each.note for each in verdicts.values() if each.note), *handin.notes],
         refused=[name for name, each in verdicts.items() if each.is_refused],
         untried=[name for name, each in verdicts.items() if each.is_untried],
+        lacking=handin.lacking,
+        has_strays=handin.has_strays,
         text=handin.text,
         program=program_of(assignment.checker),
     )
@@ -122,9 +130,9 @@ def as_stored(
         loss, now = result.lost.get(name), found.get(name)
         plain = Verdict(name)
         if loss:
-            words, share = FAILURE_WORDS[loss.failure], loss.score / question.points
+            words = FAILURE_WORDS[loss.failure]
             plain = Verdict(
-                name, cast(Failure, loss.failure), words, mistake=loss.mistake, share=share
+                name, cast(Failure, loss.failure), words, mistake=loss.mistake, score=loss.score
             )
         agrees = (
             now

@@ -24,7 +24,7 @@ GROUPS: commands.Groups = {
     Text("For instructors: deciding", "선생님용: 결정"): _commands(
         "assign deadline history pick waive bonus excuse leave"
     ),
-    Text("For authors of lessons", "수업 작성자용"): _commands("new build"),
+    Text("For authors of lessons", "수업 작성자용"): _commands("import_ new build"),
 }
 
 

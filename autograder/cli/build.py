@@ -5,6 +5,7 @@ from argparse import Namespace
 from autograder.base.commands import Option, command
 from autograder.base.errors import CourseError
 from autograder.base.installation import ROOT
+from autograder.cli.import_ import try_out
 from autograder.cli.options import OWN_LESSONS
 from autograder.course.catalog import Course
 from mytorch.language import Text
@@ -40,13 +41,20 @@ def build(options: Namespace) -> int:
     from autograder.course.authoring.build import build
 
     root = options.course.resolve() if options.course else ROOT
-    if not Course((root,)).names():
+    if not (course := Course((root,))).has_lessons():
         raise CourseError(
             Text("There are no lessons in {folder}.", "수업이 없습니다: {folder}")(
                 folder=root / "course"
             )
         )
-    stale = build(root, options.lessons, write=not options.check, accepted=options.accept)
+    imported = course.imported()
+    own = [each for each in options.lessons if each not in imported]
+    are_sound = [
+        try_out(imported[n]) for n in imported if n in options.lessons or not options.lessons
+    ]
+    stale = []
+    if own or not options.lessons:
+        stale = build(root, own, write=not options.check, accepted=options.accept)
     for path in stale:
         print(
             (Text("stale:", "갱신 필요:") if options.check else Text("wrote", "작성:"))(),
@@ -60,4 +68,4 @@ def build(options: Namespace) -> int:
             )()
         )
         return 1
-    return 0
+    return 0 if all(are_sound) else 1

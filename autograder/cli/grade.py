@@ -70,8 +70,9 @@ def _receive(
     if not options.paths:
         with receiving.unpacking(classroom) as scratch:
             found = list(exchange.new_handins(classroom, lesson, scratch))
+            attempts = receiving.as_attempts(classroom, lesson, found, scratch)
             receiving.receive(
-                classroom, lesson, receiving.FoundDownload("exchange", found), student
+                classroom, lesson, receiving.FoundDownload("exchange", attempts), student
             )
     elif not places:
         give_times(classroom, assignment, worksheet)

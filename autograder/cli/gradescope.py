@@ -8,7 +8,7 @@ from autograder.cli.options import CLASS, LESSON, OUTPUT, UNCONFINED
 from autograder.cli.session import say, working
 from autograder.course.distribution import bundle
 from autograder.course.distribution.disclosure import disclosure_of
-from autograder.course.distribution.editions import unpacked
+from autograder.course.distribution.editions import imported_source, unpacked
 from mytorch.language import Text
 
 _NOT_SEALED = Text(
@@ -32,22 +32,30 @@ def gradescope(options: Namespace) -> None:
         classroom = work.classroom
         lesson = work.lesson_to_run(options.lesson).lesson
         edition = classroom.catalog.edition(lesson)
-        content = bundle.bundle(
-            classroom.root,
-            classroom.catalog.files_of(lesson, edition.digest),
-            lesson,
-            classroom.settings.seed,
-            classroom.lesson_facts(lesson).is_core_only,
-            edition.library or "mytorch",
-            disclosure_of(classroom.facts.released.get(lesson), edition.is_own),
-        )
+        files = classroom.catalog.files_of(lesson, edition.digest)
+        if source := imported_source(files, lesson):
+            content = bundle.imported_bundle(source, files, classroom.facts.is_exam(lesson))
+            advice = bundle.settings_for_imported(source)
+        else:
+            content = bundle.bundle(
+                classroom.root,
+                files,
+                lesson,
+                classroom.settings.seed,
+                classroom.lesson_facts(lesson).is_core_only,
+                edition.library or "mytorch",
+                disclosure_of(classroom.facts.released.get(lesson), edition.is_own),
+            )
+            libraries = bundle.libraries_of(
+                unpacked(classroom.root, files), lesson, edition.library
+            )
+            advice = bundle.settings_for(libraries)
         write_whole(options.output, content)
-        packed = unpacked(classroom.root, classroom.catalog.files_of(lesson, edition.digest))
-        say(bundle.settings_for(bundle.libraries_of(packed, lesson, edition.library))())
+        say(advice())
         if lesson not in classroom.facts.released and edition.is_own:
             say(_NOT_SEALED(lesson=lesson))
     message = Text(
-        "Upload {path} to Gradescope. It holds the class's seed, so keep it from students.",
-        "Gradescope에 올릴 파일: {path}. 반의 시드가 들어 있으니 학생에게 주지 마세요.",
+        "Upload {path} to Gradescope. It holds the hidden checks, so keep it from students.",
+        "Gradescope에 올릴 파일: {path}. 숨은 검사가 들어 있으니 학생에게 주지 마세요.",
     )
     print(message(path=options.output))

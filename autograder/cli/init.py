@@ -138,10 +138,10 @@ def init(options: Namespace) -> None:
     maxima = read_maxima(options.roster, roster, options.encoding) if options.roster else []
     if options.timezone:
         parse_zone(options.timezone)
-    if options.course and not catalog.Course((options.course,)).names():
+    if options.course and not catalog.Course((options.course,)).has_lessons():
         message = Text(
-            "{folder} has no lessons. mytorch-course new starts one.",
-            "수업이 없는 폴더입니다. mytorch-course new로 만드세요: {folder}",
+            "{folder} has no lessons. mytorch-course new starts one, and import takes yours in.",
+            "수업이 없는 폴더입니다. mytorch-course new로 만들거나 import로 가져오세요: {folder}",
         )
         raise CourseError(message(folder=options.course))
     if not (options.classroom / SETTINGS).exists():

@@ -104,6 +104,12 @@ def with_library(classroom: Classroom, edition: Edition, library: str | None) ->
     if not library:
         return edition
     checker = classroom.catalog.assignment_of(edition).checker
+    if library not in checker.libraries:
+        message = Text(
+            "An imported lesson runs on the packages that it imports, and takes no --library.",
+            "가져온 과제는 과제에서 import하는 패키지로 실행하므로 --library를 쓸 수 없습니다.",
+        )
+        raise CourseError(message())
     if not is_installed(library):
         raise CourseError(checker.notes.not_installed())
     return replace(edition, library="" if library == checker.libraries[0] else library, who="")

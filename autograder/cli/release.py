@@ -21,7 +21,7 @@ from autograder.cli.session import Session, say, working
 from autograder.course.catalog import Course
 from autograder.course.distribution import release as handouts
 from autograder.course.distribution.disclosure import Disclosure, disclosure_of, require_runnable
-from autograder.course.distribution.editions import unpacked
+from autograder.course.distribution.editions import imported_source, unpacked
 from autograder.course.distribution.rehearsing import grade_alike, note_texts, require_sound
 from autograder.course.materials import MOST_FILES, files_in
 from autograder.grades.lesson_state import LessonState
@@ -43,6 +43,10 @@ _SEALED = Text(
     "only the examples. Feedback waits until it is closed.",
     "시험으로 봉인했습니다. 이 배포 파일에만 들어가고, 학생은 명세와 힌트를 받지 않으며, `check`는 예제만 검사합니다. "
     "피드백은 제출이 종료된 뒤에만 내보냅니다.",
+)
+_IMPORTED_EXAM = Text(
+    "It is an exam: feedback waits until it is closed. Students still get its visible tests.",
+    "시험이므로 피드백은 제출이 종료된 뒤에만 내보냅니다. 공개된 테스트는 그대로 배포됩니다.",
 )
 _OPEN = Text(
     "Students can read its checks.py, with the answers to its predictions.",
@@ -141,6 +145,12 @@ def _contents(work: Session, edition: Edition, before: Release | None) -> Iterat
     """Says what students get of a lesson, and what stays with the instructor."""
     classroom, lesson = work.classroom, edition.name
     released = classroom.facts.released[lesson]
+    if source := imported_source(classroom.catalog.files_of(lesson, edition.digest), lesson):
+        from autograder.course.authoring.imported_trial import file_lines
+
+        yield from file_lines(source)
+        yield from [_IMPORTED_EXAM()] if released.exam else []
+        return
     if released.files:
         yield Text("Files that students get: ", "학생에게 배포하는 파일: ")() + ", ".join(
             released.files

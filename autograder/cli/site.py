@@ -34,6 +34,14 @@ def _of_the_class(options: Namespace) -> Files:
                 "--exam으로 지정하지 않아 사이트에 넣지 않는 시험: {lessons}",
             )
             say(message(lessons=", ".join(left_out)))
+        if imported := [
+            n for n in out if n in releases and classroom.catalog.assignment(n).hand_in
+        ]:
+            message = Text(
+                "Imported lessons, which run on packages of their own and stay off the site: {lessons}",
+                "가져온 과제는 별도의 패키지로 실행하므로 사이트에 넣지 않습니다: {lessons}",
+            )
+            say(message(lessons=", ".join(imported)))
         return released_files(classroom, releases, out)
 
 

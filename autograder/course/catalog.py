@@ -20,6 +20,7 @@ from autograder.checks.checker import NO_PYTORCH, TensorChecker
 from autograder.checks.exercises import Exercise
 from autograder.course.assignments import Notebook, read_assignment
 from autograder.course.materials import files_in, materials_in
+from autograder.imported.folders import imported_in
 from mytorch.language import LANGUAGES, Text
 
 IS_KIT = not (ROOT / "solutions").is_dir()
@@ -68,7 +69,15 @@ class Course:
         for root in self.roots:
             paths = glob.glob(os.path.join("*", "checks.py"), root_dir=root / "course")
             found |= set(map(os.path.dirname, paths))
-        return sorted(found)
+        return sorted(found - self.imported().keys())
+
+    def imported(self) -> dict[str, Path]:
+        """The folders of the lessons in other formats, which only a class can use, by their names."""
+        own = (root for root in reversed(self.roots) if root != ROOT)
+        return {name: folder for root in own for name, folder in imported_in(root).items()}
+
+    def has_lessons(self) -> bool:
+        return bool(self.names() or self.imported())
 
     def find(self, wanted: str) -> str:
         return lesson_named(

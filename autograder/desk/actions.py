@@ -2,9 +2,11 @@
 
 import base64
 import re
+import tempfile
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 from autograder.base import database
@@ -17,6 +19,8 @@ from autograder.desk import marks
 from autograder.desk.live import LiveClass
 from autograder.desk.marks import Json, number_in
 from autograder.grades.scores import Score
+from autograder.intake.bundles import packed
+from autograder.intake.discovery import find_files
 from autograder.intake.labels import DESK, ReceivedFile
 from autograder.intake.score_tables import is_excusal, points_in
 from autograder.record.decisions import (
@@ -53,10 +57,20 @@ def assign(desk: LiveClass, asked: Json) -> None:
         assigning.assign(room, [found], None if asked.get("undo") else sorted(students))
 
 
+def _unzipped(name: str, content: bytes) -> dict[str, bytes]:
+    """The files in an upload, which for a hand-in of several is a zip."""
+    with tempfile.TemporaryDirectory() as scratch:
+        (path := Path(scratch, "upload.zip")).write_bytes(content)
+        found = find_files([path], Path(scratch)) if name.lower().endswith(".zip") else ()
+        return {"/".join(each.parts): each.path.read_bytes() for each in found} or {name: content}
+
+
 def upload(desk: LiveClass, asked: Json) -> None:
     """Takes in a file that a student has sent again, with its time if a worksheet gave that."""
     student, name = deciding.find_student(desk.room, asked["student"]), str(asked["name"])[:200]
     lesson, content = desk.lesson(asked["lesson"]).lesson, base64.b64decode(asked["content"])
+    if desk.lesson(lesson).assignment.hand_in:
+        content = packed(_unzipped(name, content))
     file = ReceivedFile(
         digest(name.encode(), content), digest(content), name, (name,), filed=student
     )

@@ -72,10 +72,10 @@ def _shape(code: str) -> tuple[str, int]:
     return ast.dump(nodes[0]), sum(isinstance(n, (ast.expr, ast.stmt)) for n in ast.walk(nodes[0]))
 
 
-def alike_in_code(wrong: Mapping[str, str], starter: str) -> Iterator[tuple[str, str]]:
-    """Pairs with a wrong answer that few have made, and that is too long to be equal by chance."""
+def alike_in_code(answers: Mapping[str, str], starter: str) -> Iterator[tuple[str, str]]:
+    """Pairs with an answer that few have made, and that is too long to be equal by chance."""
     makers, given = defaultdict(list), Counter(starter.split())
-    for student, code in wrong.items():
+    for student, code in answers.items():
         shape, size = _shape(code)
         own = (Counter(code.split()) - given).total() / max(len(code.split()), 1)
         if size * own >= _FEWEST_NODES:
@@ -97,6 +97,11 @@ def alike_in(classroom: Classroom, state: LessonState) -> list[Pair]:
             odd = (s for s, loss in losses if loss and loss.failure != "blank" and not loss.mistake)
             found = alike_in_code(
                 {s: texts[s][name]["answer"] for s in odd}, assignment[name].starter
+            )
+        elif is_code := assignment[name].is_code:
+            answered = (s for s, each in graded.items() if each.result.written[name] == "answered")
+            found = alike_in_code(
+                {s: texts[s][name]["answer"] for s in answered}, assignment[name].starter
             )
         else:
             question = " ".join(assignment[name].task.in_language(each) for each in LANGUAGES)

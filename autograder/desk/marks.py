@@ -92,8 +92,11 @@ def answer(desk: LiveClass, asked: Json) -> Json:
         desk.room.explanations(first.graded)[first.question],
         desk.room.facts.name_of,
     )
+    typed = as_typed(explanation)
+    if first.graded.assignment[first.question].is_code and typed:
+        typed = f"<pre>{typed}</pre>"
     return {
-        "html": as_typed(explanation),
+        "html": typed + explanation.get("for_marker", ""),
         "names": [f"{each.student} {name_of(each.student)}" for each in (first, *others)],
     }
 

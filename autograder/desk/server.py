@@ -20,6 +20,7 @@ from autograder.base.console import tell
 from autograder.base.errors import CourseError
 from autograder.desk import actions, guard, pages
 from autograder.desk.live import Host, LiveClass
+from autograder.intake.bundles import files_of, is_bundle
 from autograder.reports.pages import new_environment
 from mytorch.language import LANGUAGES, Text, get_language, speaking
 
@@ -151,7 +152,11 @@ class _File(_Guarded):
             if (content := self.desk.live.room.content_of(file)) is None:
                 raise LookupError
             self.set_header("Content-Type", "application/octet-stream")
-            name = quote(file.name, errors="replace")
+            name = file.name
+            if is_bundle(content):
+                (name, only), *others = files_of(content).items()
+                name, content = (f"{file.handle}.zip", content) if others else (name, only)
+            name = quote(name, errors="replace")
             self.set_header("Content-Disposition", f"attachment; filename*=UTF-8''{name}")
             return content
 

@@ -9,7 +9,7 @@ from mytorch.language import Text
 # In the order in which they are best settled.
 DoubtKind = Literal[
     "zone", "unmatched", "unreadable", "absent", "status", "draft", "picked_before", "extension", "late",
-    "untimed", "order", "version", "parts", "untried", "refused", "odd_mark", "changed", "slip",
+    "untimed", "order", "version", "parts", "lacking", "untried", "refused", "odd_mark", "changed", "slip",
 ]  # fmt: skip
 
 QUESTIONS: dict[str, Text] = {
@@ -89,6 +89,10 @@ QUESTIONS: dict[str, Text] = {
     "parts": Text(
         "{file} came with {other}, which may do better on {names}. Which counts?",
         "{file} 파일과 함께 낸 {other} 파일의 답이 더 나을 수 있습니다({names}). 어느 것을 반영할까요?",
+    ),
+    "lacking": Text(
+        "{file} lacks {names}, which may be in another file. Does it count as it is?",
+        "{file} 제출물에 없는 파일({names})이 다른 곳에 있을 수 있습니다. 이대로 반영할까요?",
     ),
     "untried": Text(
         "This needs real PyTorch. What does it earn: {names}?",

@@ -53,8 +53,12 @@ def open_points(
     beside: Sequence[tuple[ReceivedFile, FileResult]],
     earlier: Mapping[str, float],
     asked_otherwise: Sequence[str] = (),
+    elsewhere: Sequence[str] = (),
 ) -> OpenPoints:
-    """`beside` came with the attempt. `earlier` are the points given to other versions of its answers."""
+    """`beside` came with the attempt. `earlier` are the points given to other versions of its answers.
+
+    `elsewhere` are the files that it lacks, and that the student may have handed in all the same.
+    """
     file, result, most = scored.attempt.file, scored.result, scored.assignment.points
     spans: dict[str, tuple[float, float]] = {}  # by question
     doubts = []
@@ -90,6 +94,9 @@ def open_points(
         blank = (name for name, state in result.written.items() if state == "blank")
         up_to_full("refused", filter(is_open, blank), document, wording="elsewhere")
     up_to_full("refused", filter(is_open, asked_otherwise), wording="earlier_text")
+    if names := [n for each in elsewhere for n in result.lacking[each] if is_open(n)]:
+        spans.update({name: (scored.score(name) or 0, most[name]) for name in names})
+        doubts.append(doubt("lacking", file, subjects=elsewhere))
     up_to_full("untried", filter(is_open, result.untried))
     up_to_full("refused", filter(is_open, result.refused))
     if odd := [name for name in scored.odd_marks if name not in scored.uncounted]:

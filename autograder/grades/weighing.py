@@ -30,6 +30,7 @@ from autograder.grades.readings import (
     slip_days_spent,
 )
 from autograder.grades.scoring import ScoredAttempt, SlipDaysLeft, Status, StudentGrade
+from autograder.record.results import FileResult
 from mytorch.language import Text
 
 if TYPE_CHECKING:
@@ -114,7 +115,24 @@ class _Case:
         results = ((each.file, state.result_of(each.file)) for each in self._entries[at].beside)
         beside = [(file, result) for file, result in results if result]
         earlier = state.points_for_other_versions(self._student, scored)
-        return open_points(scored, beside, earlier, state.asked_otherwise(scored))
+        elsewhere = self._may_be_elsewhere(at, scored.result)
+        return open_points(scored, beside, earlier, state.asked_otherwise(scored), elsewhere)
+
+    def _may_be_elsewhere(self, at: int, result: FileResult) -> list[str]:
+        """The files that an attempt lacks, and that another may have. A pick takes it as it is."""
+        if not result.lacking or (at == self._picked and self._is_all_overruled()):
+            return []
+        files = [each.file for entry in self._entries for each in (entry.attempt, *entry.beside)]
+        others = [self._state.result_of(each) for each in files]
+        return [
+            name
+            for name in result.lacking
+            if result.has_strays or any(not each or name not in each.lacking for each in others)
+        ]
+
+    def _is_all_overruled(self) -> bool:
+        own = (at for at, each in enumerate(self._entries) if each.is_own and at != self._picked)
+        return all(map(self._is_overruled, own))
 
     def _is_overruled(self, at: int) -> bool:
         """Whether the instructor had this attempt before them, and picked another."""

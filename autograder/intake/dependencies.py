@@ -34,10 +34,10 @@ class Dependencies:
             for altered in function.alters - constants:
                 self._altered_by[altered].add(_calls_of(name))
 
-    def of(self, answer: str) -> list[Statement]:
-        """The statements that bind or may change a name, and all that those need in turn."""
+    def of(self, *answers: str) -> list[Statement]:
+        """The statements that bind or may change some names, and all that those need in turn."""
         needed: set[int] = set()
-        waiting = ["*", answer]  # "import *" may bind any name
+        waiting = ["*", *answers]  # "import *" may bind any name
         seen = set(waiting)
         for name in waiting:
             further = set(self._altered_by.get(name, ()))

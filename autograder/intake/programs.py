@@ -32,9 +32,18 @@ class CheckStep(NamedTuple):
 
     name: str
     at_end: bool = False
+    test: str = ""
+    """What the observer is to run, as JSON, if it must not have that any sooner."""
 
 
-Step = CodeStep | CheckStep
+class SetUpStep(NamedTuple):
+    """Have the observer prepare something, such as a hand-in's files."""
+
+    order: str
+    """As JSON."""
+
+
+Step = CodeStep | CheckStep | SetUpStep
 
 
 class Program(NamedTuple):

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
-from autograder.assignment import Assignment, Catalog
+from autograder.assignment import Assignment, Catalog, Verdict
 from autograder.intake.dependencies import Dependencies
 from autograder.intake.pictures import pictures_in
 from autograder.intake.programs import Part, Program, steps_of
@@ -49,6 +49,14 @@ class Submission:
     """For each answer inside a function, a class or a branch, which may never run: what holds it."""
     in_marimo: set[str]
     """Those with an answer in a marimo notebook, which does not run here as it does there."""
+    settled: dict[str, Verdict] = field(default_factory=dict)
+    """The verdicts that need no run, as on the tests of a file that is missing."""
+    unsure: dict[str, Text] = field(default_factory=dict)
+    """By exercise, why a failure would prove nothing."""
+    lacking: dict[str, list[str]] = field(default_factory=dict)
+    """For each file that should have come and has not, the questions that depend on it."""
+    has_strays: bool = False
+    """Whether a file came that cannot be read or placed, and may be one of those."""
 
     def code_of(self, exercise: str) -> str:
         """An answer with its helpers, for people to read."""

@@ -25,6 +25,8 @@ class Explanation(TypedDict):
     """A failed check as the student's notebook would show it. All text in it is escaped."""
     revealed: NotRequired[str]
     """More of that, which a student sees only once the lesson is closed."""
+    for_marker: NotRequired[str]
+    """What only the desk shows: a hidden test that failed, or the output of code that a person marks."""
     advice: dict[str, str]
     pictures: dict[str, str]
     """Those in a written answer, by the keys that stand in their places."""

@@ -45,6 +45,10 @@ class FileResult:
     """The exercises that may have failed only for what the runner does not allow."""
     untried: list[str] = field(default_factory=list)
     """Those that need real PyTorch, where there was none. Without a mark, the grade is in doubt."""
+    lacking: dict[str, list[str]] = field(default_factory=dict)
+    """For each file that the hand-in should have had, the questions that depend on it."""
+    has_strays: bool = False
+    """Whether it has a file that cannot be read or placed, and may be one of those."""
     text: str = field(default="", compare=False)
     """The digest of the lesson's text that the notebook was handed out with."""
     program: str = field(default="", compare=False)

@@ -111,6 +111,13 @@ AGENDA_KINDS = {
         ),
         ("assign {other} --nobody", "desk"),
     ),
+    "lacking": AgendaKind(
+        Text(
+            "A file is missing. Grade a folder with all of them, named after the student, or count it as it is",
+            "빠진 파일이 있습니다. 학번으로 된 폴더에 그 학생의 파일을 모두 모아 채점하거나, 이대로 반영하세요",
+        ),
+        ("grade {lesson} FOLDER", "pick {file}"),
+    ),
     "untried": AgendaKind(
         Text(
             "Uses what mytorch leaves out. Install PyTorch (pip install torch) and grade again, or mark it yourself",

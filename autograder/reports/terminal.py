@@ -46,13 +46,16 @@ def notes_on(state: LessonState, grade: StudentGrade, counts: ScoredAttempt) -> 
             "Attempt {k} of {n} counts: {file}.", "{n}번의 제출 중 {k}번째를 반영했습니다: {file}"
         )
         yield counted(k=places.index(file.id) + 1, n=len(places), file=file.handle)
+    is_as_asked = (
+        state.assignment.hand_in
+        or file.name == f"{lesson}.ipynb"
+        or (lesson in file.name and grade.student in file.name)
+    )
     if (files := len(state.candidates(grade.student))) > len(grade.attempts):
         yield Text("Of {n} files, {name} was chosen.", "파일 {n}개 중 고른 것: {name}")(
             n=files, name=file.name
         )
-    elif file.name != f"{lesson}.ipynb" and not (
-        lesson in file.name and grade.student in file.name
-    ):
+    elif not is_as_asked:
         yield Text("The file was handed in as {name}.", "제출한 파일 이름: {name}")(name=file.name)
     yield from (note() for note in counts.result.notes)
 
@@ -119,6 +122,7 @@ def _row(grade: StudentGrade, counts: ScoredAttempt) -> tuple[str, ...]:
     ]
     if blank := len(counts.result.lost) - len(lost):
         lost.append(Text("{n} not attempted", "{n}문제 풀지 않음")(n=blank))
+    lost += [Text("{file} is missing", "{file} 없음")(file=each) for each in counts.result.lacking]
     return who, "{:g}/{:g}".format(*automatic(counts)), lateness(counts), ", ".join(lost)
 
 

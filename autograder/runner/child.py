@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterable
 from typing import IO, Any
 
-from autograder.intake.programs import CodeStep
+from autograder.intake.programs import CheckStep, CodeStep, SetUpStep
 from autograder.runner import limits
 from autograder.runner.kernel import Kernel
 
@@ -33,11 +33,10 @@ class _CpuTimer:
         os._exit(limits.TIMEOUT_EXIT)
 
 
-def reply_to(step: str | list[Any], kernel: Kernel) -> bytes:
-    """Carries out a step, which is the name of an exercise or the fields of a `CodeStep`."""
-    return (
-        kernel.observe(step) if isinstance(step, str) else kernel.run(CodeStep(*step))
-    ).as_line()
+def reply_to(fields: dict[str, Any], kernel: Kernel) -> bytes:
+    """Carries out the step that has these fields."""
+    kind = CodeStep if "source" in fields else CheckStep if "name" in fields else SetUpStep
+    return kernel.carry_out(kind(**fields)).as_line()
 
 
 def work(jobs: Iterable[bytes], kernel: Kernel, replies: IO[bytes]) -> None:

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy
 
+from autograder.assignment import Allowance
 from autograder.runner import landlock, limits, seccomp
 
 _SET_PARENT_DEATH_SIGNAL, _SET_NO_NEW_PRIVILEGES = 1, 38
@@ -43,7 +44,9 @@ class Confinement:
         secrets: Sequence[Path],
         kernel: bool,
         user: int | None,
+        allowance: Allowance,
     ) -> None:
+        self._allowance = allowance
         self._scratch, self._kernel, self._user = scratch.resolve(), kernel, user
         self._secret = [path.resolve() for path in secrets]
         self._readable = [*_readable(), *(path.resolve() for path in readable)]
@@ -54,7 +57,7 @@ class Confinement:
             with contextlib.suppress(OSError):
                 self._ruleset = landlock.Ruleset(self._readable, self._secret, self._scratch)
             with contextlib.suppress(OSError):
-                self._filter = seccomp.Filter()
+                self._filter = seccomp.Filter(allowance.threads)
 
     def in_force(self) -> dict[str, bool]:
         """Which of `limits.PROTECTIONS` hold firmly here."""
@@ -71,7 +74,7 @@ class Confinement:
     def enter(self, keep: Sequence[int]) -> None:
         """Confines this process for good. Only `keep` and the standard descriptors stay open."""
         os.chdir(self._scratch)
-        _limit_resources()
+        _limit_resources(self._allowance)
         if self._user:
             os.chown(self._scratch, self._user, self._user)
             os.setgroups([])
@@ -99,20 +102,23 @@ def _allow_descriptors() -> int:
     return limit
 
 
-def _limit_resources() -> None:
+def _limit_resources(more: Allowance) -> None:
     if sys.platform == "win32":
         return
     import resource
 
     caps = {
-        resource.RLIMIT_FSIZE: limits.FILE_BYTES,
-        resource.RLIMIT_NOFILE: limits.OPEN_FILES,
+        resource.RLIMIT_FSIZE: limits.FILE_BYTES + more.disk_bytes,
+        resource.RLIMIT_NOFILE: limits.OPEN_FILES + min(more.files, 1000),
         resource.RLIMIT_CORE: 0,
-        resource.RLIMIT_CPU: limits.SUBMISSION_SECONDS,  # for code that stops its own timer
+        resource.RLIMIT_CPU: limits.SUBMISSION_SECONDS
+        + round(more.seconds),  # for code that stops its own timer
     }
     if sys.platform == "linux":
         pages = int(Path("/proc/self/statm").read_text().split()[0])
-        caps[resource.RLIMIT_AS] = pages * resource.getpagesize() + limits.MEMORY_BYTES
+        caps[resource.RLIMIT_AS] = (
+            pages * resource.getpagesize() + limits.MEMORY_BYTES + more.memory_bytes
+        )
     for kind, cap in caps.items():
         with contextlib.suppress(ValueError):  # the limit is lower already
             resource.setrlimit(kind, (cap, cap))

@@ -108,7 +108,14 @@ class Examiner:
         return self.verdicts(submission, runner.run(submission.program, self._judge))
 
     def verdicts(self, submission: Submission, log: RunLog) -> dict[str, Verdict]:
-        return {name: self._with_fallback(name, submission, log) for name in self.plan.requests}
+        """Those on the exercises and, for code that a person marks, what it has shown."""
+        found = {
+            name: submission.settled.get(name) or self._with_fallback(name, submission, log)
+            for name in self.plan.requests
+        }
+        for name in log.observations.keys() - found.keys():
+            found[name] = self._judge(name, log.observations[name][0].result)
+        return found
 
     def _judge_report(self, name: str, report: bytes) -> Verdict:
         try:
@@ -150,13 +157,18 @@ class Examiner:
         needs = submission.needs[name]
         if name in submission.in_marimo:
             return replace(verdict, note=_IN_MARIMO.fill(name=name), is_refused=True)
+        if name in submission.unsure and verdict.failure != "blank":
+            return replace(verdict, note=submission.unsure[name], is_refused=True)
         if name in submission.nested and verdict.failure == "blank":
             return replace(verdict, note=_NEVER_RAN.fill(name=name), is_refused=True)
         # A name that is missing is the symptom; the cause is a statement that failed earlier.
         if verdict.failure == "blank" or seen.result.raised("NameError"):
             causes = (self._failure_of(name, each, log) for each in reversed(needs))
             if cause := next(filter(None, causes), None):
-                verdict = replace(cause, share=verdict.share, credit=verdict.credit)
+                earned = verdict.share, verdict.credit, verdict.score
+                verdict = replace(cause, share=earned[0], credit=earned[1], score=earned[2])
+        if verdict.is_refused:
+            return verdict
         if refusal := refusal_behind(verdict, [each.result for each, _ in judged], needs, log):
             return replace(verdict, note=refusal, is_refused=True)
         if name in submission.shown_as_passed and not verdict.hidden:
@@ -170,7 +182,7 @@ class Examiner:
         if (result := log.failed.get(statement.source)) is None:
             return None
         if result.death:
-            return _died(name, result.death)
+            return _died(name, result.death, max(self.plan.seconds.values(), default=None))
         try:
             return self._checker.judge_error(name, json.loads(result.report))
         except _NONSENSE:
@@ -197,6 +209,6 @@ def _most_telling(
         seen, verdict = failure
         was_attempted = verdict.failure != "blank"
         is_last_definition = seen.at_end == is_redefined
-        return verdict.share, was_attempted, seen.is_repaired, is_last_definition
+        return verdict.score or verdict.share, was_attempted, seen.is_repaired, is_last_definition
 
     return max(failures, key=rank)

@@ -16,7 +16,7 @@ from types import CodeType
 
 from autograder.assignment import Plan
 from autograder.base.files import supply
-from autograder.intake.programs import CheckStep, Program, Step
+from autograder.intake.programs import Program, Step
 from autograder.runner.kernel import Kernel
 from autograder.runner.results import RunLog, StepResult
 from autograder.runner.run import Ask, Judge, Run, seconds_for
@@ -43,7 +43,9 @@ class InProcessRunner:
         self._deadline, self._is_late = float("inf"), False
         self.cancelled = threading.Event()
         self.protections: dict[str, bool] = {}
-        self._kernel = Kernel(pkgutil.resolve_name(plan.observer)(plan.library, plan.requests))
+        self._kernel = Kernel(
+            pkgutil.resolve_name(plan.observer)(plan.library, plan.requests, **plan.options)
+        )
         # A browser has neither signals nor threads, so the clock is read at each turn of a loop.
         self._monitoring = vars(sys)["monitoring"]
         jumps = self._monitoring.events.JUMP
@@ -63,7 +65,7 @@ class InProcessRunner:
         self._deadline = time.monotonic() + seconds_for(step, self._plan) * self._slowdown
         self._is_late, kernel = False, self._kernel
         with contextlib.suppress(_OutOfTime):
-            reply = kernel.observe(step.name) if isinstance(step, CheckStep) else kernel.run(step)
+            reply = kernel.carry_out(step)
         if self._is_late:
             return StepResult(death="timeout")
         return StepResult.from_line(reply.as_line())

@@ -2,14 +2,15 @@
 
 import ast
 import functools
+import json
 import linecache
 import os
 import random
 import re
 import sys
-import time
 import warnings
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -18,7 +19,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
 from traitlets.config import Config
 
-from autograder.intake.programs import CodeStep
+from autograder.intake.programs import CheckStep, CodeStep, SetUpStep, Step
 from autograder.runner.results import Reply
 
 
@@ -46,7 +47,7 @@ def _quiet_shell() -> Any:
 
 
 class Observer(Protocol):
-    """A `Checker`'s half in the student's process. It is made from a plan's library and requests."""
+    """A `Checker`'s half in the student's process. It is made from a plan's library, requests and options."""
 
     readable: Sequence[Path]
     """Folders that answers may read, beside Python's own."""
@@ -66,7 +67,19 @@ class Observer(Protocol):
     def rewrite(self, source: str, tree: ast.AST) -> None:
         """May change a statement's tree before it runs."""
 
-    def observe(self, name: str, namespace: dict[str, Any], sources: Sequence[str]) -> Reply:
+    def running(self, step: CodeStep) -> AbstractContextManager[object]:
+        """Is entered round each statement."""
+        return nullcontext()
+
+    def show(self, result: object) -> None:
+        """Hears of a cell's result."""
+        return None
+
+    def prepare(self, order: Any) -> None:
+        """Carries out a `SetUpStep`."""
+        return None
+
+    def observe(self, step: CheckStep, namespace: dict[str, Any], sources: Sequence[str]) -> Reply:
         """Tries an answer. `sources` are the statements that have run, in order."""
 
     def describe(self, error: BaseException, namespace: dict[str, Any]) -> Reply:
@@ -78,7 +91,6 @@ class Kernel:
 
     def __init__(self, observer: Observer) -> None:
         self.observer = observer
-        time.sleep = doing_nothing(time.sleep)  # waiting is no reason to lose points
         warnings.simplefilter("ignore")
         self._shell = _quiet_shell()
         self._shell.builtin_trap.activate()
@@ -96,8 +108,13 @@ class Kernel:
         np.random.seed(0)
         self.observer.reset()
 
-    def observe(self, name: str) -> Reply:
-        return self.observer.observe(name, self._namespace, self._ran)
+    def carry_out(self, step: Step) -> Reply:
+        if isinstance(step, SetUpStep):
+            self.observer.prepare(json.loads(step.order))
+            return Reply()
+        if isinstance(step, CheckStep):
+            return self.observer.observe(step, self._namespace, self._ran)
+        return self.run(step)
 
     def run(self, step: CodeStep) -> Reply:
         """Runs a statement as a part of its cell, with the history and results that IPython keeps."""
@@ -117,8 +134,10 @@ class Kernel:
             mode = "eval" if step.is_shown else "exec"
             tree = shell.compile.ast_parse(source, filename, mode)
             self.observer.rewrite(source, tree)
-            result = eval(shell.compile(tree, filename, mode), self._namespace)
+            with self.observer.running(step):
+                result = eval(shell.compile(tree, filename, mode), self._namespace)
             if result is not None:
+                self.observer.show(result)
                 shell.execution_count += step.cell - shell.displayhook.prompt_count
                 shell.displayhook.update_user_ns(result)
         except BaseException as error:

@@ -68,6 +68,7 @@ def _start_python(
         ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "PYTHONUTF8"), "1"
     )
     environment |= {"PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"}
+    environment["MALLOC_ARENA_MAX"] = "1"  # or each thread would reserve 64 MB of the limit
     environment["PYTHONPATH"] = os.pathsep.join(
         [str(Path(__file__).parents[2]), *filter(os.path.isabs, sys.path)]
     )
@@ -114,19 +115,20 @@ def _sandbox(image: Image, plan: Plan, scratch: Path) -> Child:
         "observer": plan.observer,
         "library": plan.library,
         "requests": plan.requests,
+        "options": plan.options,
         "files": files,
     }
     task = {
         "setup": json.dumps(setup),  # as text, since JavaScript would make 0 of 0.0
         "ready": json.dumps(dict.fromkeys(limits.PROTECTIONS, True)) + "\n",
         "limits": {
-            "file": limits.FILE_BYTES,
-            "total": limits.SCRATCH_BYTES,
-            "count": limits.SCRATCH_FILES,
+            "file": limits.FILE_BYTES + plan.allowance.disk_bytes,
+            "total": limits.SCRATCH_BYTES + plan.allowance.disk_bytes,
+            "count": limits.SCRATCH_FILES + plan.allowance.files,
         },
         "exits": {"disk": limits.DISK_EXIT, "unsupported": limits.UNSUPPORTED_EXIT},
     }
-    process = deno.start(image.runtime, scratch, image.task | task)
+    process = deno.start(image.runtime, scratch, image.task | task, plan.allowance.memory_bytes)
     assert process.stdin and process.stdout
     return Child(
         process.stdin, process.stdout, process.kill, lambda: _stop(process), process.pid, True
@@ -200,6 +202,8 @@ def launcher(
         "observer": plan.observer,
         "library": plan.library,
         "requests": plan.requests,
+        "options": plan.options,
+        "allowance": plan.allowance,
         "user": way.user,
         "scratch": str(scratch),
         "secrets": [str(path.resolve()) for path in plan.secrets],

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 
 from autograder.assignment import Plan, Verdict
-from autograder.intake.programs import CheckStep, CodeStep, Program, Step
+from autograder.intake.programs import CheckStep, CodeStep, Program, SetUpStep, Step
 from autograder.runner import limits
 from autograder.runner.results import (
     WENT_WELL,
@@ -28,7 +28,7 @@ def seconds_for(step: Step | None, plan: Plan) -> float:
     """A step's limit of CPU time. A statement may well call the slowest answer."""
     if isinstance(step, CheckStep):
         return plan.seconds.get(step.name, limits.CPU_SECONDS)
-    ours = limits.DEMONSTRATION_SECONDS if step and step.is_ours else 0
+    ours = limits.DEMONSTRATION_SECONDS if isinstance(step, CodeStep) and step.is_ours else 0
     return max([ours, limits.CPU_SECONDS, *plan.seconds.values()])
 
 
@@ -60,6 +60,7 @@ class Run:
     def _follow(self, steps: Sequence[Step], new_child: NewChild, is_repaired: bool) -> None:
         """Goes through the steps. After a fatal one it starts again in a new child, without it."""
         self._steps, self._is_repaired, self._restarts = steps, is_repaired, 0
+        self._fatal_tests: set[Step] = set()
         self._waiting = {at: s.name for at, s in enumerate(steps) if isinstance(s, CheckStep)}
         plots = any("matplotlib" in step.source for step in steps if isinstance(step, CodeStep))
         while self._restarts < limits.MOST_RESTARTS:
@@ -81,17 +82,22 @@ class Run:
             try:
                 if isinstance(step, CodeStep):
                     result = self._run_code(ask, step)
+                elif isinstance(step, SetUpStep):
+                    result = self._believed(ask, step)
                 elif at in self._waiting and step.name not in self._passed:
                     result = self._check(ask, step)
                     del self._waiting[at]
                     if step.name in self._passed and not self._has_more_to_see:
                         return True
+                elif step.test and step not in self._fatal_tests:
+                    result = self._believed(ask, step)  # later steps may need what it defines
                 else:
                     continue
             except _NotYetBelieved:
                 return False
             if _is_fatal(result):
                 self._restarts += 1
+                self._fatal_tests.add(step)
                 return False
         return True
 

@@ -6,6 +6,7 @@ import shutil
 import uuid
 from pathlib import Path
 
+from autograder.assignment import Allowance
 from autograder.runner import limits
 
 _LEAST_FREE_BYTES = 2**20
@@ -16,16 +17,16 @@ def is_disk_full(folder: Path) -> bool:
     return usage.total > 0 and usage.free < _LEAST_FREE_BYTES  # some file systems give no sizes
 
 
-def is_overfull(folder: Path) -> bool:
+def is_overfull(folder: Path, allowance: Allowance) -> bool:
     total = count = 0
     for parent, folders, files in os.walk(folder):
         count += len(folders) + len(files)
         for name in files:
             with contextlib.suppress(OSError):
                 total += os.lstat(os.path.join(parent, name)).st_size
-        if count > limits.SCRATCH_FILES:
+        if count > limits.SCRATCH_FILES + allowance.files:
             return True
-    return total > limits.SCRATCH_BYTES
+    return total > limits.SCRATCH_BYTES + allowance.disk_bytes
 
 
 def empty(folder: Path) -> None:

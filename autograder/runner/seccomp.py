@@ -17,6 +17,9 @@ _ALLOWED = """
     getpid gettid getuid geteuid getgid getegid exit exit_group
 """
 
+_FOR_THREADS = "set_robust_list rseq"
+_CLONE_THREAD = 0x10000
+
 _ALLOW, _ERRNO = 0x7FFF0000, 0x00050000
 _MASKED_EQUAL = 7
 _GET_SECCOMP, _SET_SECCOMP, _MODE_FILTER = 21, 22, 2
@@ -52,7 +55,7 @@ def _conditional_rules() -> list[tuple[str, int, int, int]]:
 class Filter:
     """The system calls that a child may make. Raises OSError without libseccomp."""
 
-    def __init__(self) -> None:
+    def __init__(self, threads: bool = False) -> None:
         library = ctypes.CDLL("libseccomp.so.2")
         library.seccomp_init.restype = ctypes.c_void_p
         context = ctypes.c_void_p(library.seccomp_init(_ERRNO | errno.EPERM))
@@ -60,6 +63,12 @@ class Filter:
         rules += [
             (call, _Condition(at, _MASKED_EQUAL, *test)) for call, at, *test in _conditional_rules()
         ]
+        if threads:
+            rules += [(call, None) for call in _FOR_THREADS.split()]
+            rules += [("clone", _Condition(0, _MASKED_EQUAL, _CLONE_THREAD, _CLONE_THREAD))]
+            # Its flags lie in memory, where no filter sees them. Told this, glibc uses clone.
+            clone3 = library.seccomp_syscall_resolve_name(b"clone3")
+            library.seccomp_rule_add_array(context, _ERRNO | errno.ENOSYS, clone3, 0, None)
         for call, condition in rules:
             number = library.seccomp_syscall_resolve_name(call.encode())
             if number >= 0:  # not every architecture has every call

@@ -18,8 +18,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import IO, NoReturn
 
+from autograder.assignment import Allowance
 from autograder.base.installation import mend_early_python
-from autograder.intake.programs import CodeStep
+from autograder.intake.programs import CheckStep, CodeStep
 from autograder.runner import child
 from autograder.runner.confinement import Confinement
 from autograder.runner.kernel import Kernel
@@ -59,7 +60,7 @@ def _warm_up(kernel: Kernel, names: Iterable[str]) -> None:
     for source in kernel.observer.warm_up:
         kernel.run(CodeStep(source, 0))
     for name in names:
-        kernel.observe(name).as_line()
+        kernel.carry_out(CheckStep(name)).as_line()
     kernel.restart()
 
 
@@ -93,11 +94,20 @@ def main() -> None:
     jobs, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     setup, is_server = json.loads(jobs.readline()), len(sys.argv) > 1
     os.dup2(2, 1)
-    observer = pkgutil.resolve_name(setup["observer"])(setup["library"], setup["requests"])
+    observer = pkgutil.resolve_name(setup["observer"])(
+        setup["library"], setup["requests"], **setup["options"]
+    )
     kernel, scratch = Kernel(observer), Path(setup["scratch"])
     empty(scratch)  # of IPython's profile
     secrets = [*observer.secrets, *map(Path, setup["secrets"])]
-    confinement = Confinement(scratch, observer.readable, secrets, is_server, setup["user"])
+    confinement = Confinement(
+        scratch,
+        observer.readable,
+        secrets,
+        is_server,
+        setup["user"],
+        Allowance(*setup["allowance"]),
+    )
     if not is_server:
         if setup["plots"]:
             _import("matplotlib.pyplot")

@@ -145,7 +145,8 @@ class Runner:
         """Starts a child in a fresh scratch folder, and gives the function that hands it a step."""
 
         def ask(step: Step) -> StepResult:
-            if run.seconds + child.watch.seconds > (most := limits.SUBMISSION_SECONDS * slowdown):
+            most = (limits.SUBMISSION_SECONDS + allowance.seconds) * slowdown
+            if run.seconds + child.watch.seconds > most:
                 raise RunnerBroken(f"The code ran for over {most:g} seconds.")
             result = child.ask(step, seconds_for(step, self._plan) * slowdown)
             run.log.cpu_seconds[step] = child.step_seconds
@@ -155,10 +156,12 @@ class Runner:
                 raise Disturbed(f"The disk that holds {self._scratch.parent} is full.")
             return result
 
-        slowdown = self._way.slowdown
+        slowdown, allowance = self._way.slowdown, self._plan.allowance
         clock_seconds = limits.by_the_clock(seconds_for(None, self._plan) * slowdown)
         try:
-            child = WatchedChild(self._launch(plots), self._scratch, self.cancelled, clock_seconds)
+            child = WatchedChild(
+                self._launch(plots), self._scratch, self.cancelled, clock_seconds, allowance
+            )
             try:
                 self.protections = child.protections()
                 if self._way.kind != "sandbox":  # which has its files in memory

@@ -11,7 +11,8 @@ import signal
 import threading
 from pathlib import Path
 
-from autograder.intake.programs import CheckStep, Step
+from autograder.assignment import Allowance
+from autograder.intake.programs import Step
 from autograder.runner import limits
 from autograder.runner.launching import Child, require_not_killed
 from autograder.runner.results import Death, Disturbed, StepResult
@@ -29,12 +30,17 @@ class WatchedChild(threading.Thread):
     """A child, with a thread that kills it when it is over a limit or grading is cancelled."""
 
     def __init__(
-        self, child: Child, scratch: Path, cancelled: threading.Event, seconds: float
+        self,
+        child: Child,
+        scratch: Path,
+        cancelled: threading.Event,
+        seconds: float,
+        allowance: Allowance,
     ) -> None:
         super().__init__(daemon=True)
         self._child, self._scratch, self._cancelled = child, scratch, cancelled
         self.watch, self._seconds, self._deadline = Stopwatch(), seconds, limits.START_SECONDS
-        self._done = threading.Event()
+        self._allowance, self._done = allowance, threading.Event()
         self._killed_for: Death | None = None
         self._exit_code: int | None = None
         self._most_cpu = self._most_memory = math.inf
@@ -66,7 +72,7 @@ class WatchedChild(threading.Thread):
                 self._killed_for = "timeout"
             elif memory > self._most_memory:
                 self._killed_for = "memory"
-            elif is_overfull(self._scratch):
+            elif is_overfull(self._scratch, self._allowance):
                 self._killed_for = "disk"
             if self._killed_for or self._cancelled.is_set():
                 self._child.kill()
@@ -76,7 +82,8 @@ class WatchedChild(threading.Thread):
         """Waits for the child's first line, which it writes before any student's code runs."""
         if (line := self._child.replies.readline()).startswith(b"{"):
             # Python's own memory has the usual cap. This one is for what JavaScript can take.
-            self._most_memory = self._usage()[1] + 1.5 * limits.MEMORY_BYTES
+            most = limits.MEMORY_BYTES + self._allowance.memory_bytes
+            self._most_memory = self._usage()[1] + 1.5 * most
             return dict(json.loads(line))
         self.close()
         if self._killed_for:
@@ -91,7 +98,7 @@ class WatchedChild(threading.Thread):
         self._deadline = self.watch.seconds + self._seconds
         before = self._usage()[0]
         self._most_cpu = before + cpu_seconds
-        job = cpu_seconds, step.name if isinstance(step, CheckStep) else step
+        job = cpu_seconds, step._asdict()
         with contextlib.suppress(OSError):  # it has died, as the missing reply shows
             self._child.jobs.write(json.dumps(job).encode() + b"\n")
             self._child.jobs.flush()

@@ -22,6 +22,7 @@ from autograder.course.authoring.solutions import shown_beside_the_def
 from autograder.course.authoring.source import NO_FILE, Block, cell_error, listed_files, read_lesson
 from autograder.course.authoring.specifications import tried_exercises
 from autograder.course.catalog import Course
+from autograder.imported.folders import imported_in
 from mytorch.language import LANGUAGES, Text
 
 _BAD_NAME = Text(
@@ -101,7 +102,9 @@ def lesson_files(
 
 def _require_checks(root: Path) -> None:
     for text in sorted(root.glob("course/*/lesson.md")):
-        if not (checks := text.with_name("checks.py")).exists():
+        if not (
+            checks := text.with_name("checks.py")
+        ).exists() and text.parent.name not in imported_in(root):
             raise CourseError(NO_FILE(path=checks))
 
 

@@ -19,6 +19,7 @@ from autograder.course.materials import (
     public_files,
 )
 from autograder.course.public_notebook import as_file, public_notebook
+from autograder.imported.folders import imported_files
 from autograder.record.decisions import Edition, Release
 from autograder.record.editions import Files
 from mytorch.language import Text
@@ -26,6 +27,10 @@ from mytorch.language import Text
 Disclosure = Literal["open", "recorded", "sealed"]
 """Students get the checks themselves, their results on the visible cases, or only on the examples."""
 
+_IMPORTED = Text(
+    "{lesson} is imported, so students get its visible tests anyway. Release it without --open-checks.",
+    "{lesson} 수업은 가져온 과제라 공개된 테스트가 이미 배포됩니다. --open-checks 없이 배포하세요.",
+)
 _READS_PRIVATE = Text(
     "checks.py:{line}: These checks read private/, which students do not get. Move the file out of there, "
     "or release without --open-checks.",
@@ -73,6 +78,8 @@ def for_students(course: Course, lesson: str, disclosure: Disclosure) -> dict[st
 
 def require_runnable(root: Path, edition: Files, lesson: str) -> None:
     """Refuses to open checks that would not work as they should without the files that stay."""
+    if imported_files(edition, lesson):
+        raise CourseError(_IMPORTED(lesson=lesson))
     course = unpacked(root, edition)
     if line := line_that_reads_private(course.checks_path(lesson)):
         raise CourseError(_READS_PRIVATE(line=line))
@@ -101,8 +108,10 @@ def released_files(
     files: dict[str, bytes] = {}
     for lesson in sorted(lessons):
         if release := releases.get(lesson):
-            course = unpacked(classroom.root, classroom.catalog.files_of(lesson, release.edition))
-            files |= for_students(course, lesson, disclosure_in(classroom, release))
+            edition = classroom.catalog.files_of(lesson, release.edition)
+            if not imported_files(edition, lesson):  # which needs no kit, and is on no site
+                course = unpacked(classroom.root, edition)
+                files |= for_students(course, lesson, disclosure_in(classroom, release))
         else:
             files |= for_students(Course(), lesson, "open")
     return files

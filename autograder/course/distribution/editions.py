@@ -18,6 +18,9 @@ from autograder.checks.rules import words_of
 from autograder.course.catalog import Course
 from autograder.course.materials import GIVEN, files_in, named_in
 from autograder.course.public_notebook import as_file, public_notebook, was_typed_in
+from autograder.imported.folders import imported_files
+from autograder.imported.lesson import assignment_from, source_from
+from autograder.imported.source import Source
 from autograder.record.editions import Files, digest_of
 from autograder.record.settings import Settings, lessons_are_gone
 from mytorch.language import LANGUAGES, Text
@@ -31,6 +34,7 @@ _TYPED_IN = Text(
 
 def build_command(course: Course, lesson: str) -> str:
     own = ["--course", course.root_of(lesson)] if course.is_own(lesson) else []
+    own = ["--course", folder.parents[1]] if (folder := course.imported().get(lesson)) else own
     return f"{program()} {command_line(['build', lesson, *own])}"
 
 
@@ -57,6 +61,12 @@ def pack(course: Course, lesson: str, at_hand: Collection[str] = ()) -> dict[str
     files = {notebook_name("assignments", each, lesson): as_file(blank[each]) for each in LANGUAGES}
     files[notebook_name("solutions", "en", lesson)] = assignment.solved
     return files | {f"course/{lesson}/{name}": content for name, content in beside.items()}
+
+
+def imported_source(edition: Files, lesson: str) -> Source | None:
+    """An edition as an imported lesson, or None if it is in our own format."""
+    files = imported_files(edition, lesson)
+    return source_from(lesson, files) if files else None
 
 
 def unpacked(root: Path, files: Files) -> Course:
@@ -86,6 +96,8 @@ def what_is_asked(root: Path, files: Files, lesson: str, seed: str | None) -> di
 
 def what_is_checked(root: Path, files: Files, lesson: str, seed: str | None) -> object:
     """The same, with the checks' own text."""
+    if source := imported_source(files, lesson):
+        return source.what_is_tested()
     text = files[f"course/{lesson}/checks.py"].replace(b"\r\n", b"\n")
     return text, what_is_asked(root, files, lesson, seed)
 
@@ -107,14 +119,14 @@ class LessonFolders:
     """What to say if the instructor's folder is needed, and is not where it was."""
 
     def names(self) -> list[str]:
-        return self.course.names()
+        return sorted({*self.course.names(), *self.course.imported()})
 
     def is_own(self, lesson: str) -> bool:
-        return self.course.is_own(lesson)
+        return lesson in self.course.imported() or self.course.is_own(lesson)
 
     def exercise_names(self, lesson: str) -> set[str]:
         try:
-            return self.course.exercise_names(lesson)
+            return set() if lesson in self.course.imported() else self.course.exercise_names(lesson)
         except CourseError:  # another lesson's being half written must not stop this one's grading
             return set()
 
@@ -123,11 +135,17 @@ class LessonFolders:
             raise self.missing
 
     def pack(self, lesson: str) -> Files:
+        if folder := self.course.imported().get(lesson):
+            from autograder.course.authoring.imported_build import built_files
+
+            return {f"course/{lesson}/{name}": each for name, each in built_files(folder).items()}
         return pack(self.course, lesson)
 
     def unpack(self, lesson: str, files: Files, catalog: Catalog) -> Assignment:
-        assignment = unpacked(self.root, files).assignment(lesson)
         secrets = [self.root, *self.course.roots[:-1]]
+        if source := imported_source(files, lesson):
+            return assignment_from(source, catalog, secrets)
+        assignment = unpacked(self.root, files).assignment(lesson)
         return replace(
             assignment,
             catalog=catalog,
@@ -144,6 +162,6 @@ def folders_of(root: Path, settings: Settings) -> LessonFolders:
         name = re.split(r"[\\/]", settings.own_lessons)[-1]
         places += [name, f"../{name}"]
     for place in filter(None, places):
-        if Course(((root / place).resolve(),)).names():
+        if Course(((root / place).resolve(),)).has_lessons():
             return LessonFolders(root, Course.with_own((root / place).resolve()))
     return LessonFolders(root, Course(), lessons_are_gone(root, settings.own_lessons))

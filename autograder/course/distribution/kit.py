@@ -30,7 +30,8 @@ _DATA = "autograder/_data/"
 _ENTRY_POINTS = "[console_scripts]\nmytorch-course = autograder.course.student.cli:main\n"
 _INCLUDED = (
     "__init__.py", "__main__.py", "assignment.py", "gradescope.py", "base/**/*", "intake/**/*", "runner/**/*",
-    "checks/**/*", "course/*.py", "course/questions/**/*", "course/student/**/*", "student/**/*",
+    "checks/**/*", "imported/*", "course/*.py", "course/questions/**/*", "course/student/**/*",
+    "student/**/*",
 )  # fmt: skip
 # And no stray notebook or backup.
 _SUFFIXES = (".py", ".txt", ".typed", ".gz", ".md", ".js", ".css", ".ttf")

@@ -1,6 +1,7 @@
 """Tries an edition out before a class relies on it."""
 
 import json
+from pathlib import Path
 
 from autograder.assignment import Assignment
 from autograder.base.console import tell
@@ -10,12 +11,14 @@ from autograder.classroom.folder import Classroom
 from autograder.course.catalog import Course
 from autograder.course.distribution.editions import (
     build_command,
+    imported_source,
     unpacked,
     what_is_asked,
     what_is_checked,
     what_it_is_worth,
 )
 from autograder.course.materials import names_in_code
+from autograder.imported.source import Source
 from autograder.record.decisions import Edition, ReleasedText
 from mytorch.language import Text
 
@@ -32,6 +35,16 @@ _EDITED = Text(
 )
 
 
+def _require_imported_sound(source: Source, folder: Path | None, again: str) -> None:
+    from autograder.course.authoring.imported_trial import failing_in, some_of, trials
+    from autograder.course.authoring.importing import change_in_the_original
+
+    if failing := failing_in(source, *trials(source)):
+        raise CourseError(_UNGRADABLE(lesson=source.lesson, names=some_of(failing), command=again))
+    if folder and (warning := change_in_the_original(folder)):
+        tell(warning)
+
+
 def require_sound(
     classroom: Classroom, course: Course, edition: Edition, is_draft: bool = True
 ) -> None:
@@ -41,6 +54,9 @@ def require_sound(
     from autograder.course.authoring.specifications import tried_exercises
 
     lesson, again = edition.name, build_command(course, edition.name)
+    if source := imported_source(classroom.catalog.files_of(lesson, edition.digest), lesson):
+        _require_imported_sound(source, course.imported().get(lesson) if is_draft else None, again)
+        return
     if is_draft:
         tried_exercises(course, lesson)  # there, so that an error names the author's own file
     packed = unpacked(classroom.root, classroom.catalog.files_of(lesson, edition.digest))
@@ -96,6 +112,10 @@ def note_texts(classroom: Classroom, old: Edition, new: Edition, is_regrade: boo
     )
     for edition in (each for each in (old, new) if each.has_checks):
         files = catalog.files_of(lesson, edition.digest)
+        if catalog.assignment_of(
+            edition
+        ).hand_in:  # its notebooks do not say which release they are
+            continue
         try:
             asks = what_is_asked(classroom.root, files, lesson, None)
         except Exception:  # old checks may no longer load, which is what a regrade mends

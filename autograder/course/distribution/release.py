@@ -3,10 +3,11 @@
 import json
 import shutil
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from autograder.base.files import set_aside, write_whole, zipped
 from autograder.base.installation import ROOT
@@ -16,7 +17,7 @@ from autograder.classroom.folder import Classroom
 from autograder.course.distribution import kit
 from autograder.course.distribution.colab import for_colab
 from autograder.course.distribution.disclosure import disclosure_in, lessons_out, released_files
-from autograder.course.distribution.editions import notebook_name
+from autograder.course.distribution.editions import imported_source, notebook_name
 from autograder.course.materials import GIVEN, file_name
 from autograder.record.decisions import Edition, Release
 from autograder.record.store import WHOLE_CLASS
@@ -95,11 +96,18 @@ def _take_back_from_other_handouts(classroom: Classroom) -> None:
             _replace_kit(classroom, lesson, partial(without_secrets, lesson))
 
 
-def release(classroom: Classroom, edition: Edition, wanted: Release, language: str) -> Path:
-    """Hands a lesson's edition out, and returns the zip. Its kit has the other lessons that are out too."""
-    lesson, before = wanted.name, classroom.facts.released.get(wanted.name)
-    releases = classroom.facts.released | {lesson: wanted}
-    classroom.adopt(edition)
+class _Contents(NamedTuple):
+    """What goes out of a lesson, by each file's path."""
+
+    in_zip: Mapping[str, bytes]
+    in_exchange: Mapping[str, bytes]
+    listed: Sequence[str]
+    """The files that the record names as having gone out."""
+
+
+def _with_kit(classroom: Classroom, wanted: Release, language: str) -> _Contents:
+    """A lesson in our own format. Its kit has the other lessons that are out too."""
+    lesson, releases = wanted.name, classroom.facts.released | {wanted.name: wanted}
     lessons = released_files(classroom, releases, lessons_out(releases, [lesson]))
     wheel, top = kit.kit(lessons), f"course/{lesson}/"
     materials = {name: lessons[top + name] for name in json.loads(lessons.get(top + GIVEN, b"[]"))}
@@ -108,26 +116,38 @@ def release(classroom: Classroom, edition: Edition, wanted: Release, language: s
     files |= {f"colab/{each}/{n}": materials[n] for each in LANGUAGES for n in materials}
     files["README.txt"] = _README.format(lesson=lesson).encode("utf-8-sig")
     files |= {"run.py": (ROOT / "run.py").read_bytes(), kit.NAME: wheel}
-    handout = _handout(classroom, lesson)
-    write_whole(handout, zipped({f"{lesson}/{name}": content for name, content in files.items()}))
-    folder, ours = classroom.root / "release" / lesson, {f"{lesson}.ipynb", kit.NAME, *materials}
+    gone_out = (name.removeprefix(top) for name in lessons if name.startswith(top))
+    return _Contents(
+        files,
+        materials | {kit.NAME: wheel, f"{lesson}.ipynb": notebooks[language]},
+        [name for name in gone_out if name not in (GIVEN, "checks.py")],
+    )
+
+
+def release(classroom: Classroom, edition: Edition, wanted: Release, language: str) -> Path:
+    """Hands a lesson's edition out, and returns the zip."""
+    lesson, before = wanted.name, classroom.facts.released.get(wanted.name)
+    classroom.adopt(edition)
+    if source := imported_source(classroom.catalog.files_of(lesson, edition.digest), lesson):
+        contents = _Contents(source.handout, source.handout, list(source.handout))
+    else:
+        contents = _with_kit(classroom, wanted, language)
+    handout, folder = _handout(classroom, lesson), classroom.root / "release" / lesson
+    write_whole(
+        handout, zipped({f"{lesson}/{name}": each for name, each in contents.in_zip.items()})
+    )
     # nbgrader hands out the whole folder, so nothing else may lie in it.
     for path in [each for each in folder.rglob("*") if not each.is_dir()]:
-        if (name := file_name(path.relative_to(folder).as_posix())) not in ours:
+        if (name := file_name(path.relative_to(folder).as_posix())) not in contents.in_exchange:
             if before and name in before.files:
                 path.unlink()
             else:
                 set_aside(path, classroom.root / "replaced" / "release" / lesson)
-    classroom.store(folder / f"{lesson}.ipynb", notebooks[language])
-    for name, content in (materials | {kit.NAME: wheel}).items():
-        write_whole(folder / name, content)
+    for name, content in contents.in_exchange.items():
+        (classroom.store if name.endswith(".ipynb") else write_whole)(folder / name, content)
     if root := exchange.root_of(classroom):
         exchange.release(classroom, root, lesson)
-    gone_out = (name.removeprefix(top) for name in lessons if name.startswith(top))
-    classroom.decide(
-        WHOLE_CLASS,
-        replace(wanted, files=tuple(n for n in gone_out if n not in (GIVEN, "checks.py"))),
-    )
+    classroom.decide(WHOLE_CLASS, replace(wanted, files=tuple(contents.listed)))
     _take_back_from_other_handouts(classroom)
     return handout
 

@@ -15,7 +15,7 @@ HOST = Path(__file__).with_name("host.js")
 PACKAGES = "/packages"
 """Where the Python inside finds what it imports."""
 PYTHON_BYTES = 128 * 2**20  # of WebAssembly's memory, before a student's code runs
-_PAGE = 2**16
+_PAGE = _MOST_PAGES = 2**16
 
 
 def archive(files: Mapping[str, bytes]) -> bytes:
@@ -28,7 +28,9 @@ def executable(runtime: Path) -> Path:
     return runtime / ("deno.exe" if os.name == "nt" else "deno")
 
 
-def start(runtime: Path, scratch: Path, task: Mapping[str, Any]) -> subprocess.Popen[bytes]:
+def start(
+    runtime: Path, scratch: Path, task: Mapping[str, Any], more_memory: int = 0
+) -> subprocess.Popen[bytes]:
     """Starts host.js on a task. All that Deno itself writes, such as its web storage, goes into `scratch`."""
     names = ("DENO_DIR", "HOME", "USERPROFILE", "LOCALAPPDATA", "TMPDIR", "TEMP", "TMP")
     switches = (
@@ -39,7 +41,7 @@ def start(runtime: Path, scratch: Path, task: Mapping[str, Any]) -> subprocess.P
     )
     environment = dict.fromkeys(names, str(scratch)) | dict.fromkeys(switches, "1")
     environment |= {name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ}
-    pages = (PYTHON_BYTES + limits.MEMORY_BYTES) // _PAGE
+    pages = min((PYTHON_BYTES + limits.MEMORY_BYTES + more_memory) // _PAGE, _MOST_PAGES)
     flags = [
         *(
             "--no-prompt",

@@ -36,7 +36,11 @@ def start(text: str) -> Callable[[str], str]:
     setup, scratch = json.loads(text), Path("/scratch")
     scratch.mkdir()
     os.chdir(scratch)
-    kernel = Kernel(pkgutil.resolve_name(setup["observer"])(setup["library"], setup["requests"]))
+    kernel = Kernel(
+        pkgutil.resolve_name(setup["observer"])(
+            setup["library"], setup["requests"], **setup["options"]
+        )
+    )
     supply(scratch, {name: base64.b64decode(each) for name, each in setup["files"].items()})
     gc.freeze()
     gc.enable()

@@ -35,9 +35,9 @@ _PLATFORM = (
 _PACKAGES = (
     "numpy==2.6.0", "einops==0.8.1", "ipython==9.12.0", "asttokens==3.0.1", "decorator==5.2.1", "executing==2.2.1",
     "prompt_toolkit==3.0.52", "pure_eval==0.2.3", "pygments==2.20.0", "stack_data==0.6.3", "traitlets==5.14.3",
-    "wcwidth==0.6.0",
+    "wcwidth==0.6.0", "pytest==9.2.0", "pluggy==1.7.0", "iniconfig==2.3.1", "packaging==26.4",
 )  # fmt: skip
-IMPORTABLE = frozenset({*sys.stdlib_module_names, "numpy", "einops", "IPython"})
+IMPORTABLE = frozenset({*sys.stdlib_module_names, "numpy", "einops", "IPython", "pytest"})
 _UNUSED = {"tests", "include", "f2py", "__pycache__", "bin", "share", "_data"}
 _COMPILE = f"""
 import compileall, pathlib, py_compile, zipfile
