@@ -4,6 +4,7 @@ python benchmarks/grading.py lessons [LESSON ...]   a class of 100 on one core
 python benchmarks/grading.py torch [LESSON ...]     the same, with both on real PyTorch
 python benchmarks/grading.py feedback               feedback for a class of 100
 python benchmarks/grading.py scaling                two cores, and 3,000 students
+python benchmarks/grading.py imported               100 hand-ins of nbgrader's own ps1
 """
 
 import json
@@ -18,6 +19,7 @@ import time
 from pathlib import Path
 
 import nbformat
+import nbgrader
 from nbclient import NotebookClient
 
 from autograder.base.installation import ROOT
@@ -147,12 +149,38 @@ def sandbox(folder: Path, lesson: str = "06-indexing", size: int = 40) -> None:
     print(f"on two cores {two:.1f} s: {one / two:.2f}× as fast")
 
 
+def imported(folder: Path, size: int = 100) -> None:
+    """Half of the hand-ins are each of nbgrader's two samples, with a line that makes them distinct."""
+    samples = Path(nbgrader.__file__).parent / "docs" / "source" / "user_guide"
+    shutil.copytree(samples / "source" / "ps1", folder / "source" / "ps1")
+    for number in range(size):
+        own = folder / "all" / f"s{number:04}" / "ps1"
+        shutil.copytree(samples / "submitted" / ("hacker", "bitdiddle")[number % 2] / "ps1", own)
+        path = own / "problem1.ipynb"
+        path.write_text(path.read_text().replace("def squares(n):", f"def squares(n):  # {number}"))
+        if number < STOCK_SAMPLE:
+            shutil.copytree(own, folder / "submitted" / own.parent.name / "ps1")
+    measure(["nbgrader", "generate_assignment", "ps1"], 1, folder)
+    whole, idle = (measure(["nbgrader", "autograde", "ps1"], 1, folder)[0] for _ in range(2))
+    measure(["autograder", "import", "source/ps1", "--course", "lessons"], 1, folder)
+    measure(["autograder", "init", "class", "--course", "lessons"], 1, folder)
+    mine, _, printed = measure(
+        ["autograder", "grade", "ps1", "all", "--class", "class", "--json"], 1, folder
+    )
+    assert [each["score"] for each in json.loads(printed)["students"].values()] == [3, 1.5] * (
+        size // 2
+    )
+    theirs = (whole - idle) / STOCK_SAMPLE
+    print(
+        f"nbgrader {theirs:.1f} s a hand-in, ours {1000 * mine / size:.0f} ms: {theirs * size / mine:.0f} times as fast"
+    )
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        if sys.argv[1:] in (["scaling"], ["feedback"], ["sandbox"]):
-            {"scaling": scaling, "feedback": feedback, "sandbox": sandbox}[sys.argv[1]](
-                Path(scratch)
-            )
+        named = {each.__name__: each for each in (scaling, feedback, sandbox, imported)}
+        if run := named.get("".join(sys.argv[1:])):
+            run(Path(scratch))
         else:
             graded = [name for name in Course().names() if Course().assignment(name).is_graded]
             compare_lessons(

@@ -41,6 +41,13 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [test for test in items if test not in left_out]
 
 
+@pytest.fixture(autouse=True)
+def _forget_the_workspace():
+    """A student's command notes its folder in the environment, and tests run many in one process."""
+    yield
+    os.environ.pop("MYTORCH_COURSE_WORKSPACE", None)
+
+
 def _unavailable(reason):
     """CI installs everything, so there a missing tool is a failure."""
     (pytest.fail if os.environ.get("MYTORCH_COURSE_NO_SKIPS") else pytest.skip)(reason)

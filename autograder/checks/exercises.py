@@ -3,9 +3,10 @@
 import inspect
 import json
 import re
+import sys
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -151,6 +152,10 @@ class Exercise:
     checked: Literal["all", "part", "examples"] = "all"
     """In a kit, what is left to check: an exam's examples, or all but a prediction's value or the
     lesson's own rule."""
+    is_computed: bool = False
+    """For a variable: whether code may work it out, which for a prediction it may not."""
+    line: int = 0
+    """Where checks.py declares it, if its specification is the model answer."""
 
     @property
     def is_sealed(self) -> bool:
@@ -159,6 +164,7 @@ class Exercise:
 
     @property
     def is_prediction(self) -> bool:
+        """Whether the answer is a variable."""
         return self.inputs is None
 
     @property
@@ -219,6 +225,9 @@ class Checks:
     exercises: dict[str, Exercise] = field(default_factory=dict)
     library: Name = field(default="mytorch", kw_only=True)
     """With "torch", the lesson needs real PyTorch, and may use all of it."""
+
+    unspecified: dict[str, Callable[[Any], None]] = field(default_factory=dict, kw_only=True)
+    """For each exercise that is checked against its model answer, what takes that answer."""
 
     def __post_init__(self) -> None:
         if self.library not in BY_NAME:
@@ -291,6 +300,50 @@ class Checks:
     ) -> Callable[[Spec], Spec]:
         """Declare a prediction. The decorated function runs the code, and returns what it did."""
         return self._add(hints=hints, slips=slips, partial=partial, weights=weights)
+
+    def value(
+        self,
+        *,
+        hints: Hints = (),
+        slips: Sequence[Slip] = (),
+        tolerance: float | None = None,
+        starter: str | None = None,
+    ) -> Callable[[Spec], Spec]:
+        """Declare a variable that the student computes. The decorated function returns its right value."""
+        starter = textwrap.dedent(starter).strip() if starter else None
+        return self._add(
+            hints=hints, slips=slips, tolerance=tolerance, starter=starter, is_computed=True
+        )
+
+    def model_answer(self, name: str, **options: Any) -> None:
+        """Declare an exercise that must do what its model answer does.
+
+        With `inputs` the options are those of `function`, and without, those of `value`.
+        """
+        register = self.function(**options) if "inputs" in options else self.value(**options)
+        line, driver = sys._getframe(1).f_lineno, options.get("driver")
+
+        def take(answer: Any) -> None:
+            def specification(*inputs: Any) -> Any:
+                if "inputs" not in options:
+                    return answer
+                return driver(answer, *inputs) if driver else answer(*inputs)
+
+            parameters = []
+            if "inputs" in options:
+                parameters = list(inspect.signature(driver or answer).parameters.values())[
+                    bool(driver) :
+                ]
+            vars(specification)["__signature__"] = inspect.Signature(parameters)
+            specification.__name__ = name
+            register(
+                answer
+                if "inputs" in options and not driver and answer.__name__ == name
+                else specification
+            )
+            self.exercises[name] = replace(self.exercises[name], line=line)
+
+        self.unspecified[name] = take
 
 
 NOT_RUN = Text("Its cell has not run yet.", "답안 셀을 아직 실행하지 않았습니다.")

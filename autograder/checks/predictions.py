@@ -1,13 +1,16 @@
-"""Judges a prediction. A wrong one is told why it may be wrong, and never what is right."""
+"""Judges a prediction or a computed value. A wrong one is told why it may be wrong, and never what is right."""
 
 import json
 import re
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
+import mytorch
 from autograder.assignment import Failure, Verdict
 from autograder.checks import credit, wire
-from autograder.checks.compare import difference
+from autograder.checks.compare import difference, type_name
 from autograder.checks.diagnosis.advice import advised, recognise
 from autograder.checks.exercises import Exercise, FailedCall, Slip, not_attempted
 from autograder.checks.observe import Report
@@ -21,6 +24,10 @@ _KEYS = Text(
     "Write a dict with exactly these keys: {keys}", "다음 키를 가진 딕셔너리로 적으세요: {keys}"
 )
 _RIGHT = Text("The right answer is `{answer}`", "정답: `{answer}`")
+_NOT_THE_VALUE = Text("That is not the right value.", "값이 맞지 않습니다.")
+_OTHER_FORM = Text(
+    "It should be {expected}, and is {got}.", "기대한 형태: {expected}, 내 답: {got}"
+)
 _BLANK = wire.decode(wire.encode(...))
 
 
@@ -41,6 +48,8 @@ def _lacks_comma(expected: Any, got: Any) -> bool:
 
 def starter_for(exercise: Exercise) -> str:
     """What the student fills in: one blank, or one for each part."""
+    if exercise.is_computed:
+        return exercise.starter or f"{exercise.name} = ..."
     expected = exercise.run(exercise.spec)
     if not isinstance(expected, dict):
         return f"{exercise.name} = ..."
@@ -52,6 +61,8 @@ def starter_for(exercise: Exercise) -> str:
 
 
 def judge_prediction(exercise: Exercise, report: Report) -> Verdict:
+    if exercise.is_computed:
+        return _judge_value(exercise, wire.decode(report["value"]))
     name = exercise.name
     expected, got = _plain(exercise.run(exercise.spec)), _plain(wire.decode(report["value"]))
     parts = list(got.values()) if isinstance(got, dict) else [got]
@@ -77,6 +88,34 @@ def judge_prediction(exercise: Exercise, report: Report) -> Verdict:
     # By the specification's own keys, which `_plain` may have changed and the weights go by.
     keys, is_right = credit.units(exercise, []), credit.right_parts(expected, got).values()
     return credit.credited(verdict, exercise, dict(zip(keys, is_right, strict=True)))
+
+
+def _judge_value(exercise: Exercise, got: Any) -> Verdict:
+    """The verdict on a computed variable. Like a prediction, it is never told the right value."""
+    name = exercise.name
+    if isinstance(got, wire.Opaque) and got == _BLANK:
+        return not_attempted(name)
+    if exercise.checked != "all":
+        return Verdict(name)
+    expected = wire.decode(wire.encode(exercise.run(exercise.spec)))
+    is_one_number = isinstance(got, (mytorch.Tensor, np.ndarray, np.generic)) and not got.ndim
+    if type(expected) in (int, float) and is_one_number:
+        got = got.item()
+    elif isinstance(expected, mytorch.Tensor) and not expected.ndim and type(got) in (int, float):
+        expected = expected.item()
+    if type(expected) is int and type(got) is float and got.is_integer():
+        got = int(got)
+    if not (found := difference(expected, got, exercise.tolerance)):
+        return Verdict(name)
+    summary = _NOT_THE_VALUE
+    if found.kind == "type":
+        summary = _OTHER_FORM.fill(expected=type_name(found.expected), got=type_name(found.got))
+    elif found.kind != "value":
+        wanted, given = (str(getattr(each, found.kind)) for each in (found.expected, found.got))
+        summary = _OTHER_FORM.fill(expected=wanted, got=given)
+    right = Verdict(name, found.kind, _RIGHT.fill(answer=repr(expected)[:1000]))
+    slip = recognise(exercise, [FailedCall((), expected, got, found.kind)])
+    return advised(Verdict(name, found.kind, summary, revealed=right), slip)
 
 
 def _judge_form(name: str, blanks: Any, got: Any) -> Verdict:

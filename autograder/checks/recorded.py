@@ -76,7 +76,9 @@ def _result_alone(call: Call) -> Call:
 def _record(exercise: Exercise, starter: str, is_exam: bool) -> Record:
     """What students get of an exercise. It lists each field, so that nothing goes out by default."""
     cases = exercise.cases()[: len(exercise.examples) if is_exam else None]
-    expected = exercise.run(exercise.spec) if exercise.is_prediction else None
+    expected = (
+        exercise.run(exercise.spec) if exercise.is_prediction and not exercise.is_computed else None
+    )
     driver, recipes = exercise.driver_source, list(map(recipe_of, exercise.rules))
     is_whole = not exercise.is_prediction and None not in recipes
     return {
@@ -93,7 +95,8 @@ def _record(exercise: Exercise, starter: str, is_exam: bool) -> Record:
         "is_driven": bool(driver),
         "driver": _without_prose(driver) if driver and cases else None,
         "settings": {
-            name: getattr(exercise, name) for name in ("memory", "strides", "tolerance", "seconds")
+            name: getattr(exercise, name)
+            for name in ("memory", "strides", "tolerance", "seconds", "is_computed")
         },
     }
 

@@ -17,9 +17,10 @@ from autograder.base.errors import CourseError
 from autograder.base.files import digest
 from autograder.base.installation import ROOT
 from autograder.checks.checker import NO_PYTORCH, TensorChecker
-from autograder.checks.exercises import Exercise
+from autograder.checks.exercises import Checks, Exercise
 from autograder.course.assignments import Notebook, read_assignment
 from autograder.course.materials import files_in, materials_in
+from autograder.course.model_answers import MODELS, take_model_answers
 from autograder.imported.folders import imported_in
 from mytorch.language import LANGUAGES, Text
 
@@ -54,6 +55,8 @@ def _kept_lessons() -> Path | None:
 class Course:
     roots: tuple[Path, ...] = (ROOT,)
     """Folders laid out like ROOT. Of two lessons with one name, the first one's counts."""
+    models: str = ""
+    """While a lesson is built, what its `MODELS` will hold."""
 
     @classmethod
     def with_own(cls, folder: Path | str | None) -> Course:
@@ -100,7 +103,9 @@ class Course:
 
     def exercises(self, wanted: str) -> dict[str, Exercise]:
         path = self.checks_path(self.find(wanted))
-        return _exercises(path, digest_of_checks(path))
+        built = path.with_name(MODELS)
+        models = self.models or (built.read_text("utf-8") if built.is_file() else "")
+        return _exercises(path, digest_of_checks(path), models)
 
     def exercise_names(self, lesson: str) -> set[str]:
         """Lists a lesson's exercises without running its checks.py. One that is not built has none."""
@@ -150,7 +155,7 @@ def load_module(path: Path) -> ModuleType:
 
 def digest_of_checks(checks: Path) -> str:
     """A digest of a checks.py, and of the files beside it, which it may read."""
-    parts = [checks.read_bytes()]
+    parts = [each.read_bytes() for each in (checks, checks.with_name(MODELS)) if each.is_file()]
     for name, path in files_in(checks.parent).items():
         parts += [name.encode(), path.read_bytes()]
     return digest(*parts)
@@ -158,20 +163,21 @@ def digest_of_checks(checks: Path) -> str:
 
 # The files' contents are in these caches' keys, so a lesson that is built again is read again.
 @lru_cache(maxsize=64)
-def _exercises(path: Path, _digest: str) -> dict[str, Exercise]:
+def _exercises(path: Path, _digest: str, models: str) -> dict[str, Exercise]:
     try:
-        exercises = getattr(getattr(load_module(path), "checks", None), "exercises", None)
+        checks = getattr(load_module(path), "checks", None)
     except ModuleNotFoundError as error:
         if error.name != "torch":
             raise
         raise CourseError(f"{path.parent.name}: {NO_PYTORCH()}") from None
-    if not isinstance(exercises, dict):
+    if not isinstance(checks, Checks):
         message = Text(
             "{path}:1: There is no `checks`. Write `checks = Checks()` above the first specification.",
             "{path}:1: `checks`가 없습니다. 첫 명세 위에 `checks = Checks()`를 적으세요.",
         )
         raise CourseError(message(path=path))
-    return exercises
+    take_model_answers(checks, path, models)
+    return checks.exercises
 
 
 @lru_cache(maxsize=64)

@@ -39,6 +39,7 @@ class Template:
         self.notebook, self.cells = notebook, notebook.cells
         self._blanks = read_document(notebook.blank).cells
         self._gists = list(map(gist, self._blanks))
+        self._whole_gists = list(map(gist, read_document(notebook.solved).cells))
         self._by_key = {each.key: at for at, each in enumerate(self.cells) if each.key}
 
     @cached_property
@@ -53,10 +54,11 @@ class Template:
             for at, c in enumerate(self.cells)
             if not c.is_frame and c.role not in ("answer", "marked")
         )
-        texts = {self._gists[at] for at in fixed} - {()}
+        texts = [{self._gists[at], self._whole_gists[at]} for at in fixed if self._gists[at]]
+        theirs = set(map(gist, document.cells))
         names = {name for each in self.answers for name in defined_in(each.source)}
         keys = {each.key for each in self.cells if each.is_graded}
-        by_text = len(texts & set(map(gist, document.cells))) / len(texts) if texts else 0
+        by_text = sum(not each.isdisjoint(theirs) for each in texts) / (len(texts) or 1)
         by_names = len(names & defined_in("\n".join(c.source for c in document.cells))) / (
             len(names) or 1
         )
@@ -133,7 +135,7 @@ class Template:
             while place is not None and lost and lost[0] < place:
                 found.append(Found(None, self.cells[lost.pop(0)], True))
             if place is None:
-                found.append(Found(cell, None))
+                found.append(Found(cell, None, gist(cell) in self._gists and bool(gist(cell))))
             else:
                 is_untouched = cell.source.split() == self._blanks[place].source.split()
                 found.append(Found(cell, self.cells[place], is_untouched))

@@ -57,6 +57,18 @@ def _peak_megabytes() -> float:
     return peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
+def _packages_elsewhere() -> Iterator[Path]:
+    """The loaded packages that lie outside Python's own folders, as one that is installed in place does."""
+    for name, module in list(sys.modules.items()):
+        file = vars(module).get("__file__") if type(module) is ModuleType else None
+        is_package = (
+            isinstance(file, str) and "." not in name and name not in ("autograder", "__main__")
+        )
+        if is_package and not str(file).startswith((sys.prefix, sys.base_prefix)):
+            path = Path(str(file))
+            yield path.parent if path.stem == "__init__" else path
+
+
 class ImportedObserver(Observer):
     """Runs a lesson on the packages that it imports, with nothing standing in for any."""
 
@@ -86,6 +98,7 @@ class ImportedObserver(Observer):
             importlib.import_module(_PLOTS)
         if torch := sys.modules.get("torch"):
             exec(_PYTORCH_WARM_UP, {"torch": torch})
+        self.readable = [*self.readable, *_packages_elsewhere()]
         self.home, sys.dont_write_bytecode = os.getcwd(), True
         # A checkout of ours has folders, such as tests/, that a lesson may have too.
         self._path = [

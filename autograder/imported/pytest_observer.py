@@ -17,7 +17,7 @@ from autograder.runner.results import Reply
 _OPTIONS = (
     "--capture=sys", "--override-ini=addopts=", "--tb=no", "--quiet", "--continue-on-collection-errors",
     "--rootdir=.", "--confcutdir=.", "--basetemp=.pytest-tmp", "-p", "no:cacheprovider", "-p", "no:faulthandler",
-    "-p", "no:debugging", "-p", "no:junitxml", "-p", "no:pastebin",
+    "-p", "no:junitxml", "-p", "no:pastebin",
 )  # fmt: skip
 _CONFIGS = ("pytest.toml", "pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
 _MOST_TIMEOUTS = 3

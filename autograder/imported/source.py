@@ -6,7 +6,7 @@ import json
 import posixpath
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -208,10 +208,22 @@ class Source:
                     texts += [self.modules[path]] if path in self.modules else []
         return found
 
-    def code(self) -> Iterator[str]:
-        """All the instructor's code that may run: the graded notebooks' cells, and the modules."""
-        yield from (c.source for each in self.graded_notebooks for c in each.cells if c.is_code)
-        yield from self.modules.values()
+    def code(self) -> list[str]:
+        """All the instructor's code that may run: the graded notebooks, the tests, and what those name."""
+        found = [
+            cell.source for each in self.graded_notebooks for cell in each.cells if cell.is_code
+        ]
+        waiting = dict(self.modules)
+        for path in list(waiting):
+            if path in self.wanted or (is_test_file(path) and not self.graded_notebooks):
+                found.append(waiting.pop(path))
+        for text in found:
+            words = words_in(text)
+            names = {path: path.removesuffix(".py").removesuffix("/__init__") for path in waiting}
+            found += [
+                waiting.pop(p) for p, name in names.items() if posixpath.basename(name) in words
+            ]
+        return found
 
     def what_is_tested(self) -> object:
         """All that a verdict depends on, which leaves out prose and pictures."""

@@ -68,14 +68,14 @@ def test_run_all_passes_a_skipped_exercise_and_the_widgets_work(new_profile, sit
     cell_with(page, 'check("shuffle_cols")').locator("img").wait_for()
     run(page, "def shuffle_cols", RIGHT)
     run(page, 'check("shuffle_cols")').get_by_text("모두 통과했습니다").wait_for()
-    run(
+    exploring = run(
         page,
         "def reverse_rows",
         'hint("reverse_rows"); viz.explore(torch.arange(6))  # def reverse_rows',
     )
     page.get_by_text("힌트 1/").wait_for()
-    page.get_by_role("button", name="[::2]").click()
-    page.get_by_text("y = x[::2]").wait_for()
+    exploring.get_by_role("button", name="[::2]").click()
+    exploring.get_by_text("y = x[::2]").wait_for()
     drill = cell_with(page, "import drill")
     drill.get_by_role("button", name="A.").click()
     drill.get_by_role("button", name="다음 문제").click()
@@ -89,7 +89,7 @@ def test_a_lesson_reads_on_a_phone_and_its_download_installs_itself_as_in_colab(
     page.set_viewport_size({"width": 375, "height": 700})
     page.goto(site[1])
     page.get_by_role("link", name="06 · Indexing", exact=False).first.click()
-    assert page.locator("figure img").count() > 5
+    page.locator("figure img").nth(5).wait_for()
     page.wait_for_load_state()
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     scales = page.locator("figure img").evaluate_all(

@@ -315,7 +315,8 @@ def test_a_workspace_in_two_languages_keeps_its_work_and_its_verdicts(tmp_path):
             json.loads(each.read_bytes()) for each in (tmp_path / name).parent.glob("earlier/*")
         ]
         assert json.loads(content) in kept
-    assert verdicts(run("check", root).stdout) == verdicts(then["my-lessons"])
+    begun = [each for each in verdicts(run("check", root).stdout)[0] if "✓" in each]
+    assert begun == verdicts(then["my-lessons"])[0]  # `lab` has added the other lessons
 
 
 def test_a_notebook_saved_on_the_site_is_checked_and_graded(tmp_path):

@@ -5,6 +5,7 @@ import json
 import re
 import tempfile
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +20,18 @@ from autograder.course import materials
 from autograder.course.authoring import lint, notebooks
 from autograder.course.authoring.rehearsal import rehearse
 from autograder.course.authoring.solutions import shown_beside_the_def
-from autograder.course.authoring.source import NO_FILE, Block, cell_error, listed_files, read_lesson
+from autograder.course.authoring.source import (
+    NO_FILE,
+    Block,
+    Demo,
+    ModelCode,
+    cell_error,
+    listed_files,
+    read_lesson,
+)
 from autograder.course.authoring.specifications import tried_exercises
 from autograder.course.catalog import Course
+from autograder.course.model_answers import MODELS, code_needed
 from autograder.imported.folders import imported_in
 from mytorch.language import LANGUAGES, Text
 
@@ -78,12 +88,20 @@ def lesson_files(
     _check_name(folder)
     blocks, listed = read_lesson(folder / "lesson.md"), listed_files(folder / "lesson.md")
     at_hand = materials.public_files(folder)
+    models = code_needed(
+        {each.key: each.code for each in blocks if isinstance(each, (Demo, ModelCode))}
+    )
+    course = replace(course, models=json.dumps(models))
     exercises = tried_exercises(course, lesson)
     lint.lint(blocks, exercises, is_ours=root == ROOT)
     path = folder / "translation.json"
     recorded = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
     stamps = lint.stamp(blocks, recorded, accepted)
     files = {path: json.dumps(stamps, indent=1) + "\n"} if stamps or recorded else {}
+    if (used := {name: models[name] for name, each in exercises.items() if each.line}) or (
+        folder / MODELS
+    ).exists():
+        files[folder / MODELS] = json.dumps(used, indent=1) + "\n"
     blank: dict[str, Any] = {}
     for language in LANGUAGES:
         source = notebooks.source_notebook(lesson, blocks, exercises, language, at_hand, listed)

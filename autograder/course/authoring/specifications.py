@@ -43,6 +43,8 @@ _NOT_DATA = Text(
 
 
 def place_of(exercise: Exercise) -> str:
+    if exercise.line:
+        return f"checks.py:{exercise.line}"
     code = inspect.unwrap(exercise.spec).__code__
     return f"{code.co_filename}:{code.co_firstlineno}"
 

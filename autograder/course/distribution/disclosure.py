@@ -31,6 +31,11 @@ _IMPORTED = Text(
     "{lesson} is imported, so students get its visible tests anyway. Release it without --open-checks.",
     "{lesson} 수업은 가져온 과제라 공개된 테스트가 이미 배포됩니다. --open-checks 없이 배포하세요.",
 )
+_NEEDS_MODEL = Text(
+    "The checks of {lesson} compare with its model answers, which students do not get. "
+    "Release it without --open-checks.",
+    "{lesson} 수업의 검사는 학생에게 배포하지 않는 모범 답안과 비교합니다. --open-checks 없이 배포하세요.",
+)
 _READS_PRIVATE = Text(
     "checks.py:{line}: These checks read private/, which students do not get. Move the file out of there, "
     "or release without --open-checks.",
@@ -81,6 +86,8 @@ def require_runnable(root: Path, edition: Files, lesson: str) -> None:
     if imported_files(edition, lesson):
         raise CourseError(_IMPORTED(lesson=lesson))
     course = unpacked(root, edition)
+    if any(each.line for each in course.exercises(lesson).values()):
+        raise CourseError(_NEEDS_MODEL(lesson=lesson))
     if line := line_that_reads_private(course.checks_path(lesson)):
         raise CourseError(_READS_PRIVATE(line=line))
     wanted = what_is_checked(root, edition, lesson, None)

@@ -17,6 +17,7 @@ from autograder.checks.checker import TensorChecker
 from autograder.checks.rules import words_of
 from autograder.course.catalog import Course
 from autograder.course.materials import GIVEN, files_in, named_in
+from autograder.course.model_answers import MODELS
 from autograder.course.public_notebook import as_file, public_notebook, was_typed_in
 from autograder.imported.folders import imported_files
 from autograder.imported.lesson import assignment_from, source_from
@@ -56,6 +57,13 @@ def pack(course: Course, lesson: str, at_hand: Collection[str] = ()) -> dict[str
     beside |= {
         n: p.read_bytes() for n, p in files_in(checks.parent).items() if may_read_any or n in given
     }
+    if (models := checks.with_name(MODELS)).is_file():
+        beside[MODELS] = models.read_bytes()
+        beside |= {
+            n: p.read_bytes()
+            for n, p in files_in(checks.parent).items()
+            if n.encode() in beside[MODELS]
+        }
     if at_hand:
         beside[GIVEN] = json.dumps(sorted(given)).encode()
     files = {notebook_name("assignments", each, lesson): as_file(blank[each]) for each in LANGUAGES}
