@@ -41,7 +41,7 @@ _STEERING = re.compile(
 )
 _DOCUMENT = re.compile(r"(?i).*\.(txt|md|pdf|docx?|hwpx?|odt|rtf|html?|jpe?g|heic)")
 _MOST_EXTRAS, _MOST_EXTRA_BYTES = 100, 16 * 2**20
-_LONGEST_NAME = 50
+_LONGEST_NAME = 58  # a cell's id may have 64 characters, with our prefix
 
 
 def encoded(files: Mapping[str, bytes]) -> dict[str, str]:

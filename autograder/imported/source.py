@@ -218,7 +218,7 @@ class Source:
             if path in self.wanted or (is_test_file(path) and not self.graded_notebooks):
                 found.append(waiting.pop(path))
         for text in found:
-            words = words_in(text)
+            words = words_in(" ".join(re.findall(r"(?m)^\s*(?:import|from|%run) .*", text)))
             names = {path: path.removesuffix(".py").removesuffix("/__init__") for path in waiting}
             found += [
                 waiting.pop(p) for p, name in names.items() if posixpath.basename(name) in words
