@@ -219,7 +219,10 @@ class HandInFormat(Protocol):
         """Which of the `wanted` a student's file is, if any."""
 
     def is_given(self, content: bytes) -> bool:
-        """Whether a file is a copy of one that students get and do not hand in."""
+        """Whether a file is one that students get, as they get it."""
+
+    def helpers_among(self, files: Mapping[str, bytes]) -> set[str]:
+        """The student's own modules that their other files import, however like a wanted one they look."""
 
     def read(self, files: Mapping[str, bytes]) -> Submission:
         """Reads the files of one attempt, by the paths that the student gave them."""

@@ -252,7 +252,4 @@ class PytestChecker(_Checker[ModuleHandIn]):
             inputs={"test": failed[0]} | verdict.inputs,
             printed=str(first.get("printed", "")),
         )
-        has_hidden_part = self.hand_in.source.settings.hidden_markers[0] in self.hand_in.code_of(
-            test
-        )
-        return _hidden(verdict) if test.is_hidden or has_hidden_part else verdict
+        return _hidden(verdict) if name in self.hand_in.secret else verdict

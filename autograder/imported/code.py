@@ -139,12 +139,36 @@ def definitions_by_name(code: str) -> list[tuple[str, range]]:
     return found
 
 
+def _top_level(code: str) -> Iterator[tuple[set[str], range]]:
+    """The names that each definition or assignment at the top binds, with its lines."""
+    yield from (({name}, lines) for name, lines in definitions_by_name(code) if "::" not in name)
+    for node in tree_of(code).body:
+        if isinstance(node, (ast.Assign, ast.AnnAssign)):
+            targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+            names = {name for each in targets for name in names_bound_in(each)}
+            yield names, range(node.lineno - 1, node.end_lineno or 0)
+
+
 def without_definitions(code: str, names: Container[str]) -> str:
-    """The code without these functions and classes. A class that loses all its body goes too."""
-    spans = definitions_by_name(code)
-    gone = {at for name, lines in spans if name in names for at in lines}
-    for name, node in _nodes_named(tree_of(code).body, ""):
-        if isinstance(node, ast.ClassDef) and all(each.lineno - 1 in gone for each in node.body):
-            gone.update(at for other, lines in spans if other == name for at in lines)
-    kept = "\n".join(line for at, line in enumerate(code.split("\n")) if at not in gone)
+    """The code without these functions and classes, and without what only they have used."""
+    lines = code.split("\n")
+    gone = {at for name, span in definitions_by_name(code) if name in names for at in span}
+    others, before = list(_top_level(code)), 0
+    while len(gone) > before:
+        before, used = len(gone), words_in("\n".join(lines[at] for at in gone))
+        for bound, span in others:
+            is_helper = bound & used and not re.search(
+                r"(?m)^\s*(async )?def test|autouse", "\n".join(lines[span.start : span.stop])
+            )
+            rest = (line for at, line in enumerate(lines) if at not in gone and at not in span)
+            if is_helper and not bound & words_in("\n".join(rest)):
+                gone.update(span)
+    kept = "\n".join(line for at, line in enumerate(lines) if at not in gone)
     return re.sub(r"\n+\Z", "\n", kept) if gone else code
+
+
+def imported_words(code: str) -> set[str]:
+    """The words on its lines that import or run something, even if it has a syntax error."""
+    return words_in(
+        " ".join(re.findall(r"(?m)(?:^|[;:])\s*(?:import|from|%run|%aimport) [^;\n]*", code))
+    )

@@ -1,7 +1,9 @@
 """Finds an imported lesson's files among those that a student has handed in, however they are named."""
 
 import base64
+import contextlib
 import json
+import keyword
 import posixpath
 import re
 import sys
@@ -11,7 +13,7 @@ from functools import cached_property
 
 from autograder.assignment import Question, Rubric
 from autograder.base.files import digest
-from autograder.imported.code import defined_in, text_of, without_false_equality
+from autograder.imported.code import defined_in, imported_words, text_of, without_false_equality
 from autograder.imported.source import Source
 from autograder.intake.programs import SetUpStep
 from autograder.intake.reading import Foreign, Unreadable, read_document
@@ -30,6 +32,11 @@ _STRAYS = Text("Not graded: {paths}", "채점하지 않은 파일: {paths}")
 _NOTHING = Text(
     "It has none of the files of {lesson} ({wanted}). It has: {paths}",
     "{lesson} 수업의 파일({wanted})이 하나도 없습니다. 들어 있는 파일: {paths}",
+)
+_LEFT_OUT = Text(
+    "{path} could not be used: it has the name of another module, or is too large. "
+    "The answer may be right: a person must look at it.",
+    "{path} 파일은 다른 모듈과 이름이 같거나 너무 커서 쓰지 못했습니다. 맞는 답일 수 있으므로 사람이 확인해야 합니다.",
 )
 _TOO_LARGE = Text(
     "{place} is over the lesson's disk_mb of {most:g}.",
@@ -78,6 +85,35 @@ def _shared_ending(path: str, place: str) -> int:
     )
 
 
+def _stem(path: str) -> str:
+    return posixpath.basename(path).removesuffix(".py")
+
+
+def _imports_of(path: str, content: bytes) -> set[str]:
+    if path.endswith(".py"):
+        return imported_words(text_of(content))
+    with contextlib.suppress(Unreadable):
+        cells = read_document(content).cells if ".ipynb" in path.lower() else []
+        return imported_words("\n".join(each.source for each in cells if each.is_code))
+    return set()
+
+
+def _homes_of(path: str, folders: Mapping[str, str], imports: Iterable[str]) -> set[str]:
+    """Where a student's own file belongs, given where the folders of their wanted files do.
+
+    A module that has been renamed on its way also gets the name by which it is imported.
+    """
+    round_it = (each for each in folders if path.startswith(each))
+    nearest = max(round_it, key=len, default="")
+    homes = {folders.get(nearest, "") + path.removeprefix(nearest)}
+    if path.endswith(".py"):
+        homes |= {path.removeprefix(nearest)}
+        names = [f"{each}.py" for each in imports if is_named_like(path, f"{each}.py")]
+        if names and _stem(path) not in imports:
+            return {posixpath.join(posixpath.dirname(each), max(names, key=len)) for each in homes}
+    return homes
+
+
 @dataclass
 class Sorted:
     """A hand-in's files, by what they are."""
@@ -88,6 +124,10 @@ class Sorted:
     """The student's own, by their paths in the working folder."""
     missing: list[str] = field(default_factory=list)
     notes: list[Text] = field(default_factory=list)
+    imports: set[str] = field(default_factory=set)
+    """The words with which their code imports."""
+    doubt: Text | None = None
+    """Why no failure proves anything."""
 
     @property
     def has_document(self) -> bool:
@@ -113,7 +153,17 @@ class HandIn:
         return frozenset(c for path, c in self.source.handout.items() if path not in self.wanted)
 
     def is_given(self, content: bytes) -> bool:
-        return content in self._given
+        return content in self.source.handout.values()
+
+    def helpers_among(self, files: Mapping[str, bytes]) -> set[str]:
+        imports = {path: _imports_of(path, content) for path, content in files.items()}
+        own = {posixpath.basename(each) for each in self.wanted}
+        return {
+            path
+            for path in files
+            if path.endswith(".py") and posixpath.basename(path) not in own
+            if any(_stem(path) in words for other, words in imports.items() if other != path)
+        }
 
     def notebook_like(self, path: str, content: bytes) -> str | None:
         """Which of the graded notebooks a file is, if any."""
@@ -129,7 +179,7 @@ class HandIn:
         )
         if nearest and _shared_ending(path, nearest):
             return nearest if nearest in others else None
-        if self.is_given(content):
+        if content in self._given:
             return None
         if named := [each for each in others if is_named_like(path, each)]:
             place = max(named, key=len)
@@ -152,13 +202,18 @@ class HandIn:
 
     def sort(self, files: Mapping[str, bytes]) -> Sorted:
         """Raises `Unreadable` if none of the files is wanted."""
-        found, roots, rest = Sorted(), list[str](), dict[str, bytes]()
+        found, folders, rest = Sorted(), dict[str, str](), dict[str, bytes]()
+        helpers = self.helpers_among(files)
         for path, content in files.items():
-            if (place := self.place_of(path, content)) and place not in found.placed:
+            place = None if path in helpers else self.place_of(path, content)
+            if place and place not in found.placed:
                 found.placed[place] = content
-                roots.append(
-                    "".join(f"{each}/" for each in path.split("/")[: -1 - place.count("/")])
-                )
+                theirs, ours = path.split("/")[:-1], place.split("/")[:-1]
+                for up in range(min(len(theirs), len(ours)) + 1):
+                    pair = (
+                        "".join(f"{e}/" for e in each[: len(each) - up]) for each in (theirs, ours)
+                    )
+                    folders.setdefault(*pair)
                 if not _shared_ending(path, place):
                     found.notes.append(_RENAMED.fill(path=path, place=place))
             elif not self.is_given(content):
@@ -166,20 +221,25 @@ class HandIn:
         problems = list(self._problems(rest))
         if not found.placed:
             about = {"wanted": ", ".join(self.wanted), "paths": ", ".join(list(files)[:10])}
-            raise (
-                Unreadable(problems[0])
-                if problems
-                else Foreign(_NOTHING.fill(lesson=self.source.lesson, **about))
-            )
-        found.extras = {
-            own: content
-            for path, content in rest.items()
-            if (own := path.removeprefix(roots[0])) not in self.source.handout or own in self.wanted
-        }
+            nothing = _NOTHING.fill(lesson=self.source.lesson, **about)
+            raise Unreadable(problems[0]) if problems else Foreign(nothing)
+        found.imports = (
+            {word for each in files.items() for word in _imports_of(*each)} if rest else set()
+        )
+        unknown = found.imports - self.source.local_names - {_stem(each) for each in files}
+        unknown -= {*sys.stdlib_module_names, *self.source.packages, *keyword.kwlist}
+        for path, content in rest.items():
+            homes = _homes_of(path, folders, unknown | ({_stem(path)} & found.imports))
+            if path not in self.source.handout and homes.isdisjoint(
+                self.source.handout.keys() - self.wanted
+            ):
+                found.extras |= dict.fromkeys(sorted(homes), content)
+            elif path in self.wanted:
+                found.extras[path] = content
         found.missing = [each for each in self.wanted if each not in found.placed]
         found.notes += [*(_MISSING.fill(place=each) for each in found.missing), *problems]
         if found.extras and found.missing:
-            found.notes.append(_STRAYS.fill(paths=", ".join(list(found.extras)[:10])))
+            found.notes.append(_STRAYS.fill(paths=", ".join(list(rest)[:10])))
         return found
 
     def _problems(self, unplaced: Mapping[str, bytes]) -> Iterable[Text]:
@@ -218,6 +278,9 @@ class HandIn:
         for path in sorted(found.extras, key=lambda each: len(found.extras[each]))[:_MOST_EXTRAS]:
             if self._may_lie_about(path) and (room := room - len(found.extras[path])) > 0:
                 files[path] = found.extras[path]
+        for path in found.extras.keys() - files.keys() - set(self.wanted):
+            if path.endswith(".py") and _stem(path) in found.imports:
+                found.doubt = _LEFT_OUT.fill(path=path)
         notebooks = {
             each.path for each in self.source.graded_notebooks
         } - self.source.at_hand.keys()

@@ -56,6 +56,28 @@ class ModuleHandIn(HandIn):
             lines[at] for each, span in definitions_by_name(code) if each == name for at in span
         )
 
+    @cached_property
+    def secret(self) -> frozenset[str]:
+        """The tests of which a failure tells nothing: hidden ones, and those that may use hidden lines."""
+        markers = self.source.settings.hidden_markers
+
+        def data_in(code: str) -> list[str]:
+            return [
+                each.source
+                for each in statements_of(code)
+                if not (each.is_definition or each.is_import)
+            ]
+
+        def has_hidden_data(path: str) -> bool:
+            code = self.source.modules.get(path, "")
+            return data_in(code) != data_in(without_regions(code, markers, path))
+
+        return frozenset(
+            name
+            for name, test in self.tests.items()
+            if test.is_hidden or markers[0] in self.code_of(test) or has_hidden_data(test.file)
+        )
+
     @staticmethod
     def _statements(files: Mapping[str, bytes]) -> list[Statement]:
         modules = (text_of(content) for path, content in files.items() if path.endswith(".py"))
@@ -84,11 +106,12 @@ class ModuleHandIn(HandIn):
             for p in beside
             if p not in self.wanted and f"{folder}/".startswith(posixpath.dirname(p))
         }
-        files = {path: source.test_file(path, test) for path in sorted(paths)}
+        files = {path: source.modules[path] for path in sorted(paths)}
         if not self.with_hidden:
             files = {
                 p: without_regions(c, source.settings.hidden_markers, p) for p, c in files.items()
             }
+        files = {path: source.test_file(path, code, test) for path, code in files.items()}
         named = source.withheld_for(
             "\n".join(files.values()) if test.is_hidden else self.code_of(test)
         )
@@ -106,17 +129,23 @@ class ModuleHandIn(HandIn):
         }
         return [CheckStep(name, test=json.dumps(order)) for name, order in orders.items()]
 
+    def _is_changed(self, path: str, content: bytes) -> bool:
+        statements = self._statements({path: content})
+        return not path.endswith(".py") or any(
+            each.source not in self._blank for each in statements
+        )
+
     def read(self, files: Mapping[str, bytes]) -> Submission:
         found = self.sort(files)
         steps: list[Step] = [self.supplying(found), *self._steps]
         statements = self._statements(found.placed)
-        changed = sum(each.source not in self._blank for each in statements)
+        changed = sum(self._is_changed(*each) for each in found.placed.items())
         return Submission(
             language=self.source.settings.language,
             text="",
             program=Program(steps),
             needs=self._needs(statements),
-            attempted=changed + sum(not p.endswith(".py") for p in found.placed),
+            attempted=changed,
             written={},
             pictures={},
             notes=list(dict.fromkeys(found.notes)),
@@ -127,4 +156,5 @@ class ModuleHandIn(HandIn):
             in_marimo=set(),
             lacking={path: list(self.tests) for path in found.missing},
             has_strays=bool(found.extras),
+            unsure=dict.fromkeys(self.tests, found.doubt) if found.doubt else {},
         )

@@ -153,6 +153,8 @@ class NotebookHandIn(HandIn):
         for path in (each for each in found.missing if each not in self._templates):
             cells = (c for t in self._templates.values() if self._uses(t, path) for c in t.cells)
             submission.lacking[path] = [self.names[each] for each in cells if each.role == "test"]
+        if found.doubt:
+            submission.unsure |= dict.fromkeys(self.tests, found.doubt)
         return replace(submission, program=Program(*steps), notes=list(dict.fromkeys(found.notes)))
 
     def _uses(self, template: Template, path: str) -> bool:

@@ -108,7 +108,7 @@ class NotebookReading:
             if cell not in present and (self._answer_above(cell) not in present or not has_tests):
                 into.unsure[name] = _NO_PLACE.fill(name=name)
         changed = (each for each in self._cells if self._is_own(each) and not each.is_untouched)
-        into.attempted += sum(bool(each.cell and each.cell.source.strip()) for each in changed)
+        into.attempted += any(bool(each.cell and each.cell.source.strip()) for each in changed)
 
     def _written(self, given: SourceCell) -> str | None:
         """A marked cell's answer, "" if it is blank, or None if there is no telling where it is."""

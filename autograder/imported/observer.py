@@ -215,8 +215,9 @@ class ImportedObserver(Observer):
     def for_the_runner(self, error: BaseException) -> ErrorInfo:
         """An error as the runner weighs it. A name that the lesson's own module lacks is no missing package."""
         raised = self.raised(error)
-        package = str(getattr(error, "name", "")).partition(".")[0]
-        is_own = isinstance(error, ImportError) and package in self._local
+        is_own = isinstance(error, ImportError) and self._local.issuperset(
+            str(error.name).split(".")
+        )
         return ErrorInfo(() if is_own else tuple(raised["types"]), raised["message"])
 
     def describe(self, error: BaseException, namespace: dict[str, Any]) -> Reply:

@@ -13,7 +13,12 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from autograder.base.files import digest
-from autograder.imported.code import imports_in, text_of, without_definitions, words_in
+from autograder.imported.code import (
+    imported_words,
+    imports_in,
+    text_of,
+    without_definitions,
+)
 from autograder.imported.markers import has_markers, module_stub, without_secrets
 from autograder.imported.notebooks import SourceNotebook, read_notebook
 from autograder.imported.settings import SETTINGS, Settings
@@ -46,14 +51,20 @@ def is_test_file(path: str) -> bool:
     return bool(re.fullmatch(r"test_.*\.py|.*_test\.py|conftest\.py", posixpath.basename(path)))
 
 
+def _is_named_itself(path: str, text: str) -> bool:
+    name = posixpath.basename(path)
+    stem = name.removesuffix(".py")
+    is_imported = stem != name and (
+        stem in imported_words(text) or f'"{stem}"' in text or f"'{stem}'" in text
+    )
+    return name in text or is_imported
+
+
 def is_named_in(path: str, text: str) -> bool:
     """Whether some code or prose names a file: by its name, as a module, or by its folder."""
-    folder, name = posixpath.split(path)
-    if name.endswith(".py") and name.removesuffix(".py") in words_in(text):
-        return True
-    return name in text or bool(
-        folder and re.search(rf"""["'/]{re.escape(folder)}/?(["'{{*]|%)""", text)
-    )
+    folder = posixpath.dirname(path)
+    in_a_string = rf"""["'/]{re.escape(folder)}/?["'{{*%]"""
+    return _is_named_itself(path, text) or bool(folder and re.search(in_a_string, text))
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,12 +132,16 @@ class Source:
         notebooks = (each.path for each in self.graded_notebooks)
         return list(dict.fromkeys([*notebooks, *solved, *self.settings.handed_in]))
 
-    def test_file(self, path: str, shown: TestFunction | None = None) -> str:
-        """A module as it is run: without the hidden tests, but for the one that is `shown`."""
-        hidden = {each.defined_in for each in self.tests if each.is_hidden}
-        hidden -= {each.defined_in for each in self.tests if not each.is_hidden or each == shown}
+    def test_file(self, path: str, code: str, shown: TestFunction | None = None) -> str:
+        """A version of a module without its hidden tests, but for the one that is `shown`."""
+        kept = {each.defined_in for each in self.tests if not each.is_hidden or each == shown}
+        kept |= {each.node for each in self.tests if not each.is_hidden or each == shown}
+        hidden = {each.defined_in for each in self.tests} - kept
+        # A class goes whole if it has no other test.
+        classes = {each.rpartition("::")[0] for each in hidden}
+        hidden |= {each for each in classes if not any(k.startswith(f"{each}::") for k in kept)}
         names = {each.partition("::")[2] for each in hidden if each.startswith(f"{path}::")}
-        return without_definitions(self.modules[path], names) if names else self.modules[path]
+        return without_definitions(code, names) if names else code
 
     def _for_students(self, path: str) -> bytes | None:
         content, settings = self.files[path], self.settings
@@ -138,7 +153,10 @@ class Source:
             own = [each for each in self.tests if each.file == path]
             if own and all(each.is_hidden for each in own):
                 return None
-            code = without_secrets(self.test_file(path), settings, path, module_stub(settings))
+            if self.graded_notebooks and "mark.hidden" in self.modules[path]:
+                return None  # pytest is not asked which tests those are
+            code = without_secrets(self.modules[path], settings, path, module_stub(settings))
+            code = self.test_file(path, code)
             return content if code == self.modules[path] else code.encode()
         if not has_markers(content, settings):
             is_solved = path.endswith(".ipynb") and b'"nbgrader"' in content
@@ -157,6 +175,11 @@ class Source:
         }
         prose = (path for path in public if path.endswith((".py", ".ipynb", *_TEXT)))
         shown = {path: public[path].decode(errors="replace") for path in prose}
+        shown |= {
+            path: "\n".join(c.blank for c in each.cells)
+            for path, each in self.notebooks.items()
+            if path in public
+        }
         tests = [
             cell for each in self.notebooks.values() for cell in each.cells if cell.role == "test"
         ]
@@ -179,7 +202,8 @@ class Source:
             ):
                 return False
             others = (text for name, text in shown.items() if name != path)
-            return is_named_in(path, hidden) and not any(is_named_in(path, each) for each in others)
+            names = _is_named_itself if _is_named_itself(path, hidden) else is_named_in
+            return names(path, hidden) and not any(names(path, each) for each in others)
 
         return {path: content for path, content in public.items() if not is_secret(path)}
 
@@ -218,7 +242,7 @@ class Source:
             if path in self.wanted or (is_test_file(path) and not self.graded_notebooks):
                 found.append(waiting.pop(path))
         for text in found:
-            words = words_in(" ".join(re.findall(r"(?m)^\s*(?:import|from|%run) .*", text)))
+            words = imported_words(text)
             names = {path: path.removesuffix(".py").removesuffix("/__init__") for path in waiting}
             found += [
                 waiting.pop(p) for p, name in names.items() if posixpath.basename(name) in words

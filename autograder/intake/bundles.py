@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from autograder.assignment import Assignment, HandInFormat
+from autograder.intake.choosing import is_notebook
 from autograder.intake.directory import Directory
 from autograder.intake.discovery import TIMESTAMP, FoundFile
 from autograder.intake.reading import Unreadable, read_bytes, read_document
@@ -31,6 +32,7 @@ class _Member(NamedTuple):
     """As the student named it and its folders."""
     content: bytes
     place: str | None
+    is_given: bool
 
 
 def packed(files: Mapping[str, bytes]) -> bytes:
@@ -119,7 +121,7 @@ def _member(file: FoundFile, hand_in: HandInFormat) -> _Member | None:
     if file.origin:
         parts = parts[1:] or (file.origin.file or parts[0],)
     place = hand_in.place_of("/".join(parts), content)
-    return None if file.problem else _Member(file, parts, content, place)
+    return None if file.problem else _Member(file, parts, content, place, hand_in.is_given(content))
 
 
 def _shared_depth(members: Sequence[_Member]) -> int:
@@ -134,11 +136,16 @@ def _rivals(members: Sequence[_Member]) -> dict[str, list[_Member]]:
     def rank(each: _Member) -> tuple[object, ...]:
         order = each.found.origin.order if each.found.origin else 0
         is_named_so = f"/{'/'.join(each.parts)}".endswith(f"/{each.place}")
-        return is_named_so and not order, order, each.found.modified
+        return not each.is_given, order, is_named_so, -len(each.parts), each.found.modified
 
     found: dict[str, list[_Member]] = defaultdict(list)
     for each in sorted(members, key=rank, reverse=True):
-        if each.place and all(each.content != other.content for other in found[each.place]):
+        is_superfluous = each.is_given and each.place in found
+        if (
+            each.place
+            and not is_superfluous
+            and all(each.content != other.content for other in found[each.place])
+        ):
             found[each.place].append(each)
     return found
 
@@ -154,7 +161,7 @@ def _attempts(members: list[_Member], is_one_sender: bool) -> Iterator[list[_Mem
     has_twins = len(set(places)) < len(places)
     if has_twins and sum(any(m.place for m in each) for each in by_folder.values()) > 1:
         complete = [{m.place for m in each} >= set(places) for each in by_folder.values()]
-        if all(complete) or not is_one_sender:
+        if (all(complete) and () not in by_folder) or not is_one_sender:
             for folder, inside in by_folder.items():
                 yield from _attempts(inside, is_one_sender or bool(folder))
             return
@@ -162,12 +169,16 @@ def _attempts(members: list[_Member], is_one_sender: bool) -> Iterator[list[_Mem
         yield from ([each] for each in members)
         return
     rest = [each for each in members if not each.place]
-    best = {place: rivals[place][0] for place in sorted(rivals)}
+    best = {
+        place: rivals[place][0]
+        for place in sorted(rivals, key=lambda each: (not is_notebook(each), each))
+    }
     yield [*best.values(), *rest]
     # Each other version is an attempt of its own, so that the usual rules say whether it matters.
     others = [(place, other) for place, each in rivals.items() for other in each[1:]]
     for place, other in others[:_MOST_VERSIONS]:
-        yield [other, *(each for name, each in best.items() if name != place), *rest]
+        lesser = other._replace(found=replace(other.found, modified=()))  # so it loses a tie
+        yield [lesser, *(each for name, each in best.items() if name != place), *rest]
     yield from ([other] for _, other in others[_MOST_VERSIONS:])
 
 
@@ -197,7 +208,9 @@ def bundled(
         members = [_member(file, hand_in) for file in files]
         yield from (file for file, member in zip(files, members, strict=True) if not member)
         readable = list(filter(None, members))
-        own = [each for each in readable if each.place or not hand_in.is_given(each.content)]
+        helpers = hand_in.helpers_among({"/".join(each.parts): each.content for each in readable})
+        readable = [e._replace(place=None) if "/".join(e.parts) in helpers else e for e in readable]
+        own = [each for each in readable if each.place or not each.is_given]
         # A folder that names nobody may hold the whole class.
         is_known = sender is not None and (
             bool(files[0].origin) or not _is_only_a_folder(sender, directory)

@@ -36,7 +36,7 @@ class Submission:
     needs: dict[str, list[Statement]]
     """For each exercise, its answer and the helpers that it names."""
     attempted: int
-    """How many questions have an answer, right or wrong."""
+    """How many questions have an answer, right or wrong; or, of several files, how many of those."""
     written: dict[str, str | None]
     pictures: dict[str, str]
     notes: list[Text]

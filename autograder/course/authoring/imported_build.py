@@ -18,6 +18,7 @@ from autograder.imported.code import definitions_by_name
 from autograder.imported.folders import read_folder
 from autograder.imported.hand_in import encoded
 from autograder.imported.lesson import parts_of, source_from
+from autograder.imported.markers import without_regions
 from autograder.imported.source import AUTOTESTS, BUILT, Source, TestFunction
 from autograder.intake.programs import CheckStep, Program, SetUpStep, Step
 from autograder.runner.examiner import Examiner
@@ -88,7 +89,9 @@ def _test_functions(source: Source) -> Iterator[TestFunction]:
         points = {
             key: each["points"] for key, each in cases.items() if each["outcome"] != "skipped"
         }
-        yield TestFunction(node, points, is_withheld or all(hidden), defined_in)
+        public = without_regions(source.modules.get(path, ""), source.settings.hidden_markers, path)
+        is_marked_off = can_be_cut and name not in dict(definitions_by_name(public))
+        yield TestFunction(node, points, is_withheld or is_marked_off or all(hidden), defined_in)
 
 
 def _with_autotests(source: Source, path: str) -> str:

@@ -13,7 +13,7 @@ from autograder.imported import display
 from autograder.imported.checkers import how_to_install
 from autograder.imported.lesson import parts_of
 from autograder.imported.settings import Settings
-from autograder.imported.source import Source
+from autograder.imported.source import Source, is_test_file
 from autograder.intake.reading import Unreadable
 from autograder.runner.examiner import Examiner
 from autograder.runner.results import RunnerBroken
@@ -50,6 +50,10 @@ _RAISES = Text(
 _NO_POINTS = Text(
     "Warning: it has no points, so it can only be handed out.",
     "경고: 배점이 없어 배포만 할 수 있습니다.",
+)
+_NOT_BOTH = Text(
+    "Warning: only the notebooks' cells earn points. To grade these with pytest, import them apart: {names}",
+    "경고: 노트북의 셀만 채점합니다. 다음 파일을 pytest로 채점하려면 별도의 과제로 가져오세요: {names}",
 )
 _UNGRADABLE = Text(
     "{lesson}: The model answers cannot be run. {cause}",
@@ -155,6 +159,8 @@ def report(source: Source, model: Trial, blank: Trial) -> Iterator[str]:
         *missing_packages(source),
         *([] if points else [_NO_POINTS()]),
     ]
+    if source.graded_notebooks and (unused := list(filter(is_test_file, source.modules))):
+        lines.append(_NOT_BOTH(names=some_of(unused)))
     errors = [
         (code.partition("\n")[0][:60], error.partition("\n")[0][:100])
         for code, error in model.errors.items()

@@ -121,7 +121,7 @@ def test_each_test_gets_what_pytest_gives_it(room):
         RIGHT.replace("a + b", "min(a + b, 99)"),
         RIGHT + "def (",
         RIGHT.replace("neg", "negate"),
-        RIGHT.replace("return -a", "import pytest; pytest.skip()"),
+        RIGHT.replace("return -a", "import pytest; return pytest.skip() if a == 7 else -a"),
     ]
     results = room.hand_in_each([{"ops.py": code} for code in answers])
     for at, (code, result) in enumerate(zip(answers, results, strict=True)):
@@ -221,3 +221,72 @@ def test_on_a_cluster(room):
     ) as cluster:
         room.grade({f"{ONE}/ops.py": RIGHT.encode()}, "--scheduler", cluster.scheduler_address)
     assert room.grades()[ONE] == "10.5"
+
+
+def test_a_students_own_modules_and_spare_copies(room):
+    wrong, using = RIGHT.replace("-a", "a"), "from {} import neg\ndef add(a, b): return a + b\n"
+    results = room.hand_in_each(
+        [
+            room.handout | {"calc/ops.py": using.format(".mine"), "calc/mine.py": RIGHT},
+            {"ops.py": using.format("calc.mine"), "mine.py": RIGHT},
+            {"ops-1.py": using.format("mine"), "mine-1.py": "def neg(a): return -a"},
+            {"ops.py": using.format("ops_utils"), "ops_utils.py": RIGHT},
+            {"ops.py": RIGHT, "old/ops.py": wrong, "ops_backup.py": wrong + "x = 1"},
+            {"ops.py": room.handout["calc/ops.py"], "ops_done.py": RIGHT},
+            {"ops.py": wrong, "old/ops.py": RIGHT},
+            {
+                "ops.py": "import statistics\n" + RIGHT.replace("-a", "statistics.neg(a)"),
+                "statistics.py": RIGHT,
+            },
+            {"ops.py": using.format(".forgotten")},
+        ]
+    )
+    assert [each["grade"] for each in results] == [10.5] * 6 + [None] * 3
+
+
+HIDING = f"""import pytest
+from calc.ops import add
+
+LARGE = {SECRET}
+
+def oracle(a):
+    return a + LARGE
+
+def test_seen():
+    assert add(1, 1) == 2
+
+### BEGIN HIDDEN TESTS
+def test_first():
+    assert add({SECRET}, 1)
+
+def test_second():
+    assert add({SECRET}, 0) == {SECRET}
+### END HIDDEN TESTS
+
+@pytest.mark.hidden
+class TestSecret:
+    CASES = [{SECRET}]
+
+    def test_third(self):
+        import reference
+        assert add(1, LARGE) == oracle(1) == int(open("data/expected.txt").read()) + reference.ONE
+"""
+
+
+@pytest.mark.costly
+def test_every_way_of_hiding_a_test(tmp_path):
+    files = {
+        "calc/ops.py": OPS,
+        "test_a.py": HIDING,
+        "reference.py": f"ONE = 1  # {SECRET}",
+        "data/expected.txt": SECRET,
+    }
+    room = Imported(tmp_path, files | {"README.md": "See the reference, and 'data'."})
+    assert room.handout.keys() == {"calc/ops.py", "test_a.py", "README.md"}
+    assert not re.search(rb"LARGE|oracle|Secret|" + SECRET.encode(), room.handout["test_a.py"])
+    assert (
+        room.hand_in(s20990001={"ops.py": RIGHT.replace("a + b", "min(a + b, 9)")})[ONE]["grade"]
+        == 2
+    )
+    room("feedback")
+    assert SECRET not in room.page(ONE)

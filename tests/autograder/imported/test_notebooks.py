@@ -237,7 +237,7 @@ def test_two_versions_of_a_file_are_a_question_only_if_they_differ_in_points(roo
         s20990001=bad | {"two-final.ipynb": good["two.ipynb"]},
         s20990002=good | {"two-old.ipynb": room.handout["two.ipynb"]},
     )
-    assert room.grades()[TWO] == "7" and room.grades()[ONE] in ("7", "needs attention")
+    assert room.grades()[TWO] == "7" and room.grades()[ONE] == "needs attention"
 
 
 def test_other_assignments_in_nbgraders_folder_are_left_alone(room):
