@@ -14,6 +14,7 @@ from tests.imported import (
     filled,
     graded,
     marked,
+    nbgrader,
     notebook,
     points_of,
     with_cells,
@@ -392,3 +393,29 @@ def test_real_pytorch_and_a_checkpoint(tmp_path, real_torch):
     )
     assert "w.pt" not in room.handout and "w.pt is missing" in results[THREE]["notes"][-1]
     assert [sum(points_of(each).values()) for each in results.values()] == [2, 1, 1]
+
+
+@pytest.mark.costly
+def test_through_the_exchange_and_every_page_with_questions_of_no_points(tmp_path):
+    free = [graded("free", "assert half(2) == 9", 0), marked("hours", "3", 0)]
+    room = Imported(
+        tmp_path, FILES | {"two.ipynb": with_cells(FILES["two.ipynb"], lambda cells: cells + free)}
+    )
+    (exchange := tmp_path / "exchange").mkdir()
+    call("init", room.root, "--exchange", exchange)
+    room.release()
+    assert {each.name for each in exchange.glob("*/outbound/hw/*")} == {"one.ipynb", "two.ipynb"}
+    stamp = "2020-03-01 10:00:00.000000 UTC"
+    inbound = next(exchange.glob("*/outbound")).with_name("inbound") / f"{ONE}+hw+{stamp}+x"
+    supply(inbound, right(room, hours="2") | {"timestamp.txt": stamp.encode()})
+    supply(room.root / "submitted" / TWO / "hw", right(room))
+    (
+        room("grade", "hw"),
+        room("feedback"),
+        room("report"),
+        room("sheets", "hw", "--markers=a", "-o", tmp_path / "sheets"),
+    )
+    assert [room.json()["students"][each]["score"] for each in (ONE, TWO)] == [7, 7]
+    assert "2020-03-01 19:00" in room("history", ONE) and room.grades()[TWO] == "7"
+    with pytest.raises(AssertionError, match="is imported"):
+        nbgrader(room.root, "generate_assignment", "hw", "--force")
