@@ -15,6 +15,9 @@ from mytorch.language import Text
 if TYPE_CHECKING:
     from autograder.intake.submission import Submission
 
+IMPORTED_SETTINGS = "assignment.toml"
+"""The file that makes a folder a lesson in another format than ours."""
+
 Failure = Literal[
     "blank", "value", "shape", "dtype", "type", "mutated", "aliasing", "rule",
     "error", "timeout", "memory", "crash",

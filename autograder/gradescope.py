@@ -14,9 +14,7 @@ from autograder.base.files import write_whole
 from autograder.base.installation import ROOT, mend_early_python
 from autograder.checks.checker import with_exercises
 from autograder.checks.recorded import read_records, records_of
-from autograder.course.catalog import IS_KIT, Course
-from autograder.imported.folders import imported_in, read_folder
-from autograder.imported.lesson import assignment_from, source_from
+from autograder.course.catalog import IS_KIT, Course, imported_in
 from autograder.intake.choosing import choose
 from autograder.intake.discovery import find_files
 from autograder.intake.reading import Unreadable, read_bytes, read_document
@@ -70,6 +68,10 @@ def _submission(root: Path, assignment: Assignment) -> Submission:
 def _whole_and_shown(lesson: str, disclosure: str) -> tuple[Assignment, Assignment]:
     """A lesson, and as much of it as students may see at once: what their own copy would tell."""
     if folder := imported_in(ROOT).get(lesson):
+        # Only such a lesson's bundle has these.
+        from autograder.imported.folders import read_folder
+        from autograder.imported.lesson import assignment_from, source_from
+
         source = source_from(lesson, read_folder(folder))
         return assignment_from(source, Course()), assignment_from(
             source, Course(), with_hidden=False

@@ -12,7 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
 
-from autograder.assignment import Assignment, lesson_named, require_points
+from autograder.assignment import IMPORTED_SETTINGS, Assignment, lesson_named, require_points
 from autograder.base.errors import CourseError
 from autograder.base.files import digest
 from autograder.base.installation import ROOT
@@ -21,7 +21,6 @@ from autograder.checks.exercises import Checks, Exercise
 from autograder.course.assignments import Notebook, read_assignment
 from autograder.course.materials import files_in, materials_in
 from autograder.course.model_answers import MODELS, take_model_answers
-from autograder.imported.folders import imported_in
 from mytorch.language import LANGUAGES, Text
 
 IS_KIT = not (ROOT / "solutions").is_dir()
@@ -43,6 +42,16 @@ OWN_LESSONS = "MYTORCH_COURSE_DIR"
 WORKSPACE = "MYTORCH_COURSE_WORKSPACE"
 KEPT = ".kept-lessons"
 """In a student's folder: the lessons of every kit that they have had, laid out like ROOT."""
+
+
+def imported_in(root: Path) -> dict[str, Path]:
+    """The folders of the imported lessons in a folder of lessons, by their names."""
+    folders = (path.parent for path in sorted(root.glob(f"course/*/{IMPORTED_SETTINGS}")))
+    return {
+        each.name: each
+        for each in folders
+        if not (root / "assignments" / "en" / each.name).exists()
+    }
 
 
 def _kept_lessons() -> Path | None:

@@ -51,16 +51,6 @@ def read_folder(folder: Path) -> dict[str, bytes]:
     return {name: path.read_bytes() for name, path in paths.items()}
 
 
-def imported_in(root: Path) -> dict[str, Path]:
-    """The folders of the imported lessons in a folder of lessons, by their names."""
-    folders = (path.parent for path in sorted(root.glob(f"course/*/{SETTINGS}")))
-    return {
-        each.name: each
-        for each in folders
-        if not (root / "assignments" / "en" / each.name).exists()
-    }
-
-
 def imported_files(edition: Mapping[str, bytes], lesson: str) -> dict[str, bytes] | None:
     """An edition's files by their paths in the lesson's folder, or None if it is in our own format."""
     top = f"course/{lesson}/"

@@ -48,7 +48,7 @@ _STEERING = re.compile(
 )
 _DOCUMENT = re.compile(r"(?i).*\.(txt|md|pdf|docx?|hwpx?|odt|rtf|html?|jpe?g|heic)")
 _MOST_EXTRAS, _MOST_EXTRA_BYTES = 100, 16 * 2**20
-_LONGEST_NAME = 58  # a cell's id may have 64 characters, with our prefix
+_LONGEST_NAME = 59  # a cell's id may have 64 characters, with what we add
 
 
 def encoded(files: Mapping[str, bytes]) -> dict[str, str]:
@@ -66,6 +66,11 @@ def question_names(choices: Sequence[Sequence[str]]) -> list[str]:
             name if is_fit else f"{own[0][: _LONGEST_NAME - 7]}-{digest(given[-1].encode())[:6]}"
         )
     return names
+
+
+def cell_for_test(name: str) -> str:
+    """The id under which nbgrader's gradebook has a test's points."""
+    return f"{name}_pts"
 
 
 def is_named_like(path: str, place: str) -> bool:

@@ -53,7 +53,7 @@ def _cell(key: str, is_code: bool, text: str = "", **grading: object) -> dict[st
 
 def _cells_of(question: Question) -> Iterator[dict[str, Any]]:
     name, points = question.name, question.points
-    yield _cell(f"task_{name}", False, question.task.en)
+    yield _cell(f"{name}_task", False, question.task.en)
     if question.test_cell:
         yield _cell(name, True, solution=True)
         yield _cell(question.test_cell, True, f"# {name}", grade=True, locked=True, points=points)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from autograder.assignment import Question
 from autograder.imported.code import definitions_by_name, statements_of, text_of, words_in
-from autograder.imported.hand_in import HandIn, encoded, question_names
+from autograder.imported.hand_in import HandIn, cell_for_test, encoded, question_names
 from autograder.imported.markers import without_regions
 from autograder.imported.source import Source, TestFunction, is_test_file
 from autograder.intake.dependencies import Dependencies
@@ -41,7 +41,9 @@ class ModuleHandIn(HandIn):
                 sum(test.cases.values()),
             )
             self.questions.append(
-                Question(name, round(points, 6), Text(task, task), name, f"check_{name}", starter)
+                Question(
+                    name, round(points, 6), Text(task, task), name, cell_for_test(name), starter
+                )
             )
 
     def code_of(self, test: TestFunction, for_students: bool = False) -> str:

@@ -9,7 +9,13 @@ from functools import cached_property
 
 from autograder.assignment import Question, Rubric, Verdict
 from autograder.imported.code import names_bound_in, statements_of, tree_of
-from autograder.imported.hand_in import HandIn, encoded, is_named_like, question_names
+from autograder.imported.hand_in import (
+    HandIn,
+    cell_for_test,
+    encoded,
+    is_named_like,
+    question_names,
+)
 from autograder.imported.mending import Template
 from autograder.imported.notebook_reading import NotebookReading
 from autograder.imported.notebooks import SourceCell
@@ -68,7 +74,7 @@ class NotebookHandIn(HandIn):
         above = (
             each.blank for each in reversed(cells[: at + 1]) if each.role in ("answer", "marked")
         )
-        test_cell, starter = f"check_{name}" if is_test else None, next(above, "")
+        test_cell, starter = cell_for_test(name) if is_test else None, next(above, "")
         return Question(
             name, cell.points, Text(task, task), name, test_cell, starter, is_code=cell.is_code
         )

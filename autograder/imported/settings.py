@@ -6,11 +6,12 @@ import tomllib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields
 
+from autograder.assignment import IMPORTED_SETTINGS
 from autograder.base.errors import CourseError
 from autograder.base.text import decoded
 from mytorch.language import LANGUAGES, Text
 
-SETTINGS = "assignment.toml"
+SETTINGS = IMPORTED_SETTINGS
 FORMAT = 1
 
 _COMMENTS = {

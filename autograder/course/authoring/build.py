@@ -30,9 +30,8 @@ from autograder.course.authoring.source import (
     read_lesson,
 )
 from autograder.course.authoring.specifications import tried_exercises
-from autograder.course.catalog import Course
+from autograder.course.catalog import Course, imported_in
 from autograder.course.model_answers import MODELS, code_needed
-from autograder.imported.folders import imported_in
 from mytorch.language import LANGUAGES, Text
 
 _BAD_NAME = Text(

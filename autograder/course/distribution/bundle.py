@@ -85,16 +85,16 @@ def bundle(
     data[f"course/{lesson}/{GIVEN}"] = json.dumps(
         list(course.assignment(lesson).materials)
     ).encode()
-    return _zipped(setup, settings_for(libraries), settings, data)
+    return _zipped(setup, settings_for(libraries), settings, kit.kit(data))
 
 
-def _zipped(setup: str, advice: Text, settings: Mapping[str, object], lesson: Files) -> bytes:
+def _zipped(setup: str, advice: Text, settings: Mapping[str, object], wheel: bytes) -> bytes:
     files = {
         "setup.sh": setup.encode(),
         "run_autograder": _RUN.encode(),
         "README.txt": "\n\n".join(advice).encode(),
         "settings.json": json.dumps(settings).encode(),
-        kit.NAME: kit.kit(lesson),
+        kit.NAME: wheel,
     }
     return zipped(files)
 
@@ -121,4 +121,4 @@ def imported_bundle(source: Source, edition: Files, is_exam: bool) -> bytes:
         "seed": "",
         "disclosure": "sealed" if is_exam else "recorded",
     }
-    return _zipped(setup, settings_for_imported(source), settings, edition)
+    return _zipped(setup, settings_for_imported(source), settings, kit.kit(edition, ["imported/*"]))

@@ -4,7 +4,7 @@ import io
 import re
 import tempfile
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import autograder
@@ -30,17 +30,17 @@ _DATA = "autograder/_data/"
 _ENTRY_POINTS = "[console_scripts]\nmytorch-course = autograder.course.student.cli:main\n"
 _INCLUDED = (
     "__init__.py", "__main__.py", "assignment.py", "gradescope.py", "base/**/*", "intake/**/*", "runner/**/*",
-    "checks/**/*", "imported/*", "course/*.py", "course/questions/**/*", "course/student/**/*",
+    "checks/**/*", "course/*.py", "course/questions/**/*", "course/student/**/*",
     "student/**/*",
 )  # fmt: skip
 # And no stray notebook or backup.
 _SUFFIXES = (".py", ".txt", ".typed", ".gz", ".md", ".js", ".css", ".ttf")
 
 
-def _code() -> Iterator[tuple[str, Path]]:
+def _code(more: Sequence[str]) -> Iterator[tuple[str, Path]]:
     tensors, grader = Path(mytorch.__path__[0]), Path(autograder.__path__[0])
     files = [path for path in tensors.rglob("*") if not path.is_relative_to(tensors / "reference")]
-    files += [path for pattern in _INCLUDED for path in grader.glob(pattern)]
+    files += [path for pattern in (*_INCLUDED, *more) for path in grader.glob(pattern)]
     for path in sorted(files):
         if path.suffix in _SUFFIXES:
             yield path.relative_to(tensors.parent).as_posix(), path
@@ -66,11 +66,11 @@ def as_wheel(name: str, files: Mapping[str, bytes]) -> bytes:
             return zipped({each: dated.read(each) for each in dated.namelist()})
 
 
-def kit(lessons: Mapping[str, bytes]) -> bytes:
+def kit(lessons: Mapping[str, bytes], more_code: Sequence[str] = ()) -> bytes:
     """Builds the kit with these lessons' files, by their paths beside course/."""
     sheets = (f"course/view-or-copy.{language}.md" for language in LANGUAGES)
     data = {sheet: (ROOT / sheet).read_bytes() for sheet in sheets} | dict(lessons)
-    files = {name: path.read_bytes() for name, path in _code()}
+    files = {name: path.read_bytes() for name, path in _code(more_code)}
     files |= {_DATA + name: content for name, content in data.items()}
     info = f"mytorch_course-{_VERSION}.dist-info"
     files |= {f"{info}/{name}": text.encode() for name, text in _dist_info().items()}

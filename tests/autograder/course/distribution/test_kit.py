@@ -132,7 +132,10 @@ def test_the_kit_holds_all_that_it_imports_and_nothing_of_the_instructors(wheel)
         if isinstance(node, ast.ImportFrom) and node.module.startswith("autograder")
     }
     held = {name.removesuffix(".py").removesuffix("/__init__") for name in sources}
-    assert imported - held == set()
+    assert imported - held == {
+        "autograder/imported/folders",
+        "autograder/imported/lesson",
+    }  # for a bundle that has them
     assert {name.split("/")[1] for name in held if name.startswith("autograder/")} == {
         "__main__", "_data", "assignment", "base", "checks", "course", "gradescope", "intake", "runner", "student",
     }  # fmt: skip
