@@ -10,6 +10,7 @@ import subprocess
 import sys
 import textwrap
 
+import openpyxl
 import pytest
 
 import mytorch
@@ -64,6 +65,10 @@ def test_the_instructors_guide_runs_from_top_to_bottom(tmp_path):
     )
     assert steps == in_korean
     sample_class.write_sample_class(tmp_path)
+    quiz = openpyxl.Workbook()
+    for row in (["학번", "점수"], [20990001, 7]):
+        quiz.active.append(row)
+    quiz.save(tmp_path / "quiz1.xlsx")
     script = f"from autograder.cli import main\nfor step in {steps}: assert not main(step), step"
     done = subprocess.run(
         [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, encoding="utf-8"

@@ -39,6 +39,7 @@ def total(cells):
     return sum(score for name, score in cells.items() if name.startswith("check_"))
 
 
+@pytest.mark.costly
 @pytest.mark.parametrize("lesson", ["06-indexing", "11-autograd"])
 def test_our_scores_are_stock_nbgraders(lesson, tmp_path):
     stock, ours = tmp_path / "stock", tmp_path / "ours"

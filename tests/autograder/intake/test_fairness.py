@@ -187,6 +187,7 @@ def test_harmless_damage_costs_nothing(bench, kind):
     assert bench.read(notebook).written[WRITTEN].startswith("`x[0:2]` takes equal steps")
 
 
+@pytest.mark.costly
 @settings(max_examples=60)
 @given(
     st.lists(st.sampled_from(sorted(HARMLESS)), unique=True, max_size=8),
