@@ -28,6 +28,7 @@ from autograder.record.settings import (
 from autograder.record.store import RECORD, SCHEMA, Record
 from mytorch.language import Text
 
+_LOCK = ".lock"
 _SIGNS_OF_A_CLASS = (
     f"{BACKUPS}/{SETTINGS}",
     "files/*/*.zip",
@@ -81,7 +82,7 @@ def _refuse_what_is_no_class(root: Path, create: bool) -> None:
 def _lock(root: Path) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
-    lock = FileLock(root / ".lock")
+    lock = FileLock(root / _LOCK)
     try:
         lock.acquire(timeout=0)
     except Timeout:
@@ -127,7 +128,13 @@ def _restore_record(root: Path) -> int:
 @contextlib.contextmanager
 def locked_folder(root: Path, create: bool) -> Iterator[Settings]:
     """Keeps other commands out of a class folder, and gives its settings."""
-    _refuse_what_is_no_class(root, create)
+    try:
+        _refuse_what_is_no_class(root, create)
+    except CourseError:
+        if not (root / _LOCK).exists():
+            raise
+        with _lock(root):  # another run may be making the class at this moment
+            _refuse_what_is_no_class(root, create)
     root.mkdir(parents=True, exist_ok=True)
     with _lock(root):
         try:

@@ -9,7 +9,6 @@ import sys
 import zipfile
 
 import numpy
-import pytest
 
 from tests.autograder.course.distribution.test_kit import model_answers, squeezed
 from tests.browser.driving import (
@@ -29,9 +28,9 @@ from tests.classes import ONE, Class, call
 from tests.handins import LESSON
 
 
-@pytest.mark.parametrize("slowdown", [1, 6])
-def test_from_the_front_page_to_a_graded_download(new_profile, site, tmp_path, slowdown):
-    page = new_profile()
+def test_from_the_front_page_to_a_graded_download(new_profile, site, tmp_path):
+    """With SLOWDOWN=6 it is on a processor that many times as slow, which takes six minutes."""
+    page, slowdown = new_profile(), int(os.environ.get("SLOWDOWN", 1))
     page.context.set_default_timeout(90_000 * slowdown)
     page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
     opened(page, site[1], "열기: 06", "index.ko.html")
