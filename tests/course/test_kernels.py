@@ -1,5 +1,7 @@
 """Run All, in a real kernel."""
 
+import os
+
 import nbformat
 import pytest
 from nbclient import NotebookClient
@@ -17,8 +19,13 @@ def run_all(kind, language, lesson, folder):
     return errors, notebook.cells[-1].outputs[0].data["text/plain"]
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
-@pytest.mark.parametrize("language", ["en", "ko"])
+# Both languages have the same code, and `build --check` runs every demonstration.
+SOME = LESSONS if os.environ.get("SAMPLE") == "all" else LESSONS[::3]
+
+
+@pytest.mark.parametrize(
+    ("language", "lesson"), [*(("en", each) for each in LESSONS), *(("ko", each) for each in SOME)]
+)
 @pytest.mark.costly
 def test_a_solution_notebook_passes_everything(lesson, language, tmp_path):
     errors, progress = run_all("solutions", language, lesson, tmp_path)
@@ -27,7 +34,7 @@ def test_a_solution_notebook_passes_everything(lesson, language, tmp_path):
     assert ("통과" in progress) == (language == "ko")
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
+@pytest.mark.parametrize("lesson", SOME)
 @pytest.mark.costly
 def test_a_blank_notebook_runs_to_its_end(lesson, tmp_path):
     errors, progress = run_all("assignments", "en", lesson, tmp_path)

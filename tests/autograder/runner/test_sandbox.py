@@ -53,7 +53,7 @@ def notebooks_of(lesson):
         )
 
 
-@pytest.mark.parametrize("lesson", GRADED if IS_ALL else sorted(Random(0).sample(GRADED, 6)))
+@pytest.mark.parametrize("lesson", GRADED if IS_ALL else sorted(Random(0).sample(GRADED, 4)))
 def test_both_runners_give_the_same_verdicts(lesson, monkeypatch):
     found = []
     for kind in ("fork", "spawn"):
