@@ -132,6 +132,7 @@ def main(everything: Path | None) -> None:
                     next(p for p in pages if all(s in p.read_text("utf-8") for s in signs)).as_uri()
                 )
                 page.screenshot(path=everything / f"phone.{language}.png")
+            ok("assign", "whose.ipynb", "--nobody", "--class", classroom)
             shoot_final(page, language, classroom)
 
 
