@@ -1,10 +1,11 @@
 """A whole term's class folder. Linux only.
 
-python benchmarks/classroom.py scaling    12 lessons, for 300 students beside 3,000
+python benchmarks/classroom.py scaling [N]    N lessons, by default 12, for 300 students beside 3,000
 """
 
 import contextlib
 import sqlite3
+import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -14,7 +15,7 @@ from grading import measure
 
 from autograder.course.catalog import Course
 
-LESSONS = Course().names()[1:13]
+LESSONS = Course().names()[1 : 1 + int(sys.argv[2] if sys.argv[2:] else 12)]
 POLICY = f"""missing = "zero"
 categories.homework = {{ weight = 100, items = {LESSONS}, drop_lowest = 2 }}
 letters = {{ A = 90, B = 80, C = 70, F = 0 }}
