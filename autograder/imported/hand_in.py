@@ -209,7 +209,18 @@ class HandIn:
         """Raises `Unreadable` if none of the files is wanted."""
         found, folders, rest = Sorted(), dict[str, str](), dict[str, bytes]()
         helpers = self.helpers_among(files)
-        for path, content in files.items():
+        names = {posixpath.basename(each) for each in self.wanted}
+
+        def unlikely(path: str) -> tuple[bool, bool, int]:
+            """Of two versions, one with answers counts first, and then the one with its own name."""
+            return (
+                self.is_given(files[path]),
+                posixpath.basename(path) not in names,
+                path.count("/"),
+            )
+
+        for path in sorted(files, key=unlikely):
+            content = files[path]
             place = None if path in helpers else self.place_of(path, content)
             if place and place not in found.placed:
                 found.placed[place] = content

@@ -199,6 +199,7 @@ def test_on_gradescope(room):
     shutil.unpack_archive(room.folder / "autograder.zip", top / "source")
     shutil.unpack_archive(next(top.glob("source/*.whl")), top / "kit", "zip")
     supply(top / "submission", {"ops.py": RIGHT.replace("a + b", "min(a + b, 99)").encode()})
+    supply(top / "submission", {"backup/ops.py": RIGHT.encode(), "old_ops.py": RIGHT.encode()})
     subprocess.run(
         [sys.executable, "-m", "autograder.gradescope", top], cwd=top / "kit", check=True
     )
