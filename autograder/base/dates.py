@@ -88,3 +88,20 @@ def parse_date(text: str) -> date:
         why = Text("Its weekday is not that of {day}.", "요일이 날짜({day})와 맞지 않습니다.")
         raise CourseError(why(day=days[0]))
     return days[0]
+
+
+@lru_cache(maxsize=1024)
+def parse_spelt_date(text: str) -> date | None:
+    """The day in a text of any language whose month is a word, so that its order cannot matter."""
+    import dateparser
+
+    text = re.sub(r"\(.*?\)", "", text).strip(" ,")  # a weekday
+    if marked := re.fullmatch(r"\D*(\d{4}) ?年 ?(\d\d?) ?月 ?(\d\d?) ?日\D*", text):
+        return next(iter(_readings("-".join(marked.groups()))), None)
+    numbers = sorted(map(int, re.findall(r"\d+", text)))
+    # An English weekday that `parse_date` found wrong must not pass here.
+    if _WEEKDAY.search(text) or len(numbers) != 2 or numbers[1] < 2000:
+        return None
+    settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"], "TIMEZONE": "UTC"}
+    time = dateparser.parse(text, settings=settings)
+    return time.date() if time and [time.day, time.year] == numbers else None

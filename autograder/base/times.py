@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from autograder.base.dates import parse_date
+from autograder.base.dates import parse_date, parse_spelt_date
 from autograder.base.errors import CourseError
 from mytorch.language import Text
 
@@ -193,3 +193,16 @@ def spelt(time: datetime, zone: str | None = None) -> str:
 
 def now() -> datetime:
     return datetime.now(UTC).astimezone().replace(microsecond=0)
+
+
+def wall_time_in_any_language(text: str) -> str:
+    """The same, for a time that a system has written out in its user's language."""
+    try:
+        return wall_time(text)
+    except CourseError:
+        clock = _CLOCK.search(text)
+        day = clock and parse_spelt_date(_HALF_DAY.sub(" ", text.replace(clock[0], " ")))
+        if not day or _ZONE.search(_HALF_DAY.sub("", text).strip()):
+            raise
+    wall = datetime.combine(day, _time_of_day(clock, _HALF_DAY.findall(text), deadline=False))
+    return wall.isoformat(" ", "minutes")

@@ -13,6 +13,7 @@ from autograder.grades.lesson_state import LessonState
 from autograder.grades.scores import table_of
 from autograder.intake.labels import ReceivedFile
 from autograder.intake.roster import Student, is_usable_id
+from autograder.lms.statuses import AMOUNT, has_date
 from autograder.record.decisions import (
     ClosingTime,
     Deadline,
@@ -77,13 +78,14 @@ def enrol(classroom: Classroom, students: Sequence[Student]) -> tuple[int, int]:
     news = classroom.facts.news(enrolments)
     classroom.decide(WHOLE_CLASS, *news)
     unlisted = {
-        each.lms_id: number
+        sign: number
         for number, each in before.items()
-        if each.lms_id and number not in listed
+        for sign in (each.lms_id, each.email)
+        if sign and number not in listed
     }
-    for each in enrolments:
-        if each.student not in before and each.lms_id in unlisted:
-            _carry_over(classroom, unlisted[each.lms_id], each.student)
+    for each in (each for each in enrolments if each.student not in before):
+        if old := unlisted.get(each.lms_id) or unlisted.get(each.email):
+            _carry_over(classroom, old, each.student)
     changed = sum(each.student in before for each in news)
     return len(news) - changed, changed
 
@@ -168,12 +170,21 @@ def disregard(
     """Sets aside what worksheets say that is open, of some students or of all. Returns whom that concerned."""
     if undo:
         matters = [each for each in state.facts.disregarded if not students or each[0] in students]
-    else:  # a hand-in with no file is too grave to be set aside for everyone at once
+        wordings = {text for _, text in classroom.facts.standing(Disregard)}
+    else:  # a hand-in with no file, or what may be an extension, is too grave to be set aside for everyone
         kinds: tuple[DoubtKind, ...] = ("status", "absent") if students else ("status",)
-        open_doubts = doubts_of(state, students or state.students(), *kinds)
-        matters = [(student, each.subjects[0]) for student, each in open_doubts]
+        matters = [
+            (student, each.subjects[0])
+            for student, each in doubts_of(state, students or state.students(), *kinds)
+            if students or student in state.facts.extensions or not has_date(each.subjects[0])
+        ]
+        wordings = {text for _, text in matters if AMOUNT in text}
     said = (Disregard(subject, undo, student=s, reason=reason) for s, subject in sorted(matters))
     classroom.decide(state.lesson, *said)
+    if not students:  # words that only hold an amount, such as how late, are settled for the term
+        classroom.decide(
+            WHOLE_CLASS, *(Disregard(text, undo, reason=reason) for text in sorted(wordings))
+        )
     return sorted({student for student, _ in matters})
 
 

@@ -194,6 +194,16 @@ def _refuse_another_assignment(assignment: Assignment, attempts: Sequence[FoundF
         )
 
 
+def vetted(
+    classroom: Classroom, lesson: str, found: Sequence[FoundFile], scratch: Path
+) -> Sequence[FoundFile]:
+    """A download's signed files as attempts, unless they are another lesson's."""
+    refuse_another_lesson(classroom, lesson, found)
+    attempts = as_attempts(classroom, lesson, found, scratch)
+    _refuse_another_assignment(classroom.catalog.assignment(lesson), attempts)
+    return attempts
+
+
 def receive(
     classroom: Classroom, lesson: str, download: FoundDownload, student: str | None = None
 ) -> list[int]:
@@ -227,12 +237,7 @@ def receive_downloads(
             found = _in_the_receipts_zone(list(map(signed, found)), classroom.settings.timezone)
             require_same_assignment(worksheet, (each.origin for each in found))
             found = with_times(found, worksheet, dated)
-            refuse_another_lesson(classroom, lesson, found)
-            place, attempts = (
-                shown(paths[0].resolve()),
-                as_attempts(classroom, lesson, found, scratch),
-            )
-            _refuse_another_assignment(classroom.catalog.assignment(lesson), attempts)
+            place, attempts = shown(paths[0].resolve()), vetted(classroom, lesson, found, scratch)
             downloads.append(FoundDownload(place, attempts, dated, is_single(paths, attempts)))
         require_one_zip_each(each.files for each in downloads)
         # The worksheet first: cut off here, we would rather miss files than trust a draft.

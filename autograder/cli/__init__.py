@@ -19,7 +19,7 @@ GROUPS: commands.Groups = {
         "demo init release site quiz gradescope"
     ),
     Text("For instructors: grading", "선생님용: 채점"): _commands(
-        "grade regrade desk sheets marks formgrader feedback report export scores final"
+        "grade moodle regrade desk sheets marks formgrader feedback report export scores final"
     ),
     Text("For instructors: deciding", "선생님용: 결정"): _commands(
         "assign deadline history pick waive bonus excuse leave"

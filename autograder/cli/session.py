@@ -35,6 +35,7 @@ from autograder.upgrade.editions import look_again, not_found
 from mytorch.language import Text
 
 _ALWAYS_WITHHELD = {"unreadable", "untried"}  # by release 0.1.0 too
+_GRADING = Text("Grading {lesson}", "{lesson} 채점 중")
 _KEPT = Text("The file that was there is kept as {path}", "원래 있던 파일을 보관했습니다: {path}")
 _VERSIONS = Text(
     "{lesson}: Its hand-ins were graded by different versions of this program: {versions}. "
@@ -53,7 +54,7 @@ _WITHHELD = Text(
 
 
 @contextlib.contextmanager
-def progress_bar(lesson: str, total: int) -> Iterator[Callable[[], object]]:
+def progress_bar(lesson: str, total: int, title: Text = _GRADING) -> Iterator[Callable[[], object]]:
     if not sys.stderr.isatty():
         yield lambda: None
         return
@@ -62,8 +63,7 @@ def progress_bar(lesson: str, total: int) -> Iterator[Callable[[], object]]:
 
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        title = Text("Grading {lesson}", "{lesson} 채점 중")(lesson=lesson)
-        yield partial(bar.advance, bar.add_task(title, total=total))
+        yield partial(bar.advance, bar.add_task(title(lesson=lesson), total=total))
 
 
 def say(*lines: str) -> None:

@@ -31,7 +31,6 @@ from autograder.record.decisions import (
     Marking,
     OnTime,
     Ownership,
-    Participant,
     PenaltyCap,
     Pick,
     Release,
@@ -42,8 +41,8 @@ from autograder.record.decisions import (
     SharedDeadlines,
     SlipDays,
     Waiver,
-    WorksheetEntry,
 )
+from autograder.record.from_lms import Participant, WorksheetEntry
 
 D = TypeVar("D", bound=Decision)
 
@@ -94,9 +93,15 @@ class Facts:
 class ClassFacts(Facts):
     @cached_property
     def roster(self) -> dict[str, Student]:
+        enrolled = self.standing(Enrolment)
+        # One who was known only by their address gives way to the same student with a number.
+        numbered = {
+            e.email for number, e in enrolled.items() if "@" in e.email and "@" not in number
+        }
         return {
             number: Student(number, e.name, e.email, e.login, e.section, e.lms_id, e.group)
-            for number, e in self.standing(Enrolment).items()
+            for number, e in enrolled.items()
+            if number not in numbered
         }
 
     @cached_property

@@ -154,7 +154,10 @@ class LessonState:
             return
         own = self.files_of(student)
         systems = {
-            f.origin.system for f in own if f.origin and self.matcher.is_own_account(f, student)
+            f.origin.system
+            for f in own
+            if f.origin
+            and (self.owners[f.id].is_listed_group or self.matcher.is_own_account(f, student))
         }
         deliveries = {delivery for file in own for delivery in file.deliveries}
         # Nobody has two accounts, and one who is named in a download is not also nameless in it.
@@ -249,7 +252,8 @@ class LessonState:
         if closure := self.facts.closure:
             given: list[Extension | SectionExtension] = [*self.facts.section_extensions.values()]
             given += self.facts.standing(Extension).values()
-            since = (each.due for each in given if each.id > closure.id and each.due)
+            since = [each.due for each in given if each.id > closure.id and each.due]
+            since += (t for t in self.worksheets.deadlines_since(closure.id) if t != self.facts.due)
             return all(due + self.facts.grace < self.now for due in since)
         if not self.facts.closes:
             return False

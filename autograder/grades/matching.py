@@ -59,6 +59,8 @@ class Owner(NamedTuple):
     confidence: Confidence = Confidence.CLAIMED
     may_be_anyones: bool = False
     """Whether it may belong to a student whom none of its signs names."""
+    is_listed_group: bool = False
+    """Whether the LMS itself says that these students handed it in together."""
 
     @property
     def is_unmatched(self) -> bool:

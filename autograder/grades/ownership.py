@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from autograder.grades.facts import ClassFacts, LessonFacts
+from autograder.grades.groups import by_address, owners_of_groups
 from autograder.grades.matching import Confidence, Matcher, Owner
 from autograder.intake.directory import Directory, is_named_in
 from autograder.intake.labels import ReceivedFile
@@ -62,7 +63,7 @@ def numbers_by_address(facts: LessonFacts, directory: Directory) -> dict[str, st
     return {
         student: number
         for number, each in facts.participants.items()
-        for student in next(filter(None, map(directory.numbered, each.logins)), ())
+        for student in by_address(each, directory)
     }
 
 
@@ -102,6 +103,8 @@ def owners_of(
 ) -> dict[int, Owner]:
     """The owner of each file, by its id."""
     said = {f.id: d.students or () for f in files if (d := decision_on(f, facts, of_class))}
+    listed = owners_of_groups([f for f in files if f.id not in said], facts, matcher)
+    files = [f for f in files if f.id not in listed]
     owners = matcher.owners([f for f in files if not f.is_placeholder or f.id in said], said)
     suspects = {number: each.students for number, each in facts.standing(Suspects).items()}
     groups = {student: group for group in said.values() if len(group) > 1 for student in group}
@@ -120,4 +123,4 @@ def owners_of(
             owners[file.id] = owner._replace(maybe=others, doubt=doubt)
         if facts.groups:
             owners[file.id] = _for_the_group(file, owners[file.id], facts, file.id in said)
-    return owners
+    return owners | listed

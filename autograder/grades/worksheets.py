@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from autograder.base.times import recorded_time
 from autograder.grades.attempts import Attempt
+from autograder.grades.groups import by_address
 from autograder.grades.ownership import numbers_by_address
 from autograder.intake.labels import ReceivedFile
-from autograder.record.decisions import WorksheetEntry
+from autograder.record.decisions import Disregard
+from autograder.record.from_lms import WorksheetEntry
 
 if TYPE_CHECKING:
     from autograder.grades.lesson_state import LessonState
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 class Worksheets:
     def __init__(self, state: LessonState) -> None:
         self._facts, self._zone, self._matcher = state.facts, state.zone or "UTC", state.matcher
+        self._of_class = state.of_class
         self._entries: dict[str, list[WorksheetEntry]] = defaultdict(list)  # by student
         self._numbers: dict[str, list[str]] = {}  # the students who may be behind each
         self._times: dict[str, set[datetime | None]] = defaultdict(set)  # of each number's files
@@ -36,12 +39,19 @@ class Worksheets:
         placed = numbers_by_address(state.facts, directory)
         for number, each in state.facts.participants.items():
             named = directory.named(each.name) - placed.keys()
-            by_login = next(filter(None, map(directory.numbered, each.logins)), None)
-            by_file = senders[number] & named if named else senders[number]
-            self._numbers[number] = sorted(by_login or by_file or named)
+            by_file = set() if each.group else senders[number] & named if named else senders[number]
+            self._numbers[number] = sorted(by_address(each, directory) or by_file or named)
         for entry in state.facts.entries:
             for student in self._numbers.get(entry.number, ()):
                 self._entries[student].append(entry)
+
+    def accounts(self, numbers: Iterable[str]) -> dict[str, str]:
+        """By student, the one of these numbers that is surely theirs."""
+        found = defaultdict(list)
+        for number in numbers:
+            if len(students := self._numbers.get(number, [])) == 1:
+                found[students[0]].append(number)
+        return {student: own[0] for student, own in found.items() if len(own) == 1}
 
     def entries_of(self, student: str) -> list[WorksheetEntry]:
         return self._entries.get(student, [])
@@ -75,6 +85,14 @@ class Worksheets:
         due = self._facts.due and self._facts.due.replace(second=59, microsecond=999_999)
         return due in map(self._deadline, {each.due for each in self._facts.entries})
 
+    def deadlines_since(self, decision: int) -> list[datetime]:
+        """The deadlines that the LMS has been seen to give since some decision, and had not before."""
+        before = {(e.number, e.extension or e.due) for e in self._facts.entries if e.id < decision}
+        current = {
+            (e.number, e.extension or e.due) for s in self._entries for e in self._current(s)
+        }
+        return list(filter(None, (self._deadline(text) for _, text in current - before)))
+
     def says_late(self, time: datetime | None, owners: Sequence[str]) -> bool | None:
         """Whether a status calls the hand-in of that time late, or early. None if it says neither."""
         entries = (each for student in owners for each in self._current(student))
@@ -98,7 +116,8 @@ class Worksheets:
     def unread(self, student: str) -> list[str]:
         """The parts of a student's status that we could not read, and that may matter."""
         parts = dict.fromkeys(p for each in self._current(student) for p in each.unread)
-        return [each for each in parts if (student, each) not in self._facts.disregarded]
+        open_parts = (each for each in parts if (student, each) not in self._facts.disregarded)
+        return [each for each in open_parts if ("", each) not in self._of_class.standing(Disregard)]
 
     def absent(self, student: str, own: Sequence[Attempt]) -> Iterator[tuple[str, datetime]]:
         """The times of a student's hand-ins of which we have no file, as written and as read."""

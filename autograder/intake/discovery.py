@@ -189,3 +189,14 @@ def find_files(places: Sequence[Path], scratch: Path) -> Iterator[FoundFile]:
         for file in files_in(place) if place.is_dir() else [place]:
             parts = tuple(map(shown, file.relative_to(place).parts or [file.name]))
             yield from unpacker.opened(FoundFile(file, parts, shown(file), (file.stat().st_mtime,)))
+
+
+def opened_files(files: Sequence[FoundFile], scratch: Path) -> list[FoundFile]:
+    """Files that came one by one, less the clutter, and with each zip's members in its place."""
+    unpacker = _Unpacker(scratch)
+    return [
+        replace(inner, origin=file.origin)
+        for file in files
+        if not any(map(_is_clutter, file.parts[1:]))
+        for inner in unpacker.opened(file)
+    ]

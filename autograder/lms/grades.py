@@ -10,6 +10,7 @@ from autograder.grades.lesson_state import LessonState
 from autograder.grades.rounding import rounded
 from autograder.grades.scoring import Status
 from autograder.intake.roster import Student
+from autograder.record.from_lms import WorksheetWords
 from mytorch.language import Text
 
 Rows = list[list[str | float]]
@@ -27,6 +28,7 @@ class Column:
     """For a student whom the lesson has not heard of."""
     accounts: dict[str, str] = field(default_factory=dict)
     """The id by which the system that the table is for knows each student."""
+    words: WorksheetWords | None = None
     lms_title: str = ""
     """That system's own title for the lesson, where it is sure."""
 

@@ -1,5 +1,6 @@
 """Joins the times in Moodle's worksheet to the files that they are for."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -8,6 +9,7 @@ from pathlib import Path
 from autograder.base.errors import CourseError
 from autograder.base.times import parse_time
 from autograder.grades.attempts import CLOCKS_DIFFER
+from autograder.grades.groups import group_key
 from autograder.grades.lesson_state import LessonState
 from autograder.intake.directory import is_named_in, name_keys
 from autograder.intake.discovery import FoundFile
@@ -33,7 +35,7 @@ def worksheet_among(paths: Sequence[Path]) -> tuple[list[Path], Worksheet]:
     for sheet in map(read_worksheet, tables):
         whole.participants += sheet.participants
         whole.entries += sheet.entries
-        whole.maximum = sheet.maximum or whole.maximum
+        whole.maximum, whole.words = sheet.maximum or whole.maximum, sheet.words or whole.words
     if len({each.number for each in whole.entries}) < len(set(whole.entries)):
         raise CourseError(_ONE_ZIP())
     return [path for path in paths if path not in tables], whole
@@ -68,13 +70,21 @@ def with_times(
     """Gives a zip's files the times that the worksheet beside it has for their senders."""
     names = {each.number: each.name for each in sheet.participants}
     times = {each.number: each.time for each in sheet.entries}
+    of_groups = defaultdict(set)
+    for each in sheet.participants:
+        if each.group and times[each.number]:
+            of_groups[group_key(each.group)].add(times[each.number])
+
+    def time_of(origin: Origin) -> str | None:
+        if len(shared := of_groups[group_key(origin.name)]) == 1:
+            return next(iter(shared))
+        # A group's number can be some participant's too.
+        is_own = origin.user in names and is_named_in(names[origin.user], origin.name)
+        return times[origin.user] if is_own else None
 
     def timed(file: FoundFile) -> FoundFile:
         origin = file.origin
-        if not (origin and origin.system == MOODLE.name and (time := times.get(origin.user))):
-            return file
-        # A group's number can be some participant's too.
-        if not is_named_in(names[origin.user], origin.name):
+        if not (origin and origin.system == MOODLE.name and (time := time_of(origin))):
             return file
         if dated and datetime.fromisoformat(time) > dated + CLOCKS_DIFFER:
             return file  # it is the time of a hand-in that came after this zip

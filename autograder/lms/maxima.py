@@ -12,7 +12,7 @@ from autograder.lms.grades import Column
 from autograder.lms.system import Lms
 from autograder.lms.systems import SYSTEMS
 from autograder.lms.titles import titles_of
-from autograder.record.decisions import Maximum
+from autograder.record.from_lms import Maximum
 from mytorch.language import Text
 
 _UNKNOWN = Text(

@@ -15,17 +15,24 @@ from autograder.intake.directory import Directory
 from autograder.intake.labels import Origin
 from autograder.lms.grades import Rows, Sheet
 from autograder.lms.system import GradeFiles, Label, Lms
+from autograder.record.from_lms import WorksheetWords
 from mytorch.language import Text
 
+SERVICE = "moodle-service"
+"""The system of the files that Moodle's web service gave, whose ids are not those of its zips."""
+
 _LABEL = re.compile(r"(?P<name>.*?)_(?P<user>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
-_HEADER = (
-    "Identifier",
-    "Full name",
-    "Email address",
-    "Status",
-    "Grade",
-    "Maximum Grade",
-    "Last modified (grade)",
+_ENGLISH = WorksheetWords(
+    "Participant ",
+    {
+        "identifier": "Identifier",
+        "name": "Full name",
+        "email": "Email address",
+        "status": "Status",
+        "grade": "Grade",
+        "maximum": "Maximum Grade",
+        "marked": "Last modified (grade)",
+    },
 )
 
 
@@ -61,16 +68,14 @@ class Moodle(Lms):
             yield Label(each.string, each.end("user"), origin)
 
     def accounts(self, state: LessonState) -> dict[str, str]:
-        """Each student's participant number in this assignment, from its files and its worksheet."""
-        directory, found = state.of_class.directory, super().accounts(state)
-        for number, each in state.facts.participants.items():
-            students = next(filter(None, map(directory.numbered, each.logins)), None)
-            if students and len(students) == 1:
-                found[students.pop()] = number
-            elif len(named := directory.named(each.name)) == 1:
-                found.setdefault(named.pop(), number)
+        """Each student's participant number in this assignment, from its worksheet or else its files."""
+        numbers = filter(str.isdecimal, state.facts.participants)  # the others are the service's
+        found = super().accounts(state) | state.worksheets.accounts(numbers)
         uses = Counter(found.values())
         return {student: number for student, number in found.items() if uses[number] == 1}
+
+    def words(self, state: LessonState) -> WorksheetWords:
+        return state.facts.standing(WorksheetWords).get("", _ENGLISH)
 
     def feedback_names(self, state: LessonState) -> dict[str, str]:
         # Moodle does not read the person's name. Before 4.1 it needs the last underscore.
@@ -97,10 +102,12 @@ class Moodle(Lms):
             final |= dict.fromkeys(over, column.most)
         if unknown := sorted(final.keys() - column.accounts.keys()):
             remarks.append(_NO_NUMBER(students=listed(unknown)))
-        rows: Rows = [list(_HEADER)]
+        # Not the column of comments, which would undo those that were made since the download.
+        words = column.words or _ENGLISH
+        rows: Rows = [[words.headers.get(role, name) for role, name in _ENGLISH.headers.items()]]
         for s in (s for s in sheet.students if s.id in column.accounts):
-            grade, who = column[s.id], [f"Participant {column.accounts[s.id]}", s.name, s.email]
-            status = STATUS_WORDS[grade if isinstance(grade, str) else "graded"].en
+            grade, who = column[s.id], [words.prefix + column.accounts[s.id], s.name, s.email]
+            status = STATUS_WORDS[grade if isinstance(grade, str) else "graded"]()
             rows.append([*who, status, final.get(s.id, ""), column.most, now().isoformat()])
         return GradeFiles({output: rows}, remarks)
 

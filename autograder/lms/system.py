@@ -11,6 +11,7 @@ from autograder.intake.directory import Directory
 from autograder.intake.labels import Origin
 from autograder.intake.tables import Table
 from autograder.lms.grades import Column, Rows, Sheet
+from autograder.record.from_lms import WorksheetWords
 from mytorch.language import Text
 
 _LEFT_OUT = Text(
@@ -83,6 +84,10 @@ class Lms:
             if len(ids) == 1:
                 found[student] = ids.pop()
         return found
+
+    def words(self, state: LessonState) -> WorksheetWords | None:
+        """Those that this system needs in a table of grades, if they follow the user's language."""
+        return None
 
     def feedback_names(self, state: LessonState) -> dict[str, str]:
         """By student, the name in the zip under which feedback reaches them."""

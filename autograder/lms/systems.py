@@ -4,8 +4,9 @@ from autograder.grades.matching import Traits
 from autograder.lms.blackboard import BLACKBOARD
 from autograder.lms.brightspace import BRIGHTSPACE
 from autograder.lms.canvas import ANONYMOUS, CANVAS
-from autograder.lms.moodle import MOODLE
+from autograder.lms.moodle import MOODLE, SERVICE
 
 SYSTEMS = {each.name: each for each in (CANVAS, MOODLE, BRIGHTSPACE, BLACKBOARD)}
 TRAITS = {name: each.traits for name, each in SYSTEMS.items()}
+TRAITS[SERVICE] = Traits(has_worksheet=True, renumbers_users=True)
 TRAITS[ANONYMOUS] = Traits(renumbers_users=True, marks_late=True)

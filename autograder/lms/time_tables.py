@@ -19,14 +19,14 @@ from autograder.intake.tables import (
 )
 from autograder.lms.canvas import CANVAS
 from autograder.lms.time_columns import has_clock, has_time_header, rows_of, time_columns
-from autograder.lms.worksheet import Worksheet, is_worksheet, worksheet_in
+from autograder.lms.worksheet import Worksheet, worksheet_at
 from mytorch.language import Text
 
 _STUDENT = f"{HEADERS['id']} {HEADERS['email']} student 학생"
 
 
 def _is_header(row: Row) -> bool:
-    return is_worksheet(row) or bool(columns_headed(row, _STUDENT) and has_time_header(row))
+    return bool(columns_headed(row, _STUDENT) and has_time_header(row))
 
 
 def _moment(text: str, zone: str | None, now: datetime) -> datetime:
@@ -74,14 +74,14 @@ def _times_in(table: Table, state: LessonState) -> Iterator[tuple[str, datetime]
 def read_times(path: Path, state: LessonState) -> dict[str, datetime] | Worksheet:
     """Reads a table as times by student, or as a worksheet. One bad row refuses it all."""
     with reading(path):
+        if sheet := worksheet_at(path):
+            return sheet
         if not (tables := read_tables(path, _is_header, width=GRADEBOOK_COLUMNS)[0]):
             message = Text(
                 "It needs a header row with a student number (학번, Student ID) and a time (제출 시각, Handed in).",
                 "학번과 제출 시각이 적힌 머리글 행이 있어야 합니다.",
             )
             raise Unreadable(message)
-        if is_worksheet(tables[0].header):
-            return worksheet_in(tables[0])
         times: dict[str, datetime] = {}
         for student, time in (each for table in tables for each in _times_in(table, state)):
             if times.setdefault(student, time) != time:

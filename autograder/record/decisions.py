@@ -1,4 +1,4 @@
-"""Every kind of decision that a class records. A new kind is a new class in this file.
+"""Every kind of decision that a class records. A new kind is a new class here, or in `from_lms.py`.
 
 The record stores a decision's fields by name, so a field that is added later needs a default.
 `grades/facts.py` says what the decisions come to.
@@ -556,47 +556,6 @@ class LoweredScore(Decision):
 
 
 @dataclass(frozen=True)
-class Participant(Decision):
-    """Who an LMS's worksheet says is behind one of its numbers."""
-
-    kind = "participant"
-
-    number: str
-    name: str
-    logins: tuple[str, ...]
-
-    @property
-    def matter(self) -> str:
-        return self.number
-
-
-@dataclass(frozen=True)
-class WorksheetEntry(Decision):
-    """What an LMS's worksheet said of one participant. Times are as its downloader's clock shows."""
-
-    kind = "entry"
-
-    number: str
-    time: str | None
-    """Of their latest hand-in."""
-    is_draft: bool = False
-    extension: str | None = None
-    unread: tuple[str, ...] = ()
-    """The parts of their status that we could not read, and that few others have."""
-    as_of: datetime | None = None
-    """The date of the zip that the worksheet came with."""
-    due: str | None = None
-    """Their own deadline, which a worksheet shows once anyone has an override."""
-    is_late: bool | None = None
-    """What their status says of that."""
-
-    @property
-    def matter(self) -> Self:
-        """Each is its own, since worksheets may be given in any order."""
-        return self
-
-
-@dataclass(frozen=True)
 class DraftRuling(Decision):
     """Whether a draft that was never submitted counts as a hand-in. None leaves that open again."""
 
@@ -655,21 +614,3 @@ class Suspects(Decision):
     @property
     def matter(self) -> int:
         return self.file
-
-
-@dataclass(frozen=True)
-class Maximum(Decision):
-    """What an assignment is out of in an LMS: a lesson's own or, for the whole class, by title."""
-
-    kind = "maximum"
-    taken_back = {"is_gone": True}
-
-    system: str
-    points: float
-    title: str = ""
-    is_gone: bool = False
-    """Whether a newer gradebook no longer has that title."""
-
-    @property
-    def matter(self) -> tuple[str, str]:
-        return self.system, self.title

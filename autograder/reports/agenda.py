@@ -63,7 +63,7 @@ AGENDA_KINDS = {
             "A status that could not be read. Act on it if need be, and then disregard it",
             "워크시트에 해석하지 못한 제출 상태가 있습니다. 필요하면 조치한 뒤 무시하도록 지정하세요",
         ),
-        ("deadline {lesson} --disregard",),
+        ("deadline {lesson} --disregard", "deadline {lesson} --student {student} --disregard"),
     ),
     "draft": AgendaKind(
         Text("Do these drafts count?", "최종 제출되지 않은 초안을 반영할지 정하세요"),
@@ -263,11 +263,23 @@ def commands_for(state: LessonState, items: Sequence[AgendaItem], folder: str) -
     ]
 
 
+def _statuses(items: Sequence[AgendaItem]) -> Iterator[str]:
+    """Each status once, with those who have it."""
+    having = defaultdict(list)
+    for item in items:
+        if item.grade:
+            having[item.detail].append(f"{item.grade.student} ({item.grade.span})")
+    yield from (f"{question} {listed(students, 5)}" for question, students in having.items())
+
+
 def _details(items: Sequence[AgendaItem], room: int) -> Iterator[str]:
     if AGENDA_KINDS[items[0].kind].is_shared:
         is_marking = items[0].kind == "unmarked"
         grades = {item.grade.student: item.grade for item in items if item.grade}.values()
         yield listed([g.student if is_marking else f"{g.student} ({g.span})" for g in grades], 5)
+        return
+    if items[0].kind == "status":
+        yield from _statuses(items)
         return
     shown = items if len(items) <= room else items[: max(room - 1, 1)]
     for item in shown:

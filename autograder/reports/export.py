@@ -79,7 +79,7 @@ class Export:
             return column.scaled(self.out_of) if self.out_of and column.most else column, []
         if self.into:  # the sheet has the maximum
             return column, []
-        column.accounts = self.lms.accounts(state)
+        column.accounts, column.words = self.lms.accounts(state), self.lms.words(state)
         column, remark = fitted(column, self.lms, state, self.lessons, self.out_of)
         return column, [remark]
 

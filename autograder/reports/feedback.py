@@ -1,6 +1,7 @@
 """One page for each student, in that student's language, and the zips that an LMS takes in bulk."""
 
 import json
+import re
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -101,6 +102,19 @@ def write_feedback(classroom: Classroom, state: LessonState) -> int:
         if folder.parent.name not in students:
             shutil.rmtree(folder)
     return len(receivers)
+
+
+def as_page(classroom: Classroom, state: LessonState, grade: StudentGrade) -> bytes:
+    page = _page(classroom, state, [grade], "feedback.html", state.is_closed)
+    return page.encode("utf-8", "replace")
+
+
+def as_comment(classroom: Classroom, state: LessonState, grade: StudentGrade) -> bytes:
+    """A student's feedback as plain HTML, for an LMS that shows neither styles nor pictures."""
+    body = _page(classroom, state, [grade], "feedback_body.html", state.is_closed)
+    body = re.sub(r"(?s)<style.*?</style>", "", body)
+    body = re.sub(r'<img [^>]*?alt="([^"]*)"[^>]*>', r"<p><i>\1</i></p>", body)
+    return re.sub(r"<(/?)h[123]\b", r"<\1h5", body).strip().encode("utf-8", "replace")
 
 
 def _as_notebook(html: str) -> bytes:

@@ -7,7 +7,7 @@ from autograder.course.catalog import Course
 from autograder.lms.grades import Column, sheet_of
 from autograder.lms.moodle import MOODLE
 from autograder.lms.titles import points_in, titles_of
-from autograder.record.decisions import Maximum
+from autograder.record.from_lms import Maximum
 from tests.autograder.lms.importers import Moodle
 from tests.classes import ONE, Class, call, work
 from tests.handins import LESSON

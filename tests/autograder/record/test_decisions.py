@@ -7,7 +7,7 @@ import pytest
 from autograder.base import database
 from autograder.grades.facts import LessonFacts
 from autograder.intake.labels import Origin, ReceivedFile
-from autograder.record import decisions as d
+from autograder.record import decisions as d, from_lms
 from autograder.record.store import SCHEMA, Record
 
 NOON = datetime(2027, 3, 1, 12, tzinfo=UTC)
@@ -33,10 +33,10 @@ SAMPLES = [
     d.OnTime(3, NOON, student="1"),
     d.SharedDeadlines(True),
     d.CameLater(3, (1, 2)),
-    d.WorksheetEntry("501", "2027-03-01 12:00", True, None, ("Reopened",)),
+    from_lms.WorksheetEntry("501", "2027-03-01 12:00", True, None, ("Reopened",)),
     d.Disregard("Reopened", student="1"),
     d.Download(1, NOON.replace(tzinfo=None)),
-    d.Maximum("moodle", 100),
+    from_lms.Maximum("moodle", 100),
     d.RubricChange("why", None, -1, "Too long"),
     d.Extension(NOON, student="1"),
     d.HandInTime(3, NOON, student="1"),
@@ -44,8 +44,13 @@ SAMPLES = [
     d.Marking(3, "why", {"points": 2.5, "comment": None}, student="1"),
     d.UnplacedMark("why", {"points": 1}, student="1"),
     d.LoweredScore(3, 20, 18),
-    d.Participant("501", "예시일", ("one@example.edu",)),
+    from_lms.Participant("501", "예시일", ("one@example.edu",)),
     d.Suspects(3, ("1", "2")),
+    from_lms.WorksheetWords("참가자", {"grade": "성적"}),
+    from_lms.Connection("https://lms.example", 2, "텐서 입문"),
+    from_lms.LmsAssignment("https://lms.example/1", NOON),
+    from_lms.Sending("https://lms.example/1", 86.96, True, "0123", 10, student="1"),
+    from_lms.Sent("https://lms.example/1", 86.96, True, "0123", 10, 1, student="1"),
     d.Grace(10),
     d.PenaltyCap(30),
     d.SlipDays(3),

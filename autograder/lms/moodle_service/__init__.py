@@ -1,0 +1,1 @@
+"""Moodle through its mobile web service, which an ordinary teacher may use."""
