@@ -41,7 +41,7 @@ def _is_english(header: Row) -> bool:
 
 def may_be_header(row: Row) -> bool:
     """Whether a row could head a worksheet. Only the rows under it can tell."""
-    return _is_english(row) or (sum(map(bool, row)) >= 6 and not any(map(_TIME.fullmatch, row)))
+    return _is_english(row) or (sum(map(bool, row)) >= 6 and not re.search(r"\d{4}", "".join(row)))
 
 
 def _are_times(cells: Cells, blank: str) -> bool:
@@ -90,8 +90,13 @@ def _by_content(table: Table) -> Roles:
     if len(prefixes) > 1 or not all(prefixes) or len(stamps) < 2:
         return {}
     submitted, marked = stamps[-2:]
+    changeable = columns[submitted - 1]  # without its yes or no, this may be a column of deadlines
+    if len(set(changeable)) > 2 or not all(each.isalpha() for each in changeable):
+        return {}
     maxima = [
-        at for at in range(3, submitted) if len(set(columns[at])) == 1 and points_in(columns[at][0])
+        at
+        for at in range(3, submitted)
+        if len(set(map(points_in, columns[at]))) == 1 and points_in(columns[at][0])
     ]
     # With a scale in place of points, or with none, the grade's column is the last blank one.
     blanks = [at for at in range(2, submitted) if not all(columns[at])]

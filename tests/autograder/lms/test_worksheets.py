@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from autograder.base.errors import CourseError
 from autograder.lms.worksheet import read_worksheet
 from tests.classes import Class, work
 
@@ -104,3 +105,19 @@ def test_under_blind_marking_an_unsigned_file_may_be_anyones(room):
         ("참가자36", "86.96"),
         ("참가자37", "78.26"),
     ]
+
+
+def test_semicolons_are_read_and_deadlines_never_stand_in_for_a_deleted_column(tmp_path):
+    rows = list(csv.reader(io.StringIO((SHEETS / "week.ko.csv").read_text("utf-8-sig"))))[:-1]
+
+    def saved(without):
+        with (path := tmp_path / "sheet.csv").open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file, delimiter=";").writerows(
+                row[:without] + row[without + 1 :] for row in rows
+            )
+        return path
+
+    assert read_worksheet(saved(12)) == read_worksheet(SHEETS / "week.ko.csv")
+    for column in (10, 11):
+        with pytest.raises(CourseError, match="as they were downloaded"):
+            read_worksheet(saved(column))
