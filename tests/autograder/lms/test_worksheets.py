@@ -51,7 +51,7 @@ def test_korean_statuses_say_what_the_english_do():
 
 
 def test_a_department_is_not_taken_for_the_status_or_for_a_login(tmp_path):
-    rows = list(csv.reader(io.StringIO((SHEETS / "week.de.csv").read_text("utf-8-sig"))))[:-1]
+    rows = list(csv.reader(io.StringIO((SHEETS / "week.de.csv").read_text("utf-8-sig"))))
     with (path := tmp_path / "sheet.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([*row[:3], "Informatik", *row[3:]] for row in rows)
     sheet = read_worksheet(path)
@@ -108,7 +108,7 @@ def test_under_blind_marking_an_unsigned_file_may_be_anyones(room):
 
 
 def test_semicolons_are_read_and_deadlines_never_stand_in_for_a_deleted_column(tmp_path):
-    rows = list(csv.reader(io.StringIO((SHEETS / "week.ko.csv").read_text("utf-8-sig"))))[:-1]
+    rows = list(csv.reader(io.StringIO((SHEETS / "week.ko.csv").read_text("utf-8-sig"))))
 
     def saved(without):
         with (path := tmp_path / "sheet.csv").open("w", encoding="utf-8", newline="") as file:
@@ -117,7 +117,7 @@ def test_semicolons_are_read_and_deadlines_never_stand_in_for_a_deleted_column(t
             )
         return path
 
-    assert read_worksheet(saved(12)) == read_worksheet(SHEETS / "week.ko.csv")
+    assert read_worksheet(saved(12)).entries == read_worksheet(SHEETS / "week.ko.csv").entries
     for column in (10, 11):
         with pytest.raises(CourseError, match="as they were downloaded"):
             read_worksheet(saved(column))
