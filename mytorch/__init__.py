@@ -73,8 +73,10 @@ from mytorch.autograd.mode import (
     no_grad as no_grad,
     set_grad_enabled as set_grad_enabled,
 )
-from mytorch.errors import basics as _basic_faults
+from mytorch.errors import fault as _fault
 from mytorch.language import get_language as get_language, set_language as set_language
+from mytorch.ops.advanced_indexing import index_put as index_put, index_put_ as index_put_
+from mytorch.ops.apply import result_type as result_type
 from mytorch.ops.arithmetic import (
     add as add,
     addcdiv as addcdiv,
@@ -265,7 +267,6 @@ from mytorch.ops.logic import (
     ne as ne,
     where as where,
 )
-from mytorch.ops.mapping import result_type as result_type
 from mytorch.ops.masking import (
     argwhere as argwhere,
     masked_fill as masked_fill,
@@ -273,7 +274,6 @@ from mytorch.ops.masking import (
     masked_select as masked_select,
     nonzero as nonzero,
 )
-from mytorch.ops.picking import index_put as index_put, index_put_ as index_put_
 from mytorch.ops.rearranging import (
     diag as diag,
     diag_embed as diag_embed,
@@ -422,7 +422,7 @@ def _load_on_demand(name: str) -> _typing.Any:
     try:
         return _import_module("mytorch.reference").load(name)
     except ImportError:
-        raise _basic_faults.ANSWER_NOT_INCLUDED(name=name) from None
+        raise _fault("answer_not_included", name=name) from None
 
 
 def __dir__() -> list[str]:

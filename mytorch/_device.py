@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from mytorch.errors import basics as basic_faults
+from mytorch.errors import fault
 
 _KNOWN_TYPES = ("cpu", "cuda", "mps", "xpu", "xla", "hip", "meta")
 
@@ -22,13 +22,13 @@ class device:
 
     def __init__(self, type: str | device, index: int | None = None) -> None:
         if isinstance(type, int):
-            raise basic_faults.DEVICE_NUMBER(index=type)
+            raise fault("device_number", index=type)
         if not isinstance(type, str | device):
-            raise basic_faults.DEVICE_NOT_A_STRING(given=repr(type))
+            raise fault("device_not_a_string", given=repr(type))
         name = str(type) if index is None else f"{type}:{index}"
         match = re.fullmatch(r"([a-z]+)(?::(0|[1-9]\d*))?", name)
         if not match or match[1] not in _KNOWN_TYPES:
-            raise basic_faults.UNKNOWN_DEVICE(name=name)
+            raise fault("unknown_device", name=name)
         self.type = match[1]
         self.index = None if match[2] is None else int(match[2])
 
@@ -53,6 +53,6 @@ def require_cpu(wanted: str | device | None) -> None:
     kind = "cpu" if wanted is None else device(wanted).type
     if kind in ("cuda", "xpu"):
         # An odd type for it, but the one that PyTorch's CPU build raises.
-        raise basic_faults.NO_GPU(device=kind.upper())
+        raise fault("no_gpu", device=kind.upper())
     if kind != "cpu":
-        raise basic_faults.CPU_ONLY(device=kind)
+        raise fault("cpu_only", device=kind)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from mytorch.errors import basics as basic_faults
+from mytorch.errors import fault
 
 Number = builtins.bool | int | float
 
@@ -57,6 +57,7 @@ float64 = dtype("float64", "Double")
 
 ALL = (bool, uint8, int8, int16, int32, int64, float16, float32, float64)
 FROM_NUMPY = {each._numpy: each for each in ALL}
+HALF = float16._numpy
 
 _default = float32
 
@@ -70,7 +71,7 @@ def set_default_dtype(d: dtype) -> None:
     """Choose the dtype that Python floats become."""
     global _default
     if not as_dtype(d).is_floating_point:
-        raise basic_faults.DEFAULT_DTYPE_NOT_FLOAT(dtype=d)
+        raise fault("default_dtype_not_float", dtype=d)
     _default = d
 
 
@@ -81,16 +82,16 @@ def as_dtype(value: object) -> dtype:
     for python_type, widest in ((builtins.bool, bool), (int, int64), (float, float64)):
         if value is python_type:
             return widest
-    raise basic_faults.NOT_A_DTYPE(given=repr(value))
+    raise fault("not_a_dtype", given=repr(value))
 
 
 def of_array(values: np.ndarray[Any, Any] | np.generic) -> dtype:
     if values.dtype in FROM_NUMPY:
         return FROM_NUMPY[values.dtype]
     if not values.dtype.isnative:
-        raise basic_faults.FOREIGN_BYTE_ORDER(dtype=values.dtype.str)
+        raise fault("foreign_byte_order", dtype=values.dtype.str)
     names = ", ".join(each._name for each in ALL)
-    raise basic_faults.UNSUPPORTED_NUMPY_DTYPE(dtype=str(values.dtype), names=names)
+    raise fault("unsupported_numpy_dtype", dtype=str(values.dtype), names=names)
 
 
 def of_number(value: Number) -> dtype:
@@ -132,7 +133,7 @@ def convert_number(value: Number, to: dtype) -> Any:
         lowest = -255 if wraps else 0 if to is uint8 else -_LARGEST[to] - 1
         fits = lowest <= value <= _LARGEST[to]
     if not fits:
-        raise basic_faults.VALUE_OVERFLOWS_DTYPE(value=value, dtype=to)
+        raise fault("value_overflows_dtype", value=value, dtype=to)
     return to._numpy.type(int(value) % 256 if to is uint8 else value)
 
 
@@ -146,7 +147,7 @@ class finfo:
     def __init__(self, type: dtype | None = None) -> None:
         of = _default if type is None else as_dtype(type)
         if not of.is_floating_point:
-            raise basic_faults.FINFO_DTYPE(dtype=of)
+            raise fault("finfo_dtype", dtype=of)
         limits = np.finfo(of._numpy)
         self.bits: int = limits.bits
         self.eps, self.max, self.min = float(limits.eps), float(limits.max), float(limits.min)
@@ -170,7 +171,7 @@ class iinfo:
     def __init__(self, type: dtype) -> None:
         of = as_dtype(type)
         if of._category != INTEGER:
-            raise basic_faults.IINFO_DTYPE(dtype=of)
+            raise fault("iinfo_dtype", dtype=of)
         limits = np.iinfo(of._numpy)
         self.bits, self.max, self.min = limits.bits, limits.max, limits.min
         self.dtype = of._name

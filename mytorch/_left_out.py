@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from mytorch._substitutes import SUBSTITUTES
-from mytorch.errors import LeftOut, basics as basic_faults, details_of
+from mytorch.errors import details_of, fault
 from mytorch.language import Text
 
 
@@ -26,16 +26,6 @@ def torch_names(owner: str) -> frozenset[str]:
     return _listed().get(owner, frozenset())
 
 
-class LeftOutError(AttributeError):
-    """Raised for a name that PyTorch has and mytorch leaves out."""
-
-
-_PROBLEM = Text(
-    "{owner}.{name} exists in PyTorch, but mytorch leaves it out{substitute}",
-    "실제 PyTorch에는 있지만 mytorch에는 넣지 않은 기능입니다: {owner}.{name}{substitute}",
-)
-LEFT_OUT = LeftOut(LeftOutError, "left_out", _PROBLEM)
-LEFT_OUT_IMPORT = LeftOut(ImportError, "left_out_import", _PROBLEM)
 _CREATION_OPTIONS = ("layout", "pin_memory")
 _UNKNOWN_KEYWORD = re.compile(r"(\S+)\(\) got an unexpected keyword argument '(\w+)'")
 
@@ -46,7 +36,7 @@ def _substitute(owner: str, name: str) -> Text | str:
 
 
 def refuse(owner: str, name: str) -> NoReturn:
-    error = LEFT_OUT(owner=owner, name=name, substitute=_substitute(owner, name))
+    error: Any = fault("left_out", owner=owner, name=name, substitute=_substitute(owner, name))
     error.name = ""  # with a name of its own, the error gets no "Did you mean" from Python
     raise error
 
@@ -77,7 +67,7 @@ def module_getattr(owner: str) -> Callable[[str], Any]:
         if name == "__path__":  # as of a package, so that a failed import comes to `_Imports`
             return []
         refuse_if_left_out(owner, name)
-        raise basic_faults.NO_SUCH_NAME(module=f"my{owner}", name=name)
+        raise fault("no_such_name", module=f"my{owner}", name=name)
 
     return __getattr__
 
@@ -90,7 +80,9 @@ class _Imports:
         parent, _, name = fullname.rpartition(".")
         ours = getattr(sys.modules.get(parent), "__name__", "")  # a grader may call it torch
         if ours.startswith("mytorch") and name in torch_names(owner := ours.removeprefix("my")):
-            raise LEFT_OUT_IMPORT(owner=owner, name=name, substitute=_substitute(owner, name))
+            raise fault(
+                "left_out_import", owner=owner, name=name, substitute=_substitute(owner, name)
+            )
 
 
 sys.meta_path.append(_Imports)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from enum import Enum
 from functools import lru_cache
 
-from mytorch.errors import shapes as shape_faults
+from mytorch.errors import fault
 from mytorch.layout import Layout, Shape, Strides, broadcast_shapes, contiguous_strides
 
 
@@ -64,6 +64,7 @@ def is_dense(layout: Layout) -> bool:
     return layout.is_contiguous() or _is_packed(layout, order)
 
 
+@lru_cache(maxsize=4096)
 def is_in_format(layout: Layout, format: memory_format) -> bool:
     if format is contiguous_format or format is preserve_format:
         return layout.is_contiguous()
@@ -75,16 +76,16 @@ def in_format(shape: Shape, format: memory_format) -> Layout:
     if format is contiguous_format:
         return row_major(shape)
     if format is preserve_format:
-        raise shape_faults.NOTHING_TO_PRESERVE()
+        raise fault("nothing_to_preserve")
     order = _channels_last_order(format)
     if len(order) != len(shape):
-        raise shape_faults.MEMORY_FORMAT_NDIM(format=str(format), ndim=len(order), shape=shape)
+        raise fault("memory_format_ndim", format=str(format), ndim=len(order), shape=shape)
     return packed(shape, order)
 
 
 def _channels_last_order(format: memory_format) -> tuple[int, ...]:
     if not isinstance(format, memory_format):
-        raise shape_faults.NOT_A_MEMORY_FORMAT(given=repr(format))
+        raise fault("not_a_memory_format", given=repr(format))
     return _CHANNELS_LAST_ORDER[format]
 
 

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from mytorch import _dtypes
 from mytorch._core import read
 from mytorch._storage import Array
-from mytorch.errors import basics as basic_faults
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
+from mytorch._tensor_base import Tensor
+from mytorch.errors import fault
 
 _OPENING = "tensor("
 
@@ -45,7 +43,7 @@ def set_printoptions(
     """Choose the decimals, the size above which the middle is left out, and so on."""
     global _options
     if profile is not None and profile not in _PROFILES:
-        raise basic_faults.PRINT_PROFILE(choices=", ".join(_PROFILES), profile=profile)
+        raise fault("print_profile", choices=", ".join(_PROFILES), profile=profile)
     given = zip(_Options._fields, (precision, threshold, edgeitems, linewidth), strict=False)
     changes: dict[str, Any] = {name: value for name, value in given if value is not None}
     _options = (_PROFILES[profile] if profile else _options)._replace(**changes, sci_mode=sci_mode)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from math import prod
 from typing import Any, SupportsIndex, overload
 
-from mytorch.errors import basics as basic_faults, shapes as shape_faults
+from mytorch.errors import fault
 from mytorch.layout import Shape, wrap_dim
 
 Ints = int | Sequence[int]
@@ -54,15 +54,15 @@ class Size(tuple[int, ...]):
 def as_ints(values: Any) -> tuple[int, ...]:
     """A tuple or list of whole numbers. A 0-d integer tensor counts as a number."""
     if not isinstance(values, (tuple, list)):
-        raise basic_faults.NOT_A_TUPLE_OF_INTS(given=repr(values))
+        raise fault("not_a_tuple_of_ints", given=repr(values))
     try:
         if values and type(values[0]) is bool:  # x.sum(True) is a misplaced keepdim
             raise TypeError
         return tuple(map(operator.index, values))
     except TypeError:
         if float in map(type, values):
-            raise basic_faults.FLOAT_FOR_INT(given=repr(tuple(values))) from None
-        raise basic_faults.NOT_WHOLE_NUMBERS(given=repr(tuple(values))) from None
+            raise fault("float_for_int", given=repr(tuple(values))) from None
+        raise fault("not_whole_numbers", given=repr(tuple(values))) from None
 
 
 def one_or_many(values: Any) -> tuple[int, ...]:
@@ -73,18 +73,18 @@ def spread(args: tuple[Any, ...], by_keyword: Sequence[int] | None = None) -> tu
     """Read ``f(2, 3)``, ``f((2, 3))`` and ``f(size=(2, 3))`` alike."""
     if by_keyword is not None:
         if args:
-            raise basic_faults.SIZES_GIVEN_TWICE(by_position=str(args), by_keyword=str(by_keyword))
+            raise fault("sizes_given_twice", by_position=str(args), by_keyword=str(by_keyword))
         return as_ints(by_keyword)
     if len(args) == 1 and type(args[0]) is int:
         return args
     if not args:
-        raise basic_faults.SIZES_MISSING()
+        raise fault("sizes_missing")
     return as_ints(args[0] if len(args) == 1 and isinstance(args[0], (tuple, list)) else args)
 
 
 def checked_shape(shape: Shape) -> Shape:
     if shape and min(shape) < 0:
-        raise shape_faults.NEGATIVE_SIZE(shape=shape)
+        raise fault("negative_size", shape=shape)
     return shape
 
 
@@ -92,7 +92,7 @@ def distinct_dims(dims: Ints, ndim: int) -> tuple[int, ...]:
     wrapped: list[int] = []
     for dim in one_or_many(dims):
         if wrap_dim(dim, ndim) in wrapped:
-            raise shape_faults.REPEATED_DIM(dim=int(dim), dims=str(dims))
+            raise fault("repeated_dim", dim=int(dim), dims=str(dims))
         wrapped.append(wrap_dim(dim, ndim))
     return tuple(wrapped)
 
@@ -100,5 +100,5 @@ def distinct_dims(dims: Ints, ndim: int) -> tuple[int, ...]:
 def existing_dim(dim: int, shape: Shape) -> int:
     """Like `wrap_dim`, for operations that make no sense on a 0-d tensor."""
     if not shape:
-        raise shape_faults.DIM_OF_SCALAR(dim=dim)
+        raise fault("dim_of_scalar", dim=dim)
     return wrap_dim(dim, len(shape))

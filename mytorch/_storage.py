@@ -10,7 +10,7 @@ import numpy as np
 from mytorch import _dtypes
 from mytorch._device import CPU
 from mytorch._dtypes import Number, dtype
-from mytorch.errors import basics as basic_faults
+from mytorch.errors import fault
 from mytorch.layout import Layout
 
 if TYPE_CHECKING:
@@ -116,9 +116,9 @@ class TypedStorage:
 
     def _checked(self, slot: int) -> int:
         if not isinstance(slot, int):
-            raise basic_faults.STORAGE_INDEX_TYPE(given=repr(slot))
+            raise fault("storage_index_type", given=repr(slot))
         if not -len(self) <= slot < len(self):
-            raise basic_faults.SLOT_OUT_OF_RANGE(slot=slot, size=len(self))
+            raise fault("slot_out_of_range", slot=slot, size=len(self))
         return slot
 
     def __getitem__(self, slot: int) -> Number:

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import builtins
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from mytorch import _device, _dtypes, _printing, random
 from mytorch._core import Writes, read, writes_of
-from mytorch._left_out import left_out_methods
-from mytorch._operation import operator
+from mytorch._operation import operator, reflected
 from mytorch._size import Size
 from mytorch._storage import Array, UntypedStorage
+from mytorch._tensor_base import completing
 from mytorch.autograd import attributes, history, hooks, passes
 from mytorch.autograd.engine import Node
-from mytorch.errors import basics as basic_faults
+from mytorch.errors import fault
 from mytorch.layout import Layout
 from mytorch.ops import (
+    advanced_indexing,
     arithmetic,
     axes,
     clamping,
@@ -34,7 +35,6 @@ from mytorch.ops import (
     logic,
     masking,
     operators,
-    picking,
     rearranging,
     reductions,
     reshaping,
@@ -46,36 +46,18 @@ from mytorch.ops import (
     variance,
     writing,
 )
-from mytorch.ops.operators import reflected
 from mytorch.ops.sorting import unique  # by name, so that mypy reads all of ops/ before this file
 from mytorch.ops.writing import in_place
 
-if TYPE_CHECKING:
-    LeftOutMethods = object
-else:
-    LeftOutMethods = left_out_methods()
 
-
-class Tensor(LeftOutMethods):
+@completing
+class Tensor:
     """A flat storage, read through a shape, strides and an offset.
 
     >>> x = torch.arange(12).view(3, 4)[1:, ::2]
     >>> x.shape, x.stride(), x.storage_offset()
     (torch.Size([2, 2]), (4, 2), 4)
     """
-
-    __module__ = "mytorch"
-    __slots__ = (
-        "__dict__",
-        "__weakref__",
-        "_array",
-        "_base",
-        "_dtype",
-        "_history",
-        "_layout",
-        "_storage",
-        "_writes",
-    )
 
     _storage: UntypedStorage
     _layout: Layout
@@ -276,8 +258,8 @@ class Tensor(LeftOutMethods):
     hsplit = splitting.hsplit
     dsplit = splitting.dsplit
 
-    index_put_ = picking.index_put_
-    index_put = picking.index_put
+    index_put_ = advanced_indexing.index_put_
+    index_put = advanced_indexing.index_put
 
     gather = gathering.gather
     scatter = gathering.scatter
@@ -607,7 +589,7 @@ class Tensor(LeftOutMethods):
 
     def __len__(self) -> builtins.int:
         if not self._layout.shape:
-            raise basic_faults.LEN_OF_SCALAR()
+            raise fault("len_of_scalar")
         return self._layout.shape[0]
 
     def __reversed__(self) -> Tensor:

@@ -21,7 +21,8 @@ from collections.abc import Sequence
 from math import prod
 from typing import NamedTuple
 
-from mytorch.errors import shapes as shape_faults
+from mytorch.errors import fault
+from mytorch.language import Text
 
 Shape = tuple[int, ...]
 Strides = tuple[int, ...]
@@ -36,7 +37,7 @@ def wrap_dim(dim: int, ndim: int) -> int:
     count = ndim or 1
     dim = operator.index(dim)
     if not -count <= dim < count:
-        raise shape_faults.DIM_OUT_OF_RANGE(dim=dim, ndim=ndim, first=-count, last=count - 1)
+        raise fault("dim_out_of_range", dim=dim, ndim=ndim, first=-count, last=count - 1)
     return dim % count
 
 
@@ -61,16 +62,16 @@ def infer_shape(shape: Shape, numel: int) -> Shape:
     (3, 4)
     """
     if any(size < -1 for size in shape):
-        raise shape_faults.INVALID_SHAPE_SIZE(shape=shape)
+        raise fault("invalid_shape_size", shape=shape)
     if shape.count(-1) > 1:
-        raise shape_faults.SEVERAL_INFERRED_SIZES(shape=shape)
+        raise fault("several_inferred_sizes", shape=shape)
     known = prod(size for size in shape if size != -1)
     if -1 in shape and known == 0 and numel == 0:
-        raise shape_faults.AMBIGUOUS_INFERRED_SIZE(shape=shape)
+        raise fault("ambiguous_inferred_size", shape=shape)
     if -1 in shape and known > 0 and numel % known == 0:
         return _replace(shape, shape.index(-1), numel // known)
     if -1 in shape or known != numel:
-        raise shape_faults.NUMEL_MISMATCH(shape=shape, numel=numel)
+        raise fault("numel_mismatch", shape=shape, numel=numel)
     return shape
 
 
@@ -86,9 +87,10 @@ def broadcast_shapes(*shapes: Shape) -> Shape:
             if result[dim] == 1:
                 result[dim] = shape[dim]
             elif shape[dim] not in (1, result[dim]):
-                raise shape_faults.BROADCAST(
+                raise fault(
+                    "broadcast",
                     shapes=shapes,
-                    listed=shape_faults.listed(shapes),
+                    listed=Text(" and ".join(map(str, shapes)), ", ".join(map(str, shapes))),
                     dim=dim,
                     a=result[dim],
                     b=shape[dim],
@@ -157,7 +159,7 @@ class Layout(NamedTuple):
         shape, strides, offset = self
         size = shape[dim]
         if not -size <= index < size:
-            raise shape_faults.SELECT_OUT_OF_RANGE(index=index, dim=dim, size=size)
+            raise fault("select_out_of_range", index=index, dim=dim, size=size)
         offset += index % size * strides[dim]
         return Layout(_remove(shape, dim), _remove(strides, dim), offset)
 
@@ -168,7 +170,7 @@ class Layout(NamedTuple):
         Layout(shape=(3, 2), strides=(4, 2), offset=1)
         """
         if step <= 0:
-            raise shape_faults.NEGATIVE_STEP(step=step)
+            raise fault("negative_step", step=step)
         shape, strides, offset = self
         kept = range(shape[dim])[start:stop:step]
         return Layout(
@@ -180,7 +182,7 @@ class Layout(NamedTuple):
     def diagonal(self, above: int, dim1: int, dim2: int) -> Layout:
         """A step along a diagonal is a step down plus a step across, so the strides add."""
         if dim1 == dim2:
-            raise shape_faults.DIAGONAL_SAME_DIMS(dim=dim1)
+            raise fault("diagonal_same_dims", dim=dim1)
         shape, strides, offset = self
         row, column = max(-above, 0), max(above, 0)
         length = max(min(shape[dim1] - row, shape[dim2] - column), 0)
@@ -203,7 +205,7 @@ class Layout(NamedTuple):
         """
         shape, strides, offset = self
         if sorted(dims) != list(range(len(shape))):
-            raise shape_faults.PERMUTE_DIMS(shape=shape, ndim=len(shape), dims=tuple(dims))
+            raise fault("permute_dims", shape=shape, ndim=len(shape), dims=tuple(dims))
         return Layout(tuple(shape[d] for d in dims), tuple(strides[d] for d in dims), offset)
 
     def transpose(self, dim0: int, dim1: int) -> Layout:
@@ -235,7 +237,7 @@ class Layout(NamedTuple):
         """
         added = len(sizes) - len(self.shape)
         if added < 0:
-            raise shape_faults.EXPAND_TOO_FEW_SIZES(shape=self.shape, sizes=sizes)
+            raise fault("expand_too_few_sizes", shape=self.shape, sizes=sizes)
         shape, strides = [1] * added + list(self.shape), [0] * added + list(self.strides)
         for dim in reversed(range(len(sizes))):
             if dim < added and self.shape:
@@ -243,8 +245,13 @@ class Layout(NamedTuple):
             if sizes[dim] == shape[dim] or (sizes[dim] == -1 and dim >= added):
                 continue
             if shape[dim] != 1 or sizes[dim] < 0:
-                raise shape_faults.EXPAND_SIZE(
-                    shape=self.shape, sizes=sizes, dim=dim, old=shape[dim], new=sizes[dim]
+                raise fault(
+                    "expand_size",
+                    shape=self.shape,
+                    sizes=sizes,
+                    dim=dim,
+                    old=shape[dim],
+                    new=sizes[dim],
                 )
             shape[dim], strides[dim] = sizes[dim], 0
         return Layout(tuple(shape), tuple(strides), self.offset)
@@ -258,9 +265,9 @@ class Layout(NamedTuple):
         shape, strides, offset = self
         length = shape[dim] if shape else 1
         if not 0 <= size <= length:
-            raise shape_faults.WINDOW_SIZE(size=size, length=length)
+            raise fault("window_size", size=size, length=length)
         if step <= 0:
-            raise shape_faults.WINDOW_STEP(step=step)
+            raise fault("window_step", step=step)
         if not shape:
             return Layout((size,), (1,), offset)
         return Layout(

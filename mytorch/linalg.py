@@ -8,17 +8,15 @@ from typing import TYPE_CHECKING
 from mytorch._left_out import module_getattr, refuse
 from mytorch._operation import operation
 from mytorch._size import Ints, distinct_dims, one_or_many
-from mytorch.errors import reducing
+from mytorch._tensor_base import Tensor
+from mytorch.errors import fault
 from mytorch.ops import linalg
 from mytorch.ops.linalg import matmul, matrix_power
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
 
 __all__ = ["cross", "matmul", "matrix_norm", "matrix_power", "norm", "vector_norm"]
 
 
-@operation
+@operation("other")
 def vector_norm(
     x: Tensor, ord: float = 2, dim: Ints | None = None, keepdim: bool = False
 ) -> Tensor:
@@ -26,13 +24,13 @@ def vector_norm(
     return x.norm(ord, dim, keepdim)
 
 
-@operation
+@operation("other")
 def matrix_norm(
     input: Tensor, ord: float | str = "fro", dim: Ints = (-2, -1), keepdim: bool = False
 ) -> Tensor:
     """The length of a matrix's elements; for `ord` 1 its largest column sum, for inf its largest row sum."""
     if input.dim() < 2 or len(one_or_many(dim)) != 2:
-        raise reducing.NORM_DIMS(ord=ord, shape=tuple(input.shape), dim=str(dim))
+        raise fault("norm_dims", ord=ord, shape=tuple(input.shape), dim=str(dim))
     rows, columns = distinct_dims(dim, input.ndim)
     if ord == "fro":
         return input.norm(2, dim, keepdim)
@@ -42,7 +40,7 @@ def matrix_norm(
     return (sums.amax if ord in (1, inf) else sums.amin)(dim, keepdim)
 
 
-@operation
+@operation("reduction")
 def norm(
     input: Tensor, ord: float | str | None = None, dim: Ints | None = None, keepdim: bool = False
 ) -> Tensor:

@@ -9,25 +9,25 @@ import math
 import operator
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
 import mytorch
 from mytorch import _dtypes
-from mytorch._core import as_number, check_overlap, not_for, read, write
+from mytorch._arguments import as_number, check_overlap, not_for
+from mytorch._core import read, write
 from mytorch._device import CPU, device, require_cpu
 from mytorch._dtypes import dtype
 from mytorch._operation import operation
 from mytorch._size import Ints, as_ints, spread
 from mytorch._storage import Array
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.rules import gradient, zero
-from mytorch.errors import randomness as random_faults
+from mytorch.errors import fault, phrase
+from mytorch.language import Text
 from mytorch.layout import broadcast_shapes
 from mytorch.ops.creation import LikeOptions, Options, blank, blank_like, creation
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
 
 _BLOCK = 16
 _WIDE_RANGE = 2**28
@@ -45,7 +45,7 @@ class Generator:
     def manual_seed(self, seed: int) -> Generator:
         seed = operator.index(seed)
         if not -(2**63) <= seed < 2**64:
-            raise random_faults.SEED_TOO_BIG(seed=seed)
+            raise fault("seed_too_big", seed=seed)
         self._seed = seed % 2**64
         self._twister: np.random.RandomState | None = None  # importing it costs 10 ms
         self._spare_normal: float | None = None
@@ -127,22 +127,22 @@ def fill_by_address(input: Tensor, values: Array) -> Tensor:
     return input
 
 
-def require_floats(name: str, input: Tensor) -> None:
+def require_floats(name: str | Text, input: Tensor) -> None:
     if not input._dtype.is_floating_point:
         raise not_for(name, input._dtype)
     check_overlap(input)
 
 
-@operation
+@operation("other")
 @gradient("UniformBackward0", input=zero).in_place
 def uniform_(
     input: Tensor, a: float = 0, to: float = 1, *, generator: Generator | None = None
 ) -> Tensor:
     """Fill with numbers spread evenly from `a` up to `to`."""
-    require_floats("a uniform draw", input)
+    require_floats(phrase("a_uniform_draw"), input)
     low, high = as_number(a), as_number(to)
     if low > high:
-        raise random_faults.EMPTY_RANDOM_RANGE(low=low, high=high)
+        raise fault("empty_random_range", low=low, high=high)
     values = (generator or default_generator)._uniform(input.numel(), input._dtype)
     element = input._dtype._numpy.type
     start, stop = values.dtype.type(element(low)), values.dtype.type(element(high))
@@ -152,7 +152,7 @@ def uniform_(
     )  # rounding may hit the end
 
 
-@operation
+@operation("other")
 @gradient("NormalBackward0", input=zero).in_place
 def normal_(
     input: Tensor, mean: float = 0, std: float = 1, *, generator: Generator | None = None
@@ -160,10 +160,10 @@ def normal_(
     """Fill with numbers from a normal distribution."""
     mean, std = as_number(mean), as_number(std)
     if not std >= 0:
-        raise random_faults.NEGATIVE_STD(std=std)
+        raise fault("negative_std", std=std)
     if not input.numel():
         return input
-    require_floats("a normal draw", input)
+    require_floats(phrase("a_normal_draw"), input)
     source, count = generator or default_generator, input.numel()
     if count >= _BLOCK and input.is_contiguous():
         values = source._normal_blocks(count, input._dtype)
@@ -178,7 +178,7 @@ def _whole_numbers_in(of: dtype) -> int:
     return 2 if of is _dtypes.bool else int(np.iinfo(of._numpy).max) + 1
 
 
-@operation
+@operation("other")
 @gradient("RandomBackward0", input=zero).in_place
 def random_(
     input: Tensor,
@@ -194,11 +194,11 @@ def random_(
         low = _whole_numbers_in(of)
     low, high = as_ints((0, low) if high is None else (low, high))
     if low >= high:
-        raise random_faults.EMPTY_RANDOM_RANGE(low=low, high=high)
+        raise fault("empty_random_range", low=low, high=high)
     if not of.is_floating_point:
         limits = np.iinfo(np.uint8 if of is _dtypes.bool else of._numpy)
         if low < limits.min or high - 1 > (1 if of is _dtypes.bool else limits.max):
-            raise random_faults.RANDOM_RANGE_DTYPE(low=low, high=high, dtype=of)
+            raise fault("random_range_dtype", low=low, high=high, dtype=of)
     check_overlap(input)
     words = (generator or default_generator)._words(input.numel(), wide=high - low >= _WIDE_RANGE)
     return fill_by_address(input, (words % np.uint64(high - low)).astype(np.int64) + low)
@@ -275,7 +275,7 @@ def normal(
         result = blank(as_ints(size), options)
         return normal_(result, as_number(mean), as_number(std), generator=generator)
     if options or not (mytorch.is_tensor(mean) or mytorch.is_tensor(std)):
-        raise random_faults.NORMAL_ARGUMENTS()
+        raise fault("normal_arguments")
     return _normal_each(mean, std, generator)
 
 
@@ -283,18 +283,19 @@ def _normal_name(mean: object, std: object) -> str:
     return f"NormalBackward{mytorch.is_tensor(mean) + 2 * mytorch.is_tensor(std)}"
 
 
+@operation("step")
 @gradient(_normal_name, mean=zero, std=zero)
 def _normal_each(mean: float | Tensor, std: float | Tensor, generator: Generator | None) -> Tensor:
-    tensors = [each for each in (mean, std) if isinstance(each, mytorch.Tensor)]
+    tensors = [each for each in (mean, std) if isinstance(each, Tensor)]
     result = tensors[0].new_empty(broadcast_shapes(*(each._layout.shape for each in tensors)))
-    if not isinstance(std, mytorch.Tensor):
+    if not isinstance(std, Tensor):
         return normal_(result, 0, std, generator=generator).add_(mean)
     if not (read(std) >= 0).all():
-        raise random_faults.NEGATIVE_STD_ELEMENT(least=f"{read(std).min()}")
+        raise fault("negative_std_element", least=f"{read(std).min()}")
     return normal_(result, generator=generator).mul_(std).add_(mean)
 
 
-@operation
+@operation("other")
 @gradient("BernoulliBackward0", input=zero)
 def bernoulli(input: Tensor, *, generator: Generator | None = None) -> Tensor:
     """1 with the probability that each element gives, and otherwise 0."""
@@ -302,7 +303,7 @@ def bernoulli(input: Tensor, *, generator: Generator | None = None) -> Tensor:
     require_floats("bernoulli", result)
     chances = read(input).ravel()
     if not ((chances >= 0) & (chances <= 1)).all():
-        raise random_faults.BERNOULLI_RANGE(least=f"{chances.min()}", greatest=f"{chances.max()}")
+        raise fault("bernoulli_range", least=f"{chances.min()}", greatest=f"{chances.max()}")
     return fill_by_address(
         result, (generator or default_generator)._uniform(chances.size, input._dtype) < chances
     )

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
+from mytorch._tensor_base import Tensor
 
 
 class ValuesAndIndices(NamedTuple):

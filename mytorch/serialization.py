@@ -21,12 +21,13 @@ import numpy as np
 
 import mytorch
 from mytorch import _dtypes
-from mytorch._core import assemble, check_bounds, description
+from mytorch._arguments import check_bounds, description
+from mytorch._core import assemble
 from mytorch._device import device, require_cpu
 from mytorch._size import Size, as_ints
 from mytorch._storage import TypedStorage, UntypedStorage
 from mytorch._tensor import Tensor
-from mytorch.errors import details_of, training
+from mytorch.errors import details_of, fault
 from mytorch.layout import Layout
 from mytorch.nn.parameter import Parameter
 
@@ -98,7 +99,7 @@ class _Writer(pickle._Pickler):
         if type(obj) in (Size, device):
             return type(obj), (str(obj) if type(obj) is device else tuple(obj),)
         if type(obj) not in _PLAIN:
-            raise training.CANNOT_SAVE(given=description(obj))
+            raise fault("cannot_save", given=description(obj))
         return NotImplemented
 
 
@@ -110,7 +111,7 @@ class _Reader(pickle._Unpickler):
 
     def find_class(self, module: str, name: str) -> Any:
         if f"{module} {name}" not in _READABLE:
-            raise training.CANNOT_LOAD(name=f"{module}.{name}")
+            raise fault("cannot_load", name=f"{module}.{name}")
         return _READABLE[f"{module} {name}"]
 
     def persistent_load(self, pid: Any) -> TypedStorage:
@@ -174,4 +175,4 @@ def load(f: File, map_location: Any = None, *, weights_only: bool | None = None)
     except Exception as error:  # a damaged zip or pickle fails in any way at all
         if (details := details_of(error)) and details.kind == "cannot_load":
             raise
-        raise training.DAMAGED_FILE(reason=str(error) or type(error).__name__) from None
+        raise fault("damaged_file", reason=str(error) or type(error).__name__) from None

@@ -15,36 +15,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-import mytorch
 from mytorch._core import writes_of
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
+from mytorch._tensor_base import Tensor
+from mytorch.registry import Operation
 
 Effect = Literal["view", "copy", "in-place", "same", "read", "error"]
-
-READ_NO_ELEMENT = frozenset(
-    {
-        "empty_like",
-        "zeros_like",
-        "ones_like",
-        "full_like",
-        "rand_like",
-        "randn_like",
-        "randint_like",
-    }
-    | {"new_empty", "new_zeros", "new_ones", "new_full", "new_tensor"}
-)
-"""The operations that take only a shape or a dtype from their first argument."""
 
 
 class Event(NamedTuple):
     """One operation. `inputs` and `outputs` are the tensors among its arguments and results."""
 
-    name: str
-    function: Callable[..., Any]
+    operation: Operation
     args: tuple[Any, ...]
     kwargs: dict[str, Any]
     inputs: tuple[Tensor, ...]
@@ -53,15 +36,19 @@ class Event(NamedTuple):
     result: object
     """What it returned, or the exception that it raised."""
 
+    @property
+    def name(self) -> str:
+        return self.operation.name
+
     def as_written(self) -> tuple[Any, ...]:
         """`args`, in the order of the code: ``1 - x`` is a method of `x`."""
-        return self.args[::-1] if hasattr(self.function, "written_backwards") else self.args
+        return self.args[::-1] if self.operation.is_written_backwards else self.args
 
 
 class Listener:
     """Told of each operation just before it runs, and just after."""
 
-    def in_steps(self, function: Callable[..., Any]) -> Callable[..., Any] | None:
+    def in_steps(self, op: Operation) -> Callable[..., Any] | None:
         """To hear the steps of an operation in place of the whole, give a function that takes them."""
         return None
 
@@ -110,7 +97,7 @@ def tensors_in(value: object, _depth: int = 0) -> list[Tensor]:
         value = (value.start, value.stop, value.step)
     found = []
     for item in value if isinstance(value, (tuple, list)) else (value,):
-        if isinstance(item, mytorch.Tensor):
+        if isinstance(item, Tensor):
             found.append(item)
         elif isinstance(item, (tuple, list, slice)) and item is not value and _depth < 12:
             found += tensors_in(item, _depth + 1)
@@ -119,27 +106,26 @@ def tensors_in(value: object, _depth: int = 0) -> list[Tensor]:
 
 def run_and_report(
     to: Listener,
-    function: Callable[..., Any],
+    op: Operation,
     args: tuple[Any, ...],
     kwargs: dict[str, Any],
     instead: Callable[[], Any] | None = None,
 ) -> Any:
     """`instead` does the function's work in another library."""
-    if not instead and (steps := to.in_steps(function)):
+    if not instead and (steps := to.in_steps(op)):
         with listening(to):
             return steps(*args, **kwargs)
     inputs = tuple(tensors_in((*args, *kwargs.values()) if kwargs else args))
     versions = [writes_of(tensor).count for tensor in inputs]
-    name = function.__name__
     to.before(inputs)
-    if inputs and (name == "__setitem__" or (name.endswith("_") and not name.endswith("__"))):
+    if inputs and op.is_in_place:
         to.before_writing(inputs[0])
     try:
-        result = instead() if instead else function(*args, **kwargs)
+        result = instead() if instead else op.function(*args, **kwargs)
     except Exception as error:
-        to.after(Event(name, function, args, kwargs, inputs, (), "error", error))
+        to.after(Event(op, args, kwargs, inputs, (), "error", error))
         raise
-    outputs = (result,) if isinstance(result, mytorch.Tensor) else tuple(tensors_in(result))
+    outputs = (result,) if isinstance(result, Tensor) else tuple(tensors_in(result))
     effect: Effect = "copy" if outputs else "read"
     for tensor, version in zip(inputs, versions, strict=True):
         if writes_of(tensor).count != version:
@@ -147,5 +133,5 @@ def run_and_report(
             break
         if outputs and effect != "same" and outputs[0]._storage is tensor._storage:
             effect = "same" if outputs[0] is tensor else "view"
-    to.after(Event(name, function, args, kwargs, inputs, outputs, effect, result))
+    to.after(Event(op, args, kwargs, inputs, outputs, effect, result))
     return result

@@ -100,7 +100,8 @@ def source_digest(*modules: str) -> str:
     paths = []
     for spec in filter(None, map(find_spec, modules)):
         folders = spec.submodule_search_locations
-        paths += sorted(Path(folders[0]).rglob("*.py")) if folders else [Path(str(spec.origin))]
+        files = Path(folders[0]).rglob("*") if folders else [Path(str(spec.origin))]
+        paths += sorted(each for each in files if each.suffix in (".py", ".toml"))
     return digest(*(path.read_bytes().replace(b"\r\n", b"\n") for path in paths))
 
 

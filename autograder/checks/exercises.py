@@ -18,8 +18,8 @@ from autograder.checks.draws import Draw
 from autograder.checks.libraries import BY_NAME, Name
 from autograder.checks.observe import Arguments, Call, Raised, Request, call_once
 from autograder.checks.rules import Rule
+from mytorch.interop import library_of
 from mytorch.language import Text
-from mytorch.viz.pytorch import library_of
 
 Spec = TypeVar("Spec", bound=Callable[..., Any])
 Hints = Sequence[Text | str] | Text | str

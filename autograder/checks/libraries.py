@@ -13,10 +13,9 @@ from typing import Any, Literal
 import numpy as np
 
 import mytorch
-from mytorch import tracing
-from mytorch.viz import pytorch
-from mytorch.viz.pytorch import hearing
-from mytorch.viz.pytorch.mirror import Mirror
+from mytorch import interop, tracing
+from mytorch.interop.listener import listening
+from mytorch.interop.mirror import Mirror
 
 Name = Literal["mytorch", "torch"]
 NAMES: tuple[Name, ...] = ("mytorch", "torch")
@@ -102,12 +101,12 @@ class PyTorch(MyTorch):
 
     def memory_of(self, value: Any) -> Any:
         if (
-            pytorch.is_tensor(value)
+            interop.is_tensor(value)
             and value.is_cpu
             and value.numel()
             and value.layout is self.torch.strided
         ):
-            return np.from_dlpack(pytorch.whole_storage(value).view(self.torch.uint8))
+            return np.from_dlpack(interop.whole_storage(value).view(self.torch.uint8))
         return super().memory_of(self.ours(value))
 
     @contextlib.contextmanager
@@ -125,7 +124,7 @@ class PyTorch(MyTorch):
         state = generator.get_state()
         generator.manual_seed(0)
         try:
-            with self.torch.enable_grad(), hearing.listening(listener, self._mirror):
+            with self.torch.enable_grad(), listening(listener, self._mirror):
                 yield
         finally:
             generator.set_state(state)
@@ -138,13 +137,13 @@ BY_NAME: dict[Name, Library] = {"mytorch": MyTorch, "torch": PyTorch}
 
 def library_in(namespace: dict[str, Any]) -> Library:
     """The library that the name ``torch`` stands for."""
-    real = pytorch.loaded()
+    real = interop.loaded()
     return PyTorch if real and namespace.get("torch") is real else MyTorch
 
 
 def translations(library: Library) -> dict[int, ModuleType]:
     """By the id of each of the other library's modules, this one's."""
-    if not pytorch.loaded():
+    if not interop.loaded():
         return {}
     other = MyTorch if library is PyTorch else PyTorch
     return dict(zip(map(id, other().modules()), library().modules(), strict=True))

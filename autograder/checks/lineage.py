@@ -77,7 +77,7 @@ class Lineage(tracing.Listener):
             return
         label = _label(event)
         self.anywhere.add(label)
-        shape_only = event.name in tracing.READ_NO_ELEMENT
+        shape_only = event.operation.kind == "like"
         events = self._events_behind(event.inputs[1:] if shape_only else event.inputs)
         if not events:
             return

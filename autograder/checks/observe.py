@@ -21,11 +21,10 @@ from autograder.checks.libraries import Library, MyTorch, library_in, translatio
 from autograder.checks.lineage import Lineage, Trace
 from autograder.checks.literals import is_written_out
 from autograder.checks.ties import TieReverser
-from mytorch import tracing
+from mytorch import interop, tracing
 from mytorch._left_out import is_left_out
 from mytorch.errors import details_of, kind_by_keywords
 from mytorch.language import LANGUAGES, Text
-from mytorch.viz import pytorch
 
 _MOST_PRINTED = 800
 
@@ -143,13 +142,13 @@ def describe_error(error: BaseException, namespace: dict[str, Any]) -> Raised:
         raised["fields"] = wire.encode(
             {k: v.en if isinstance(v, Text) else v for k, v in details.fields.items()}
         )
-    elif pytorch.loaded() and not raised["own"] and (kind := kind_by_keywords(error)):
+    elif interop.loaded() and not raised["own"] and (kind := kind_by_keywords(error)):
         raised["kind"] = kind
     return raised
 
 
 def _arrays_in(value: object, depth: int = 0) -> list[Any]:
-    if isinstance(value, (mytorch.Tensor, np.ndarray)) or pytorch.is_tensor(value):
+    if isinstance(value, (mytorch.Tensor, np.ndarray)) or interop.is_tensor(value):
         return [value]
     found = []
     if isinstance(value, (tuple, list, dict)) and depth < 3:

@@ -18,7 +18,7 @@ from autograder.checks.observe import Raised, Request, describe_error, observe, 
 from autograder.intake.programs import CheckStep
 from autograder.runner.kernel import Observer, doing_nothing
 from autograder.runner.results import ErrorInfo, Reply
-from mytorch import datasets, viz
+from mytorch import datasets, errors, viz
 
 _OUR_CALLS = ("start", "check", "hint", "progress", "drill")
 # An argument that mytorch does not know may be PyTorch's, or a slip. A second run tells.
@@ -92,6 +92,7 @@ class TensorObserver(Observer):
         sys.modules["mytorch.reference"] = None  # type: ignore[assignment]
         for name in _OUR_CALLS:
             setattr(checks, name, doing_nothing(getattr(checks, name)))
+        errors.catalogue()  # or each process would read it at its first error
         self.warm_up = [_WARM_UP.format(name=name) for name in requests]
 
     def set_up(self, shell: Any) -> None:

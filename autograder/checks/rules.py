@@ -6,6 +6,7 @@ from autograder.checks.code_scan import Scan
 from autograder.checks.lineage import ARRAY_INDEXING, MASK_INDEXING, SLICING, Trace
 from mytorch import CLASSIC_EXERCISES
 from mytorch.language import Text
+from mytorch.registry import names_of
 
 Rule = Callable[[Scan, Trace], Text | None]
 
@@ -57,11 +58,7 @@ def _as_code(names: Iterable[str], between: str = ", ") -> str:
 
 _WAYS_OUT = {"tolist": "tolist()", "numpy": "numpy()", "__array__": "NumPy"}
 _HARMLESS = {"input", "clone", "contiguous", "detach"}
-_SHAPE_OPERATIONS = _HARMLESS | {
-    "view", "view_as", "reshape", "reshape_as", "flatten", "unflatten", "ravel", "squeeze",
-    "unsqueeze", "t", "T", "H", "adjoint", "transpose", "swapaxes", "permute", "movedim", "unfold",
-    "squeeze_", "unsqueeze_", "t_", "transpose_", "swapaxes_", "detach_",
-}  # fmt: skip
+_SHAPE_OPERATIONS = _HARMLESS | names_of("reshape") | {"detach_"}
 _SPELLINGS = {
     ARRAY_INDEXING: "x[[…]]",
     MASK_INDEXING: "x[mask]",

@@ -10,7 +10,8 @@ import numpy as np
 
 import mytorch
 from mytorch import _dtypes
-from mytorch._core import assemble, check_bounds, read
+from mytorch._arguments import check_bounds
+from mytorch._core import assemble, read
 from mytorch._memory_order import row_major
 from mytorch._size import as_ints
 from mytorch._storage import UntypedStorage

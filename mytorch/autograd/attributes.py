@@ -7,17 +7,17 @@ import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-import mytorch
-from mytorch._core import assemble, description, writes_of
+from mytorch._arguments import description
+from mytorch._core import assemble, writes_of
 from mytorch._operation import operation
+from mytorch._tensor_base import Tensor
 from mytorch.autograd import history
 from mytorch.autograd.engine import Node
-from mytorch.errors import gradients
+from mytorch.errors import fault
 
 if TYPE_CHECKING:
     from mytorch._dtypes import dtype
     from mytorch._storage import UntypedStorage
-    from mytorch._tensor import Tensor
     from mytorch.layout import Layout
 
 T = TypeVar("T", bound="Tensor")
@@ -30,11 +30,11 @@ def grad_fn(input: Tensor) -> Node | None:
 
 def set_requires_grad(input: Tensor, wanted: bool) -> None:
     if not isinstance(wanted, bool):
-        raise gradients.REQUIRES_GRAD_NOT_BOOL(given=repr(wanted))
+        raise fault("requires_grad_not_bool", given=repr(wanted))
     if history.origin(input) is not None:
-        raise gradients.REQUIRES_GRAD_OF_NON_LEAF()
+        raise fault("requires_grad_of_non_leaf")
     if wanted and not input._dtype.is_floating_point:
-        raise gradients.REQUIRES_GRAD_NOT_FLOAT(dtype=input._dtype)
+        raise fault("requires_grad_not_float", dtype=input._dtype)
     if wanted or input._history is not None:
         history.history_of(input).wanted = wanted
         history.attach(input, None)
@@ -54,7 +54,7 @@ def requires_grad_(input: Tensor, requires_grad: bool = True) -> Tensor:
 def retain_grad(input: Tensor) -> None:
     """Keep this tensor's gradient in ``grad`` although it is not a leaf."""
     if not history.requires_grad(input):
-        raise gradients.NO_GRAD_TO_RETAIN()
+        raise fault("no_grad_to_retain")
     edge = history.origin(input)
     if edge is not None:
         history.history_of(input).retains_grad = True
@@ -77,10 +77,11 @@ def get_grad(input: Tensor) -> Tensor | None:
 
 def set_grad(input: Tensor, grad: Tensor | None) -> None:
     if grad is not None:
-        if not isinstance(grad, mytorch.Tensor):
-            raise gradients.ASSIGNED_GRAD_NOT_TENSOR(given=description(grad))
+        if not isinstance(grad, Tensor):
+            raise fault("assigned_grad_not_tensor", given=description(grad))
         if grad is input or (grad.shape, grad.dtype) != (input.shape, input.dtype):
-            raise gradients.ASSIGNED_GRAD_MISMATCH(
+            raise fault(
+                "assigned_grad_mismatch",
                 shape=input._layout.shape,
                 dtype=input._dtype,
                 given_shape=grad._layout.shape,
@@ -111,14 +112,14 @@ def reduce(input: Tensor) -> tuple[Any, ...]:
     """The storage is saved whole, so tensors that are copied together go on sharing it."""
     parts, state = (input._storage, input._layout, input._dtype), vars(input) or None
     rebuild = rebuilt if history.requires_grad(input) else assemble
-    if type(input) is mytorch.Tensor:
+    if type(input) is Tensor:
         return rebuild, parts, state
     return _rebuilt_as, (type(input), rebuild, *parts), state
 
 
 def deepcopy(input: Tensor, memo: dict[int, Any]) -> Tensor:
     if history.origin(input) is not None:
-        raise gradients.DEEPCOPY_OF_NON_LEAF()
+        raise fault("deepcopy_of_non_leaf")
     storage, state, grad = copy.deepcopy((input._storage, vars(input), get_grad(input)), memo)
     twin = _rebuilt_as(type(input), assemble, storage, input._layout, input._dtype)
     set_requires_grad(twin, history.requires_grad(input))
@@ -134,7 +135,7 @@ def alias(input: Tensor, layout: Layout, of: dtype) -> Tensor:
     return result
 
 
-@operation
+@operation("view")
 def detach(input: Tensor) -> Tensor:
     """The same memory, cut off from the graph: no gradient flows back through it.
 
@@ -144,26 +145,26 @@ def detach(input: Tensor) -> Tensor:
     return alias(input, input._layout, input._dtype)
 
 
-@operation
+@operation("view")
 def detach_(input: Tensor) -> Tensor:
     """`detach` in place, which a view cannot do."""
     if input._base is not None:
-        raise gradients.DETACH_VIEW_IN_PLACE()
+        raise fault("detach_view_in_place")
     if input._history is not None:
         input._history.wanted, input._history.edge = False, None
     return input
 
 
-@operation
+@operation("view")
 def data(input: Tensor) -> Tensor:
     return assemble(input._storage, input._layout, input._dtype)
 
 
 def set_data(input: Tensor, source: Tensor) -> None:
-    if not isinstance(source, mytorch.Tensor):
-        raise gradients.ASSIGNED_DATA_NOT_TENSOR(given=description(source))
+    if not isinstance(source, Tensor):
+        raise fault("assigned_data_not_tensor", given=description(source))
     if history.requires_grad(input) and not source._dtype.is_floating_point:
-        raise gradients.ASSIGNED_DATA_NOT_FLOAT(dtype=source._dtype)
+        raise fault("assigned_data_not_float", dtype=source._dtype)
     input._storage, input._layout, input._dtype = source._storage, source._layout, source._dtype
     input._array = None
 

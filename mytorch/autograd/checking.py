@@ -4,38 +4,16 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 import mytorch
 from mytorch._core import read
 from mytorch._storage import Array
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.passes import grad
-from mytorch.errors import Fault, gradients
-from mytorch.language import Text
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
-
-
-class GradcheckError(RuntimeError):
-    """The gradient and the finite differences disagree."""
-
-
-GRADCHECK_MISMATCH = Fault(
-    GradcheckError,
-    "gradcheck_mismatch",
-    Text(
-        "result {result}{result_index} by input {input}{input_index}: autograd gives "
-        "{claimed:.6g}, but finite differences give {measured:.6g}. {wrong} of {total} "
-        "derivatives differ",
-        "미분값 {total}개 중 {wrong}개가 맞지 않습니다. 처음 어긋난 곳: 결과 "
-        "{result}{result_index}, 입력 {input}{input_index}. Autograd로 구한 값: {claimed:.6g}, "
-        "유한 차분으로 구한 값: {measured:.6g}",
-    ),
-    torch="Jacobian mismatch for output with respect to input",
-)
+from mytorch.errors import fault
 
 
 def gradcheck(
@@ -58,7 +36,7 @@ def gradcheck(
     args = tuple(inputs) if isinstance(inputs, (tuple, list)) else (inputs,)
     checked = {at: x for at, x in enumerate(args) if mytorch.is_tensor(x) and x.requires_grad}
     if not checked:
-        raise gradients.GRADCHECK_NO_INPUT()
+        raise fault("gradcheck_no_input")
 
     def run() -> list[Tensor]:
         returned = func(*args)
@@ -73,7 +51,8 @@ def gradcheck(
             wrong = np.argwhere(~np.isclose(claimed, measured[number], rtol, atol))
             if len(wrong) and raise_exception:
                 at, split = tuple(wrong[0].tolist()), input.ndim
-                raise GRADCHECK_MISMATCH(
+                raise fault(
+                    "gradcheck_mismatch",
                     result=number,
                     result_index=list(at[split:]),
                     input=place,
@@ -96,7 +75,7 @@ def _check_input(place: int, input: Tensor) -> None:
             stacklevel=3,
         )
     if any(size > 1 and not step for size, step in zip(input.shape, input.stride(), strict=True)):
-        raise gradients.GRADCHECK_ZERO_STRIDE(place=place)
+        raise fault("gradcheck_zero_stride", place=place)
 
 
 def _measured(run: Callable[[], list[Tensor]], input: Tensor, eps: float) -> list[Array]:

@@ -21,20 +21,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import count
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 import mytorch
+from mytorch._tensor_base import Tensor
 
 if TYPE_CHECKING:
     from weakref import ref
-
-    from mytorch._tensor import Tensor
 
     Gradients = Sequence[Tensor | None]
     Hooks = dict[object, Callable[[Tensor], Tensor | None]]
     Pending = dict["Node", list[Tensor | None]]
 
-_clock = count()
+clock = count()
 
 
 class Edge(NamedTuple):
@@ -54,7 +54,7 @@ class Node:
         self.edges = edges  # one for each input; None if the input needs no gradient
         # Of its results a node keeps only the shapes and dtypes.
         self.results = [(result._layout.shape, result._dtype) for result in results]
-        self.time = next(_clock)
+        self.time = next(clock)
 
     def differentiate(self, grads: Gradients, wanted: Sequence[bool]) -> Gradients:
         """From a gradient for each result, one for each input that is wanted, and else None."""
@@ -102,6 +102,8 @@ def flow(
         grads = pending.pop(node)
         yield node, grads
 
+        if not node.edges:  # it stands for a leaf
+            continue
         wanted = [each is not None and (useful is None or each in useful) for each in node.edges]
         if any(wanted):
             for onward, share in zip(node.edges, node.differentiate(grads, wanted), strict=True):
@@ -124,7 +126,7 @@ def newest_first(starts: Iterable[Node]) -> list[Node]:
             if edge is not None and edge.node not in found:
                 found.add(edge.node)
                 stack.append(edge.node)
-    return sorted(found, key=lambda node: node.time, reverse=True)
+    return sorted(found, key=attrgetter("time"), reverse=True)
 
 
 def _leading_to(targets: Collection[Edge], nodes: list[Node]) -> set[Edge]:

@@ -7,15 +7,16 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import mytorch
-from mytorch._core import description, standalone, view_of, writes_of
-from mytorch.autograd import history
+from mytorch._arguments import description
+from mytorch._core import standalone, view_of, writes_of
+from mytorch._tensor_base import Tensor
+from mytorch.autograd import history, writes
 from mytorch.autograd.engine import Edge, Node
 from mytorch.autograd.mode import mode, no_grad
 from mytorch.autograd.saving import Saved, name_write
-from mytorch.errors import gradients
+from mytorch.errors import fault
 
 if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
     from mytorch.autograd.engine import Gradients
 
 
@@ -40,15 +41,15 @@ class FunctionCtx:
     def save_for_backward(self, *tensors: Tensor | None) -> None:
         """Keep tensors. Unlike plain attributes, they are checked for changes, and freed."""
         for each in tensors:
-            if each is not None and not isinstance(each, mytorch.Tensor):
-                raise gradients.SAVED_NOT_TENSOR(given=description(each))
+            if each is not None and not isinstance(each, Tensor):
+                raise fault("saved_not_tensor", given=description(each))
         self._to_save = tensors
 
     @property
     def saved_tensors(self) -> tuple[Any, ...]:
         """What forward gave to `save_for_backward`."""
         if self._saved is None:
-            raise gradients.BACKWARD_TWICE(saver=self._name)
+            raise fault("backward_twice", saver=self._name)
         return tuple(each and each.open(self._name) for each in self._saved)
 
     def mark_dirty(self, *tensors: Tensor) -> None:
@@ -78,14 +79,14 @@ class _FunctionNode(Node):
         shares = list(shares) if isinstance(shares, tuple) else [shares]
         who, count = f"{self.function.__name__}.backward", len(self.shapes)
         if len(shares) < count or any(share is not None for share in shares[count:]):
-            raise gradients.FUNCTION_GRADIENT_COUNT(who=who, expected=count, given=len(shares))
+            raise fault("function_gradient_count", who=who, expected=count, given=len(shares))
         checked: list[Tensor | None] = []
         for place, (share, shape) in enumerate(zip(shares, self.shapes, strict=False)):
             if shape is not None:
                 is_wanted = wanted[len(checked)]
                 checked.append(_checked(who, place, share, shape) if is_wanted else None)
             elif share is not None:
-                raise gradients.FUNCTION_GRADIENT_NOT_NONE(who=who, place=place)
+                raise fault("function_gradient_not_none", who=who, place=place)
         return checked
 
     def release(self) -> None:
@@ -96,12 +97,12 @@ def _checked(who: str, place: int, share: object, shape: tuple[int, ...]) -> Ten
     """A gradient may be a broadcast of its argument's shape; the engine sums it back."""
     if share is None:
         return None
-    if not isinstance(share, mytorch.Tensor):
-        raise gradients.FUNCTION_GRADIENT_NOT_TENSOR(who=who, place=place, given=description(share))
+    if not isinstance(share, Tensor):
+        raise fault("function_gradient_not_tensor", who=who, place=place, given=description(share))
     lined_up = zip(shape[::-1], share.shape[::-1], strict=False)
     if share.ndim < len(shape) or any(size not in (1, given) for size, given in lined_up):
-        raise gradients.FUNCTION_GRADIENT_SHAPE(
-            who=who, place=place, given=share._layout.shape, shape=shape
+        raise fault(
+            "function_gradient_shape", who=who, place=place, given=share._layout.shape, shape=shape
         )
     return share.detach()
 
@@ -126,12 +127,12 @@ class Function:
         cls._node_class = type(f"{cls.__name__}Backward", (_FunctionNode,), {"function": cls})
 
     def __call__(self, *args: Any) -> Any:
-        raise gradients.FUNCTION_CALLED(name=type(self).__name__)
+        raise fault("function_called", name=type(self).__name__)
 
     @staticmethod
     def forward(*args: Any, **kwargs: Any) -> Any:
         """Compute the result from ``(ctx, *arguments)``. Nothing in here is recorded."""
-        raise gradients.FUNCTION_NO_FORWARD()
+        raise fault("function_no_forward")
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Any) -> None:
@@ -141,7 +142,7 @@ class Function:
     @staticmethod
     def backward(ctx: Any, *grads: Any) -> Any:
         """From a gradient for each result, a gradient or None for each argument."""
-        raise gradients.FUNCTION_NO_BACKWARD()
+        raise fault("function_no_backward")
 
     @classmethod
     def apply(cls, *args: Any, **kwargs: Any) -> Any:
@@ -151,12 +152,12 @@ class Function:
             bound = inspect.signature(cls.forward).bind(*[None] * takes_ctx, *args, **kwargs)
             bound.apply_defaults()
             if bound.kwargs:
-                raise gradients.FUNCTION_KEYWORD_ONLY(
-                    name=cls.__name__, keywords=", ".join(bound.kwargs)
+                raise fault(
+                    "function_keyword_only", name=cls.__name__, keywords=", ".join(bound.kwargs)
                 )
             args = bound.args[takes_ctx:]
         ctx = FunctionCtx(cls._node_class.__name__)
-        inputs = [each for each in args if isinstance(each, mytorch.Tensor)]
+        inputs = [each for each in args if isinstance(each, Tensor)]
         ctx.needs_input_grad = tuple(mytorch.is_tensor(a) and a.requires_grad for a in args)
         recorded = mode.recording and any(ctx.needs_input_grad)
         edges = [history.edge_to(each) for each in inputs] if recorded else []
@@ -185,7 +186,7 @@ def _among(tensor: object, tensors: Sequence[Tensor]) -> bool:
 
 def _own(output: Any, inputs: list[Tensor], ctx: FunctionCtx) -> Any:
     """A result that existed before keeps its own history, so the node gets a new tensor."""
-    if not isinstance(output, mytorch.Tensor) or _among(output, ctx._dirty):
+    if not isinstance(output, Tensor) or _among(output, ctx._dirty):
         return output
     if _among(output, ctx._constant):
         constant = output.detach()
@@ -199,7 +200,7 @@ def _own(output: Any, inputs: list[Tensor], ctx: FunctionCtx) -> Any:
 def _connect(node: _FunctionNode, results: list[Tensor], inputs: list[Tensor]) -> None:
     ctx, name = node.ctx, node.function.__name__
     if not all(_among(each, results) for each in ctx._dirty):
-        raise gradients.FUNCTION_DIRTY_NOT_RETURNED(name=name)
+        raise fault("function_dirty_not_returned", name=name)
     for output, result in enumerate(results):
         if not result._dtype.is_floating_point or _among(result, ctx._constant):
             continue
@@ -210,12 +211,12 @@ def _connect(node: _FunctionNode, results: list[Tensor], inputs: list[Tensor]) -
                 standalone(result)
             history.attach(result, Edge(node, output))
             continue
-        history.check_writable(result, name)
+        writes.check_writable(result, name)
         writes_of(result).count += 1  # it may have written through NumPy
         name_write(result, name)
         if history.base_of(result) is None:
             history.attach(result, Edge(node, output))
         elif len(results) == 1 and result is inputs[0]:
-            history.record_write(result, node)
+            writes.record_write(result, node)
         else:
-            raise gradients.FUNCTION_MODIFIES_VIEW(name=name)
+            raise fault("function_modifies_view", name=name)

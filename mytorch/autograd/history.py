@@ -1,28 +1,31 @@
-"""What autograd knows about one tensor: where it came from, and where its gradient is kept.
+"""Where a tensor came from: `record` runs an operation, and adds it to the graph.
 
-A write changes that. The tensor gets a new node, and if it is a view, then its base does too.
-Other views of the base learn of it when they are next used.
+A view's history is brought up to date when it is next used, since its base may have been written to.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import partial
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 from weakref import ref
 
-import numpy as np
-
-import mytorch
-from mytorch._core import check_overlap, copy_of, read, write, writes_of
-from mytorch._memory_order import for_copy, is_dense, row_major
-from mytorch.autograd.engine import Edge, Node
-from mytorch.autograd.saving import name_write, spelt
-from mytorch.autograd.views import AsStridedBackward0, CopySlices
-from mytorch.errors import gradients
+from mytorch._core import copy_of, writes_of
+from mytorch._memory_order import for_copy
+from mytorch._tensor_base import Tensor
+from mytorch.autograd.engine import Edge, Node, clock
+from mytorch.autograd.mode import mode
+from mytorch.autograd.nodes import RuleNode, Values, frozen, node_class
+from mytorch.autograd.rules import Need
+from mytorch.autograd.saving import Saved, spelt
+from mytorch.autograd.views import AsStridedBackward0
+from mytorch.errors import fault
 from mytorch.language import Text
+from mytorch.registry import Operation
+from mytorch.return_types import ValuesAndIndices
 
 if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
     from mytorch.autograd.engine import Gradients, Hooks
 
 MADE_UNRECORDED = Text("was made under no_grad", "no_grad 안에서 만들어졌습니다")
@@ -33,8 +36,10 @@ MADE_TOGETHER = Text(
 MADE_BY_FUNCTION = Text(
     "was returned by a custom Function", "사용자 정의 Function이 반환한 것입니다"
 )
-_LEAF = Text("a leaf", "리프(leaf)")
-_VIEW_OF_LEAF = Text("a view of a leaf", "리프(leaf)의 뷰(view)")
+
+
+_edge = partial(tuple.__new__, Edge)  # Edge(...), without a call in Python
+_shape_and_dtype = attrgetter("_layout.shape", "_dtype")
 
 
 class History:
@@ -53,7 +58,7 @@ class AccumulateGrad(Node):
     """Where the graph ends: it stands for a leaf."""
 
     def __init__(self, leaf: Tensor) -> None:
-        super().__init__((), (leaf,))
+        self.edges, self.results, self.time = (), [(leaf._layout.shape, leaf._dtype)], next(clock)
         self.variable = leaf
 
     def differentiate(self, grads: Gradients, wanted: Sequence[bool]) -> Gradients:
@@ -61,6 +66,113 @@ class AccumulateGrad(Node):
 
     def name(self) -> str:
         return "torch::autograd::AccumulateGrad"
+
+
+def record(op: Operation, args: tuple[Any, ...], kwargs: Values) -> Any:
+    """Run an operation that has a history among its arguments, and give its results theirs."""
+    # The rules cover the whole operation, so what it calls on its way is not recorded.
+    is_recording, mode.recording = mode.recording, False
+    try:
+        returned = op.forward(*args, **kwargs)
+    finally:
+        mode.recording = is_recording
+    several, indices = type(returned) is tuple, None
+    results = returned if several else (returned,)
+    if not isinstance(returned, Tensor) and isinstance(returned, ValuesAndIndices):
+        results, indices = returned[:1], returned[1]
+    source = args[0] if args else kwargs.get("input")
+    if not results or results[0] is source:
+        return returned
+    if results[0]._base is not None and not (several and is_recording):
+        _pass_on_seal(source, results)
+    if not (is_recording and results[0]._dtype.is_floating_point):
+        return returned
+    if node := node_for(op, args, kwargs, results, indices):
+        node.several = several
+        for output, result in enumerate(results):
+            if result._history is None and result._base is None and not output:
+                result._history = History()
+                result._history.edge = _edge((node, 0))
+            elif result._dtype.is_floating_point:
+                attach(result, _edge((node, output)))
+    return returned
+
+
+def node_for(
+    op: Operation,
+    args: tuple[Any, ...],
+    kwargs: Values,
+    results: Sequence[Tensor],
+    indices: Tensor | None = None,
+) -> RuleNode | None:
+    """The node for one call, with an edge to each argument and all that its rules will ask for."""
+    gradient: Any = op.gradient
+    values = gradient.defaults.copy()
+    values.update(zip(gradient.positional, args), **kwargs)  # noqa: B905 - the keyword is slow
+    if gradient.rest:
+        values[gradient.rest] = args[len(gradient.positional) :]
+    for argument in gradient.without_rule:
+        if isinstance(values[argument], Tensor) and requires_grad(values[argument]):
+            raise fault("argument_without_gradient", operation=op.name, name=argument)
+    if not gradient.writes:
+        values["result"], values["indices"] = results[0], indices
+    name = gradient.name
+    if gradient.naming and not (
+        name := name(*[_looked_up(need, values) for need in gradient.naming.needs])
+    ):
+        return None
+    edges, kept = [], {}
+    is_needed = holds_tensors = False
+    for argument, _, _, needs in gradient.rules:
+        for value in values[argument] if argument == gradient.rest else (values[argument],):
+            is_tensor = isinstance(value, Tensor)
+            edges.append(edge := edge_to(value) if is_tensor else None)
+            if edge is None:  # a view that was made under no_grad has none, and yet requires grad
+                is_needed = is_needed or (
+                    is_tensor and value._base is not None and requires_grad(value)
+                )
+                continue
+            is_needed = True
+            for need in needs:
+                if need.name in kept:
+                    continue
+                asked = _looked_up(need, values) if need.part else values[need.name]
+                if isinstance(asked, Tensor):
+                    if gradient.writes and need.name == "input":  # it is about to be overwritten
+                        asked = copy_of(asked, for_copy(asked._layout), asked._dtype)
+                    asked, holds_tensors = Saved(asked), True
+                elif type(asked) in (dict, list):
+                    asked, holds_tensors = frozen(asked), holds_tensors or type(asked) is dict
+                kept[need.name] = asked
+    if not is_needed:
+        return None
+    node: RuleNode = object.__new__(node_class(name))
+    node.edges, node.time, node.several = edges, next(clock), False
+    node.rules, node.rest, node.kept, node.holds_tensors = (
+        gradient.rules,
+        gradient.rest,
+        kept,
+        holds_tensors,
+    )
+    node.results = list(map(_shape_and_dtype, results))
+    return node
+
+
+def _looked_up(need: Need, values: Values) -> Any:
+    given = values[need.argument]
+    if not need.part or given is None:  # the result of an in-place operation has yet to come
+        return given
+    if type(given) is tuple:
+        return [each._layout for each in given]
+    return given._layout if need.part == "layout" else given._layout.shape
+
+
+def _pass_on_seal(source: Any, views: Sequence[Tensor]) -> None:
+    inherited = source._history.sealed if source._history and source._base is not None else None
+    reason = inherited if mode.recording else MADE_UNRECORDED
+    for view in views:
+        if reason or view._history:
+            seal(view, reason)
 
 
 def history_of(tensor: Tensor) -> History:
@@ -86,19 +198,7 @@ def requires_grad(tensor: Tensor) -> bool:
 
 def any_requires_grad(values: Iterable[object]) -> bool:
     for value in values:  # noqa: SIM110 - a generator would double the time
-        if isinstance(value, mytorch.Tensor) and requires_grad(value):
-            return True
-    return False
-
-
-def any_history(values: Iterable[Any]) -> bool:
-    """A quick look, which lets most operations skip autograd altogether."""
-    tensor = mytorch.Tensor
-    for value in values:
-        if isinstance(value, tensor) and (
-            value._history is not None
-            or (value._base is not None and value._base._history is not None)
-        ):
+        if isinstance(value, Tensor) and requires_grad(value):
             return True
     return False
 
@@ -110,22 +210,24 @@ def origin(tensor: Tensor) -> Edge | None:
         history, writes = history_of(tensor), writes_of(tensor)
         if history.writes_seen != writes.count and (history.edge or requires_grad(base)):
             if history.sealed:
-                raise gradients.STALE_VIEW(why=history.sealed, write=spelt(writes.latest))
+                raise fault("stale_view", why=history.sealed, write=spelt(writes.latest))
             attach(tensor, Edge(AsStridedBackward0(edge_to(base), base, tensor), 0))
     return None if tensor._history is None else tensor._history.edge
 
 
 def edge_to(tensor: Tensor) -> Edge | None:
     """Where to send a tensor's gradient, or None if nobody wants it."""
-    edge, history = origin(tensor), tensor._history
-    if edge is not None or history is None or not history.wanted:
-        return edge
+    if tensor._base is not None:
+        origin(tensor)
+    history = tensor._history
+    if history is None or history.edge is not None or not history.wanted:
+        return None if history is None else history.edge
     # The node holds the leaf, so the leaf holds the node weakly: a cycle would be freed late.
     node = history.leaf_node() if history.leaf_node else None
     if node is None or node.results != [(tensor._layout.shape, tensor._dtype)]:
         node = AccumulateGrad(tensor)
         history.leaf_node = ref(node)
-    return Edge(node, 0)
+    return _edge((node, 0))
 
 
 def attach(tensor: Tensor, edge: Edge | None) -> None:
@@ -145,47 +247,10 @@ def seal(view: Tensor, reason: Text | None) -> None:
     history.sealed, history.writes_seen = reason, writes_of(view).count
 
 
-def check_writable(target: Tensor, name: str) -> None:
-    """Refuse a recorded write that would leave some gradient without a meaning."""
-    base, history = base_of(target), target._history
-    if base is not None and history is not None and history.sealed:
-        raise gradients.WRITE_TO_SEALED_VIEW(write=spelt(name), why=history.sealed)
-    if requires_grad(target) and origin(target if base is None else base) is None:
-        what = _LEAF if origin(target) is None else _VIEW_OF_LEAF
-        raise gradients.WRITE_TO_LEAF(write=spelt(name), what=what)
-
-
-def record_write(target: Tensor, node: Node) -> None:
-    """`node`, whose first input is the target's old value, has made its new one."""
-    base = base_of(target)
-    if base is None:
-        attach(target, Edge(node, 0))
-    else:
-        attach(base, Edge(CopySlices(node, edge_to(base), base, target), 0))
-        origin(target)
-
-
-def keepers_of(node: Node) -> dict[int, Tensor]:
-    """For each of a node's results whose gradient is to be kept, the tensor that keeps it."""
-    if type(node) is AccumulateGrad:
-        if history_of(node.variable).edge is not None:
-            raise gradients.LEAF_OVERWRITTEN()
-        return {0: node.variable} if requires_grad(node.variable) else {}
-    if not node.keepers:
-        return {}
-    return {output: kept for output, weak in node.keepers.items() if (kept := weak()) is not None}
-
-
-def accumulate(tensor: Tensor, grad: Tensor) -> None:
-    """Add to ``tensor.grad``. The first gradient is copied, since others may share its memory."""
-    history, layout = history_of(tensor), tensor._layout
-    if grad._layout.shape != layout.shape:
-        raise gradients.SHAPE_CHANGED_BEFORE_BACKWARD(before=grad._layout.shape, now=layout.shape)
-    if history.grad is None:
-        like = for_copy(layout) if is_dense(layout) else row_major(layout.shape)
-        history.grad = copy_of(grad, like, grad._dtype)
-    elif history.edge is None:
-        check_overlap(history.grad)
-        name_write(write(history.grad, read(grad), combine=np.add), "backward()")
-    else:
-        history.grad = history.grad + grad
+def keeper_of(node: Node, output: int) -> Tensor | None:
+    """The tensor that keeps the gradient of one of a node's results, if any does."""
+    if type(node) is not AccumulateGrad:
+        return node.keepers[output]() if node.keepers and output in node.keepers else None
+    if history_of(node.variable).edge is not None:
+        raise fault("leaf_overwritten")
+    return node.variable if requires_grad(node.variable) else None

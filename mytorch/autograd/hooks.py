@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-import mytorch
-from mytorch._core import description
+from mytorch._arguments import description
+from mytorch._tensor_base import Tensor
 from mytorch.autograd import history
 from mytorch.autograd.engine import Node
-from mytorch.errors import gradients
+from mytorch.errors import fault
 
 if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
     from mytorch.autograd.engine import Hooks
 
 
@@ -43,7 +42,7 @@ def register_hook(input: Tensor, hook: Callable[[Tensor], Tensor | None]) -> Rem
     tensor([10., 10.])
     """
     if not history.requires_grad(input):
-        raise gradients.HOOK_WITHOUT_GRAD()
+        raise fault("hook_without_grad")
     edge = history.origin(input)
     if edge is None:
         known = history.history_of(input)
@@ -66,11 +65,15 @@ def run_hooks(node: Node, grads: list[Tensor | None]) -> None:
 def _through(hooks: Hooks, grad: Tensor | None) -> Tensor | None:
     for hook in list(hooks.values()):
         if grad is not None and (new := hook(grad)) is not None:
-            if not isinstance(new, mytorch.Tensor):
-                raise gradients.HOOK_RESULT_NOT_TENSOR(given=description(new))
+            if not isinstance(new, Tensor):
+                raise fault("hook_result_not_tensor", given=description(new))
             if (new.shape, new.dtype) != (grad.shape, grad.dtype):
-                raise gradients.HOOK_RESULT_MISMATCH(
-                    shape=tuple(grad.shape), dtype=grad.dtype, given=description(new), of=new.dtype
+                raise fault(
+                    "hook_result_mismatch",
+                    shape=tuple(grad.shape),
+                    dtype=grad.dtype,
+                    given=description(new),
+                    of=new.dtype,
                 )
             grad = new
     return grad

@@ -8,7 +8,7 @@ from collections.abc import Callable, Generator
 from functools import wraps
 from typing import Any, TypeVar, cast
 
-from mytorch.errors import gradients
+from mytorch.errors import fault
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -94,7 +94,7 @@ class set_grad_enabled(_Switch):
 
     def __init__(self, mode: bool) -> None:
         if not isinstance(mode, bool):
-            raise gradients.GRAD_MODE_NOT_BOOL(given=repr(mode))
+            raise fault("grad_mode_not_bool", given=repr(mode))
         super().__init__(mode)
         super().__enter__()
 

@@ -2,49 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-import mytorch
-from mytorch.autograd.engine import Edge, Node
+from mytorch._tensor_base import Tensor
+from mytorch.autograd.engine import Node
+from mytorch.autograd.rules import Rule
 from mytorch.autograd.saving import Saved
-from mytorch.errors import gradients
+from mytorch.errors import fault
 
 if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
     from mytorch.autograd.engine import Gradients
 
 Values = dict[str, Any]
 
 
-class Rule:
-    """A function that is given whatever its parameters name."""
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        code = function.__code__
-        self.function, self.asks = function, code.co_varnames[: code.co_argcount]
-        self.needs_kept = [name for name in self.asks if name != "grad"]
-
-    def __call__(self, values: Values) -> Any:
-        return self.function(*[values[name] for name in self.asks])
-
-
-Input = tuple[Rule, int | None]
-"""An input's rule, and if that rule serves all of ``*args``, the input's place among them."""
-
-
 def frozen(value: Any) -> Any:
     """An argument in a form that cannot change unnoticed."""
-    if isinstance(value, mytorch.Tensor):
+    if isinstance(value, Tensor):
         return Saved(value)
     if type(value) is dict:
         return {key: frozen(item) for key, item in value.items()}
     return tuple(value) if type(value) is list else value
 
 
-def _thawed(kept: dict[Any, Any], saver: str) -> Values:
-    values = dict(kept)
+def _thawed(kept: dict[Any, Any], saver: Node) -> Values:
+    values = kept.copy()
     for name, value in kept.items():
         if type(value) is Saved:
             values[name] = value.open(saver)
@@ -54,48 +38,41 @@ def _thawed(kept: dict[Any, Any], saver: str) -> Values:
 
 
 class RuleNode(Node):
-    def __init__(
-        self,
-        edges: Sequence[Edge | None],
-        results: Sequence[Tensor],
-        inputs: list[Input],
-        kept: Values,
-        several: bool,
-    ) -> None:
-        super().__init__(edges, results)
-        self._inputs, self._several = inputs, several
-        self._kept: Values | None = kept
+    """`history.node_for` makes one, and sets these."""
+
+    rules: list[Rule]
+    rest: str | None
+    """The name of ``*args``, whose rule gives a gradient for each of them."""
+    several: bool
+    kept: Values | None
+    holds_tensors: bool
 
     def finish(self, target: Tensor) -> None:
         """An in-place operation has now run, so its result is known."""
         self.results = [(target._layout.shape, target._dtype)]
-        if self._kept and "result" in self._kept:
-            self._kept["result"] = Saved(target)
-        if self._kept and "result_layout" in self._kept:
-            self._kept["result_layout"] = target._layout
+        if self.kept and "result" in self.kept:
+            self.kept["result"], self.holds_tensors = Saved(target), True
+        if self.kept and "result_layout" in self.kept:
+            self.kept["result_layout"] = target._layout
 
     def differentiate(self, grads: Gradients, wanted: Sequence[bool]) -> Gradients:
-        if self._kept is None:
-            raise gradients.BACKWARD_TWICE(saver=self.name())
-        values = _thawed(self._kept, self.name())
-        values["grad"] = self.with_zeros(grads) if self._several else grads[0]
-        shares: list[Tensor | None] = [None] * len(wanted)
-        if grads[0] is None and (len(grads) == 1 or all(grad is None for grad in grads)):
-            return shares
-        together = None
-        for number, (rule, place) in enumerate(self._inputs):
-            if wanted[number] and place is None:
-                shares[number] = rule(values)
-            elif wanted[number]:
-                together = together or rule(values)
-                shares[number] = together[place]
+        if self.kept is None:
+            raise fault("backward_twice", saver=self.name())
+        values = _thawed(self.kept, self) if self.holds_tensors else self.kept.copy()
+        values["grad"] = self.with_zeros(grads) if self.several else grads[0]
+        if grads[0] is None and all(grad is None for grad in grads):
+            return [None] * len(wanted)
+        shares = []
+        for (argument, function, asks, _), is_wanted in zip(self.rules, wanted, strict=False):
+            if argument == self.rest:
+                return function(*map(values.get, asks))  # type: ignore[no-any-return]
+            shares.append(function(*map(values.get, asks)) if is_wanted else None)
         return shares
 
     def release(self) -> None:
         # A node that holds no tensor can be used again. PyTorch holds `other` as one, always.
-        kept = self._kept
-        if kept and ("other" in kept or not {Saved, dict}.isdisjoint(map(type, kept.values()))):
-            self._kept = None
+        if self.holds_tensors or (self.kept and "other" in self.kept):
+            self.kept = None
 
 
 @cache

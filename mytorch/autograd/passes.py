@@ -8,16 +8,19 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 import mytorch
-from mytorch._core import adopt, description, tensor_list
-from mytorch._operation import body_of, named, operation
+from mytorch._arguments import check_overlap, description, tensor_list
+from mytorch._core import adopt, copy_of, read, write
+from mytorch._memory_order import for_copy, is_dense, row_major
+from mytorch._operation import body_of, operation
+from mytorch._tensor_base import Tensor
 from mytorch.autograd import history
 from mytorch.autograd.engine import Edge, Node, flow
 from mytorch.autograd.hooks import run_hooks
 from mytorch.autograd.mode import no_grad
-from mytorch.errors import gradients
+from mytorch.autograd.saving import name_write
+from mytorch.errors import fault
 
 if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
     from mytorch.autograd.engine import Gradients
 
     Tensors = Tensor | Sequence[Tensor]
@@ -25,7 +28,7 @@ if TYPE_CHECKING:
 
 
 def _listed(tensors: Tensors) -> list[Tensor]:
-    return [tensors] if isinstance(tensors, mytorch.Tensor) else tensor_list(list(tensors))
+    return [tensors] if isinstance(tensors, Tensor) else tensor_list(list(tensors))
 
 
 def _edge(tensor: Tensor, place: int | None = None) -> Edge:
@@ -33,8 +36,8 @@ def _edge(tensor: Tensor, place: int | None = None) -> Edge:
     edge = history.edge_to(tensor)
     if edge is None:
         if place is None:
-            raise gradients.RESULT_WITHOUT_GRAD()
-        raise gradients.INPUT_WITHOUT_GRAD(place=place)
+            raise fault("result_without_grad")
+        raise fault("input_without_grad", place=place)
     return edge
 
 
@@ -43,20 +46,20 @@ def seeds_for(outputs: Tensors, grads: Seeds) -> list[tuple[Edge, Tensor]]:
     results = _listed(outputs)
     if grads is None:
         grads = [None] * len(results)
-    given: list[Any] = [grads] if isinstance(grads, mytorch.Tensor) else list(grads)
+    given: list[Any] = [grads] if isinstance(grads, Tensor) else list(grads)
     if len(given) != len(results):
-        raise gradients.BACKWARD_GRADIENT_COUNT(results=len(results), given=len(given))
+        raise fault("backward_gradient_count", results=len(results), given=len(given))
     seeds = []
     for result, grad in zip(results, given, strict=True):
         edge, shape = _edge(result), result._layout.shape
         if grad is None and result._layout.numel() != 1:
-            raise gradients.BACKWARD_NOT_SCALAR(shape=shape)
+            raise fault("backward_not_scalar", shape=shape)
         if grad is None:
             grad = adopt(np.array(1, result._dtype._numpy, ndmin=len(shape)))
-        elif not isinstance(grad, mytorch.Tensor):
-            raise gradients.BACKWARD_GRADIENT_NOT_TENSOR(given=description(grad))
+        elif not isinstance(grad, Tensor):
+            raise fault("backward_gradient_not_tensor", given=description(grad))
         elif grad._layout.shape != shape:
-            raise gradients.BACKWARD_GRADIENT_SHAPE(shape=shape, given=grad._layout.shape)
+            raise fault("backward_gradient_shape", shape=shape, given=grad._layout.shape)
         seeds.append((edge, grad.detach() if grad.requires_grad else grad))
     return seeds
 
@@ -64,22 +67,38 @@ def seeds_for(outputs: Tensors, grads: Seeds) -> list[tuple[Edge, Tensor]]:
 def _targets(inputs: Tensors) -> list[tuple[Tensor, Edge]]:
     tensors = _listed(inputs)
     if not tensors:
-        raise gradients.BACKWARD_NO_INPUTS()
+        raise fault("backward_no_inputs")
     return [(each, _edge(each, place)) for place, each in enumerate(tensors)]
 
 
 def _refuse_second_order(create_graph: bool) -> None:
     if create_graph:
-        raise gradients.SECOND_ORDER_GRADIENT()
+        raise fault("second_order_gradient")
+
+
+def accumulate(tensor: Tensor, grad: Tensor) -> None:
+    """Add to ``tensor.grad``. The first gradient is copied, since others may share its memory."""
+    known, layout = history.history_of(tensor), tensor._layout
+    if grad._layout.shape != layout.shape:
+        raise fault("shape_changed_before_backward", before=grad._layout.shape, now=layout.shape)
+    if known.grad is None:
+        like = for_copy(layout) if is_dense(layout) else row_major(layout.shape)
+        known.grad = copy_of(grad, like, grad._dtype)
+    elif known.edge is None:
+        check_overlap(known.grad)
+        name_write(write(known.grad, read(grad), combine=np.add), "backward()")
+    else:
+        known.grad = known.grad + grad
 
 
 def _keep(node: Node, grads: Gradients) -> None:
-    for output, keeper in history.keepers_of(node).items():
-        if (total := grads[output]) is not None:
-            history.accumulate(keeper, total)
+    """Give a node's gradients to its leaf, or to those of its results that retain theirs."""
+    for output, total in enumerate(grads):
+        if (keeper := history.keeper_of(node, output)) is not None and total is not None:
+            accumulate(keeper, total)
 
 
-@operation
+@operation("other")
 def backward(
     tensors: Tensors,
     grad_tensors: Seeds = None,
@@ -98,14 +117,16 @@ def backward(
             tensor.retain_grad()
     with no_grad():
         for node, grads in flow(seeds, bool(retain_graph), targets):
-            run_hooks(node, grads)
-            _keep(node, grads)
+            if node.hooks or node.keepers or not node.edges:
+                run_hooks(node, grads)
+                _keep(node, grads)
 
 
 _backward = body_of(backward)
 
 
-@named(
+@operation(
+    "other",
     "backward",
     """Add the gradient of this tensor to the ``grad`` of every leaf that it was computed from.
 
@@ -125,7 +146,7 @@ def backward_from(
     _backward(input, [gradient], retain_graph, create_graph, inputs=inputs)
 
 
-@operation
+@operation("other")
 def grad(
     outputs: Tensors,
     inputs: Tensors,
@@ -147,7 +168,7 @@ def grad(
     """
     _refuse_second_order(create_graph)
     if materialize_grads and allow_unused is False:
-        raise gradients.MATERIALIZE_NEEDS_UNUSED()
+        raise fault("materialize_needs_unused")
     seeds, targets = seeds_for(outputs, grad_outputs), _targets(inputs)
     found: dict[Edge, Tensor | None] = {edge: None for _, edge in targets}
     with no_grad():
@@ -162,5 +183,5 @@ def grad(
         if found[edge] is None and materialize_grads:
             found[edge] = mytorch.zeros_like(tensor)
         elif found[edge] is None and not allow_unused:
-            raise gradients.GRAD_INPUT_UNUSED(place=place)
+            raise fault("grad_input_unused", place=place)
     return tuple(found[edge] for _, edge in targets)

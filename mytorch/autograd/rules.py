@@ -17,58 +17,93 @@ other operations needs no rule.
 
 from __future__ import annotations
 
-import inspect
-from collections.abc import Callable, Sequence
-from functools import cached_property, partial, wraps
-from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, cast
+from collections.abc import Callable, Collection
+from copy import copy
+from inspect import getfullargspec, unwrap
+from typing import Any, NamedTuple, NoReturn, Self, TypeVar
 
 import mytorch
-from mytorch._core import copy_of
-from mytorch._memory_order import for_copy
-from mytorch.autograd import history
-from mytorch.autograd.engine import Edge
-from mytorch.autograd.mode import mode
-from mytorch.autograd.nodes import Input, Rule, RuleNode, Values, frozen, node_class
-from mytorch.autograd.saving import name_write
-from mytorch.errors import gradients
+from mytorch._tensor_base import Tensor
+from mytorch.errors import fault
 from mytorch.language import Text
-from mytorch.return_types import ValuesAndIndices
+from mytorch.registry import Function
 
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
+F = TypeVar("F", bound=Function)
 
-F = TypeVar("F", bound=Callable[..., Any])
-Args = tuple[Any, ...]
+DECLARED: dict[Function, gradient] = {}
+"""Holds a gradient until the ``@operation`` above it takes it."""
+
+
+class Need(NamedTuple):
+    """Something that a rule asks for."""
+
+    name: str
+    argument: str
+    part: str
+    """Its "shape" or "layout", or nothing for the argument itself."""
+
+
+class Rule(NamedTuple):
+    argument: str
+    function: Function
+    asks: tuple[str, ...]
+    needs: tuple[Need, ...]
+    """All that it asks for but `grad`."""
 
 
 class gradient:
-    """Decorates an operation with its rules. One that writes takes ``@gradient(...).in_place``."""
+    """Declares an operation's rules. One that writes takes ``@gradient(...).in_place``."""
 
-    def __init__(self, name: str | Callable[..., str | None], /, **rules: Callable[..., Any]):
-        self.name = name if isinstance(name, str) else Rule(name)
-        self.rules = {argument: Rule(rule) for argument, rule in rules.items()}
+    writes = is_layout_only = False
+    positional: list[str]
+    rest: str | None
+    defaults: dict[str, Any]
+    without_rule: list[str]
+    rules: list[Rule]
+    naming: Rule | None
+
+    def __init__(self, name: str | Callable[..., str | None], /, **rules: Function):
+        self.name, self._functions = name, rules
 
     def __call__(self, forward: F) -> F:
-        call = wraps(forward)(partial(_Recorder(self, forward, forward).compute))
-        vars(call).update(gradient=self, without_history=forward)
-        return cast(F, call)
+        DECLARED[forward] = self._bound_to(forward)
+        return forward
 
-    def in_place(
-        self, forward: F, *, like: Callable[..., Any] | None = None, layout_only: bool = False
-    ) -> F:
+    def in_place(self, forward: F, *, like: Function | None = None, layout_only: bool = False) -> F:
         """For an operation that stores its result in its first argument.
 
         `like` is a function with the same arguments, if `forward` does not spell them out.
         With `layout_only` it changes no element, as with ``t_()``.
         """
-        recorder = _Recorder(self, forward, like or forward)
+        bound = DECLARED[forward] = self._bound_to(like or forward)
+        bound.writes, bound.is_layout_only = True, layout_only
+        return forward
 
-        @wraps(forward)
-        def call(*args: Any, **kwargs: Any) -> Any:
-            return recorder.update(args, kwargs, layout_only)
+    def _bound_to(self, function: Function) -> Self:
+        """A copy that knows a function's arguments, so that no call has to look them up."""
+        bound, spec = copy(self), getfullargspec(unwrap(function))
+        bound.positional, bound.rest = spec.args, spec.varargs
+        bound.defaults = dict.fromkeys([*spec.args, "result", "indices"]) | (
+            spec.kwonlydefaults or {}
+        )
+        bound.defaults.update(zip(spec.args[::-1], (spec.defaults or ())[::-1], strict=False))
+        bound.without_rule = [
+            name for name in (*spec.args, *spec.kwonlyargs) if name not in self._functions
+        ]
+        known = {*bound.defaults, *spec.kwonlyargs, spec.varargs}
+        bound.rules = [_rule(argument, each, known) for argument, each in self._functions.items()]
+        bound.naming = None if isinstance(self.name, str) else _rule("", self.name, known)
+        return bound
 
-        vars(call).update(gradient=self)
-        return cast(F, call)
+
+def _rule(argument: str, function: Function, known: Collection[str | None]) -> Rule:
+    asks = function.__code__.co_varnames[: function.__code__.co_argcount]
+    needs = (
+        Need(name, name, "") if name in known else Need(name, *name.rsplit("_", 1))
+        for name in asks
+        if name != "grad"
+    )
+    return Rule(argument, function, asks, tuple(needs))
 
 
 def unchanged(grad: Tensor) -> Tensor:
@@ -86,134 +121,7 @@ def undefined(name: str | Text, error: type[Exception] = RuntimeError) -> Callab
 
     def refuse() -> NoReturn:
         if error is NotImplementedError:
-            raise gradients.GRADIENT_NOT_IMPLEMENTED(name=name)
-        raise gradients.GRADIENT_UNDEFINED(name=name)
+            raise fault("gradient_not_implemented", name=name)
+        raise fault("gradient_undefined", name=name)
 
     return refuse
-
-
-class _Arguments(Values):
-    """One call's arguments by name, and also their shapes and layouts."""
-
-    def __missing__(self, name: str) -> Any:
-        argument, _, part = name.rpartition("_")
-        given = self.get(argument)
-        if given is None:
-            return None  # the result of an in-place operation, which has yet to run
-        if type(given) is tuple:
-            return [each._layout for each in given]
-        return given._layout if part == "layout" else given._layout.shape
-
-
-class _Recorder:
-    """Runs one operation, and adds it to the graph if an argument has a history."""
-
-    def __init__(
-        self, declared: gradient, forward: Callable[..., Any], like: Callable[..., Any]
-    ) -> None:
-        self._name, self._rules = declared.name, declared.rules
-        self._forward, self._like = forward, like
-
-    def compute(self, *args: Any, **kwargs: Any) -> Any:
-        if not history.any_history((*args, *kwargs.values()) if kwargs else args):
-            return self._forward(*args, **kwargs)
-        returned = self._unrecorded(args, kwargs)
-        several, pair = type(returned) is tuple, isinstance(returned, ValuesAndIndices)
-        results = returned if several else returned[:1] if pair else (returned,)
-        source = args[0] if args else kwargs.get("input")
-        if not results or results[0] is source:
-            return returned
-        if results[0]._base is not None and not (several and mode.recording):
-            _pass_on_seal(source, results)
-        values = self._bound(args, kwargs) if results[0]._dtype.is_floating_point else None
-        if values is not None:
-            values["result"], values["indices"] = returned if pair else (results[0], None)
-            node = self._node(values, results, several)
-            for output, result in enumerate(results):
-                if node is not None and result._dtype.is_floating_point:
-                    history.attach(result, Edge(node, output))
-        return returned
-
-    def update(self, args: Args, kwargs: Values, layout_only: bool) -> Any:
-        name = self._forward.__name__
-        if not history.any_history((*args, *kwargs.values()) if kwargs else args):
-            name_write(target := self._forward(*args, **kwargs), name)
-            return target
-        values, node = self._bound(args, kwargs), None
-        if values is not None and (target := values["input"])._dtype.is_floating_point:
-            history.check_writable(target, name)
-            node = self._node(values, (target,), several=False, overwritten=target)
-        target = self._unrecorded(args, kwargs)
-        name_write(target, name)
-        if node is not None:
-            node.finish(target)
-            if layout_only:  # so a base has nothing to learn
-                history.attach(target, Edge(node, 0))
-            else:
-                history.record_write(target, node)
-        return target
-
-    def _unrecorded(self, args: Args, kwargs: Values) -> Any:
-        """The rules cover the whole operation, so what it calls on its way is not recorded."""
-        earlier, mode.recording = mode.recording, False
-        try:
-            return self._forward(*args, **kwargs)
-        finally:
-            mode.recording = earlier
-
-    @cached_property
-    def _signature(self) -> tuple[list[str], str | None, Values, list[str]]:
-        spec = inspect.getfullargspec(inspect.unwrap(self._like))
-        defaults = dict.fromkeys(spec.args) | (spec.kwonlydefaults or {})
-        defaults.update(zip(spec.args[::-1], (spec.defaults or ())[::-1], strict=False))
-        return spec.args, spec.varargs, defaults, [n for n in defaults if n not in self._rules]
-
-    def _bound(self, args: Args, kwargs: Values) -> Values | None:
-        """The arguments by name, or None if there is nothing to record."""
-        if not mode.recording or not history.any_requires_grad(args + tuple(kwargs.values())):
-            return None
-        names, rest, defaults, without_rule = self._signature
-        values = _Arguments(defaults)
-        values.update(zip(names, args, strict=False), **kwargs)
-        if rest:
-            values[rest] = args[len(names) :]
-        if without_rule and history.any_requires_grad(map(values.get, without_rule)):
-            name = next(each for each in without_rule if history.any_requires_grad([values[each]]))
-            raise gradients.ARGUMENT_WITHOUT_GRADIENT(operation=self._forward.__name__, name=name)
-        return values
-
-    def _node(
-        self,
-        values: Values,
-        results: Sequence[Tensor],
-        several: bool,
-        overwritten: Tensor | None = None,
-    ) -> RuleNode | None:
-        name = self._name if isinstance(self._name, str) else self._name(values)
-        if name is None:
-            return None
-        edges: list[Edge | None] = []
-        inputs: list[Input] = []
-        kept: Values = {}
-        for argument, rule in self._rules.items():
-            given = values[argument]
-            for place, value in enumerate(given) if type(given) is tuple else ((None, given),):
-                edge = history.edge_to(value) if isinstance(value, mytorch.Tensor) else None
-                edges.append(edge)
-                inputs.append((rule, place))
-                for asked in rule.needs_kept if edge else ():
-                    if asked in kept:
-                        continue
-                    value = values[asked]
-                    if asked == "input" and overwritten is not None:
-                        value = copy_of(value, for_copy(value._layout), value._dtype)
-                    kept[asked] = frozen(value)
-        return node_class(name)(edges, results, inputs, kept, several)
-
-
-def _pass_on_seal(source: Any, views: Sequence[Tensor]) -> None:
-    inherited = source._history.sealed if source._history and source._base is not None else None
-    reason = inherited if mode.recording else history.MADE_UNRECORDED
-    for view in views:
-        if reason or view._history:
-            history.seal(view, reason)

@@ -6,14 +6,11 @@ them, and a saved value remembers what the count was.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from mytorch._core import assemble, writes_of
-from mytorch.errors import gradients
+from mytorch._tensor_base import Tensor
+from mytorch.autograd.engine import Node
+from mytorch.errors import fault
 from mytorch.language import Text
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
 
 _OPERATORS = {"add_": "+=", "sub_": "-=", "mul_": "*=", "div_": "/=", "pow_": "**="}
 
@@ -35,14 +32,16 @@ class Saved:
 
     def __init__(self, tensor: Tensor) -> None:
         # The elements without their history: a node that held its own result would never be freed.
-        self._value = assemble(tensor._storage, tensor._layout, tensor._dtype)
-        self._value._array = tensor._array
-        self._writes = writes_of(tensor)
-        self._count = self._writes.count
+        self._value = value = assemble(tensor._storage, tensor._layout, tensor._dtype)
+        self._writes = writes = writes_of(tensor)
+        value._array, self._count = tensor._array, writes.count
 
-    def open(self, saver: str) -> Tensor:
+    def open(self, saver: Node | str) -> Tensor:
         if self._writes.count != self._count:
-            raise gradients.SAVED_TENSOR_MODIFIED(
-                saver=saver, shape=self._value._layout.shape, write=spelt(self._writes.latest)
+            raise fault(
+                "saved_tensor_modified",
+                saver=saver if isinstance(saver, str) else saver.name(),
+                shape=self._value._layout.shape,
+                write=spelt(self._writes.latest),
             )
         return self._value

@@ -9,13 +9,13 @@ import numpy as np
 
 from mytorch._core import adopt, allocate, read
 from mytorch._storage import Array
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.engine import Edge, Node
-from mytorch.errors import gradients
+from mytorch.errors import fault
 from mytorch.language import Text
 from mytorch.layout import Layout
 
 if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
     from mytorch.autograd.engine import Gradients
 
 
@@ -65,8 +65,9 @@ class CopySlices(Node):
     def differentiate(self, grads: Gradients, wanted: Sequence[bool]) -> Gradients:
         (grad,) = grads
         if self._released:
-            raise gradients.BACKWARD_TWICE(
-                saver=Text("a write through a view (CopySlices)", "뷰를 통한 쓰기(CopySlices)")
+            raise fault(
+                "backward_twice",
+                saver=Text("a write through a view (CopySlices)", "뷰를 통한 쓰기(CopySlices)"),
             )
         if grad is None:
             return self.write.differentiate(grads, wanted)

@@ -6,7 +6,7 @@ from typing import Any
 
 import mytorch
 from mytorch._tensor import Tensor
-from mytorch.errors import networks
+from mytorch.errors import fault
 from mytorch.nn import functional as F, init
 from mytorch.nn.layers import Linear
 from mytorch.nn.module import Module
@@ -39,7 +39,7 @@ class MultiheadAttention(Module):
     ) -> None:
         super().__init__()
         if num_heads < 1 or embed_dim % num_heads:
-            raise networks.HEADS(features=embed_dim, heads=num_heads)
+            raise fault("heads", features=embed_dim, heads=num_heads)
         self.embed_dim, self.kdim, self.vdim = embed_dim, kdim or embed_dim, vdim or embed_dim
         self.num_heads, self.head_dim = num_heads, embed_dim // num_heads
         self.dropout, self.batch_first = dropout, batch_first
@@ -78,7 +78,7 @@ class MultiheadAttention(Module):
         """The result, shaped like `query`, and how much each query looked at each key."""
         self._check(query, key, value)
         if is_causal and attn_mask is None:
-            raise networks.CAUSAL_WITHOUT_MASK()
+            raise fault("causal_without_mask")
         alone = query.ndim == 2
         q, k, v = (self._heads(each) for each in self._projected(query, key, value))
         mask = self._mask(attn_mask, key_padding_mask, q, k)
@@ -104,7 +104,7 @@ class MultiheadAttention(Module):
             or key[:-1] != value[:-1]
             or (len(query) == 3 and query[batch] != key[batch])
         ):
-            raise networks.ATTENTION_INPUTS(wanted=wanted, shapes=shapes)
+            raise fault("attention_inputs", wanted=wanted, shapes=shapes)
 
     def _projected(self, query: Tensor, key: Tensor, value: Tensor) -> tuple[Tensor, ...]:
         stacked, bias = self.in_proj_weight, self.in_proj_bias
@@ -130,16 +130,19 @@ class MultiheadAttention(Module):
         if by_pair is not None:
             wanted = (queries, keys) if by_pair.ndim == 2 else (count * heads, queries, keys)
             if by_pair.shape != wanted:
-                raise networks.ATTENTION_MASK(
-                    name="attn_mask", wanted=wanted, given=tuple(by_pair.shape)
+                raise fault(
+                    "attention_mask", name="attn_mask", wanted=wanted, given=tuple(by_pair.shape)
                 )
             mask = F.added_mask(
                 by_pair if by_pair.ndim == 2 else by_pair.unflatten(0, (count, heads)), q.dtype
             )
         if by_key is not None:
             if mytorch.atleast_2d(by_key).shape != (count, keys):
-                raise networks.ATTENTION_MASK(
-                    name="key_padding_mask", wanted=(count, keys), given=tuple(by_key.shape)
+                raise fault(
+                    "attention_mask",
+                    name="key_padding_mask",
+                    wanted=(count, keys),
+                    given=tuple(by_key.shape),
                 )
             padding = F.added_mask(by_key, q.dtype).reshape(count, 1, 1, keys)
             mask = padding if mask is None else mask + padding

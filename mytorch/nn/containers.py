@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import Any, Self
 
 from mytorch._tensor import Tensor
-from mytorch.errors import networks
+from mytorch.errors import fault
 from mytorch.nn.module import Module
 from mytorch.nn.parameter import Parameter
 
@@ -48,7 +48,7 @@ class _List(_Holder):
 
     def _name(self, index: int) -> str:
         if not -len(self) <= operator.index(index) < len(self):
-            raise networks.LAYER_INDEX(index=index, count=len(self))
+            raise fault("layer_index", index=index, count=len(self))
         return list(self._held())[index]
 
     def _renumber(self, items: list[Any]) -> Self:

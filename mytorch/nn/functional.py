@@ -8,15 +8,16 @@ from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import mytorch
-from mytorch._core import require_same_dtype
+from mytorch._arguments import require_same_dtype
 from mytorch._left_out import module_getattr
 from mytorch._operation import operation
-from mytorch.errors import networks
+from mytorch.errors import fault
 from mytorch.ops import activations, elementwise, losses, pointwise_losses, softmaxes
 from mytorch.ops.activations import gelu, logsigmoid, softplus
 from mytorch.ops.convolution import conv1d, conv2d
 from mytorch.ops.elementwise import sigmoid, tanh
 from mytorch.ops.encoding import embedding, one_hot
+from mytorch.ops.folding import fold, unfold
 from mytorch.ops.normalising import batch_norm, layer_norm
 from mytorch.ops.padding import pad
 from mytorch.ops.pointwise_losses import huber_loss
@@ -30,7 +31,6 @@ from mytorch.ops.pooling import (
     max_pool1d,
     max_pool2d,
 )
-from mytorch.ops.windows import fold, unfold
 
 if TYPE_CHECKING:
     from mytorch._dtypes import dtype
@@ -86,7 +86,7 @@ __all__ = [
 Loss = TypeVar("Loss", bound=Callable[..., Any])
 
 
-@operation
+@operation("other")
 def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """``input @ weight.T + bias``: each row of `weight` makes one feature of the result.
 
@@ -95,7 +95,7 @@ def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """
     shape, rows = input._layout.shape, weight._layout.shape
     if shape and rows and shape[-1] != rows[-1]:
-        raise networks.LINEAR_FEATURES(wanted=rows[-1], shape=shape, given=shape[-1])
+        raise fault("linear_features", wanted=rows[-1], shape=shape, given=shape[-1])
     require_same_dtype("linear", input, weight)
     if bias is None or len(rows) != 2 or not shape:
         product = input @ weight.t()
@@ -161,7 +161,7 @@ def log_softmax(input: Tensor, dim: int | None = None, dtype: dtype | None = Non
 
 def check_chance(p: float) -> float:
     if not 0 <= p <= 1:
-        raise networks.DROPOUT_CHANCE(given=p)
+        raise fault("dropout_chance", given=p)
     return p
 
 
@@ -172,13 +172,13 @@ def _dropped(input: Tensor, mask: Tensor, p: float, training: bool, inplace: boo
     return input.mul_(mask) if inplace else input * mask
 
 
-@operation
+@operation("composite")
 def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
     """In training, zero each element with chance `p`, and raise the rest to keep the mean."""
     return _dropped(input, mytorch.empty_like(input), p, training, inplace)
 
 
-@operation
+@operation("composite")
 def dropout2d(
     input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False
 ) -> Tensor:
@@ -187,13 +187,13 @@ def dropout2d(
     return _dropped(input, mask, p, training, inplace)
 
 
-@operation
+@operation("composite")
 def normalize(input: Tensor, p: float = 2.0, dim: int = 1, eps: float = 1e-12) -> Tensor:
     """Scale each vector along `dim` to a length of 1."""
     return input / input.norm(p, dim, keepdim=True).clamp_min(eps)
 
 
-@operation
+@operation("composite")
 def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-8) -> Tensor:
     """The cosine of the angle between vectors along `dim`."""
     x1, x2 = mytorch.broadcast_tensors(x1, x2)
@@ -237,11 +237,11 @@ def added_mask(forbidden: Tensor, of: dtype) -> Tensor:
     if forbidden.is_floating_point():
         return forbidden
     if forbidden.dtype is not mytorch.bool:
-        raise networks.ATTENTION_MASK_DTYPE(dtype=forbidden.dtype)
+        raise fault("attention_mask_dtype", dtype=forbidden.dtype)
     return mytorch.zeros_like(forbidden, dtype=of).masked_fill_(forbidden, -math.inf)
 
 
-@operation
+@operation("composite")
 def scaled_dot_product_attention(
     query: Tensor,
     key: Tensor,

@@ -13,7 +13,7 @@ import mytorch
 from mytorch._left_out import module_getattr
 from mytorch._tensor import Tensor
 from mytorch.autograd.mode import no_grad
-from mytorch.errors import networks
+from mytorch.errors import fault
 from mytorch.random import Generator
 
 
@@ -70,13 +70,13 @@ def calculate_gain(nonlinearity: str, param: float | None = None) -> float:
 
 def _chosen(name: str, given: str, choices: dict[str, float]) -> float:
     if given not in choices:
-        raise networks.UNKNOWN_OPTION(name=name, given=repr(given), choices=", ".join(choices))
+        raise fault("unknown_option", name=name, given=repr(given), choices=", ".join(choices))
     return choices[given]
 
 
 def _calculate_fan_in_and_fan_out(tensor: Tensor) -> tuple[int, int]:
     if tensor.ndim < 2:
-        raise networks.FAN_OF_VECTOR(shape=tuple(tensor.shape))
+        raise fault("fan_of_vector", shape=tuple(tensor.shape))
     outputs, inputs, *kernel = tensor.shape
     return inputs * math.prod(kernel), outputs * math.prod(kernel)
 

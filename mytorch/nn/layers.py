@@ -8,12 +8,12 @@ from typing import Any
 import mytorch
 from mytorch._size import Ints, one_or_many
 from mytorch._tensor import Tensor
-from mytorch.errors import networks
+from mytorch.errors import fault
 from mytorch.nn import functional as F, init
 from mytorch.nn.module import Module
 from mytorch.nn.parameter import Parameter
 from mytorch.ops.convolution import same_margins
-from mytorch.ops.sliding import per_dim
+from mytorch.ops.kernel_positions import per_dim
 
 
 class _Weighted(Module):
@@ -80,15 +80,15 @@ class _Convolution(_Weighted):
             padding if isinstance(padding, str) else per_dim("padding", padding, self._ndim, 0)
         )
         if groups < 1 or in_channels % groups or out_channels % groups:
-            raise networks.CONVOLUTION_SETTING(name="groups", given=groups)
+            raise fault("convolution_setting", name="groups", given=groups)
         if padding_mode not in ("zeros", "reflect", "replicate", "circular"):
-            raise networks.CONVOLUTION_SETTING(name="padding_mode", given=repr(padding_mode))
+            raise fault("convolution_setting", name="padding_mode", given=repr(padding_mode))
         if (
             isinstance(padding, str)
             and padding != "valid"
             and (padding != "same" or max(self.stride) > 1)
         ):
-            raise networks.CONVOLUTION_SETTING(name="padding", given=repr(padding))
+            raise fault("convolution_setting", name="padding", given=repr(padding))
         self.in_channels, self.out_channels = in_channels, out_channels
         self.groups, self.padding_mode = groups, padding_mode
         super().__init__(
@@ -148,7 +148,7 @@ class Embedding(Module):
     ) -> None:
         super().__init__()
         if padding_idx is not None and not -num_embeddings <= padding_idx < num_embeddings:
-            raise networks.PADDING_ROW(given=padding_idx, rows=num_embeddings)
+            raise fault("padding_row", given=padding_idx, rows=num_embeddings)
         self.num_embeddings, self.embedding_dim = num_embeddings, embedding_dim
         self.padding_idx = padding_idx and padding_idx % num_embeddings
         blank = mytorch.empty(num_embeddings, embedding_dim, device=device, dtype=dtype)
@@ -254,8 +254,11 @@ class _BatchNorm(_Normalisation):
 
     def forward(self, input: Tensor) -> Tensor:
         if all(input.dim() != len(form.split(",")) for form in self._forms):
-            raise networks.NORM_DIMENSIONS(
-                name=type(self).__name__, forms=", ".join(self._forms), shape=tuple(input.shape)
+            raise fault(
+                "norm_dimensions",
+                name=type(self).__name__,
+                forms=", ".join(self._forms),
+                shape=tuple(input.shape),
             )
         momentum = self.momentum or 0.0
         if self.training and self.track_running_stats:

@@ -12,11 +12,11 @@ from textwrap import indent
 from typing import Any, NamedTuple, Self
 
 import mytorch
-from mytorch._core import description
+from mytorch._arguments import description
 from mytorch._left_out import refuse_if_left_out
 from mytorch._tensor import Tensor
 from mytorch.autograd.hooks import RemovableHandle
-from mytorch.errors import networks
+from mytorch.errors import fault
 from mytorch.nn.parameter import Parameter
 
 
@@ -62,7 +62,7 @@ class Module:
 
     def _missing_forward(self, *args: Any, **kwargs: Any) -> Any:
         """What the module computes. A subclass writes it, and calling the module runs it."""
-        raise networks.NO_FORWARD(module=type(self).__name__)
+        raise fault("no_forward", module=type(self).__name__)
 
     forward: Callable[..., Any] = _missing_forward
 
@@ -100,11 +100,11 @@ class Module:
     def _file(self, drawer: str, kind: type, name: str, value: object) -> None:
         own = vars(self)
         if drawer not in own:
-            raise networks.BEFORE_INIT(module=type(self).__name__, name=name)
+            raise fault("before_init", module=type(self).__name__, name=name)
         if value is not None and not isinstance(value, kind):
-            raise networks.WRONG_MEMBER(name=name, wanted=kind.__name__, given=description(value))
+            raise fault("wrong_member", name=name, wanted=kind.__name__, given=description(value))
         if not name or "." in name or hasattr(type(self), name):
-            raise networks.MEMBER_NAME(name=name)
+            raise fault("member_name", name=name)
         for other in (own, self._parameters, self._buffers, self._modules):
             if other is not own[drawer]:
                 other.pop(name, None)
@@ -114,12 +114,12 @@ class Module:
         """Python comes here only for a name that it does not find in the usual places."""
         own = vars(self)
         if "_modules" not in own:
-            raise networks.BEFORE_INIT(module=type(self).__name__, name=name)
+            raise fault("before_init", module=type(self).__name__, name=name)
         for drawer in (own["_parameters"], own["_modules"], own["_buffers"]):
             if name in drawer:
                 return drawer[name]
         refuse_if_left_out("Module", name)
-        raise networks.NO_SUCH_ATTRIBUTE(module=type(self).__name__, name=name)
+        raise fault("no_such_attribute", module=type(self).__name__, name=name)
 
     def __delattr__(self, name: str) -> None:
         for drawer in (self._parameters, self._modules, self._buffers):
@@ -223,7 +223,7 @@ class Module:
     def train(self, mode: bool = True) -> Self:
         """Set ``training``, which dropout and batch normalisation look at. It trains nothing."""
         if not isinstance(mode, bool):
-            raise networks.MODE_NOT_BOOL(given=description(mode))
+            raise fault("mode_not_bool", given=description(mode))
         self.training = mode
         for child in self.children():
             child.train(mode)
@@ -252,7 +252,7 @@ class Module:
             for of in (mytorch.half, mytorch.double)
         )
         if not as_half.is_floating_point:
-            raise networks.MODULE_DTYPE(dtype=as_half)
+            raise fault("module_dtype", dtype=as_half)
 
         def converted(tensor: Tensor) -> Tensor:
             if as_half is as_double and tensor.is_floating_point():
@@ -307,7 +307,7 @@ class Module:
     ) -> _IncompatibleKeys:
         """Copy saved values into the tensors that this module already has."""
         if not isinstance(state_dict, Mapping):
-            raise networks.STATE_NOT_A_DICT(given=description(state_dict))
+            raise fault("state_not_a_dict", given=description(state_dict))
         own = self.state_dict()
         shared = [name for name in own if name in state_dict]
         keys = _IncompatibleKeys(
@@ -321,8 +321,12 @@ class Module:
             f"{name} {given} ≠ {held}" for name, (given, held) in shapes.items() if given != held
         ]
         if misshapen or (strict and any(keys)):
-            raise networks.STATE_MISMATCH(
-                module=type(self).__name__, missing=keys[0], unexpected=keys[1], misshapen=misshapen
+            raise fault(
+                "state_mismatch",
+                module=type(self).__name__,
+                missing=keys[0],
+                unexpected=keys[1],
+                misshapen=misshapen,
             )
         with mytorch.no_grad():
             for name in shared:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import mytorch
-from mytorch._core import description
+from mytorch._arguments import description
 from mytorch._tensor import Tensor
-from mytorch.errors import networks
+from mytorch.errors import fault
 
 
 class Parameter(Tensor):
@@ -18,7 +18,7 @@ class Parameter(Tensor):
 
     def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Parameter:
         if not isinstance(data, Tensor | None):
-            raise networks.PARAMETER_NOT_TENSOR(given=description(data))
+            raise fault("parameter_not_tensor", given=description(data))
         leaf = mytorch.detach(mytorch.empty(0) if data is None else data)
         leaf.__class__ = cls
         return leaf.requires_grad_(requires_grad)  # type: ignore[return-value]

@@ -9,7 +9,7 @@ import mytorch
 from mytorch._left_out import module_getattr
 from mytorch._tensor import Tensor
 from mytorch.autograd.mode import no_grad
-from mytorch.errors import training
+from mytorch.errors import fault
 
 
 def _grads(parameters: Tensor | Iterable[Tensor]) -> list[Tensor]:
@@ -30,7 +30,7 @@ def clip_grad_norm_(
         return mytorch.tensor(0.0)
     length = mytorch.stack([grad.norm(float(norm_type)) for grad in grads]).norm(float(norm_type))
     if error_if_nonfinite and not length.isfinite():
-        raise training.NORM_NOT_FINITE(norm=length.item())
+        raise fault("norm_not_finite", norm=length.item())
     factor = (max_norm / (length + 1e-6)).clamp(max=1.0)
     if factor != 1:
         for grad in grads:

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 import mytorch
-from mytorch._core import not_for
+from mytorch._arguments import not_for
+from mytorch._core import read
+from mytorch._dtypes import HALF
 from mytorch._operation import operation
 from mytorch._storage import Array
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.rules import gradient
-from mytorch.errors import networks
-from mytorch.ops.mapping import Kernel, apply
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
+from mytorch.errors import fault
+from mytorch.ops.apply import Kernel, apply
 
 # Abramowitz and Stegun, formula 26.2.17: the normal distribution's tail, to within 7.5e-8.
 _TAIL_STRETCH = 0.2316419
@@ -31,7 +31,7 @@ def _each(name: str, kernel: Kernel, input: Tensor) -> Tensor:
     return apply(kernel, input._dtype, input)
 
 
-@operation
+@operation("elementwise")
 @gradient(
     "LeakyReluBackward0",
     input=lambda grad, input, negative_slope: mytorch.where(input > 0, grad, grad * negative_slope),
@@ -40,7 +40,7 @@ def leaky_relu(input: Tensor, negative_slope: float = 0.01) -> Tensor:
     return _each("leaky_relu", lambda x: np.where(x > 0, x, x * negative_slope), input)
 
 
-@operation
+@operation("elementwise")
 @gradient(
     "EluBackward0",
     input=lambda grad, input, alpha: mytorch.where(input > 0, grad, grad * alpha * input.exp()),
@@ -49,7 +49,7 @@ def elu(input: Tensor, alpha: float = 1.0) -> Tensor:
     return _each("elu", lambda x: np.where(x > 0, x, alpha * np.expm1(x)), input)
 
 
-@operation
+@operation("elementwise")
 @gradient(
     "HardtanhBackward0",
     input=lambda grad, input, min_val, max_val: grad.masked_fill(
@@ -65,13 +65,13 @@ def _silu_gradient(grad: Tensor, input: Tensor) -> Tensor:
     return grad * gate * (1 + input * (1 - gate))
 
 
-@operation
+@operation("elementwise")
 @gradient("SiluBackward0", input=_silu_gradient)
 def silu(input: Tensor) -> Tensor:
     return _each("silu", lambda x: x / (1 + np.exp(-x)), input)
 
 
-@operation
+@operation("elementwise")
 @gradient(
     "SoftplusBackward0",
     input=lambda grad, input, beta, threshold: mytorch.where(
@@ -87,7 +87,7 @@ def softplus(input: Tensor, beta: float = 1.0, threshold: float = 20.0) -> Tenso
     )
 
 
-@operation
+@operation("elementwise")
 @gradient("LogSigmoidBackward0", input=lambda grad, input: grad * (-input).sigmoid())
 def logsigmoid(input: Tensor) -> Tensor:
     """The logarithm of `sigmoid`, computed without passing through tiny numbers."""
@@ -96,10 +96,11 @@ def logsigmoid(input: Tensor) -> Tensor:
 
 def _normal_curve(x: Array) -> tuple[Any, Any]:
     """The standard normal distribution's area to the left of x, and its height at x."""
-    height = np.exp(x * x * -0.5) * _PEAK
+    height = np.exp(x * x * -0.5)
+    height *= _PEAK
     if x.dtype == np.float64:  # NumPy has no erf, and only float32 can do with the quick formula
         return np.vectorize(math.erfc, otypes=[x.dtype])(-x / math.sqrt(2)) / 2, height
-    t = 1 / (np.abs(x) * _TAIL_STRETCH + 1)
+    t = (1 / _TAIL_STRETCH) / (np.abs(x) + 1 / _TAIL_STRETCH)
     tail = t * _TAIL_POLYNOMIAL[0]
     for coefficient in _TAIL_POLYNOMIAL[1:]:
         tail += coefficient
@@ -118,16 +119,18 @@ def _tanh_curve(x: Array) -> tuple[Any, Any]:
 _CURVES = {"none": _normal_curve, "tanh": _tanh_curve}
 
 
-def _gelu_gradient(grad: Tensor, input: Tensor, approximate: str) -> Tensor:
-    def kernel(share: Array, x: Array) -> Any:
-        area, height = _CURVES[approximate](x)
-        return share * (area + x * height)
-
-    return apply(kernel, input._dtype, grad, input)
+def _gelu_gradient(grad: Tensor, input: Tensor, curve: tuple[Any, Any]) -> Tensor:
+    area, height = curve
+    return apply(lambda share, x: share * (area + x * height), input._dtype, grad, input)
 
 
-@operation
+@operation("step")
 @gradient("GeluBackward0", input=_gelu_gradient)
+def _gelu(input: Tensor, curve: tuple[Any, Any]) -> Tensor:
+    return apply(lambda x: x * curve[0], input._dtype, input)
+
+
+@operation("elementwise")
 def gelu(input: Tensor, approximate: str = "none") -> Tensor:
     """Each element, times the chance that a standard normal number is below it.
 
@@ -135,5 +138,8 @@ def gelu(input: Tensor, approximate: str = "none") -> Tensor:
     tensor([-0.1587,  0.0000,  0.8413])
     """
     if approximate not in _CURVES:
-        raise networks.GELU_APPROXIMATE(given=repr(approximate))
-    return _each("gelu", lambda x: x * _CURVES[approximate](x)[0], input)
+        raise fault("gelu_approximate", given=repr(approximate))
+    if not input._dtype.is_floating_point:
+        raise not_for("gelu", input._dtype)
+    x = read(input)  # the gradient needs the same curve, which is slow to work out
+    return _gelu(input, _CURVES[approximate](x.astype(np.float32) if x.dtype == HALF else x))

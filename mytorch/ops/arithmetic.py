@@ -8,12 +8,14 @@ import numpy as np
 
 import mytorch
 from mytorch import _dtypes
-from mytorch._core import adopt, as_element, as_number, not_for, read, require_same_dtype
+from mytorch._arguments import as_element, as_number, not_for, require_same_dtype
+from mytorch._core import adopt, read
 from mytorch._dtypes import Number, dtype
 from mytorch._operation import operation
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.rules import gradient, unchanged, undefined, zero
-from mytorch.errors import arithmetic
-from mytorch.ops.mapping import (
+from mytorch.errors import fault
+from mytorch.ops.apply import (
     Kernel,
     apply,
     apply_floating,
@@ -23,8 +25,10 @@ from mytorch.ops.mapping import (
 )
 
 if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
-    from mytorch.ops.mapping import Operand
+    from mytorch.ops.apply import Operand
+
+
+_ONE = 1  # and neither 1.0 nor True, which only some dtypes take
 
 
 def _scaled(combine: Kernel, alpha: Number, of: dtype) -> Kernel:
@@ -32,9 +36,9 @@ def _scaled(combine: Kernel, alpha: Number, of: dtype) -> Kernel:
         return combine
     alpha = as_number(alpha)
     if isinstance(alpha, float) and not of.is_floating_point:
-        raise arithmetic.ALPHA_FLOAT(alpha=alpha, dtype=of)
+        raise fault("alpha_float", alpha=alpha, dtype=of)
     if isinstance(alpha, bool) and of is not _dtypes.bool:
-        raise arithmetic.ALPHA_BOOL(alpha=alpha, dtype=of)
+        raise fault("alpha_bool", alpha=alpha, dtype=of)
     factor = as_element(alpha, of)
     return lambda a, b: combine(a, b * factor)
 
@@ -48,9 +52,9 @@ def times(grad: Tensor, alpha: Number) -> Tensor:
     return grad if alpha == 1 else grad * alpha
 
 
-@operation
+@operation("elementwise", symbol="+")
 @gradient("AddBackward0", input=unchanged, other=times)
-def add(input: Operand, other: Operand, *, alpha: Number = 1) -> Tensor:
+def add(input: Operand, other: Operand, *, alpha: Number = _ONE) -> Tensor:
     """``input + alpha * other``.
 
     >>> torch.tensor([[10], [20]]) + torch.tensor([1, 2, 3])
@@ -58,36 +62,36 @@ def add(input: Operand, other: Operand, *, alpha: Number = 1) -> Tensor:
             [21, 22, 23]])
     """
     of = result_type(input, other)
-    return apply(_scaled(np.add, alpha, of), of, input, other)
+    return apply(np.add if alpha is _ONE else _scaled(np.add, alpha, of), of, input, other)
 
 
 def _is_boolean(operand: Operand) -> bool:
     return (
         operand._dtype is _dtypes.bool
-        if isinstance(operand, mytorch.Tensor)
+        if isinstance(operand, Tensor)
         else (isinstance(operand, (bool, np.bool_)))
     )
 
 
-@operation
+@operation("elementwise", symbol="-")
 @gradient("SubBackward0", input=unchanged, other=lambda grad, alpha: times(-grad, alpha))
 def sub(input: Operand, other: Operand, *, alpha: Number = 1) -> Tensor:
     """``input - alpha * other``."""
     if _is_boolean(input) or _is_boolean(other):
-        raise arithmetic.SUBTRACT_BOOLEANS()
+        raise fault("subtract_booleans")
     of = result_type(input, other)
     return apply(_scaled(np.subtract, alpha, of), of, input, other)
 
 
 def _scale(kernel: Kernel, of: dtype, input: Operand, other: Operand) -> Tensor:
     """`apply`, except that one number as the second operand is not first rounded to float16."""
-    if of is _dtypes.float16 and (not isinstance(other, mytorch.Tensor) or other.numel() == 1):
-        exact = np.float32(other.item() if isinstance(other, mytorch.Tensor) else other)
+    if of is _dtypes.float16 and (not isinstance(other, Tensor) or other.numel() == 1):
+        exact = np.float32(other.item() if isinstance(other, Tensor) else other)
         return apply(lambda a, b: kernel(a, np.full_like(b, exact)), of, input, other)
     return apply(kernel, of, input, other)
 
 
-@operation
+@operation("elementwise", symbol="*")
 @gradient(
     "MulBackward0", input=lambda grad, other: grad * other, other=lambda grad, input: grad * input
 )
@@ -101,7 +105,7 @@ def _dividing(name: str, kernel: Kernel, of: dtype) -> Kernel:
         if of is _dtypes.bool:
             raise not_for(name, of)
         if not of.is_floating_point and a.size and not b.all():
-            raise arithmetic.INTEGER_DIVISION_BY_ZERO(name=name)
+            raise fault("integer_division_by_zero", name=name)
         return kernel(a, b)
 
     return divide
@@ -121,7 +125,7 @@ def _divisor_gradient(
     return zero(grad) if rounding_mode else -grad * (div(input, other) / other)
 
 
-@operation
+@operation("elementwise", symbol="/")
 @gradient(
     lambda rounding_mode: "DivBackward2" if rounding_mode else "DivBackward0",
     input=_dividend_gradient,
@@ -137,12 +141,12 @@ def div(input: Operand, other: Operand, *, rounding_mode: str | None = None) -> 
     if rounding_mode is None:
         return _scale(np.divide, _dtypes.floating(of), input, other)
     if rounding_mode not in ("floor", "trunc"):
-        raise arithmetic.ROUNDING_MODE(given=repr(rounding_mode))
+        raise fault("rounding_mode", given=repr(rounding_mode))
     kernel = np.floor_divide if rounding_mode == "floor" else _divide_towards_zero
     return _scale(_dividing("div", kernel, of), of, input, other)
 
 
-@operation
+@operation("elementwise")
 @gradient(
     "DivBackward0",
     input=lambda grad, other: grad / other,
@@ -153,14 +157,14 @@ def true_divide(input: Operand, other: Operand) -> Tensor:
     return div(input, other)
 
 
-@operation
+@operation("elementwise")
 @gradient("NotImplemented", input=undefined("//"), other=undefined("//"))
 def floor_divide(input: Operand, other: Operand) -> Tensor:
     """``input // other``, rounded down as in Python."""
     return div(input, other, rounding_mode="floor")
 
 
-@operation
+@operation("elementwise")
 @gradient(
     lambda other: numbered("Remainder", other),
     input=unchanged,
@@ -170,7 +174,7 @@ def remainder(input: Operand, other: Operand) -> Tensor:
     """``input % other``, with the sign of `other` as in Python."""
     of = result_type(input, other)
     kernel = _dividing("remainder", _remainder, of)
-    if not isinstance(input, mytorch.Tensor):
+    if not isinstance(input, Tensor):
         input = adopt(np.array(input).astype(of._numpy))
     return apply(kernel, of, input, other)
 
@@ -180,7 +184,7 @@ def _remainder(a: Any, b: Any) -> Any:
     return np.where((rest != 0) & ((rest < 0) != (b < 0)), rest + b, rest)
 
 
-@operation
+@operation("elementwise")
 @gradient(
     lambda other: numbered("Fmod", other),
     input=unchanged,
@@ -203,14 +207,14 @@ def _power(base: Any, exponent: Any) -> Any:
 
 
 def _power_name(input: Operand, exponent: Operand) -> str:
-    if not isinstance(exponent, mytorch.Tensor):
+    if not isinstance(exponent, Tensor):
         return "PowBackward0"
-    return "PowBackward1" if isinstance(input, mytorch.Tensor) else "PowBackward2"
+    return "PowBackward1" if isinstance(input, Tensor) else "PowBackward2"
 
 
 def _base_gradient(grad: Tensor, input: Tensor, exponent: Operand) -> Tensor:
     """``x ** 0`` is constant, even at 0, where the formula would give NaN."""
-    if isinstance(exponent, mytorch.Tensor):
+    if isinstance(exponent, Tensor):
         exponent = exponent.to(grad._dtype)
         return mytorch.where(exponent == 0, 0, grad * (exponent * input ** (exponent - 1)))
     return grad * (exponent * input ** (exponent - 1)) if exponent else zero(grad)
@@ -221,17 +225,17 @@ def _exponent_gradient(grad: Tensor, input: Operand, exponent: Tensor, result: T
     return grad * mytorch.where((base == 0) & (exponent >= 0), 0, result * base.log())
 
 
-@operation
+@operation("elementwise", symbol="**")
 @gradient(_power_name, input=_base_gradient, exponent=_exponent_gradient)
 def pow(input: Operand, exponent: Operand) -> Tensor:
     """``input ** exponent``."""
     of = result_type(input, exponent)
-    if isinstance(exponent, mytorch.Tensor):
+    if isinstance(exponent, Tensor):
         result = apply(_power, of, input, exponent)
-        return result if isinstance(input, mytorch.Tensor) else adopt(read(result).copy())
+        return result if isinstance(input, Tensor) else adopt(read(result).copy())
     power = as_number(exponent)
     if power < 0 and not of.is_floating_point:
-        raise arithmetic.NEGATIVE_POWER(power=power)
+        raise fault("negative_power", power=power)
     if power in (0, 1):
         return apply(np.copy if power else np.ones_like, of, input)
     element = as_element(power, of)
@@ -248,7 +252,7 @@ def _per_squared_radius(y: Tensor, x: Tensor) -> Tensor:
     return mytorch.where(squared == 0, 0, squared.reciprocal())
 
 
-@operation
+@operation("elementwise")
 @gradient(
     "Atan2Backward0",
     input=lambda grad, input, other: grad * other * _per_squared_radius(input, other),
@@ -268,7 +272,7 @@ def _floats_only(name: str, kernel: Kernel, of: dtype, *operands: Operand) -> Te
     return result
 
 
-@operation
+@operation("elementwise")
 @gradient(
     "HypotBackward0",
     input=lambda grad, input, result: grad * (input / result),
@@ -279,7 +283,7 @@ def hypot(input: Tensor, other: Tensor) -> Tensor:
     return _floats_only("hypot", np.hypot, tensor_dtype(input, other), input, other)
 
 
-@operation
+@operation("elementwise")
 @gradient(
     "LogaddexpBackward0",
     input=lambda grad, input, other: grad / (1 + (other.to(grad.dtype) - input).exp()),
@@ -290,7 +294,7 @@ def logaddexp(input: Tensor, other: Tensor) -> Tensor:
     return _floats_only("logaddexp", np.logaddexp, tensor_dtype(input, other), input, other)
 
 
-@operation
+@operation("elementwise")
 @gradient(
     lambda weight: numbered("Lerp", weight),
     input=lambda grad, weight: grad * (1 - weight),
@@ -300,7 +304,7 @@ def logaddexp(input: Tensor, other: Tensor) -> Tensor:
 def lerp(input: Tensor, end: Tensor, weight: Operand) -> Tensor:
     """The point `weight` of the way from `input` to `end`."""
     require_same_dtype("lerp", input, end)
-    if isinstance(weight, mytorch.Tensor):
+    if isinstance(weight, Tensor):
         if weight._layout.shape:
             require_same_dtype("lerp", input, weight)
         return _floats_only("lerp", _between, input._dtype, input, end, weight)
@@ -316,7 +320,7 @@ def _three(name: str, kernel: Kernel, value: Number, *tensors: Tensor) -> Tensor
     return apply(lambda a, b, c: a + kernel(factor * b, c), of, *tensors)
 
 
-@operation
+@operation("elementwise")
 @gradient(
     "AddcmulBackward0",
     input=unchanged,
@@ -328,7 +332,7 @@ def addcmul(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 
     return _three("addcmul", np.multiply, value, input, tensor1, tensor2)
 
 
-@operation
+@operation("elementwise")
 @gradient(
     "AddcdivBackward0",
     input=unchanged,

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
+from typing import Any, Concatenate, ParamSpec
 
-from mytorch._core import check_bounds, relayout, require_same_dtype, tensor_list, view_of
+from mytorch._arguments import check_bounds, require_same_dtype, tensor_list
+from mytorch._core import relayout, view_of
 from mytorch._memory_order import row_major
-from mytorch._operation import body_of, method_for, named, operation
+from mytorch._operation import body_of, method_for, operation
 from mytorch._size import Ints, Size, as_ints, checked_shape, distinct_dims, one_or_many, spread
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.rules import gradient
 from mytorch.autograd.views import through_storage
-from mytorch.errors import shapes as shape_faults
+from mytorch.errors import fault
 from mytorch.layout import Layout, Shape, broadcast_shapes as common_shape, wrap_dim
 from mytorch.ops.writing import gradient_of
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
+from mytorch.registry import OPERATIONS
 
 P = ParamSpec("P")
 
@@ -33,7 +33,7 @@ def _permuted(layout: Layout, dims: tuple[int, ...]) -> Layout:
     return layout.permute(distinct_dims(dims, ndim) if len(dims) == ndim else dims)
 
 
-@operation
+@operation("reshape")
 @gradient("TransposeBackward0", input=lambda grad, dim0, dim1: grad.transpose(dim0, dim1))
 def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
     """A view with two dimensions swapped.
@@ -47,14 +47,14 @@ def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
     return view_of(input, _transposed(layout, dim0, dim1) if ndim else layout)
 
 
-@operation
+@operation("reshape")
 @gradient("TransposeBackward0", input=lambda grad, axis0, axis1: grad.transpose(axis0, axis1))
 def swapaxes(input: Tensor, axis0: int, axis1: int) -> Tensor:
     """NumPy's name for `transpose`."""
     return transpose(input, axis0, axis1)
 
 
-@operation
+@operation("reshape")
 @gradient("TBackward0", input=lambda grad: grad.t())
 def t(input: Tensor) -> Tensor:
     """The transpose of a matrix, as a view. A vector stays as it is.
@@ -66,34 +66,36 @@ def t(input: Tensor) -> Tensor:
     """
     layout = input._layout
     if len(layout.shape) > 2:
-        raise shape_faults.T_NEEDS_MATRIX(shape=layout.shape)
+        raise fault("t_needs_matrix", shape=layout.shape)
     return view_of(input, _transposed(layout, 0, 1) if len(layout.shape) == 2 else layout)
 
 
-@named("T", "A view with the dimensions in reverse order.")
+@operation("reshape", "T", "A view with the dimensions in reverse order.")
 @gradient("PermuteBackward0", input=lambda grad: grad.T)
 def reverse_dims(input: Tensor) -> Tensor:
     shape, strides, offset = input._layout
     return view_of(input, Layout(shape[::-1], strides[::-1], offset))
 
 
-@named("H", "The transpose of a matrix; with real numbers there is nothing to conjugate.")
+@operation(
+    "reshape", "H", "The transpose of a matrix; with real numbers there is nothing to conjugate."
+)
 def matrix_adjoint(input: Tensor) -> Tensor:
     if len(input._layout.shape) > 2:
-        raise shape_faults.H_NEEDS_MATRIX(shape=input._layout.shape)
+        raise fault("h_needs_matrix", shape=input._layout.shape)
     return adjoint(input)
 
 
-@operation
+@operation("reshape")
 def adjoint(input: Tensor) -> Tensor:
     """A view with the last two dimensions swapped."""
     shape = input._layout.shape
     if len(shape) == 1:
-        raise shape_faults.TRANSPOSE_OF_VECTOR(shape=shape)
+        raise fault("transpose_of_vector", shape=shape)
     return transpose(input, -2, -1) if shape else input
 
 
-@operation
+@operation("view")
 def real(input: Tensor) -> Tensor:
     """The tensor itself: mytorch has no complex numbers."""
     return input.cpu()
@@ -104,12 +106,13 @@ def _inverse(dims: Sequence[int]) -> list[int]:
     return sorted(range(len(dims)), key=lambda place: dims[place] % len(dims))
 
 
+@operation("step")
 @gradient("PermuteBackward0", input=lambda grad, dims: grad.permute(_inverse(dims)))
 def _permute(input: Tensor, dims: tuple[int, ...]) -> Tensor:
     return view_of(input, _permuted(input._layout, dims))
 
 
-@operation
+@operation("reshape")
 def permute(input: Tensor, dims: Sequence[int]) -> Tensor:
     """A view whose dimension ``k`` is the input's dimension ``dims[k]``.
 
@@ -124,11 +127,11 @@ def permute_method(input: Tensor, *order: Ints, dims: Sequence[int] | None = Non
     return _permute(input, spread(order, dims))
 
 
-@operation
+@operation("reshape")
 def movedim(input: Tensor, source: Ints, destination: Ints) -> Tensor:
     """A view with some dimensions moved to new places; the others keep their order."""
     if len(one_or_many(source)) != len(one_or_many(destination)):
-        raise shape_faults.MOVEDIM_LENGTHS(source=str(source), destination=str(destination))
+        raise fault("movedim_lengths", source=str(source), destination=str(destination))
     ndim = len(input._layout.shape)
     sources = [wrap_dim(dim, ndim) for dim in one_or_many(source)]
     places = distinct_dims([wrap_dim(dim, ndim) for dim in one_or_many(destination)], ndim)
@@ -146,7 +149,7 @@ def _squeeze_name(dim: Ints | None) -> str:
     return f"SqueezeBackward{0 if dim is None else 2 if isinstance(dim, Sequence) else 1}"
 
 
-@operation
+@operation("reshape")
 @gradient(_squeeze_name, input=reshaped_back)
 def squeeze(input: Tensor, dim: Ints | None = None) -> Tensor:
     """A view without the dimensions of size 1: all of them, or only those named.
@@ -159,7 +162,7 @@ def squeeze(input: Tensor, dim: Ints | None = None) -> Tensor:
     return view_of(input, layout.squeeze(range(ndim) if dim is None else distinct_dims(dim, ndim)))
 
 
-@operation
+@operation("reshape")
 @gradient(
     lambda dims, dim: _squeeze_name(dims[0] if len(dims) == 1 else dims or dim), input=reshaped_back
 )
@@ -167,7 +170,7 @@ def squeeze_method(input: Tensor, *dims: Ints, dim: Ints | None = None) -> Tenso
     return squeeze(input, spread(dims, None if dim is None else one_or_many(dim)) if dims else dim)
 
 
-@operation
+@operation("reshape")
 @gradient("UnsqueezeBackward0", input=reshaped_back)
 def unsqueeze(input: Tensor, dim: int) -> Tensor:
     """A view with a new dimension of size 1 at position `dim`.
@@ -179,7 +182,7 @@ def unsqueeze(input: Tensor, dim: int) -> Tensor:
     return view_of(input, _unsqueezed(layout, wrap_dim(dim, len(layout.shape) + 1)))
 
 
-@operation
+@operation("view")
 @gradient("ExpandBackward0", input=lambda grad, input_shape: grad.sum_to_size(input_shape))
 def expand(input: Tensor, *sizes: Ints, size: Sequence[int] | None = None) -> Tensor:
     """A view that repeats dimensions of size 1, by giving them stride 0. -1 keeps a size.
@@ -190,13 +193,13 @@ def expand(input: Tensor, *sizes: Ints, size: Sequence[int] | None = None) -> Te
     return view_of(input, _expanded(input._layout, spread(sizes, size)))
 
 
-@operation
+@operation("view")
 def expand_as(input: Tensor, other: Tensor) -> Tensor:
     """`expand` to the shape of `other`."""
     return expand(input, other._layout.shape)
 
 
-@operation
+@operation("view")
 def broadcast_to(input: Tensor, size: Sequence[int]) -> Tensor:
     """NumPy's name for `expand`."""
     return expand(input, as_ints(size))
@@ -216,14 +219,14 @@ def broadcast_shapes(*shapes: Ints) -> Size:
     return Size(common_shape(*(checked_shape(one_or_many(s)) for s in shapes)))
 
 
-@operation
+@operation("view")
 def broadcast_tensors(*tensors: Tensor) -> tuple[Tensor, ...]:
     """Each tensor, expanded to the shape that they all broadcast to."""
     shape = common_shape(*(each._layout.shape for each in tensors))
     return tuple(each if each._layout.shape == shape else expand(each, shape) for each in tensors)
 
 
-@operation
+@operation("view")
 def meshgrid(*tensors: Any, indexing: str | None = None) -> tuple[Tensor, ...]:
     """Views that spread each vector along its own dimension of one grid.
 
@@ -235,9 +238,9 @@ def meshgrid(*tensors: Any, indexing: str | None = None) -> tuple[Tensor, ...]:
         tensors[0] if tensors and isinstance(tensors[0], (list, tuple)) else tensors
     )
     if not vectors or any(len(vector._layout.shape) > 1 for vector in vectors):
-        raise shape_faults.MESHGRID_NEEDS_VECTORS(shapes=[v._layout.shape for v in vectors])
+        raise fault("meshgrid_needs_vectors", shapes=[v._layout.shape for v in vectors])
     if indexing not in (None, "ij", "xy"):
-        raise shape_faults.MESHGRID_INDEXING(indexing=repr(indexing))
+        raise fault("meshgrid_indexing", indexing=repr(indexing))
     require_same_dtype("meshgrid", *vectors)
     places = list(range(len(vectors)))
     if indexing == "xy":
@@ -255,7 +258,7 @@ def on_diagonal(grad: Tensor, input_shape: Shape, offset: int, dim1: int, dim2: 
     return whole
 
 
-@operation
+@operation("view")
 @gradient("DiagonalBackward0", input=on_diagonal)
 def diagonal(input: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1) -> Tensor:
     """A view of a diagonal, `offset` places above the main one.
@@ -275,7 +278,7 @@ def _folded_back(grad: Tensor, input_shape: Shape, dimension: int, size: int, st
     return through_storage(grad, windows, source)
 
 
-@operation
+@operation("reshape")
 @gradient("UnfoldBackward0", input=_folded_back)
 def unfold(input: Tensor, dimension: int, size: int, step: int) -> Tensor:
     """A view of every window of `size` elements, `step` apart. The windows may overlap.
@@ -289,7 +292,7 @@ def unfold(input: Tensor, dimension: int, size: int, step: int) -> Tensor:
     return view_of(input, input._layout.unfold(dim, *as_ints((size, step))))
 
 
-@operation
+@operation("view")
 @gradient(
     "AsStridedBackward0",
     input=lambda grad, result_layout, input_layout: through_storage(
@@ -318,7 +321,7 @@ def _at_least(name: str, new_dims: list[tuple[int, ...]]) -> Callable[..., Any]:
             input = unsqueeze(input, dim)
         return input
 
-    @named(name, f"Each tensor, viewed with at least {len(new_dims)} dimensions.")
+    @operation("view", name, f"Each tensor, viewed with at least {len(new_dims)} dimensions.")
     def at_least(*tensors: Any) -> Any:
         if len(tensors) == 1 and not isinstance(tensors[0], (list, tuple)):
             return pad(tensors[0])
@@ -341,6 +344,7 @@ def in_place(
     def change(input: Tensor, /, *args: P.args, **kwargs: P.kwargs) -> Tensor:
         return relayout(input, body(input, *args, **kwargs)._layout)
 
-    change.__name__ = name
     doc = f"Like `{view.__name__}`, but changes this tensor's own layout."
-    return named(name, doc)(gradient_of(view).in_place(change, like=view, layout_only=True))
+    return operation(OPERATIONS[view].kind, name, doc)(
+        gradient_of(view).in_place(change, like=body, layout_only=True)
+    )

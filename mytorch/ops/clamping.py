@@ -9,20 +9,20 @@ import numpy as np
 
 import mytorch
 from mytorch import _dtypes
-from mytorch._core import as_element, as_number, not_for
+from mytorch._arguments import as_element, as_number, not_for
 from mytorch._operation import operation
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.rules import gradient
-from mytorch.errors import arithmetic
-from mytorch.ops.arithmetic import numbered
-from mytorch.ops.mapping import (
+from mytorch.errors import fault
+from mytorch.ops.apply import (
     apply,
     common_dtype,
     tensor_dtype,
 )
+from mytorch.ops.arithmetic import numbered
 
 if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
-    from mytorch.ops.mapping import Operand
+    from mytorch.ops.apply import Operand
 
 
 def _if_larger(grad: Tensor, a: Tensor, b: Tensor) -> Tensor:
@@ -30,7 +30,7 @@ def _if_larger(grad: Tensor, a: Tensor, b: Tensor) -> Tensor:
     return mytorch.where(a == b, grad / 2, grad).masked_fill(a < b, 0)
 
 
-@operation
+@operation("elementwise")
 @gradient(
     "MaximumBackward0",
     input=lambda grad, input, other: _if_larger(grad, input, other),
@@ -41,7 +41,7 @@ def maximum(input: Tensor, other: Tensor) -> Tensor:
     return apply(np.maximum, tensor_dtype(input, other), input, other)
 
 
-@operation
+@operation("elementwise")
 @gradient(
     "MinimumBackward0",
     input=lambda grad, input, other: _if_larger(grad, other, input),
@@ -67,7 +67,7 @@ def _lowered(grad: Tensor, input: Tensor, min: Operand | None, max: Tensor) -> T
     return mytorch.where(input > max if min is None else (input > max) | (max < min), grad, 0)
 
 
-@operation
+@operation("elementwise")
 @gradient(
     lambda min, max: (
         "ClampBackward0" if any(map(mytorch.is_tensor, (min, max))) else "ClampBackward1"
@@ -86,9 +86,9 @@ def clamp(input: Tensor, min: Operand | None = None, max: Operand | None = None)
         (f, bound) for f, bound in ((np.maximum, min), (np.minimum, max)) if bound is not None
     ]
     if not limits:
-        raise arithmetic.CLAMP_WITHOUT_BOUNDS()
+        raise fault("clamp_without_bounds")
     bounds = [bound for _, bound in limits]
-    tensors = [bound for bound in bounds if isinstance(bound, mytorch.Tensor)]
+    tensors = [bound for bound in bounds if isinstance(bound, Tensor)]
     if len(tensors) < len(bounds):
         bounds, tensors = [as_number(bound) for bound in bounds], []
     of = common_dtype(input, *bounds)
@@ -104,7 +104,7 @@ def clamp(input: Tensor, min: Operand | None = None, max: Operand | None = None)
     return apply(limit, of, input, *tensors)
 
 
-@operation
+@operation("elementwise")
 @gradient(
     lambda min: numbered("ClampMin", min),
     input=lambda grad, input, min: _inside(grad, input, min, None),
@@ -115,7 +115,7 @@ def clamp_min(input: Tensor, min: Operand) -> Tensor:
     return clamp(input, min=min)
 
 
-@operation
+@operation("elementwise")
 @gradient(
     lambda max: numbered("ClampMax", max),
     input=lambda grad, input, max: _inside(grad, input, None, max),

@@ -5,15 +5,13 @@ from __future__ import annotations
 import re
 from collections import Counter
 from math import prod
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from mytorch._core import tensor_list
+from mytorch._arguments import tensor_list
 from mytorch._operation import operation
-from mytorch.errors import products
+from mytorch._tensor_base import Tensor
+from mytorch.errors import fault
 from mytorch.layout import broadcast_shapes
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
 
 Label = str | int
 """A letter, or for a dimension inside ``...`` its position counted from the end."""
@@ -21,7 +19,7 @@ Label = str | int
 
 def _labels(term: str, hidden: int) -> list[Label]:
     if not re.fullmatch(r"[a-zA-Z]*(\.\.\.)?[a-zA-Z]*", term):
-        raise products.EINSUM_LETTERS(term=term)
+        raise fault("einsum_letters", term=term)
     before, dots, after = term.partition("...")
     return [*before, *range(-hidden if dots else 0, 0), *after]
 
@@ -30,20 +28,20 @@ def parse(equation: str, operands: list[Tensor]) -> tuple[list[list[Label]], lis
     left, arrow, right = equation.replace(" ", "").partition("->")
     terms = left.split(",")
     if len(terms) != len(operands):
-        raise products.EINSUM_OPERAND_COUNT(
-            equation=equation, wanted=len(terms), given=len(operands)
+        raise fault(
+            "einsum_operand_count", equation=equation, wanted=len(terms), given=len(operands)
         )
     inputs = []
     for term, operand in zip(terms, operands, strict=True):
         inputs.append(_labels(term, operand.ndim - len(term.replace("...", ""))))
         if len(inputs[-1]) != operand.ndim:
-            raise products.EINSUM_DIMENSIONS(term=term, shape=operand._layout.shape)
+            raise fault("einsum_dimensions", term=term, shape=operand._layout.shape)
     seen = Counter(label for labels in inputs for label in labels)
     if not arrow:
         right = "..." + "".join(sorted(k for k, n in seen.items() if n == 1 and isinstance(k, str)))
     output = _labels(right, sum(isinstance(label, int) for label in seen))
     if len(set(output)) != len(output) or not set(output) <= set(seen):
-        raise products.EINSUM_OUTPUT(term=right)
+        raise fault("einsum_output", term=right)
     return inputs, output
 
 
@@ -56,8 +54,11 @@ def align(operand: Tensor, labels: list[Label], order: list[Label]) -> Tensor:
             continue
         first, second = have.index(label), len(have)
         if operand.size(first) != operand.size(second):
-            raise products.EINSUM_REPEATED(
-                label=label, first=operand.size(first), second=operand.size(second)
+            raise fault(
+                "einsum_repeated",
+                label=label,
+                first=operand.size(first),
+                second=operand.size(second),
             )
         operand = operand.diagonal(0, first, second).movedim(-1, first)
     for label in order:
@@ -91,7 +92,7 @@ def _multiply_and_sum(a: Tensor, b: Tensor, summed: list[int]) -> Tensor:
     return result.permute([order.index(dim) for dim in range(len(order))])
 
 
-@operation
+@operation("product")
 def einsum(equation: str, *operands: Any) -> Tensor:
     """Name each dimension with a letter. Letters missing after ``->`` are summed over.
 
@@ -100,9 +101,9 @@ def einsum(equation: str, *operands: Any) -> Tensor:
     torch.Size([2, 4])
     """
     if not isinstance(equation, str):
-        raise products.EINSUM_SUBLISTS()
+        raise fault("einsum_sublists")
     if not operands:
-        raise products.EINSUM_NO_OPERANDS()
+        raise fault("einsum_no_operands")
     tensors = tensor_list(operands[0] if isinstance(operands[0], (list, tuple)) else operands)
     inputs, output = parse(equation, tensors)
     others = {label for labels in inputs for label in labels} - set(output)
@@ -111,7 +112,7 @@ def einsum(equation: str, *operands: Any) -> Tensor:
     for dim, label in enumerate(order):
         if len(sizes := {each.size(dim) for each in aligned} - {1}) > 1:
             letter = label if isinstance(label, str) else "..."
-            raise products.EINSUM_SIZES(label=letter, sizes=sorted(sizes))
+            raise fault("einsum_sizes", label=letter, sizes=sorted(sizes))
     result, *rest = aligned
     extra = list(range(len(output), len(order)))
     if not rest:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -20,19 +20,17 @@ from mytorch._memory_order import (
     nearest_format,
     preserve_format,
 )
-from mytorch._operation import named, operation
+from mytorch._operation import operation
 from mytorch._storage import Array
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.rules import gradient, unchanged
-from mytorch.errors import Fault, making
+from mytorch.errors import fault
 from mytorch.language import Text
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
 
 _INDEX_OR_SIZE = Text("an index or a size", "인덱스나 크기")
 
 
-@operation
+@operation("move")
 @gradient("CloneBackward0", input=unchanged)
 def clone(input: Tensor, *, memory_format: memory_format = preserve_format) -> Tensor:
     """A copy on a storage of its own. It keeps the order of the strides.
@@ -43,7 +41,7 @@ def clone(input: Tensor, *, memory_format: memory_format = preserve_format) -> T
     return copy_of(input, for_copy(input._layout, memory_format), input._dtype)
 
 
-@operation
+@operation("move")
 @gradient("CloneBackward0", input=unchanged)
 def contiguous(input: Tensor, *, memory_format: memory_format = contiguous_format) -> Tensor:
     """The tensor itself if it is contiguous, and otherwise a row-major copy.
@@ -54,10 +52,11 @@ def contiguous(input: Tensor, *, memory_format: memory_format = contiguous_forma
     if is_in_format(input._layout, memory_format):
         return input
     if memory_format is preserve_format:
-        raise making.CONTIGUOUS_PRESERVE_FORMAT()
+        raise fault("contiguous_preserve_format")
     return copy_of(input, for_copy(input._layout, memory_format), input._dtype)
 
 
+@operation("step")
 @gradient("ToCopyBackward0", input=unchanged)
 def _copy_as(input: Tensor, of: dtype, format: memory_format = preserve_format) -> Tensor:
     return copy_of(input, for_copy(input._layout, format), of)
@@ -68,7 +67,7 @@ def converted(input: Tensor, of: dtype) -> Tensor:
     return input if input._dtype is of else _copy_as(input, of)
 
 
-@operation
+@operation("convert")
 def to(
     input: Tensor,
     *targets: dtype | device | str | Tensor | None,
@@ -89,11 +88,9 @@ def to(
         if isinstance(target, (str, int, mytorch.device)) and device is None:
             device = target
         elif dtype is not None:
-            raise making.TO_EXTRA_ARGUMENT(given=repr(target))
+            raise fault("to_extra_argument", given=repr(target))
         elif target is not None:
-            dtype = (
-                target._dtype if isinstance(target, mytorch.Tensor) else _dtypes.as_dtype(target)
-            )
+            dtype = target._dtype if isinstance(target, Tensor) else _dtypes.as_dtype(target)
     require_cpu(device)
     of = input._dtype if dtype is None else _dtypes.as_dtype(dtype)
     laid_out = memory_format is preserve_format or memory_format is nearest_format(input._layout)
@@ -103,20 +100,20 @@ def to(
 
 
 def converter(name: str, of: dtype) -> Callable[[Tensor], Tensor]:
-    @named(name, f"Short for ``to({of})``.")
+    @operation("convert", name, f"Short for ``to({of})``.")
     def convert(input: Tensor) -> Tensor:
         return converted(input, of)
 
     return convert
 
 
-@operation
+@operation("convert")
 def type_as(input: Tensor, other: Tensor) -> Tensor:
     """Convert to the dtype of `other`."""
     return converted(input, other._dtype)
 
 
-@operation
+@operation("convert")
 def type(input: Tensor, dtype: Any = None) -> Any:
     """The tensor's type under its old name or, given a dtype, a conversion to it."""
     by_name = {f"torch.{each._legacy_name}Tensor": each for each in _dtypes.ALL}
@@ -124,87 +121,87 @@ def type(input: Tensor, dtype: Any = None) -> Any:
         return next(name for name, each in by_name.items() if each is input._dtype)
     if isinstance(dtype, str):
         if dtype not in by_name:
-            raise making.UNKNOWN_TENSOR_TYPE(given=repr(dtype), names=", ".join(by_name))
+            raise fault("unknown_tensor_type", given=repr(dtype), names=", ".join(by_name))
         return converted(input, by_name[dtype])
     return converted(input, _dtypes.as_dtype(getattr(dtype, "dtype", dtype)))
 
 
-@operation
+@operation("other")
 def cpu(input: Tensor) -> Tensor:
     """The tensor itself, since it is on the CPU already."""
     return input
 
 
-@operation
+@operation("other")
 def cuda(input: Tensor, device: int | str | device | None = None) -> Tensor:
     """Fails, as in a PyTorch that was built without CUDA."""
     return to(input, "cuda")
 
 
-@operation
+@operation("other")
 def item(input: Tensor) -> Any:
     """The only element, as a Python number.
 
     >>> torch.tensor([[7]]).item()
     7
     """
-    return _only_element(input, "item()", making.ITEM_NEEDS_ONE_ELEMENT)
+    return _only_element(input, "item()", "item_needs_one_element")
 
 
-def _only_element(input: Tensor, asker: str | Text, fault: Fault[Any]) -> Any:
+def _only_element(input: Tensor, asker: str | Text, kind: str) -> Any:
     values = read(input)
     if values.size != 1:
-        raise fault(asker=asker, shape=input._layout.shape)
+        raise fault(kind, asker=asker, shape=input._layout.shape)
     return values.item()
 
 
-@operation
+@operation("other")
 def tolist(input: Tensor) -> Any:
     """The elements as nested Python lists."""
     return read(input).tolist()
 
 
-@operation
+@operation("other")
 def numpy(input: Tensor, *, force: bool = False) -> Array:
     """A NumPy array over the same memory. With `force`, even if the tensor requires grad."""
-    return read(input if force else _unrecorded(input, making.NUMPY_REQUIRES_GRAD)).view()
+    return read(input if force else _unrecorded(input, "numpy_requires_grad")).view()
 
 
-def _unrecorded(input: Tensor, fault: Fault[Any]) -> Tensor:
-    if input.requires_grad and (mytorch.is_grad_enabled() or fault is making.DLPACK_REQUIRES_GRAD):
-        raise fault()
+def _unrecorded(input: Tensor, kind: str) -> Tensor:
+    if input.requires_grad and (mytorch.is_grad_enabled() or kind == "dlpack_requires_grad"):
+        raise fault(kind)
     return input
 
 
-@named("__array__", None)
+@operation("other", "__array__")
 def as_array(input: Tensor, dtype: Any = None, copy: bool | None = None) -> Array:
     return np.array(numpy(input), dtype=dtype, copy=copy)
 
 
-@named("__dlpack__", None)
+@operation("other", "__dlpack__")
 def as_dlpack(input: Tensor, **options: Any) -> Any:
-    return read(_unrecorded(input, making.DLPACK_REQUIRES_GRAD)).__dlpack__(**options)
+    return read(_unrecorded(input, "dlpack_requires_grad")).__dlpack__(**options)
 
 
-@named("__bool__", None)
+@operation("other", "__bool__")
 def as_bool(input: Tensor) -> bool:
     if input._layout.numel() != 1:
-        raise making.AMBIGUOUS_TRUTH(shape=input._layout.shape)
+        raise fault("ambiguous_truth", shape=input._layout.shape)
     return bool(read(input).item())
 
 
-@named("__int__", None)
+@operation("other", "__int__")
 def as_int(input: Tensor) -> int:
-    return int(_only_element(input, "int()", making.NUMBER_NEEDS_ONE_ELEMENT))
+    return int(_only_element(input, "int()", "number_needs_one_element"))
 
 
-@named("__float__", None)
+@operation("other", "__float__")
 def as_float(input: Tensor) -> float:
-    return float(_only_element(input, "float()", making.NUMBER_NEEDS_ONE_ELEMENT))
+    return float(_only_element(input, "float()", "number_needs_one_element"))
 
 
-@named("__index__", None)
+@operation("other", "__index__")
 def as_index(input: Tensor) -> int:
     if input._dtype.is_floating_point:
-        raise making.FLOAT_TENSOR_AS_INDEX(dtype=input._dtype)
-    return int(_only_element(input, _INDEX_OR_SIZE, making.INDEX_NEEDS_ONE_ELEMENT))
+        raise fault("float_tensor_as_index", dtype=input._dtype)
+    return int(_only_element(input, _INDEX_OR_SIZE, "index_needs_one_element"))

@@ -1,27 +1,25 @@
-"""Convolution: look each patch up in the table of sliding.py, and multiply by the kernels."""
+"""Convolution: look each patch up in the table of kernel_positions.py, and multiply by the kernels."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from math import prod
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 import mytorch
-from mytorch._core import adopt, not_for, read, require_same_dtype
+from mytorch._arguments import not_for, require_same_dtype
+from mytorch._core import adopt, read
 from mytorch._memory_order import channels_last, in_format, nearest_format
 from mytorch._operation import operation
 from mytorch._size import Ints
 from mytorch._storage import Array
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.rules import gradient
-from mytorch.errors import networks
+from mytorch.errors import fault
 from mytorch.layout import Layout, Shape
+from mytorch.ops.kernel_positions import Windows, cells_first, per_dim, sliding
 from mytorch.ops.padding import pad
-from mytorch.ops.sliding import Windows, cells_first, per_dim, sliding
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
 
 _NUMBERS_AT_ONCE = 1 << 16  # patches are copied a few at a time, so that they stay in the cache
 
@@ -51,7 +49,7 @@ def _products(kernels: Array, rows: Array, table: Array, size: Shape) -> Array:
     sums = np.empty((groups, each, table.shape[1] * count), rows.dtype)
     for columns, patches in _patches(rows, table):
         np.matmul(kernels, patches, out=sums[..., columns])
-    return np.moveaxis(sums.reshape(groups * each, *size, count), -1, 0)
+    return sums.reshape(groups * each, *size, count).transpose(-1, *range(len(size) + 1))
 
 
 def _input_gradient(
@@ -69,16 +67,18 @@ def _input_gradient(
 
 
 def _weight_gradient(
-    grad: Tensor, input: Tensor, windows: Windows, groups: int, weight_shape: Shape
+    grad: Tensor, input: Tensor, rows: Array, windows: Windows, weight_shape: Shape
 ) -> Tensor:
-    """Each patch, times the gradient of the number that it gave."""
+    """Each patch, times the gradient of the number that it gave. `input` is saved, as in PyTorch."""
+    groups = len(rows)
     by_column = np.moveaxis(read(grad), 0, -1).reshape(groups, weight_shape[0] // groups, -1)
     total = np.zeros((*by_column.shape[:2], prod(weight_shape[1:])), by_column.dtype)
-    for columns, patches in _patches(_rows(input, groups), windows.table):
-        total += by_column[..., columns] @ patches.mT
-    return adopt(total.reshape(weight_shape))
+    for columns, patches in _patches(rows, windows.table):
+        total += (patches @ by_column[..., columns].mT).mT
+    return adopt(total, shape=weight_shape)
 
 
+@operation("step")
 @gradient(
     "ConvolutionBackward0",
     input=_input_gradient,
@@ -86,10 +86,10 @@ def _weight_gradient(
     bias=lambda grad: grad.sum(0).flatten(1).sum(1),
 )
 def _convolve(
-    input: Tensor, weight: Tensor, bias: Tensor | None, windows: Windows, groups: int
+    input: Tensor, weight: Tensor, bias: Tensor | None, windows: Windows, groups: int, rows: Array
 ) -> Tensor:
     kernels = read(weight).reshape(groups, len(weight) // groups, -1)
-    sums = _products(kernels, _rows(input, groups), windows.table, windows.stops)
+    sums = _products(kernels, rows, windows.table, windows.stops)
     if bias is not None:
         sums += read(bias).reshape(-1, *[1] * len(windows.stops))
     if channels_last in (nearest_format(input._layout), nearest_format(weight._layout)):
@@ -106,16 +106,21 @@ def same_margins(kernel: Shape, dilation: Shape) -> list[tuple[int, int]]:
 def _check(ndim: int, input: Tensor, weight: Tensor, bias: Tensor | None, groups: int) -> None:
     name, shape, kernels = f"conv{ndim}d", input._layout.shape, weight._layout.shape
     if len(shape) - ndim not in (1, 2):
-        raise networks.IMAGE_DIMENSIONS(name=name, form=networks.IMAGE_FORMS[ndim], shape=shape)
+        raise fault(
+            "image_dimensions",
+            name=name,
+            form="(N, C, L)" if ndim == 1 else "(N, C, H, W)",
+            shape=shape,
+        )
     if len(kernels) != ndim + 2 or 0 in kernels or groups < 1 or kernels[0] % groups:
-        raise networks.KERNEL_SHAPE(name=name, ndim=ndim + 2, groups=groups, shape=kernels)
+        raise fault("kernel_shape", name=name, ndim=ndim + 2, groups=groups, shape=kernels)
     if shape[-ndim - 1] != kernels[1] * groups:
-        raise networks.CHANNELS(
-            name=name, wanted=kernels[1] * groups, shape=shape, given=shape[-ndim - 1]
+        raise fault(
+            "channels", name=name, wanted=kernels[1] * groups, shape=shape, given=shape[-ndim - 1]
         )
     if bias is not None and bias._layout.shape != kernels[:1]:
-        raise networks.PARAMETER_SHAPE(
-            name=name, what="bias", wanted=kernels[:1], given=bias._layout.shape
+        raise fault(
+            "parameter_shape", name=name, what="bias", wanted=kernels[:1], given=bias._layout.shape
         )
     require_same_dtype(name, input, weight, *([] if bias is None else [bias]))
     if input._dtype is mytorch.bool:
@@ -140,17 +145,17 @@ def _convolution(
     stride, dilation = per_dim("stride", stride, ndim, 1), per_dim("dilation", dilation, ndim, 1)
     if isinstance(padding, str):
         if padding != "valid" and (padding != "same" or max(stride) > 1):
-            raise networks.PADDING_WORD(given=repr(padding), stride=stride)
+            raise fault("padding_word", given=repr(padding), stride=stride)
         margins = same_margins(kernel, dilation) if padding == "same" else [(0, 0)] * ndim
         padding = [before for before, _ in margins]
         if any(after > before for before, after in margins):
             input = pad(input, [n for before, after in margins[::-1] for n in (0, after - before)])
     padding = per_dim("padding", padding, ndim, 0)
     windows = sliding(input._layout.shape[2:], kernel, stride, padding, dilation)
-    return _convolve(input, weight, bias, windows, groups)
+    return _convolve(input, weight, bias, windows, groups, _rows(input, groups))
 
 
-@operation
+@operation("convolution")
 def conv1d(
     input: Tensor,
     weight: Tensor,
@@ -168,7 +173,7 @@ def conv1d(
     return _convolution(1, input, weight, bias, stride, padding, dilation, groups)
 
 
-@operation
+@operation("convolution")
 def conv2d(
     input: Tensor,
     weight: Tensor,

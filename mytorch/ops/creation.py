@@ -5,22 +5,21 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import wraps
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack, cast
+from typing import Any, TypedDict, Unpack, cast
 
 import numpy as np
 
 from mytorch import _dtypes
-from mytorch._core import adopt, allocate, as_element, as_number, not_for
+from mytorch._arguments import as_element, as_number, not_for
+from mytorch._core import adopt, allocate
 from mytorch._device import device, require_cpu
 from mytorch._dtypes import Number, dtype
 from mytorch._memory_order import for_copy, memory_format, preserve_format, row_major
 from mytorch._operation import F, operation
 from mytorch._size import Ints, as_ints, checked_shape, spread
-from mytorch.errors import making
+from mytorch._tensor_base import Tensor
+from mytorch.errors import fault
 from mytorch.layout import Layout
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
 
 
 class Options(TypedDict, total=False):
@@ -39,7 +38,7 @@ def chosen_dtype(options: Options, default: dtype | None = None) -> dtype:
     """Check the options, and return the dtype that they ask for."""
     if options:
         for name in options.keys() - Options.__optional_keys__:
-            raise making.UNKNOWN_CREATION_OPTION(name=name)
+            raise fault("unknown_creation_option", name=name)
         require_cpu(options.get("device"))
         if options.get("dtype") is not None:
             return _dtypes.as_dtype(options["dtype"])
@@ -52,11 +51,12 @@ def creation(function: F) -> F:
     @wraps(function)
     def create(*args: Any, requires_grad: bool = False, **kwargs: Any) -> Tensor:
         if not isinstance(requires_grad, bool):
-            raise making.REQUIRES_GRAD_OPTION_NOT_BOOL(given=repr(requires_grad))
+            raise fault("requires_grad_option_not_bool", given=repr(requires_grad))
         tensor: Tensor = function(*args, **kwargs)
         return tensor.requires_grad_() if requires_grad else tensor
 
-    return operation(cast(F, create))
+    is_like = function.__name__.endswith("_like") or function.__name__.startswith("new_")
+    return operation("like" if is_like else "create")(cast(F, create))
 
 
 def blank(shape: tuple[int, ...], options: Options, default: dtype | None = None) -> Tensor:
@@ -107,7 +107,7 @@ def empty_strided(size: Sequence[int], stride: Sequence[int], **options: Unpack[
     """Like `empty`, with strides of your choice and a storage just large enough for them."""
     shape, strides = checked_shape(as_ints(size)), as_ints(stride)
     if len(shape) != len(strides) or min(strides, default=0) < 0:
-        raise making.EMPTY_STRIDED_STRIDES(strides=strides, shape=shape)
+        raise fault("empty_strided_strides", strides=strides, shape=shape)
     return allocate(Layout(shape, strides), chosen_dtype(options))
 
 
@@ -145,13 +145,13 @@ def arange(
     if of is _dtypes.bool:
         raise not_for("arange", of)
     if gap == 0 or not math.isfinite(first + stop) or (stop - first) * gap < 0:
-        raise making.ARANGE_UNREACHABLE(start=first, end=stop, step=gap)
+        raise fault("arange_unreachable", start=first, end=stop, step=gap)
     count = len(range(int(first), int(stop), int(gap))) if whole else (stop - first) / gap
     if not of.is_floating_point:
         first, gap = int(first), int(gap)
         if of is _dtypes.int64:
             if gap == 0:
-                raise making.ARANGE_STEP_BECOMES_ZERO(step=as_number(step), dtype=of)
+                raise fault("arange_step_becomes_zero", step=as_number(step), dtype=of)
             count = len(range(first, int(stop), gap))
     values = np.arange(math.ceil(count), dtype=np.int64)
     if first != 0 or gap != 1:
@@ -162,7 +162,7 @@ def arange(
 def _spaced(name: str, start: Number, end: Number, steps: int, of: dtype) -> np.ndarray:
     (count,) = as_ints((steps,))
     if count < 0:
-        raise making.NEGATIVE_STEP_COUNT(name=name, steps=count)
+        raise fault("negative_step_count", name=name, steps=count)
     if of is _dtypes.bool and count > 1:
         raise not_for(name, of)
     return np.linspace(as_number(start), as_number(end), count)

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 from math import inf
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 import mytorch
-from mytorch._core import adopt, read, require_same_dtype
+from mytorch._arguments import require_same_dtype
+from mytorch._core import adopt, read
 from mytorch._operation import operation
 from mytorch._size import Ints
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.rules import gradient
-from mytorch.errors import products, reducing
+from mytorch.errors import fault
 from mytorch.ops.reductions import axes_of, checked_flag, count_in, require_floats, spread_back
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
 
 _FEW_ROWS = 25  # up to here PyTorch, too, subtracts
 _DIFFERENCES_AT_ONCE = 1 << 22
@@ -39,7 +37,7 @@ def _norm_gradient(
     return grad * slope.masked_fill((length == 0) | (input == 0), 0)
 
 
-@operation
+@operation("reduction")
 @gradient("LinalgVectorNormBackward0", input=_norm_gradient)
 def norm(
     input: Tensor, p: float | str | None = "fro", dim: Ints | None = None, keepdim: bool = False
@@ -51,11 +49,11 @@ def norm(
     """
     require_floats("norm", input._dtype)
     if isinstance(p, str) and p != "fro":
-        raise reducing.NORM_UNSUPPORTED(p=p)
+        raise fault("norm_unsupported", p=p)
     power = 2 if p is None or isinstance(p, str) else p
     axes, sizes = axes_of(input, dim), np.abs(read(input), dtype=np.float64)
     if not count_in(input, axes) and (power < 0 or power == inf):
-        raise reducing.NORM_OF_NOTHING(p=power, shape=input._layout.shape)
+        raise fault("norm_of_nothing", p=power, shape=input._layout.shape)
     keep = checked_flag(keepdim)
     if power in (inf, -inf):
         result = (np.max if power > 0 else np.min)(sizes, axes, keepdims=keep)
@@ -72,6 +70,7 @@ def _pull(grad: Tensor, own: Tensor, others: Tensor, distances: Tensor) -> Tenso
     return weights.sum(-1, True) * own - weights @ others
 
 
+@operation("step")
 @gradient(
     "EuclideanDistBackward0",
     x1=lambda grad, x1, x2, result: _pull(grad, x1, x2, result),
@@ -84,7 +83,7 @@ def _by_product(x1: Tensor, x2: Tensor) -> Tensor:
     return squares.add_(b.square().sum(-1).unsqueeze(-2)).relu().sqrt().to(x1._dtype)
 
 
-@operation
+@operation("other")
 def cdist(x1: Tensor, x2: Tensor, p: float = 2.0) -> Tensor:
     """The distance between each row of `x1` and each row of `x2`.
 
@@ -93,7 +92,7 @@ def cdist(x1: Tensor, x2: Tensor, p: float = 2.0) -> Tensor:
     """
     left, right = x1._layout.shape, x2._layout.shape
     if min(len(left), len(right)) < 2 or left[-1] != right[-1] or p < 0:
-        raise products.CDIST_ARGUMENTS(left=left, right=right, p=p)
+        raise fault("cdist_arguments", left=left, right=right, p=p)
     require_same_dtype("cdist", x1, x2)
     if p == 2 and max(left[-2], right[-2]) > _FEW_ROWS and x1._dtype.is_floating_point:
         return _by_product(x1, x2)

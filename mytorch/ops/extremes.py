@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, overload
+from typing import Any, overload
 
 import numpy as np
 
@@ -11,13 +11,11 @@ from mytorch import _dtypes, return_types
 from mytorch._core import adopt, as_int64, read
 from mytorch._operation import operation
 from mytorch._size import Ints, as_ints
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.rules import gradient
-from mytorch.errors import reducing
+from mytorch.errors import fault
 from mytorch.layout import Shape
 from mytorch.ops.reductions import Axes, axes_of, checked_flag, spread_back
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
 
 
 def nonempty_axes(name: str, input: Tensor, dim: Ints | None) -> Axes:
@@ -25,8 +23,8 @@ def nonempty_axes(name: str, input: Tensor, dim: Ints | None) -> Axes:
     if 0 in shape and any(shape[axis] == 0 for axis in axes):
         whole = dim is None or dim in ((), [])
         if whole and name not in ("argmin", "argmax"):
-            raise reducing.EXTREME_OF_NOTHING(name=name, shape=shape)
-        raise reducing.EXTREME_OF_EMPTY_DIMENSION(name=name, shape=shape)
+            raise fault("extreme_of_nothing", name=name, shape=shape)
+        raise fault("extreme_of_empty_dimension", name=name, shape=shape)
     return axes
 
 
@@ -47,7 +45,7 @@ def _position(name: str, input: Tensor, dim: int | None, keepdim: bool) -> Tenso
 
 def _arg_extreme(name: str, input: Tensor, dim: int | None, keepdim: bool) -> Tensor:
     if input._dtype is _dtypes.bool:
-        raise reducing.RANKING_BOOLEANS(name=name)
+        raise fault("ranking_booleans", name=name)
     return _position(name, input, dim, keepdim)
 
 
@@ -69,21 +67,21 @@ def to_positions(grad: Tensor, input_shape: Shape, dim: int, indices: Tensor) ->
     return grad.new_zeros(input_shape).scatter_add(dim, indices, grad)
 
 
-@operation
+@operation("reduction")
 @gradient("AminBackward0", input=_shared_along)
 def amin(input: Tensor, dim: Ints | None = (), keepdim: bool = False) -> Tensor:
     """The smallest elements along any dimensions, without their positions."""
     return _extreme("amin", np.minimum, input, dim, keepdim)
 
 
-@operation
+@operation("reduction")
 @gradient("AmaxBackward0", input=_shared_along)
 def amax(input: Tensor, dim: Ints | None = (), keepdim: bool = False) -> Tensor:
     """The largest elements along any dimensions, without their positions."""
     return _extreme("amax", np.maximum, input, dim, keepdim)
 
 
-@operation
+@operation("reduction")
 def argmin(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Tensor:
     """The position of the first smallest element along `dim`, or in the flattened tensor.
 
@@ -93,7 +91,7 @@ def argmin(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Tens
     return _arg_extreme("argmin", input, dim, keepdim)
 
 
-@operation
+@operation("reduction")
 def argmax(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Tensor:
     """The position of the first largest element along `dim`, or in the flattened tensor."""
     return _arg_extreme("argmax", input, dim, keepdim)
@@ -101,24 +99,26 @@ def argmax(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Tens
 
 def _min_or_max(name: str, input: Tensor, dim: Any, keepdim: bool, other: Tensor | None) -> Any:
     smallest = name == "min"
-    if isinstance(dim, mytorch.Tensor) and other is None:
+    if isinstance(dim, Tensor) and other is None:
         dim, other = None, dim
     if (dim is None and keepdim) or (dim is not None and other is not None):
-        raise reducing.EXTREME_ARGUMENTS(name=name)
+        raise fault("extreme_arguments", name=name)
     if other is not None:
         return input.minimum(other) if smallest else input.maximum(other)
     if dim is None:
         return _of_all(input, name)
     if isinstance(dim, (tuple, list)):
-        raise reducing.EXTREME_SEVERAL_DIMENSIONS(name=name, dim=dim)
+        raise fault("extreme_several_dimensions", name=name, dim=dim)
     return _along(input, name, dim, keepdim)
 
 
+@operation("step")
 @gradient(lambda name: f"{name.title()}Backward1", input=shared_by_ties)
 def _of_all(input: Tensor, name: str) -> Tensor:
     return _extreme(name, np.minimum if name == "min" else np.maximum, input, None, False)
 
 
+@operation("step")
 @gradient(lambda name: f"{name.title()}Backward0", input=to_positions)
 def _along(input: Tensor, name: str, dim: int, keepdim: bool) -> Any:
     smallest = name == "min"
@@ -131,7 +131,7 @@ def _along(input: Tensor, name: str, dim: int, keepdim: bool) -> Any:
 def min(input: Tensor, other: Tensor = ..., /) -> Tensor: ...
 @overload
 def min(input: Tensor, dim: int, keepdim: bool = False) -> return_types.min: ...
-@operation
+@operation("reduction")
 def min(input: Tensor, dim: Any = None, keepdim: bool = False, *, other: Any = None) -> Any:
     """The smallest element; along `dim`, also the positions; of two tensors, `minimum`.
 
@@ -147,7 +147,7 @@ def min(input: Tensor, dim: Any = None, keepdim: bool = False, *, other: Any = N
 def max(input: Tensor, other: Tensor = ..., /) -> Tensor: ...
 @overload
 def max(input: Tensor, dim: int, keepdim: bool = False) -> return_types.max: ...
-@operation
+@operation("reduction")
 def max(input: Tensor, dim: Any = None, keepdim: bool = False, *, other: Any = None) -> Any:
     """The largest element; along `dim`, also the positions; of two tensors, `maximum`."""
     return _min_or_max("max", input, dim, keepdim, other)

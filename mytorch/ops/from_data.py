@@ -5,26 +5,25 @@ from __future__ import annotations
 import warnings
 from collections.abc import Sequence
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
 import mytorch
 from mytorch import _dtypes
-from mytorch._core import adopt, as_element, assemble, copy_of, description, read
+from mytorch._arguments import as_element, description
+from mytorch._core import adopt, assemble, copy_of, read
 from mytorch._device import device
 from mytorch._dtypes import dtype
 from mytorch._memory_order import for_copy
 from mytorch._operation import operation
 from mytorch._size import Size, as_ints
 from mytorch._storage import Array, UntypedStorage
-from mytorch.errors import making
+from mytorch._tensor_base import Tensor
+from mytorch.errors import fault
 from mytorch.layout import Layout, Shape
 from mytorch.ops.conversion import converted
 from mytorch.ops.creation import Options, blank, chosen_dtype, creation
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
 
 _MAX_DIMENSIONS = 64
 
@@ -58,7 +57,7 @@ def _check_depth(data: Any) -> None:
         if not _is_sequence(data):
             return
         data = data[0] if len(data) else None
-    raise making.DATA_TOO_DEEP(most=_MAX_DIMENSIONS)
+    raise fault("data_too_deep", most=_MAX_DIMENSIONS)
 
 
 def _flatten(data: Any) -> tuple[Shape, list[Any]]:
@@ -69,9 +68,9 @@ def _flatten(data: Any) -> tuple[Shape, list[Any]]:
         size = len(level[0])
         for item in level:
             if not _is_sequence(item):
-                raise making.DATA_NOT_A_SEQUENCE(dim=len(shape), item=repr(item))
+                raise fault("data_not_a_sequence", dim=len(shape), item=repr(item))
             if len(item) != size:
-                raise making.DATA_RAGGED(dim=len(shape), expected=size, given=len(item))
+                raise fault("data_ragged", dim=len(shape), expected=size, given=len(item))
         shape.append(size)
         level = [inner for item in level for inner in item]
     return tuple(shape), level
@@ -82,13 +81,13 @@ def _dtype_of_item(item: object) -> dtype:
         return _dtypes.of_array(item)
     if isinstance(item, (int, float)):
         return _dtypes.of_number(item)
-    if isinstance(item, mytorch.Tensor):
+    if isinstance(item, Tensor):
         return item._dtype
     if _is_sequence(item):
-        raise making.DATA_UNEXPECTED_SEQUENCE(item=repr(item))
+        raise fault("data_unexpected_sequence", item=repr(item))
     if isinstance(item, str):
-        raise making.DATA_HOLDS_STRINGS(item=repr(item))
-    raise making.DATA_NOT_NUMBERS(given=description(item))
+        raise fault("data_holds_strings", item=repr(item))
+    raise fault("data_not_numbers", given=description(item))
 
 
 def _warn_if_cut(source: Tensor) -> None:
@@ -102,11 +101,11 @@ def _warn_if_cut(source: Tensor) -> None:
 
 
 def _number_in(item: Any, of: dtype) -> Any:
-    if isinstance(item, mytorch.Tensor):
+    if isinstance(item, Tensor):
         if item._layout.numel() != 1:
             if of.is_floating_point:
-                raise making.DATA_HOLDS_TENSORS(shape=item._layout.shape)
-            raise making.DATA_HOLDS_INTEGER_TENSORS(shape=item._layout.shape)
+                raise fault("data_holds_tensors", shape=item._layout.shape)
+            raise fault("data_holds_integer_tensors", shape=item._layout.shape)
         _warn_if_cut(item)
         item = read(item)
     if isinstance(item, (np.generic, np.ndarray)):
@@ -114,13 +113,13 @@ def _number_in(item: Any, of: dtype) -> Any:
     if of.is_floating_point:
         return item
     if isinstance(item, int) and not -(2**63) <= item < 2**63:
-        raise making.DATA_INTEGER_TOO_LARGE(value=item)
+        raise fault("data_integer_too_large", value=item)
     return as_element(item, of)
 
 
 def from_nested(data: Any, of: dtype | None) -> Tensor:
     if isinstance(data, (str, bytes)):
-        raise making.DATA_IS_TEXT(given=repr(data))
+        raise fault("data_is_text", given=repr(data))
     _check_depth(data)
     try:
         shape, items = _flatten(data)
@@ -129,7 +128,7 @@ def from_nested(data: Any, of: dtype | None) -> Tensor:
         found = set(map(_dtype_of_item, [kind() for kind in kinds] if plain else items))
     except (TypeError, ValueError):
         if _holds_itself(data):
-            raise making.DATA_HOLDS_ITSELF() from None
+            raise fault("data_holds_itself") from None
         raise
     if of is None:
         of = found.pop() if found else _dtypes.get_default_dtype()
@@ -149,7 +148,7 @@ def from_nested(data: Any, of: dtype | None) -> Tensor:
 def share_array(values: Array) -> Tensor:
     of = _dtypes.of_array(values)
     if any(stride < 0 or stride % of.itemsize for stride in values.strides):
-        raise making.ARRAY_STRIDES(strides=values.strides)
+        raise fault("array_strides", strides=values.strides)
     layout = Layout(values.shape, tuple(stride // of.itemsize for stride in values.strides))
     span = np.lib.stride_tricks.as_strided(values, (layout.slots_needed(),), (of.itemsize,))
     return assemble(UntypedStorage(span), layout, of)
@@ -158,7 +157,7 @@ def share_array(values: Array) -> Tensor:
 def _convert(data: Any, options: Options, *, copy: bool) -> Tensor:
     if isinstance(data, np.ndarray):
         data = share_array(data) if copy else from_numpy(data)
-    if not isinstance(data, mytorch.Tensor):
+    if not isinstance(data, Tensor):
         of = chosen_dtype(options)
         return from_nested(data, None if options.get("dtype") is None else of)
     of = chosen_dtype(options, data._dtype)
@@ -178,7 +177,7 @@ def tensor(data: Any, **options: Unpack[Options]) -> Tensor:
     return _convert(data, options, copy=True)
 
 
-@operation
+@operation("other")
 def as_tensor(data: Any, dtype: dtype | None = None, device: str | device | None = None) -> Tensor:
     """Like `tensor`, but shares the memory of an array or tensor that has the right dtype."""
     return _convert(data, {"dtype": dtype, "device": device}, copy=False)
@@ -190,7 +189,7 @@ def new_tensor(input: Tensor, data: Any, **options: Unpack[Options]) -> Tensor:
     return _convert(data, {"dtype": chosen_dtype(options, input._dtype)}, copy=True)
 
 
-@operation
+@operation("other")
 def from_numpy(ndarray: Array, /) -> Tensor:
     """A tensor over a NumPy array's own memory: a write to either shows in both.
 
@@ -201,13 +200,13 @@ def from_numpy(ndarray: Array, /) -> Tensor:
     tensor([9, 2, 3])
     """
     if not isinstance(ndarray, np.ndarray):
-        raise making.FROM_NUMPY_NOT_ARRAY(given=description(ndarray))
+        raise fault("from_numpy_not_array", given=description(ndarray))
     if not ndarray.flags.writeable:
         warnings.warn("the array is read-only, so the tensor is too", UserWarning, stacklevel=3)
     return share_array(ndarray)
 
 
-@operation
+@operation("other")
 def from_dlpack(ext_tensor: Any) -> Tensor:
     """A tensor over the memory of another library's tensor, such as PyTorch's."""
     array = np.from_dlpack(ext_tensor)
@@ -217,18 +216,18 @@ def from_dlpack(ext_tensor: Any) -> Tensor:
     return share_array(array)
 
 
-@operation
+@operation("other")
 def construct(of: dtype | None, args: tuple[Any, ...]) -> Tensor:
     """The old constructors: whole numbers are sizes, and anything else is data."""
     data = args[0] if len(args) == 1 else Size(as_ints(args or (0,)))
-    if isinstance(data, mytorch.Tensor):
+    if isinstance(data, Tensor):
         if of not in (None, data._dtype):
-            raise making.OLD_CONSTRUCTOR_DTYPE(expected=of, given=data._dtype)
+            raise fault("old_constructor_dtype", expected=of, given=data._dtype)
         return data[...]
     if isinstance(data, (Size, int, np.integer)):
         return blank(as_ints(data if isinstance(data, Size) else (data,)), {}, of)
     if not _is_sequence(data):
-        raise making.OLD_CONSTRUCTOR_DATA(given=repr(data))
+        raise fault("old_constructor_data", given=repr(data))
     return _convert(data, {"dtype": of or _dtypes.get_default_dtype()}, copy=False)
 
 
@@ -242,7 +241,7 @@ class OldTensorType:
         return construct(self.dtype, args)
 
     def __instancecheck__(self, value: object) -> bool:
-        return isinstance(value, mytorch.Tensor) and value._dtype is self.dtype
+        return isinstance(value, Tensor) and value._dtype is self.dtype
 
     def __repr__(self) -> str:
         return f"<class 'torch.{self.dtype._legacy_name}Tensor'>"

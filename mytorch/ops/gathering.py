@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 import mytorch
 from mytorch import _dtypes
-from mytorch._core import adopt, as_element, description, read, require_same_dtype
+from mytorch._arguments import as_element, description, require_same_dtype
+from mytorch._core import adopt, read
 from mytorch._dtypes import Number
 from mytorch._memory_order import for_copy
 from mytorch._operation import operation
 from mytorch._storage import Array
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.rules import gradient, unchanged, undefined
-from mytorch.errors import indexing
+from mytorch.errors import fault, phrase
 from mytorch.layout import Shape, broadcast_shapes, wrap_dim
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
 
 _INDEX_DTYPES = (_dtypes.int64, _dtypes.int32)
 
@@ -31,22 +30,22 @@ def _elements(tensor: Tensor) -> Array:
 def _check_range(positions: Array, low: int, size: int, error: type[Exception]) -> None:
     if positions.size and not low <= positions.min() <= positions.max() < size:
         wrong = positions[(positions < low) | (positions >= size)][0]
-        fault = indexing.POSITION_RANGE if error is IndexError else indexing.GATHER_RANGE
-        raise fault(index=int(wrong), low=low, high=size - 1)
+        kind = "position_range" if error is IndexError else "gather_range"
+        raise fault(kind, index=int(wrong), low=low, high=size - 1)
 
 
 def _points(name: str, values: Array, dim: int, index: Tensor) -> tuple[Array, ...]:
     """A NumPy index that takes `dim` from `index`, and the rest from each element's own place."""
     positions = _elements(index)
     if index._dtype not in _INDEX_DTYPES:
-        raise indexing.GATHER_INDEX_DTYPE(
-            name=name, wanted=indexing.EITHER_INTEGER, dtype=index._dtype
+        raise fault(
+            "gather_index_dtype", name=name, wanted=phrase("either_integer"), dtype=index._dtype
         )
     if positions.ndim != values.ndim or any(
         positions.shape[d] > values.shape[d] for d in range(values.ndim) if d != dim
     ):
-        raise indexing.GATHER_INDEX_SHAPE(
-            name=name, dim=dim, index=positions.shape, shape=values.shape
+        raise fault(
+            "gather_index_shape", name=name, dim=dim, index=positions.shape, shape=values.shape
         )
     _check_range(positions, 0, values.shape[dim], RuntimeError)
     points: list[Array] = list(np.indices(positions.shape, sparse=True))
@@ -54,7 +53,7 @@ def _points(name: str, values: Array, dim: int, index: Tensor) -> tuple[Array, .
     return tuple(points)
 
 
-@operation
+@operation("move")
 @gradient(
     "GatherBackward0",
     input=lambda grad, input, dim, index: grad.new_zeros(input.shape).scatter_add(dim, index, grad),
@@ -78,14 +77,14 @@ def _scatter(
 ) -> Tensor:
     result = _elements(input).copy()
     dim = wrap_dim(dim, result.ndim)
-    if isinstance(src, mytorch.Tensor):
+    if isinstance(src, Tensor):
         require_same_dtype(name, input, src)
     if index._layout.numel():
         points = _points(name, result, dim, index)
-        if isinstance(src, mytorch.Tensor):
+        if isinstance(src, Tensor):
             wanted, values = points[dim].shape, _elements(src)
             if values.ndim != len(wanted) or any(map(int.__gt__, wanted, values.shape)):
-                raise indexing.SCATTER_SRC_SHAPE(name=name, src=values.shape, index=wanted)
+                raise fault("scatter_src_shape", name=name, src=values.shape, index=wanted)
             values = values[tuple(map(slice, wanted))]
         else:
             values = as_element(src, input._dtype)
@@ -113,7 +112,7 @@ def _src_gradient(grad: Tensor, dim: int, index: Tensor, src_shape: Shape) -> Te
     return whole
 
 
-@operation
+@operation("other")
 @gradient(
     _scatter_name,
     input=_kept_gradient,
@@ -138,19 +137,19 @@ def scatter(
     """
     given = [each for each in (src, value) if each is not None]
     if len(given) != 1:
-        raise indexing.SCATTER_SRC_OR_VALUE()
+        raise fault("scatter_src_or_value")
     ways: dict[str | None, np.ufunc | None] = {None: None, "add": np.add, "multiply": np.multiply}
     if reduce not in ways:
-        raise indexing.SCATTER_REDUCE_OPTION(given=repr(reduce))
+        raise fault("scatter_reduce_option", given=repr(reduce))
     return _scatter("scatter", input, dim, index, given[0], ways[reduce])
 
 
-@operation
+@operation("other")
 @gradient("ScatterAddBackward0", input=unchanged, src=_src_gradient)
 def scatter_add(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     """Like `scatter`, but adds, once for each repeat of a position."""
-    if not isinstance(src, mytorch.Tensor):
-        raise indexing.SCATTER_ADD_SRC(given=description(src))
+    if not isinstance(src, Tensor):
+        raise fault("scatter_add_src", given=description(src))
     return _scatter("scatter_add", input, dim, index, src, np.add)
 
 
@@ -211,7 +210,7 @@ def _reduced_src_gradient(
     return whole
 
 
-@operation
+@operation("other")
 @gradient(
     "ScatterReduceBackward0",
     input=lambda grad, input, dim, index, src, reduce, include_self: _reduced_shares(
@@ -228,9 +227,9 @@ def scatter_reduce(
     tensor([5., 2.])
     """
     if reduce not in _COMBINED_BY:
-        raise indexing.SCATTER_REDUCE_NAME(given=repr(reduce), names=", ".join(_COMBINED_BY))
-    if not isinstance(src, mytorch.Tensor):
-        raise indexing.SCATTER_ADD_SRC(given=description(src))
+        raise fault("scatter_reduce_name", given=repr(reduce), names=", ".join(_COMBINED_BY))
+    if not isinstance(src, Tensor):
+        raise fault("scatter_add_src", given=description(src))
     how, start = _COMBINED_BY[reduce], input
     if (
         not include_self
@@ -249,27 +248,27 @@ def _put_back(grad: Tensor, input: Tensor, index: Tensor) -> Tensor:
     return totals.view(input.shape)
 
 
-@operation
+@operation("move")
 @gradient("TakeBackward0", input=_put_back)
 def take(input: Tensor, index: Tensor) -> Tensor:
     """The elements at these row-major positions, in the shape of `index`."""
     if index._dtype is not _dtypes.int64:
-        raise indexing.GATHER_INDEX_DTYPE(name="take", wanted="int64", dtype=index._dtype)
+        raise fault("gather_index_dtype", name="take", wanted="int64", dtype=index._dtype)
     values = read(input)
     _check_range(_elements(index), -values.size, values.size, IndexError)
     return adopt(values.take(read(index)))
 
 
-@operation
+@operation("move")
 def take_along_dim(input: Tensor, indices: Tensor, dim: int | None = None) -> Tensor:
     """`gather`, with the other dimensions broadcast. It suits what `argsort` returns."""
     if indices._dtype is not _dtypes.int64:
-        raise indexing.TAKE_ALONG_DTYPE(dtype=indices._dtype)
+        raise fault("take_along_dtype", dtype=indices._dtype)
     if dim is None:
         return gather(input.view(-1), 0, indices.view(-1))
     shapes = [list(each._layout.shape) for each in (input, indices)]
     if len(shapes[0]) != len(shapes[1]):
-        raise indexing.TAKE_ALONG_DIMENSIONS(shape=shapes[0], index=shapes[1])
+        raise fault("take_along_dimensions", shape=shapes[0], index=shapes[1])
     size = input.size(dim)
     shapes[0][dim] = shapes[1][dim] = 1
     shape = list(broadcast_shapes(*map(tuple, shapes)))
@@ -279,13 +278,13 @@ def take_along_dim(input: Tensor, indices: Tensor, dim: int | None = None) -> Te
 
 def _vector_index(name: str, index: Tensor, dtypes: tuple[Any, ...] = _INDEX_DTYPES) -> Array:
     if len(index._layout.shape) > 1:
-        raise indexing.INDEX_NOT_VECTOR(name=name, given=description(index))
+        raise fault("index_not_vector", name=name, given=description(index))
     if index._dtype not in dtypes:
-        raise indexing.GATHER_INDEX_DTYPE(name=name, wanted=dtypes[0], dtype=index._dtype)
+        raise fault("gather_index_dtype", name=name, wanted=dtypes[0], dtype=index._dtype)
     return _elements(index)
 
 
-@operation
+@operation("move")
 @gradient(
     "IndexSelectBackward0",
     input=lambda grad, input_shape, dim, index: grad.new_zeros(input_shape).index_add(
@@ -298,7 +297,7 @@ def index_select(input: Tensor, dim: int, index: Tensor) -> Tensor:
     dim = wrap_dim(dim, values.ndim)
     positions = _vector_index("index_select", index)
     if not input._layout.shape and positions.size != 1:
-        raise indexing.INDEX_SELECT_SCALAR(count=positions.size)
+        raise fault("index_select_scalar", count=positions.size)
     # PyTorch has two code paths here, which raise different errors.
     size = values.shape[dim]
     _check_range(positions, 0, size, IndexError if size and dim != 1 else RuntimeError)
@@ -311,13 +310,13 @@ def _slices_at(name: str, input: Tensor, dim: int, positions: Array, source: Ten
     wanted = list(_elements(input).shape)
     size, wanted[dim] = wanted[dim], positions.size
     if _elements(source).shape != tuple(wanted):
-        fault = indexing.INDEX_SOURCE_SHAPE if source.ndim else indexing.INDEX_SOURCE_SCALAR
-        raise fault(name=name, wanted=tuple(wanted), given=description(source))
+        kind = "index_source_shape" if source.ndim else "index_source_scalar"
+        raise fault(kind, name=name, wanted=tuple(wanted), given=description(source))
     _check_range(positions, 0, size, IndexError)
     return (slice(None),) * dim + (positions,)
 
 
-@operation
+@operation("other")
 @gradient(
     "IndexAddBackward0",
     input=unchanged,
@@ -340,7 +339,7 @@ def index_add(
     return adopt(result.reshape(input._layout.shape))
 
 
-@operation
+@operation("other")
 @gradient(
     "IndexCopyBackward0",
     input=lambda grad, dim, index: grad.index_fill(dim, index, 0),
@@ -355,7 +354,7 @@ def index_copy(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tensor
     return adopt(result.reshape(input._layout.shape))
 
 
-@operation
+@operation("other")
 @gradient(
     lambda value: f"IndexFillBackward{int(mytorch.is_tensor(value))}",
     input=lambda grad, dim, index: grad.index_fill(dim, index, 0),
@@ -366,11 +365,11 @@ def index_copy(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tensor
 def index_fill(input: Tensor, dim: int, index: Tensor, value: Number | Tensor) -> Tensor:
     """A copy with the slices at the listed positions set to one number."""
     if index._dtype is not _dtypes.int64:
-        raise indexing.INDEX_FILL_DTYPE(name="index_fill", wanted="int64", dtype=index._dtype)
+        raise fault("index_fill_dtype", name="index_fill", wanted="int64", dtype=index._dtype)
     result = _elements(input).copy()
     dim = wrap_dim(dim, result.ndim)
     if len(index._layout.shape) > 1:
-        raise indexing.INDEX_FILL_NOT_VECTOR(name="index_fill", given=description(index))
+        raise fault("index_fill_not_vector", name="index_fill", given=description(index))
     size = result.shape[dim]
     _check_range(_elements(index), -size, size, IndexError if size else RuntimeError)
     result[(slice(None),) * dim + (_elements(index),)] = as_element(value, input._dtype)

@@ -10,32 +10,23 @@ from __future__ import annotations
 import operator
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-import mytorch
 from mytorch import _dtypes
-from mytorch._core import (
-    adopt,
-    as_element,
-    description,
-    read,
-    view_of,
-)
+from mytorch._arguments import as_element, description
+from mytorch._core import adopt, read, view_of
 from mytorch._operation import operation
-from mytorch.autograd.history import check_writable
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.mode import mode
 from mytorch.autograd.rules import gradient
 from mytorch.autograd.saving import name_write
-from mytorch.errors import indexing
+from mytorch.autograd.writes import check_writable
+from mytorch.errors import fault
 from mytorch.layout import Layout, Shape
+from mytorch.ops.advanced_indexing import MASKS, Picks, pick, put_
 from mytorch.ops.from_data import from_nested, share_array
-from mytorch.ops.picking import MASKS, Picks, pick, put_
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
-
 
 _NESTED = (list, tuple, range, np.ndarray)
 _WHOLE = [(), (0, None, None), (None, None, 1), (0, None, 1)]
@@ -56,20 +47,20 @@ def _as_tuple(index: object) -> tuple[Any, ...]:
     # A leftover from old NumPy: a short list that holds lists or tensors is read as a tuple.
     if isinstance(index, list) and len(index) < 32:
         for item in index:
-            if item is None or item is ... or isinstance(item, (*_NESTED, slice, mytorch.Tensor)):
+            if item is None or item is ... or isinstance(item, (*_NESTED, slice, Tensor)):
                 return tuple(index)
     return (index,)
 
 
 def _index_tensor(item: Any) -> Tensor:
-    if isinstance(item, mytorch.Tensor):
+    if isinstance(item, Tensor):
         return item
     if isinstance(item, np.ndarray):
         found = share_array(item)
     elif isinstance(item, (Sequence, bool, np.bool_)):
         found = from_nested(item, None)
     else:
-        raise indexing.INDEX_ITEM_TYPE(given=repr(item))
+        raise fault("index_item_type", given=repr(item))
     return found if found._dtype in MASKS else found.to(_dtypes.int64)
 
 
@@ -85,10 +76,12 @@ def _resolve(input: Tensor, index: object, *, writing: bool = False) -> tuple[Te
         kind = type(item)
         if kind is slice:
             whole = item.start is item.stop is item.step is None
-            steps.append(() if whole else tuple(map(_bound, (item.start, item.stop, item.step))))
+            steps.append(
+                () if whole else (_bound(item.start), _bound(item.stop), _bound(item.step))
+            )
         elif kind is int or item is None or item is ...:
             steps.append(item)
-        elif kind is mytorch.Tensor and item._dtype is _dtypes.int64 and item._layout.shape:
+        elif kind is Tensor and item._dtype is _dtypes.int64 and item._layout.shape:
             steps.append(_ONE_DIM)
             tensors.append(item)
         elif isinstance(item, (int, np.integer)) and kind is not bool:
@@ -111,7 +104,7 @@ def _resolve(input: Tensor, index: object, *, writing: bool = False) -> tuple[Te
     return view, dict(zip(places, tensors, strict=True)) if tensors else {}
 
 
-def _view_name(steps: list[Any]) -> str:
+def _view_name(steps: Sequence[Any]) -> str:
     """PyTorch makes a node for each step; this is the name of its last."""
     for step in reversed(steps):
         if step is None:
@@ -130,8 +123,9 @@ def _in_zeros(grad: Tensor, input_shape: Shape, steps: tuple[Any, ...]) -> Tenso
     return whole
 
 
+@operation("step")
 @gradient(_view_name, input=_in_zeros)
-def _view(input: Tensor, layout: Layout, steps: list[Any]) -> Tensor:
+def _view(input: Tensor, layout: Layout, steps: Sequence[Any]) -> Tensor:
     return view_of(input, layout)
 
 
@@ -143,7 +137,7 @@ def _walk(layout: Layout, steps: tuple[Any, ...]) -> tuple[Layout, tuple[int, ..
         for step in steps
     )
     if used > len(shape):
-        raise indexing.TOO_MANY_INDICES(count=used, shape=shape)
+        raise fault("too_many_indices", count=used, shape=shape)
     dim = 0
     places = []
     for step in steps:
@@ -169,21 +163,30 @@ def _walk(layout: Layout, steps: tuple[Any, ...]) -> tuple[Layout, tuple[int, ..
 
 def _present(dim: int, ndim: int) -> int:
     if dim >= ndim:
-        raise indexing.INDEX_PAST_LAST_DIMENSION()
+        raise fault("index_past_last_dimension")
     return dim
 
 
-@operation
+@operation("move")
 def __getitem__(input: Tensor, index: Any) -> Tensor:
+    if type(index) is int:  # the two commonest indices need no taking apart
+        return _view(input, _walk(input._layout, (index,))[0], (index,))
+    if (
+        type(index) is Tensor
+        and index._dtype is _dtypes.int64
+        and index._layout.shape
+        and input._layout.shape
+    ):
+        return pick(input, {0: index})
     view, picks = _resolve(input, index)
     return pick(view, picks) if picks else view
 
 
-@operation
+@operation("other")
 def __setitem__(input: Tensor, index: Any, value: Tensor | float) -> None:
-    if not isinstance(value, mytorch.Tensor):
+    if not isinstance(value, Tensor):
         if not isinstance(value, (int, float, np.number, np.bool_)):
-            raise indexing.ASSIGN_NON_TENSOR(given=description(value))
+            raise fault("assign_non_tensor", given=description(value))
         of = input._dtype  # a number too large for float16 becomes inf here
         value = adopt(np.float16(value) if of is _dtypes.float16 else as_element(value, of))
     if index is False:

@@ -2,27 +2,24 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, TypeGuard, overload
+from typing import TypeGuard, overload
 
-import mytorch
-from mytorch._core import description
+from mytorch._arguments import description
 from mytorch._memory_order import contiguous_format, is_in_format, memory_format
 from mytorch._size import Size, existing_dim
 from mytorch._storage import TypedStorage, UntypedStorage
-from mytorch.errors import arithmetic
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
+from mytorch._tensor_base import Tensor
+from mytorch.errors import fault
 
 
 def is_tensor(obj: object) -> TypeGuard[Tensor]:
     """Whether `obj` is a tensor."""
-    return isinstance(obj, mytorch.Tensor)
+    return isinstance(obj, Tensor)
 
 
 def _checked(input: object) -> Tensor:
     if not is_tensor(input):
-        raise arithmetic.INSPECT_NON_TENSOR(given=description(input))
+        raise fault("inspect_non_tensor", given=description(input))
     return input
 
 

@@ -3,30 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache, reduce
+from functools import lru_cache
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mytorch._core import adopt, read, standalone, tensor_list
+from mytorch._arguments import tensor_list
+from mytorch._core import adopt, read, standalone
 from mytorch._dtypes import promote_types
 from mytorch._memory_order import contiguous_format, in_format, nearest_format
 from mytorch._operation import operation
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.rules import gradient
-from mytorch.errors import assembling as assembly_faults
+from mytorch.errors import fault
 from mytorch.layout import Layout, wrap_dim
 from mytorch.ops.axes import atleast_1d, atleast_2d, atleast_3d, unsqueeze
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
 
 
 @lru_cache(maxsize=256, typed=True)
 def _plan(layouts: tuple[Layout, ...], dim: int) -> tuple[Layout, int]:
     shapes = [layout.shape for layout in layouts]
     if () in shapes:
-        raise assembly_faults.CAT_SCALAR(position=shapes.index(()))
+        raise fault("cat_scalar", position=shapes.index(()))
     shapes = [shape for shape in shapes if shape != (0,)]
     if not shapes:
         return Layout((0,), (1,)), 0
@@ -37,24 +35,27 @@ def _plan(layouts: tuple[Layout, ...], dim: int) -> tuple[Layout, int]:
             len(shape) != len(first)
             or shape[:dim] + shape[dim + 1 :] != first[:dim] + first[dim + 1 :]
         ):
-            raise assembly_faults.CAT_SHAPES(
-                shapes=tuple(layout.shape for layout in layouts), dim=dim, first=first, other=shape
+            raise fault(
+                "cat_shapes",
+                shapes=tuple(layout.shape for layout in layouts),
+                dim=dim,
+                first=first,
+                other=shape,
             )
     joined = (*first[:dim], sum(shape[dim] for shape in shapes), *first[dim + 1 :])
     formats = set(map(nearest_format, layouts))
     return in_format(joined, formats.pop() if len(formats) == 1 else contiguous_format), dim
 
 
-@operation
+@operation("move")
 def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
     """Join tensors along a dimension that they already have.
 
     >>> torch.cat([torch.zeros(2, 3), torch.ones(1, 3)]).shape
     torch.Size([3, 3])
     """
-    parts = tensor_list(tensors)
-    if not parts:
-        raise assembly_faults.CAT_NOTHING()
+    if not (parts := tensor_list(tensors)):
+        raise fault("cat_nothing")
     return _cat(dim, *parts)
 
 
@@ -65,23 +66,30 @@ def _cut_apart(grad: Tensor, parts_layout: list[Layout], dim: int) -> list[Tenso
     return [piece.reshape(shape) for piece, shape in zip(pieces, shapes, strict=False)]
 
 
+@operation("step")
 @gradient("CatBackward0", parts=_cut_apart)
 def _cat(dim: int, *parts: Tensor) -> Tensor:
-    layout, dim = _plan(tuple([part._layout for part in parts]), dim)
-    of = reduce(promote_types, {part._dtype for part in parts})
-    # An empty vector may join anything, so that a result can be grown from torch.tensor([]).
-    arrays = [read(part) for part in parts if part._layout.shape != (0,)] or [read(parts[0])]
-    return adopt(np.concatenate(arrays, dim, dtype=of._numpy, casting="unsafe"), layout)
+    layouts, arrays, of = [], [], parts[0]._dtype
+    for part in parts:
+        layouts.append(part._layout)
+        of = of if part._dtype is of else promote_types(of, part._dtype)
+        # An empty vector may join anything, so that a result can be grown from torch.tensor([]).
+        if part._layout.shape != (0,):
+            arrays.append(read(part))
+    layout, dim = _plan(tuple(layouts), dim)
+    return adopt(
+        np.concatenate(arrays or [read(parts[0])], dim, dtype=of._numpy, casting="unsafe"), layout
+    )
 
 
 def _some(name: str, tensors: Sequence[Tensor]) -> list[Tensor]:
     parts = tensor_list(tensors)
     if not parts:
-        raise assembly_faults.STACK_NOTHING(name=name)
+        raise fault("stack_nothing", name=name)
     return parts
 
 
-@operation
+@operation("move")
 def stack(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
     """Join tensors of one shape along a new dimension.
 
@@ -93,7 +101,8 @@ def stack(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
     dim = wrap_dim(dim, len(shape) + 1)
     for part in parts:
         if part._layout.shape != shape:
-            raise assembly_faults.STACK_SHAPES(
+            raise fault(
+                "stack_shapes",
                 shapes=tuple(each._layout.shape for each in parts),
                 first=shape,
                 other=part._layout.shape,
@@ -101,6 +110,7 @@ def stack(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
     return _stack(dim, *parts)
 
 
+@operation("step")
 @gradient(
     "StackBackward0", parts=lambda grad, dim: [grad.select(dim, k) for k in range(grad.size(dim))]
 )
@@ -111,26 +121,26 @@ def _stack(dim: int, *parts: Tensor) -> Tensor:
     return standalone(cat(parts, dim).view((*shape[:dim], len(parts), *shape[dim:])))
 
 
-@operation
+@operation("move")
 def hstack(tensors: Sequence[Tensor]) -> Tensor:
     """Join side by side: along dimension 1, or along a vector's only one."""
     parts = atleast_1d(_some("hstack", tensors))
     return cat(parts, int(parts[0].ndim > 1))
 
 
-@operation
+@operation("move")
 def vstack(tensors: Sequence[Tensor]) -> Tensor:
     """Join top to bottom. Vectors become rows."""
     return cat(atleast_2d(_some("vstack", tensors)))
 
 
-@operation
+@operation("move")
 def dstack(tensors: Sequence[Tensor]) -> Tensor:
     """Join along dimension 2."""
     return cat(atleast_3d(_some("dstack", tensors)), 2)
 
 
-@operation
+@operation("move")
 def column_stack(tensors: Sequence[Tensor]) -> Tensor:
     """Join side by side. Vectors become columns."""
     parts = _some("column_stack", tensors)

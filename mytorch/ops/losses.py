@@ -3,27 +3,28 @@
 from __future__ import annotations
 
 import warnings
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from mytorch import _dtypes
-from mytorch._core import adopt, description, not_for, read, require_same_dtype
+from mytorch._arguments import description, not_for, require_same_dtype
+from mytorch._core import adopt, read
 from mytorch._operation import operation
 from mytorch._size import existing_dim
 from mytorch._storage import Array
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.rules import gradient
-from mytorch.errors import networks, reducing
+from mytorch.errors import fault, phrase
 from mytorch.layout import Shape
-from mytorch.ops.mapping import apply
+from mytorch.ops.apply import apply
 
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
+Answers = tuple[tuple[Array, ...], Array | None]
 
 
 def check_reduction(reduction: str) -> None:
     if reduction not in ("mean", "sum", "none"):
-        raise reducing.LOSS_REDUCTION(given=repr(reduction))
+        raise fault("loss_reduction", given=repr(reduction))
 
 
 def reduced(losses: Tensor, reduction: str) -> Tensor:
@@ -33,7 +34,7 @@ def reduced(losses: Tensor, reduction: str) -> Tensor:
 def warn_of_broadcast(name: str, input: Tensor, target: Tensor) -> None:
     shapes = input._layout.shape, target._layout.shape
     if shapes[0] != shapes[1]:
-        message = networks.LOSS_BROADCASTS(name=name, input=shapes[0], target=shapes[1])
+        message = phrase("loss_broadcasts")(name=name, input=shapes[0], target=shapes[1])
         warnings.warn(message, UserWarning, stacklevel=2)
 
 
@@ -42,7 +43,7 @@ def _squared_error_gradient(grad: Tensor, input: Tensor, target: Tensor, reducti
     return error * (grad * (2 / max(error.numel(), 1) if reduction == "mean" else 2))
 
 
-@operation
+@operation("other")
 @gradient(
     "MseLossBackward0",
     input=_squared_error_gradient,
@@ -70,18 +71,17 @@ def _class_dim(shape: Shape) -> int:
 
 def _answers(
     shape: Shape, target: Tensor, weight: Tensor | None, ignore_index: int, of: Any
-) -> tuple[tuple[Array, ...], Array | None]:
+) -> Answers:
     """A NumPy index of each sample's right class, and how much each counts, if not all alike."""
     dim = _class_dim(shape)
-    classes, counts = read(target).reshape(shape[:dim] + shape[dim + 1 :]), None
+    classes, counts = read(target), None
+    if len(shape) != 2:
+        classes = classes.reshape(shape[:dim] + shape[dim + 1 :])
     # Read as unsigned, a negative number is huge, so one look finds everything unusual.
-    if (
-        ignore_index >= 0
-        or np.maximum.reduce(classes.astype(np.uint64), None, initial=0) >= shape[dim]
-    ):
+    if ignore_index >= 0 or np.count_nonzero(classes.astype(np.uint64) >= shape[dim]):
         counted = classes != ignore_index
         for wrong in classes[counted & ((classes < 0) | (classes >= shape[dim]))]:
-            raise reducing.TARGET_CLASS_RANGE(target=int(wrong), last=shape[dim] - 1)
+            raise fault("target_class_range", target=int(wrong), last=shape[dim] - 1)
         classes, counts = classes * counted, counted.astype(of)
     if weight is not None:
         counts = read(weight)[classes] * (1 if counts is None else counts)
@@ -98,14 +98,14 @@ def _total_count(target: Tensor, counts: Array | None) -> Any:
 def _check_classes(input: Tensor, target: Tensor, weight: Tensor | None) -> None:
     shape, given = input._layout.shape, target._layout.shape
     if not shape:
-        raise reducing.SCORES_SCALAR()
+        raise fault("scores_scalar")
     wanted = (shape[0], *shape[2:]) if len(shape) > 1 else ()
     if given != wanted and (len(shape) > 1 or given != (1,)):
         other_batch = given[:1] != wanted[:1] if len(shape) > 1 else len(given) == 1
-        fault = reducing.TARGET_BATCH if other_batch else reducing.TARGET_SHAPE
-        raise fault(shape=shape, wanted=wanted, given=given)
+        kind = "target_batch" if other_batch else "target_shape"
+        raise fault(kind, shape=shape, wanted=wanted, given=given)
     if target._dtype not in (_dtypes.int64, _dtypes.uint8):
-        raise reducing.TARGET_DTYPE(dtype=target._dtype)
+        raise fault("target_dtype", dtype=target._dtype)
     if not input._dtype.is_floating_point:
         raise not_for("nll_loss", input._dtype)
     _check_weight(input, weight)
@@ -113,10 +113,10 @@ def _check_classes(input: Tensor, target: Tensor, weight: Tensor | None) -> None
 
 def _check_weight(input: Tensor, weight: Tensor | None) -> None:
     if weight is not None:
-        require_same_dtype(reducing.WEIGHTED_LOSS(), input, weight)
+        require_same_dtype(phrase("weighted_loss")(), input, weight)
         count = input._layout.shape[_class_dim(input._layout.shape)]
         if weight._layout.shape != (count,):
-            raise reducing.CLASS_WEIGHTS(count=count, given=description(weight))
+            raise fault("class_weights", count=count, given=description(weight))
 
 
 def _at_answers(
@@ -124,23 +124,37 @@ def _at_answers(
     input: Tensor,
     target: Tensor,
     weight: Tensor | None,
-    ignore_index: int,
+    answers: Answers,
     reduction: str,
 ) -> Tensor:
     """Only each sample's right class went into the loss."""
     shape, of = input._layout.shape, input._dtype._numpy
-    points, counts = _answers(shape, target, weight, ignore_index, of)
+    points, counts = answers
     shares = np.zeros(shape, of)
     each = -read(grad) / ((_total_count(target, counts) or 1) if reduction == "mean" else 1)
     shares[points] = each if counts is None else np.where(counts == 0, 0, each * counts)
     return adopt(shares)
 
 
-@operation
+@operation("step")
 @gradient(
     lambda input_shape: "NllLoss2DBackward0" if len(input_shape) > 2 else "NllLossBackward0",
     input=_at_answers,
 )
+def _negated_answers(
+    input: Tensor, target: Tensor, weight: Tensor | None, answers: Answers, reduction: str
+) -> Tensor:
+    points, counts = answers
+    losses = -read(input)[points]
+    if counts is not None:
+        losses = np.where(counts == 0, 0, losses * counts)
+    if reduction == "none":
+        return adopt(losses)
+    total = np.add.reduce(losses, None)
+    return adopt(total / _total_count(target, counts) if reduction == "mean" else total)
+
+
+@operation("other")
 def nll_loss(
     input: Tensor,
     target: Tensor,
@@ -155,19 +169,11 @@ def nll_loss(
     """
     check_reduction(reduction)
     _check_classes(input, target, weight)
-    values = read(input)
-    points, counts = _answers(values.shape, target, weight, ignore_index, values.dtype)
-    losses = (
-        -values[points] if counts is None else np.where(counts == 0, 0, -values[points] * counts)
-    )
-    if reduction == "none":
-        return adopt(losses)
-    return adopt(
-        np.add.reduce(losses, None) / (_total_count(target, counts) if reduction == "mean" else 1)
-    )
+    answers = _answers(input._layout.shape, target, weight, ignore_index, input._dtype._numpy)
+    return _negated_answers(input, target, weight, answers, reduction)
 
 
-@operation
+@operation("composite")
 def cross_entropy(
     input: Tensor,
     target: Tensor,
@@ -188,11 +194,11 @@ def cross_entropy(
     shape = input._layout.shape
     dim = existing_dim(_class_dim(shape), shape)
     if label_smoothing > 1:
-        raise reducing.LABEL_SMOOTHING_RANGE(given=label_smoothing)
+        raise fault("label_smoothing_range", given=label_smoothing)
     if target._layout.shape == shape:
         if not target._dtype.is_floating_point or ignore_index >= 0:
-            raise reducing.TARGET_PROBABILITIES(
-                shape=shape, dtype=target._dtype, ignore_index=ignore_index
+            raise fault(
+                "target_probabilities", shape=shape, dtype=target._dtype, ignore_index=ignore_index
             )
         if label_smoothing > 0:
             target = target * (1 - label_smoothing) + label_smoothing / max(input.size(dim), 1)

@@ -2,39 +2,34 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal, overload
+from typing import Literal, overload
 
 import numpy as np
 
 import mytorch
 from mytorch import _dtypes
-from mytorch._core import (
-    adopt,
+from mytorch._arguments import (
     as_element,
-    as_int64,
     check_overlap,
     check_sources,
     description,
-    read,
     require_same_dtype,
-    write,
 )
+from mytorch._core import adopt, as_int64, read, write
 from mytorch._dtypes import Number
 from mytorch._memory_order import contiguous_format, packed
 from mytorch._operation import operation
 from mytorch._storage import Array
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.rules import gradient
-from mytorch.errors import indexing
+from mytorch.errors import fault
 from mytorch.layout import Shape
 from mytorch.ops.axes import broadcast_tensors
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
 
 
 def _mask_for(input: Tensor, mask: Tensor) -> Array:
     if mask._dtype is not _dtypes.bool:
-        raise indexing.MASK_DTYPE(dtype=mask._dtype)
+        raise fault("mask_dtype", dtype=mask._dtype)
     return read(mask.expand(input._layout.shape))
 
 
@@ -42,7 +37,7 @@ def _broadcast_copy(input: Tensor, mask: Tensor) -> Tensor:
     return broadcast_tensors(input, mask)[0].clone(memory_format=contiguous_format)
 
 
-@operation
+@operation("move")
 @gradient(
     "MaskedSelectBackward0",
     input=lambda grad, input, mask: input.new_zeros(input.shape).masked_scatter(mask, grad),
@@ -60,17 +55,17 @@ _FILL_GRADIENT = gradient(
 )
 
 
-@operation
+@operation("other")
 @_FILL_GRADIENT.in_place
 def masked_fill_(input: Tensor, mask: Tensor, value: Number | Tensor) -> Tensor:
     """Set the elements where the mask is true to one number."""
-    if isinstance(value, mytorch.Tensor) and value._layout.shape:
-        raise indexing.MASKED_FILL_MANY_VALUES(given=description(value))
+    if isinstance(value, Tensor) and value._layout.shape:
+        raise fault("masked_fill_many_values", given=description(value))
     check_sources(input, mask)
     return write(input, as_element(value, input._dtype), _mask_for(input, mask).copy())
 
 
-@operation
+@operation("other")
 @_FILL_GRADIENT
 def masked_fill(input: Tensor, mask: Tensor, value: Number | Tensor) -> Tensor:
     """A copy with one number wherever the mask is true.
@@ -94,7 +89,7 @@ _SCATTER_GRADIENT = gradient(
 )
 
 
-@operation
+@operation("other")
 @_SCATTER_GRADIENT.in_place
 def masked_scatter_(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
     """Store the elements of `source`, in order, where the mask is true."""
@@ -103,11 +98,11 @@ def masked_scatter_(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
     chosen = _mask_for(input, mask).copy()
     count, values = np.count_nonzero(chosen), read(source).flatten()
     if count > values.size:
-        raise indexing.MASKED_SCATTER_SOURCE(count=int(count), given=values.size)
+        raise fault("masked_scatter_source", count=int(count), given=values.size)
     return write(input, values[:count], chosen)
 
 
-@operation
+@operation("other")
 @_SCATTER_GRADIENT
 def masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
     """`masked_scatter_` on a copy."""
@@ -118,7 +113,7 @@ def masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
 def nonzero(input: Tensor, *, as_tuple: Literal[False] = False) -> Tensor: ...
 @overload
 def nonzero(input: Tensor, *, as_tuple: Literal[True]) -> tuple[Tensor, ...]: ...
-@operation
+@operation("other")
 def nonzero(input: Tensor, *, as_tuple: bool = False) -> Tensor | tuple[Tensor, ...]:
     """The index of each non-zero element: a row for each, or `as_tuple`, a vector per dimension.
 
@@ -131,7 +126,7 @@ def nonzero(input: Tensor, *, as_tuple: bool = False) -> Tensor | tuple[Tensor, 
     return result.unbind(1) if as_tuple else result
 
 
-@operation
+@operation("other")
 def argwhere(input: Tensor) -> Tensor:
     """NumPy's name for `nonzero`."""
     return nonzero(input)

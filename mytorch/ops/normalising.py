@@ -7,21 +7,21 @@ normalisation a group is a channel, and for layer normalisation it is a sample.
 from __future__ import annotations
 
 from math import prod
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from mytorch._core import adopt, not_for, read, require_same_dtype
+from mytorch._arguments import not_for, require_same_dtype
+from mytorch._core import adopt, read
+from mytorch._dtypes import HALF
 from mytorch._memory_order import in_format, nearest_format
 from mytorch._operation import operation
 from mytorch._size import Ints, one_or_many
 from mytorch._storage import Array
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.rules import gradient
-from mytorch.errors import networks
+from mytorch.errors import fault
 from mytorch.layout import Shape
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
 
 
 class _Standard(NamedTuple):
@@ -45,7 +45,7 @@ def _totals(*factors: Array) -> Array:
 
 def _grouped(tensor: Tensor, shape: Shape) -> Array:
     values = read(tensor).reshape(shape)
-    return values.astype(np.float32) if values.dtype == np.float16 else values
+    return values.astype(np.float32) if values.dtype == HALF else values
 
 
 def _moments(values: Array) -> tuple[Array, Array, Array]:
@@ -69,7 +69,7 @@ def _input_gradient(
         shares -= mean
         shares -= scores * along
     shares *= standard.scale
-    return adopt(shares.reshape(input._layout.shape))
+    return adopt(shares, shape=input._layout.shape)
 
 
 def _weight_gradient(grad: Tensor, standard: _Standard, weight_shape: Shape) -> Tensor:
@@ -81,6 +81,7 @@ def _bias_gradient(grad: Tensor, standard: _Standard, bias_shape: Shape) -> Tens
     return adopt(standard.per_parameter(_grouped(grad, standard.scores.shape)).reshape(bias_shape))
 
 
+@operation("step")
 @gradient(
     lambda standard: f"Native{'Batch' if standard.by_channel else 'Layer'}NormBackward0",
     input=_input_gradient,
@@ -95,9 +96,7 @@ def _scale_and_shift(
     if bias is not None:
         result += standard.lined_up(bias)
     layout = in_format(shape, nearest_format(input._layout)) if standard.by_channel else None
-    result = result.astype(input._dtype._numpy, copy=False)
-    result.shape = shape
-    return adopt(result, layout)
+    return adopt(result.astype(input._dtype._numpy, copy=False), layout, shape)
 
 
 def _check(name: str, input: Tensor, wanted: Shape, **parameters: Tensor | None) -> None:
@@ -106,7 +105,8 @@ def _check(name: str, input: Tensor, wanted: Shape, **parameters: Tensor | None)
     for what, parameter in parameters.items():
         if parameter is not None:
             if parameter._layout.shape != wanted:
-                raise networks.NORM_FEATURES(
+                raise fault(
+                    "norm_features",
                     name=name,
                     shape=input._layout.shape,
                     wanted=wanted,
@@ -116,7 +116,7 @@ def _check(name: str, input: Tensor, wanted: Shape, **parameters: Tensor | None)
             require_same_dtype(name, input, parameter)
 
 
-@operation
+@operation("other")
 def batch_norm(
     input: Tensor,
     running_mean: Tensor | None,
@@ -140,14 +140,14 @@ def batch_norm(
     count = len(values) * values.shape[2]
     if training:
         if count == 1:
-            raise networks.BATCH_OF_ONE(shape=shape)
+            raise fault("batch_of_one", shape=shape)
         mean, centred, variance = _moments(values)
         unbiased = variance * (count / (count - 1))
         for running, latest in ((running_mean, mean), (running_var, unbiased)):
             if running is not None and count:
                 running.data.mul_(1 - momentum).add_(adopt(latest[:, 0]), alpha=momentum)
     elif running_mean is None or running_var is None:
-        raise networks.NO_RUNNING_STATISTICS()
+        raise fault("no_running_statistics")
     else:
         centred, variance = values - read(running_mean)[:, None], read(running_var)[:, None]
     scale = 1 / np.sqrt(variance + eps)
@@ -155,7 +155,7 @@ def batch_norm(
     return _scale_and_shift(input, weight, bias, _Standard(centred, scale, training, True))
 
 
-@operation
+@operation("other")
 def layer_norm(
     input: Tensor,
     normalized_shape: Ints,
@@ -171,7 +171,7 @@ def layer_norm(
     """
     shape, inner = input._layout.shape, one_or_many(normalized_shape)
     if not inner or shape[-len(inner) :] != inner:
-        raise networks.NORMALIZED_SHAPE(wanted=inner, shape=shape)
+        raise fault("normalized_shape", wanted=inner, shape=shape)
     _check("layer_norm", input, inner, weight=weight, bias=bias)
     _, centred, variance = _moments(_grouped(input, (1, prod(shape[: -len(inner)]), prod(inner))))
     scale = 1 / np.sqrt(variance + eps)

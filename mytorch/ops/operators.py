@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 import mytorch
-from mytorch._core import description, read
-from mytorch._operation import NUMBERS, F, named, operator
+from mytorch._arguments import description
+from mytorch._core import read
+from mytorch._operation import NUMBERS, operation, operator
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.rules import gradient, unchanged
-from mytorch.errors import arithmetic
+from mytorch.errors import fault
+from mytorch.registry import OPERATIONS
 
 if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
-
     Operator = Callable[[Tensor, Any], Tensor]
 
 
@@ -28,37 +29,24 @@ def equality(function: Callable[[Tensor, Any], Tensor]) -> Operator:
     def call(input: Tensor, other: Any) -> Tensor:
         return compare(input, mytorch.tensor(other) if isinstance(other, np.ndarray) else other)
 
+    OPERATIONS[call] = OPERATIONS[function]
     return call
 
 
-def reflected(function: Callable[[Any, Tensor], Tensor]) -> Operator:
-    """``2 - tensor``."""
-    call = operator(lambda input, other: function(other, input))
-    vars(call).update(heard_as=vars(function)["heard_as"], swaps_operands=True)
-    return call
-
-
-def _written_backwards(function: F) -> F:
-    vars(function)["written_backwards"] = True  # for tracing.Event.as_written
-    return function
-
-
-@named("sub", None)
-@_written_backwards
+@operation("elementwise", "sub", symbol="-", backwards=True)
 @gradient("RsubBackward1", input=lambda grad: -grad, other=unchanged)
 def subtract_from(input: Tensor, other: float) -> Tensor:
     return mytorch.sub(other, input)
 
 
-@named("div", None)
-@_written_backwards
+@operation("elementwise", "div", symbol="/", backwards=True)
 def divide_into(input: Tensor, other: float) -> Tensor:
     """``2 / tensor``, which PyTorch computes as a product."""
     return input.reciprocal() * other
 
 
-@named("__contains__", None)
+@operation("other", "__contains__")
 def contains(input: Tensor, element: object) -> bool:
-    if not isinstance(element, (mytorch.Tensor, *NUMBERS)):
-        raise arithmetic.CONTAINS_NON_NUMBER(given=description(element))
+    if not isinstance(element, (Tensor, *NUMBERS)):
+        raise fault("contains_non_number", given=description(element))
     return bool(read(input == element).any())

@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import mytorch
-from mytorch._core import require_same_dtype
+from mytorch._arguments import require_same_dtype
 from mytorch._operation import operation
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.rules import gradient
-from mytorch.errors import networks
+from mytorch.errors import fault
 from mytorch.ops.activations import logsigmoid
 from mytorch.ops.losses import check_reduction, reduced, warn_of_broadcast
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
 
 _LEAST_LOG = -100  # so that a probability of exactly 0 or 1 gives a finite loss
 
@@ -30,7 +26,7 @@ def _errors(name: str, input: Tensor, target: Tensor, reduction: str) -> Tensor:
     return (input - target).abs()
 
 
-@operation
+@operation("composite")
 def l1_loss(input: Tensor, target: Tensor, *, reduction: str = "mean") -> Tensor:
     """The mean of the absolute differences."""
     return reduced(_errors("l1_loss", input, target, reduction), reduction)
@@ -46,7 +42,7 @@ def _huber_gradient(
     return _back(grad, (input - target).clamp(-delta, delta), reduction)
 
 
-@operation
+@operation("other")
 @gradient(
     "HuberLossBackward0",
     input=_huber_gradient,
@@ -59,10 +55,11 @@ def huber_loss(
 ) -> Tensor:
     """Half the squared difference up to `delta`, and from there on a straight line."""
     if not delta > 0:
-        raise networks.LOSS_CORNER(name="delta", given=delta)
+        raise fault("loss_corner", name="delta", given=delta)
     return reduced(_huber(_errors("huber_loss", input, target, reduction), delta), reduction)
 
 
+@operation("step")
 @gradient(
     "SmoothL1LossBackward0",
     input=lambda grad, input, target, reduction, beta: (
@@ -77,13 +74,13 @@ def _smooth_l1(input: Tensor, target: Tensor, reduction: str, beta: float) -> Te
     return reduced(_huber(errors, beta) / beta, reduction)
 
 
-@operation
+@operation("other")
 def smooth_l1_loss(
     input: Tensor, target: Tensor, *, reduction: str = "mean", beta: float = 1.0
 ) -> Tensor:
     """`l1_loss` with its corner rounded, as far as `beta`."""
     if beta < 0:
-        raise networks.LOSS_CORNER(name="beta", given=beta)
+        raise fault("loss_corner", name="beta", given=beta)
     return (
         _smooth_l1(input, target, reduction, beta)
         if beta
@@ -94,18 +91,18 @@ def smooth_l1_loss(
 def _check_binary(name: str, input: Tensor, target: Tensor, reduction: str) -> None:
     check_reduction(reduction)
     if input._layout.shape != target._layout.shape:
-        raise networks.BINARY_TARGET_SHAPE(
-            name=name, shape=input._layout.shape, given=target._layout.shape
+        raise fault(
+            "binary_target_shape", name=name, shape=input._layout.shape, given=target._layout.shape
         )
     if not target._dtype.is_floating_point:
-        raise networks.BINARY_TARGET_DTYPE(name=name, dtype=target._dtype)
+        raise fault("binary_target_dtype", name=name, dtype=target._dtype)
 
 
 def _logs(input: Tensor) -> tuple[Tensor, Tensor]:
     return input.log().clamp(min=_LEAST_LOG), (-input).log1p().clamp(min=_LEAST_LOG)
 
 
-@operation
+@operation("other")
 @gradient(
     "BinaryCrossEntropyBackward0",
     input=lambda grad, input, target, weight, reduction: _back(
@@ -123,8 +120,11 @@ def binary_cross_entropy(
     require_same_dtype("binary_cross_entropy", input, target)
     for name, tensor in (("input", input), ("target", target)):
         if not ((tensor >= 0) & (tensor <= 1)).all():
-            raise networks.NOT_PROBABILITIES(
-                name=name, least=f"{tensor.min():g}", greatest=f"{tensor.max():g}"
+            raise fault(
+                "not_probabilities",
+                name=name,
+                least=f"{tensor.min():g}",
+                greatest=f"{tensor.max():g}",
             )
     log_yes, log_no = _logs(input)
     losses = (target - 1) * log_no - target * log_yes
@@ -147,7 +147,7 @@ def _logit_gradient(
     return _back(grad, (yes + 1 - target) * input.sigmoid() - yes, reduction, weight)
 
 
-@operation
+@operation("other")
 @gradient(
     "BinaryCrossEntropyWithLogitsBackward0",
     input=_logit_gradient,

@@ -1,26 +1,25 @@
-"""Pooling: the largest or the mean of each window of sliding.py, one channel at a time."""
+"""Pooling: the largest or the mean of each window of kernel_positions.py, one channel at a time."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from math import prod
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from mytorch._core import adopt, as_int64, not_for, read
+from mytorch._arguments import not_for
+from mytorch._core import adopt, as_int64, read
 from mytorch._memory_order import in_format, nearest_format
 from mytorch._operation import operation
 from mytorch._size import Ints
 from mytorch._storage import Array
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.rules import gradient
-from mytorch.errors import networks
+from mytorch.errors import fault
 from mytorch.layout import Layout, Shape
-from mytorch.ops.sliding import Windows, adaptive, cells_first, per_dim, sliding
+from mytorch.ops.kernel_positions import Windows, adaptive, cells_first, per_dim, sliding
 from mytorch.return_types import ValuesAndIndices
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
 
 Sizes = int | Sequence[int | None]
 
@@ -33,12 +32,16 @@ def _seen(input: Tensor, windows: Windows, padding: float) -> Array:
 def _like(layout: Layout, planes: Array, size: Shape) -> Tensor:
     """(N × C, cells) as images, in the memory format of the input."""
     shape = (*layout.shape[: -len(size)], *size)
-    return adopt(planes.reshape(shape), in_format(shape, nearest_format(layout)))
+    return adopt(planes, in_format(shape, nearest_format(layout)), shape)
 
 
 def _added_at(cells: Array, shares: Array, windows: Windows, layout: Layout) -> Tensor:
     """For each of N × C planes, the sum of the shares that go to each cell."""
     planes, width = len(shares), windows.outside + 1
+    if windows.are_apart:  # then no cell gets two shares
+        totals = np.zeros((planes, windows.outside), shares.dtype)
+        totals.reshape(-1)[cells + windows.outside * np.arange(planes)[:, None]] = shares
+        return _like(layout, totals, windows.size)
     slots = cells + width * np.arange(planes)[:, None]
     totals = np.bincount(slots.ravel(), shares.ravel(), planes * width).reshape(planes, width)
     return _like(layout, totals[:, :-1].astype(shares.dtype), windows.size)
@@ -49,6 +52,7 @@ def _to_the_largest(grad: Tensor, indices: Tensor, windows: Windows, input: Tens
     return _added_at(cells, shares, windows, input._layout)
 
 
+@operation("step")
 @gradient(lambda name: name, input=_to_the_largest)
 def _largest(input: Tensor, windows: Windows, name: str) -> ValuesAndIndices:
     floating = input._dtype.is_floating_point
@@ -70,6 +74,7 @@ def _evenly(grad: Tensor, windows: Windows, counts: Array, input: Tensor) -> Ten
     return _added_at(windows.table.ravel(), shares, windows, input._layout)
 
 
+@operation("step")
 @gradient(lambda name: name, input=_evenly)
 def _mean(input: Tensor, windows: Windows, counts: Array, name: str) -> Tensor:
     if not input._dtype.is_floating_point:
@@ -86,7 +91,12 @@ def _cells_in(windows: Windows) -> Array:
 def _size(name: str, input: Tensor, ndim: int) -> Shape:
     shape = input._layout.shape
     if len(shape) - ndim not in (1, 2) or 0 in shape[-ndim - 1 :]:
-        raise networks.IMAGE_DIMENSIONS(name=name, form=networks.IMAGE_FORMS[ndim], shape=shape)
+        raise fault(
+            "image_dimensions",
+            name=name,
+            form="(N, C, L)" if ndim == 1 else "(N, C, H, W)",
+            shape=shape,
+        )
     if input._dtype._numpy.kind == "b":
         raise not_for(name, input._dtype)
     return shape[-ndim:]
@@ -96,7 +106,7 @@ def _settings(kernel_size: Ints, stride: Ints | None, padding: Ints) -> tuple[Sh
     kernel = per_dim("kernel_size", kernel_size, 2, 1)
     margins = per_dim("padding", padding, 2, 0)
     if any(2 * margin > places for margin, places in zip(margins, kernel, strict=True)):
-        raise networks.POOL_PADDING(padding=str(padding), kernel=str(kernel_size))
+        raise fault("pool_padding", padding=str(padding), kernel=str(kernel_size))
     return (
         kernel,
         kernel if stride in (None, (), []) else per_dim("stride", stride or 0, 2, 1),
@@ -104,7 +114,7 @@ def _settings(kernel_size: Ints, stride: Ints | None, padding: Ints) -> tuple[Sh
     )
 
 
-@operation
+@operation("pooling")
 def max_pool2d(
     input: Tensor,
     kernel_size: Ints,
@@ -125,7 +135,7 @@ def max_pool2d(
     return tuple(pair) if return_indices else pair.values
 
 
-@operation
+@operation("pooling")
 def avg_pool2d(
     input: Tensor,
     kernel_size: Ints,
@@ -158,7 +168,7 @@ def _adaptive(name: str, input: Tensor, output_size: Sizes) -> Windows:
     return adaptive(size, per_dim("output_size", output_size, 2, 1))  # type: ignore[arg-type]
 
 
-@operation
+@operation("pooling")
 def adaptive_max_pool2d(input: Tensor, output_size: Sizes, return_indices: bool = False) -> Any:
     """`max_pool2d`, with windows of whatever size gives `output_size`."""
     windows = _adaptive("adaptive_max_pool2d", input, output_size)
@@ -166,7 +176,7 @@ def adaptive_max_pool2d(input: Tensor, output_size: Sizes, return_indices: bool 
     return tuple(pair) if return_indices else pair.values
 
 
-@operation
+@operation("pooling")
 def adaptive_avg_pool2d(input: Tensor, output_size: Sizes) -> Tensor:
     """`avg_pool2d`, with windows of whatever size gives `output_size`."""
     windows = _adaptive("adaptive_avg_pool2d", input, output_size)
@@ -193,7 +203,7 @@ def _in_a_row(kernel_size: Ints, stride: Ints | None, padding: Ints) -> tuple[Sh
     return (1, *kernel), (1, *step), (0, *per_dim("padding", padding, 1, 0))
 
 
-@operation
+@operation("pooling")
 def max_pool1d(
     input: Tensor,
     kernel_size: Ints,
@@ -209,7 +219,7 @@ def max_pool1d(
     return _as_signal(max_pool2d(image, *settings, gaps, ceil_mode, return_indices))
 
 
-@operation
+@operation("pooling")
 def avg_pool1d(
     input: Tensor,
     kernel_size: Ints,
@@ -223,14 +233,14 @@ def avg_pool1d(
     return avg_pool2d(image, *settings, ceil_mode, count_include_pad).squeeze(-2)
 
 
-@operation
+@operation("pooling")
 def adaptive_max_pool1d(input: Tensor, output_size: Ints, return_indices: bool = False) -> Any:
     """`adaptive_max_pool2d`, for signals (N, C, L)."""
     image, size = _as_image("adaptive_max_pool1d", input), per_dim("output_size", output_size, 1, 1)
     return _as_signal(adaptive_max_pool2d(image, (1, *size), return_indices))
 
 
-@operation
+@operation("pooling")
 def adaptive_avg_pool1d(input: Tensor, output_size: Ints) -> Tensor:
     """`adaptive_avg_pool2d`, for signals (N, C, L)."""
     image, size = _as_image("adaptive_avg_pool1d", input), per_dim("output_size", output_size, 1, 1)

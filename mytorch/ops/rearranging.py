@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 import mytorch
 from mytorch import _dtypes
-from mytorch._core import adopt, description, not_for, read, standalone
+from mytorch._arguments import description, not_for
+from mytorch._core import adopt, read, standalone
 from mytorch._memory_order import contiguous_format, for_copy
 from mytorch._operation import method_for, operation
 from mytorch._size import Ints, as_ints, distinct_dims, existing_dim, one_or_many, spread
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.rules import gradient
-from mytorch.errors import assembling as assembly_faults
+from mytorch.errors import fault
 from mytorch.layout import Shape, wrap_dim
 from mytorch.ops.axes import on_diagonal
 from mytorch.ops.joining import cat
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
 
 
 def _sum_of_copies(grad: Tensor, input_shape: Shape) -> Tensor:
@@ -30,7 +28,7 @@ def _sum_of_copies(grad: Tensor, input_shape: Shape) -> Tensor:
     return copies.sum(tuple(range(0, copies.ndim, 2))).reshape(input_shape)
 
 
-@operation
+@operation("move")
 @gradient("RepeatBackward0", input=_sum_of_copies)
 def repeat(input: Tensor, *times: Ints, repeats: Sequence[int] | None = None) -> Tensor:
     """Copies of the whole tensor, so many along each dimension. `expand` does it without copying.
@@ -40,11 +38,11 @@ def repeat(input: Tensor, *times: Ints, repeats: Sequence[int] | None = None) ->
     """
     counts, shape = spread(times, repeats), input._layout.shape
     if len(counts) < len(shape) or min(counts, default=0) < 0:
-        raise assembly_faults.REPEAT_COUNTS(shape=shape, counts=counts)
+        raise fault("repeat_counts", shape=shape, counts=counts)
     return adopt(np.tile(read(input), counts))
 
 
-@operation
+@operation("move")
 def tile(input: Tensor, dims: Sequence[int]) -> Tensor:
     """Like ``repeat``, but leading counts that are left out are 1."""
     counts = as_ints(dims)
@@ -56,7 +54,7 @@ def tile_method(input: Tensor, *times: Ints, dims: Sequence[int] | None = None) 
     return tile(input, spread(times, dims))
 
 
-@operation
+@operation("move")
 def repeat_interleave(
     input: Tensor, repeats: int | Tensor | None = None, dim: int | None = None
 ) -> Tensor:
@@ -71,19 +69,19 @@ def repeat_interleave(
     if dim is None:
         values, dim = values.reshape(-1), 0
     dim = existing_dim(dim, values.shape)
-    counts = read(repeats) if isinstance(repeats, mytorch.Tensor) else np.array(as_ints((repeats,)))
+    counts = read(repeats) if isinstance(repeats, Tensor) else np.array(as_ints((repeats,)))
     if counts.shape not in ((), (1,), (values.shape[dim],)):
-        raise assembly_faults.INTERLEAVE_COUNTS(given=description(repeats), size=values.shape[dim])
+        raise fault("interleave_counts", given=description(repeats), size=values.shape[dim])
     if counts.dtype not in (np.int32, np.int64):
         raise not_for("repeat_interleave", _dtypes.of_array(counts))
     if (counts < 0).any():
-        raise assembly_faults.INTERLEAVE_NEGATIVE(counts=counts.tolist())
+        raise fault("interleave_negative", counts=counts.tolist())
     source = input.reshape(values.shape)
     result = source.index_select(dim, adopt(np.arange(values.shape[dim]).repeat(counts)))
-    return result if isinstance(repeats, mytorch.Tensor) else result.view_as(result)  # as PyTorch's
+    return result if isinstance(repeats, Tensor) else result.view_as(result)  # as PyTorch's
 
 
-@operation
+@operation("move")
 @gradient("FlipBackward0", input=lambda grad, dims: grad.flip(dims))
 def flip(input: Tensor, dims: Sequence[int]) -> Tensor:
     """A copy with some dimensions reversed. It is no view, because strides cannot be negative.
@@ -103,19 +101,17 @@ def flip_method(input: Tensor, *which: Ints, dims: Sequence[int] | None = None) 
 
 def _require_dims(name: str, input: Tensor, least: int) -> None:
     if len(input._layout.shape) < least:
-        raise assembly_faults.REARRANGE_TOO_FEW_DIMS(
-            name=name, least=least, given=description(input)
-        )
+        raise fault("rearrange_too_few_dims", name=name, least=least, given=description(input))
 
 
-@operation
+@operation("move")
 def flipud(input: Tensor) -> Tensor:
     """Reverse the rows."""
     _require_dims("flipud", input, 1)
     return flip(input, (0,))
 
 
-@operation
+@operation("move")
 def fliplr(input: Tensor) -> Tensor:
     """Reverse the columns."""
     _require_dims("fliplr", input, 2)
@@ -126,7 +122,7 @@ def _rolled_back(grad: Tensor, shifts: Ints, dims: Ints) -> Tensor:
     return roll(grad, [-amount for amount in one_or_many(shifts)], dims)
 
 
-@operation
+@operation("move")
 @gradient("RollBackward0", input=_rolled_back)
 def roll(input: Tensor, shifts: Ints, dims: Ints = ()) -> Tensor:
     """Shift the elements along; those that fall off one end come back at the other.
@@ -138,7 +134,7 @@ def roll(input: Tensor, shifts: Ints, dims: Ints = ()) -> Tensor:
     if len(amounts) == 1 and not places:
         return standalone(roll(input.ravel(), amounts, 0).view(input._layout.shape))
     if not amounts or len(amounts) != len(places):
-        raise assembly_faults.ROLL_SHIFTS(shifts=amounts, dims=places)
+        raise fault("roll_shifts", shifts=amounts, dims=places)
     if not input._layout.numel():
         return input.clone()
     for amount, dim in zip(amounts, places, strict=True):
@@ -148,14 +144,14 @@ def roll(input: Tensor, shifts: Ints, dims: Ints = ()) -> Tensor:
     return input
 
 
-@operation
+@operation("move")
 @gradient("Rot90Backward0", input=lambda grad, k, dims: grad.rot90(-k, dims))
 def rot90(input: Tensor, k: int = 1, dims: Sequence[int] = (0, 1)) -> Tensor:
     """Turn `k` quarter turns anticlockwise, in the plane of two dimensions."""
     _require_dims("rot90", input, 2)
     ndim, plane = len(input._layout.shape), as_ints(dims)
     if len(plane) != 2:
-        raise assembly_faults.ROT90_DIMS(given=description(input), dims=plane)
+        raise fault("rot90_dims", given=description(input), dims=plane)
     plane = distinct_dims(plane, ndim)
     turns = as_ints((k,))[0] % 4
     if turns == 0:
@@ -165,7 +161,7 @@ def rot90(input: Tensor, k: int = 1, dims: Sequence[int] = (0, 1)) -> Tensor:
     return flip(input, (plane[1 if turns == 1 else 0],)).transpose_(*plane)
 
 
-@operation
+@operation("move")
 @gradient("TrilBackward0", input=lambda grad, diagonal: grad.tril(diagonal))
 def tril(input: Tensor, diagonal: int = 0) -> Tensor:
     """A copy with zeros above a diagonal.
@@ -178,7 +174,7 @@ def tril(input: Tensor, diagonal: int = 0) -> Tensor:
     return adopt(np.tril(read(input), *as_ints((diagonal,))))
 
 
-@operation
+@operation("move")
 @gradient("TriuBackward0", input=lambda grad, diagonal: grad.triu(diagonal))
 def triu(input: Tensor, diagonal: int = 0) -> Tensor:
     """A copy with zeros below a diagonal."""
@@ -186,7 +182,7 @@ def triu(input: Tensor, diagonal: int = 0) -> Tensor:
     return adopt(np.triu(read(input), *as_ints((diagonal,))))
 
 
-@operation
+@operation("move")
 @gradient(
     "DiagEmbedBackward0", input=lambda grad, offset, dim1, dim2: grad.diagonal(offset, dim1, dim2)
 )
@@ -195,7 +191,7 @@ def diag_embed(input: Tensor, offset: int = 0, dim1: int = -2, dim2: int = -1) -
     shape = list(input._layout.shape)
     rows, columns = wrap_dim(dim1, len(shape) + 1), wrap_dim(dim2, len(shape) + 1)
     if rows == columns:
-        raise assembly_faults.DIAG_EMBED_SAME_DIMS(dim=rows)
+        raise fault("diag_embed_same_dims", dim=rows)
     side = shape.pop() + abs(offset)
     for dim in sorted((rows, columns)):
         shape.insert(dim, side)
@@ -204,7 +200,7 @@ def diag_embed(input: Tensor, offset: int = 0, dim1: int = -2, dim2: int = -1) -
     return result
 
 
-@operation
+@operation("move")
 def diag(input: Tensor, diagonal: int = 0) -> Tensor:
     """A matrix with a vector on its diagonal, or a copy of a matrix's diagonal.
 
@@ -213,11 +209,12 @@ def diag(input: Tensor, diagonal: int = 0) -> Tensor:
             [0, 2]])
     """
     if len(input._layout.shape) not in (1, 2):
-        raise assembly_faults.DIAG_NDIM(given=description(input))
+        raise fault("diag_ndim", given=description(input))
     (offset,) = as_ints((diagonal,))
     return diag_embed(input, offset) if input.ndim == 1 else _diagonal_copy(input, offset)
 
 
+@operation("step")
 @gradient(
     "DiagonalBackward0_copy",
     input=lambda grad, input_shape, offset: on_diagonal(grad, input_shape, offset, 0, 1),
@@ -226,7 +223,7 @@ def _diagonal_copy(input: Tensor, offset: int) -> Tensor:
     return input.diagonal(offset).clone(memory_format=contiguous_format)
 
 
-@operation
+@operation("move")
 def diagflat(input: Tensor, offset: int = 0) -> Tensor:
     """A matrix with all the elements of `input` on its diagonal."""
     return diag(input.ravel(), offset)

@@ -6,23 +6,22 @@ import builtins
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from math import inf, prod as product
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from mytorch import _dtypes
-from mytorch._core import adopt, cast, description, not_for, read
-from mytorch._dtypes import dtype
+from mytorch._arguments import description, not_for
+from mytorch._core import adopt, cast, read
+from mytorch._dtypes import HALF, dtype
 from mytorch._operation import operation
 from mytorch._size import Ints, as_ints, distinct_dims, spread
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.rules import gradient
-from mytorch.errors import reducing
+from mytorch.errors import fault
 from mytorch.language import Text
 from mytorch.layout import Shape, wrap_dim
 from mytorch.ops.axes import on_diagonal
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
 
 Axes = tuple[int, ...]
 
@@ -40,9 +39,9 @@ def axes_of(input: Tensor, dim: Ints | None) -> Axes:
 
 
 def _axes(ndim: int, dim: Ints | None) -> Axes:
-    if dim is None or type(dim) is int:
+    if type(dim) is int:
         return _one_or_all(dim, ndim)
-    if dim is _ALL:
+    if dim is _ALL or dim is None:
         return _one_or_all(None, ndim)
     if type(dim) is tuple and len(dim) == 1 and type(dim[0]) is int:
         return _one_or_all(dim[0], ndim)
@@ -57,10 +56,10 @@ def _one_or_all(dim: int | None, ndim: int) -> Axes:
 
 def checked_flag(keepdim: bool, dim: Ints | None = None) -> bool:
     if keepdim and dim is _ALL:
-        raise reducing.KEEPDIM_WITHOUT_DIM()
+        raise fault("keepdim_without_dim")
     # x.sum(0, 1) is a common slip for x.sum((0, 1)); it must not pass as keepdim=1.
     if keepdim is not True and keepdim is not False:
-        raise reducing.KEEPDIM_NOT_BOOL(given=repr(keepdim))
+        raise fault("keepdim_not_bool", given=repr(keepdim))
     return keepdim
 
 
@@ -80,7 +79,7 @@ _LONG_SUM = 2048
 
 def _total(values: Any, axes: Axes, keepdim: Any) -> Any:
     """Add up, in a wider dtype wherever rounding errors would otherwise pile up."""
-    wide = np.float32 if values.dtype == np.float16 else values.dtype
+    wide = np.float32 if values.dtype == HALF else values.dtype
     if values.size > _LONG_SUM and wide == np.float32:
         last, kept = values.ndim - 1, values.shape[:-1]
         if (
@@ -95,7 +94,7 @@ def _total(values: Any, axes: Axes, keepdim: Any) -> Any:
         along_memory = values.flags.c_contiguous and builtins.min(axes) + len(axes) == values.ndim
         if product([values.shape[axis] for axis in axes]) > _LONG_SUM and not along_memory:
             wide = np.float64
-    return np.add.reduce(values, axis=axes, dtype=wide, keepdims=keepdim)
+    return np.add.reduce(values, axes, wide, keepdims=keepdim)
 
 
 def spread_back(reduced: Tensor, input_shape: Shape, dim: Ints | None) -> Tensor:
@@ -113,7 +112,7 @@ def _whole_or_along(name: str) -> Callable[[Any], str]:
     return lambda dim: f"{name}Backward{int(dim is not _ALL)}"
 
 
-@operation
+@operation("reduction")
 @gradient(
     _whole_or_along("Sum"), input=lambda grad, input_shape, dim: spread_back(grad, input_shape, dim)
 )
@@ -129,9 +128,12 @@ def sum(
     tensor([[ 6],
             [15]])
     """
-    of = widened(input, dtype)
-    total = _total(read(cast(input, of)), axes_of(input, dim), checked_flag(keepdim, dim))
-    return adopt(total.astype(of._numpy, copy=False))
+    of = input._dtype
+    if dtype is not None or not of.is_floating_point:
+        input = cast(input, of := widened(input, dtype))
+    axes = _axes(len(input._layout.shape), dim)
+    total = _total(read(input), axes, keepdim is not False and checked_flag(keepdim, dim))
+    return adopt(np.asarray(total, of._numpy))
 
 
 @lru_cache(maxsize=256)
@@ -140,11 +142,11 @@ def _stretched_axes(narrow: Shape, wide: Shape) -> Axes:
     if added < 0 or builtins.any(
         a not in (1, b) for a, b in zip(narrow, wide[added:], strict=True)
     ):
-        raise reducing.SUM_TO_SIZE_SHAPE(narrow=narrow, wide=wide)
+        raise fault("sum_to_size_shape", narrow=narrow, wide=wide)
     return tuple(dim for dim, size in enumerate(wide) if dim < added or narrow[dim - added] != size)
 
 
-@operation
+@operation("other")
 def sum_to_size(input: Tensor, *sizes: Ints, size: Sequence[int] | None = None) -> Tensor:
     """Undo a broadcast: add up along each dimension that `size` lacks, or has as 1.
 
@@ -160,7 +162,7 @@ def sum_to_size(input: Tensor, *sizes: Ints, size: Sequence[int] | None = None) 
     return total.view(wanted) if len(wanted) < len(shape) else total
 
 
-@operation
+@operation("reduction")
 @gradient(
     "NansumBackward0",
     input=lambda grad, input, dim: spread_back(grad, input.shape, dim) * ~input.isnan(),
@@ -174,10 +176,10 @@ def nansum(
 
 def require_floats(name: str | Text, of: dtype) -> None:
     if not of.is_floating_point:
-        raise reducing.REDUCTION_NEEDS_FLOATS(name=name, dtype=of)
+        raise fault("reduction_needs_floats", name=name, dtype=of)
 
 
-@operation
+@operation("reduction")
 @gradient(_whole_or_along("Mean"), input=_averaged)
 def mean(
     input: Tensor, dim: Ints | None = _ALL, keepdim: bool = False, *, dtype: dtype | None = None
@@ -194,7 +196,7 @@ def mean(
     return adopt((total / count_in(input, axes)).astype(of._numpy, copy=False))
 
 
-@operation
+@operation("reduction")
 def nanmean(input: Tensor, dim: Ints | None = None, keepdim: bool = False) -> Tensor:
     """`mean` of the elements that are not NaN."""
     require_floats("nanmean", input._dtype)
@@ -212,7 +214,7 @@ def _product_of_others(grad: Tensor, input: Tensor, dim: int | None, result: Ten
     return spread_back(grad, input.shape, dim) * others.masked_fill(other_zeros > 0, 0)
 
 
-@operation
+@operation("reduction")
 @gradient(lambda dim: f"ProdBackward{int(dim is not None)}", input=_product_of_others)
 def prod(
     input: Tensor, dim: int | None = None, keepdim: bool = False, *, dtype: dtype | None = None
@@ -232,25 +234,25 @@ def _truth(combine: np.ufunc, input: Tensor, dim: Ints | None, keepdim: bool) ->
     return adopt(result.astype(np.uint8) if input._dtype is _dtypes.uint8 else result)
 
 
-@operation
+@operation("reduction")
 def all(input: Tensor, dim: Ints | None = None, keepdim: bool = False) -> Tensor:
     """Whether every element is non-zero."""
     return _truth(np.logical_and, input, dim, keepdim)
 
 
-@operation
+@operation("reduction")
 def any(input: Tensor, dim: Ints | None = None, keepdim: bool = False) -> Tensor:
     """Whether some element is non-zero."""
     return _truth(np.logical_or, input, dim, keepdim)
 
 
-@operation
+@operation("reduction")
 def count_nonzero(input: Tensor, dim: Ints | None = None) -> Tensor:
     """How many elements are not 0."""
     return sum(input.ne(0), dim)
 
 
-@operation
+@operation("reduction")
 @gradient(
     "LogsumexpBackward0",
     input=lambda grad, input, dim, result: (
@@ -265,12 +267,12 @@ def logsumexp(input: Tensor, dim: Ints, keepdim: bool = False) -> Tensor:
     return adopt(result.copy() if checked_flag(keepdim) else result.squeeze(axes).copy())
 
 
-@operation
+@operation("other")
 @gradient("TraceBackward0", input=lambda grad, input_shape: on_diagonal(grad, input_shape, 0, 0, 1))
 def trace(input: Tensor) -> Tensor:
     """The sum of a matrix's diagonal."""
     if input._dtype is _dtypes.bool:
         raise not_for("trace", input._dtype)
     if len(input._layout.shape) != 2:
-        raise reducing.TRACE_NOT_MATRIX(given=description(input))
+        raise fault("trace_not_matrix", given=description(input))
     return sum(input.diagonal())

@@ -5,26 +5,23 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache
 from math import prod
-from typing import TYPE_CHECKING
 
 from mytorch._core import assemble, copy_of, view_of
 from mytorch._dtypes import dtype
 from mytorch._memory_order import row_major
 from mytorch._operation import method_for, operation
 from mytorch._size import Ints, as_ints, spread
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.attributes import alias
 from mytorch.autograd.rules import gradient
-from mytorch.errors import shapes as shape_faults
+from mytorch.errors import fault
 from mytorch.layout import Layout, Shape, infer_shape, wrap_dim
 from mytorch.ops.axes import reshaped_back
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
 
 _viewed = lru_cache(maxsize=1024)(Layout.view)
 
 
-@operation
+@operation("reshape")
 @gradient(lambda result: None if result._base is None else "ViewBackward0", input=reshaped_back)
 def view(
     input: Tensor,
@@ -44,13 +41,16 @@ def view(
         dtype, shape = shape[0], ()
     if dtype is not None:
         if shape or size is not None:
-            raise shape_faults.VIEW_SHAPE_AND_DTYPE(dtype=dtype)
+            raise fault("view_shape_and_dtype", dtype=dtype)
         return _reinterpret(input, dtype)
     wanted = spread(shape, size)
     layout = _viewed(input._layout, wanted)
     if layout is None:
-        raise shape_faults.VIEW_IMPOSSIBLE(
-            shape=wanted, source=input._layout.shape, strides=input._layout.strides
+        raise fault(
+            "view_impossible",
+            shape=wanted,
+            source=input._layout.shape,
+            strides=input._layout.strides,
         )
     return view_of(input, layout)
 
@@ -61,13 +61,13 @@ def _reinterpret(input: Tensor, to: dtype) -> Tensor:
         shape, strides, offset = layout
         counts = [count * old for count in (*shape[-1:], *strides[:-1], offset)]
         if strides[-1:] != (1,) or any(count % new for count in counts):
-            raise shape_faults.VIEW_AS_DTYPE(dtype=input._dtype, to=to, layout=layout)
+            raise fault("view_as_dtype", dtype=input._dtype, to=to, layout=layout)
         size, *outer, offset = (count // new for count in counts)
         layout = Layout((*shape[:-1], size), (*outer, 1), offset)
     return alias(input, layout, to)
 
 
-@operation
+@operation("reshape")
 def view_as(input: Tensor, other: Tensor) -> Tensor:
     """`view` with the shape of `other`."""
     return view(input, other._layout.shape)
@@ -79,6 +79,7 @@ def _reshape_name(input: Tensor, result: Tensor) -> str:
     return "ViewBackward0" if input.is_contiguous() else "ReshapeAliasBackward0"
 
 
+@operation("step")
 @gradient(_reshape_name, input=reshaped_back)
 def _reshape(input: Tensor, shape: Shape) -> Tensor:
     layout = _viewed(input._layout, shape)
@@ -88,7 +89,7 @@ def _reshape(input: Tensor, shape: Shape) -> Tensor:
     return assemble(copy._storage, row_major(infer_shape(shape, copy._layout.numel())), copy._dtype)
 
 
-@operation
+@operation("reshape")
 def reshape(input: Tensor, shape: Sequence[int]) -> Tensor:
     """A view with a new shape if the strides allow one, and otherwise a copy.
 
@@ -103,13 +104,13 @@ def reshape_method(input: Tensor, *sizes: Ints, shape: Sequence[int] | None = No
     return _reshape(input, spread(sizes, shape))
 
 
-@operation
+@operation("reshape")
 def reshape_as(input: Tensor, other: Tensor) -> Tensor:
     """`reshape` to the shape of `other`."""
     return _reshape(input, other._layout.shape)
 
 
-@operation
+@operation("reshape")
 def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
     """`reshape`, so that a range of dimensions becomes one.
 
@@ -119,19 +120,19 @@ def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
     shape = input._layout.shape
     first, last = wrap_dim(start_dim, len(shape)), wrap_dim(end_dim, len(shape))
     if first > last:
-        raise shape_faults.FLATTEN_DIM_ORDER(start_dim=int(start_dim), end_dim=int(end_dim))
+        raise fault("flatten_dim_order", start_dim=int(start_dim), end_dim=int(end_dim))
     if shape and first == last:
         return input
     return _reshape(input, (*shape[:first], prod(shape[first : last + 1]), *shape[last + 1 :]))
 
 
-@operation
+@operation("reshape")
 def ravel(input: Tensor) -> Tensor:
     """All the elements as one contiguous vector."""
     return view(input.contiguous(), -1)
 
 
-@operation
+@operation("reshape")
 def unflatten(input: Tensor, dim: int, sizes: Sequence[int]) -> Tensor:
     """A view in which one dimension is split into several.
 
@@ -140,8 +141,8 @@ def unflatten(input: Tensor, dim: int, sizes: Sequence[int]) -> Tensor:
     """
     shape, parts = input._layout.shape, as_ints(sizes)
     if not parts:
-        raise shape_faults.UNFLATTEN_NO_SIZES(shape=shape)
+        raise fault("unflatten_no_sizes", shape=shape)
     dim = wrap_dim(dim, len(shape))
     if not shape:
-        raise shape_faults.UNFLATTEN_SCALAR()
+        raise fault("unflatten_scalar")
     return view(input, (*shape[:dim], *infer_shape(parts, shape[dim]), *shape[dim + 1 :]))

@@ -2,52 +2,49 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 import mytorch
 from mytorch import _dtypes
-from mytorch._core import adopt, as_int64, as_number, check_overlap, read, write
+from mytorch._arguments import as_number, check_overlap
+from mytorch._core import adopt, as_int64, read, write
 from mytorch._operation import operation
 from mytorch._storage import Array
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.rules import gradient, zero
-from mytorch.errors import randomness as random_faults
+from mytorch.errors import fault
 from mytorch.random import Generator, bernoulli, default_generator, fill_by_address, require_floats
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
 
 
 def _uniform(count: int, generator: Generator | None) -> Array:
     return (generator or default_generator)._uniform(count, _dtypes.float64)
 
 
-@operation
+@operation("other")
 @gradient(lambda p: f"BernoulliBackward{2 - mytorch.is_tensor(p)}", input=zero, p=zero).in_place
 def bernoulli_(
     input: Tensor, p: float | Tensor = 0.5, *, generator: Generator | None = None
 ) -> Tensor:
     """Fill with 1 with probability `p`, and otherwise with 0."""
     check_overlap(input)
-    if isinstance(p, mytorch.Tensor):
+    if isinstance(p, Tensor):
         return write(input, read(bernoulli(p.expand_as(input), generator=generator)))
     if not 0 <= as_number(p) <= 1:
-        raise random_faults.BERNOULLI_RANGE(least=p, greatest=p)
+        raise fault("bernoulli_range", least=p, greatest=p)
     return fill_by_address(input, _uniform(input.numel(), generator) < p)
 
 
-@operation
+@operation("other")
 @gradient("ExponentialBackward0", input=zero).in_place
 def exponential_(input: Tensor, lambd: float = 1, *, generator: Generator | None = None) -> Tensor:
     """Fill with waiting times for an event that comes `lambd` times in a unit of time."""
     require_floats("exponential_", input)
     if not as_number(lambd) > 0:
-        raise random_faults.EXPONENTIAL_RATE(given=lambd)
+        raise fault("exponential_rate", given=lambd)
     return fill_by_address(input, -np.log1p(-_uniform(input.numel(), generator)) / lambd)
 
 
-@operation
+@operation("other")
 def multinomial(
     input: Tensor,
     num_samples: int,
@@ -62,12 +59,14 @@ def multinomial(
     """
     weights = read(input)
     if weights.ndim not in (1, 2) or not input._dtype.is_floating_point:
-        raise random_faults.MULTINOMIAL_INPUT(shape=weights.shape, dtype=input._dtype)
+        raise fault("multinomial_input", shape=weights.shape, dtype=input._dtype)
     if num_samples < 1 or (num_samples > weights.shape[-1] and not replacement):
-        raise random_faults.MULTINOMIAL_COUNT(count=num_samples, size=weights.shape[-1])
+        raise fault("multinomial_count", count=num_samples, size=weights.shape[-1])
     if not (np.isfinite(weights) & (weights >= 0)).all() or not weights.any(-1).all():
-        raise random_faults.MULTINOMIAL_WEIGHTS(
-            least=f"{weights.min(initial=np.inf)}", greatest=f"{weights.max(initial=-np.inf)}"
+        raise fault(
+            "multinomial_weights",
+            least=f"{weights.min(initial=np.inf)}",
+            greatest=f"{weights.max(initial=-np.inf)}",
         )
     if num_samples == 1 or not replacement:
         # A race: each position waits a random time, shorter for a greater weight.

@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from mytorch import _dtypes, return_types
-from mytorch._core import adopt, as_int64, cast, not_for, read
+from mytorch._arguments import not_for
+from mytorch._core import adopt, as_int64, cast, read
 from mytorch._dtypes import dtype
 from mytorch._operation import operation
 from mytorch._storage import Array
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.rules import gradient
-from mytorch.errors import reducing
+from mytorch.errors import fault
 from mytorch.layout import wrap_dim
 from mytorch.ops.extremes import to_positions
 from mytorch.ops.reductions import widened
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
 
 
 def lines_along(input: Tensor, dim: int) -> tuple[Array, int]:
@@ -39,7 +36,7 @@ def _running(name: str, combine: np.ufunc, input: Tensor, dim: int, of: dtype) -
     return adopt(shaped_like(input, combine.accumulate(values, axis, wide).astype(of._numpy)))
 
 
-@operation
+@operation("scan")
 @gradient("CumsumBackward0", input=lambda grad, dim: grad.flip(dim).cumsum(dim).flip(dim))
 def cumsum(input: Tensor, dim: int, *, dtype: dtype | None = None) -> Tensor:
     """The running total along `dim`.
@@ -62,7 +59,7 @@ def _cumprod_gradient(grad: Tensor, input: Tensor, dim: int, result: Tensor) -> 
     return adopt(after).movedim(0, dim)
 
 
-@operation
+@operation("scan")
 @gradient("CumprodBackward0", input=_cumprod_gradient)
 def cumprod(input: Tensor, dim: int, *, dtype: dtype | None = None) -> Tensor:
     """The running product along `dim`."""
@@ -78,7 +75,7 @@ def _running_best(pick: np.ufunc, input: Tensor, dim: int) -> tuple[Tensor, Tens
     return adopt(shaped_like(input, best)), adopt(shaped_like(input, as_int64(latest)))
 
 
-@operation
+@operation("other")
 @gradient(
     "CummaxBackward0",
     input=lambda grad, input, dim, indices: to_positions(grad, input.shape, dim, indices),
@@ -88,7 +85,7 @@ def cummax(input: Tensor, dim: int) -> return_types.cummax:
     return return_types.cummax(*_running_best(np.maximum, input, dim))
 
 
-@operation
+@operation("other")
 @gradient(
     "CumminBackward0",
     input=lambda grad, input, dim, indices: to_positions(grad, input.shape, dim, indices),
@@ -98,11 +95,11 @@ def cummin(input: Tensor, dim: int) -> return_types.cummin:
     return return_types.cummin(*_running_best(np.minimum, input, dim))
 
 
-@operation
+@operation("other")
 def diff(input: Tensor, n: int = 1, dim: int = -1) -> Tensor:
     """Each element minus the one before it along `dim`, taken `n` times over."""
     if not input._layout.shape or n < 0:
-        raise reducing.DIFF_ARGUMENTS(shape=input._layout.shape, n=n)
+        raise fault("diff_arguments", shape=input._layout.shape, n=n)
     if n == 0:
         return input.clone()
     for _ in range(min(n, input.size(dim))):

@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, overload
+from typing import Any, overload
 
 import numpy as np
 
 from mytorch import _dtypes, return_types
-from mytorch._core import adopt, as_int64, description, not_for, read, standalone
+from mytorch._arguments import description, not_for
+from mytorch._core import adopt, as_int64, read, standalone
 from mytorch._memory_order import for_copy
 from mytorch._operation import operation
 from mytorch._size import as_ints, existing_dim
 from mytorch._storage import Array
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.rules import gradient, undefined
-from mytorch.errors import reducing
+from mytorch.errors import fault
 from mytorch.ops.extremes import nonempty_axes, shared_by_ties, to_positions
 from mytorch.ops.reductions import checked_flag
 from mytorch.ops.scans import lines_along, shaped_like
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
 
 
 def _order(values: Array, axis: int, descending: bool = False) -> Array:
@@ -32,7 +31,7 @@ def _order(values: Array, axis: int, descending: bool = False) -> Array:
     return order
 
 
-@operation
+@operation("sort")
 @gradient(lambda stable: f"SortBackward{int(stable)}", input=to_positions)
 def sort(
     input: Tensor, dim: int = -1, descending: bool = False, *, stable: bool = False
@@ -48,7 +47,7 @@ def sort(
     return return_types.sort(*(adopt(shaped_like(input, part), layout) for part in parts))
 
 
-@operation
+@operation("sort")
 def argsort(
     input: Tensor, dim: int = -1, descending: bool = False, *, stable: bool = False
 ) -> Tensor:
@@ -56,7 +55,7 @@ def argsort(
     return sort(input, dim, descending, stable=stable).indices
 
 
-@operation
+@operation("sort")
 @gradient("TopkBackward0", input=to_positions)
 def topk(
     input: Tensor, k: int, dim: int = -1, largest: bool = True, sorted: bool = True
@@ -69,9 +68,9 @@ def topk(
     values, axis = lines_along(input, dim)
     (k,) = as_ints((k,))
     if not 0 <= k <= values.shape[axis]:
-        raise reducing.TOPK_RANGE(k=k, size=values.shape[axis])
+        raise fault("topk_range", k=k, size=values.shape[axis])
     if input._dtype is _dtypes.bool:
-        raise reducing.RANKING_BOOLEANS(name="topk")
+        raise fault("ranking_booleans", name="topk")
     order = _order(values, axis, largest).take(range(k if input._layout.shape else 1), axis)
     parts = (np.take_along_axis(values, order, axis), order)
     return return_types.topk(*(adopt(shaped_like(input, part)) for part in parts))
@@ -97,14 +96,14 @@ def _ranked(name: str, input: Tensor, dim: int) -> tuple[Array, int, Array]:
     return values, axis, _order(values, axis)
 
 
-@operation
+@operation("other")
 @gradient("KthvalueBackward0", input=to_positions)
 def kthvalue(input: Tensor, k: int, dim: int = -1, keepdim: bool = False) -> return_types.kthvalue:
     """The `k`-th smallest element along `dim`, counting from 1, and its position."""
     (k,) = as_ints((k,))
     values, axis, order = _ranked("kthvalue", input, dim)
     if not 1 <= k <= values.shape[axis]:
-        raise reducing.KTHVALUE_RANGE(k=k, size=values.shape[axis])
+        raise fault("kthvalue_range", k=k, size=values.shape[axis])
     return return_types.kthvalue(*_picked(input, axis, order.take([k - 1], axis), keepdim))
 
 
@@ -112,16 +111,17 @@ def kthvalue(input: Tensor, k: int, dim: int = -1, keepdim: bool = False) -> ret
 def median(input: Tensor) -> Tensor: ...
 @overload
 def median(input: Tensor, dim: int, keepdim: bool = False) -> return_types.median: ...
-@operation
+@operation("reduction")
 def median(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Any:
     """The middle element, the lower one if there are two; along `dim`, also its position."""
     if dim is None:
         if keepdim:
-            raise reducing.MEDIAN_KEEPDIM()
+            raise fault("median_keepdim")
         return _median_of_all(input)
     return _median_along(input, dim, keepdim)
 
 
+@operation("step")
 @gradient("MedianBackward0", input=shared_by_ties)
 def _median_of_all(input: Tensor) -> Tensor:
     if not input._layout.numel():
@@ -129,6 +129,7 @@ def _median_of_all(input: Tensor) -> Tensor:
     return _median_along(input.flatten(), 0, False).values
 
 
+@operation("step")
 @gradient("MedianBackward1", input=to_positions)
 def _median_along(input: Tensor, dim: int, keepdim: bool) -> return_types.median:
     values, axis, order = _ranked("median", input, dim)
@@ -139,7 +140,7 @@ def _median_along(input: Tensor, dim: int, keepdim: bool) -> return_types.median
     return return_types.median(*_picked(input, axis, positions, keepdim))
 
 
-@operation
+@operation("other")
 @gradient("ModeBackward0", input=to_positions)
 def mode(input: Tensor, dim: int = -1, keepdim: bool = False) -> return_types.mode:
     """The commonest element along `dim`, the smallest if there is a tie, and one position of it."""
@@ -152,7 +153,7 @@ def mode(input: Tensor, dim: int = -1, keepdim: bool = False) -> return_types.mo
     return return_types.mode(*_picked(input, axis, positions, keepdim))
 
 
-@operation
+@operation("other")
 @gradient(
     lambda dim: "Unique2Backward0" if dim is None else "UniqueDimBackward0",
     input=undefined("unique", NotImplementedError),
@@ -172,7 +173,7 @@ def unique(
     values = read(input)
     axis = None if dim is None else existing_dim(dim, values.shape)
     if axis is not None and 0 in values.shape[:axis] + values.shape[axis + 1 :]:
-        raise reducing.UNIQUE_EMPTY_SLICES(shape=values.shape, dim=dim)
+        raise fault("unique_empty_slices", shape=values.shape, dim=dim)
     distinct, inverse, counts = np.unique(values, False, True, True, axis, equal_nan=False)
     inverse, counts = as_int64(inverse), as_int64(counts)
     if axis is None:
@@ -188,7 +189,7 @@ def unique(
     return wanted[0] if len(wanted) == 1 else tuple(wanted)
 
 
-@operation
+@operation("other")
 @gradient("NotImplemented", weights=undefined("bincount"))
 def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -> Tensor:
     """How often each of 0, 1, 2 ... occurs in a vector, or the sum of its weights.
@@ -200,12 +201,15 @@ def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -
         raise not_for("bincount", input._dtype)
     values = read(input)
     if values.ndim != 1 or minlength < 0 or values.min(initial=0) < 0:
-        raise reducing.BINCOUNT_INPUT(
-            given=description(input), least=int(values.min(initial=0)), minlength=minlength
+        raise fault(
+            "bincount_input",
+            given=description(input),
+            least=int(values.min(initial=0)),
+            minlength=minlength,
         )
     if weights is None or not values.size:
         return adopt(as_int64(np.bincount(values, minlength=minlength)))
     if weights._layout.shape != values.shape:
-        raise reducing.BINCOUNT_WEIGHTS(count=values.size, given=description(weights))
+        raise fault("bincount_weights", count=values.size, given=description(weights))
     totals = np.bincount(values, read(weights), minlength)
     return adopt(totals.astype(np.float32) if weights._dtype is _dtypes.float32 else totals)

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from mytorch._core import adopt, read
 from mytorch._operation import operation
 from mytorch._size import Ints
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.rules import gradient
-from mytorch.errors import reducing
+from mytorch.errors import fault, phrase
 from mytorch.ops.reductions import (
     axes_of,
     checked_flag,
@@ -20,9 +21,6 @@ from mytorch.ops.reductions import (
     spread_back,
 )
 
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
-
 
 def _settled(
     dim: Ints | None, unbiased: bool | None, correction: float | None
@@ -30,7 +28,7 @@ def _settled(
     if isinstance(dim, bool):  # the old form, var(unbiased)
         dim, unbiased = None, dim
     if unbiased is not None and (correction is not None or not isinstance(unbiased, bool)):
-        raise reducing.VARIANCE_CORRECTION(correction=repr(correction), unbiased=repr(unbiased))
+        raise fault("variance_correction", correction=repr(correction), unbiased=repr(unbiased))
     if correction is None:
         correction = 0 if unbiased is False else 1
     return dim, correction
@@ -40,7 +38,7 @@ def _variance(
     input: Tensor, dim: Ints | None, unbiased: bool | None, keepdim: bool, correction: float | None
 ) -> Any:
     dim, correction = _settled(dim, unbiased, correction)
-    require_floats(reducing.VARIANCE, input._dtype)
+    require_floats(phrase("variance"), input._dtype)
     axes, values = axes_of(input, dim), read(input).astype(np.float64)
     count = count_in(input, axes)
     deviations = values - values.sum(axes, keepdims=True) / count
@@ -68,7 +66,7 @@ def _deviation_gradient(
     return _variance_gradient(of_variance, input, dim, unbiased, correction)
 
 
-@operation
+@operation("reduction")
 @gradient("VarBackward0", input=_variance_gradient)
 def var(
     input: Tensor,
@@ -82,7 +80,7 @@ def var(
     return adopt(_variance(input, dim, unbiased, keepdim, correction).astype(input._dtype._numpy))
 
 
-@operation
+@operation("reduction")
 @gradient("StdBackward0", input=_deviation_gradient)
 def std(
     input: Tensor,
@@ -101,7 +99,7 @@ def std(
     return adopt(np.sqrt(variance).astype(input._dtype._numpy))
 
 
-@operation
+@operation("other")
 def var_mean(
     input: Tensor,
     dim: Ints | None = None,
@@ -114,7 +112,7 @@ def var_mean(
     return var(input, dim, unbiased, keepdim, correction=correction), mean(input, dim, keepdim)
 
 
-@operation
+@operation("other")
 def std_mean(
     input: Tensor,
     dim: Ints | None = None,

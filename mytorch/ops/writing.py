@@ -5,34 +5,31 @@ from __future__ import annotations
 import warnings
 from collections.abc import Callable, Sequence
 from inspect import signature
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeGuard
+from typing import Any, Concatenate, ParamSpec
 
 import numpy as np
 
 import mytorch
-from mytorch._core import (
+from mytorch._arguments import (
     as_element,
     as_number,
     check_bounds,
     check_overlap,
     description,
-    read,
-    relayout,
     require_same_dtype,
     tensor_list,
-    write,
 )
+from mytorch._core import read, relayout, write
 from mytorch._dtypes import Number, can_cast, float32, float64
-from mytorch._operation import body_of, named, operation
+from mytorch._operation import body_of, operation
 from mytorch._size import as_ints, checked_shape
 from mytorch._storage import TypedStorage, UntypedStorage
+from mytorch._tensor_base import Tensor
 from mytorch.autograd.rules import gradient, unchanged, zero
-from mytorch.errors import arithmetic
+from mytorch.errors import fault
 from mytorch.layout import Layout, contiguous_strides
+from mytorch.registry import OPERATIONS
 from mytorch.tracing import tensors_in
-
-if TYPE_CHECKING:
-    from mytorch._tensor import Tensor
 
 P = ParamSpec("P")
 
@@ -48,19 +45,17 @@ def in_place(
     Unless it `reads_own_elements`, one at a time, no argument may share the target's memory.
     Between like floats, the `direct` NumPy function does the same with no result in between.
     """
-    body, name = body_of(compute), f"{compute.__name__}_"
+    op, body, name = OPERATIONS[compute], body_of(compute), f"{compute.__name__}_"
     scales = direct in (np.add, np.subtract)
 
     def update(input: Tensor, /, *args: P.args, **kwargs: P.kwargs) -> Tensor:
-        plain = not kwargs or (scales and _only_alpha(kwargs))
-        if direct and plain and len(args) == 1 and _alike(other := args[0], input):
-            values = (
-                np.array(other, input._dtype._numpy) if isinstance(other, float) else read(other)
-            )
-            if (alpha := kwargs.get("alpha", 1)) != 1:
-                values = values * as_element(alpha, input._dtype)
-            check_overlap(input, other)
-            return write(input, values, combine=direct)
+        if direct and len(args) == 1 and (not kwargs or (scales and _only_alpha(kwargs))):
+            values = _if_alike(other := args[0], input)
+            if values is not None:
+                if kwargs and (alpha := kwargs["alpha"]) != 1:
+                    values = values * as_element(alpha, input._dtype)
+                check_overlap(input, other)
+                return write(input, values, None, direct)
         try:
             result = body(input, *args, **kwargs)
         except NotImplementedError:  # PyTorch looks at the dtype last
@@ -72,16 +67,17 @@ def in_place(
         _check_fit(name, input, result)
         return write(input, read(result))
 
-    update.__name__ = name
     doc = f"Like `{compute.__name__}`, but stores the result in this tensor."
-    return named(name, doc)(gradient_of(compute).in_place(update, like=compute))
+    declare = operation(
+        op.kind, name, doc, symbol=f"{op.symbol}=" if op.symbol in ("+", "-", "*", "/") else ""
+    )
+    return declare(gradient_of(compute).in_place(update, like=body))
 
 
 def gradient_of(compute: Callable[..., Tensor]) -> gradient:
     """An operation without rules is a comparison or the like. Stored in floats, it is a step."""
-    rules: gradient | None = getattr(compute, "gradient", None)
     name = compute.__name__.title().replace("_", "")
-    return rules or gradient(
+    return OPERATIONS[compute].gradient or gradient(
         f"{name}Backward0", **dict.fromkeys(signature(compute).parameters, zero)
     )
 
@@ -90,24 +86,24 @@ def _only_alpha(kwargs: dict[str, Any]) -> bool:
     return len(kwargs) == 1 and type(kwargs.get("alpha")) in (int, float)
 
 
-def _alike(other: object, input: Tensor) -> TypeGuard[Tensor | float]:
-    return input._dtype in (float32, float64) and (
-        type(other) is float
-        or (
-            isinstance(other, mytorch.Tensor)
-            and other._dtype is input._dtype
-            and other._layout.shape == input._layout.shape
-        )
-    )
+def _if_alike(other: object, input: Tensor) -> Any:
+    """An operand's numbers, if they can be combined with the input's just as they are."""
+    of = input._dtype
+    if of is not float32 and of is not float64:
+        return None
+    if isinstance(other, Tensor):
+        is_alike = other._dtype is of and other._layout.shape == input._layout.shape
+        return read(other) if is_alike else None
+    return np.array(other, of._numpy) if type(other) is float else None
 
 
 def _check_fit(name: str, target: Tensor, result: Tensor) -> None:
     if result._layout.shape != target._layout.shape:
-        raise arithmetic.IN_PLACE_SHAPE(
-            name=name, result=result._layout.shape, target=target._layout.shape
+        raise fault(
+            "in_place_shape", name=name, result=result._layout.shape, target=target._layout.shape
         )
     if not can_cast(result._dtype, target._dtype):
-        raise arithmetic.IN_PLACE_DTYPE(name=name, result=result._dtype, target=target._dtype)
+        raise fault("in_place_dtype", name=name, result=result._dtype, target=target._dtype)
 
 
 def compute_into(
@@ -116,21 +112,21 @@ def compute_into(
     """``compute(..., out=out)``: the result is stored in `out`, which is resized if it must be."""
     if out is None:
         return compute(*args, **kwargs)
-    name, single = compute.__name__, isinstance(out, mytorch.Tensor)
+    name, single = compute.__name__, isinstance(out, Tensor)
     targets = [out] if single else tensor_list(out)
     if mytorch.is_grad_enabled() and any(
         each.requires_grad for each in tensors_in((*args, *kwargs.values(), *targets))
     ):
-        raise arithmetic.OUT_REQUIRES_GRAD(name=name)
+        raise fault("out_requires_grad", name=name)
     if single and {"dtype", "options"} & signature(compute).parameters.keys():
         kwargs = {"dtype": out._dtype} | kwargs
     returned = compute(*args, **kwargs)
     results = tensors_in(returned)
     if len(results) != len(targets):
-        raise arithmetic.OUT_COUNT(name=name, results=len(results), given=len(targets))
+        raise fault("out_count", name=name, results=len(results), given=len(targets))
     for target, result in zip(targets, results, strict=True):
         if not can_cast(result._dtype, target._dtype):
-            raise arithmetic.IN_PLACE_DTYPE(name=name, result=result._dtype, target=target._dtype)
+            raise fault("in_place_dtype", name=name, result=result._dtype, target=target._dtype)
         if target.shape != result.shape:
             _resize(target, result)
         target.copy_(result)
@@ -151,7 +147,7 @@ def _resize(target: Tensor, result: Tensor) -> None:
         target.set_(mytorch.empty_like(result, dtype=target._dtype))
 
 
-@operation
+@operation("other")
 @gradient(
     lambda value: "FillBackward3" if mytorch.is_tensor(value) else "FillBackward2",
     input=zero,
@@ -166,25 +162,25 @@ def fill_(input: Tensor, value: Number | Tensor) -> Tensor:
     tensor([[7., 7.],
             [0., 0.]])
     """
-    if isinstance(value, mytorch.Tensor):
+    if isinstance(value, Tensor):
         if value._layout.shape:
-            raise arithmetic.FILL_MANY_VALUES(given=description(value))
+            raise fault("fill_many_values", given=description(value))
         return copy_(input, value.clone() if value._storage is input._storage else value)
     return write(input, as_element(value, input._dtype))
 
 
-@operation
+@operation("other")
 @gradient("ZeroBackward0", input=zero).in_place
 def zero_(input: Tensor) -> Tensor:
     """Set every element to 0."""
     return write(input, 0)
 
 
-@operation
+@operation("other")
 @gradient("CopyBackwards", input=zero, other=unchanged).in_place
 def copy_(input: Tensor, other: Tensor | Number, non_blocking: bool = False) -> Tensor:
     """Overwrite the elements with those of `other`, broadcast and cast to fit."""
-    if not isinstance(other, mytorch.Tensor):
+    if not isinstance(other, Tensor):
         check_overlap(input)
         return write(input, np.array(as_number(other)))
     same = other._storage is input._storage and other._dtype is input._dtype
@@ -195,17 +191,17 @@ def copy_(input: Tensor, other: Tensor | Number, non_blocking: bool = False) -> 
     return write(input, read(other))
 
 
-@operation
+@operation("other")
 def fill_diagonal_(input: Tensor, fill_value: Number) -> Tensor:
     """Set the elements whose indices are all equal."""
     shape, strides, _ = input._layout
     if len(shape) < 2 or (len(shape) > 2 and len(set(shape)) > 1):
-        raise arithmetic.FILL_DIAGONAL_SHAPE(shape=shape)
+        raise fault("fill_diagonal_shape", shape=shape)
     fill_(input.as_strided((min(shape),), (sum(strides),)), as_number(fill_value))
     return input
 
 
-@operation
+@operation("other")
 def set_(
     input: Tensor,
     source: Tensor | UntypedStorage | TypedStorage | None = None,
@@ -221,23 +217,23 @@ def set_(
             [3., 4.]])
     """
     if mytorch.is_grad_enabled() and any(
-        isinstance(each, mytorch.Tensor) and each.requires_grad for each in (input, source)
+        isinstance(each, Tensor) and each.requires_grad for each in (input, source)
     ):
-        raise arithmetic.SET_REQUIRES_GRAD()
+        raise fault("set_requires_grad")
     if source is None:
         source = input.new_empty(0)
-    if isinstance(source, mytorch.Tensor):
+    if isinstance(source, Tensor):
         require_same_dtype("set_", input, source)
         storage, layout = source._storage, source._layout
         if size is not None and not layout.is_contiguous():
-            raise arithmetic.SET_NON_CONTIGUOUS(layout=layout)
+            raise fault("set_non_contiguous", layout=layout)
     elif isinstance(source, (UntypedStorage, TypedStorage)):
         if isinstance(source, TypedStorage) and source.dtype is not input._dtype:
-            raise arithmetic.SET_STORAGE_DTYPE(source=source.dtype, target=input._dtype)
+            raise fault("set_storage_dtype", source=source.dtype, target=input._dtype)
         storage = source.untyped() if isinstance(source, TypedStorage) else source
         layout = Layout((storage.nbytes() // input._dtype.itemsize,), (1,))
     else:
-        raise arithmetic.SET_SOURCE_TYPE(given=description(source))
+        raise fault("set_source_type", given=description(source))
     if (storage_offset, size, stride) != (None, None, None):
         shape = checked_shape(as_ints(size))
         strides = as_ints(stride) if stride else contiguous_strides(shape)

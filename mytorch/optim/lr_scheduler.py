@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, SupportsFloat
 
-from mytorch._core import description
+from mytorch._arguments import description
 from mytorch._left_out import module_getattr
-from mytorch.errors import networks, training
+from mytorch.errors import fault
 from mytorch.optim.optimizer import Optimizer
 
 
@@ -18,7 +18,7 @@ class LRScheduler:
 
     def __init__(self, optimizer: Optimizer, last_epoch: int = -1) -> None:
         if not isinstance(optimizer, Optimizer):
-            raise training.NOT_AN_OPTIMIZER(given=description(optimizer))
+            raise fault("not_an_optimizer", given=description(optimizer))
         self.optimizer = optimizer
         self.base_lrs: list[Any] = [
             each.setdefault("initial_lr", each["lr"]) for each in optimizer.param_groups
@@ -149,16 +149,16 @@ class ReduceLROnPlateau(LRScheduler):
     ) -> None:
         # The base's __init__ would take a first step, and there is no score for one yet.
         if factor >= 1:
-            raise training.PLATEAU_FACTOR(given=factor)
+            raise fault("plateau_factor", given=factor)
         if not isinstance(optimizer, Optimizer):
-            raise training.NOT_AN_OPTIMIZER(given=description(optimizer))
+            raise fault("not_an_optimizer", given=description(optimizer))
         for name, given, choices in (
             ("mode", mode, ("min", "max")),
             ("threshold_mode", threshold_mode, ("rel", "abs")),
         ):
             if given not in choices:
-                raise networks.UNKNOWN_OPTION(
-                    name=name, given=repr(given), choices=", ".join(choices)
+                raise fault(
+                    "unknown_option", name=name, given=repr(given), choices=", ".join(choices)
                 )
         self.optimizer, self.mode, self.factor, self.patience = optimizer, mode, factor, patience
         self.threshold, self.threshold_mode = threshold, threshold_mode
@@ -176,7 +176,7 @@ class ReduceLROnPlateau(LRScheduler):
         if self.default_min_lr is not None:
             self.min_lrs = [self.default_min_lr] * groups
         if len(self.min_lrs) != groups:
-            raise training.PLATEAU_FLOORS(given=len(self.min_lrs), groups=groups)
+            raise fault("plateau_floors", given=len(self.min_lrs), groups=groups)
 
     def _improves(self, score: float) -> bool:
         margin = -self.threshold if self.mode == "min" else self.threshold

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import mytorch
-from mytorch._core import description
+from mytorch._arguments import description
 from mytorch._tensor import Tensor
-from mytorch.errors import training
+from mytorch.errors import fault
 
 Group = dict[str, Any]
 """Some parameters, under "params", and the settings for them."""
@@ -19,7 +19,7 @@ Parameters = Iterable[Tensor] | Iterable[Group]
 
 def _listed(params: Any) -> list[Any]:
     if isinstance(params, (Tensor, set)) or not isinstance(params, Iterable):
-        raise training.PARAMETERS_NOT_LISTED(given=description(params))
+        raise fault("parameters_not_listed", given=description(params))
     return list(params)
 
 
@@ -32,7 +32,7 @@ class Optimizer:
         self.param_groups: list[Group] = []
         given = _listed(params)
         if not given:
-            raise training.NO_PARAMETERS()
+            raise fault("no_parameters")
         for group in given if isinstance(given[0], dict) else [{"params": given}]:
             self.add_param_group(group)
 
@@ -42,11 +42,11 @@ class Optimizer:
         params = [params] if isinstance(params, Tensor) else _listed(params)
         for each in params:
             if not isinstance(each, Tensor):
-                raise training.PARAMETERS_NOT_LISTED(given=description(each))
+                raise fault("parameters_not_listed", given=description(each))
             if not (each.is_leaf or each.retains_grad):
-                raise training.PARAMETER_NOT_LEAF(shape=tuple(each.shape))
+                raise fault("parameter_not_leaf", shape=tuple(each.shape))
         if not set(params).isdisjoint(self._parameters()):
-            raise training.PARAMETER_IN_TWO_GROUPS()
+            raise fault("parameter_in_two_groups")
         group = {**param_group, "params": params}
         self.param_groups.append(group | {n: v for n, v in self.defaults.items() if n not in group})
 
@@ -97,7 +97,7 @@ class Optimizer:
             [len(g["params"]) for g in each] for each in (saved["param_groups"], self.param_groups)
         ]
         if sizes[0] != sizes[1]:
-            raise training.OPTIMIZER_STATE(saved=sizes[0], own=sizes[1])
+            raise fault("optimizer_state", saved=sizes[0], own=sizes[1])
         self.state.clear()
         for group, own in zip(saved["param_groups"], self.param_groups, strict=True):
             for number, parameter in zip(group.pop("params"), own["params"], strict=True):

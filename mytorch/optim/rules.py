@@ -10,16 +10,16 @@ from typing import Any
 
 import mytorch
 from mytorch._tensor import Tensor
-from mytorch.errors import training
+from mytorch.errors import fault
 from mytorch.optim.optimizer import Group, Optimizer, Parameters
 
 
 def _checked(**settings: Any) -> Group:
     for name, value in settings.items():
         if name == "betas" and not all(0 <= beta < 1 for beta in value):
-            raise training.OPTIMIZER_SETTING(name=name, given=str(value))
+            raise fault("optimizer_setting", name=name, given=str(value))
         if isinstance(value, (int, float)) and name != "dampening" and not value >= 0:
-            raise training.OPTIMIZER_SETTING(name=name, given=value)
+            raise fault("optimizer_setting", name=name, given=value)
     return settings
 
 
@@ -63,7 +63,7 @@ class SGD(Optimizer):
         fused: bool | None = None,
     ) -> None:
         if nesterov and (momentum <= 0 or dampening):
-            raise training.OPTIMIZER_SETTING(name="nesterov", given=nesterov)
+            raise fault("optimizer_setting", name="nesterov", given=nesterov)
         settings = _checked(
             lr=lr,
             momentum=momentum,
@@ -150,7 +150,7 @@ class Adadelta(Optimizer):
         maximize: bool = False,
     ) -> None:
         if not 0 <= rho <= 1:
-            raise training.RHO_RANGE(given=rho)
+            raise fault("rho_range", given=rho)
         settings = _checked(
             lr=lr,
             rho=rho,

@@ -11,14 +11,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from mytorch.viz.comparing import compare
-from mytorch.viz.computing import explain
+from mytorch.viz._compare import compare
+from mytorch.viz._explain import explain
+from mytorch.viz._explain_view import explain_view
+from mytorch.viz._graph import graph
+from mytorch.viz._network import network
+from mytorch.viz._show import show
+from mytorch.viz._steps import steps
 from mytorch.viz.diagram import Diagram
-from mytorch.viz.explaining import explain_view
-from mytorch.viz.graphing import graph
-from mytorch.viz.networks import network
-from mytorch.viz.showing import show
-from mytorch.viz.stepping import steps
 
 if TYPE_CHECKING:
     from mytorch.viz.explorer import Explorer

@@ -7,7 +7,7 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mytorch.errors import drawing
+from mytorch.errors import fault
 from mytorch.viz import svg
 from mytorch.viz.scene import Box
 
@@ -61,7 +61,7 @@ class Diagram:
         try:
             from mytorch.viz import figure
         except ImportError as error:
-            raise drawing.FIGURE_NEEDS_MATPLOTLIB() from error
+            raise fault("figure_needs_matplotlib") from error
         return figure.render(self.scene)
 
     def save(self, path: str | Path) -> None:
@@ -73,7 +73,7 @@ class Diagram:
         elif suffix in (".png", ".pdf"):
             self.figure().savefig(path)
         else:
-            raise drawing.DIAGRAM_FILE_TYPE(name=path.name)
+            raise fault("diagram_file_type", name=path.name)
 
     def _repr_html_(self) -> str:
         return self.html()

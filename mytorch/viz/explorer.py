@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from mytorch.viz._show import name_in_caller
 from mytorch.viz.diagram import Diagram
 from mytorch.viz.playground import Playground
-from mytorch.viz.showing import name_in_caller
 from mytorch.viz.subject import subject_of
 from mytorch.viz.widget import Widget, script
 

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from typing import Any
 
-from mytorch.errors import drawing
+from mytorch.errors import fault
+from mytorch.interop.listener import listening
+from mytorch.interop.mirror import Mirror
+from mytorch.viz._steps import Chain
 from mytorch.viz.diagram import Diagram
-from mytorch.viz.pytorch.hearing import listening
-from mytorch.viz.pytorch.mirror import Mirror
-from mytorch.viz.stepping import Chain
 
 
 def register(shell: Any) -> None:
     def strides(line: str, cell: str) -> Diagram:
         """Run the cell, and draw each tensor operation in it."""
         if line.strip():
-            raise drawing.STRIDES_MAGIC_OPTIONS(line=line.strip())
+            raise fault("strides_magic_options", line=line.strip())
         code = compile(shell.transform_cell(cell), "<%%strides>", "exec")
         before, chain, mirror = dict(shell.user_ns), Chain(everything=True), Mirror()
         try:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from mytorch.language import Text
 from mytorch.layout import Layout
+from mytorch.viz._show import draw
 from mytorch.viz.diagram import Diagram
-from mytorch.viz.showing import draw
 from mytorch.viz.subject import MAX_DIMENSIONS, Subject
 
 

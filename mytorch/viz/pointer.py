@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from mytorch.language import Text
-from mytorch.viz.computing import RESULT_STRIP, Explanation
+from mytorch.viz._explain import RESULT_STRIP, Explanation
 from mytorch.viz.diagram import Diagram
 from mytorch.viz.widget import Widget, script
 

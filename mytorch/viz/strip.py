@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from mytorch import interop
 from mytorch.language import Text
-from mytorch.viz import palette, pytorch
+from mytorch.viz import palette
 from mytorch.viz.grid import (
     Positions,
     cell_width,
@@ -67,7 +68,7 @@ def title_of(memory: Memory, letter: str) -> str:
     return (
         f"{Text('storage', '스토리지')()} {letter}".strip()
         + f": {slots(n=memory.slots)}, {memory.dtype}"
-        + f", {memory.device}" * (memory.device != "cpu" or pytorch.has_gpu())
+        + f", {memory.device}" * (memory.device != "cpu" or interop.has_gpu())
     )
 
 

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 import mytorch
-from mytorch._core import description
-from mytorch.errors import drawing
+from mytorch import interop
+from mytorch._arguments import description
+from mytorch.errors import fault
+from mytorch.interop.mirror import MirroredStorage
 from mytorch.layout import Layout
-from mytorch.viz import pytorch
-from mytorch.viz.pytorch.mirror import MirroredStorage
 from mytorch.viz.scene import printable
 
 MAX_DIMENSIONS = 5
@@ -92,7 +92,7 @@ def _of_flat_array(flat: Any) -> Memory:
 def _of_array(name: str, array: Any) -> Subject:
     width = array.itemsize
     if array.dtype.kind not in "biufc" or any(stride % width for stride in array.strides):
-        raise drawing.DRAW_ARRAY_DTYPE(name=name, dtype=str(array.dtype), strides=array.strides)
+        raise fault("draw_array_dtype", name=name, dtype=str(array.dtype), strides=array.strides)
     owner = holder = array
     while holder is not None:
         owner = holder if isinstance(holder, np.ndarray) else owner
@@ -109,11 +109,11 @@ def _of_array(name: str, array: Any) -> Subject:
 
 def _of_torch(name: str, tensor: Any) -> Subject:
     if str(tensor.layout) != "torch.strided" or tensor.is_meta:
-        raise drawing.DRAW_WITHOUT_STORAGE(
-            name=name, layout=str(tensor.layout), device=str(tensor.device)
+        raise fault(
+            "draw_without_storage", name=name, layout=str(tensor.layout), device=str(tensor.device)
         )
     layout = Layout(tuple(tensor.shape), tensor.stride(), tensor.storage_offset())
-    return Subject(name, layout, _of_real_storage(pytorch.whole_storage(tensor)))
+    return Subject(name, layout, _of_real_storage(interop.whole_storage(tensor)))
 
 
 def _of_real_storage(flat: Any) -> Memory:
@@ -144,15 +144,15 @@ def subject_of(name: str, value: object) -> Subject:
         subject = Subject(name, value._layout, memory_of(value))
     elif isinstance(value, np.ndarray):
         subject = _of_array(name, value)
-    elif pytorch.is_tensor(value):
+    elif interop.is_tensor(value):
         subject = _of_torch(name, value)
     else:
         is_data = isinstance(value, (list, int, float))
-        fault = drawing.DRAW_PLAIN_DATA if is_data else drawing.DRAW_NOT_TENSOR
-        raise fault(name=name, given=description(value))
+        kind = "draw_plain_data" if is_data else "draw_not_tensor"
+        raise fault(kind, name=name, given=description(value))
     if len(subject.layout.shape) > MAX_DIMENSIONS:
-        raise drawing.DRAW_TOO_MANY_DIMENSIONS(
-            name=name, shape=subject.layout.shape, most=MAX_DIMENSIONS
+        raise fault(
+            "draw_too_many_dimensions", name=name, shape=subject.layout.shape, most=MAX_DIMENSIONS
         )
     return subject
 

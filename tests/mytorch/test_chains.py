@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 import mytorch
+from mytorch.registry import OPERATIONS
 from tests.mytorch import chains
 from tests.mytorch.gradient_chains import GradientChain
 
@@ -20,7 +21,10 @@ def test_gradients_and_their_errors_agree_with_pytorch(real_torch):
 
 
 def test_the_comparison_notices_a_wrong_gradient(real_torch, monkeypatch):
-    monkeypatch.setattr(mytorch.exp.gradient.rules["input"], "function", lambda grad, result: grad)
+    gradient = OPERATIONS[mytorch.exp].gradient
+    monkeypatch.setattr(
+        gradient, "rules", [gradient.rules[0]._replace(function=lambda grad, result: grad)]
+    )
     chain = GradientChain(real_torch, random.Random(0))
     chain.define("torch.ones(2, requires_grad=True)")
     with pytest.raises(chains.Mismatch, match="gradient"):

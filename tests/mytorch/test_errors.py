@@ -1,6 +1,9 @@
 """The catalogue of errors, and what it promises in each language."""
 
+import ast
 import re
+import tomllib
+from pathlib import Path
 from string import Formatter
 
 import pytest
@@ -10,23 +13,45 @@ from mytorch import errors
 from mytorch._left_out import is_left_out
 from mytorch.language import speaking
 
-FAULTS = errors.all_faults()
+CATALOGUE = errors.catalogue()
+PACKAGE = Path(torch.__file__).parent
 
 
 def blanks(text):
     return {re.split(r"[.\[]", name)[0] for _, name, _, _ in Formatter().parse(text) if name}
 
 
-def test_each_kind_has_one_fault():
-    kinds = [fault.kind for fault in FAULTS]
-    assert "broadcast" in kinds and len(set(kinds)) == len(kinds)
+def test_each_kind_is_in_the_catalogue_once_and_is_used():
+    tables = [
+        kind
+        for path in PACKAGE.glob("errors/*.toml")
+        for kind in tomllib.loads(path.read_text("utf-8"))
+    ]
+    assert sorted(tables) == sorted(CATALOGUE)
+    source = "".join(path.read_text("utf-8") for path in PACKAGE.rglob("*.py"))
+    assert [kind for kind in CATALOGUE if f'"{kind}"' not in source] == []
+
+
+def test_each_error_is_raised_with_the_fields_that_its_words_need():
+    raised = 0
+    for path in PACKAGE.rglob("*.py"):
+        for call in ast.walk(ast.parse(path.read_bytes())):
+            name = getattr(getattr(call, "func", None), "id", "")
+            if name in ("fault", "phrase") and isinstance(call.args[0], ast.Constant):
+                entry, given = CATALOGUE[call.args[0].value], {each.arg for each in call.keywords}
+                needed = blanks(entry.problem.en + (entry.fix.en if entry.fix else ""))
+                assert name == "phrase" or None in given or needed <= given, (path, call.lineno)
+                raised += 1
+    assert raised > 400
 
 
 def test_both_languages_give_the_same_values():
-    def given(fault, language):
-        return blanks("".join(t.in_language(language) for t in (fault.problem, fault.fix) if t))
+    def given(entry, language):
+        return blanks("".join(t.in_language(language) for t in (entry.problem, entry.fix) if t))
 
-    assert [fault.kind for fault in FAULTS if given(fault, "en") != given(fault, "ko")] == []
+    assert [
+        kind for kind, each in CATALOGUE.items() if given(each, "en") != given(each, "ko")
+    ] == []
 
 
 @pytest.mark.parametrize(
@@ -91,7 +116,9 @@ def test_a_call_is_left_out_only_if_pytorch_makes_it(code, real_torch):
 
 
 def test_an_error_that_blames_mytorch_is_left_out_unless_pytorch_refuses_too():
-    blaming = {f.kind for f in FAULTS if "mytorch" in f.problem.en and not f.is_left_out}
+    blaming = {
+        kind for kind, f in CATALOGUE.items() if "mytorch" in f.problem.en and not f.is_left_out
+    }
     # The first three are refused by PyTorch's CPU build too; the last two are sorted case by case.
     assert blaming - {"answer_not_included"} == {
         "no_gpu",

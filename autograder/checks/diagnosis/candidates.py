@@ -11,16 +11,14 @@ from itertools import combinations, pairwise, permutations
 import mytorch
 from autograder.checks.diagnosis.edits import Edit, Source, name_of, variables_in, whole_number
 from autograder.checks.diagnosis.slips import MATHS
+from mytorch.registry import names_of
 
 _RETURN_PAIRS = ("max", "min", "median", "sort", "topk")
-_REDUCTIONS = (
-    "sum", "mean", "std", "var", "prod", "max", "min", "amax", "amin", "argmax", "argmin",
-    "logsumexp", "norm", "any", "all",
-)  # fmt: skip
-_TAKE_DIMENSIONS = (
-    *_REDUCTIONS, "softmax", "log_softmax", "cumsum", "sort", "argsort", "cat", "stack", "squeeze",
-    "unsqueeze", "transpose", "movedim", "flatten", "flip", "size", "stride",
-)  # fmt: skip
+_REDUCTIONS = names_of("reduction")
+_TAKE_DIMENSIONS = names_of("reduction", "softmax", "scan") | {
+    "sort", "argsort", "cat", "stack", "squeeze", "unsqueeze", "transpose", "movedim", "flatten",
+    "flip", "size", "stride",
+}  # fmt: skip
 _DIMENSION_FIRST = (
     "unfold", "gather", "select", "narrow", "index_add", "index_add_", "index_select", "unflatten",
 )  # fmt: skip

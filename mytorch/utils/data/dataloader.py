@@ -8,8 +8,8 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 import mytorch
-from mytorch._core import description
-from mytorch.errors import training
+from mytorch._arguments import description
+from mytorch.errors import fault
 from mytorch.random import Generator
 from mytorch.utils.data.dataset import IterableDataset
 from mytorch.utils.data.sampler import BatchSampler, RandomSampler, SequentialSampler, draw_seed
@@ -35,9 +35,9 @@ def default_collate(batch: Sequence[Any]) -> Any:
     if isinstance(first, Mapping):
         return {key: default_collate([each[key] for each in batch]) for key in first}
     if not isinstance(first, Sequence):
-        raise training.CANNOT_COLLATE(given=description(first))
+        raise fault("cannot_collate", given=description(first))
     if len(lengths := set(map(len, batch))) > 1:
-        raise training.SAMPLES_DIFFER(lengths=sorted(lengths))
+        raise fault("samples_differ", lengths=sorted(lengths))
     parts = [default_collate(column) for column in zip(*batch, strict=True)]
     return type(first)(*parts) if hasattr(first, "_fields") else parts
 
@@ -73,10 +73,12 @@ class DataLoader(Generic[T]):
             "IterableDataset": self._stream,
         }
         if len(chosen := [name for name, given in orders.items() if given]) > 1:
-            raise training.TWO_ORDERS(first=chosen[0], second=chosen[1])
+            raise fault("two_orders", first=chosen[0], second=chosen[1])
         if batch_sampler is not None and (batch_size != 1 or drop_last):
-            raise training.TWO_ORDERS(
-                first="batch_sampler", second="drop_last" if drop_last else "batch_size"
+            raise fault(
+                "two_orders",
+                first="batch_sampler",
+                second="drop_last" if drop_last else "batch_size",
             )
         if self._stream:
             sampler = dataset

@@ -8,9 +8,9 @@ from itertools import accumulate
 from typing import Any, Generic, TypeVar
 
 import mytorch
-from mytorch._core import description
+from mytorch._arguments import description
 from mytorch._tensor import Tensor
-from mytorch.errors import basics as basic_faults, training
+from mytorch.errors import fault
 from mytorch.random import Generator
 
 T = TypeVar("T")
@@ -20,7 +20,7 @@ class Dataset(Generic[T]):
     """The base for a class of your own, with a ``__getitem__`` and a ``__len__``."""
 
     def __getitem__(self, index: Any) -> T:
-        raise training.DATASET_WITHOUT_ITEMS(name=type(self).__name__)
+        raise fault("dataset_without_items", name=type(self).__name__)
 
     def __add__(self, other: Dataset[T]) -> ConcatDataset:
         return ConcatDataset([self, other])
@@ -40,12 +40,10 @@ class TensorDataset(Dataset[tuple[Tensor, ...]]):
     def __init__(self, *tensors: Tensor) -> None:
         for each in tensors:
             if not isinstance(each, Tensor):
-                raise basic_faults.ARGUMENT_NOT_TENSOR(
-                    name="TensorDataset", given=description(each)
-                )
+                raise fault("argument_not_tensor", name="TensorDataset", given=description(each))
         lengths = [len(each) for each in tensors]
         if len(set(lengths)) > 1:
-            raise training.DATASET_LENGTHS(lengths=lengths)
+            raise fault("dataset_lengths", lengths=lengths)
         self.tensors = tensors
 
     def __getitem__(self, index: Any) -> tuple[Tensor, ...]:
@@ -97,7 +95,7 @@ def random_split(
         for spare in range(count - sum(sizes)):
             sizes[spare % len(sizes)] += 1
     if sum(sizes) != count or min(sizes) < 0:
-        raise training.SPLIT_LENGTHS(lengths=list(lengths), count=count)
+        raise fault("split_lengths", lengths=list(lengths), count=count)
     order = mytorch.randperm(count, generator=generator).tolist()
     ends = accumulate(sizes)
     return [Subset(dataset, order[end - size : end]) for size, end in zip(sizes, ends, strict=True)]

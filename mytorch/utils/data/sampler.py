@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, Generic, TypeVar
 
 import mytorch
-from mytorch.errors import training
+from mytorch.errors import fault
 from mytorch.random import Generator
 
 T = TypeVar("T")
@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 def _count(name: str, given: object) -> int:
     if type(given) is not int or given < 1:
-        raise training.NOT_A_COUNT(name=name, given=repr(given))
+        raise fault("not_a_count", name=name, given=repr(given))
     return given
 
 

@@ -70,7 +70,7 @@ class Call:
     """An operation that has just run, with its arguments by name."""
 
     def __init__(self, event: Event, shadow: Callable[[mytorch.Tensor], mytorch.Tensor]) -> None:
-        self.name, self.function, self._shadow = event.name, event.function, shadow
+        self.name, self.function, self._shadow = event.name, event.operation.function, shadow
         self.args, self.kwargs = event.as_written(), event.kwargs
         self.shape = tuple(event.outputs[0].shape)
         if self.name.endswith("_") and hasattr(mytorch.Tensor, self.name[:-1]):

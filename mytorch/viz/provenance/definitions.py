@@ -12,16 +12,7 @@ from mytorch import tracing
 from mytorch._size import Ints, one_or_many
 from mytorch._tensor import Tensor
 from mytorch.ops.losses import reduced
-
-_MADE_OF_OPERATIONS = {
-    "cosine_similarity",
-    "cross_entropy",
-    "dropout",
-    "dropout2d",
-    "l1_loss",
-    "normalize",
-    "scaled_dot_product_attention",
-}
+from mytorch.registry import Operation
 
 
 def _standardised(
@@ -84,23 +75,21 @@ _DEFINITIONS: dict[str, Callable[..., Tensor | None]] = {
 }
 
 
-def _by_definition(function: Callable[..., Tensor], *args: Any, **kwargs: Any) -> Tensor:
+def _by_definition(op: Operation, /, *args: Any, **kwargs: Any) -> Tensor:
     with tracing.listening(None):
-        result = function(*args, **kwargs)  # for its errors, and for its running means
-    bound = inspect.signature(function).bind(*args, **kwargs)
+        result: Tensor = op.function(*args, **kwargs)  # for its errors, and for its running means
+    bound = inspect.signature(op.forward).bind(*args, **kwargs)
     bound.apply_defaults()
-    defined = _DEFINITIONS[function.__name__](**bound.arguments)
+    defined = _DEFINITIONS[op.name](**bound.arguments)
     if defined is None and (listener := tracing.listener.get()):
         inputs = tuple(tracing.tensors_in(list(bound.arguments.values())))
-        event = tracing.Event(
-            function.__name__, function, args, kwargs, inputs, (result,), "copy", result
-        )
+        event = tracing.Event(op, args, kwargs, inputs, (result,), "copy", result)
         with tracing.listening(None):
             listener.after(event)
     return result if defined is None else defined
 
 
-def steps_of(function: Callable[..., Any]) -> Callable[..., Any] | None:
-    if function.__name__ in _DEFINITIONS:
-        return partial(_by_definition, function)
-    return function if function.__name__ in _MADE_OF_OPERATIONS else None
+def steps_of(op: Operation) -> Callable[..., Any] | None:
+    if op.name in _DEFINITIONS and op.kind != "foreign":
+        return partial(_by_definition, op)
+    return op.forward if op.kind == "composite" else None

@@ -6,7 +6,7 @@ import numpy as np
 
 from mytorch._core import read
 from mytorch._size import Ints
-from mytorch.ops import sliding
+from mytorch.ops import kernel_positions
 from mytorch.ops.convolution import same_margins
 from mytorch.viz.provenance.calls import NOTHING, Call, Ids, Recipe
 
@@ -29,19 +29,23 @@ def linear(call: Call) -> Recipe:
     return _with_bias(call, x[..., None, :] if rows.ndim == 2 else x, rows, bias)
 
 
-def _looked_at(ids: Ids, windows: sliding.Windows) -> Ids:
+def _looked_at(ids: Ids, windows: kernel_positions.Windows) -> Ids:
     """(..., height, width) as (..., the result's height and width, places in the kernel)."""
     cells = ids.reshape(*ids.shape[: -len(windows.size)], -1)
     padded = np.pad(cells, [(0, 0)] * (cells.ndim - 1) + [(0, 1)], constant_values=NOTHING)
     return padded[..., windows.table.T.reshape(*windows.stops, -1)]
 
 
-def _windows(call: Call, kernel: Ints, padding: Ints) -> sliding.Windows:
+def _windows(call: Call, kernel: Ints, padding: Ints) -> kernel_positions.Windows:
     ndim, given = int(call.name[-2]), call.given
     settings = kernel, given["stride"] or kernel, padding, given.get("dilation", 1)
-    kernel, stride, padding, dilation = (sliding.per_dim("", each, ndim, 0) for each in settings)
+    kernel, stride, padding, dilation = (
+        kernel_positions.per_dim("", each, ndim, 0) for each in settings
+    )
     size = tuple(call.first.shape[-ndim:])
-    return sliding.sliding(size, kernel, stride, padding, dilation, given.get("ceil_mode", False))
+    return kernel_positions.sliding(
+        size, kernel, stride, padding, dilation, given.get("ceil_mode", False)
+    )
 
 
 def convolved(call: Call) -> Recipe:
@@ -49,7 +53,7 @@ def convolved(call: Call) -> Recipe:
     weight, padding, groups = call.ids(given["weight"]), given["padding"], given["groups"]
     kernel = weight.shape[2:]
     if isinstance(padding, str):
-        margins = same_margins(kernel, sliding.per_dim("", given["dilation"], ndim, 1))
+        margins = same_margins(kernel, kernel_positions.per_dim("", given["dilation"], ndim, 1))
         padding = [before * (padding == "same") for before, _ in margins]
     windows = _windows(call, kernel, padding)
     if windows.stops != call.shape[-ndim:]:  # more padding after than before
@@ -67,7 +71,7 @@ def convolved(call: Call) -> Recipe:
 def pooled(call: Call) -> Recipe:
     given, size = call.given, tuple(call.first.shape[-int(call.name[-2]) :])
     if "output_size" in given:
-        windows = sliding.adaptive(size, call.shape[-len(size) :])
+        windows = kernel_positions.adaptive(size, call.shape[-len(size) :])
     else:
         windows = _windows(call, given["kernel_size"], given["padding"])
     groups = _looked_at(call.ids(call.first), windows)

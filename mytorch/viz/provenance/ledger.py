@@ -17,12 +17,12 @@ from mytorch import tracing
 from mytorch._core import assemble, read
 from mytorch._storage import UntypedStorage
 from mytorch.layout import Layout
+from mytorch.registry import Operation
 from mytorch.viz.provenance.calls import NOTHING, Ids, Recipe
 from mytorch.viz.provenance.definitions import steps_of
 from mytorch.viz.provenance.recipes import recipe_of
 
 _MOST_READS = 1 << 26
-_MAKE_AFRESH = tracing.READ_NO_ELEMENT - {"new_tensor"}
 
 
 class CannotFollow(Exception):
@@ -75,9 +75,36 @@ class Ledger(tracing.Listener):
         """A copy to follow: the same layout, over a storage of its own."""
         slots = tensor._storage._slots(tensor.dtype).copy()
         copy = assemble(UntypedStorage(slots), tensor._layout, tensor.dtype)
-        self._tables[copy._storage] = self._add(slots, Recipe("given"))
-        self._followed.add(copy._storage)
+        self.watch(copy)
         return copy
+
+    def watch(self, tensor: mytorch.Tensor) -> range:
+        """Follow a tensor itself from now on. Returns the ids of its storage's slots."""
+        first, slots = self._count, tensor._storage._slots(tensor.dtype)
+        self._tables[tensor._storage] = self._add(slots, Recipe("given"))
+        self._followed.add(tensor._storage)
+        return range(first, self._count)
+
+    def ids_of_slots(self, tensor: mytorch.Tensor) -> Ids | None:
+        table = self._tables.get(tensor._storage)
+        return table if table is not None and len(table) == len(tensor.storage()) else None
+
+    def source_of(self, number: int) -> int:
+        """The id of the number that this one began as: it was only moved, or changed by itself."""
+        while number != NOTHING:
+            node, index = self.locate(number)
+            if node.recipe.form == "given":
+                break
+            operands = (ids for ids in node.recipe.operands if not isinstance(ids, str))
+            if node.recipe.form == "move":
+                number = node.recipe.moved_to(index)
+            else:
+                number = (
+                    int(next(operands)[index])
+                    if node.recipe.form in ("call", "softmax")
+                    else NOTHING
+                )
+        return number
 
     def as_begun(self, number: int, layout: Layout, of: mytorch.dtype) -> mytorch.Tensor:
         return assemble(UntypedStorage(self._nodes[number].values), layout, of)
@@ -111,8 +138,8 @@ class Ledger(tracing.Listener):
             self._tables[tensor._storage] = np.zeros(slots, np.int32) if old is None else old.copy()
             self.ids(tensor)[...] = ids
 
-    def in_steps(self, function: Callable[..., Any]) -> Callable[..., Any] | None:
-        return steps_of(function)
+    def in_steps(self, op: Operation) -> Callable[..., Any] | None:
+        return steps_of(op)
 
     def before_writing(self, target: mytorch.Tensor) -> None:
         slots = target._storage._slots(target.dtype)
@@ -138,7 +165,9 @@ class Ledger(tracing.Listener):
             raise CannotFollow("operation", "view(dtype)")
         elif event.effect == "in-place" and not event.name.endswith("_"):
             raise CannotFollow("operation", f"{event.name}(inplace=True)")
-        elif event.effect in ("copy", "in-place") and event.name not in _MAKE_AFRESH:
+        elif event.effect in ("copy", "in-place") and (
+            event.operation.kind != "like" or event.name == "new_tensor"
+        ):
             recipe = recipe_of(event, self._shadow)
             for number, output in enumerate(event.outputs):
                 if number and recipe.form == "group":  # the indices, after the values

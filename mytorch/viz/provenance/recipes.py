@@ -11,8 +11,8 @@ import numpy as np
 import mytorch
 from mytorch._core import read
 from mytorch.ops import contraction
+from mytorch.registry import Kind
 from mytorch.tracing import Event
-from mytorch.viz.origins import MOVES_ELEMENTS
 from mytorch.viz.provenance import layers
 from mytorch.viz.provenance.calls import NOTHING, Call, Ids, Recipe
 
@@ -234,51 +234,39 @@ def _products(call: Call) -> Recipe:
     return Recipe("products", call.name, list(np.broadcast_arrays(*aligned)))
 
 
-_ELEMENTWISE = """add sub mul div true_divide floor_divide remainder fmod pow atan2 hypot logaddexp
-lerp maximum minimum clamp clamp_min clamp_max neg positive abs sign square relu round floor ceil
-trunc frac nan_to_num deg2rad rad2deg sqrt rsqrt reciprocal exp exp2 expm1 log log2 log10 log1p sin
-cos tan asin acos atan sinh cosh tanh asinh acosh atanh sigmoid erf eq ne lt le gt ge isclose isnan
-isinf isfinite logical_not logical_and logical_or logical_xor bitwise_not invert bitwise_and
-bitwise_or bitwise_xor bitwise_left_shift bitwise_right_shift addcmul addcdiv leaky_relu elu hardtanh
-silu softplus logsigmoid gelu"""
-_REDUCTIONS = """sum nansum mean nanmean prod all any count_nonzero logsumexp amin amax argmin argmax
-min max norm var std median"""
-_RECIPES: dict[str, Callable[[Call], Recipe]] = {
-    name: recipe
-    for names, recipe in [
-        (" ".join([*MOVES_ELEMENTS, "pad unfold unflatten diag_embed diagflat"]), _moved),
-        ("cat", _concatenated),
-        (_ELEMENTWISE, _elementwise),
-        (_REDUCTIONS, _reduced),
-        ("to type type_as float double half long int short char byte bool", _converted),
-        ("where masked_fill", _choice),
-        ("__getitem__", _indexed),
-        ("__setitem__", _assigned),
-        ("copy_ fill_ zero_", _overwritten),
-        ("scatter", _scattered),
-        ("scatter_add index_add", _accumulated),
-        ("softmax log_softmax", _softmax),
-        ("sort argsort topk", _ordered),
-        ("cumsum cumprod", _running),
-        ("one_hot", _one_hot),
-        ("matmul mm mv bmm dot outer einsum", _products),
-        ("linear addmm", layers.linear),
-        ("conv1d conv2d", layers.convolved),
-        ("max_pool1d max_pool2d avg_pool1d avg_pool2d", layers.pooled),
-        (
-            "adaptive_max_pool1d adaptive_max_pool2d adaptive_avg_pool1d adaptive_avg_pool2d",
-            layers.pooled,
-        ),
-        ("embedding", layers.embedded),
-    ]
-    for name in names.split()
+_BY_KIND: dict[Kind, Callable[[Call], Recipe]] = {
+    "reshape": _moved,
+    "move": _moved,
+    "convert": _converted,
+    "elementwise": _elementwise,
+    "reduction": _reduced,
+    "product": _products,
+    "scan": _running,
+    "softmax": _softmax,
+    "sort": _ordered,
+    "convolution": layers.convolved,
+    "pooling": layers.pooled,
+}
+# These have a way of their own.
+_BY_NAME: dict[str, Callable[[Call], Recipe]] = {
+    "cat": _concatenated,
+    "__getitem__": _indexed,
+    "__setitem__": _assigned,
+    "scatter": _scattered,
+    "one_hot": _one_hot,
+    "embedding": layers.embedded,
+    **dict.fromkeys(("where", "masked_fill"), _choice),
+    **dict.fromkeys(("copy_", "fill_", "zero_"), _overwritten),
+    **dict.fromkeys(("scatter_add", "index_add"), _accumulated),
+    **dict.fromkeys(("linear", "addmm"), layers.linear),
 }
 
 
 def recipe_of(event: Event, shadow: Callable[[mytorch.Tensor], mytorch.Tensor]) -> Recipe:
-    if event.function.__module__ == "torch":  # a real call that mytorch could not make
-        return Recipe("unknown", event.name)
+    op = event.operation
+    if op.kind == "foreign" or (op.kind == "reshape" and op.is_in_place):
+        return Recipe("unknown", op.name)
     call = Call(event, shadow)
-    if call.name not in _RECIPES:
-        return Recipe("unknown", event.name)
-    return _RECIPES[call.name](call) if math.prod(call.shape) else Recipe("given")
+    if not (make := _BY_NAME.get(call.name) or _BY_KIND.get(op.kind)):
+        return Recipe("unknown", op.name)
+    return make(call) if math.prod(call.shape) else Recipe("given")

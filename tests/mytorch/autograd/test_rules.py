@@ -1,14 +1,13 @@
 """Every gradient rule, against finite differences and against PyTorch."""
 
-import gc
 import warnings
 
 import numpy as np
 import pytest
 
 import mytorch
-from mytorch.autograd.nodes import Rule
-from mytorch.autograd.rules import gradient
+from mytorch.autograd.rules import zero
+from mytorch.registry import OPERATIONS
 from tests.mytorch.gradient_chains import seed_for
 from tests.mytorch.moves import UNARY, each
 
@@ -170,28 +169,33 @@ def test_an_operation_without_a_gradient_says_so_in_the_backward_pass(code):
 
 
 def test_no_rule_goes_untested(monkeypatch):
-    used, call = set(), Rule.__call__
-    monkeypatch.setattr(Rule, "__call__", lambda rule, values: used.add(rule) or call(rule, values))
+    declared = {op.gradient for op in OPERATIONS.values() if op.gradient}
+    unused = {(one.name, rule.argument, rule.function) for one in declared for rule in one.rules}
+
+    def noting(name, rule):
+        return rule._replace(
+            function=lambda *asked: (
+                unused.discard((name, rule.argument, rule.function)) or rule.function(*asked)
+            )
+        )
+
+    for one in declared:
+        monkeypatch.setattr(one, "rules", [noting(one.name, rule) for rule in one.rules])
     for code in SMOOTH + RANDOM:
         gradients(mytorch, code)
     for code in UNDEFINED:
         with pytest.raises(RuntimeError):
             gradients(mytorch, code)
-    declared = [each for each in gc.get_objects() if type(each) is gradient]
-    steps = [
-        each
-        for each in declared
-        if all(r.function.__name__ == "zero" for r in each.rules.values()) and len(each.rules) > 1
-    ]
-    unused = [
-        (getattr(each.name, "function", each.name), argument)
-        for each in declared
-        for argument, rule in each.rules.items()
-        if rule not in used
-        and each not in steps
-        and not str(each.name).startswith(("Logical", "Bitwise"))
-    ]
-    assert len(declared) > 130 and unused == []
+    # An in-place comparison is given a rule of zero for one of its arguments.
+    steps = {
+        one.name
+        for op in OPERATIONS.values()
+        if (one := op.gradient) and one.writes and not one.without_rule
+    }
+    assert (
+        len(declared) > 130
+        and [one for one in unused if one[0] not in steps or one[2] is not zero] == []
+    )
 
 
 def test_no_operation_drops_a_gradient_that_pytorch_keeps(real_torch):

@@ -7,7 +7,7 @@ from hypothesis import given, settings, strategies as st
 
 import mytorch as torch
 from mytorch import viz
-from mytorch.viz.explaining import find_jump, unravel
+from mytorch.viz._explain_view import find_jump, unravel
 from mytorch.viz.playground import Playground
 from mytorch.viz.scene import Label, Rect, text_width
 from mytorch.viz.subject import subject_of

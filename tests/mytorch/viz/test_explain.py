@@ -12,8 +12,8 @@ import mytorch as torch
 import mytorch.nn.functional as F
 from mytorch import viz
 from mytorch.language import speaking
-from mytorch.viz.computing import Computation
-from mytorch.viz.erring import picture_of
+from mytorch.viz._explain import Computation
+from mytorch.viz.error_display import picture_of
 
 INDEX = torch.tensor([[2, 0, 1], [1, 1, 0], [0, 2, 2]])
 PLACES = torch.tensor([[2, 0, 1], [1, 2, 0]])
