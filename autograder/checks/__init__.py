@@ -7,9 +7,9 @@ Notebooks import `start`, `check` and the rest from here. Those need a whole cou
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from autograder.course.notebook import CheckFailed, check, drill, hint, progress, start
+    from autograder.course.notebook import CheckFailed, check, drill, hint, progress, start, yours
 
-__all__ = ["CheckFailed", "check", "drill", "hint", "progress", "start"]
+__all__ = ["CheckFailed", "check", "drill", "hint", "yours", "progress", "start"]
 
 
 def __getattr__(name: str) -> Any:

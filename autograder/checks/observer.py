@@ -92,6 +92,7 @@ class TensorObserver(Observer):
         sys.modules["mytorch.reference"] = None  # type: ignore[assignment]
         for name in _OUR_CALLS:
             setattr(checks, name, doing_nothing(getattr(checks, name)))
+        vars(checks)["yours"] = lambda name, stand_in: stand_in  # nothing is judged in here
         errors.catalogue()  # or each process would read it at its first error
         self.warm_up = [_WARM_UP.format(name=name) for name in requests]
 

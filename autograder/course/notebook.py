@@ -1,4 +1,4 @@
-"""The calls that a lesson's notebook makes: start, check, hint, progress and drill."""
+"""The calls that a lesson's notebook makes: start, check, hint, yours, progress and drill."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from autograder.assignment import Verdict
 from autograder.base.errors import CourseError
@@ -53,6 +53,14 @@ _NOT_ATTEMPTED = Text("{name}: not attempted yet", "{name}: 아직 풀지 않았
 _NEXT_HINT = Text(
     "Run this cell again for the next one.", "이 셀을 다시 실행하면 다음 힌트가 열립니다."
 )
+
+_RUNS_YOURS = Text("This runs on your `{name}`.", "직접 작성한 코드로 실행합니다: `{name}`")
+_RUNS_STAND_IN = Text(
+    "Your `{name}` does not pass yet, so this runs on a stand-in. Run this cell again once it does.",
+    "아직 검사를 통과하지 못한 답이라 대체 코드로 실행합니다: `{name}`. 통과한 뒤 이 셀을 다시 실행해 보세요.",
+)
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -166,6 +174,15 @@ def check(name: str, *, hidden: bool = False) -> None:
         return
     message = _NOT_ATTEMPTED if verdict.failure == "blank" else _NOT_PASSED
     raise CheckFailed(message(name=exercise.name))
+
+
+def yours(name: str, stand_in: T) -> T:
+    """The student's answer if it passes its check, and otherwise the stand-in. It says which."""
+    namespace, exercise = sys._getframe(1).f_globals, _notebook.exercises.get(name)
+    is_theirs = exercise is not None and _verdict(exercise, namespace).passed
+    line = (_RUNS_YOURS if is_theirs else _RUNS_STAND_IN)(name=name)
+    _show(line, display.panel("passed" if is_theirs else "blank", f"<p>{prose(line)}</p>"))
+    return cast(T, namespace[name]) if is_theirs else stand_in
 
 
 def hint(name: str) -> None:
