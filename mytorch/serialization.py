@@ -63,6 +63,7 @@ _READABLE: dict[str, Any] = {
 _NAMES = {id(thing): name for name, thing in _READABLE.items()}
 _PLAIN = (type(None), bool, int, float, str, list, tuple, dict, set, OrderedDict, Counter)
 _READABLE |= {_storage_name(of): of for of in _dtypes.ALL}
+_READABLE["torch.torch_version TorchVersion"] = str  # the type of torch.__version__
 
 
 class _StorageType(str):

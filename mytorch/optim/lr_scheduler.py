@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Sized
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, SupportsFloat
 
 from mytorch._arguments import description
@@ -19,6 +20,9 @@ class LRScheduler:
     def __init__(self, optimizer: Optimizer, last_epoch: int = -1) -> None:
         if not isinstance(optimizer, Optimizer):
             raise fault("not_an_optimizer", given=description(optimizer))
+        for number, group in enumerate(optimizer.param_groups):
+            if last_epoch != -1 and "initial_lr" not in group:
+                raise fault("nothing_to_resume", given=last_epoch, group=number)
         self.optimizer = optimizer
         self.base_lrs: list[Any] = [
             each.setdefault("initial_lr", each["lr"]) for each in optimizer.param_groups
@@ -33,13 +37,19 @@ class LRScheduler:
         """Working from the present rate lets two schedules share one optimizer."""
         return [group["lr"] * factor for group in self.optimizer.param_groups]
 
+    def _check_groups(self, known: Sized) -> None:
+        if len(known) != (groups := len(self.optimizer.param_groups)):
+            raise fault("schedule_groups", given=len(known), groups=groups)
+
     def step(self) -> None:
         """Go on to the next epoch. Call it after the optimizer's own `step`."""
         self.last_epoch += 1
         self._step_count += 1
-        self._last_lr = self.get_lr()
-        for group, rate in zip(self.optimizer.param_groups, self._last_lr, strict=True):
+        rates = self.get_lr()
+        for group, rate in zip(self.optimizer.param_groups, rates, strict=False):
             group["lr"] = rate
+        self._check_groups(rates)
+        self._last_lr = list(rates)
 
     def get_last_lr(self) -> list[float]:
         """The rate that each group has now."""
@@ -47,11 +57,11 @@ class LRScheduler:
 
     def state_dict(self) -> dict[str, Any]:
         """Where the schedule stands."""
-        return {n: v for n, v in vars(self).items() if n not in ("optimizer", "lr_lambdas")}
+        return {n: v for n, v in vars(self).items() if n != "optimizer"}
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         """Go on from a `state_dict`."""
-        vars(self).update({n: v for n, v in state_dict.items() if n != "lr_lambdas"})
+        vars(self).update(state_dict)
 
 
 class StepLR(LRScheduler):
@@ -64,15 +74,20 @@ class StepLR(LRScheduler):
         super().__init__(optimizer, last_epoch)
 
     def get_lr(self) -> list[float]:
-        due = self.last_epoch > 0 and self.last_epoch % self.step_size == 0
+        due = self.last_epoch != 0 and self.last_epoch % self.step_size == 0
         return self._scaled(self.gamma if due else 1)
 
 
-class ExponentialLR(StepLR):
+class ExponentialLR(LRScheduler):
     """Multiply the rate by `gamma` every epoch."""
 
     def __init__(self, optimizer: Optimizer, gamma: float, last_epoch: int = -1) -> None:
-        super().__init__(optimizer, 1, gamma, last_epoch)
+        self.gamma = gamma
+        super().__init__(optimizer, last_epoch)
+
+    def get_lr(self) -> list[float]:
+        # The first step is the constructor's, which keeps the rate even when it resumes.
+        return self._scaled(self.gamma if self._step_count > 1 else 1)
 
 
 class MultiStepLR(LRScheduler):
@@ -103,13 +118,13 @@ class CosineAnnealingLR(LRScheduler):
 
     def get_lr(self) -> list[float]:
         epoch, low = self.last_epoch, self.eta_min
-        now, before = (1 + math.cos(math.pi * e / self.T_max) for e in (epoch, epoch - 1))
-        if epoch == 0:
+        if self._step_count == 1:  # the constructor's step keeps the rate, even when it resumes
             return self._scaled(1)
-        if (
-            self._step_count == 1 or (epoch - 1) % (2 * self.T_max) == self.T_max
-        ):  # nothing to scale
-            return [low + (base - low) * now / 2 for base in self.base_lrs]
+        now, before = (1 + math.cos(math.pi * e / self.T_max) for e in (epoch, epoch - 1))
+        if (epoch - 1) % (2 * self.T_max) == self.T_max:  # at the bottom there is nothing to scale
+            self._check_groups(self.base_lrs)
+            pairs = zip(self._scaled(1), self.base_lrs, strict=True)
+            return [rate + (base - low) * now / 2 for rate, base in pairs]
         return [now / before * (rate - low) + low for rate in self._scaled(1)]
 
 
@@ -122,14 +137,33 @@ class LambdaLR(LRScheduler):
         lr_lambda: Callable[[int], float] | Sequence[Callable[[int], float]],
         last_epoch: int = -1,
     ) -> None:
+        self.optimizer = optimizer
         self.lr_lambdas = (
-            [lr_lambda] * len(optimizer.param_groups) if callable(lr_lambda) else lr_lambda
+            [lr_lambda] * len(optimizer.param_groups) if callable(lr_lambda) else list(lr_lambda)
         )
+        self._check_groups(self.lr_lambdas)
         super().__init__(optimizer, last_epoch)
 
     def get_lr(self) -> list[float]:
         pairs = zip(self.base_lrs, self.lr_lambdas, strict=True)
         return [base * factor(self.last_epoch) for base, factor in pairs]
+
+    def state_dict(self) -> dict[str, Any]:
+        """Where the schedule stands. Of a callable object it has the attributes, of a function None."""
+        kept = [
+            None
+            if isinstance(each, FunctionType) or not hasattr(each, "__dict__")
+            else dict(vars(each))
+            for each in self.lr_lambdas
+        ]
+        return super().state_dict() | {"lr_lambdas": kept}
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        """Go on from a `state_dict`, with this schedule's own functions."""
+        super().load_state_dict(state_dict | {"lr_lambdas": self.lr_lambdas})
+        for number, kept in enumerate(state_dict.get("lr_lambdas", ())):  # older files have none
+            if kept is not None:
+                vars(self.lr_lambdas[number]).update(kept)
 
 
 class ReduceLROnPlateau(LRScheduler):
@@ -165,18 +199,18 @@ class ReduceLROnPlateau(LRScheduler):
         self.cooldown, self.eps = cooldown, eps
         self.default_min_lr = None if isinstance(min_lr, Sequence) else min_lr
         self.min_lrs = list(min_lr) if isinstance(min_lr, Sequence) else []
-        self._fit_floors()
+        self._fit_floors("plateau_floors")
         self.best = math.inf if mode == "min" else -math.inf
         self.last_epoch = self.num_bad_epochs = self.cooldown_counter = 0
         self._last_lr = self._scaled(1)
 
-    def _fit_floors(self) -> None:
+    def _fit_floors(self, error: str) -> None:
         """One for each group, of which the optimizer may have gained some."""
         groups = len(self.optimizer.param_groups)
-        if self.default_min_lr is not None:
-            self.min_lrs = [self.default_min_lr] * groups
         if len(self.min_lrs) != groups:
-            raise fault("plateau_floors", given=len(self.min_lrs), groups=groups)
+            if self.default_min_lr is None:
+                raise fault(error, given=len(self.min_lrs), groups=groups)
+            self.min_lrs = [self.default_min_lr] * groups
 
     def _improves(self, score: float) -> bool:
         margin = -self.threshold if self.mode == "min" else self.threshold
@@ -192,8 +226,8 @@ class ReduceLROnPlateau(LRScheduler):
         if self.cooldown_counter > 0:  # a new rate gets some epochs to show its effect
             self.cooldown_counter, self.num_bad_epochs = self.cooldown_counter - 1, 0
         if self.num_bad_epochs > self.patience:
+            self._fit_floors("plateau_floors_outgrown")
             self.cooldown_counter, self.num_bad_epochs = self.cooldown, 0
-            self._fit_floors()
             for group, floor in zip(self.optimizer.param_groups, self.min_lrs, strict=True):
                 lowered = max(group["lr"] * self.factor, floor)
                 if group["lr"] - lowered > self.eps:

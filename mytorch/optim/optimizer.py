@@ -23,6 +23,16 @@ def _listed(params: Any) -> list[Any]:
     return list(params)
 
 
+def _fitted(kept: Any, parameter: Tensor) -> Any:
+    """Saved memory in new containers, with its tensors in the parameter's dtype."""
+    if isinstance(kept, dict):
+        return {n: v if n == "step" else _fitted(v, parameter) for n, v in kept.items()}
+    if isinstance(kept, (list, tuple)):
+        return type(kept)(_fitted(each, parameter) for each in kept)
+    is_cast = isinstance(kept, Tensor) and parameter.is_floating_point()
+    return kept.to(parameter.dtype) if is_cast else kept
+
+
 class Optimizer:
     """A subclass has a `step`, or just an `_update` that moves one parameter."""
 
@@ -47,8 +57,10 @@ class Optimizer:
                 raise fault("parameter_not_leaf", shape=tuple(each.shape))
         if not set(params).isdisjoint(self._parameters()):
             raise fault("parameter_in_two_groups")
-        group = {**param_group, "params": params}
-        self.param_groups.append(group | {n: v for n, v in self.defaults.items() if n not in group})
+        # The caller's own dict becomes the group, so a rate that is changed there takes effect.
+        param_group["params"] = params
+        param_group |= {n: v for n, v in self.defaults.items() if n not in param_group}
+        self.param_groups.append(param_group)
 
     def _parameters(self) -> list[Tensor]:
         return [each for group in self.param_groups for each in group["params"]]
@@ -91,19 +103,27 @@ class Optimizer:
         }
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
-        """Go on from a `state_dict`, with this optimizer's own parameters."""
-        saved = copy.deepcopy(state_dict)
-        sizes = [
-            [len(g["params"]) for g in each] for each in (saved["param_groups"], self.param_groups)
-        ]
+        """Go on from a `state_dict`, with this optimizer's own parameters.
+
+        Its tensors are shared, not copied: ``deepcopy`` it first if another optimizer still uses it.
+        """
+        groups = copy.deepcopy(state_dict["param_groups"])
+        sizes = [[len(g["params"]) for g in each] for each in (groups, self.param_groups)]
         if sizes[0] != sizes[1]:
             raise fault("optimizer_state", saved=sizes[0], own=sizes[1])
-        self.state.clear()
-        for group, own in zip(saved["param_groups"], self.param_groups, strict=True):
-            for number, parameter in zip(group.pop("params"), own["params"], strict=True):
-                if number in saved["state"]:
-                    self.state[parameter] = saved["state"][number]
-            own.update(group)
+        saved, self.state = state_dict["state"], defaultdict(dict)
+        for group, own in zip(groups, self.param_groups, strict=True):
+            for number, parameter in zip(group["params"], own["params"], strict=True):
+                if number in saved:
+                    self.state[parameter] = _fitted(saved[number], parameter)
+            group["params"] = own["params"]
+            # An older file may lack a setting.
+            group |= {n: own[n] for n in self.defaults if n in own and n not in group}
+        self.param_groups = groups
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What a copy keeps. As in PyTorch, that is none of a subclass's own attributes."""
+        return {name: vars(self)[name] for name in ("defaults", "state", "param_groups")}
 
     def __repr__(self) -> str:
         lines = [f"{type(self).__name__} ("]

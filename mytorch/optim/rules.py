@@ -33,6 +33,8 @@ def _count_step(state: Group, weight: Tensor, *averages: str) -> float:
     if not state:
         state["step"] = mytorch.tensor(0.0)
         state.update({name: mytorch.zeros_like(weight) for name in averages})
+    if not isinstance(state["step"], Tensor):  # older PyTorch saved a plain number
+        state["step"] = mytorch.tensor(float(state["step"]))
     step: float = state["step"].item() + 1
     state["step"].fill_(step)
     return step
@@ -80,7 +82,7 @@ class SGD(Optimizer):
     def _update(self, weight: Tensor, grad: Tensor, group: Group, state: Group) -> None:
         grad, momentum = _decayed(grad, weight, group), group["momentum"]
         if momentum:
-            if "momentum_buffer" in state:
+            if state.get("momentum_buffer") is not None:
                 state["momentum_buffer"].mul_(momentum).add_(grad, alpha=1 - group["dampening"])
             else:
                 state["momentum_buffer"] = grad.clone()
@@ -237,3 +239,9 @@ class AdamW(Adam):
         super().__init__(
             params, lr, betas, eps, weight_decay, amsgrad, decoupled_weight_decay=True, **options
         )
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        """Go on from a `state_dict`. Even after one of `Adam`'s, the decay stays direct."""
+        super().load_state_dict(state_dict)
+        for group in self.param_groups:
+            group["decoupled_weight_decay"] = True

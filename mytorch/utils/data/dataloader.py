@@ -97,12 +97,19 @@ class DataLoader(Generic[T]):
         self.num_workers, self.pin_memory = num_workers, pin_memory
 
     def __iter__(self) -> Iterator[Any]:
-        draw_seed(self.generator)  # PyTorch draws one for its workers, and our draws must keep step
-        if self.batch_sampler is None:
-            samples = map(self._sample, self.sampler)
-            return map(self.collate_fn, samples) if self.collate_fn else samples
-        collate = self.collate_fn or default_collate
-        return (collate([self._sample(each) for each in batch]) for batch in self.batch_sampler)
+        # Any of these steps may draw random numbers, so they come in PyTorch's order.
+        order = self.sampler if self.batch_sampler is None else self.batch_sampler
+        if not self._stream:
+            order = iter(order)
+        draw_seed(self.generator)  # PyTorch draws one for its workers
+        if self._stream and self.batch_size is not None:
+            order = BatchSampler(iter(self.dataset), self.batch_size, self.drop_last)
+        return map(self._fetch, order)
+
+    def _fetch(self, chosen: Any) -> Any:
+        if self.batch_sampler is not None:
+            return (self.collate_fn or default_collate)([self._sample(each) for each in chosen])
+        return self.collate_fn(self._sample(chosen)) if self.collate_fn else self._sample(chosen)
 
     def _sample(self, index: Any) -> Any:
         return index if self._stream else self.dataset[index]

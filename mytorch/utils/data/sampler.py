@@ -62,7 +62,10 @@ class RandomSampler(Sampler[int]):
         size = len(self.data_source)
         source = self.generator or Generator().manual_seed(draw_seed(None))
         if self.replacement:
-            yield from mytorch.randint(size, (len(self),), generator=source).tolist()
+            # 32 at a time, so that a loop that stops early leaves the generator where PyTorch does.
+            for start in range(0, len(self), 32):
+                count = min(32, len(self) - start)
+                yield from mytorch.randint(size, (count,), generator=source).tolist()
             return
         # Even an unused last shuffle is drawn, to leave the generator where PyTorch leaves it.
         for start in range(0, len(self) + 1, size):
