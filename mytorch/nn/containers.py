@@ -28,6 +28,8 @@ class _Holder(Module):
 
 
 class _HoldsParameters(_Holder):
+    _tensor_settings = None
+
     def _held(self) -> dict[str, Any]:
         return self._parameters
 

@@ -15,6 +15,8 @@ class _OldFlags(TypedDict, total=False):
 
 
 class _Loss(Module):
+    _data_error = "setting_given_data"
+
     def __init__(
         self,
         *,
@@ -56,6 +58,8 @@ class SmoothL1Loss(_Loss):
 class HuberLoss(_Loss):
     """Squared for small differences, and straight for large ones."""
 
+    _data_error = "class_given_data"
+
     def __init__(self, reduction: str = "mean", delta: float = 1.0) -> None:
         super().__init__(reduction=reduction)
         self.delta = delta
@@ -66,6 +70,8 @@ class HuberLoss(_Loss):
 
 class NLLLoss(_Loss):
     """A classifier's loss, from log-probabilities (N, C) and class numbers (N,)."""
+
+    _tensor_settings = 1
 
     def __init__(
         self,
@@ -87,6 +93,8 @@ class NLLLoss(_Loss):
 
 class CrossEntropyLoss(_Loss):
     """A classifier's loss, from raw scores (N, C) and class numbers (N,). It does the softmax."""
+
+    _tensor_settings = 1
 
     def __init__(
         self,
@@ -115,6 +123,8 @@ class CrossEntropyLoss(_Loss):
 class BCELoss(_Loss):
     """The loss of yes-or-no answers, from probabilities."""
 
+    _tensor_settings = 1
+
     def __init__(
         self, weight: Tensor | None = None, *, reduction: str = "mean", **old: Unpack[_OldFlags]
     ) -> None:
@@ -127,6 +137,8 @@ class BCELoss(_Loss):
 
 class BCEWithLogitsLoss(_Loss):
     """The loss of yes-or-no answers, from raw scores. It does the sigmoid."""
+
+    _tensor_settings = 1
 
     def __init__(
         self,

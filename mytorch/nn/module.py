@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property, wraps
 from textwrap import indent
 from typing import Any, NamedTuple, Self
 
@@ -34,6 +36,26 @@ def _dotted(prefix: str, name: str) -> str:
     return f"{prefix}.{name}" if prefix else name
 
 
+def _refusing_data(init: Callable[..., None]) -> Callable[..., None]:
+    """A layer's `__init__`, made to explain ``nn.ReLU(x)``, written for ``nn.ReLU()(x)``."""
+
+    @wraps(init)
+    def checked(self: Module, *args: Any, **kwargs: Any) -> None:
+        settings = (*args[self._tensor_settings :], kwargs.get("input"), kwargs.get("target"))
+        data = [each for each in settings if isinstance(each, Tensor) and each.ndim]
+        if not data:
+            return init(self, *args, **kwargs)
+        # One number, or whole numbers that give a size, may be a setting after all.
+        if not any(each.is_floating_point() and each.numel() > 1 for each in data):
+            with suppress(TypeError, ValueError, RuntimeError):
+                return init(self, *args, **kwargs)
+        name, given = type(self).__name__, description(data[0])
+        call = "input, target" if name.endswith("Loss") else "x"
+        raise fault(self._data_error, name=name, given=given, data=call)
+
+    return checked
+
+
 class Module:
     """A layer, or a whole network. A subclass makes its parts in `__init__`, and has a `forward`.
 
@@ -48,6 +70,15 @@ class Module:
     >>> list(Scale().state_dict())
     ['factor']
     """
+
+    _tensor_settings: int | None = 0  # how many leading arguments may be tensors; None for any
+    _data_error = "class_given_data"  # the kinds differ in type, as PyTorch's errors do
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        is_ours = cls.__module__.startswith("mytorch.nn.") and not cls.__name__.startswith("_")
+        if is_ours and cls._tensor_settings is not None:
+            cls.__init__ = _refusing_data(cls.__init__)  # type: ignore[method-assign]
 
     def __init__(self) -> None:
         self.training = True
@@ -118,6 +149,9 @@ class Module:
         for drawer in (own["_parameters"], own["_modules"], own["_buffers"]):
             if name in drawer:
                 return drawer[name]
+        if isinstance(getattr(type(self), name, None), (property, cached_property)):
+            # The property exists, so it was its own code that failed, and Python dropped that error.
+            return object.__getattribute__(self, name)
         refuse_if_left_out("Module", name)
         raise fault("no_such_attribute", module=type(self).__name__, name=name)
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import mytorch
 from mytorch._arguments import description
 from mytorch._tensor import Tensor
@@ -22,6 +24,10 @@ class Parameter(Tensor):
         leaf = mytorch.detach(mytorch.empty(0) if data is None else data)
         leaf.__class__ = cls
         return leaf.requires_grad_(requires_grad)  # type: ignore[return-value]
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Parameter:
+        """A copy of the values alone. Unlike a plain tensor's, it has no ``grad``."""
+        return type(self)(self.data.clone(), self.requires_grad)
 
     def __repr__(self) -> str:
         return f"Parameter containing:\n{super().__repr__()}"

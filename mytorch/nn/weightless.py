@@ -93,6 +93,8 @@ class Softplus(_Stateless):
 class Hardtanh(_Stateless):
     """Clamps each element."""
 
+    _data_error = "setting_given_data"
+
     def __init__(self, min_val: float = -1.0, max_val: float = 1.0, inplace: bool = False) -> None:
         super().__init__(min_val=min_val, max_val=max_val, inplace=inplace)
 
@@ -164,6 +166,8 @@ class Unflatten(_Stateless):
 class Identity(Module):
     """Does nothing, in the place of any layer."""
 
+    _tensor_settings = None
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__()
 
@@ -172,6 +176,8 @@ class Identity(Module):
 
 
 class _Dropout(Module):
+    _data_error = "setting_given_data"
+
     def __init__(self, p: float = 0.5, inplace: bool = False) -> None:
         super().__init__()
         self.p, self.inplace = F.check_chance(p), inplace
