@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NoReturn
 
-from mytorch._substitutes import SUBSTITUTES
+from mytorch._substitutes import NUMPY_FUNCTIONS, NUMPY_METHODS, SUBSTITUTES
 from mytorch.errors import details_of, fault
 from mytorch.language import Text
 
@@ -35,10 +35,14 @@ def _substitute(owner: str, name: str) -> Text | str:
     return Text(". Try {code}", ". 대신 쓸 수 있는 것: {code}").fill(code=code) if code else ""
 
 
-def refuse(owner: str, name: str) -> NoReturn:
-    error: Any = fault("left_out", owner=owner, name=name, substitute=_substitute(owner, name))
+def _raise_without_a_guess(error: Any) -> NoReturn:
     error.name = ""  # with a name of its own, the error gets no "Did you mean" from Python
     raise error
+
+
+def refuse(owner: str, name: str) -> NoReturn:
+    substitute = _substitute(owner, name)
+    _raise_without_a_guess(fault("left_out", owner=owner, name=name, substitute=substitute))
 
 
 def refuse_if_left_out(owner: str, name: str) -> None:
@@ -67,6 +71,8 @@ def module_getattr(owner: str) -> Callable[[str], Any]:
         if name == "__path__":  # as of a package, so that a failed import comes to `_Imports`
             return []
         refuse_if_left_out(owner, name)
+        if owner == "torch" and (code := NUMPY_FUNCTIONS.get(name)):
+            _raise_without_a_guess(fault("numpy_function", module="mytorch", name=name, code=code))
         raise fault("no_such_name", module=f"my{owner}", name=name)
 
     return __getattr__
@@ -96,9 +102,16 @@ class _LeftOutMethod:
         refuse("Tensor", self.name)
 
 
+class _NumPyMethod(_LeftOutMethod):
+    def __get__(self, instance: object, owner: type) -> NoReturn:
+        name, code = self.name, NUMPY_METHODS[self.name]
+        _raise_without_a_guess(fault("numpy_method", owner=owner.__name__, name=name, code=code))
+
+
 def left_out_methods() -> type:
     """A base class for Tensor. A ``__getattr__`` there would slow every attribute down."""
     refusals = {name: _LeftOutMethod() for name in torch_names("Tensor")}
+    refusals |= {name: _NumPyMethod() for name in NUMPY_METHODS}
 
     def __dir__(self: object) -> list[str]:
         return [name for name in object.__dir__(self) if name not in refusals or _has(self, name)]

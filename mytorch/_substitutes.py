@@ -1,4 +1,4 @@
-"""For a name that mytorch leaves out, code that does the job or comes close."""
+"""For a name that mytorch leaves out, code that does the job or comes close; and the same for NumPy's."""
 
 _ATTENTION = "nn.MultiheadAttention + nn.LayerNorm + nn.Linear"
 
@@ -39,4 +39,37 @@ SUBSTITUTES = {
     },
     **{f"torch.optim.{name}": "optim.RMSprop" for name in ("Adagrad", "Rprop")},
     **{f"torch.optim.{name}": "optim.Adam" for name in ("Adamax", "LBFGS", "NAdam", "RAdam")},
+}
+
+# PyTorch has none of the names below.
+NUMPY_METHODS = {
+    "argpartition": "x.topk(k).indices",
+    "astype": "x.to(torch.int64), x.long(), x.float()",
+    "base": "x._base",
+    "choose": "choices.gather(dim, x)",
+    "compress": "x[mask]",
+    "copy": "x.clone()",
+    "fill": "x.fill_(value)",
+    "flags": "x.is_contiguous()",
+    "flat": "x.flatten()",
+    "partition": "x.topk(k), x.kthvalue(k)",
+    "searchsorted": "torch.searchsorted(x, values)",
+    "strides": "x.stride()",
+    "tobytes": "x.numpy().tobytes()",
+    "tofile": "torch.save(x, path)",
+}
+NUMPY_FUNCTIONS = {
+    "append": "torch.cat([a, b])",
+    "around": "torch.round(x)",
+    "array": "torch.tensor(data)",
+    "array_equal": "torch.equal(a, b)",
+    "ascontiguousarray": "x.contiguous()",
+    "astype": "x.to(dtype)",
+    "copy": "x.clone()",
+    "expand_dims": "x.unsqueeze(dim)",
+    "identity": "torch.eye(n)",
+    "ndarray": "torch.Tensor",
+    "pad": "torch.nn.functional.pad(x, widths)",
+    "power": "torch.pow(x, exponent)",
+    "take_along_axis": "torch.take_along_dim(x, indices, dim)",
 }
