@@ -20,7 +20,7 @@ IMPORTED_SETTINGS = "assignment.toml"
 
 Failure = Literal[
     "blank", "value", "shape", "dtype", "type", "mutated", "aliasing", "rule",
-    "error", "timeout", "memory", "crash",
+    "error", "timeout", "memory", "crash", "accuracy",
 ]  # fmt: skip
 
 
@@ -69,6 +69,8 @@ class Verdict:
     """The points of a failed answer, where its test states them. They count in place of `share`."""
     pictures: Sequence[str] = ()
     """What it has plotted, as data URLs."""
+    accuracy: float | None = None
+    """Of a trained model, from 0 to 1. The class is ranked by it."""
 
     @property
     def passed(self) -> bool:
@@ -137,6 +139,8 @@ class Conventions(NamedTuple):
     """The function that a test cell calls with the exercise's name."""
     other_calls: tuple[str, ...]
     """Functions that only help the student, and are not run."""
+    stored: frozenset[str] = frozenset()
+    """The answers that hold a result as text, such as trained weights. What made them is not run."""
 
 
 class LibraryNotes(NamedTuple):
@@ -150,9 +154,11 @@ class LibraryNotes(NamedTuple):
 class Checker(Protocol):
     """The only part that knows how an assignment's exercises are tested."""
 
-    conventions: Conventions
     libraries: tuple[str, ...]
     """What the answers can run on. The first is the default."""
+
+    @property
+    def conventions(self) -> Conventions: ...
 
     @property
     def notes(self) -> LibraryNotes: ...

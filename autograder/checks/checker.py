@@ -12,6 +12,7 @@ from typing import Any, cast
 
 import mytorch
 from autograder.assignment import Checker, Conventions, Failure, LibraryNotes, Plan, Verdict
+from autograder.base.errors import CourseError
 from autograder.base.installation import source_digest
 from autograder.checks import display
 from autograder.checks.exercises import Case, Exercise
@@ -44,6 +45,15 @@ _IMPORTS = (
     "import numpy as np",
     "from mytorch import viz",
 )
+_CONVENTIONS = Conventions(
+    provided=frozenset({"torch", "np", "nn", "F", "mytorch", "viz"}),
+    modules=frozenset({"torch", "np"}),
+    setup_cell="course-setup",
+    setup_lines=frozenset(_IMPORTS),
+    korean_sign='set_language("ko")',
+    test_call="check",
+    other_calls=("hint", "progress", "drill"),
+)
 _PACKAGES = ("mytorch", "autograder.checks")
 _judging = threading.Lock()  # a specification may set mytorch's seed
 
@@ -61,15 +71,14 @@ class TensorChecker:
 
     libraries = cast(tuple[str, ...], NAMES)
     notes = LibraryNotes(NO_PYTORCH, _ON_PYTORCH, _NEEDS_PYTORCH)
-    conventions = Conventions(
-        provided=frozenset({"torch", "np", "nn", "F", "mytorch", "viz"}),
-        modules=frozenset({"torch", "np"}),
-        setup_cell="course-setup",
-        setup_lines=frozenset(_IMPORTS),
-        korean_sign='set_language("ko")',
-        test_call="check",
-        other_calls=("hint", "progress", "drill"),
-    )
+
+    @cached_property
+    def conventions(self) -> Conventions:
+        try:
+            stored = frozenset(name for name, each in self.exercises.items() if each.is_network)
+        except CourseError:  # checks that cannot be loaded here grade nothing here
+            stored = frozenset()
+        return _CONVENTIONS._replace(stored=stored)
 
     @property
     def program(self) -> str:

@@ -55,7 +55,7 @@ def _remarks(verdict: Verdict) -> list[str]:
 
 
 def headline(verdict: Verdict) -> str:
-    if not verdict.passed or verdict.is_sealed:
+    if not verdict.passed or verdict.is_sealed or verdict.accuracy is not None:
         return verdict.summary()
     if not verdict.tried:
         return Text("Correct.", "정답입니다.")()

@@ -16,6 +16,7 @@ from autograder.assignment import Verdict
 from autograder.checks import wire
 from autograder.checks.draws import Draw
 from autograder.checks.libraries import BY_NAME, Name
+from autograder.checks.networks.scoring import Task
 from autograder.checks.observe import Arguments, Call, Raised, Request, call_once
 from autograder.checks.rules import Rule
 from mytorch.interop import library_of
@@ -156,6 +157,10 @@ class Exercise:
     """For a variable: whether code may work it out, which for a prediction it may not."""
     line: int = 0
     """Where checks.py declares it, if its specification is the model answer."""
+    is_network: bool = False
+    """Whether the answer is a trained network, stored as text. The specification gives its ladder."""
+    task: Task | None = None
+    """What that network is scored on. A kit with recorded checks has none."""
 
     @property
     def is_sealed(self) -> bool:
@@ -178,6 +183,8 @@ class Exercise:
 
     def cases(self, hidden_seed: str | None = None) -> list[Case]:
         """The visible cases and, given a seed, as many fresh draws of the same kinds."""
+        if self.task:  # its one case is the seed, which only the judge gets
+            return [Case(hidden_seed or VISIBLE_SEED, {}, hidden=hidden_seed is not None)]
         if self.inputs is None:
             return []
         visible = [*self.examples, *map(self.inputs, self._draws(VISIBLE_SEED))]
@@ -205,13 +212,16 @@ class Exercise:
 
     def request(self, cases: Sequence[Case]) -> Request:
         """What the student's process needs to try these cases. It holds no expected result."""
-        return {
+        request: Request = {
             "name": self.name,
             "cases": None if self.is_prediction else [case.args for case in cases],
             "traced": bool(self.rules),
             "driver": self.driver_source,
             "starter": self.starter is not None,
         }
+        if self.is_network:
+            request["is_network"] = True
+        return request
 
     @property
     def driver_source(self) -> str | None:
@@ -314,6 +324,19 @@ class Checks:
         return self._add(
             hints=hints, slips=slips, tolerance=tolerance, starter=starter, is_computed=True
         )
+
+    def network(
+        self,
+        *,
+        data: Callable[[str, str], tuple[Any, Any]],
+        classes: Sequence[int],
+        parameters: int,
+        multiplications: int = 5_000_000,
+        hints: Hints = (),
+    ) -> Callable[[Spec], Spec]:
+        """Declare a network that the student trains. The decorated function returns its ladder."""
+        task = Task(data, classes, parameters, multiplications)
+        return self._add(hints=hints, is_computed=True, is_network=True, task=task)
 
     def model_answer(self, name: str, **options: Any) -> None:
         """Declare an exercise that must do what its model answer does.

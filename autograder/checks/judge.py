@@ -10,6 +10,7 @@ from autograder.checks import code_scan, credit, wire
 from autograder.checks.compare import Difference, difference, type_name
 from autograder.checks.diagnosis.advice import advised, recognise
 from autograder.checks.exercises import NOT_RUN, Case, Exercise, FailedCall, not_attempted
+from autograder.checks.networks.scoring import judge_network
 from autograder.checks.observe import Call, Raised, Report
 from autograder.checks.predictions import judge_prediction
 from autograder.checks.rules import borrows_model_answer
@@ -75,6 +76,8 @@ def _judge(exercise: Exercise, cases: Sequence[Case], report: Report) -> Verdict
             "답을 쓴 셀에 이 이름이 그대로 있는지, 그 셀을 실행했는지 확인하세요.",
         )
         return Verdict(name, "blank", NOT_RUN, advice.fill(name=name))
+    if exercise.is_network:
+        return _judge_network(exercise, cases, report)
     if exercise.is_prediction:
         return judge_prediction(exercise, report)
     if "calls" not in report:
@@ -98,6 +101,14 @@ def _judge(exercise: Exercise, cases: Sequence[Case], report: Report) -> Verdict
         is_stub = not exercise.starter or exercise.starter.endswith(CODE_STUB.splitlines()[-1])
         return not_attempted(name, advice if is_stub else None)
     return verdict
+
+
+def _judge_network(exercise: Exercise, cases: Sequence[Case], report: Report) -> Verdict:
+    if "network" not in report:
+        return not_attempted(exercise.name)
+    seed, is_fresh = (cases[0].args, cases[0].hidden) if cases else ("", False)
+    ladder = exercise.spec() or {}
+    return judge_network(exercise.name, report["network"], exercise.task, ladder, seed, is_fresh)
 
 
 def _judge_calls(exercise: Exercise, cases: Sequence[Case], report: Report) -> Verdict:

@@ -20,6 +20,7 @@ from autograder.checks import code_scan, wire
 from autograder.checks.libraries import Library, MyTorch, library_in, translations
 from autograder.checks.lineage import Lineage, Trace
 from autograder.checks.literals import is_written_out
+from autograder.checks.networks.packing import Seen, look_at
 from autograder.checks.ties import TieReverser
 from mytorch import interop, tracing
 from mytorch._left_out import is_left_out
@@ -41,6 +42,7 @@ class Request(TypedDict):
     """Whether there is starter code to tell an untouched answer by."""
     arguments: NotRequired[int]
     """How many the answer must take, where there is no case to show it."""
+    is_network: NotRequired[bool]
 
 
 class Raised(TypedDict):
@@ -79,6 +81,7 @@ class Report(TypedDict, total=False):
     missing: bool
     value: wire.Wire
     written_out: bool
+    network: Seen
     fingerprint: str
     takes_arguments: bool
     scan: code_scan.Scan
@@ -260,6 +263,8 @@ def observe(
     if name not in namespace:
         return {"missing": True}
     answer = namespace[name]
+    if request.get("is_network") and answer is not ...:
+        return {"network": look_at(name, namespace, sources)}
     if request["cases"] is None or not callable(answer):
         value = wire.encode(library().ours(answer))
         return {"value": value, "written_out": is_written_out(name, value, sources)}

@@ -75,7 +75,8 @@ def _result_alone(call: Call) -> Call:
 
 def _record(exercise: Exercise, starter: str, is_exam: bool) -> Record:
     """What students get of an exercise. It lists each field, so that nothing goes out by default."""
-    cases = exercise.cases()[: len(exercise.examples) if is_exam else None]
+    has_few = is_exam or exercise.is_network
+    cases = exercise.cases()[: len(exercise.examples) if has_few else None]
     expected = (
         exercise.run(exercise.spec) if exercise.is_prediction and not exercise.is_computed else None
     )
@@ -97,7 +98,8 @@ def _record(exercise: Exercise, starter: str, is_exam: bool) -> Record:
         "settings": {
             name: getattr(exercise, name)
             for name in ("memory", "strides", "tolerance", "seconds", "is_computed")
-        },
+        }
+        | ({"is_network": True} if exercise.is_network else {}),
     }
 
 

@@ -30,7 +30,9 @@ FAILURE_WORDS = {
     "timeout": Text("Too slow", "시간 초과"),
     "memory": Text("Too much memory", "메모리 초과"),
     "crash": Text("Crash", "비정상 종료"),
+    "accuracy": Text("Below the top rung", "최고 단계에 못 미침"),
 }
+_STORED_TEXT = re.compile(r"(?<![\w+/])([\w+/]{60})[\w+/]{2000,}")  # such as weights
 _TOO_LARGE = Text(
     "[A picture that is too large to show. It is in the file as handed in.]",
     "[너무 커서 표시하지 못한 그림입니다. 제출된 원본 파일에 있습니다.]",
@@ -57,10 +59,11 @@ def as_typed(explanation: Explanation) -> str:
 
 def _explained(checker: Checker, answer: str, verdict: Verdict) -> Explanation:
     is_wrong, words = verdict.failure not in (None, "blank"), verdict.advice or verdict.summary
+    says_more = verdict.note or verdict.accuracy is not None
     return Explanation(
-        answer=answer,
+        answer=_STORED_TEXT.sub(r"\1…", answer),
         text=checker.as_text(verdict),
-        html=checker.as_html(verdict) if is_wrong or verdict.note else "",
+        html=checker.as_html(verdict) if is_wrong or says_more else "",
         revealed=checker.as_html(verdict.revealed) if verdict.revealed else "",
         for_marker=checker.as_html(verdict.for_marker) if verdict.for_marker else "",
         advice={each: words.in_language(each) for each in LANGUAGES if is_wrong},
@@ -110,6 +113,7 @@ def result_of(
         untried=[name for name, each in verdicts.items() if each.is_untried],
         lacking=handin.lacking,
         has_strays=handin.has_strays,
+        accuracies={n: v.accuracy for n, v in verdicts.items() if v.accuracy is not None},
         text=handin.text,
         program=program_of(assignment.checker),
     )

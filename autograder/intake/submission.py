@@ -12,6 +12,7 @@ from autograder.intake.pictures import pictures_in
 from autograder.intake.programs import Part, Program, steps_of
 from autograder.intake.reading import Cell, Document, Foreign, Unreadable
 from autograder.intake.statements import Statement, definitions_in, statements_in
+from autograder.intake.stored import without_training
 from autograder.intake.written import find_written
 from mytorch.language import LANGUAGES, Text
 
@@ -161,6 +162,7 @@ def _our_statements(assignment: Assignment) -> frozenset[str]:
 def _program(document: Document, repaired: list[Part], assignment: Assignment) -> Program:
     """The steps of running the notebook as it was written, and as it was repaired."""
     runnable = [Part(cell, [s for s in code if not s.syntax_error]) for cell, code in repaired]
+    runnable = without_training(runnable, assignment)
     if len(document.cells) == 1:  # a script that does not say where its cells were
         parts = [Part(Cell(True, s.source), [s]) for part in runnable for s in part.statements]
         return Program(steps_of(parts, assignment, _our_statements(assignment)))
@@ -169,7 +171,7 @@ def _program(document: Document, repaired: list[Part], assignment: Assignment) -
         for cell in document.cells
         if cell.is_code and (cell.source.strip() or cell.key)
     ]
-    ours = assignment.demonstrations
+    as_written, ours = without_training(as_written, assignment), assignment.demonstrations
     return Program(steps_of(as_written, assignment, ours), steps_of(runnable, assignment, ours))
 
 

@@ -49,6 +49,8 @@ class FileResult:
     """For each file that the hand-in should have had, the questions that depend on it."""
     has_strays: bool = False
     """Whether it has a file that cannot be read or placed, and may be one of those."""
+    accuracies: dict[str, float] = field(default_factory=dict)
+    """Of each trained model that was scored, by exercise."""
     text: str = field(default="", compare=False)
     """The digest of the lesson's text that the notebook was handed out with."""
     program: str = field(default="", compare=False)
@@ -60,6 +62,8 @@ class FileResult:
 
     def packed(self) -> str:
         fields = {name: value for name, value in vars(self).items() if name != "program"}
+        if not self.accuracies:  # so that a release that does not know them can read the rest
+            del fields["accuracies"]
         return json.dumps(fields | {"lost": {n: e._asdict() for n, e in self.lost.items()}})
 
     @classmethod

@@ -5,7 +5,7 @@ import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from autograder.classroom.folder import Classroom
 from autograder.grades.lesson_state import LessonState
@@ -26,7 +26,8 @@ def _commonest_mistakes(
     makers = defaultdict(list)
     for student, each in graded.items():
         for name, loss in each.result.lost.items():
-            if loss.failure != "blank" and (each.score(name) or 0) < each.assignment.points[name]:
+            is_a_mistake = loss.failure not in ("blank", "accuracy")  # the ranking shows the second
+            if is_a_mistake and (each.score(name) or 0) < each.assignment.points[name]:
                 makers[name, loss.failure, loss.mistake].append(student)
     commonest = sorted(makers.items(), key=lambda item: -len(item[1]))[:_MOST_MISTAKES]
     return [
@@ -38,6 +39,29 @@ def _commonest_mistakes(
         }
         for (name, failure, _), students in commonest
     ]
+
+
+class Place(NamedTuple):
+    """A student's row in a ranking. One whose model could not be scored has no rank."""
+
+    student: str
+    attempt: ScoredAttempt
+    rank: int | None
+    accuracy: float | None
+
+
+def _ranking(name: str, graded: Mapping[str, ScoredAttempt]) -> list[Place]:
+    """The students by their models' accuracy. Equals share a rank."""
+    found = {student: each.result.accuracies.get(name) for student, each in graded.items()}
+    best_first = sorted((each for each in found.values() if each is not None), reverse=True)
+    ranks = {accuracy: at for at, accuracy in reversed(list(enumerate(best_first, 1)))}
+    places = (Place(s, graded[s], None if a is None else ranks[a], a) for s, a in found.items())
+    return sorted(places, key=lambda each: (each.rank or math.inf, each.student))
+
+
+def _rankings(graded: Mapping[str, ScoredAttempt]) -> dict[str, list[Place]]:
+    names = {name for each in graded.values() for name in each.result.accuracies}
+    return {name: _ranking(name, graded) for name in sorted(names)}
 
 
 def _outcomes(name: str, most: float, graded: Iterable[ScoredAttempt]) -> Counter[str]:
@@ -108,6 +132,7 @@ def _section(classroom: Classroom, state: LessonState, folder: str) -> str:
         mean=scores and statistics.fmean(scores),
         median=scores and statistics.median(scores),
         histogram=scores and _histogram(scores, state.most),
+        rankings=_rankings(graded),
         missed=_most_missed(state, graded),
         overrides=list(_overrides(graded)),
         questions={

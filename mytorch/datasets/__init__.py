@@ -5,6 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from mytorch._storage import Array
+from mytorch.datasets.hangul import load_hangul
+
+__all__ = ["load_digits", "load_hangul"]
 
 
 def load_digits() -> tuple[Array, Array]:

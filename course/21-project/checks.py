@@ -1,0 +1,185 @@
+import mytorch as torch
+from autograder.checks.define import FLOATS, NO_LOOPS, Checks, Slip, Text, like
+from mytorch.datasets import hangul, load_hangul
+
+checks = Checks()
+
+_MOST_PARAMETERS = 30_000
+
+
+def _test_set(part, seed):
+    images, labels = load_hangul(part, 1000, seed)
+    return images[:, None] / 255, labels
+
+
+def _how_often(is_right):
+    return "always" if is_right.all() else "sometimes" if is_right.any() else "never"
+
+
+@checks.prediction(
+    hints=[
+        Text(
+            "Look at the table again. Which syllables can the nearest training image show?",
+            "위의 표를 다시 보세요. 가장 가까운 훈련 이미지에는 어떤 음절이 그려져 있을 수 있나요?",
+        ),
+        Text(
+            "Two different syllables may share a letter. Can they share all three?",
+            "서로 다른 두 음절도 자모 하나는 같을 수 있습니다. 세 개가 모두 같을 수도 있을까요?",
+        ),
+    ],
+    slips=[
+        Slip(
+            "same syllables",
+            Text(
+                "The digits had the same ten classes in training and in testing. Which syllables do these two parts share?",
+                "숫자 데이터는 훈련 세트와 테스트 세트의 클래스가 같았습니다. 여기에서는 두 데이터에 함께 나오는 음절이 있나요?",
+            ),
+            when=lambda a: (
+                isinstance(a.got, dict) and a.got.get("all three") in ("sometimes", "always")
+            ),
+        )
+    ],
+)
+def predict_copying():
+    (known, labels), (new, right) = load_hangul("train", 2000), load_hangul("unseen", 100, 1)
+    distances = torch.cdist(*(torch.tensor(each).flatten(1) / 255 for each in (new, known)))
+    is_right = labels[distances.argmin(dim=1).tolist()] == right
+    return {"all three": _how_often(is_right.all(axis=1)), "initial": _how_often(is_right[:, 0])}
+
+
+def _count(layer):
+    return sum(each.numel() for each in layer.parameters())
+
+
+def _multiplications(layer):
+    return layer.weight.numel() * layer(torch.zeros(1, 16, 14, 14))[0, 0].numel()
+
+
+@checks.prediction(
+    hints=[
+        Text(
+            "A `Linear` has a weight for each pair of an input and an output. A rough product is enough.",
+            "`Linear`에는 입력과 출력의 쌍마다 가중치가 하나씩 있습니다. 어림으로 곱해 보면 충분합니다.",
+        ),
+        Text(
+            "Which letters of the formula above does the stride change? It works along the rows and along the columns.",
+            "위의 식에서 `stride`에 따라 달라지는 값은 무엇인가요? `stride`는 가로와 세로에 모두 적용됩니다.",
+        ),
+    ],
+    slips=[
+        Slip(
+            "one direction",
+            Text(
+                "The window takes longer steps down the map, as well as across it.",
+                "윈도우는 가로뿐 아니라 세로로도 건너뛰며 움직입니다.",
+            ),
+            when=lambda a: isinstance(a.got, dict) and a.got.get("multiplications divided by") == 2,
+        )
+    ],
+)
+def predict_budget():
+    plain, strided = (torch.nn.Conv2d(16, 32, 3, stride, padding=1) for stride in (1, 2))
+    return {
+        "flat fits": _count(torch.nn.Linear(32 * 7 * 7, 68)) <= _MOST_PARAMETERS,
+        "pooled fits": _count(torch.nn.Linear(32, 68)) <= _MOST_PARAMETERS,
+        "parameters divided by": _count(plain) // _count(strided),
+        "multiplications divided by": _multiplications(plain) // _multiplications(strided),
+    }
+
+
+def _images_and_tables(draw):
+    count, height, width = draw.shape(3)
+    shape, beyond = (count, *draw.shape(2)), draw.turn([1, 0, 1, 7])
+    tables = (
+        draw.tensor(shape, [torch.int64], low=-beyond, high=size - 1 + beyond)
+        for size in (height, width)
+    )
+    return draw.tensor((count, height, width), FLOATS, low=1, high=99), *tables
+
+
+def _looked_up(images, rows, cols, pixel):
+    values = [
+        [
+            [pixel(image, *place) for place in zip(*line, strict=True)]
+            for line in zip(*tables, strict=True)
+        ]
+        for image, *tables in zip(images.tolist(), rows.tolist(), cols.tolist(), strict=True)
+    ]
+    return like(images, values)
+
+
+def _or_zero(image, row, col):
+    return image[row][col] if 0 <= row < len(image) and 0 <= col < len(image[0]) else 0
+
+
+def _nearest_edge(image, row, col):
+    return image[min(max(row, 0), len(image) - 1)][min(max(col, 0), len(image[0]) - 1)]
+
+
+@checks.function(
+    inputs=_images_and_tables,
+    examples=[
+        (
+            torch.tensor([[[1.0, 2, 3], [4, 5, 6], [7, 8, 9]]]),
+            torch.tensor([[[0, 0, 0], [1, 1, 1], [2, 2, 2]]]),
+            torch.tensor([[[-1, 0, 1], [0, 1, 2], [1, 2, 3]]]),
+        )
+    ],
+    rules=[NO_LOOPS],
+    hints=[
+        Text(
+            "Three index tensors pick points, as in lesson 06. You have two. The third says which image, and must broadcast against them.",
+            "06번 수업에서처럼 인덱스 텐서 세 개로 점을 고릅니다. 두 개는 이미 있습니다. 나머지 하나는 몇 번 이미지인지를 나타내며, 두 표와 브로드캐스팅이 되어야 합니다.",
+        ),
+        Text(
+            "First note which places are inside. Then `clamp` the tables so that every place can be read, and put 0 where it was outside.",
+            "먼저 어느 위치가 이미지 안인지 마스크로 기록하세요. 그런 다음 `clamp`로 모든 위치를 읽을 수 있게 만들고, 밖이었던 곳에 0을 넣으세요.",
+        ),
+    ],
+    slips=[
+        Slip(
+            "edge repeated",
+            Text(
+                "A place outside the image got the nearest pixel of the edge. It should get 0. Note which places are outside before you clamp.",
+                "이미지 밖의 위치에 가장자리 픽셀이 들어갔습니다. 0이 들어가야 합니다. `clamp`를 하기 전에 어느 위치가 밖인지 기록해 두세요.",
+            ),
+            gives=lambda images, rows, cols: _looked_up(images, rows, cols, _nearest_edge),
+        ),
+        Slip(
+            "first image",
+            Text(
+                "Every result was read from image 0. Each pair of tables belongs to its own image.",
+                "모든 결과를 0번 이미지에서 읽었습니다. 표마다 자기 번호의 이미지를 읽어야 합니다.",
+            ),
+            gives=lambda images, rows, cols: _looked_up(
+                images[:1].expand(images.shape), rows, cols, _or_zero
+            ),
+        ),
+    ],
+)
+def resample(images, rows, cols):
+    return _looked_up(images, rows, cols, _or_zero)
+
+
+@checks.network(
+    data=_test_set,
+    classes=[len(each) for each in hangul.LETTERS],
+    parameters=_MOST_PARAMETERS,
+    multiplications=5_000_000,
+    hints=[
+        Text(
+            "The small CNN spends most of its parameters on the `Linear`. Spend them on three or four convolutions instead, each followed by a batch norm and a ReLU.",
+            "작은 CNN은 파라미터 대부분을 `Linear`에 씁니다. 그 대신 합성곱 서너 개에 쓰고, 합성곱마다 배치 정규화와 ReLU를 붙여 보세요.",
+        ),
+        Text(
+            "Shrink the maps early, with a stride of 2, so that a step is quick. End with a pool over each whole map, so that it does not matter where the syllable is. The last convolution should see most of a syllable.",
+            "앞쪽에서 `stride=2`로 특징 맵을 줄이면 스텝이 빨라집니다. 마지막에 특징 맵 전체를 풀링하면 음절의 위치에 영향을 덜 받습니다. 마지막 합성곱은 음절의 대부분을 한눈에 볼 수 있어야 합니다.",
+        ),
+        Text(
+            "For `distorted`, write a `change` that calls `warp`, then fades each image, blanks one of its columns and adds noise. Leave some of each batch clean, and train for a few thousand steps.",
+            "`distorted`의 정확도를 높이려면 `warp`를 적용한 뒤 이미지를 옅게 하고, 열 하나를 지우고, 잡음을 더하는 함수를 만들어 `change`에 넘기세요. 배치의 일부는 깨끗하게 남겨 두고 수천 스텝 학습시키세요.",
+        ),
+    ],
+)
+def hangul_reader():
+    return {"unseen": [20, 50, 70, 80, 85, 90], "distorted": [10, 25, 40, 55, 65, 75]}

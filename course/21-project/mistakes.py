@@ -1,0 +1,56 @@
+"""Answers that must fail, each with its failure and the slip that is named; and ones that pass."""
+
+
+def _budget(flat=False, parameters=1, multiplications=4):
+    divided = {"parameters divided by": parameters, "multiplications divided by": multiplications}
+    return f"predict_budget = { ({'flat fits': flat, 'pooled fits': True} | divided) }"
+
+
+def _resample(
+    result="x[n, r.clamp(0, h - 1), c.clamp(0, w - 1)] * inside",
+    inside="(r >= 0) & (r < h) & (c >= 0) & (c < w)",
+):
+    return (
+        "def resample(x, r, c):\n _, h, w = x.shape\n n = torch.arange(len(x))[:, None, None]\n"
+        f" inside = {inside}\n return {result}"
+    )
+
+
+WRONG = {
+    "predict_copying": [
+        (
+            "value",
+            'predict_copying = {"all three": "sometimes", "initial": "sometimes"}',
+            "same syllables",
+        ),
+        ("value", 'predict_copying = {"all three": "never", "initial": "never"}'),
+    ],
+    "predict_budget": [
+        ("value", _budget(multiplications=2), "one direction"),
+        ("value", _budget(flat=True)),
+        ("value", _budget(parameters=4)),
+    ],
+    "resample": [
+        ("value", _resample("x[n, r.clamp(0, h - 1), c.clamp(0, w - 1)]"), "edge repeated"),
+        ("value", _resample("x[0, r.clamp(0, h - 1), c.clamp(0, w - 1)] * inside"), "first image"),
+        ("value", _resample(inside="(r < h) & (c < w)")),
+        ("value", _resample(inside="(c >= 0) & (c < w)")),
+        ("error", _resample("x[n, r, c] * inside")),
+        ("error", _resample("F.pad(x, (1, 1, 1, 1))[n, r + 1, c + 1]")),
+        ("mutated", _resample("x[n, r.clamp_(0, h - 1), c.clamp_(0, w - 1)] * inside")),
+    ],
+    "hangul_reader": [
+        ("rule", "hangul_reader = nn.Linear(784, 68)", "not stored"),
+        ("type", 'hangul_reader = "network-1:eNrtwTEBAAAAwqD1T20"', "damaged"),
+    ],
+}
+
+RIGHT = {
+    "resample": [
+        _resample("F.pad(x, (1, 1, 1, 1))[n, r.clamp(-1, h) + 1, c.clamp(-1, w) + 1]"),
+        _resample("torch.where(inside, x[n, r % h, c % w], 0)"),
+        _resample(
+            "x.flatten(1).gather(1, ((r * w + c) * inside).flatten(1)).view(r.shape) * inside"
+        ),
+    ],
+}
