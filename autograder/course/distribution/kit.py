@@ -34,7 +34,19 @@ _INCLUDED = (
     "student/**/*",
 )  # fmt: skip
 # And no stray notebook or backup.
-_SUFFIXES = (".py", ".toml", ".txt", ".typed", ".gz", ".md", ".js", ".css", ".ttf")
+_SUFFIXES = (
+    ".py",
+    ".toml",
+    ".txt",
+    ".typed",
+    ".gz",
+    ".md",
+    ".js",
+    ".css",
+    ".ttf",
+    ".json",
+    ".safetensors",
+)
 
 
 def _code(more: Sequence[str]) -> Iterator[tuple[str, Path]]:
