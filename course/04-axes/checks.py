@@ -674,7 +674,12 @@ def _layout_and_place(draw):
                 "The new dimension is in the wrong place. A negative `dim` counts from the end of the result, which is longer than the input. A list's `insert(-1, ...)` does not count that way.",
                 "새 차원의 위치가 틀렸습니다. 음수 `dim`은 입력보다 차원이 하나 많은 결과의 뒤에서부터 셉니다. 리스트의 `insert(-1, ...)`과는 세는 방법이 다릅니다.",
             ),
-            when=lambda a: a.failure == "value" and a.args[3] < 0 and a.got[0] != a.expected[0],
+            when=lambda a: (
+                a.failure == "value"
+                and a.args[3] < 0
+                and a.got[0] != a.expected[0]
+                and len(a.got[0]) == len(a.expected[0])
+            ),
         ),
         Slip(
             "another stride",

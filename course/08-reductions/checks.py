@@ -598,6 +598,7 @@ def _each_row(x, lengths, f):
                 torch.allclose(a.got, _each_row(*a.args, wrong))
                 for wrong in (lambda row, n: sum(row) / n, lambda row, n: sum(row[: n + 1]) / n)
             ),
+            always=True,
         ),
         Slip(
             "lengths as a row",
@@ -605,7 +606,9 @@ def _each_row(x, lengths, f):
                 "`lengths` is lined up with the columns, but it has one number for each row. Make it a column before you compare.",
                 "`lengths`는 행마다 값이 하나인데 열에 맞춰지고 있습니다. 비교하기 전에 세로로 세우세요.",
             ),
-            when=lambda a: a.kind == "broadcast",
+            when=lambda a: (
+                a.kind == "broadcast" and (len(a.args[1]),) in map(tuple, a.fields["shapes"])
+            ),
         ),
         Slip(
             "a slice for each row",

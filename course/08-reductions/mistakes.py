@@ -206,6 +206,12 @@ WRONG = {
             _padded("(x * real).sum(1) / n", "torch.arange(x.shape[1]) < n"),
             "lengths as a row",
         ),
+        ("value", _padded("(x * real).sum(1) / n", "torch.arange(len(x)) < n[:, None]"), None),
+        (
+            "error",
+            _padded("(x * real).sum(1) / n", "torch.arange(x.shape[1] + 1) < n[:, None]"),
+            None,
+        ),
         ("error", _padded("x[:, :n].mean(1)"), "a slice for each row"),
     ],
     "sum_along": [

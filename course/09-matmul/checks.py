@@ -686,6 +686,12 @@ def _softmax_down_the_columns(q, k, v):
     return scores.masked_fill(positions > positions[:, None], -math.inf).softmax(1) @ v
 
 
+def _has_a_hidden_row(a):
+    """A wrong mask gives `nan` for one word or for all. A softmax over the batch does for all but one."""
+    is_nan = a.got.isnan().any(dim=2).any(dim=0)
+    return a.failure == "value" and (is_nan.sum() == 1 or is_nan.all())
+
+
 def _wrong_attention(name, message, **mistake):
     return Slip(name, message, gives=lambda q, k, v: _attention(q, k, v, **mistake))
 
@@ -732,13 +738,22 @@ def _wrong_attention(name, message, **mistake):
             ),
             sees=lambda t, s: s >= t,
         ),
+        _wrong_attention(
+            "mask the wrong way round",
+            Text(
+                "You hid just the words that should be seen. `masked_fill` fills where the mask is `True`. `tril` keeps the lower triangle, and `triu` the upper.",
+                "보여야 할 단어만 가렸습니다. `masked_fill`은 마스크가 `True`인 곳을 채웁니다. `tril`은 아래쪽 삼각형을, `triu`는 위쪽 삼각형을 남깁니다.",
+            ),
+            sees=lambda t, s: s > t,
+        ),
         Slip(
             "whole row hidden",
             Text(
                 "A row that is all minus infinity gives `nan`. Print your mask: it must be `True` only for later words, and `False` for the word itself.",
                 "한 행이 모두 음의 무한대이면 `nan`이 나옵니다. 마스크를 출력해 보세요. 뒤의 단어만 `True`이고 자기 자신은 `False`여야 합니다.",
             ),
-            when=lambda a: a.failure == "value" and a.got.isnan().any(),
+            when=_has_a_hidden_row,
+            always=True,
         ),
         _wrong_attention(
             "not scaled",
@@ -779,6 +794,14 @@ def _wrong_attention(name, message, **mistake):
                 "점수를 `D`로 나눴습니다. `D`의 제곱근으로 나누세요.",
             ),
             power=1,
+        ),
+        Slip(
+            "scaled by the length",
+            Text(
+                "You divided by the square root of the number of words. A score is a sum of `D` products, so use `D`.",
+                "단어 수의 제곱근으로 나눴습니다. 점수는 곱 `D`개를 더한 값이므로 `D`의 제곱근으로 나누세요.",
+            ),
+            gives=lambda q, k, v: _attention(q * (q.shape[2] / q.shape[1]) ** 0.5, k, v),
         ),
         Slip(
             "keys not transposed",

@@ -179,6 +179,15 @@ WRONG = {
         ("value", attention("s.softmax(-1) * ~future")),
         ("value", attention(future="n < n[:, None]"), "past hidden"),
         ("value", attention(future="n >= n[:, None]"), "whole row hidden"),
+        ("value", attention(future="torch.ones(len(n), len(n)).triu() == 0"), "past hidden"),
+        (
+            "value",
+            attention(future="torch.ones(len(n), len(n)).tril() == 1"),
+            "mask the wrong way round",
+        ),
+        ("value", attention("s.masked_fill(future, -torch.inf).softmax(0)"), None),
+        ("value", attention(future="torch.arange(len(q)) > torch.arange(len(q))[:, None]"), None),
+        ("value", attention(scores="q @ k.mT / q.shape[1] ** 0.5"), "scaled by the length"),
         ("value", attention(scores="q @ k.transpose(1, 2)"), "not scaled"),
         ("value", attention(scores="q @ k.transpose(1, 2) / v.shape[2] ** 0.5")),
         (
@@ -192,7 +201,7 @@ WRONG = {
             "softmax down the columns",
         ),
         ("value", attention(scores="q @ k.transpose(1, 2) / q.shape[2]"), "divided by D"),
-        ("value", attention(future="n <= n[:, None]"), "whole row hidden"),
+        ("value", attention(future="n <= n[:, None]"), "mask the wrong way round"),
         ("error", attention(scores="q @ k.T"), "keys not transposed"),
     ],
 }

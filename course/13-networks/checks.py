@@ -86,8 +86,8 @@ def predict_the_bend():
 
 
 def _run_network(answer, x):
-    W, b, v = (torch.as_tensor(each).detach().float() for each in answer())
-    return (x @ W + b).relu() @ v
+    W, b, v = answer()
+    return ((x @ W + b).relu() @ v).detach().float()
 
 
 def _corners(_):
@@ -109,6 +109,26 @@ def _corners(_):
         ),
     ],
     slips=[
+        Slip(
+            "not float32",
+            Text(
+                "`switches` is `float32`, and `@` needs the same dtype on both sides. Write your numbers with a point: `1.`, not `1`.",
+                "`switches`는 `float32`이고, `@`는 양쪽의 자료형이 같아야 합니다. 수는 `1`이 아니라 `1.`처럼 소수점을 붙여 쓰세요.",
+            ),
+            when=lambda a: (
+                "dtype" in a.kind and any(name in a.error for name in ("int64", "Long", "long"))
+            ),
+        ),
+        Slip(
+            "lists for tensors",
+            Text(
+                "The formula needs tensors, not lists. Make each of the three with `torch.tensor`.",
+                "이 식에는 리스트가 아니라 텐서가 필요합니다. 셋 모두 `torch.tensor`로 만드세요.",
+            ),
+            when=lambda a: (
+                (a.kind == "TypeError" and "'list'" in a.error) or a.fields.get("given") == "list"
+            ),
+        ),
         Slip(
             "v as a column",
             Text(

@@ -122,6 +122,14 @@ WRONG = {
         ("value", _xor(v="[1., -1.]"), "both on"),
         ("value", _xor(v="[-2., 1.]")),
         ("shape", _xor(v="[[1.], [-2.]]"), "v as a column"),
+        ("error", _xor(W="[[1, -1], [-1, 1]]", b="[0, 0]", v="[1, 1]"), "not float32"),
+        ("error", _xor(v="[1, -2]"), "not float32"),
+        ("error", _xor(W="[[1., 1.], [1., 1.]], dtype=torch.float64")),
+        (
+            "error",
+            "def xor_by_hand(): return [[1., 1.], [1., 1.]], [-1., 0.], [-2., 1.]",
+            "lists for tensors",
+        ),
     ],
     "predict_parameter_shapes": [
         ("value", _shapes(first=(4, 5)), "inputs first"),
@@ -289,10 +297,10 @@ WRONG = {
 
 RIGHT = {
     "xor_by_hand": [
-        _xor(W="[[1, -1], [-1, 1]]", b="[0, 0]", v="[1, 1]"),
+        _xor(W="[[1., -1], [-1, 1]]", b="[0, 0]", v="[1., 1]"),
         _xor(W="[[1., 0., 1.], [0., 1., 1.]]", b="[0., 0., -1.]", v="[1., 1., -2.]"),
         _xor(W="[[0.1, 1.], [0.1, 1.]]", b="[0., -1.5]", v="[10., -4.]"),
-        "def xor_by_hand(): return [[[1, 1], [1, 1]], [-1, 0], [-2, 1]]",
+        "def xor_by_hand(): return [torch.ones(2, 2), nn.Parameter(-torch.arange(2.)), torch.tensor([1., -2.])]",
     ],
     "DigitReader": [
         _reader(result="self.output(F.relu(self.hidden(x.reshape(len(x), -1))))"),

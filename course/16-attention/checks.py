@@ -1,4 +1,5 @@
 import math
+import operator
 
 import mytorch as torch
 from autograder.checks.define import (
@@ -36,10 +37,6 @@ def _linear(weight, vector):
 def _softmax(scores):
     powers = [math.exp(score - max(scores)) for score in scores]
     return [power / sum(powers) for power in powers]
-
-
-def _weights(query, keys, divisor):
-    return _softmax([_dot(query, key) / divisor for key in keys])
 
 
 def _mixed(weights, values):
@@ -149,6 +146,14 @@ def _embedded(ids, token_table, position_table, position):
             gives=lambda ids, tokens, places, start: _embedded(
                 ids, tokens, places, lambda *_: start
             ),
+        ),
+        Slip(
+            "rows for tokens",
+            Text(
+                "You took as many positions as `ids` has rows. That is `B`; the number of tokens in a row is `ids.shape[1]`.",
+                "`ids`의 행 수, 곧 `B`개만큼 위치를 가져왔습니다. 한 행의 토큰 수는 `ids.shape[1]`입니다.",
+            ),
+            gives=lambda ids, tokens, places, start: tokens[ids] + places[start : start + len(ids)],
         ),
         Slip(
             "wrong number of positions",
@@ -305,15 +310,22 @@ def _zeroed(numbers, length):
 def _has_a_mask_for_each_head(a):
     """Whether the mask's rows met the heads: an error, too many heads, or mixed-up lengths."""
     q, k, v, lengths = a.args
+    if a.kind == "broadcast":  # a mask that is only too long or too short is another mistake
+        shapes = a.fields["shapes"]
+        return min(map(len, shapes)) < 4 or len({shape[-1] for shape in shapes} - {1}) < 2
     if a.failure != "value":
-        return a.kind == "broadcast" or (a.failure == "shape" and a.got.shape[1] == len(q))
+        return a.failure == "shape" and a.got.shape[1] == len(q)
     swapped = _masked_attention(*(each.transpose(0, 1) for each in (q, k, v)), lengths)
     return torch.allclose(a.got, swapped.transpose(0, 1), atol=1e-4)
 
 
-def _sees_only_padding(a):
-    wrong = _masked_attention(*a.args, lambda s, n: _softmax([-math.inf] * n + s[n:]))
-    return a.failure == "value" and torch.allclose(a.got, wrong, atol=1e-4, equal_nan=True)
+def _padding_only(scores, length):
+    return _softmax([-math.inf] * length + scores[length:])
+
+
+def _hides_the_padded_queries(a):
+    padded = torch.arange(a.got.shape[2]) >= a.args[3].view(-1, 1, 1)
+    return a.failure == "value" and (a.got.isnan().any(dim=3) == padded).all()
 
 
 _ZERO_SCORES = torch.zeros(2, 1, 3, 1)
@@ -364,7 +376,7 @@ _VALUES = torch.tensor([2.0, 4.0, 9.0, 2.0, 4.0, 9.0]).view(2, 1, 3, 1)
                 "You hid the real tokens, and kept the padding. `masked_fill` fills where the mask is `True`; `~` turns a mask round.",
                 "실제 토큰을 가리고 패딩을 남겼습니다. `masked_fill`은 마스크가 `True`인 곳을 채웁니다. 마스크는 `~`로 뒤집을 수 있습니다.",
             ),
-            when=_sees_only_padding,
+            gives=lambda *args: _masked_attention(*args, _padding_only),
         ),
         Slip(
             "whole row hidden",
@@ -372,7 +384,7 @@ _VALUES = torch.tensor([2.0, 4.0, 9.0, 2.0, 4.0, 9.0]).view(2, 1, 3, 1)
                 "Some query has all its keys hidden, which gives `nan`. Hide the keys that are not real; the keys are the last dimension.",
                 "키가 모두 가려진 쿼리가 있어 `nan`이 나옵니다. 실제 토큰이 아닌 키를 가리세요. 키는 점수의 마지막 차원입니다.",
             ),
-            when=lambda a: a.failure == "value" and a.got.isnan().any(),
+            when=_hides_the_padded_queries,
         ),
         Slip(
             "rows against heads",
@@ -395,17 +407,18 @@ def _attention_weights(draw):
     return x, _small(draw, 3 * width, width), _small(draw, width, width), heads
 
 
-def _multi_head(x, w_in, w_out, heads, causal=True, divisor=None, merge=_side_by_side):
+def _multi_head(x, w_in, w_out, heads, sees=operator.ge, divisor=None, merge=_side_by_side):
     width = x.shape[2]
     size, w_in, w_out = width // heads, w_in.tolist(), w_out.tolist()
 
     def head(packed, first):
         q, k, v = ([t[first + part * width :][:size] for t in packed] for part in range(3))
-        seen = [t + 1 if causal else len(q) for t in range(len(q))]
-        return [
-            _mixed(_weights(query, k[:n], divisor or math.sqrt(size)), v[:n])
-            for query, n in zip(q, seen, strict=True)
+        scale = divisor or math.sqrt(size)
+        scores = [
+            [_dot(query, key) / scale if sees(t, s) else -math.inf for s, key in enumerate(k)]
+            for t, query in enumerate(q)
         ]
+        return [_mixed(_softmax(row), v) for row in scores]
 
     results = []
     for row in x.tolist():
@@ -448,7 +461,39 @@ def _heads_first(x, w_in, w_out, heads):
                 "Later tokens still get a weight. Apply the causal mask before the softmax.",
                 "뒤의 토큰이 여전히 가중치를 받습니다. 소프트맥스 전에 인과적 마스크를 적용하세요.",
             ),
-            gives=lambda *args: _multi_head(*args, causal=False),
+            gives=lambda *args: _multi_head(*args, sees=lambda t, s: True),
+        ),
+        Slip(
+            "past hidden",
+            Text(
+                "You hid the earlier tokens, and kept the later ones. Row `t` must keep columns 0 to `t`. `tril` keeps the lower triangle, and `triu` the upper.",
+                "앞의 토큰을 가리고 뒤의 토큰을 남겼습니다. `t`번 행에는 0번부터 `t`번까지의 열이 남아야 합니다. `tril`은 아래쪽 삼각형을, `triu`는 위쪽 삼각형을 남깁니다.",
+            ),
+            gives=lambda *args: _multi_head(*args, sees=operator.le),
+        ),
+        Slip(
+            "mask the wrong way round",
+            Text(
+                "You hid just the tokens that should be seen. `masked_fill` fills where the mask is `True`. `tril` keeps the lower triangle, and `triu` the upper.",
+                "보여야 할 토큰만 가렸습니다. `masked_fill`은 마스크가 `True`인 곳을 채웁니다. `tril`은 아래쪽 삼각형을, `triu`는 위쪽 삼각형을 남깁니다.",
+            ),
+            gives=lambda *args: _multi_head(*args, sees=operator.lt),
+        ),
+        Slip(
+            "token hidden from itself",
+            Text(
+                "The diagonal is hidden too, so the first token sees nothing, which gives `nan`. Each token must see itself.",
+                "대각선까지 가려서 첫 토큰은 볼 수 있는 것이 없고, 그래서 `nan`이 나옵니다. 토큰은 자기 자신도 볼 수 있어야 합니다.",
+            ),
+            gives=lambda *args: _multi_head(*args, sees=operator.gt),
+        ),
+        Slip(
+            "scaled by the length",
+            Text(
+                "You divided by the square root of `T`, the number of tokens. A head's dot product has `d` terms, so use `d`.",
+                "토큰 수 `T`의 제곱근으로 나눴습니다. 한 헤드의 내적은 항이 `d`개이므로 `d`의 제곱근으로 나누세요.",
+            ),
+            gives=lambda x, *rest: _multi_head(x, *rest, divisor=math.sqrt(x.shape[1])),
         ),
         Slip(
             "scaled by the whole width",
@@ -533,6 +578,14 @@ def _block(x, first, second, step=_post_norm):
     return {"output": like(x, output), "numbers with a gradient": 2 * width * width + 4 * width}
 
 
+def _second_step_mixed_up(x, first, second, adds_x):
+    """The block, with `x` in place of the first step's result: in the second sum, or in the MLP."""
+    norm = torch.nn.functional.layer_norm
+    h = norm(x + x @ first.T, x.shape[2:])
+    total = x + h @ second.T if adds_x else h + x @ second.T
+    return _block(x, first, second) | {"output": norm(total, x.shape[2:])}
+
+
 def _adds_the_first_row(a):
     x, first, second = a.args
     norm = torch.nn.functional.layer_norm
@@ -584,6 +637,22 @@ def _missing_numbers(a):
                 "각 단계의 결과가 입력을 대신해 버렸습니다. 둘을 더한 다음 정규화하세요.",
             ),
             gives=lambda *args: _block(*args, lambda t, w: _normalised(_linear(w, t))),
+        ),
+        Slip(
+            "input added again",
+            Text(
+                "The second sum adds the block's input again. It should add the result of the first step, which the MLP reads.",
+                "둘째 덧셈에서 블록의 입력을 다시 더했습니다. MLP에 넣은 값, 곧 첫 단계의 결과를 더해야 합니다.",
+            ),
+            gives=lambda *args: _second_step_mixed_up(*args, adds_x=True),
+        ),
+        Slip(
+            "MLP reads the input",
+            Text(
+                "The MLP reads the block's input. It should read the result of the first step.",
+                "MLP에 블록의 입력을 넣었습니다. 첫 단계의 결과를 넣어야 합니다.",
+            ),
+            gives=lambda *args: _second_step_mixed_up(*args, adds_x=False),
         ),
         Slip(
             "one norm twice",
@@ -885,6 +954,11 @@ def _cache_and_tokens(draw):
     return cache, used, draw.tensor((batch, heads, count, size), FLOATS)
 
 
+def _whole_cache(cache, used, new):
+    append_to_cache(cache, used, new)
+    return cache
+
+
 def _tokens(*values):
     return torch.tensor(values, dtype=torch.float32).view(1, 1, -1, 1)
 
@@ -916,7 +990,7 @@ def _tokens(*values):
                 "The result is right, but the cache does not hold what it should. `cat` and `clone` make new tensors; assign to a slice of `cache` itself.",
                 "반환값은 맞지만 캐시의 내용이 다릅니다. `cat`과 `clone`은 새 텐서를 만듭니다. `cache` 자체의 슬라이스에 대입하세요.",
             ),
-            when=lambda a: a.about == "input changed",
+            when=lambda a: a.about == "input changed" and torch.equal(a.got, a.args[0]),
         ),
         Slip(
             "whole cache returned",
@@ -924,7 +998,7 @@ def _tokens(*values):
                 "You returned the empty places too, and attention would give them weight. Return only the filled part.",
                 "빈자리까지 반환하면 어텐션이 거기에도 가중치를 줍니다. 채워진 부분만 반환하세요.",
             ),
-            when=lambda a: a.failure == "shape" and a.got.shape == a.args[0].shape,
+            gives=_whole_cache,
         ),
         Slip(
             "no room",

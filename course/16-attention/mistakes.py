@@ -70,6 +70,7 @@ def _cache(
 _EMBED = "def embed_with_positions(ids, tokens, places, start):\n B, T = ids.shape\n "
 _MERGE = "def merge_heads(x):\n B, H, T, d = x.shape\n return "
 _HIDE = "s.masked_fill(~real, float('-inf')).softmax(3)"
+_MASK = ".masked_fill(torch.ones(T, T).{}, -torch.inf)"
 _TOP = "def top_k_probabilities(x, k, t):\n values, places = x.topk(k, dim=1)\n keep = x >= values[:, -1:]\n "
 
 WRONG = {
@@ -82,6 +83,11 @@ WRONG = {
         ("value", _EMBED + "return tokens[ids] + places[:T]", "start ignored"),
         ("value", _EMBED + "return tokens[ids] + places[start]", "one position for all"),
         ("shape", _EMBED + "return tokens[ids] + places[start:]", "wrong number of positions"),
+        (
+            "value",
+            _EMBED + "return tokens[ids] + places[start:start + len(ids)]",
+            "rows for tokens",
+        ),
         ("value", _EMBED + "return tokens[ids]"),
         ("rule", _EMBED + "return F.embedding(ids, tokens) + places[start:start + T]"),
         ("rule", _EMBED + "return torch.stack([tokens[r] + places[start:][:T] for r in ids])"),
@@ -107,9 +113,15 @@ WRONG = {
         ("shape", _padding(_HIDE, "real.unsqueeze(1)"), "rows against heads"),
         ("error", _padding(_HIDE, "real"), "rows against heads"),
         ("value", _padding("s.softmax(3)")),
+        ("error", _padding(_HIDE).replace("k.shape[2]", "k.shape[2] + 1"), None),
+        ("value", _padding(_HIDE.replace("(3)", "(0)")), None),
     ],
     "multi_head_attention": [
         ("value", _heads(mask=""), "future not hidden"),
+        ("value", _heads(mask=_MASK.format("triu() == 0")), "past hidden"),
+        ("value", _heads(mask=_MASK.format("tril() == 1")), "mask the wrong way round"),
+        ("value", _heads(mask=_MASK.format("triu() == 1")), "token hidden from itself"),
+        ("value", _heads(scale="T ** 0.5"), "scaled by the length"),
         ("value", _heads(scale="D ** 0.5"), "scaled by the whole width"),
         ("value", _heads(scale="1"), "not scaled"),
         ("value", _heads(merge="y.reshape(B, T, D)"), "merged without a transpose"),
@@ -153,7 +165,16 @@ WRONG = {
             _block("x += self.attention(x); x = self.a(x); x += self.mlp(x); return self.b(x)"),
             "sum in place",
         ),
-        ("value", _block("y = self.a(x + self.attention(x)); return self.b(x + self.mlp(y))")),
+        (
+            "value",
+            _block("y = self.a(x + self.attention(x)); return self.b(x + self.mlp(y))"),
+            "input added again",
+        ),
+        (
+            "value",
+            _block("y = self.a(x + self.attention(x)); return self.b(y + self.mlp(x))"),
+            "MLP reads the input",
+        ),
         ("type", _block("self.b(x + self.mlp(self.a(x + self.attention(x))))")),
         (
             "error",
@@ -219,6 +240,10 @@ WRONG = {
         ("value", _cache(full="False"), "no room"),
         ("error", _cache(full="used >= cache.shape[2]"), "no room"),
         ("error", _cache(full="end >= cache.shape[2]"), "last place refused"),
+        ("value", _cache().replace("raise", "return"), "error returned"),
+        ("error", _cache().replace("ValueError", "IndexError"), "another exception"),
+        ("shape", _cache(result="cache[:, :, :end + 1]"), None),
+        ("value", _cache(write="cache[:, :, used:end + 1] = new"), None),
         ("aliasing", _cache(result="cache[:, :, :end].clone()")),
         ("value", _cache(write="cache[:, :, used:end] += new")),
     ],

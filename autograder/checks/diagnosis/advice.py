@@ -1,7 +1,8 @@
 """Decides whose advice a failed answer gets. In order of precedence:
 
 1. a certain correction that has been confirmed;
-2. an unstable sort, if every failing call had ties;
+2. an unstable sort, if every failing call had ties, or an exception that is returned or of the wrong
+   type, which a lesson's slip would take for a missing test;
 3. the lesson's own slips, and then the general ones;
 4. a guess from which cases fail;
 5. an argument that is never used.
@@ -11,18 +12,21 @@ need the answer's source, so only a notebook has them. `recognise` gives the res
 """
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from autograder.assignment import Verdict
 from autograder.checks.compare import difference
 from autograder.checks.diagnosis.corrections import CORRECTIONS, Correction
 from autograder.checks.diagnosis.slips import (
+    ERROR_RETURNED,
     EXAMPLE_SIZE,
     GENERAL_SLIPS,
     NEEDS_CONTIGUOUS,
+    OTHER_EXCEPTION,
     UNSTABLE_SORT,
     Certainty,
 )
@@ -32,7 +36,10 @@ from mytorch.tracing import tensors_in
 
 Args = tuple[Any, ...]
 
-_CERTAINTIES = {s.name: s.certainty for s in (*GENERAL_SLIPS, EXAMPLE_SIZE, NEEDS_CONTIGUOUS)}
+_CERTAINTIES = {
+    slip.name: slip.certainty
+    for slip in (*GENERAL_SLIPS, ERROR_RETURNED, OTHER_EXCEPTION, EXAMPLE_SIZE, NEEDS_CONTIGUOUS)
+}
 _SIZE_FIELDS = {"shape", "shapes", "size", "sizes", "wanted", "result"}
 _SEE_LINE = Text("{advice}\nSee the line: `{line}`", "{advice}\n살펴볼 줄: `{line}`")
 _UNUSED = Text(
@@ -55,9 +62,13 @@ def recognise(
         return None
     if always_had_ties:
         return UNSTABLE_SORT
-    general = () if exercise.is_prediction else GENERAL_SLIPS
-    for slip in (*exercise.slips, *general):
-        if _explains(exercise, slip, failed):
+    slips = exercise.slips
+    if not exercise.is_prediction:
+        if _always_raises_another(exercise, failed, passing):
+            return OTHER_EXCEPTION
+        slips = (ERROR_RETURNED, *slips, *GENERAL_SLIPS)
+    for slip in slips:
+        if _explains(exercise, slip, failed, passing):
             return slip
     return _guess(exercise, failed, passing)
 
@@ -110,16 +121,62 @@ def _certainty(exercise: Exercise, verdict: Verdict) -> Certainty | None:
     return _CERTAINTIES.get(verdict.mistake, Certainty.LIKELY)
 
 
-def _explains(exercise: Exercise, slip: Slip, failed: Sequence[FailedCall]) -> bool:
+def _always_raises_another(
+    exercise: Exercise, failed: Sequence[FailedCall], passing: Sequence[Args]
+) -> bool:
+    """Whether the answer raises wherever it should, never the right type, and has no other fault."""
+
+    def should_raise(args: Args) -> bool:
+        try:
+            exercise.run(exercise.spec, deepcopy(args))
+        except Exception:
+            return True
+        return False
+
+    # Only an error where a result was expected has a `kind`.
+    is_another = all(call.failure == "error" and not call.kind for call in failed)
+    return is_another and bool(passing) and not any(map(should_raise, passing))
+
+
+def _explains(
+    exercise: Exercise, slip: Slip, failed: Sequence[FailedCall], passing: Sequence[Args]
+) -> bool:
     """Whether the slip matches the first call, and enough of the others for that to be no accident."""
     first, *others = failed
     if not _matches(exercise, slip, first):
         return False
-    if slip.always and sum(_matches(exercise, slip, each) for each in others) < len(others) / 2:
+    if not slip.always and not slip.gives:
+        return True
+    matched, unmatched = [first], list[FailedCall]()
+    for call in others:
+        (matched if _matches(exercise, slip, call) else unmatched).append(call)
+    if slip.always and len(unmatched) > len(others) / 2:
         return False
-    # On a tiny input different mistakes give the same result, so ask the largest one too.
-    alike = [each for each in others if each.failure == first.failure]
-    return _matches(exercise, slip, alike[-1]) if slip.gives and alike else True
+    if not slip.gives:
+        return True
+    if any(call.failure == first.failure for call in unmatched):
+        return False
+    spared = (args for args in passing if _would_fail(exercise, slip.gives, args))
+    return not _needs_a_size_of_one(matched, chain((call.args for call in unmatched), spared))
+
+
+def _needs_a_size_of_one(matched: Sequence[FailedCall], against: Iterable[Args]) -> bool:
+    """Whether a size is 1 in every call that a slip matches, and larger in an input against it.
+
+    With one row in the batch, or one column, different mistakes give the same result.
+    """
+    ones = set.intersection(
+        *({place for place, size in _sizes(call.args).items() if size == 1} for call in matched)
+    )
+    return bool(ones) and any(_sizes(args).get(at, 1) > 1 for args in against for at in ones)
+
+
+def _would_fail(exercise: Exercise, gives: Callable[..., Any], args: Args) -> bool:
+    """Whether a slip foretells a wrong result for this input."""
+    with contextlib.suppress(Exception):
+        right, wrong = (exercise.run(each, deepcopy(args)) for each in (exercise.spec, gives))
+        return bool(difference(right, wrong, exercise.tolerance))
+    return False
 
 
 def _matches(exercise: Exercise, slip: Slip, call: FailedCall) -> bool:
@@ -154,6 +211,15 @@ def _guess(
 
 def _shapes(args: Args) -> list[tuple[int, ...]]:
     return [tuple(tensor.shape) for tensor in tensors_in(args)]
+
+
+def _sizes(args: Args) -> dict[tuple[int, int], int]:
+    """Each size, by the number of its tensor and of its dimension."""
+    return {
+        (argument, dim): size
+        for argument, shape in enumerate(_shapes(args))
+        for dim, size in enumerate(shape)
+    }
 
 
 def _one_size_decides(passing: Sequence[Args], failing: Sequence[Args]) -> bool:

@@ -35,10 +35,11 @@ _MEANT = {
 _COMPARISONS = {
     ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!=",
 }  # fmt: skip
-_OPPOSITES = [
-    ("min", "max"), ("amin", "amax"), ("argmin", "argmax"), ("any", "all"), ("sin", "cos"),
-    ("sum", "mean"), ("std", "var"), ("cat", "stack"), ("zeros", "ones"), ("rand", "randn"),
-]  # fmt: skip
+_HAVE_METHODS = (
+    mytorch.Tensor, mytorch, mytorch.cuda, mytorch.UntypedStorage, mytorch.nn.Module,
+    mytorch.optim.SGD, list, dict,
+)  # fmt: skip
+_TAKE_A_MASK = ("masked_fill", "masked_fill_", "masked_select", "where")
 
 
 def _items(node: ast.expr) -> list[ast.expr]:
@@ -62,11 +63,30 @@ def _is_called(source: Source, node: ast.expr) -> bool:
 
 
 def call_method(source: Source) -> Iterator[Edit]:
-    owners = (mytorch.Tensor, mytorch, mytorch.cuda, mytorch.UntypedStorage, list)
     for node in source.every(ast.Attribute):
-        is_method = any(callable(getattr(owner, node.attr, None)) for owner in owners)
+        is_method = any(callable(getattr(owner, node.attr, None)) for owner in _HAVE_METHODS)
         if is_method and not _is_called(source, node):
             yield source.append(node, "()")
+    for statement in source.every(ast.Expr):  # a name alone on a line does nothing
+        if isinstance(statement.value, (ast.Attribute, ast.Name)):
+            yield source.append(statement.value, "()")
+
+
+def _is_exception(node: ast.expr | None) -> bool:
+    named = node.func if isinstance(node, ast.Call) else node
+    return named is not None and name_of(named).endswith(("Error", "Exception"))
+
+
+def return_to_raise(source: Source) -> Iterator[Edit]:
+    for node in source.every(ast.Return):
+        if node.value and _is_exception(node.value):
+            yield source.replace(node, f"raise {source.of(node.value)}")
+
+
+def add_raise(source: Source) -> Iterator[Edit]:
+    for node in source.every(ast.Expr):
+        if _is_exception(node.value):
+            yield source.replace(node, f"raise {source.of(node)}")
 
 
 def size_to_numel(source: Source) -> Iterator[Edit]:
@@ -125,7 +145,9 @@ def index_to_mask(source: Source) -> Iterator[Edit]:
     for node in source.every(ast.Subscript):
         for index in _items(node.slice):
             if isinstance(index, (ast.Name, ast.Call, ast.BinOp)):
-                yield source.replace(index, f"({source.of(index)}).bool()")
+                # Positions other than 0 and 1 would all turn True, which can work by chance.
+                as_mask = "(lambda m: m.bool() if (m == m.bool()).all() else m)"
+                yield source.replace(index, f"{as_mask}({source.of(index)})")
 
 
 def assign_in_place(source: Source) -> Iterator[Edit]:
@@ -195,6 +217,17 @@ def add_dimension(source: Source) -> Iterator[Edit]:
             yield _with_argument(source, call, f"dim={dim}")
 
 
+def _swaps_with_itself(source: Source, node: ast.expr, dim: int) -> bool:
+    """Whether this dimension in place of the node would only switch a transpose off."""
+    call = source.parent[node]
+    is_swap = isinstance(call, ast.Call) and name_of(call.func) in ("transpose", "movedim")
+    if not is_swap:
+        return False
+    others = [whole_number(arg) for arg in ast.iter_child_nodes(call) if arg is not node]
+    # Counted from the other end, it may be the same dimension.
+    return any(other == dim or (other is not None and (other < 0) != (dim < 0)) for other in others)
+
+
 def change_dimension(source: Source) -> Iterator[Edit]:
     places = [k.value for k in source.every(ast.keyword) if k.arg in ("dim", "axis")]
     places += [arg for call in source.calls(*_TAKE_DIMENSIONS) for arg in call.args]
@@ -207,7 +240,8 @@ def change_dimension(source: Source) -> Iterator[Edit]:
     for place in places:
         for node in _items(place):
             if whole_number(node) is not None:
-                yield from (source.replace(node, str(dim)) for dim in _DIMENSIONS)
+                dims = (dim for dim in _DIMENSIONS if not _swaps_with_itself(source, node, dim))
+                yield from (source.replace(node, str(dim)) for dim in dims)
 
 
 def _other_orders(texts: list[str]) -> Iterator[tuple[str, ...]]:
@@ -271,6 +305,17 @@ def unsqueeze_operand(source: Source) -> Iterator[Edit]:
                 yield source.append(side, f"[{index}]")
 
 
+def invert_mask(source: Source) -> Iterator[Edit]:
+    masks = [arg for call in source.calls(*_TAKE_A_MASK) for arg in call.args[:2]]
+    masks += [index for node in source.every(ast.Subscript) for index in _items(node.slice)]
+    for node in source.every(ast.BinOp):
+        masks += [node.left, node.right] if isinstance(node.op, ast.Mult) else []
+    for mask in masks:
+        # A comparison in this very place is better named as one.
+        if isinstance(mask, (ast.Name, ast.Subscript, ast.Call, ast.UnaryOp)):
+            yield source.replace(mask, f"_torch.where({source.of(mask)}, False, True)")
+
+
 def change_comparison(source: Source) -> Iterator[Edit]:
     for node in source.every(ast.Compare):
         sides = [node.left, *node.comparators]
@@ -284,7 +329,9 @@ def change_operator(source: Source) -> Iterator[Edit]:
     found += [(node.target, node.op, node.value) for node in source.every(ast.AugAssign)]
     for left, op, right in found:
         old = _SIGNS.get(type(op), "")
-        yield from (source.between(left, right, old, new) for new in _MEANT.get(old, ()))
+        for new in _MEANT.get(old, ()):
+            if whole_number(right) != 1 or new not in ("*", "/", "//"):  # that would drop the term
+                yield source.between(left, right, old, new)
 
 
 def assign_to_add(source: Source) -> Iterator[Edit]:
@@ -293,12 +340,16 @@ def assign_to_add(source: Source) -> Iterator[Edit]:
             yield source.between(node.targets[-1], node.value, "=", "+=")
 
 
-def use_opposite(source: Source) -> Iterator[Edit]:
-    others = dict(_OPPOSITES) | {b: a for a, b in _OPPOSITES}
+def exchange_names(first: str, second: str, source: Source) -> Iterator[Edit]:
+    others = {first: second, second: first}
     nodes: list[ast.expr] = [*source.every(ast.Attribute), *source.every(ast.Name)]
     for node in nodes:
         if (name := name_of(node)) in others:
             yield Edit(source.end(node) - len(name), source.end(node), others[name])
+    for keyword in source.every(ast.keyword):
+        if keyword.arg in others:
+            start = source.start(keyword)
+            yield Edit(start, start + len(keyword.arg), others[keyword.arg])
 
 
 def change_half(source: Source) -> Iterator[Edit]:
@@ -323,6 +374,14 @@ def add_parentheses(source: Source) -> Iterator[Edit]:
             elif abs(opened - closed) == 1:
                 start, end = (start - 1, end) if closed > opened else (start, end + 1)
                 yield Edit(start, end, f"({source.text[start:end]})")
+
+
+def drop_one(source: Source) -> Iterator[Edit]:
+    for node in source.every(ast.BinOp):
+        if isinstance(node.op, (ast.Add, ast.Sub)) and whole_number(node.right) == 1:
+            yield source.replace(node, f"({source.of(node.left)})")
+        elif isinstance(node.op, ast.Add) and whole_number(node.left) == 1:
+            yield source.replace(node, f"({source.of(node.right)})")
 
 
 def drop_step(source: Source) -> Iterator[Edit]:

@@ -30,7 +30,7 @@ _cpu_time = getattr(time, "thread_time", time.process_time)
 _MOST_ROUNDS = 20_000
 _HARMLESS = (
     "mytorch", "torch", "numpy", "einops", "math", "itertools", "functools", "_functools",
-    "operator", "_operator", "collections",
+    "operator", "_operator", "collections", "copy",
 )  # fmt: skip
 _REACH_OUT = {
     "open", "input", "exec", "eval", "globals", "__import__", "save", "savez", "savetxt", "tofile",
@@ -79,7 +79,7 @@ class _Bench:
         self.is_safe = (
             exercise.name in definitions
             and all(library.partition(".")[0] in _HARMLESS for library in libraries)
-            and not _REACH_OUT & set(map(name_of, ast.walk(self.source.tree)))
+            and not any(map(_reaches_out, ast.walk(self.source.tree)))
             # A function that is not defined afresh would work on the notebook's own variables.
             and not any(getattr(v, "__globals__", None) is namespace for v in self._taken.values())
         )
@@ -122,6 +122,11 @@ class _Bench:
         self._rounds += 1
         if self._rounds > _MOST_ROUNDS or _cpu_time() >= self._deadline:
             raise _TooLong
+
+
+def _reaches_out(node: ast.AST) -> bool:
+    is_a_models_mode = isinstance(node, ast.Attribute) and node.attr == "eval"
+    return name_of(node) in _REACH_OUT and not is_a_models_mode
 
 
 def _needed_by(

@@ -1,11 +1,12 @@
 """Slips that show in an answer's source. One is named only when correcting it makes every case pass."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from autograder.checks.diagnosis import candidates
 from autograder.checks.diagnosis.edits import Edit, Source
-from autograder.checks.diagnosis.slips import NOT_A_MASK
+from autograder.checks.diagnosis.slips import ERROR_RETURNED, NOT_A_MASK
 from mytorch.language import Text
 
 WRONG_RESULTS = ("value", "shape", "dtype", "type", "error")
@@ -27,13 +28,30 @@ class Correction(NamedTuple):
     """
 
 
+# Not softmax and log_softmax: before cross_entropy, the second would make up for a needless first.
+_CONFUSED = (
+    ("min", "max"), ("amin", "amax"), ("argmin", "argmax"), ("minimum", "maximum"), ("any", "all"),
+    ("sin", "cos"), ("floor", "ceil"), ("exp", "log"), ("sum", "mean"), ("std", "var"),
+    ("cat", "stack"), ("zeros", "ones"), ("zeros_like", "ones_like"), ("rand", "randn"),
+    ("rand_like", "randn_like"), ("tril", "triu"),
+    ("squeeze", "unsqueeze"), ("train", "eval"), ("append", "extend"),
+)  # fmt: skip
+_MIXED_UP = Text(
+    "This line mixes up `{first}` and `{second}`. Check what each of them does.",
+    "이 줄에서 다음 둘을 혼동했습니다: `{first}`, `{second}`. 각각 무슨 일을 하는지 확인하세요.",
+)
+_OFF_BY_ONE = Text(
+    "A number, a size or the end of a range in this line is off by one.",
+    "이 줄의 수, 크기, 범위 가운데 하나가 1만큼 어긋났습니다.",
+)
+
 # The more telling come first, since the first that works is the one named.
 CORRECTIONS = (
     Correction(
         "caret for a power",
         Text(
-            "In Python `^` is not a power, but exclusive or. Write `**`.",
-            "파이썬에서 `^`는 거듭제곱이 아니라 배타적 논리합(XOR)입니다. 거듭제곱은 `**`로 씁니다.",
+            "In Python `^` is not a power. Write `**`.",
+            "파이썬에서 `^`는 거듭제곱이 아닙니다. 거듭제곱은 `**`로 씁니다.",
         ),
         candidates.caret_to_power,
         certain=True,
@@ -54,6 +72,18 @@ CORRECTIONS = (
             "메소드나 함수의 이름만 적고 호출하지 않았습니다. 괄호 `()`를 붙이세요.",
         ),
         candidates.call_method,
+        certain=True,
+    ),
+    Correction(
+        ERROR_RETURNED.name, ERROR_RETURNED.advice, candidates.return_to_raise, certain=True
+    ),
+    Correction(
+        "error not raised",
+        Text(
+            "This line makes an exception, but does not raise it. Put `raise` in front.",
+            "이 줄은 예외를 만들기만 하고 일으키지는 않습니다. 앞에 `raise`를 붙이세요.",
+        ),
+        candidates.add_raise,
         certain=True,
     ),
     Correction(
@@ -129,7 +159,7 @@ CORRECTIONS = (
     Correction(
         "view as a snapshot",
         Text(
-            "What this line takes is a view or a second name, not a snapshot: a write to either shows in both. "
+            "What this line takes is a view or a second name, not a copy: a write to either shows in both. "
             "`clone()` keeps the values as they are now.",
             "이 줄에서 가져온 것은 복사본이 아니라 뷰이거나 같은 텐서의 다른 이름이므로, "
             "한쪽에 쓰면 양쪽이 함께 바뀝니다. "
@@ -179,11 +209,29 @@ CORRECTIONS = (
         candidates.view_to_reshape,
         suggests=True,
     ),
+    # These three come early, since a change to some other line can often make up for their slips.
+    Correction("off by one", _OFF_BY_ONE, candidates.drop_one),
+    *(
+        Correction(
+            "wrong function",
+            _MIXED_UP.fill(first=first, second=second),
+            partial(candidates.exchange_names, first, second),
+        )
+        for first, second in _CONFUSED
+    ),
+    Correction(
+        "mask the wrong way round",
+        Text(
+            "The mask that this line uses is `True` where it should be `False`, and the other way round.",
+            "이 줄에서 쓰는 마스크는 `True`와 `False`가 서로 뒤바뀌어 있습니다.",
+        ),
+        candidates.invert_mask,
+    ),
     Correction(
         "dimension not kept",
         Text(
-            "This reduction drops a dimension that is needed afterwards. See `keepdim`.",
-            "뒤에서 필요한 차원이 이 축소 연산에서 없어집니다. `keepdim`을 살펴보세요.",
+            "A call in this line drops a dimension that is needed afterwards. See `keepdim`.",
+            "뒤에서 필요한 차원이 이 줄에서 없어집니다. `keepdim`을 살펴보세요.",
         ),
         candidates.add_keepdim,
     ),
@@ -259,8 +307,8 @@ CORRECTIONS = (
     Correction(
         "wrong indentation",
         Text(
-            "This line is in the wrong block. Check how far it is indented.",
-            "이 줄이 엉뚱한 블록에 들어 있습니다. 들여쓰기를 확인하세요.",
+            "This line is indented too far, or not far enough.",
+            "이 줄의 들여쓰기가 너무 깊거나 얕습니다.",
         ),
         candidates.change_indentation,
     ),
@@ -273,18 +321,10 @@ CORRECTIONS = (
         candidates.swap_lines,
     ),
     Correction(
-        "wrong function",
-        Text(
-            "This line uses a function in place of its close relative, as `min` is to `max`.",
-            "이 줄에서 `min`과 `max`처럼 짝을 이루는 함수를 서로 바꿔 썼습니다.",
-        ),
-        candidates.use_opposite,
-    ),
-    Correction(
         "wrong operator",
         Text(
-            "One arithmetic operator in this line is the wrong one.",
-            "이 줄의 산술 연산자 하나가 틀렸습니다.",
+            "One of the signs in this line, such as `+`, `*` or `/`, is the wrong one.",
+            "이 줄에서 `+`, `*`, `/` 같은 연산 기호 하나가 틀렸습니다.",
         ),
         candidates.change_operator,
     ),
@@ -307,8 +347,8 @@ CORRECTIONS = (
     Correction(
         "not lined up",
         Text(
-            "Broadcasting lines shapes up on the right. One operand here lacks a dimension of size 1.",
-            "브로드캐스팅은 shape을 오른쪽 끝부터 맞춥니다. 이 줄의 피연산자 하나에 크기가 1인 차원이 빠져 있습니다.",
+            "Broadcasting lines shapes up on the right. One tensor here lacks a dimension of size 1.",
+            "브로드캐스팅은 shape을 오른쪽 끝부터 맞춥니다. 이 줄의 텐서 하나에 크기가 1인 차원이 빠져 있습니다.",
         ),
         candidates.unsqueeze_operand,
     ),
@@ -331,19 +371,12 @@ CORRECTIONS = (
     Correction(
         "needless step",
         Text(
-            "This line has a call or a term that does not belong there.",
-            "이 줄에 없어야 할 호출이나 항이 하나 있습니다.",
+            "This line has one step too many: a call, or a piece of arithmetic.",
+            "이 줄에 없어야 할 호출이나 계산이 하나 있습니다.",
         ),
         candidates.drop_step,
     ),
-    Correction(
-        "off by one",
-        Text(
-            "A number, size or bound in this line is off by one.",
-            "이 줄의 수, 크기, 범위 가운데 하나가 1만큼 어긋났습니다.",
-        ),
-        candidates.shift_by_one,
-    ),
+    Correction("off by one", _OFF_BY_ONE, candidates.shift_by_one),
     Correction(
         "wrong variable",
         Text(

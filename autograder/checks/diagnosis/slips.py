@@ -43,9 +43,7 @@ def _numpy_name(name: str, ours: str) -> GeneralSlip:
     return GeneralSlip(
         f"{name} on a tensor",
         message.fill(name=name, ours=ours),
-        when=lambda a: (
-            a.kind == "AttributeError" and f"'Tensor' object has no attribute '{name}'" in a.error
-        ),
+        when=lambda a: f"AttributeError: 'Tensor' object has no attribute '{name}'" in a.error,
         certainty=Certainty.CERTAIN,
     )
 
@@ -56,10 +54,28 @@ def _is_left_alone(failed: FailedCall) -> bool:
     )
 
 
+def _returns_an_error(failed: FailedCall) -> bool:
+    # Where the answer raises the wrong exception, `got` describes that one.
+    if failed.failure == "error" or not isinstance(failed.got, Opaque):
+        return False
+    is_class = failed.got.description == "type" and failed.expected is None
+    return is_class or failed.got.description.endswith(("Error", "Exception"))
+
+
 NOT_A_MASK = Text(
     "A mask must hold booleans, and this one holds numbers. Use the comparison itself, as in `x > 0`, "
     "without turning it into 0s and 1s.",
     "마스크는 불리언이어야 하는데 숫자가 들어 있습니다. `x > 0` 같은 비교 결과를 0과 1로 바꾸지 말고 그대로 쓰세요.",
+)
+
+ERROR_RETURNED = GeneralSlip(
+    "error returned",
+    Text(
+        "An exception is raised, not returned: `raise ValueError(...)`.",
+        "예외는 반환하는 것이 아니라 `raise ValueError(...)`처럼 일으키는 것입니다.",
+    ),
+    when=_returns_an_error,
+    certainty=Certainty.CERTAIN,
 )
 
 # The first that matches is the one named.
@@ -91,14 +107,6 @@ GENERAL_SLIPS = (
             "함수가 아닌 것을 호출했습니다. `shape`, `ndim`, `dtype`, `T`는 속성이므로 괄호를 붙이지 않습니다.",
         ),
         when=lambda a: "object is not callable" in a.error,
-    ),
-    GeneralSlip(
-        "error returned",
-        Text(
-            "An exception is raised, not returned: `raise ValueError(...)`.",
-            "예외는 반환하는 것이 아니라 `raise ValueError(...)`처럼 일으키는 것입니다.",
-        ),
-        when=lambda a: isinstance(a.got, Opaque) and a.got.description.endswith(("Error", "type")),
     ),
     GeneralSlip(
         "tensor for a number",
@@ -224,6 +232,16 @@ UNSTABLE_SORT = GeneralSlip(
         "`stable=True`가 없으면 PyTorch는 같은 값의 순서를 보장하지 않으므로, 검사에서는 그 순서를 뒤집어 봅니다. "
         "같은 값의 순서가 중요하다면 `stable=True`를 붙이세요.",
     ),
+)
+OTHER_EXCEPTION = GeneralSlip(
+    "another exception",
+    Text(
+        "Your code fails on just the inputs that it should refuse, but not with the exception that the task "
+        "names. Raise that one yourself, with `raise`.",
+        "거부해야 할 입력에서만 오류가 나는 것은 맞지만, 예외의 종류가 문제에서 정한 것과 다릅니다. "
+        "그 예외를 `raise`로 직접 일으키세요.",
+    ),
+    certainty=Certainty.CERTAIN,
 )
 EXAMPLE_SIZE = GeneralSlip(
     "size from the example",

@@ -1,8 +1,9 @@
 """Slips that belong to no one exercise: each is named, and its look-alike is not."""
 
+import linecache
 import time
 
-import numpy as np
+import nbformat
 import pytest
 
 import mytorch as torch
@@ -12,6 +13,7 @@ from autograder.checks.diagnosis import confirmation
 from autograder.checks.diagnosis.confirmation import with_diagnosis
 from autograder.checks.diagnosis.corrections import CORRECTIONS
 from autograder.checks.diagnosis.slips import GENERAL_SLIPS, Certainty
+from autograder.checks.libraries import BY_NAME
 from autograder.course.authoring.solutions import try_answer
 from autograder.course.catalog import Course
 
@@ -27,14 +29,16 @@ def inputs(draw):
 
 def exercise_for(right, **options):
     checks, scope = Checks(), {"torch": torch}
-    exec(function(right), scope)
+    # A specification's own `raise` is told by its line.
+    linecache.cache["right.py"] = (0, None, function(right).splitlines(True), "right.py")
+    exec(compile(function(right), "right.py", "exec"), scope)
     checks.function(inputs=inputs, hints=[], count=6, **options)(scope["f"])
     return checks.exercises["f"]
 
 
 def diagnosed(exercise, code, namespace=None):
     namespace = {} if namespace is None else namespace
-    namespace |= {"__name__": "__main__", "torch": torch, "np": np}
+    namespace |= {"__name__": "__main__", **BY_NAME["mytorch"]().given()}
     exec(code, namespace)
     before = try_answer(exercise, code)
     after = with_diagnosis(exercise, before, namespace, [code])
@@ -46,12 +50,18 @@ def diagnosed(exercise, code, namespace=None):
 GRAD = "w = x.clone().requires_grad_()\n(w * y).sum().backward()\n"
 ROWS = "t = x[0] * 0\nfor row in x:\n t = t + row\n"
 COUNT = "c = torch.zeros(9)\ni = x.flatten().long() // 3\n"
+REFUSE = "if x[0, 0] > y[0, 0]:\n {}\nreturn x"
+MASK = "m = x > 4\nreturn x.masked_fill({}, 0)"
 # name, a right answer, one with the slip, and one that looks like it but is wrong in another way
 CASES = [
     ("caret for a power", "return (x - y) ** 2 + y ** 2", "return (x - y)^2 + y^2", "return (x.long() ^ 2).float()"),
     ("fraction as an exponent", "return x / len(x) ** 0.5", "return x / len(x) ** 1/2", "return y ** 1/2"),
     ("method not called", GRAD + "return w.grad", GRAD.replace("backward()", "backward") + "return w.grad", GRAD + "g = w.grad.clone\nreturn g() * 7"),
     ("method not called", "return x + y", "with torch.no_grad:\n return x + y", "with torch.no_grad():\n return x.exp()"),
+    ("method not called", "return x + y", "z = x.clone()\ndef add(): z.add_(y)\nadd\nreturn z", "z = x.exp()\nz.shape\nreturn z"),
+    ("error returned", REFUSE.format("raise ValueError()"), REFUSE.format("return ValueError()"), REFUSE.format("assert False")),
+    ("error not raised", REFUSE.format("raise ValueError()"), REFUSE.format("ValueError()"), REFUSE.format("pass")),
+    ("another exception", REFUSE.format("raise ValueError()"), REFUSE.format("assert False"), "raise KeyError()"),
     ("size as in NumPy", "return x / x.numel()", "return x / x.size", "return x / x.size(0)"),
     ("result thrown away", "return x", "z = x[None]\nz.squeeze()\nreturn z", "z = x + 7\nz.squeeze()\nreturn z"),
     ("return inside a loop", "return x.sum(0)", ROWS + " return t", ROWS + " return t * 7"),
@@ -86,6 +96,12 @@ CASES = [
     ("wrong indentation", "return x.sum(0) / 2", ROWS + " t = t / 2\nreturn t", ROWS + " t = t / 7\nreturn t"),
     ("lines out of order", "return x * 2 + y", "x = x + y\nx = x * 2\nreturn x", "x = x + y\nx = x * 7\nreturn x"),
     ("wrong function", "return x.amax(0)", "return x.amin(0)", "return y.amin(0)"),
+    ("wrong function", "return x.tril()", "return x.triu()", "return y.triu()"),
+    ("wrong function", "return x.clamp(min=4)", "return x.clamp(max=4)", "return x.clamp(max=7)"),
+    ("needless step", "return x.log_softmax(1)", "return x.softmax(1).log_softmax(1)", "return y.softmax(1).log_softmax(1)"),
+    ("mask the wrong way round", MASK.format("~m"), MASK.format("m"), MASK.format("m.flip(0)")),
+    ("off by one", "return x * y", "return x * y + 1", "return x * y + 7"),
+    ("not transposed", "return x", "return x.transpose(0, 1)", "return y.transpose(0, 1)"),
     ("wrong operator", "return x - y", "return x + y", "return x + y.exp()"),
     ("overwritten", "return x + y", "z = x.clone()\nz[:] = y\nreturn z", "z = x.clone()\nz[:] = 7\nreturn z"),
     ("slice for an index", "return x[1]", "return x[1:]", "return y[1:]"),
@@ -119,7 +135,7 @@ def test_certain_corrections_are_tried_first():
     ("slip", "body", "mistake", "lines"),
     [
         (Slip("own", "Own.", when=lambda a: True), "return x ^ 2", "caret for a power", ["In Python", "See the line"]),
-        (Slip("own", "Own.", when=lambda a: True), "return x + x", "own", ["Own.", "One arithmetic", "See the line"]),
+        (Slip("own", "Own.", when=lambda a: True), "return x + x", "own", ["Own.", "One of the signs", "See the line"]),
         (Slip("own", "Own.", gives=lambda x, y: x + x), "return x + x", "own", ["Own."]),
     ],
 )  # fmt: skip
@@ -191,6 +207,68 @@ def test_a_misplaced_unfold_argument_is_not_a_size_from_the_example():
 def test_a_match_on_a_tiny_input_is_not_enough_for_a_slip_that_would_always_show():
     code = "def reverse_rows(x): return x[torch.arange(x.shape[1] - 1, -1, -1)]"
     assert try_answer(Course().exercises("06-indexing")["reverse_rows"], code).mistake is None
+
+
+def test_a_slip_is_not_named_if_it_fits_only_a_batch_of_one():
+    checks = Checks()
+
+    @checks.function(
+        inputs=lambda draw: (draw.tensor((draw.turn((1, 3)), 3), distinct=True),),
+        slips=[Slip("first only", "First.", gives=lambda x: x[:, :1])],
+    )
+    def f(x):
+        return x
+
+    assert try_answer(checks.exercises["f"], "def f(x): return x[:, :1]").mistake == "first only"
+    by_rows = try_answer(checks.exercises["f"], "def f(x): return x[:, : len(x)]")
+    assert by_rows.failure == "shape" and by_rows.mistake != "first only"
+
+
+def changed_model_answer(lesson, name, old, new):
+    lesson = Course().find(lesson)
+    notebook = nbformat.read(Course().notebook_path("solutions", "en", lesson), 4)
+    code = next(cell.source for cell in notebook.cells if cell.id == name)
+    assert old in code
+    return Course().exercises(lesson)[name], code.replace(old, new)
+
+
+@pytest.mark.parametrize(
+    ("lesson", "name"),
+    [
+        ("02", "recover_layout"), ("02", "read_element"), ("03", "slice_layout"),
+        ("04", "permute_layout"), ("04", "unsqueeze_layout"), ("05", "fill_shape"),
+        ("07", "common_shape"), ("07", "expanded_strides"), ("16", "append_to_cache"),
+    ],
+)  # fmt: skip
+def test_return_for_raise_is_named_before_any_slip_of_the_lessons(lesson, name):
+    exercise, code = changed_model_answer(lesson, name, "raise ", "return ")
+    assert try_answer(exercise, code).mistake == "error returned"
+
+
+@pytest.mark.parametrize(
+    ("lesson", "name", "old", "new", "mistake", "line"),
+    [
+        ("06", "set_diagonal", "x.shape[0])", "x.shape[0]) + 1", "off by one", "+ 1"),
+        ("08", "padded_mean", "x * real", "x * ~real", "mask the wrong way round", "~real"),
+        ("14", "train_epoch", ".step()", ".step", "method not called", "optimizer.step"),
+        ("14", "train_epoch", ".zero_grad()", ".zero_grad", "method not called", "zero_grad"),
+        ("14", "validation_loss", ".eval()", ".eval", "method not called", "model.eval"),
+        ("16", "attend_to_real_tokens", "~real", "real", "real tokens hidden", None),
+        ("16", "append_to_cache", ":, :filled]", ":, :filled + 1]", "off by one", "filled + 1"),
+    ],
+)
+def test_a_slip_in_a_model_answer_gets_one_true_sentence(lesson, name, old, new, mistake, line):
+    verdict = diagnosed(*changed_model_answer(lesson, name, old, new))
+    _, *rest = verdict.advice.en.splitlines()
+    assert verdict.mistake == mistake
+    assert [line in each for each in rest] == ([True] if line else [])
+
+
+def test_two_functions_that_are_mixed_up_are_both_named():
+    verdict = diagnosed(
+        exercise_for("return x + torch.ones(1)"), function("return x + torch.zeros(1)")
+    )
+    assert "`zeros` and `ones`" in verdict.advice.en and "`zeros`, `ones`" in verdict.advice.ko
 
 
 def test_check_shows_the_diagnosis_in_a_notebook(capsys):
