@@ -20,12 +20,16 @@ _ALIGNMENT = {"start": "left", "middle": "center", "end": "right"}
 
 
 @cache
-def _add_our_font() -> None:
-    """matplotlib's own fonts have no Hangul, and neither Colab nor a browser has another."""
+def hangul_font() -> str:
+    """Gives matplotlib our font, and returns its family name.
+
+    matplotlib's own fonts have no Hangul, and neither Colab nor a browser has another.
+    """
     for style, weight in (("regular", 400), ("bold", 700)):
         file = str(files("mytorch.viz") / "fonts" / f"{style}.ttf")
         entry = font_manager.FontEntry(fname=file, name=_HANGUL, weight=weight, size="scalable")
         font_manager.fontManager.ttflist.append(entry)
+    return _HANGUL
 
 
 def render(scene: Box) -> Figure:
@@ -33,8 +37,7 @@ def render(scene: Box) -> Figure:
     figure = Figure(figsize=inches, dpi=2 * _PIXELS_PER_INCH, facecolor=PAPER)
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, scene.width), ylim=(scene.height, 0))
     axes.set_axis_off()
-    _add_our_font()
-    sans, mono = [_HANGUL, "DejaVu Sans"], ["DejaVu Sans Mono", _HANGUL]
+    sans, mono = [hangul_font(), "DejaVu Sans"], ["DejaVu Sans Mono", hangul_font()]
     for x, y, marks in scene.walk():
         for mark in marks:
             if isinstance(mark, Label):

@@ -8,7 +8,7 @@ from autograder.course.assignments import is_frame_cell, is_test_cell
 _MOST_LINES = 16
 """Of text, code and pictures together."""
 _PICTURE_LINES = 10
-_DRAWS = re.compile(r"\bviz\.|^%%strides|\bplt\.")
+_DRAWS = re.compile(r"\b(viz|concepts)\.|^%%strides|\bplt\.")
 
 
 def _lines(cell: Any) -> int:
