@@ -1,5 +1,6 @@
 """Renders a template to one self-contained page. Every value in it is escaped."""
 
+import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from html import escape
@@ -9,13 +10,20 @@ from urllib.parse import unquote
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from autograder.assignment import Assignment
 from autograder.base.text import prose
 from autograder.classroom.verdicts import FAILURE_WORDS, as_typed
 from autograder.grades.rounding import rounded
 from autograder.grades.scoring import STATUS_WORDS
+from autograder.reports.formulas import typeset
 from mytorch.language import Text, get_language
+
+_FOLD = re.compile(
+    r"(?s)<p>&lt;details&gt;\s*&lt;summary&gt;(.*?)&lt;/summary&gt;</p>(.*?)<p>&lt;/details&gt;</p>"
+)
+"""A `<details>` after its tags were escaped. It is the only HTML that a lesson's page lets through."""
 
 
 @cache
@@ -36,7 +44,7 @@ def markdown(text: str, with_breaks: bool = False) -> Markup:
 
 @lru_cache(maxsize=512)
 def illustrated(text: str, assignment: Assignment) -> Markup:
-    """A lesson's text, with its own pictures inside the page. Any other is only described."""
+    """A lesson's text, with its formulas, folds and own pictures. Any other picture is only described."""
 
     def picture(_renderer: Any, tokens: Any, at: int, *_: Any) -> str:
         url, words = assignment.pictures.get(unquote(tokens[at].attrs["src"])), tokens[at].content
@@ -44,7 +52,14 @@ def illustrated(text: str, assignment: Assignment) -> Markup:
 
     reader = MarkdownIt("commonmark", {"html": False}).enable("table")
     reader.add_render_rule("image", picture)
-    return Markup(reader.render(text))
+    reader.use(
+        dollarmath_plugin,
+        allow_labels=False,
+        allow_space=False,  # so that "$5 or $6" stays two prices
+        allow_digits=False,
+        renderer=lambda tex, options: typeset(tex, options["display_mode"]),
+    )
+    return Markup(_FOLD.sub(r"<details><summary>\1</summary>\2</details>", reader.render(text)))
 
 
 def new_environment(*packages: str) -> Environment:
