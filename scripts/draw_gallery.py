@@ -33,6 +33,7 @@ def gallery() -> dict[str, viz.Diagram]:
 
     a, b = torch.arange(1, 7).view(2, 3), torch.arange(1, 7).view(3, 2)
     image, kernel = torch.arange(25).view(5, 5) % 7, torch.tensor([[1, 0], [0, 2]])
+    wide, square = torch.ones(3, 16), torch.ones(8, 8)
     return {
         "product": viz.explain(lambda a, b: a @ b, a, b, at=(1, 0)),
         "centred": viz.explain(lambda x: x - x.mean(1, keepdim=True), a.float(), at=(1, 2)),
@@ -69,6 +70,8 @@ def gallery() -> dict[str, viz.Diagram]:
             ),
             torch.ones(32, 1, 8, 8),
         ),
+        "reads-wasted": viz.reads(lambda x: x[:2, ::4].sum(), wide, line_bytes=16, cache_lines=4),
+        "reads-across": viz.reads(lambda x: x + x.t(), square, line_bytes=16, cache_lines=4),
         "graph": product(),
         "graph-error": overwritten(),
         "check": viz.compare(

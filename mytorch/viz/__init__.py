@@ -15,7 +15,9 @@ from mytorch.viz._compare import compare
 from mytorch.viz._explain import explain
 from mytorch.viz._explain_view import explain_view
 from mytorch.viz._graph import graph
+from mytorch.viz._measure import measure
 from mytorch.viz._network import network
+from mytorch.viz._reads import reads
 from mytorch.viz._show import show
 from mytorch.viz._steps import steps
 from mytorch.viz.diagram import Diagram
@@ -30,7 +32,9 @@ __all__ = [
     "explain_view",
     "explore",
     "graph",
+    "measure",
     "network",
+    "reads",
     "show",
     "steps",
 ]

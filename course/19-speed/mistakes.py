@@ -1,0 +1,136 @@
+"""Answers that must fail, each with its failure and the slip that is named; and ones that pass."""
+
+
+def _predicted(name, keys, *values):
+    return f"{name} = {dict(zip(keys, values, strict=True))}"
+
+
+_BYTES = (
+    "predict_new_bytes",
+    ["x[:2]", "x[[0, 1]]", "x.contiguous()", "x.reshape(-1)", "x.t().reshape(-1)"],
+)
+_LINES = ("predict_lines", ["x[0].sum()", "x[:, 0].sum()", "x[:, :32].sum()", "x[:, ::2].sum()"])
+_WALKS = ("predict_walks", ["x.t() + x.t()", "x.t().abs()", "x.sum(dim=0)", "x.t() * 2 + x"])
+_PATH = "def path_length(p):\n s = p[1:] - p[:-1]\n "
+_FORECAST = "def forecast(s, m, days):\n "
+_COUNT = "def count_lines(size, stride, offset, per_line): return "
+_CITY = "def city_distances(a, b):\n "
+
+WRONG = {
+    "predict_new_bytes": [
+        ("value", _predicted(*_BYTES, 0, 100, 0, 0, 5000), "elements for bytes"),
+        ("value", _predicted(*_BYTES, 0, 400, 20000, 0, 20000), "contiguous always copies"),
+    ],
+    "predict_operations": [
+        ("value", 'predict_operations = {"by_loop": 2000, "whole": 2}', "indexing is free"),
+    ],
+    "path_length": [
+        ("value", _PATH + "return (s**2).sum().sqrt()", "one root for all"),
+        ("shape", _PATH + "return (s**2).sum(1).sqrt()", "steps not added"),
+        ("value", _PATH + "return (s**2).sum(0).sqrt().sum()"),
+        ("rule", _PATH + "return sum(row.norm() for row in s)"),
+    ],
+    "predict_rows_copied": [
+        ("value", 'predict_rows_copied = {"n = 4": 4, "n = 100": 100}', "cat as append"),
+        ("value", 'predict_rows_copied = {"n = 4": 6, "n = 100": 4950}', "new row left out"),
+    ],
+    "forecast": [
+        (
+            "value",
+            _FORECAST + "r = [s]\n h = s[None]\n for _ in range(days):\n"
+            "  r.append(r[-1] @ m)\n  h = torch.stack(r)\n return h",
+            "over the budget",
+        ),
+        (
+            "shape",
+            _FORECAST + "h = s.new_zeros(days, len(s))\n for d in range(days):\n"
+            "  s = s @ m\n  h[d] = s\n return h",
+            "a day short",
+        ),
+        (
+            "dtype",
+            _FORECAST + "h = torch.zeros(days + 1, len(s))\n for d in range(days + 1):\n"
+            "  h[d] = s\n  s = s @ m\n return h",
+        ),
+        (
+            "value",
+            _FORECAST
+            + "r = [s]\n for _ in range(days): r.append(m @ r[-1])\n return torch.stack(r)",
+        ),
+        (
+            "rule",
+            _FORECAST + "h, m = np.asarray(s)[None], np.asarray(m)\n"
+            " for _ in range(days): h = np.vstack([h, h[-1] @ m])\n return torch.tensor(h)",
+        ),
+    ],
+    "predict_lines": [("value", _predicted(*_LINES, 4, 64, 128, 128), "gaps are free")],
+    "count_lines": [
+        ("value", _COUNT + "len({i * stride // per_line for i in range(size)})", "offset ignored"),
+        (
+            "value",
+            _COUNT + "(offset + (size - 1) * stride) // per_line - offset // per_line + 1",
+            "skipped lines counted",
+        ),
+        ("value", _COUNT + "len([(offset + i * stride) // per_line for i in range(size)])"),
+        ("rule", _COUNT + "len(((offset + torch.arange(size) * stride) // per_line).unique())"),
+    ],
+    "predict_walks": [
+        (
+            "value",
+            _predicted(*_WALKS, "across", "across", "across", "across"),
+            "a transpose is always slow",
+        ),
+        ("value", _predicted(*_WALKS, "along", "along", "along", "along")),
+    ],
+    "by_column": [
+        ("value", "def by_column(t): return t.t().contiguous()", "left transposed"),
+        ("aliasing", "def by_column(t): return t.t().t()"),
+        ("aliasing", "def by_column(t): return t.t().contiguous().t().clone()"),
+        ("aliasing", "def by_column(t): return t.t().contiguous().t().contiguous()"),
+        ("value", "def by_column(t): return t.t().contiguous().view(t.shape)"),
+    ],
+    "predict_broadcast_bytes": [
+        (
+            "value",
+            'predict_broadcast_bytes = {"stretched": 4000000, "gaps": 4000000, "totals": 80000}',
+            "expand copies",
+        ),
+    ],
+    "city_distances": [
+        ("value", _CITY + "return (a[:, None] - b).abs_().sum(2)", "temporary too large"),
+        (
+            "value",
+            _CITY + "return torch.stack([(p - b).abs().sum(1) for p in a])",
+            "too many operations",
+        ),
+        ("value", _CITY + "return (a.sum(1)[:, None] - b.sum(1)).abs()"),
+        ("rule", _CITY + "return torch.cdist(a, b, p=1)"),
+        (
+            "rule",
+            _CITY + "return torch.tensor(abs(np.asarray(a)[:, None] - np.asarray(b)).sum(2))",
+        ),
+    ],
+}
+
+RIGHT = {
+    "path_length": ["def path_length(p): return p.diff(dim=0).norm(dim=1).sum()"],
+    "forecast": [
+        _FORECAST + "h = s.new_empty(days + 1, len(s))\n h[0] = s\n"
+        " for d in range(days): h[d + 1] = h[d] @ m\n return h",
+        _FORECAST + "r = [s[None]]\n"
+        " for _ in range(days): r.append((r[-1].t() * m).sum(0, keepdim=True))\n return torch.cat(r)",
+    ],
+    "count_lines": [
+        _COUNT + "min(size, (offset + (size - 1) * stride) // per_line - offset // per_line + 1)"
+    ],
+    "by_column": [
+        "def by_column(t): return t.permute(1, 0).contiguous().permute(1, 0)",
+        "def by_column(t):\n if t.T.is_contiguous(): return t\n"
+        " return t.new_empty(t.shape[::-1]).T.copy_(t)",
+    ],
+    "city_distances": [
+        _CITY + "return sum((p[:, None] - q).abs() for p, q in zip(a.t(), b.t()))",
+        _CITY
+        + "return torch.cat([(p[:, None] - b).abs().sum(2) for p in a.chunk(a.shape[1] * 2)])",
+    ],
+}
