@@ -34,8 +34,8 @@ def transformers_tokens(ids):
     model, cache = GPT2LMHeadModel.from_pretrained(files.PRETRAINED), None
     while True:
         with torch.inference_mode():
-            result = model(torch.tensor([ids]), past_key_values=cache, use_cache=True)
-        ids, cache = [result.logits[0, -1].argmax().item()], result.past_key_values
+            result = model(torch.tensor([ids]), cache=cache, use_cache=True)
+        ids, cache = [result.logits[0, -1].argmax().item()], result.cache
         yield ids[0]
 
 

@@ -1,5 +1,6 @@
 import math
 import struct
+from functools import partial
 from itertools import accumulate
 
 import mytorch as torch
@@ -347,7 +348,7 @@ def _through_block(x, w, heads, slip=""):
 def _slips(specification, messages):
     """A slip for each of the ways in which the specification can be asked to go wrong."""
     return [
-        Slip(name, message, gives=lambda *args, name=name: specification(*args, slip=name))
+        Slip(name, message, gives=partial(specification, slip=name), always=True)
         for name, message in messages.items()
     ]
 
@@ -437,7 +438,8 @@ def _through_model(ids, weights, start, depth, slip=""):
     places = w["wpe.weight"][0 if slip == "start ignored" else start :]
     rows = [_added(w["wte.weight"][token], places[t]) for t, token in enumerate(ids.tolist())]
     for number in range(depth):
-        rows = [[math.sin(n / (number + 2)) for n in row] for row in accumulate(rows, _added)]
+        new = [[math.sin(n / (number + 2)) for n in row] for row in accumulate(rows, _added)]
+        rows = list(map(_added, rows, new)) if slip == "residual twice" else new
     row = rows[0 if slip == "first row" else -1]
     if slip != "no last norm":
         norm = _layer_norm if slip == "own norm" else _centred
@@ -466,6 +468,10 @@ def _through_model(ids, weights, start, depth, slip=""):
                 "start ignored": Text(
                     "Your positions begin at 0. They should begin at `start`.",
                     "위치를 0부터 세었습니다. `start`부터 세어야 합니다.",
+                ),
+                "residual twice": Text(
+                    "A block adds to `x` by itself. Its result is the new `x`.",
+                    "`x`에 더하는 일은 블록 안에서 이미 합니다. 블록의 결과가 곧 새 `x`입니다.",
                 ),
                 "first row": Text(
                     "These are the first token's logits. The last one's are wanted.",
@@ -501,44 +507,41 @@ def _ranked_ends(scores, temperature):
 
 
 def _logits_and_settings(draw):
-    # Nothing lies near a border, where rounding could decide.
+    # Neither `p` nor any `u` lies near a border, where rounding could decide.
     while True:
         logits = draw.tensor((draw.size(4, 8),), FLOATS, low=-1, high=1, distinct=True)
-        temperature = draw.turn((1.0, 0.5, 2.0))
-        p, u = draw.randint(20, 95) / 100, draw.randint(1, 99) / 100
+        temperature, p = draw.turn((1.0, 0.5, 2.0)), draw.randint(20, 95) / 100
         ends = _ranked_ends(logits.tolist(), temperature)[1]
-        kept = next(end for end in ends if end >= p)
-        if all(min(abs(end - p), abs(end / kept - u)) > 0.002 for end in ends):
-            return logits, temperature, p, u
+        if all(abs(end - p) > 0.002 for end in ends):
+            kept = next(end for end in ends if end >= p)
+            points = [u for u in _POINTS if all(abs(end / kept - u) > 0.002 for end in ends)]
+            return logits, temperature, p, points
 
 
-def _sampled(logits, temperature, p, u, slip=""):
+def _for_each_u(sample_top_p, logits, temperature, p, each_u):
+    # One token says too little: different mistakes often draw the same one.
+    return [sample_top_p(logits, temperature, p, u) for u in each_u]
+
+
+def _sampled(logits, temperature, p, each_u, slip=""):
     ranked, ends = _ranked_ends(logits.tolist(), 1 if slip == "no temperature" else temperature)
     count = 1 + sum(end < p for end in ends)
     if slip == "one too few":
         count = max(count - 1, 1)
-    total = 1 if slip == "p unused" else ends[count - 1]
-    place = sum(end < u * total for end in ends)
-    return place if slip == "place for id" else ranked[place]
+    total = {"p unused": 1, "scaled by p": p}.get(slip, ends[count - 1])
+    places = [sum(end < u * total for end in ends) for u in each_u]
+    return places if slip == "place for id" else [ranked[place] for place in places]
 
 
+_POINTS = [n / 100 for n in (3, 13, 23, 33, 43, 53, 63, 73, 83, 93, 99)]
 _CHANCES = torch.tensor([0.1, 0.5, 0.15, 0.25]).log()
-
-
-def _always(slips):
-    """Two different mistakes often draw the same token, so one match is not enough."""
-    return [Slip(each.name, each.message, gives=each.gives, always=True) for each in slips]
 
 
 @checks.function(
     inputs=_logits_and_settings,
-    examples=[
-        *((_CHANCES, 1.0, 0.7, u) for u in (0.9, 0.6)),
-        (_CHANCES, 1.0, 0.3, 0.99),
-        (_CHANCES, 0.5, 0.6, 0.9),
-        (_CHANCES, 2.0, 0.7, 0.9),
-    ],
-    count=24,
+    examples=[(_CHANCES, 1.0, p, _POINTS) for p in (0.7, 0.3)],
+    driver=_for_each_u,
+    count=9,
     rules=[NO_LOOPS],
     hints=[
         Text(
@@ -550,7 +553,7 @@ def _always(slips):
             "비교 결과를 더하면 개수가 됩니다. 한 번 세어서 마지막으로 남길 토큰을 찾고, 한 번 더 세어서 `u`가 떨어지는 곳을 찾으세요. `sort`가 준 인덱스로 토큰 번호를 되찾을 수 있습니다.",
         ),
     ],
-    slips=_always(
+    slips=(
         _slips(
             _sampled,
             {
@@ -566,6 +569,10 @@ def _always(slips):
                     "`u` fell among all the tokens. Keep only those that `p` allows, and stretch them to a total of 1.",
                     "모든 토큰을 놓고 `u`의 위치를 찾았습니다. `p`에 따라 남긴 토큰만, 합이 1이 되게 늘여서 쓰세요.",
                 ),
+                "scaled by p": Text(
+                    "The chances that are kept add up to more than `p`. Scale by their own total.",
+                    "남긴 확률의 합은 `p`보다 큽니다. `p`가 아니라 실제 합을 기준으로 늘이세요.",
+                ),
                 "no temperature": Text(
                     "Divide the logits by the temperature before the softmax.",
                     "소프트맥스 전에 로짓을 온도로 나누세요.",
@@ -574,8 +581,8 @@ def _always(slips):
         )
     ),
 )
-def sample_top_p(logits, temperature, p, u):
-    return _sampled(logits, temperature, p, u)
+def sample_top_p(logits, temperature, p, each_u):
+    return _sampled(logits, temperature, p, each_u)
 
 
 @checks.prediction(
@@ -733,6 +740,14 @@ def _generated(prompt, count, slip=""):
                     "프롬프트 전체를 처리한 뒤에도 `start`가 1만 늘어납니다. 그래서 다음 토큰이 프롬프트의 키를 덮어씁니다.",
                 )
             },
+        ),
+        Slip(
+            "prompt changed",
+            Text(
+                "You appended to the caller's own list. `list(prompt)` makes a copy of it.",
+                "호출한 쪽의 리스트에 직접 덧붙였습니다. 복사본은 `list(prompt)`로 만듭니다.",
+            ),
+            when=lambda a: a.failure == "mutated",
         ),
     ],
 )

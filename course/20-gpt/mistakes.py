@@ -147,7 +147,7 @@ WRONG = {
         ("value", _forward("wte @ x[-1]"), "no last norm"),
         ("value", _forward("wte @ F.layer_norm(x[-1], g.shape, g, b)"), "own norm"),
         ("shape", _forward("norm(x, g, b) @ wte.T"), "every row"),
-        ("value", _forward(step="x + block(x)")),
+        ("value", _forward(step="x + block(x)"), "residual twice"),
         ("value", _forward(step="block(x[-1:])")),
     ],
     "sample_top_p": [
@@ -155,7 +155,7 @@ WRONG = {
         ("value", _sample(count="(ends < p).sum().clamp(min=1)"), "one too few"),
         ("value", _sample(point="u"), "p unused"),
         ("value", _sample(scores="logits"), "no temperature"),
-        ("value", _sample(point="u * p")),
+        ("value", _sample(point="u * p"), "scaled by p"),
         ("type", _sample(result="ids[at]")),
     ],
     "predict_tokens_run": [
@@ -179,7 +179,7 @@ WRONG = {
     "generate_ids": [
         ("value", _generate(move="start += 1; new = [token]"), "one place on"),
         ("value", _generate(move="new = [token]; start += len(new)"), "one place on"),
-        ("mutated", _generate(text="prompt")),
+        ("mutated", _generate(text="prompt"), "prompt changed"),
         ("value", _generate(move="new = list(text)")),
         ("value", _generate(result="text")),
     ],

@@ -1,5 +1,6 @@
 """Lesson 20: its model against the transformers library's, and when it may download."""
 
+import contextlib
 import io
 import json
 import random
@@ -14,9 +15,11 @@ import pytest
 import mytorch
 from autograder.checks.gpt import choice, choose_model, chosen_model, files, stand_ins
 from autograder.checks.gpt.porting import attempt
+from autograder.cli.sample_class import filled_in
 from autograder.course.catalog import Course
 from autograder.course.distribution.kit import kit
 from tests.course.gpt_lesson import lesson_on
+from tests.handins import Bench
 
 PROMPT = "Once upon a time, Mina had a"
 TEXTS = [PROMPT, "오늘은 날씨가 좋습니다.", "It's 2024_x:  they'll\n\n café 🙂 한글 ok ", ""]
@@ -150,6 +153,17 @@ def test_where_it_may_not_download_it_says_why(downloads, change, said, monkeypa
         choose_model("download")
     assert (chosen_model().name, downloads) == ("tiny", [])
     assert said in capsys.readouterr().out
+
+
+@pytest.mark.costly
+def test_a_hand_in_that_chose_the_download_is_graded_without_a_model():
+    notebook = filled_in("20-gpt")
+    (cell,) = (c for c in notebook["cells"] if "".join(c["source"]) == 'choose_model("tiny")')
+    cell["source"] = 'choose_model("download")'
+    with contextlib.closing(Bench(lesson="20-gpt")) as bench:
+        code = [getattr(each, "source", "") for each in bench.read(notebook).program.as_written]
+        assert cell["source"] in code and not [each for each in code if "chosen_model()" in each]
+        assert bench.failures(notebook) == {}
 
 
 def test_a_folder_is_used_only_if_it_is_whole(downloads, tmp_path, capsys):
