@@ -162,7 +162,7 @@ def attention(maps: Any, ids: Sequence[int], tokenizer: Tokenizer) -> None:
             axes.set_yticks(range(length), labels, size=8)
             axes.set_xlabel(Text("key: the token looked at", "키: 보는 대상")())
         panels[0].set_ylabel(Text("query: the token that looks", "쿼리: 보는 토큰")())
-        axes.figure.colorbar(image, shrink=0.7, label=Text("weight", "어텐션 가중치")())
+        axes.figure.colorbar(image, ax=panels, shrink=0.7, label=Text("weight", "어텐션 가중치")())
 
 
 def top_p(chances: Mapping[str, float], p: float, u: float) -> None:
@@ -197,5 +197,5 @@ def times(without: Sequence[float], cached: Sequence[float]) -> None:
             axes.plot(range(1, len(seconds) + 1), 1000 * np.array(seconds), ".", label=label_text)
         axes.set_xlabel(Text("new token", "새 토큰의 순번")())
         axes.set_ylabel(Text("time for that token (ms)", "토큰 하나에 걸린 시간(ms)")())
-        axes.set_ylim(bottom=0)
+        axes.set_ylim(0, 1.4 * 1000 * np.percentile([without, cached], 97))  # not the strays
         axes.legend()
