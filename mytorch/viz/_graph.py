@@ -25,6 +25,7 @@ from mytorch.viz.diagram import Diagram
 from mytorch.viz.graph_layout import Arrow, layered
 from mytorch.viz.grid import Grid, Look, coloured_tuple
 from mytorch.viz.palette import ALARM, ALARM_FILL, FAINT, INK, MUTED, NEUTRAL, PAPER
+from mytorch.viz.protocol import is_strided
 from mytorch.viz.scene import Box, Rect, Span, badge, code_line, column, flow, paragraph, printable
 from mytorch.viz.subject import subject_of
 
@@ -33,6 +34,8 @@ _MOST_RESULTS = 3
 _MOST_ELEMENTS = 24
 _PADDING = 9
 _GRADIENT_INK = "#9c3f7c"
+_MORE_NODES = Text("Earlier nodes that are not drawn: {n}", "그리지 않은 앞쪽 노드: {n}개")
+_ALT = Text("Computation graph: {nodes}", "연산 그래프: {nodes}")
 
 
 @dataclass
@@ -172,8 +175,83 @@ def _notes(result: mytorch.Tensor, name: str, run: _Pass, left_out: int) -> Iter
     elif run.error:
         yield paragraph(f"{type(run.error).__name__}: {run.error}", ALARM, 13, 620)
     if left_out:
-        more = Text("Earlier nodes that are not drawn: {n}", "그리지 않은 앞쪽 노드: {n}개")
-        yield paragraph(more(n=left_out), MUTED, 12)
+        yield paragraph(_MORE_NODES(n=left_out), MUTED, 12)
+
+
+def _picture(cards: list[Box], arrows: list[Arrow]) -> Box:
+    picture = layered(cards, arrows, _GRADIENT_INK)
+    texts = []
+    for number, card in enumerate(cards):
+        onward = ", ".join(f"#{target + 1}" for source, target, _ in arrows if source == number)
+        texts.append(f"#{number + 1} {card.text}" + f"\n→ {onward}" * bool(onward))
+    picture.text = "\n\n".join(texts)
+    return picture
+
+
+def _own_inputs(tensor: Any) -> list[Any]:
+    inputs = getattr(getattr(tensor, "grad_fn", None), "inputs", ())
+    return [each for each in inputs if is_strided(each) and getattr(each, "requires_grad", True)]
+
+
+def _own_order(result: Any) -> list[Any]:
+    """The tensors behind `result`, each before its inputs. A cycle is cut where it closes."""
+    order, seen, path = [], {id(result)}, [(result, iter(_own_inputs(result)))]
+    while path:
+        following = next((each for each in path[-1][1] if id(each) not in seen), None)
+        if following is None:
+            order.append(path.pop()[0])
+        else:
+            seen.add(id(following))
+            path.append((following, iter(_own_inputs(following))))
+    return order[::-1]
+
+
+def _own_numbers(title: str, tensor: Any, is_gradient: bool) -> Box:
+    slots = np.full(tuple(tensor.shape), tensor.offset)
+    for positions, stride in zip(np.indices(slots.shape, sparse=True), tensor.strides, strict=True):
+        slots += positions * stride
+    padded = np.append(tensor.storage.astype(float), np.nan)  # for a slot outside the storage
+    values = padded[np.where((slots >= 0) & (slots < len(padded)), slots, -1)]
+    return _numbers(title, mytorch.tensor(np.asarray(values)), is_gradient)
+
+
+def _own_card(tensor: Any, name: str) -> Box:
+    if (node := getattr(tensor, "grad_fn", None)) is None:
+        label = badge(Text("leaf", "리프")(), "#c9ecd9")
+    else:
+        label = badge(printable(str(getattr(node, "name", type(node).__name__)), 40), "#cfe6f7")
+    title = [Span(f"{printable(name, 24)}  ", INK, True)] * bool(name)
+    heading = code_line([*title, Span("shape ", MUTED), *coloured_tuple(tuple(tensor.shape))], 12)
+    parts = [_own_numbers(Text("value", "값")(), tensor, False)]
+    if is_strided(grad := getattr(tensor, "grad", None)):
+        parts.append(_own_numbers(".grad", grad, True))
+    return _framed(column([label, column([heading, flow(parts, 11, width=440)], 2)], 4), False)
+
+
+def _own_graph(result: Any, variables: Mapping[str, object]) -> Diagram:
+    """Runs nothing: it draws the graph and the gradients as their maker left them, right or wrong."""
+    if not (getattr(result, "requires_grad", False) or getattr(result, "grad_fn", None)):
+        raise fault("graph_missing")
+    everything = _own_order(result)
+    tensors, names = everything[:_MOST_NODES], {id(v): name for name, v in variables.items()}
+    places = {id(each): number for number, each in enumerate(tensors)}
+    with tracing.listening(None):
+        cards = [_own_card(each, names.get(id(each), "")) for each in tensors]
+    arrows: list[Arrow] = [
+        (number, places[id(each)], "")
+        for number, tensor in enumerate(tensors)
+        for each in _own_inputs(tensor)[: 2 * _MOST_NODES]
+        if places.get(id(each), -1) > number
+    ]
+    guide = Text(
+        "The values were computed from the top down. An arrow leads from a result to an input.",
+        "값은 위에서 아래로 계산되었습니다. 화살표는 결과에서 입력을 가리킵니다.",
+    )
+    notes = [paragraph(guide(), MUTED, 12, 620)]
+    if left_out := len(everything) - len(tensors):
+        notes.append(paragraph(_MORE_NODES(n=left_out), MUTED, 12))
+    labels = " ← ".join(card.text.partition("\n")[0] for card in cards)
+    return Diagram(column([_picture(cards, arrows), *notes], 12), _ALT(nodes=labels))
 
 
 def graph(result: Any, /, **named: Any) -> Diagram:
@@ -181,7 +259,11 @@ def graph(result: Any, /, **named: Any) -> Diagram:
 
     It changes no ``grad`` and frees nothing, so call it before ``backward()``. Tensors are labelled
     by keyword, or else by your own variables' names. If the backward pass fails, it shows where.
+
+    A tensor of your own, which keeps to `viz.protocol`, is drawn with the ``grad`` that it holds.
     """
+    if is_strided(result):
+        return _own_graph(result, {"result": result} | variables_of_caller() | named)
     for name, value in {"the result": result, **named}.items():
         if not (isinstance(value, mytorch.Tensor) or interop.is_tensor(value)):
             raise fault(
@@ -209,14 +291,8 @@ def graph(result: Any, /, **named: Any) -> Diagram:
         for edge in node.edges[: 2 * _MOST_NODES]
         if edge is not None and edge.node in nodes
     ]
-    picture = layered(cards, arrows, _GRADIENT_INK)
-    texts = []
-    for number, card in enumerate(cards):
-        onward = ", ".join(f"#{target + 1}" for source, target, _ in arrows if source == number)
-        texts.append(f"#{number + 1} {card.text}" + f"\n→ {onward}" * bool(onward))
-    picture.text = "\n\n".join(texts)
+    picture = _picture(cards, arrows)
     notes = _notes(result, printable(known[start][0], 24), run, len(everything) - len(nodes))
-    alt = Text("Computation graph: {nodes}", "연산 그래프: {nodes}")
     return Diagram(
-        column([picture, *notes], 12), alt(nodes=" ← ".join(type(n).__name__ for n in nodes))
+        column([picture, *notes], 12), _ALT(nodes=" ← ".join(type(n).__name__ for n in nodes))
     )

@@ -39,7 +39,7 @@ def show(*tensors: object, **named: object) -> Diagram:
     """Draw each tensor as a grid, over the strip of storage that it reads.
 
     Tensors that share a storage share a strip. A keyword gives a tensor its label. PyTorch
-    tensors and NumPy arrays work too.
+    tensors and NumPy arrays work too, and so does a tensor of your own that keeps to `viz.protocol`.
     """
     if not 0 < len(tensors) + len(named) <= _MOST_TENSORS:
         raise fault("show_tensor_count", most=_MOST_TENSORS, given=len(tensors) + len(named))

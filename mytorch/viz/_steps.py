@@ -16,10 +16,12 @@ from mytorch.interop.listener import listening
 from mytorch.interop.mirror import Mirror
 from mytorch.language import Text
 from mytorch.viz import palette
+from mytorch.viz._own_steps import own_steps
 from mytorch.viz._show import colours_of
 from mytorch.viz.diagram import Diagram
 from mytorch.viz.grid import Grid, Index, Look, drawn_elements, layout_line
 from mytorch.viz.palette import ALARM, ALARM_FILL, INK, MUTED, NEUTRAL
+from mytorch.viz.protocol import is_strided
 from mytorch.viz.provenance.calls import NOTHING
 from mytorch.viz.provenance.ledger import Ledger
 from mytorch.viz.scene import (
@@ -279,6 +281,9 @@ def steps(f: Callable[..., object], *args: object, **kwargs: object) -> Diagram:
         bound = dict(inspect.signature(f).bind(*args, **kwargs).arguments)
     except ValueError:  # a built-in has no signature
         bound = {"x": args, **kwargs}
+    if any(map(is_strided, (*args, *kwargs.values()))):
+        names = {id(value): name for name, value in bound.items()}
+        return own_steps(f, args, kwargs, names, _BADGES, _MOST_STEPS)
     mirror = Mirror()
     bound = mirror.ours(bound)
     given = tracing.tensors_in(mirror.ours((args, tuple(kwargs.values()))))

@@ -1,4 +1,4 @@
-"""What a diagram needs to know of a mytorch tensor, a PyTorch tensor or a NumPy array."""
+"""What a diagram needs to know of a mytorch tensor, a PyTorch tensor, a NumPy array or your own."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from mytorch._arguments import description
 from mytorch.errors import fault
 from mytorch.interop.mirror import MirroredStorage
 from mytorch.layout import Layout
+from mytorch.viz.protocol import Strided, is_strided
 from mytorch.viz.scene import printable
 
 MAX_DIMENSIONS = 5
@@ -107,6 +108,16 @@ def _of_array(name: str, array: Any) -> Subject:
     return Subject(name, layout, _of_flat_array(flat), is_numpy=True)
 
 
+def _of_strided(name: str, tensor: Strided) -> Subject:
+    """Its layout may be wrong, and is drawn as it is: a slot outside the storage reads as "?"."""
+    flat = np.ascontiguousarray(tensor.storage)
+    memory = replace(
+        _of_flat_array(flat), read=lambda slot: flat.item(slot) if 0 <= slot < flat.size else "?"
+    )
+    shape, strides = tuple(map(int, tensor.shape)), tuple(map(int, tensor.strides))
+    return Subject(name, Layout(shape, strides, int(tensor.offset)), memory)
+
+
 def _of_torch(name: str, tensor: Any) -> Subject:
     if str(tensor.layout) != "torch.strided" or tensor.is_meta:
         raise fault(
@@ -146,6 +157,8 @@ def subject_of(name: str, value: object) -> Subject:
         subject = _of_array(name, value)
     elif interop.is_tensor(value):
         subject = _of_torch(name, value)
+    elif is_strided(value):
+        subject = _of_strided(name, value)
     else:
         is_data = isinstance(value, (list, int, float))
         kind = "draw_plain_data" if is_data else "draw_not_tensor"

@@ -70,9 +70,10 @@ def verdicts():
     course = Course()
     for lesson in course.names():
         cells = json.loads(course.notebook_path("solutions", "en", lesson).read_bytes())["cells"]
+        scope = {"__name__": "__main__", **MyTorch().given()}  # a milestone uses earlier answers
         for name, exercise in course.exercises(lesson).items():
             code = "".join(next(cell["source"] for cell in cells if cell["id"] == name))
-            exec(code, scope := {"__name__": "__main__", **MyTorch().given()})
+            exec(code, scope)
             cases = exercise.cases()
             yield (
                 name,

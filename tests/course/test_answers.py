@@ -43,7 +43,8 @@ def test_right_answers_pass_whatever_the_seed(lesson, name):
     exercise = Course().exercises(lesson)[name]
     others = mistakes(lesson).RIGHT.get(name, [])
     assert others or exercise.is_prediction
-    for code in (cell("solutions", lesson, name), *others):
+    before = getattr(mistakes(lesson), "BEFORE", {}).get(name, "")
+    for code in (f"{before}\n{cell('solutions', lesson, name)}", *others):
         verdict = try_answer(exercise, code, ["one", "two", "three"])
         assert verdict.passed, f"{code}\n{display.as_text(verdict)}"
 

@@ -1,0 +1,131 @@
+"""Carries tensors to and from a piece as plain data, and holds the piece to its contract."""
+
+import contextlib
+import math
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from autograder.checks.own_library.bench import ContractError, around, milestone
+from mytorch.language import Text
+
+Memory = Literal["view", "new", "any", "pair"]
+"""What a piece returns: a view, a tensor on a new storage, any tensor, or two of them."""
+
+_NOTHING = Text(
+    "It must return a `Tensor`, but it returned None. Is a `return` missing?",
+    "`Tensor`를 반환해야 하는데 None을 반환했습니다. `return`을 빠뜨리지 않았나요?",
+)
+_NO_TENSOR = Text(
+    "It must return a `Tensor` of your library, but it returned: {kind}",
+    "직접 만드는 라이브러리의 `Tensor`를 반환해야 합니다. 실제로 반환한 타입: {kind}",
+)
+_NO_PAIR = Text(
+    "It must return two tensors: the share of `a`, and the share of `b`.",
+    "텐서 두 개를 반환해야 합니다. `a`의 몫과 `b`의 몫입니다.",
+)
+_CHANGED = Text(
+    "It changed a tensor that it was given. That must stay as it was.",
+    "인자로 받은 텐서를 바꿨습니다. 받은 텐서는 그대로 두어야 합니다.",
+)
+_COPIED = Text(
+    "The result has a storage of its own. A view must read the storage of its input.",
+    "결과가 스토리지를 따로 가지고 있습니다. 뷰는 입력의 스토리지를 그대로 읽어야 합니다.",
+)
+_SHARES = Text(
+    "The result reads the storage of its input. It needs a new one.",
+    "결과가 입력의 스토리지를 읽고 있습니다. 새 스토리지를 만들어야 합니다.",
+)
+
+
+def elements(storage: Sequence[Any], shape: Sequence[int], strides: Sequence[int], at: int) -> Any:
+    """What a layout reads, as nested lists, with nan where it points outside the storage."""
+    if not shape:
+        return float(storage[at]) if 0 <= at < len(storage) else math.nan
+    return [elements(storage, shape[1:], strides[1:], at + n * strides[0]) for n in range(shape[0])]
+
+
+def values_of(x: Any) -> Any:
+    """The elements of what a piece returned, read without any piece."""
+    if not all(hasattr(x, each) for each in ("storage", "shape", "strides", "offset")):
+        raise ContractError(_NOTHING() if x is None else _NO_TENSOR(kind=type(x).__name__))
+    return elements(x.storage.tolist(), x.shape, x.strides, x.offset)
+
+
+def described(x: Any) -> dict[str, Any]:
+    values = values_of(x)
+    return {"shape": tuple(x.shape), "values": values}
+
+
+def built(library: Any, given: Any, dtype: str = "float64") -> Any:
+    """A layout's dict or nested lists as a tensor of the library. Anything else stays as it is."""
+    if isinstance(given, dict):
+        return library.Tensor(**given | {"storage": np.array(given["storage"], dtype)})
+    return library.tensor(given) if isinstance(given, list) else given
+
+
+def _state(x: Any) -> Any:
+    return x.storage.tolist(), x.shape, x.strides, x.offset
+
+
+@contextlib.contextmanager
+def unchanged(*tensors: Any) -> Iterator[None]:
+    """A block that must leave these tensors as they are."""
+    before = list(map(_state, tensors))
+    yield
+    if list(map(_state, tensors)) != before:
+        raise ContractError(_CHANGED())
+
+
+def called(library: Any, answer: Callable[..., Any], args: Sequence[Any], memory: Memory) -> Any:
+    """The tensor that the answer makes of these arguments, or each of several, described."""
+    args = [built(library, each) for each in args]
+    inputs = [each for each in args if isinstance(each, library.Tensor)]
+    with unchanged(*inputs):
+        result = answer(*args)
+    if memory == "pair":
+        if not isinstance(result, (tuple, list)) or len(result) != 2:
+            raise ContractError(_NO_PAIR())
+        return tuple(map(described, result))
+    description = described(result)
+    shares = any(np.may_share_memory(result.storage, each.storage) for each in inputs)
+    if memory != "any" and shares != (memory == "view"):
+        raise ContractError(_SHARES() if shares else _COPIED())
+    return description
+
+
+def tried(name: str, answer: Callable[..., Any], *args: Any, memory: Memory = "any") -> Any:
+    """`called`, in a library whose other pieces are stand-ins."""
+    with around(name, answer) as library:
+        return called(library, answer, args, memory)
+
+
+def differentiated(
+    name: str, answer: Callable[..., Any], *args: Any, constants: Sequence[Any] = ()
+) -> dict[str, Any]:
+    """The answer's result on leaves, and the gradient of its sum for each of them."""
+    with around(name, answer) as library:
+        leaves = [library.tensor(each, requires_grad=True) for each in args]
+        inputs = [*leaves, *map(library.tensor, constants)]
+        with unchanged(*inputs):
+            result = answer(*inputs)
+        description = described(result)
+        if result.requires_grad:
+            result.sum().backward()
+    return description | {
+        "gradients": [None if x.grad is None else values_of(x.grad) for x in leaves]
+    }
+
+
+def trained(name: str, answer: Callable[..., Any], parameters: Sequence[Any], *args: Any) -> Any:
+    """What a milestone returns and makes of the parameters, which start with stale gradients."""
+
+    def trial(library: Any) -> dict[str, Any]:
+        leaves = [library.tensor(each, requires_grad=True) for each in parameters]
+        for leaf in leaves:
+            leaf.grad = library.ones(leaf.shape)
+        returned = answer(list(leaves), *(built(library, each) for each in args))
+        return {"returned": returned, "parameters": list(map(values_of, leaves))}
+
+    return milestone(name, answer, trial)

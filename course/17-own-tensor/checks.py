@@ -1,0 +1,1009 @@
+from math import prod
+
+import numpy as np
+
+import mytorch as torch
+from autograder.checks.define import Checks, Slip, Text
+from autograder.checks.own_library.specifying import (
+    ON_BORROWED_PIECES,
+    array_of,
+    drawn,
+    laid,
+    reached,
+    seen,
+    shown,
+)
+from mytorch.layout import Layout, contiguous_strides
+
+checks = Checks()
+
+MATRIX = laid(range(10, 16), (2, 3), (3, 1))
+SHIFTED = laid(range(10, 18), (2, 3), (3, 1), 2)
+TURNED = laid(range(10, 17), (3, 2), (1, 3), 1)
+NUMBER = laid(range(10, 14), (), (), 2)
+
+
+def _layout(x):
+    return Layout(x["shape"], x["strides"], x["offset"])
+
+
+def _viewed(x, layout, **changes):
+    return seen(x, **layout._asdict() | changes)
+
+
+def _shape(draw, least=1):
+    return draw.shape(draw.turn((2, 3, 1, 2, 3)), least, 3)
+
+
+def _offset_dropped(gives):
+    return Slip(
+        "offset dropped",
+        Text(
+            "The view starts at slot 0, but `x` may itself start later. Where does `x.offset` come in?",
+            "뷰가 0번 칸에서 시작합니다. `x`부터가 스토리지 중간에서 시작할 수도 있습니다. `x.offset`을 어디에 넣어야 할까요?",
+        ),
+        gives=gives,
+        always=True,
+    )
+
+
+def _slots(x, **changes):
+    shape, strides, offset = _layout(x | changes)
+    room = torch.arange(offset + 1 + sum(n * s for n, s in zip(shape, strides, strict=True)))
+    return room.as_strided(shape, strides, offset).flatten().tolist()
+
+
+def _try_slots(answer, x):
+    from operator import index
+
+    from autograder.checks.own_library.bench import around
+    from autograder.checks.own_library.contracts import built, unchanged
+
+    with around("slots_of", answer) as library, unchanged(x := built(library, x)):
+        slots = answer(x)
+    if not isinstance(slots, (list, tuple, range, np.ndarray)):
+        return slots
+    return [index(each) if isinstance(each, np.integer) else each for each in slots]
+
+
+@checks.function(
+    inputs=lambda draw: (drawn(draw, _shape(draw)),),
+    examples=[(TURNED,), (NUMBER,), (laid(range(3), (2, 3), (0, 1)),)],
+    driver=_try_slots,
+    count=8,
+    hints=[
+        Text(
+            "There are two jobs: to list every index in order, and to turn one index into its slot. `np.ndindex` does the first.",
+            "할 일은 둘입니다. 인덱스를 순서대로 모두 나열하는 일과 인덱스 하나를 칸 번호로 바꾸는 일입니다. 앞의 일은 `np.ndindex`가 해 줍니다.",
+        ),
+        Text(
+            "`zip(index, x.strides)` pairs each position with the length of its step. Start counting at the offset.",
+            "`zip(index, x.strides)`로 위치와 스트라이드를 짝지을 수 있습니다. 오프셋에서부터 더해 나가세요.",
+        ),
+    ],
+    slips=[
+        Slip(
+            "offset dropped",
+            Text(
+                "Every slot is too small by the same amount. Where does the first element live?",
+                "모든 칸 번호가 똑같은 만큼 작습니다. 첫 원소는 몇 번 칸에 있나요?",
+            ),
+            gives=lambda x: _slots(x, offset=0),
+            always=True,
+        ),
+        Slip(
+            "values",
+            Text(
+                "These are the values in the slots. Return the numbers of the slots.",
+                "칸에 든 값을 반환했습니다. 칸의 번호를 반환하세요.",
+            ),
+            gives=lambda x: [x["storage"][slot] for slot in _slots(x)],
+            always=True,
+        ),
+        Slip(
+            "strides ignored",
+            Text(
+                "These slots are neighbours, which holds only for a contiguous tensor. Use `x.strides`.",
+                "이웃한 칸을 차례로 나열했는데, 이것은 연속인 텐서에서만 맞습니다. `x.strides`를 쓰세요.",
+            ),
+            gives=lambda x: _slots(x, strides=contiguous_strides(x["shape"])),
+            always=True,
+        ),
+        Slip(
+            "column-major",
+            Text(
+                "The slots are right, but not their order. In row-major order the last index changes fastest.",
+                "칸은 맞지만 순서가 다릅니다. 행 우선 순서에서는 마지막 인덱스가 가장 빨리 바뀝니다.",
+            ),
+            when=lambda a: sorted(a.got) == sorted(a.expected),
+            always=True,
+        ),
+    ],
+)
+def slots_of(x):
+    return _slots(x)
+
+
+@checks.prediction(
+    hints=[
+        Text(
+            "Take the steps one at a time. The transpose has shape `(4, 3)` and strides `(1, 4)`.",
+            "한 단계씩 따라가 보세요. 전치한 텐서는 shape이 `(4, 3)`, 스트라이드가 `(1, 4)`입니다.",
+        ),
+        Text(
+            "A slice walks to its start with the old stride, and only then lengthens the step.",
+            "슬라이스는 원래 스트라이드로 시작 위치까지 간 다음에 간격을 늘립니다.",
+        ),
+    ],
+)
+def predict_view_chain():
+    y = torch.arange(12).view(3, 4).t()[1::2, 1:]
+    return {"shape": tuple(y.shape), "strides": y.stride(), "offset": y.storage_offset()}
+
+
+def _try_permute(answer, x, dims):
+    from autograder.checks.own_library.contracts import tried
+
+    return tried("permute_view", answer, x, dims, memory="view")
+
+
+def _to_permute(draw):
+    shape = draw.shape(draw.turn((3, 2, 3)), 2, 3)
+    return drawn(draw, shape), tuple(draw.sample(range(len(shape)), len(shape)))
+
+
+@checks.function(
+    inputs=_to_permute,
+    examples=[
+        (MATRIX, (1, 0)),
+        (SHIFTED, (0, 1)),
+        (laid(range(12), (2, 3, 2), (6, 2, 1)), (1, 2, 0)),
+        (NUMBER, ()),
+    ],
+    driver=_try_permute,
+    count=6,
+    hints=[
+        Text(
+            "Pass the storage and the offset on as they are. The other two only change their order.",
+            "스토리지와 오프셋은 그대로 넘깁니다. 나머지 둘은 순서만 바뀝니다.",
+        ),
+        Text(
+            "Walk through `dims`. For each entry, take that dimension's size, and take its stride too.",
+            "`dims`를 차례로 보면서 그 차원의 크기를 가져오고, 스트라이드도 똑같이 가져오세요.",
+        ),
+    ],
+    slips=[
+        _offset_dropped(lambda x, dims: _viewed(x, _layout(x).permute(dims), offset=0)),
+        Slip(
+            "strides stayed",
+            Text(
+                "The sizes moved and the strides stayed. Each size must take its stride along.",
+                "크기만 옮기고 스트라이드는 그대로 두었습니다. 크기와 스트라이드는 함께 옮겨야 합니다.",
+            ),
+            gives=lambda x, dims: _viewed(x, _layout(x).permute(dims), strides=x["strides"]),
+            always=True,
+        ),
+        Slip(
+            "inverse order",
+            Text(
+                "That sends dimension `k` to place `dims[k]`. It is the other way round: place `k` gets dimension `dims[k]`.",
+                "`k`번 차원을 `dims[k]`번 자리로 보냈습니다. 그 반대로, `k`번 자리에 `dims[k]`번 차원이 와야 합니다.",
+            ),
+            gives=lambda x, dims: _viewed(x, _layout(x).permute(np.argsort(dims).tolist())),
+            always=True,
+        ),
+        Slip(
+            "always reversed",
+            Text(
+                "That reverses the dimensions, whatever `dims` says.",
+                "`dims`와 상관없이 차원을 거꾸로 뒤집고 있습니다.",
+            ),
+            gives=lambda x, dims: seen(x, shape=x["shape"][::-1], strides=x["strides"][::-1]),
+            always=True,
+        ),
+    ],
+)
+def permute_view(x, dims):
+    return _viewed(x, _layout(x).permute(dims))
+
+
+def _try_slice(answer, x, dim, start, stop, step):
+    from autograder.checks.own_library.contracts import tried
+
+    return tried("slice_view", answer, x, dim, start, stop, step, memory="view")
+
+
+def _to_slice(draw):
+    shape = list(draw.shape(draw.turn((2, 1, 3)), 1, 2))
+    dim = draw.randrange(len(shape))
+    shape[dim] = draw.randint(4, 6)
+    where = draw.randint(0, 2), shape[dim] - draw.randint(0, 1), draw.turn((2, 1, 3, 2, 1))
+    return drawn(draw, shape), dim, *where
+
+
+def _sliced(x, dim, start, stop, step, size=None, **changes):
+    layout = _layout(x).slice(dim, start, stop, step)
+    if size is not None:
+        changes["shape"] = (*layout.shape[:dim], size, *layout.shape[dim + 1 :])
+    return _viewed(x, layout, **changes)
+
+
+@checks.function(
+    inputs=_to_slice,
+    examples=[
+        (laid(range(10, 20), (2, 5), (5, 1)), 1, 1, 4, 2),
+        (laid(range(10, 20), (4,), (2,), 3), 0, 1, 4, 2),
+        (SHIFTED, 0, 1, 1, 1),
+    ],
+    driver=_try_slice,
+    count=8,
+    hints=[
+        Text(
+            "Three numbers change: one size, one stride and the offset. `range(start, stop, step)` knows the size.",
+            "바뀌는 수는 셋입니다. 크기 하나, 스트라이드 하나, 그리고 오프셋입니다. 크기는 `range(start, stop, step)`으로 알 수 있습니다.",
+        ),
+        Text(
+            "A tuple cannot be changed, so make lists of the shape and the strides. Move the offset with the old stride.",
+            "튜플은 고칠 수 없으니 shape과 스트라이드를 리스트로 바꾸세요. 오프셋은 바꾸기 전의 스트라이드로 옮깁니다.",
+        ),
+    ],
+    slips=[
+        _offset_dropped(
+            lambda x, d, a, b, step: _sliced(x, d, a, b, step, offset=a * x["strides"][d])
+        ),
+        Slip(
+            "start ignored",
+            Text(
+                "The view begins where `x` begins. The offset must walk to `start`.",
+                "뷰가 `x`와 같은 곳에서 시작합니다. 오프셋을 `start` 위치까지 옮기세요.",
+            ),
+            gives=lambda x, *where: _sliced(x, *where, offset=x["offset"]),
+            always=True,
+        ),
+        Slip(
+            "start in slots",
+            Text(
+                "The offset moved by `start` slots. But one position along `dim` is a whole stride.",
+                "오프셋을 `start`칸만 옮겼습니다. `dim` 방향으로 한 위치를 가려면 스트라이드만큼 움직여야 합니다.",
+            ),
+            gives=lambda x, d, a, b, step: _sliced(x, d, a, b, step, offset=x["offset"] + a),
+            always=True,
+        ),
+        Slip(
+            "offset by the new stride",
+            Text(
+                "The offset moved with the new, longer stride. `start` counts positions of `x`, so use the old one.",
+                "늘린 뒤의 스트라이드로 오프셋을 옮겼습니다. `start`는 `x`에서의 위치이므로 원래 스트라이드를 쓰세요.",
+            ),
+            gives=lambda x, d, a, b, step: _sliced(
+                x, d, a, b, step, offset=x["offset"] + a * step * x["strides"][d]
+            ),
+            always=True,
+        ),
+        Slip(
+            "size rounded down",
+            Text(
+                "The last element is missing when the step does not divide the distance. `0:3:2` has two elements.",
+                "거리가 간격으로 나누어떨어지지 않을 때 마지막 원소가 빠집니다. `0:3:2`에는 원소가 두 개 있습니다.",
+            ),
+            gives=lambda x, d, a, b, step: _sliced(x, d, a, b, step, size=(b - a) // step),
+            always=True,
+        ),
+        Slip(
+            "step ignored",
+            Text(
+                "The view takes neighbours. To skip positions, the stride of `dim` must grow.",
+                "뷰가 이웃한 원소를 읽고 있습니다. 위치를 건너뛰려면 `dim`의 스트라이드가 커져야 합니다.",
+            ),
+            gives=lambda x, *where: _sliced(x, *where, strides=x["strides"]),
+            always=True,
+        ),
+    ],
+)
+def slice_view(x, dim, start, stop, step):
+    return _sliced(x, dim, start, stop, step)
+
+
+def _try_select(answer, x, dim, index):
+    from autograder.checks.own_library.contracts import tried
+
+    return tried("select_view", answer, x, dim, index, memory="view")
+
+
+def _to_select(draw):
+    shape = _shape(draw, 2)
+    dim = draw.randrange(len(shape))
+    return drawn(draw, shape), dim, draw.randrange(shape[dim])
+
+
+def _selected(x, dim, index, **changes):
+    return _viewed(x, _layout(x).select(dim, index), **changes)
+
+
+@checks.function(
+    inputs=_to_select,
+    examples=[(SHIFTED, 1, 2), (SHIFTED, 0, 1), (MATRIX, 1, 2), (TURNED, 1, 1)],
+    driver=_try_select,
+    count=6,
+    starter="""
+        def select_view(x, dim, index):
+            shape = x.shape[:dim] + x.shape[dim + 1:]
+            strides = x.strides[1:]
+            return Tensor(x.storage, shape, strides, index * x.strides[dim])
+    """,
+    hints=[
+        Text(
+            "It works for a row of a fresh matrix. Try a column, and then a row of a slice.",
+            "새로 만든 행렬의 행에서는 잘 됩니다. 열을 골라 보고, 슬라이스의 행도 골라 보세요.",
+        ),
+        Text(
+            "Which stride should go with the size that goes? And where does `x` itself start?",
+            "없어지는 크기와 함께 없어져야 할 스트라이드는 어느 것인가요? 또 `x` 자신은 몇 번 칸에서 시작하나요?",
+        ),
+    ],
+    slips=[
+        _offset_dropped(lambda x, d, i: _selected(x, d, i, offset=i * x["strides"][d])),
+        Slip(
+            "wrong stride dropped",
+            Text(
+                "The first element is right, and the steps are not. Drop the stride of the dimension that goes.",
+                "첫 원소는 맞지만 간격이 틀립니다. 없어지는 차원의 스트라이드를 빼세요.",
+            ),
+            gives=lambda x, d, i: _selected(x, d, i, strides=x["strides"][1:]),
+            always=True,
+        ),
+    ],
+)
+def select_view(x, dim, index):
+    return _selected(x, dim, index)
+
+
+def _try_thumbnail(answer, photo):
+    from autograder.checks.own_library.bench import milestone
+    from autograder.checks.own_library.contracts import called
+
+    return milestone("thumbnail", answer, lambda lib: called(lib, answer, [photo], "view"))
+
+
+def _small(photo, channel=1):
+    return array_of(photo).take(channel, 2)[::2, ::2]
+
+
+@checks.function(
+    inputs=lambda draw: (drawn(draw, (draw.size(3, 4), draw.size(4, 5), 3)),),
+    examples=[(laid(range(27), (3, 3, 3), (9, 3, 1)),)],
+    driver=_try_thumbnail,
+    count=3,
+    hints=[
+        Text(
+            "Write it as you would in PyTorch: square brackets and `.t()` now run on your pieces.",
+            "PyTorch에서 하던 대로 쓰면 됩니다. 대괄호와 `.t()`가 이제 직접 만든 부품으로 실행됩니다.",
+        ),
+        Text(
+            "One pair of brackets can hold two slices and an integer. What is left is a matrix.",
+            "대괄호 한 쌍에 슬라이스 둘과 정수 하나를 함께 넣을 수 있습니다. 그러면 행렬이 남습니다.",
+        ),
+    ],
+    slips=[
+        ON_BORROWED_PIECES,
+        Slip(
+            "not transposed",
+            Text(
+                "The pixels are right, but rows and columns have yet to change places.",
+                "픽셀은 맞게 골랐습니다. 행과 열을 맞바꾸는 일이 남았습니다.",
+            ),
+            when=lambda a: a.got["result"] == shown(_small(*a.args)),
+        ),
+        Slip(
+            "other channel",
+            Text(
+                "That is another colour. Red is channel 0, green 1 and blue 2.",
+                "다른 색의 채널입니다. 빨강이 0번, 초록이 1번, 파랑이 2번입니다.",
+            ),
+            when=lambda a: a.got["result"] in [shown(_small(*a.args, c).T) for c in (0, 2)],
+        ),
+    ],
+)
+def thumbnail(photo):
+    return reached(shown(np.transpose(_small(photo))))
+
+
+@checks.prediction(
+    hints=[
+        Text(
+            "Write the list down after each round. Round 2 reads a slot that round 1 has written.",
+            "한 번 돌 때마다 리스트를 적어 보세요. 두 번째에 읽는 칸은 첫 번째에 값을 쓴 칸입니다.",
+        )
+    ],
+    slips=[
+        Slip(
+            "as if read first",
+            Text(
+                "That is what we would like. But by round 2, is the old `storage[1]` still there?",
+                "그렇게 되면 좋겠지요. 그런데 두 번째로 돌 때도 `storage[1]`에 원래 값이 남아 있을까요?",
+            ),
+            when=lambda a: list(a.got) == [1, 1, 2, 3],
+        )
+    ],
+)
+def predict_overlapping_copy():
+    storage = [1, 2, 3, 4]
+    for slot in range(3):
+        storage[slot + 1] = storage[slot]
+    return storage
+
+
+SAME = "the target's"
+
+
+def _try_copy(answer, target, source):
+    from autograder.checks.own_library.bench import around
+    from autograder.checks.own_library.contracts import built, unchanged
+
+    with around("copy_into", answer) as library:
+        target = built(library, target)
+        storage, is_shared = target.storage, isinstance(source["storage"], str)
+        source = built(library, source | {"storage": []} if is_shared else source)
+        source.storage = storage if is_shared else source.storage
+        with unchanged(*[] if is_shared else [source]):
+            answer(target, source)
+    is_kept = target.storage is storage
+    return {"the target's storage": storage.tolist(), "target still reads it": is_kept}
+
+
+def _copied(target, source, to=None, read=None, at_once=True):
+    storage = list(target["storage"])
+    origin = storage if source["storage"] == SAME else source["storage"]
+    origin = list(origin) if at_once else origin
+    for here, there in zip(to or _slots(target), read or _slots(source), strict=True):
+        storage[here] = origin[there]
+    return {"the target's storage": storage, "target still reads it": True}
+
+
+def _to_copy(draw):
+    shape = _shape(draw, 2)
+    return drawn(draw, shape), drawn(draw, shape, ("shifted", "permuted", "stepped"))
+
+
+def _beside(x, **layout):
+    return x, x | {"storage": SAME} | layout
+
+
+@checks.function(
+    inputs=_to_copy,
+    examples=[
+        (laid([0] * 6, (2,), (3,), 1), laid([7, 8], (2,), (1,))),
+        _beside(laid([1, 2, 3, 4], (3,), (1,), 1), offset=0),
+        _beside(laid([1, 2, 3, 4], (3,), (1,)), offset=1),
+        _beside(laid([1, 2, 3, 4], (2, 2), (2, 1)), strides=(1, 2)),
+    ],
+    driver=_try_copy,
+    count=6,
+    hints=[
+        Text(
+            "Both tensors list their slots in row-major order, so the two lists match place by place.",
+            "두 텐서 모두 칸을 행 우선 순서로 나열하므로, 두 리스트는 같은 순번끼리 짝이 맞습니다.",
+        ),
+        Text(
+            "Make two passes: collect all the source's values in a list, and only then write.",
+            "두 번에 나누세요. `source`의 값을 리스트에 모두 모은 다음에 쓰기 시작합니다.",
+        ),
+    ],
+    slips=[
+        Slip(
+            "storage replaced",
+            Text(
+                "`target` got a new storage, so the tensor that it is a view of saw nothing. Write into the slots of the old one.",
+                "`target`에 새 스토리지를 달아 주어서 원본 텐서에는 아무 변화가 없습니다. 원래 스토리지의 칸에 값을 쓰세요.",
+            ),
+            when=lambda a: not a.got["target still reads it"],
+        ),
+        Slip(
+            "writes while reading",
+            Text(
+                "The two share a storage here, and a write spoilt a value that was yet to be read. Read everything first.",
+                "두 텐서가 스토리지를 공유하는데, 아직 읽지 않은 값을 덮어썼습니다. 먼저 전부 읽어 두세요.",
+            ),
+            gives=lambda target, source: _copied(target, source, at_once=False),
+            always=True,
+        ),
+        Slip(
+            "source's layout ignored",
+            Text(
+                "That reads the source's storage from the front. The source has a layout too.",
+                "`source`의 스토리지를 맨 앞에서부터 읽었습니다. `source`에도 레이아웃이 있습니다.",
+            ),
+            gives=lambda target, source: _copied(target, source, read=range(prod(source["shape"]))),
+            always=True,
+        ),
+    ],
+)
+def copy_into(target, source):
+    return _copied(target, source)
+
+
+def _try_reshape(answer, x, shape):
+    from autograder.checks.own_library.contracts import tried
+
+    return tried("reshape_view", answer, x, shape, memory="view")
+
+
+def _to_reshape(draw):
+    sizes = draw.shape(3, 2, 3)
+    shapes = [sizes, (prod(sizes),), (sizes[0], sizes[1] * sizes[2]), (*sizes[::-1], 1)]
+    return drawn(draw, draw.choice(shapes), ("shifted", "plain")), draw.turn(shapes)
+
+
+@checks.function(
+    inputs=_to_reshape,
+    examples=[(SHIFTED, (3, 2)), (NUMBER, (1, 1)), (laid([5, 6], (1,), (4,), 1), ())],
+    driver=_try_reshape,
+    count=6,
+    hints=[
+        Text(
+            "The old strides do not matter: the elements lie side by side, and only need cutting up anew.",
+            "원래 스트라이드는 필요 없습니다. 원소가 빈틈없이 놓여 있으니 새로 나누기만 하면 됩니다.",
+        ),
+        Text(
+            "One step along a dimension skips everything in the dimensions after it. Work from the last, whose stride is 1.",
+            "어떤 차원에서 한 걸음 가면 그 뒤 차원들의 원소를 모두 건너뜁니다. 스트라이드가 1인 마지막 차원부터 계산하세요.",
+        ),
+    ],
+    slips=[
+        _offset_dropped(
+            lambda x, shape: seen(x, shape=shape, strides=contiguous_strides(shape), offset=0)
+        ),
+        Slip(
+            "column-major",
+            Text(
+                "Here the first dimension has stride 1. In row-major order the last one has.",
+                "첫 차원의 스트라이드가 1이 되었습니다. 행 우선 순서에서는 마지막 차원이 1입니다.",
+            ),
+            gives=lambda x, shape: seen(
+                x, shape=shape, strides=contiguous_strides(shape[::-1])[::-1]
+            ),
+            always=True,
+        ),
+        Slip(
+            "own size counted",
+            Text(
+                "Each stride includes its own dimension's size. Multiply only the sizes after it.",
+                "스트라이드에 자기 차원의 크기까지 곱했습니다. 그 뒤 차원들의 크기만 곱하세요.",
+            ),
+            gives=lambda x, shape: seen(
+                x, shape=shape, strides=contiguous_strides((1, *shape))[:-1]
+            ),
+            always=True,
+        ),
+    ],
+)
+def reshape_view(x, shape):
+    return shown(array_of(x).reshape(shape))
+
+
+def _try_broadcast(answer, x, shape):
+    from autograder.checks.own_library.contracts import tried
+
+    return tried("broadcast_view", answer, x, shape, memory="view")
+
+
+def _narrowed(draw, shape):
+    """A shape that broadcasts to this one."""
+    return tuple(draw.choice((1, n, n)) for n in shape[draw.randrange(len(shape)) :])
+
+
+def _to_broadcast(draw):
+    shape = draw.shape(draw.turn((2, 3, 3)), 2, 3)
+    return drawn(draw, _narrowed(draw, shape)), shape
+
+
+def _lined_up_on_the_left(x, shape):
+    added, strides = len(shape) - len(x["shape"]), _layout(x).expand(shape).strides
+    return seen(x, shape=shape, strides=strides[added:] + strides[:added])
+
+
+@checks.function(
+    inputs=_to_broadcast,
+    examples=[
+        (laid([7, 8, 9], (3, 1), (1, 1)), (2, 3, 2)),
+        (laid([7, 8, 9], (2,), (1,), 1), (2, 2)),
+        (NUMBER, (2,)),
+    ],
+    driver=_try_broadcast,
+    count=6,
+    hints=[
+        Text(
+            "A step along a dimension that repeats must stay in the same slot. Which stride does that?",
+            "값이 반복되는 차원에서는 한 걸음 가도 같은 칸에 머물러야 합니다. 스트라이드가 얼마면 그렇게 되나요?",
+        ),
+        Text(
+            "Two kinds of dimension repeat: the new ones in front, and those whose size in `x` is 1.",
+            "반복되는 차원은 두 종류입니다. 앞에 새로 붙는 차원과 `x`에서 크기가 1인 차원입니다.",
+        ),
+    ],
+    slips=[
+        _offset_dropped(lambda x, shape: _viewed(x, _layout(x).expand(shape), offset=0)),
+        Slip(
+            "size 1 keeps its stride",
+            Text(
+                "A dimension of size 1 grew but kept its stride, so it walks on to other slots. It must stay in place.",
+                "크기가 1인 차원을 늘리면서 스트라이드는 그대로 두어 다른 칸까지 읽습니다. 제자리에 머물러야 합니다.",
+            ),
+            gives=lambda x, shape: seen(
+                x, shape=shape, strides=(0,) * (len(shape) - len(x["shape"])) + x["strides"]
+            ),
+            always=True,
+        ),
+        Slip(
+            "lined up on the left",
+            Text(
+                "The new dimensions went to the end. Shapes line up from the right, so they go in front.",
+                "새 차원을 뒤에 붙였습니다. shape은 오른쪽 끝을 맞추므로 새 차원은 앞에 붙습니다.",
+            ),
+            gives=_lined_up_on_the_left,
+            always=True,
+        ),
+    ],
+)
+def broadcast_view(x, shape):
+    return _viewed(x, _layout(x).expand(shape))
+
+
+# A function cannot cross to the student's process, but its formula can.
+_FORMULAS = {
+    "a - b": np.subtract,
+    "a + b": np.add,
+    "a / 4 - b": lambda a, b: a / 4 - b,
+    "max(a, b)": np.maximum,
+}
+
+
+def _try_pairs(answer, f, a, b):
+    from autograder.checks.own_library.contracts import tried
+
+    return tried("map_pairs", answer, eval(f"lambda a, b: {f}"), a, b, memory="new")
+
+
+def _to_pair(draw):
+    shape = draw.shape(draw.turn((2, 3, 1)), 2, 3)
+    shapes = draw.turn([(shape, shape), *[(_narrowed(draw, shape), _narrowed(draw, shape))] * 2])
+    return draw.turn(("a / 4 - b", "max(a, b)")), *(drawn(draw, each) for each in shapes)
+
+
+def _paired(f, a, b):
+    return np.asarray(_FORMULAS[f](array_of(a), array_of(b)))
+
+
+@checks.function(
+    inputs=_to_pair,
+    examples=[
+        ("a - b", laid([10, 20], (2, 1), (1, 1)), laid([1, 2, 3], (3,), (1,))),
+        ("a / 4 - b", TURNED, TURNED),
+        ("a / 4 - b", NUMBER, NUMBER),
+    ],
+    driver=_try_pairs,
+    count=6,
+    hints=[
+        Text(
+            "Once both are broadcast to the result's shape, their lists of slots are equally long and match place by place.",
+            "두 텐서를 결과의 shape으로 브로드캐스팅하고 나면, 칸 리스트의 길이가 같아지고 같은 순번끼리 짝이 맞습니다.",
+        ),
+        Text(
+            "Collect the results in a flat list. `tensor` gives it a storage, and `.view` a shape.",
+            "결과를 1차원 리스트에 모으세요. `tensor`로 스토리지를 만들고 `.view`로 shape을 정하면 됩니다.",
+        ),
+    ],
+    slips=[
+        Slip(
+            "operands swapped",
+            Text(
+                "`f` got its two numbers in the other order. The one from `a` comes first.",
+                "`f`에 두 수를 거꾸로 넘겼습니다. `a`의 원소가 먼저입니다.",
+            ),
+            gives=lambda f, a, b: shown(_paired(f, b, a)),
+            always=True,
+        ),
+        Slip(
+            "fractions cut",
+            Text(
+                "The fractions were cut off, so the new storage holds integers. Make it of floats.",
+                "소수 부분이 잘렸습니다. 새 스토리지가 정수형이기 때문입니다. 실수형으로 만드세요.",
+            ),
+            gives=lambda f, a, b: shown(np.trunc(_paired(f, a, b))),
+            always=True,
+        ),
+        Slip(
+            "shape of one input",
+            Text(
+                "The result has the shape of one input. Both may have to grow: `(2, 1)` with `(3,)` gives `(2, 3)`.",
+                "결과의 shape이 한쪽 입력과 같습니다. 양쪽이 모두 늘어날 수도 있습니다. `(2, 1)`과 `(3,)`의 결과는 `(2, 3)`입니다.",
+            ),
+            when=lambda a: (
+                a.expected["shape"] != a.got["shape"] in [x["shape"] for x in a.args[1:]]
+            ),
+        ),
+        Slip(
+            "f given arrays",
+            Text(
+                "`f` got whole arrays, but it takes two numbers. Call it once for each element.",
+                "`f`에 배열을 통째로 넘겼습니다. `f`는 수 두 개를 받으므로 원소마다 한 번씩 호출하세요.",
+            ),
+            when=lambda a: "truth value of an array" in a.error,
+        ),
+    ],
+)
+def map_pairs(f, a, b):
+    return shown(_paired(f, a, b))
+
+
+def _try_reduce(answer, f, x, dim):
+    from autograder.checks.own_library.contracts import tried
+
+    return tried("reduce_dim", answer, eval(f"lambda a, b: {f}"), x, dim, memory="new")
+
+
+def _to_reduce(draw):
+    shape = _shape(draw, 2)
+    return draw.turn(("a + b", "max(a, b)")), drawn(draw, shape), draw.randrange(len(shape))
+
+
+def _reduced(f, x, dim, keepdims=True, **options):
+    return np.asarray(_FORMULAS[f].reduce(array_of(x), dim, keepdims=keepdims, **options))
+
+
+@checks.function(
+    inputs=_to_reduce,
+    examples=[
+        ("a + b", laid([1, 2, 3, 4, 5, 6], (2, 3), (3, 1)), 1),
+        ("max(a, b)", laid([-4, -2, -7], (3,), (1,)), 0),
+        ("a + b", laid([1, 2], (1, 2), (2, 1)), 0),
+    ],
+    driver=_try_reduce,
+    count=6,
+    hints=[
+        Text(
+            "Cut `x` along `dim` into slices of thickness 1. Each already has the result's shape.",
+            "`x`를 `dim` 방향으로 두께 1씩 잘라 보세요. 조각 하나하나가 이미 결과와 shape이 같습니다.",
+        ),
+        Text(
+            "Start from a copy of the first slice, and combine it with each of the others. You have a piece that combines two tensors.",
+            "첫 조각의 복사본에서 시작해 나머지 조각을 하나씩 합치세요. 두 텐서를 합치는 부품은 이미 만들었습니다.",
+        ),
+    ],
+    slips=[
+        Slip(
+            "starts from zero",
+            Text(
+                "Starting from 0 suits a sum, but the largest of negative numbers is not 0. Start from the first element.",
+                "0에서 시작하면 합은 맞지만, 음수들의 최댓값은 0이 아닙니다. 첫 원소에서 시작하세요.",
+            ),
+            gives=lambda f, x, dim: shown(_reduced(f, x, dim, initial=0)),
+            always=True,
+        ),
+        Slip(
+            "dimension dropped",
+            Text(
+                "The numbers are right, but `dim` must stay, with size 1.",
+                "값은 맞습니다. 다만 `dim` 차원을 크기 1로 남겨야 합니다.",
+            ),
+            gives=lambda f, x, dim: shown(_reduced(f, x, dim, False)),
+            always=True,
+        ),
+        Slip(
+            "first counted twice",
+            Text(
+                "The first element went in twice: once as the start, and once in the loop.",
+                "첫 원소가 두 번 들어갔습니다. 시작값으로 한 번, 반복문에서 또 한 번입니다.",
+            ),
+            gives=lambda f, x, dim: shown(
+                _FORMULAS[f](_reduced(f, x, dim), array_of(x).take([0], dim))
+            ),
+            always=True,
+        ),
+    ],
+)
+def reduce_dim(f, x, dim):
+    return shown(_reduced(f, x, dim))
+
+
+def _try_product(answer, a, b):
+    from autograder.checks.own_library.contracts import tried
+
+    return tried("matrix_product", answer, a, b, memory="new")
+
+
+def _to_multiply(draw):
+    (n, k, m), batches = draw.shape(3, 2, 3), [((), ()), ((2,), ()), ((2,), (2,)), ((2, 1), (2,))]
+    left, right = draw.turn([*batches, ((), (2,))])
+    return drawn(draw, (*left, n, k)), drawn(draw, (*right, k, m))
+
+
+@checks.function(
+    inputs=_to_multiply,
+    examples=[
+        (laid([1, 2, 3, 4], (2, 2), (2, 1)), laid([1, 10, 0, 100], (2, 2), (2, 1))),
+        (laid([1, 2], (1, 2), (2, 1)), MATRIX),
+    ],
+    driver=_try_product,
+    count=5,
+    hints=[
+        Text(
+            "Make a tensor of shape `(..., N, K, M)` that holds every product, and then add along `K`.",
+            "모든 곱이 들어 있는 `(..., N, K, M)` 텐서를 만든 다음 `K` 방향으로 더하세요.",
+        ),
+        Text(
+            "`a` lacks the `M` dimension, and `b` lacks `N`. Count from the end, so that batch dimensions do not matter.",
+            "`a`에는 `M` 차원이, `b`에는 `N` 차원이 없습니다. 차원 번호를 끝에서부터 세면 배치 차원이 있어도 상관없습니다.",
+        ),
+    ],
+    slips=[
+        Slip(
+            "calls itself",
+            Text(
+                "`@` is the very thing that you are writing, so it calls your function again, without end.",
+                "`@`는 지금 만들고 있는 바로 그 연산입니다. 그래서 이 함수가 끝없이 다시 호출됩니다.",
+            ),
+            when=lambda a: a.kind == "RecursionError",
+        ),
+        Slip(
+            "matrices only",
+            Text(
+                "It works for matrices, but not with batch dimensions in front. Count the dimensions from the end.",
+                "행렬에서는 맞지만 앞에 배치 차원이 붙으면 틀립니다. 차원 번호를 끝에서부터 세세요.",
+            ),
+            when=lambda a: max(len(x["shape"]) for x in a.args) > 2,
+        ),
+        Slip(
+            "summed along M",
+            Text(
+                "The products are added along the last dimension, `M`. Add along `K`, which the two share.",
+                "곱을 마지막 차원인 `M` 방향으로 더했습니다. 두 텐서에 공통인 `K` 방향으로 더하세요.",
+            ),
+            gives=lambda a, b: shown(np.einsum("...nk,...km->...nk", array_of(a), array_of(b))),
+            always=True,
+        ),
+    ],
+)
+def matrix_product(a, b):
+    return shown(array_of(a) @ array_of(b))
+
+
+def _try_match(answer, images, means):
+    from autograder.checks.own_library.bench import milestone
+    from autograder.checks.own_library.contracts import called
+
+    return milestone(
+        "match_digits", answer, lambda lib: called(lib, answer, [images, means], "new")
+    )
+
+
+def _scores(images, means, share=0.5):
+    pixels, means = array_of(images).reshape(images["shape"][0], -1), array_of(means)
+    return shown(np.array([[np.dot(p - share * m, m) for m in means] for p in pixels]))
+
+
+@checks.function(
+    inputs=lambda draw: (drawn(draw, (2, 2, 2)), drawn(draw, (3, 4))),
+    examples=[(laid([3, 1], (1, 1, 2), (2, 2, 1)), laid([2, 0, 0, 4], (2, 2), (2, 1)))],
+    driver=_try_match,
+    count=2,
+    hints=[
+        Text(
+            "Flatten each image to a row. The first term for all pairs is then one matrix product.",
+            "이미지를 하나씩 행으로 펴세요. 그러면 첫째 항은 행렬 곱 한 번으로 모두 구할 수 있습니다.",
+        ),
+        Text(
+            "The second term has one number for each digit, shape `(K,)`, and broadcasts over the images.",
+            "둘째 항은 숫자마다 값이 하나이므로 shape이 `(K,)`이고, 모든 이미지에 브로드캐스팅됩니다.",
+        ),
+    ],
+    slips=[
+        ON_BORROWED_PIECES,
+        Slip(
+            "second term off",
+            Text(
+                "The first term is right. From it, take away half of the sum of the squares.",
+                "첫째 항은 맞습니다. 여기에서 제곱의 합의 절반을 빼야 합니다.",
+            ),
+            when=lambda a: a.got["result"] in [_scores(*a.args, s) for s in (0, 1, -0.5)],
+        ),
+        Slip(
+            "view of any layout",
+            Text(
+                "`images` need not be contiguous. `reshape` copies where `view` cannot work.",
+                "`images`는 연속이 아닐 수도 있습니다. `reshape`는 `view`가 안 될 때 복사해서 처리합니다.",
+            ),
+            when=lambda a: "needs a contiguous" in a.error,
+        ),
+    ],
+)
+def match_digits(images, means):
+    return reached(_scores(images, means))
+
+
+def _try_array(answer, x, dtype):
+    from autograder.checks.own_library.bench import around
+    from autograder.checks.own_library.contracts import built, unchanged
+
+    with around("as_array", answer) as library, unchanged(x := built(library, x, dtype)):
+        array = answer(x)
+    if not isinstance(array, np.ndarray):
+        return array
+    # Wrong strides may lead anywhere in memory, so no element is read.
+    if not np.may_share_memory(array, x.storage) or not array.flags.writeable:
+        return {"writes reach the storage": False}
+    return {
+        "writes reach the storage": True,
+        "dtype": array.dtype.name,
+        "shape": array.shape,
+        "strides in bytes": [s for n, s in zip(array.shape, array.strides, strict=True) if n > 1],
+        "first byte": array.ctypes.data - x.storage.ctypes.data,
+    }
+
+
+def _in_bytes(x, dtype, step=None, start=None):
+    width = np.dtype(dtype).itemsize
+    moving = (s for n, s in zip(x["shape"], x["strides"], strict=True) if n > 1)
+    return {
+        "writes reach the storage": True,
+        "dtype": dtype,
+        "shape": x["shape"],
+        "strides in bytes": [s * (step or width) for s in moving],
+        "first byte": x["offset"] * width if start is None else start,
+    }
+
+
+@checks.function(
+    inputs=lambda draw: (
+        drawn(draw, _shape(draw, 2)),
+        draw.turn(("float64", "float32", "float64")),
+    ),
+    examples=[
+        (TURNED, "float64"),
+        (laid(range(3), (2, 3), (0, 1)), "float32"),
+        (NUMBER, "float64"),
+    ],
+    driver=_try_array,
+    count=6,
+    hints=[
+        Text(
+            "`as_strided` has no offset. But a slice of the storage is a view that starts wherever you like.",
+            "`as_strided`에는 오프셋 인자가 없습니다. 하지만 스토리지를 슬라이싱하면 원하는 칸에서 시작하는 뷰가 됩니다.",
+        ),
+        Text(
+            "Multiply each stride by the number of bytes in one slot.",
+            "스트라이드마다 한 칸의 바이트 수를 곱하세요.",
+        ),
+    ],
+    slips=[
+        Slip(
+            "a copy",
+            Text(
+                "A write to this array would not reach the storage. Indexing with a list and `np.array` both copy.",
+                "이 배열에 값을 써도 스토리지에는 반영되지 않습니다. 리스트 인덱싱과 `np.array`는 모두 복사합니다.",
+            ),
+            when=lambda a: not a.got["writes reach the storage"],
+        ),
+        _offset_dropped(lambda x, dtype: _in_bytes(x, dtype, start=0)),
+        Slip(
+            "strides in slots",
+            Text(
+                "NumPy counts strides in bytes, and yours are in slots.",
+                "NumPy는 스트라이드를 바이트로 셉니다. 지금은 칸 수를 그대로 넘겼습니다.",
+            ),
+            gives=lambda x, dtype: _in_bytes(x, dtype, step=1),
+            always=True,
+        ),
+        Slip(
+            "always eight bytes",
+            Text(
+                "A slot of `float32` has 4 bytes. Ask the storage for its `itemsize`.",
+                "`float32`의 한 칸은 4바이트입니다. 스토리지의 `itemsize`를 쓰세요.",
+            ),
+            gives=lambda x, dtype: _in_bytes(x, dtype, step=8),
+            always=True,
+        ),
+    ],
+)
+def as_array(x, dtype):
+    return _in_bytes(x, dtype)

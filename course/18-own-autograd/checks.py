@@ -1,0 +1,1221 @@
+import numpy as np
+
+import mytorch as torch
+from autograder.checks.define import Checks, Slip, Text
+from autograder.checks.own_library.specifying import ON_BORROWED_PIECES, reached, shown
+from mytorch.nn import functional as F
+
+checks = Checks()
+
+
+def _numbers(draw, *shape):
+    return draw.tensor(shape, torch.float64, low=-2, high=2, layouts="contiguous").tolist()
+
+
+def _leaf(values):
+    return torch.tensor(values, dtype=torch.float64, requires_grad=True)
+
+
+def _sent_back(f, grad, shape):
+    """The gradient that `f` sends to an input of this shape."""
+    x = _leaf(np.zeros(shape).tolist())
+    f(x).backward(_leaf(grad).detach())
+    return shown(x.grad)
+
+
+def _are_close(a, b):
+    return np.shape(a) == np.shape(b) and np.allclose(a, b)
+
+
+def _try_record(answer, inputs_require_grad, grad_enabled):
+    from autograder.checks.own_library.bench import around
+
+    with around("record_step", answer) as library:
+        inputs = [library.tensor(1.0, requires_grad=each) for each in inputs_require_grad]
+        node, result = library.Node("add", inputs, None), library.tensor(2.0)
+        library.settings.grad_enabled = grad_enabled
+        returned = answer(result, node)
+    return {
+        "returns result": returned is result,
+        "requires_grad": bool(result.requires_grad),
+        "grad_fn": "node" if result.grad_fn is node else result.grad_fn and "something else",
+    }
+
+
+def _recorded(requires_grad, has_node=None):
+    node = "node" if (requires_grad if has_node is None else has_node) else None
+    return {"returns result": True, "requires_grad": requires_grad, "grad_fn": node}
+
+
+def _is_tracked(flags, enabled):
+    inputs = [torch.zeros((), requires_grad=each) for each in flags]
+    with torch.set_grad_enabled(enabled):
+        return torch.stack(inputs).requires_grad
+
+
+@checks.function(
+    inputs=lambda draw: (
+        [draw.random() < 0.5 for _ in range(draw.size(1, 2))],
+        draw.turn((True, False)),
+    ),
+    examples=[
+        ([True, False], True),
+        ([False, True], True),
+        ([False], True),
+        ([True], False),
+        ([True], True),
+    ],
+    driver=_try_record,
+    count=4,
+    hints=[
+        Text(
+            "Two conditions must both hold: one is about `settings`, and one about `node.inputs`.",
+            "조건 두 개가 모두 맞아야 합니다. 하나는 `settings`, 하나는 `node.inputs`에 대한 것입니다.",
+        ),
+        Text(
+            "Python's `any` asks whether at least one holds. Return `result` whether or not you record.",
+            "하나라도 참인지는 파이썬의 `any`로 알 수 있습니다. 기록하든 하지 않든 `result`는 반환하세요.",
+        ),
+    ],
+    slips=[
+        Slip(
+            "result not returned",
+            Text(
+                "Return `result` itself, both when you record and when you do not.",
+                "기록할 때도, 기록하지 않을 때도 `result` 자체를 반환하세요.",
+            ),
+            when=lambda a: not a.got["returns result"],
+        ),
+        Slip(
+            "all inputs",
+            Text(
+                "One input that requires grad is enough: `w * 2` must be recorded, although 2 needs no gradient.",
+                "기울기를 추적하는 입력은 하나만 있어도 됩니다. 2에는 기울기가 필요 없지만 `w * 2`는 기록해야 합니다.",
+            ),
+            gives=lambda flags, enabled: _recorded(enabled and all(flags)),
+            always=True,
+        ),
+        Slip(
+            "switch ignored",
+            Text(
+                "It records even while `settings.grad_enabled` is False.",
+                "`settings.grad_enabled`가 False일 때도 기록하고 있습니다.",
+            ),
+            gives=lambda flags, enabled: _recorded(_is_tracked(flags, True)),
+            always=True,
+        ),
+        Slip(
+            "flag not passed on",
+            Text(
+                "The node is stored, but the result does not require grad, so the next operation would not be recorded.",
+                "노드는 저장했지만 결과의 `requires_grad`가 False여서, 그다음 연산부터는 기록되지 않습니다.",
+            ),
+            gives=lambda flags, enabled: _recorded(False, _is_tracked(flags, enabled)),
+            always=True,
+        ),
+    ],
+)
+def record_step(inputs_require_grad, grad_enabled):
+    return _recorded(_is_tracked(inputs_require_grad, grad_enabled))
+
+
+def _try_product(answer, grad, a, b):
+    from autograder.checks.own_library.contracts import tried
+
+    return tried("product_rule", answer, grad, a, b, memory="pair")
+
+
+def _factors(draw):
+    shape = draw.shape(draw.turn((1, 2)), 2, 3)
+    return _numbers(draw, *shape), _numbers(draw, *shape), _numbers(draw, *shape[-1:])
+
+
+def _product_shares(grad, a, b):
+    a, b = (_leaf(np.broadcast_to(x, np.shape(grad)).tolist()) for x in (a, b))
+    (a * b).backward(_leaf(grad).detach())
+    return shown(a.grad), shown(b.grad)
+
+
+_SWAPPED = Text(
+    "The two shares have changed places. That of `a` comes first.",
+    "두 몫의 순서가 바뀌었습니다. `a`의 몫이 먼저입니다.",
+)
+
+
+@checks.function(
+    inputs=_factors,
+    examples=[([1.0, 10.0], [2.0, 3.0], [5.0, 7.0])],
+    driver=_try_product,
+    count=4,
+    hints=[
+        Text(
+            "If `a` grows by a little, by how much does `a * b` grow?",
+            "`a`가 조금 커지면 `a * b`는 그 몇 배만큼 커지나요?",
+        ),
+        Text(
+            "The chain rule multiplies that slope by the gradient that has arrived.",
+            "연쇄 법칙에 따라 그 값에 도착한 기울기를 곱합니다.",
+        ),
+    ],
+    slips=[
+        Slip(
+            "own factor",
+            Text(
+                "Each input got its own value as the slope. How fast `a * b` grows with `a` depends on the other factor.",
+                "각 입력에 자기 값을 곱했습니다. `a`가 변할 때 `a * b`가 변하는 정도는 상대편 인수가 정합니다.",
+            ),
+            gives=lambda grad, a, b: _product_shares(grad, b, a),
+            always=True,
+        ),
+        Slip(
+            "grad unused",
+            Text(
+                "These are the slopes of this one step. Multiply them by the gradient that has arrived.",
+                "이 연산 하나의 미분값만 구했습니다. 여기에 도착한 기울기를 곱하세요.",
+            ),
+            gives=lambda grad, a, b: (shown(np.array(b)), shown(np.array(a))),
+            always=True,
+        ),
+    ],
+)
+def product_rule(grad, a, b):
+    return _product_shares(grad, a, b)
+
+
+@checks.prediction(
+    hints=[
+        Text(
+            "Three arrows end at `a`. Work out the share along each, and add them.",
+            "`a`로 들어오는 화살표는 세 개입니다. 화살표마다 몫을 구해 더하세요.",
+        ),
+        Text(
+            "`b` gets 1 from the sum, and a share from the product. Only their total goes on to `a`.",
+            "`b`는 덧셈에서 1을 받고 곱셈에서도 몫을 받습니다. 이 둘을 합친 값이 `a`로 넘어갑니다.",
+        ),
+    ],
+)
+def predict_two_paths():
+    a = torch.tensor(3.0, requires_grad=True)
+    b = a * a
+    b.retain_grad()
+    (b * a + b).backward()
+    return {"gradient of b": b.grad.item(), "gradient of a": a.grad.item()}
+
+
+def _program(draw):
+    """Lines that each make one tensor. The leaves `a` and `b` require grad, and `k` does not."""
+    names, lines = ["a"], []
+    for name in "cdefg"[: draw.size(3, 5)]:
+        pair = draw.sample([names[-1], draw.choice([*names, *names, "b", "k"])], 2)
+        lines.append(f"{name} = {pair[0]} {draw.choice('+*+')} {pair[1]}")
+        names.append(name)
+    return tuple(lines)
+
+
+SQUARE = ("c = a * a",)
+DIAMOND = ("c = a * b", "d = c * k", "e = c + d")
+MIRRORED = ("c = a * b", "d = c * k", "e = d + c")
+SHARED_SHARE = ("c = a * k", "d = c + b", "e = d + a", "f = e + c")
+
+
+def _try_order(answer, lines):
+    from autograder.checks.own_library.bench import around
+
+    with around("graph_order", answer) as library:
+        made = {name: library.tensor(1.0, requires_grad=name != "k") for name in "abk"}
+        exec("\n".join(lines), {}, made)
+        order = answer(made[lines[-1][0] if lines else "a"])
+    if not isinstance(order, (list, tuple)):
+        return order
+    names = {id(tensor): name for name, tensor in made.items()}
+    listed = [names.get(id(each), type(each).__name__) for each in order]
+    uses = [(line[0], name) for line in lines for name in line.split()[2::2]]
+    wanted = {"a", *(name for pair in uses for name in pair)} - {"k"}
+    inner = [(x, name) for x, name in uses if x in listed and name in listed]
+    return {
+        "missing": sorted(wanted - set(listed)),
+        "should not be there": sorted(set(listed) - wanted),
+        "twice": sorted({name for name in listed if listed.count(name) > 1}),
+        "too early": sorted({name for x, name in inner if listed.index(name) < listed.index(x)}),
+    }
+
+
+def _is_backwards(attempt):
+    inputs = {name for line in attempt.args[0] for name in line.split()[2::2]}
+    return set(attempt.got["too early"]) == inputs - {"k"}
+
+
+@checks.function(
+    inputs=lambda draw: (_program(draw),),
+    examples=[
+        (DIAMOND,),
+        (MIRRORED,),
+        (SQUARE,),
+        ((),),
+        (("c = a * b", "d = c * k", "e = d * k", "f = c + e"),),
+    ],
+    driver=_try_order,
+    count=5,
+    hints=[
+        Text(
+            "The opposite order is easier: list a tensor only after all its inputs are listed. Then reverse the list.",
+            "거꾸로 된 순서가 더 쉽습니다. 입력을 모두 넣은 뒤에 그 텐서를 넣고, 마지막에 리스트를 뒤집으세요.",
+        ),
+        Text(
+            "Write an inner function that visits one tensor, and calls itself on the inputs. A set of those seen keeps each to one visit.",
+            "텐서 하나를 방문하고 그 입력마다 자신을 다시 호출하는 내부 함수를 만드세요. 방문한 텐서를 집합에 담아 두면 한 번씩만 방문합니다.",
+        ),
+    ],
+    slips=[
+        Slip(
+            "a leaf has no node",
+            Text(
+                "A leaf's `grad_fn` is None, so it has no inputs to visit.",
+                "리프의 `grad_fn`은 None이므로 방문할 입력이 없습니다.",
+            ),
+            when=lambda a: "'NoneType' object has no attribute 'inputs'" in a.error,
+        ),
+        Slip(
+            "listed twice",
+            Text(
+                "A tensor that is used twice is listed twice. Remember which you have seen.",
+                "두 번 쓰인 텐서가 두 번 들어갔습니다. 이미 방문한 텐서를 기억해 두세요.",
+            ),
+            when=lambda a: bool(a.got["twice"]),
+        ),
+        Slip(
+            "constant listed",
+            Text(
+                "`k` does not require grad, so it does not belong in the list.",
+                "`k`는 기울기를 추적하지 않으므로 리스트에 넣지 않습니다.",
+            ),
+            when=lambda a: a.got["should not be there"] == ["k"],
+        ),
+        Slip(
+            "leaves left out",
+            Text(
+                "The leaves are missing. They belong in the list too: it is they that get a `.grad`.",
+                "리프가 빠졌습니다. `.grad`를 받는 것이 바로 리프이므로 리스트에 넣어야 합니다.",
+            ),
+            when=lambda a: set() < set(a.got["missing"]) <= {"a", "b"},
+            always=True,
+        ),
+        Slip(
+            "inputs first",
+            Text(
+                "This is the order of the forward pass. The root must come first.",
+                "순전파의 순서입니다. `root`가 맨 앞에 와야 합니다.",
+            ),
+            when=_is_backwards,
+        ),
+        Slip(
+            "listed when first met",
+            Text(
+                "A tensor is listed before another one that uses it. Meeting it once is not enough: it must wait for all its users.",
+                "어떤 텐서가 그 텐서를 쓰는 텐서보다 먼저 나옵니다. 처음 만났을 때 넣으면 안 되고, 그 텐서를 쓰는 텐서가 모두 나올 때까지 기다려야 합니다.",
+            ),
+            when=lambda a: bool(a.got["too early"]),
+        ),
+    ],
+)
+def graph_order(lines):
+    return {"missing": [], "should not be there": [], "twice": [], "too early": []}
+
+
+def _try_backward(answer, lines, calls):
+    from autograder.checks.own_library.bench import around
+    from autograder.checks.own_library.contracts import values_of
+
+    asked, shares = [], []
+    with around("run_backward", answer) as library:
+        numbers = {"a": 1.5, "b": -2.0, "k": 0.5}
+        made = {name: library.tensor(n, requires_grad=name != "k") for name, n in numbers.items()}
+        exec("\n".join(lines), {}, made)
+        plain = library.Node.shares
+
+        def watched(node, grad):
+            asked.append(node)
+            pairs = plain(node, grad)
+            shares.extend((share, values_of(share)) for _, share in pairs)
+            return pairs
+
+        library.Node.shares = watched
+        for _ in range(calls):
+            answer(made[lines[-1][0] if lines else "a"])
+    return {
+        "grad": {name: values_of(x.grad) for name, x in made.items() if x.grad is not None},
+        "a node is asked twice": any(asked.count(node) > calls for node in asked),
+        "a share is overwritten": any(values_of(share) != before for share, before in shares),
+    }
+
+
+def _leaf_gradients(lines, calls):
+    made = {"a": _leaf(1.5), "b": _leaf(-2.0), "k": 0.5}
+    exec("\n".join(lines), {}, made)
+    for _ in range(calls):
+        made[lines[-1][0] if lines else "a"].backward(retain_graph=True)
+    return {
+        "grad": {name: made[name].grad.item() for name in "ab" if made[name].grad is not None},
+        "a node is asked twice": False,
+        "a share is overwritten": False,
+    }
+
+
+@checks.function(
+    inputs=lambda draw: (_program(draw), draw.turn((1, 2))),
+    examples=[(DIAMOND, 1), (SQUARE, 1), (SQUARE, 2), ((), 1), (SHARED_SHARE, 1)],
+    driver=_try_backward,
+    count=5,
+    hints=[
+        Text(
+            "Keep a dict from each tensor to the sum of the shares that have reached it. At first it holds only the root.",
+            "텐서마다 지금까지 도착한 몫의 합을 딕셔너리에 담아 두세요. 처음에는 `root`만 들어 있습니다.",
+        ),
+        Text(
+            "Go through `graph_order(root)`. A leaf adds its sum to its `.grad`; any other tensor hands its sum to its node.",
+            "`graph_order(root)`를 차례로 도세요. 리프이면 합을 `.grad`에 더하고, 아니면 합을 자기 노드에 넘깁니다.",
+        ),
+    ],
+    slips=[
+        Slip(
+            "added in place",
+            Text(
+                "`+=` writes into a share, and the same tensor may be another input's share too. Write `total = total + share`.",
+                "`+=`는 몫에 직접 값을 쓰는데, 같은 텐서가 다른 입력의 몫일 수도 있습니다. `total = total + share` 꼴로 쓰세요.",
+            ),
+            when=lambda a: a.got["a share is overwritten"],
+        ),
+        Slip(
+            "path by path",
+            Text(
+                "A node is asked once for each path to it, and paths can double with every layer. Add a tensor's shares up first, in the order of `graph_order`.",
+                "노드에 이르는 경로마다 몫을 따로 계산하고 있습니다. 경로의 수는 계층마다 두 배가 될 수 있습니다. `graph_order`의 순서대로 돌면서 몫을 먼저 합치세요.",
+            ),
+            when=lambda a: a.got["a node is asked twice"],
+        ),
+        Slip(
+            "grad on every tensor",
+            Text(
+                "Only leaves keep a `.grad`. Hold the other sums in a dict, or a second call would find them still there.",
+                "`.grad`는 리프에만 남깁니다. 나머지 합은 딕셔너리에 두세요. 그러지 않으면 두 번째 호출 때까지 남아 있게 됩니다.",
+            ),
+            when=lambda a: bool(a.got["grad"].keys() - {"a", "b", "k"}),
+        ),
+        Slip(
+            "grad replaced",
+            Text(
+                "The second call replaced `.grad`. It must add to what is there.",
+                "두 번째 호출이 `.grad`를 덮어썼습니다. 이미 있는 값에 더해야 합니다.",
+            ),
+            gives=lambda lines, calls: _leaf_gradients(lines, 1),
+            always=True,
+        ),
+        Slip(
+            "shares not added",
+            Text(
+                "`a` is used twice, and got only one of its two shares. Add them.",
+                "`a`는 두 번 쓰였는데 두 몫 중 하나만 받았습니다. 몫을 더하세요.",
+            ),
+            when=lambda a: a.args == (SQUARE, 1) and a.got["grad"] == {"a": 1.5},
+        ),
+        Slip(
+            "added to None",
+            Text(
+                "Before the first share arrives there is only None, and nothing can be added to that.",
+                "첫 몫이 도착하기 전에는 None뿐이고, None에는 값을 더할 수 없습니다.",
+            ),
+            when=lambda a: "NoneType" in a.error and "number" in a.error,
+        ),
+    ],
+)
+def run_backward(lines, calls):
+    return _leaf_gradients(lines, calls)
+
+
+def _try_slope(answer, f, point):
+    from autograder.checks.own_library.bench import milestone
+
+    return milestone(
+        "slope_at", answer, lambda library: answer(eval(f"lambda x: {f}"), list(point))
+    )
+
+
+_FORMULAS = ("(x * x.tanh()).sum()", "((y := x * x) * x + y).sum()")
+
+
+@checks.function(
+    inputs=lambda draw: (draw.turn(_FORMULAS), _numbers(draw, 3)),
+    examples=[("(x * x).sum()", [1.0, 3.0])],
+    driver=_try_slope,
+    count=2,
+    hints=[
+        Text(
+            "`tensor` takes `requires_grad=True`, as in PyTorch.",
+            "PyTorch에서처럼 `tensor`에 `requires_grad=True`를 줄 수 있습니다.",
+        ),
+        Text(
+            "`backward()` returns nothing. Look for the gradient on the leaf.",
+            "`backward()`는 아무것도 반환하지 않습니다. 기울기는 리프에서 찾으세요.",
+        ),
+    ],
+    slips=[
+        ON_BORROWED_PIECES,
+        Slip(
+            "not tracked",
+            Text(
+                "Nothing was recorded. Make the leaf with `requires_grad=True`, before you call `f`.",
+                "아무것도 기록되지 않았습니다. `f`를 호출하기 전에 리프를 `requires_grad=True`로 만드세요.",
+            ),
+            when=lambda a: "backward() needs" in a.error,
+        ),
+        Slip(
+            "a tensor",
+            Text(
+                "That is a tensor. `tolist()` makes a list of it.",
+                "텐서를 반환했습니다. `tolist()`로 리스트로 바꾸세요.",
+            ),
+            when=lambda a: "Tensor" in repr(a.got["result"]),
+        ),
+    ],
+)
+def slope_at(f, point):
+    return reached(torch.autograd.grad(eval(f, {"x": (x := _leaf(point))}), [x])[0].tolist())
+
+
+def _try_sum(answer, grad, shape):
+    from autograder.checks.own_library.contracts import tried
+
+    return tried("sum_to_shape", answer, grad, shape)
+
+
+def _to_sum(draw):
+    wide = draw.shape(draw.turn((2, 3)), 2, 3)
+    return _numbers(draw, *wide), tuple(draw.choice((1, n)) for n in wide[draw.randint(0, 2) :])
+
+
+def _summed(grad, shape):
+    return _sent_back(lambda x: x.expand(np.shape(grad)), grad, shape)
+
+
+ROWS = [[1.0, 2.0, 3.0], [10.0, 20.0, 30.0]]
+
+
+@checks.function(
+    inputs=_to_sum,
+    examples=[
+        (ROWS, (3,)),
+        (ROWS, (2, 1)),
+        (ROWS, ()),
+        (ROWS, (2, 3)),
+        ([ROWS, ROWS], (1, 3)),
+        ([ROWS], (2, 3)),
+    ],
+    driver=_try_sum,
+    count=5,
+    hints=[
+        Text(
+            "`broadcast_view` gave stride 0 to two kinds of dimension. Sum along just those.",
+            "`broadcast_view`가 스트라이드를 0으로 만든 차원은 두 종류였습니다. 바로 그 차원들을 따라 더하세요.",
+        ),
+        Text(
+            "First sum the extra dimensions in front away. Then sum, with `keepdim=True`, wherever `shape` has a 1.",
+            "먼저 앞에 붙은 차원을 더해서 없애세요. 그런 다음 `shape`이 1인 차원마다 `keepdim=True`로 더합니다.",
+        ),
+    ],
+    slips=[
+        Slip(
+            "mean",
+            Text(
+                "That is the mean. A slot that is read many times gets all those gradients in full.",
+                "평균을 냈습니다. 여러 번 읽힌 칸은 그 기울기를 모두 온전히 받습니다.",
+            ),
+            gives=lambda grad, shape: _summed(
+                (np.array(grad) * np.prod(shape) / np.size(grad)).tolist(), shape
+            ),
+            always=True,
+        ),
+        Slip(
+            "size 1 not summed",
+            Text(
+                "The dimensions in front are gone. But a dimension of size 1 was repeated too.",
+                "앞에 붙은 차원은 없앴습니다. 크기가 1이던 차원도 반복되었다는 점을 놓쳤습니다.",
+            ),
+            gives=lambda grad, shape: _summed(grad, np.shape(grad)[np.ndim(grad) - len(shape) :]),
+            always=True,
+        ),
+        Slip(
+            "dimensions of size 1",
+            Text(
+                "The sums are right, but not the dimensions of size 1. Keep those that `shape` has, and no others.",
+                "합은 맞지만 크기가 1인 차원이 다릅니다. `shape`에 있는 것만 남기세요.",
+            ),
+            when=lambda a: _are_close(*(np.squeeze(x["values"]) for x in (a.got, a.expected))),
+        ),
+    ],
+)
+def sum_to_shape(grad, shape):
+    return _summed(grad, shape)
+
+
+def _try_permute(answer, grad, dims):
+    from autograder.checks.own_library.contracts import tried
+
+    return tried("permute_rule", answer, grad, dims)
+
+
+def _to_permute(draw):
+    dims = draw.turn([(2, 0, 1), (0, 2, 1), (1, 2, 0), (1, 3, 0, 2)])
+    return _numbers(draw, *draw.shape(len(dims), 2, 2 + (len(dims) < 4))), dims
+
+
+@checks.function(
+    inputs=_to_permute,
+    examples=[([ROWS], (1, 2, 0)), (ROWS, (1, 0)), (ROWS, (0, 1))],
+    driver=_try_permute,
+    count=4,
+    hints=[
+        Text(
+            "Each element's gradient goes back to where the element came from. Which permutation undoes `dims`?",
+            "기울기는 그 원소가 원래 있던 자리로 돌아갑니다. `dims`를 되돌리는 순서는 무엇일까요?",
+        ),
+        Text(
+            "Dimension `d` of `x` went to the place where `d` stands in `dims`.",
+            "`x`의 `d`번 차원은 `dims`에서 `d`가 적힌 자리로 갔습니다.",
+        ),
+    ],
+    slips=[
+        Slip(
+            "permuted again",
+            Text(
+                "Permuting by `dims` again undoes a swap, but not a rotation such as `(1, 2, 0)`. Use the inverse.",
+                "`dims`를 한 번 더 적용하면 맞바꾼 것은 돌아오지만 `(1, 2, 0)`처럼 돌린 것은 돌아오지 않습니다. 역순열을 쓰세요.",
+            ),
+            gives=lambda grad, dims: shown(np.transpose(grad, dims)),
+            always=True,
+        ),
+        Slip(
+            "dims reversed",
+            Text(
+                "Reading `dims` backwards does not undo it. Ask where each dimension went.",
+                "`dims`를 거꾸로 읽는다고 되돌려지지는 않습니다. 각 차원이 어느 자리로 갔는지 따져 보세요.",
+            ),
+            gives=lambda grad, dims: shown(np.transpose(grad, dims[::-1])),
+            always=True,
+        ),
+        Slip(
+            "reshaped",
+            Text(
+                "The shape is right, but `reshape` keeps the order of the elements, and `permute` changed it.",
+                "shape은 맞습니다. 하지만 `permute`는 원소의 순서를 바꿨는데 `reshape`는 그 순서를 되돌리지 않습니다.",
+            ),
+            gives=lambda grad, dims: shown(np.reshape(grad, permute_rule(grad, dims)["shape"])),
+            always=True,
+        ),
+    ],
+)
+def permute_rule(grad, dims):
+    shape = [size for _, size in sorted(zip(dims, np.shape(grad), strict=True))]
+    return _sent_back(lambda x: x.permute(dims), grad, shape)
+
+
+def _try_slice(answer, grad, shape, dim, start, stop, step):
+    from autograder.checks.own_library.contracts import tried
+
+    return tried("slice_rule", answer, grad, shape, dim, start, stop, step)
+
+
+def _to_slice(draw):
+    shape = list(draw.shape(draw.turn((1, 2, 3)), 2, 2))
+    dim, start, step = draw.randrange(len(shape)), draw.randint(0, 2), draw.turn((2, 1))
+    stop, kept = draw.randint(3, 4), list(shape)
+    shape[dim], kept[dim] = 4, len(range(start, stop, step))
+    return _numbers(draw, *kept), tuple(shape), dim, start, stop, step
+
+
+@checks.function(
+    inputs=_to_slice,
+    examples=[
+        ([7.0, 8.0], (5,), 0, 1, 4, 2),
+        ([[7.0], [8.0]], (2, 3), 1, 1, 2, 1),
+        ([[[7.0], [8.0]]], (1, 2, 2), 2, 1, 2, 1),
+    ],
+    driver=_try_slice,
+    count=5,
+    hints=[
+        Text(
+            "An element that the slice skipped has no effect on the loss. Start from `tensor(np.zeros(shape))`.",
+            "슬라이스가 건너뛴 원소는 손실에 영향을 주지 않습니다. `tensor(np.zeros(shape))`에서 시작하세요.",
+        ),
+        Text(
+            "Take the same slice of the zeros. It is a view, so a write into it lands in the right places.",
+            "0으로 채운 텐서에서 똑같은 슬라이스를 취하세요. 뷰이므로 여기에 값을 쓰면 제자리에 들어갑니다.",
+        ),
+    ],
+    slips=[
+        Slip(
+            "shape of the slice",
+            Text(
+                "This has the slice's shape. Return the whole tensor, with the shape of `x`.",
+                "슬라이스의 shape을 가진 텐서를 반환했습니다. `x`와 shape이 같은 전체 텐서를 반환하세요.",
+            ),
+            gives=lambda grad, *where: shown(np.array(grad)),
+            always=True,
+        ),
+        Slip(
+            "nothing written",
+            Text(
+                "It is all zeros. `part = grad` only moves a name: write into the view, with `part[...] = grad`.",
+                "모두 0입니다. `part = grad`는 이름만 옮깁니다. `part[...] = grad`처럼 뷰에 값을 쓰세요.",
+            ),
+            gives=lambda grad, shape, *where: shown(np.zeros(shape)),
+            always=True,
+        ),
+        Slip(
+            "first dimension only",
+            Text(
+                "It works along dimension 0, but not along this `dim`. `slice_view` takes any dimension.",
+                "0번 차원에서는 맞지만 이 `dim`에서는 틀립니다. `slice_view`는 어느 차원이든 받습니다.",
+            ),
+            when=lambda a: a.args[2] > 0,
+            always=True,
+        ),
+    ],
+)
+def slice_rule(grad, shape, dim, start, stop, step):
+    return _sent_back(lambda x: x.movedim(dim, 0)[start:stop:step].movedim(0, dim), grad, shape)
+
+
+def _try_matmul(answer, grad, a, b):
+    from autograder.checks.own_library.contracts import tried
+
+    return tried("matmul_rule", answer, grad, a, b, memory="pair")
+
+
+def _to_multiply(draw):
+    n, k, m = draw.sample((1, 2, 3), 3)
+    left, right = draw.turn([((), ()), ((2,), (2,)), ((2,), ())])
+    return _numbers(draw, *left, n, m), _numbers(draw, *left, n, k), _numbers(draw, *right, k, m)
+
+
+def _matmul_shares(grad, a, b):
+    batch = np.shape(grad)[:-2]
+    a, b = (_leaf(np.broadcast_to(x, batch + np.shape(x)[-2:]).tolist()) for x in (a, b))
+    (a @ b).backward(_leaf(grad).detach())
+    return shown(a.grad), shown(b.grad)
+
+
+@checks.function(
+    inputs=_to_multiply,
+    examples=[([[1.0, 0.0, 2.0]], [[5.0, 7.0]], ROWS)],
+    driver=_try_matmul,
+    count=5,
+    hints=[
+        Text(
+            "Each share is a matrix product of `grad` and the other input. Let the shapes tell you the order.",
+            "두 몫은 모두 `grad`와 상대편 입력의 행렬 곱입니다. 곱하는 순서는 shape을 보고 정하세요.",
+        ),
+        Text(
+            "The share of `a` is `(N, K)`, made from `(N, M)` and `(K, M)`. `.transpose(-2, -1)` leaves batch dimensions alone.",
+            "`a`의 몫은 `(N, K)`이고, 재료는 `(N, M)`과 `(K, M)`입니다. `.transpose(-2, -1)`은 배치 차원을 건드리지 않습니다.",
+        ),
+    ],
+    slips=[
+        Slip("swapped", _SWAPPED, gives=lambda *args: _matmul_shares(*args)[::-1], always=True),
+        Slip(
+            "matrices only",
+            Text(
+                "It works for matrices, but not with a batch. `.t()` and `.T` reverse all the dimensions here; swap only the last two.",
+                "행렬에서는 맞지만 배치가 있으면 틀립니다. 이 라이브러리의 `.t()`와 `.T`는 모든 차원을 뒤집습니다. 마지막 두 차원만 맞바꾸세요.",
+            ),
+            when=lambda a: np.ndim(a.args[0]) > 2,
+        ),
+        Slip(
+            "sizes do not meet",
+            Text(
+                "The inner sizes of a product differ. Write the shapes down: the shares must be `(N, K)` and `(K, M)`.",
+                "행렬 곱에서 맞닿는 크기가 다릅니다. shape을 적어 보세요. 두 몫은 `(N, K)`와 `(K, M)`이어야 합니다.",
+            ),
+            when=lambda a: "cannot be multiplied" in a.error,
+        ),
+    ],
+)
+def matmul_rule(grad, a, b):
+    return _matmul_shares(grad, a, b)
+
+
+def _try_pause(answer, enabled_before, depth, block_raises):
+    import contextlib
+
+    from autograder.checks.own_library.bench import around
+
+    class BlockFailed(Exception):
+        pass
+
+    inside, came_out = [], False
+    with around("pause_graph", answer) as library:
+        library.settings.grad_enabled = enabled_before
+        try:
+            with contextlib.ExitStack() as blocks:
+                for _ in range(depth):
+                    blocks.enter_context(answer())
+                    inside.append(library.settings.grad_enabled)
+                if block_raises:
+                    raise BlockFailed
+        except BlockFailed:
+            came_out = True
+    return {"inside": inside, "after": library.settings.grad_enabled, "error comes out": came_out}
+
+
+@checks.function(
+    inputs=lambda draw: (
+        draw.turn((True, False)),
+        draw.size(2, 3),
+        draw.turn((False, False, True, True)),
+    ),
+    examples=[(False, 1, False), (True, 1, True), (True, 1, False)],
+    driver=_try_pause,
+    count=4,
+    starter="""
+        from contextlib import contextmanager
+
+
+        @contextmanager
+        def pause_graph():
+            settings.grad_enabled = False
+            yield
+            settings.grad_enabled = True
+    """,
+    hints=[
+        Text(
+            "What should the switch be after an inner block, while the outer one is still open?",
+            "바깥 블록이 아직 열려 있을 때, 안쪽 블록이 끝난 뒤의 스위치는 어떤 값이어야 할까요?",
+        ),
+        Text(
+            "An error in the block comes out of the `yield`. Code under `finally:` runs all the same.",
+            "블록에서 난 오류는 `yield` 자리에서 튀어나옵니다. `finally:` 아래의 코드는 그래도 실행됩니다.",
+        ),
+    ],
+    slips=[
+        Slip(
+            "always switched on",
+            Text(
+                "Recording was off before the block, and is on after it. Put back what you found.",
+                "블록에 들어가기 전에는 기록이 꺼져 있었는데 나온 뒤에는 켜졌습니다. 원래 값으로 되돌리세요.",
+            ),
+            when=lambda a: not a.args[0] and a.got["after"],
+        ),
+        Slip(
+            "error swallowed",
+            Text(
+                "The block's error has vanished. Let it go on: use `finally`, not `except`.",
+                "블록에서 난 오류가 사라졌습니다. 오류는 밖으로 나가야 하므로 `except` 대신 `finally`를 쓰세요.",
+            ),
+            when=lambda a: a.args[2] and not a.got["error comes out"],
+        ),
+        Slip(
+            "stays off after an error",
+            Text(
+                "After an error in the block, recording stays off for good. The line after `yield` never ran.",
+                "블록에서 오류가 나면 기록이 꺼진 채로 남습니다. `yield` 다음 줄이 실행되지 않았기 때문입니다.",
+            ),
+            when=lambda a: a.args[0] and a.args[2] and not a.got["after"],
+        ),
+    ],
+)
+def pause_graph(enabled_before, depth, block_raises):
+    return {"inside": [False] * depth, "after": enabled_before, "error comes out": block_raises}
+
+
+def _try_linear(answer, x, weight, bias):
+    from autograder.checks.own_library.contracts import differentiated
+
+    return differentiated("linear_layer", answer, x, weight, bias)
+
+
+def _differentiated(f, *inputs):
+    leaves = [_leaf(each) for each in inputs]
+    result = f(*leaves)
+    result.sum().backward()
+    return shown(result) | {
+        "gradients": [x.grad if x.grad is None else x.grad.tolist() for x in leaves]
+    }
+
+
+LEFT_THE_GRAPH = Slip(
+    "left the graph",
+    Text(
+        "The values are right, but the gradients are not. Only operations on your tensors are recorded: `numpy()`, `item()` and `tensor(...)` cut the graph.",
+        "값은 맞지만 기울기가 틀립니다. 기록되는 것은 텐서 연산뿐입니다. `numpy()`, `item()`, `tensor(...)`를 거치면 그래프가 끊깁니다.",
+    ),
+    when=lambda a: _are_close(a.got["values"], a.expected["values"]),
+    always=True,
+)
+
+
+def _to_layer(draw):
+    n, inputs, outputs = draw.sample((1, 2, 3), 3)
+    return _numbers(draw, n, inputs), _numbers(draw, outputs, inputs), _numbers(draw, outputs)
+
+
+@checks.function(
+    inputs=_to_layer,
+    examples=[([[1.0, 0.0, 2.0]], ROWS, [0.5, -0.5])],
+    driver=_try_linear,
+    count=2,
+    hints=[
+        Text(
+            "`x` is `(N, I)` and the result `(N, O)`, so the matrix on the right of `@` must be `(I, O)`.",
+            "`x`가 `(N, I)`이고 결과가 `(N, O)`이므로, `@`의 오른쪽 행렬은 `(I, O)`여야 합니다.",
+        )
+    ],
+    slips=[
+        LEFT_THE_GRAPH,
+        Slip(
+            "weight not transposed",
+            Text(
+                "The sizes do not meet. `weight` has one row for each output, so its shape is `(O, I)`.",
+                "맞닿는 크기가 다릅니다. `weight`는 출력마다 행이 하나이므로 shape이 `(O, I)`입니다.",
+            ),
+            when=lambda a: "cannot be multiplied" in a.error,
+        ),
+        Slip(
+            "no bias",
+            Text("The bias has not been added.", "편향을 더하지 않았습니다."),
+            gives=lambda *args: _differentiated(lambda x, w, b: F.linear(x, w), *args),
+            always=True,
+        ),
+    ],
+)
+def linear_layer(x, weight, bias):
+    return _differentiated(F.linear, x, weight, bias)
+
+
+def _try_sgd(answer, parameters, grads, lr):
+    from autograder.checks.own_library.bench import around
+    from autograder.checks.own_library.contracts import values_of
+
+    with around("sgd_step", answer) as library:
+        # Each is a transposed view, so its storage is not in row-major order.
+        held = [library.tensor(np.transpose(each)).t() for each in parameters]
+        views = [each.detach() for each in held]
+        for each, grad in zip(held, grads, strict=True):
+            each.requires_grad, each.grad = True, grad and library.tensor(grad)
+        answer(list(held), lr)
+    return {
+        "parameters": [values_of(each) for each in views],
+        "grads": [None if each.grad is None else values_of(each.grad) for each in held],
+        "still tracked": library.settings.grad_enabled and all(x.requires_grad for x in held),
+    }
+
+
+def _stepped(parameters, grads, lr):
+    leaves = [_leaf(each) for each in parameters]
+    for leaf, grad in zip(leaves, grads, strict=True):
+        leaf.grad = grad and _leaf(grad).detach()
+    torch.optim.SGD(leaves, lr=abs(lr), maximize=lr < 0).step()
+    return {"parameters": [x.tolist() for x in leaves], "grads": grads, "still tracked": True}
+
+
+@checks.function(
+    inputs=lambda draw: (
+        [_numbers(draw, 2, 3), _numbers(draw, 2), _numbers(draw, 2)],
+        [_numbers(draw, 2, 3), draw.turn([None, _numbers(draw, 2)]), _numbers(draw, 2)],
+        draw.turn((0.5, 0.25)),
+    ),
+    examples=[([[1.0, 2.0]], [[10.0, -10.0]], 0.1)],
+    driver=_try_sgd,
+    count=3,
+    hints=[
+        Text(
+            "`-=` writes into a tensor's storage. `p = p - ...` makes a new tensor, which the caller never sees.",
+            "`-=`는 텐서의 스토리지에 값을 씁니다. `p = p - ...`는 새 텐서를 만들 뿐이어서 호출한 쪽에서는 보이지 않습니다.",
+        ),
+        Text(
+            "The update is no part of the model, so it must not be recorded. You have just repaired the piece for that.",
+            "갱신은 모델의 계산이 아니므로 기록하면 안 됩니다. 그럴 때 쓰는 부품을 방금 고쳤습니다.",
+        ),
+    ],
+    slips=[
+        Slip(
+            "not in place",
+            Text(
+                "The parameters' storages are as they were. `p = p - ...` makes a new tensor; write into the old one.",
+                "파라미터의 스토리지가 그대로입니다. `p = p - ...`는 새 텐서를 만듭니다. 원래 텐서에 값을 쓰세요.",
+            ),
+            gives=lambda parameters, grads, lr: _stepped(parameters, grads, 0),
+            always=True,
+        ),
+        Slip(
+            "uphill",
+            Text(
+                "That steps along the gradient, which raises the loss. Step against it.",
+                "기울기 방향으로 움직이면 손실이 커집니다. 반대 방향으로 움직이세요.",
+            ),
+            gives=lambda parameters, grads, lr: _stepped(parameters, grads, -lr),
+            always=True,
+        ),
+        Slip(
+            "while recording",
+            Text(
+                "A tensor that requires grad may be written to only inside `with pause_graph():`.",
+                "기울기를 추적하는 텐서에는 `with pause_graph():` 안에서만 값을 쓸 수 있습니다.",
+            ),
+            when=lambda a: "a write is not recorded" in a.error,
+        ),
+        Slip(
+            "grad is None",
+            Text(
+                "A parameter that the loss did not use has no gradient. Skip it.",
+                "손실 계산에 쓰이지 않은 파라미터에는 기울기가 없습니다. 건너뛰세요.",
+            ),
+            when=lambda a: "NoneType" in a.error and None in a.args[1],
+        ),
+        Slip(
+            "grad changed",
+            Text(
+                "The step is right, but leave `.grad` as it is. Clearing it is a separate job.",
+                "갱신은 맞습니다. 다만 `.grad`는 그대로 두세요. 기울기를 비우는 일은 따로 합니다.",
+            ),
+            when=lambda a: (
+                all(map(_are_close, a.got["parameters"], a.expected["parameters"]))
+                and a.got["grads"] != a.expected["grads"]
+            ),
+        ),
+    ],
+)
+def sgd_step(parameters, grads, lr):
+    return _stepped(parameters, grads, lr)
+
+
+def _try_xor(answer, parameters, x, y, lr):
+    from autograder.checks.own_library.contracts import trained
+
+    return trained("xor_step", answer, parameters, x, y, lr)
+
+
+def _network(draw, inputs, outputs):
+    shapes = (3, inputs), (3,), (outputs, 3), (outputs,)
+    # Never a multiple of a quarter, so that no hidden unit sits on the kink of ReLU.
+    return [
+        (np.array(_numbers(draw, *each)) / 2 + draw.uniform(0.01, 0.1)).round(3).tolist()
+        for each in shapes
+    ]
+
+
+def _fitted(parameters, batches, lr, bend, loss_of, clears=True):
+    """The losses and the parameters. Each starts with a stale gradient of ones, as in the check."""
+    leaves, losses = [_leaf(each) for each in parameters], []
+    for leaf in leaves:
+        leaf.grad = torch.ones_like(leaf)
+    optimizer = torch.optim.SGD(leaves, lr=lr)
+    for batch in batches:
+        if clears:
+            optimizer.zero_grad()
+        x, y = (_leaf(each).detach() for each in batch)
+        losses.append(loss_of(F.linear(bend(F.linear(x, *leaves[:2])), *leaves[2:]), y))
+        losses[-1].backward()
+        optimizer.step()
+    return [loss.item() for loss in losses], [leaf.tolist() for leaf in leaves]
+
+
+def _xor(parameters, x, y, lr, bend=torch.tanh, loss_of=F.mse_loss, clears=True):
+    (loss,), after = _fitted(parameters, [(x, y)], lr, bend, loss_of, clears)
+    return reached({"returned": loss, "parameters": after})
+
+
+_STALE = Text(
+    "The old gradients were added to the new ones. Set each `.grad` to None before every `backward()`.",
+    "예전 기울기가 새 기울기에 더해졌습니다. `backward()`를 호출하기 전에 매번 `.grad`를 모두 None으로 만드세요.",
+)
+LOSS_AS_TENSOR = Slip(
+    "loss as a tensor",
+    Text(
+        "A loss is returned as a tensor, which keeps its whole graph alive. `item()` gives the number.",
+        "손실을 텐서로 반환하면 그래프 전체가 메모리에 남습니다. `item()`으로 수만 꺼내세요.",
+    ),
+    when=lambda a: "Tensor" in repr(a.got["result"]["returned"]),
+)
+
+
+@checks.function(
+    inputs=lambda draw: (
+        _network(draw, 2, 1),
+        _numbers(draw, 3, 2),
+        _numbers(draw, 3, 1),
+        draw.choice((0.25, 0.5)),
+    ),
+    driver=_try_xor,
+    count=1,
+    hints=[
+        Text(
+            "Five things happen: clear the gradients, compute the loss, `backward()`, update, and return the number.",
+            "할 일은 다섯입니다. 기울기를 비우고, 손실을 계산하고, `backward()`를 호출하고, 갱신하고, 손실값을 반환합니다.",
+        ),
+        Text(
+            "`w1, b1, w2, b2 = parameters` unpacks the list. Your tensors have `.tanh()`, `**` and `.mean()`.",
+            "`w1, b1, w2, b2 = parameters`로 리스트를 풀 수 있습니다. 직접 만든 텐서에도 `.tanh()`, `**`, `.mean()`이 있습니다.",
+        ),
+    ],
+    slips=[
+        ON_BORROWED_PIECES,
+        LOSS_AS_TENSOR,
+        Slip("stale gradients", _STALE, gives=lambda *args: _xor(*args, clears=False), always=True),
+        Slip(
+            "no tanh",
+            Text(
+                "Two linear layers in a row are one linear layer. The `tanh` between them is missing.",
+                "선형 계층 둘을 바로 이으면 선형 계층 하나와 같습니다. 그 사이의 `tanh`가 빠졌습니다.",
+            ),
+            gives=lambda *args: _xor(*args, bend=torch.clone),
+            always=True,
+        ),
+        Slip(
+            "summed",
+            Text(
+                "The squared errors are summed. Take their mean.",
+                "오차의 제곱을 더하기만 했습니다. 평균을 내세요.",
+            ),
+            gives=lambda *args: _xor(*args, loss_of=lambda a, b: F.mse_loss(a, b) * len(b)),
+            always=True,
+        ),
+    ],
+)
+def xor_step(parameters, x, y, lr):
+    return _xor(parameters, x, y, lr)
+
+
+def _try_loss(answer, scores, targets):
+    from autograder.checks.own_library.contracts import differentiated
+
+    return differentiated("softmax_loss", answer, scores, constants=[targets])
+
+
+def _one_hot(draw, rows, classes):
+    return np.eye(classes)[draw.choices(range(classes), k=rows)].tolist()
+
+
+def _loss(scores, targets, times=1):
+    return _differentiated(lambda x: F.cross_entropy(x, _leaf(targets).detach()) * times, scores)
+
+
+@checks.function(
+    inputs=lambda draw: (_numbers(draw, n := draw.turn((2, 4)), 3), _one_hot(draw, n, 3)),
+    examples=[
+        ([[0.0, 0.0], [1.0, 3.0]], [[1.0, 0.0], [0.0, 1.0]]),
+        (
+            [[1000.0, 0.0, 1.0], [-1000.0, -1001.0, -999.0], [0.0, 1.0, 2.0]],
+            np.eye(3)[[1, 0, 2]].tolist(),
+        ),
+    ],
+    driver=_try_loss,
+    count=2,
+    hints=[
+        Text(
+            "Keep the dimension in `amax` and in the first `sum`, so that each row's number broadcasts along its own row.",
+            "`amax`와 첫 번째 `sum`에서는 차원을 남기세요. 그래야 행마다 구한 값이 자기 행에 브로드캐스팅됩니다.",
+        ),
+        Text(
+            "Multiplying by `targets` keeps one term in each row. Then average over the rows, not over all the elements.",
+            "`targets`를 곱하면 행마다 항이 하나만 남습니다. 평균은 원소 전체가 아니라 행에 대해 내세요.",
+        ),
+    ],
+    slips=[
+        Slip(
+            "overflow",
+            Text(
+                "An `exp` became infinite, or a `log` met 0. Subtract each row's own largest score, and take the log of the sum only.",
+                "`exp`가 무한대가 되었거나 `log`에 0이 들어갔습니다. 행마다 그 행의 최댓값을 빼고, 로그는 합에만 취하세요.",
+            ),
+            when=lambda a: not np.isfinite(a.got["values"]).all(),
+        ),
+        Slip(
+            "sign",
+            Text(
+                "The sign is wrong. A log of a probability is negative, and the loss is minus that.",
+                "부호가 반대입니다. 확률의 로그는 음수이고, 손실은 여기에 마이너스를 붙인 값입니다.",
+            ),
+            gives=lambda scores, targets: _loss(scores, targets, -1),
+            always=True,
+        ),
+        Slip(
+            "summed",
+            Text(
+                "The rows' losses are summed. Take their mean.",
+                "행별 손실을 더하기만 했습니다. 평균을 내세요.",
+            ),
+            gives=lambda scores, targets: _loss(scores, targets, len(scores)),
+            always=True,
+        ),
+        Slip(
+            "mean of all elements",
+            Text(
+                "That divides by `N * C`. Sum along each row first, and average the rows.",
+                "`N * C`로 나누었습니다. 먼저 행마다 더한 뒤 행에 대해 평균을 내세요.",
+            ),
+            gives=lambda scores, targets: _loss(scores, targets, 1 / len(scores[0])),
+            always=True,
+        ),
+        LEFT_THE_GRAPH,
+    ],
+)
+def softmax_loss(scores, targets):
+    return _loss(scores, targets)
+
+
+def _try_epoch(answer, parameters, images, targets, batch_size, lr):
+    from autograder.checks.own_library.contracts import trained
+
+    return trained("digits_epoch", answer, parameters, images, targets, batch_size, lr)
+
+
+def _epoch(parameters, images, targets, size, lr, bend=torch.relu, clears=True, short=0):
+    starts = range(0, len(images) - short, size)
+    batches = [(images[at : at + size], targets[at : at + size]) for at in starts]
+    losses, after = _fitted(parameters, batches, lr, bend, F.cross_entropy, clears)
+    return reached({"returned": losses, "parameters": after})
+
+
+def _to_train(draw):
+    size, rows = draw.turn([(2, 3), (3, 3)])
+    return _network(draw, 2, 2), _numbers(draw, rows, 2), _one_hot(draw, rows, 2), size, 0.5
+
+
+@checks.function(
+    inputs=_to_train,
+    driver=_try_epoch,
+    count=2,
+    hints=[
+        Text(
+            "`range(0, len(images), batch_size)` gives the first row of each batch. A slice may run past the end.",
+            "`range(0, len(images), batch_size)`로 각 배치의 첫 행을 구할 수 있습니다. 슬라이스는 끝을 넘어가도 됩니다.",
+        ),
+        Text(
+            "The body of the loop is your XOR step, with another activation and another loss.",
+            "반복문의 몸통은 XOR에서 만든 스텝과 같습니다. 활성화 함수와 손실만 다릅니다.",
+        ),
+    ],
+    slips=[
+        ON_BORROWED_PIECES,
+        LOSS_AS_TENSOR,
+        Slip(
+            "stale gradients", _STALE, gives=lambda *args: _epoch(*args, clears=False), always=True
+        ),
+        Slip(
+            "last batch dropped",
+            Text("The last, smaller batch is missing.", "크기가 작은 마지막 배치가 빠졌습니다."),
+            gives=lambda *args: _epoch(*args, short=args[3] - 1),
+            always=True,
+        ),
+        Slip(
+            "tanh",
+            Text(
+                "This network uses `relu` between its layers, not `tanh`.",
+                "이 신경망은 계층 사이에 `tanh`가 아니라 `relu`를 씁니다.",
+            ),
+            gives=lambda *args: _epoch(*args, bend=torch.tanh),
+            always=True,
+        ),
+    ],
+)
+def digits_epoch(parameters, images, targets, batch_size, lr):
+    return _epoch(parameters, images, targets, batch_size, lr)

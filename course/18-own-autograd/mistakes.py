@@ -1,0 +1,269 @@
+"""Answers that must fail, each with its failure and the slip that is named; and ones that pass."""
+
+from pathlib import Path
+
+from autograder.checks.own_library.parts import MILESTONES, STEPS
+from autograder.course.authoring.source import read_lesson
+
+_MODEL = {
+    b.key: b.code for b in read_lesson(Path(__file__).with_name("lesson.md")) if b.key in STEPS
+}
+_PIECES = "\n".join(code for name, code in _MODEL.items() if name not in MILESTONES)
+
+BEFORE = {name: _PIECES for name in _MODEL if name in MILESTONES}
+"""The code that must have run before an answer: a milestone needs the lesson's pieces."""
+
+
+def _record(
+    when="settings.grad_enabled and True in [x.requires_grad for x in node.inputs]",
+    flag="True",
+    end="return result",
+):
+    return f"def record_step(result, node):\n if {when}: result.grad_fn, result.requires_grad = node, {flag}\n {end}"
+
+
+def _order(
+    skip="x in out or not x.requires_grad",
+    inputs="x.grad_fn.inputs if x.grad_fn else ()",
+    before="pass",
+    after="out.insert(0, x)",
+):
+    return (
+        f"def graph_order(root, out=None):\n x, out = root, [] if out is None else out\n if {skip}: return out\n"
+        f" {before}\n for each in {inputs}: graph_order(each, out)\n {after}\n return out"
+    )
+
+
+def _backward(
+    leaf="x.grad = g + (0 if x.grad is None else x.grad)",
+    send="sums[id(t)] = sums.get(id(t), 0) + s",
+    inner="pass",
+):
+    return (
+        "def run_backward(root):\n sums = {id(root): tensor(1)}\n for x in graph_order(root):\n  g = sums.pop(id(x))\n"
+        f"  if x.grad_fn:\n   {inner}\n   for t, s in x.grad_fn.shares(g):\n    {send}\n  else: {leaf}"
+    )
+
+
+def _slope(leaf="tensor(point).requires_grad_()", result="list(x.grad.numpy())", before=_PIECES):
+    return f"{before}\ndef slope_at(f, point):\n x = {leaf}\n run_backward(f(x)) if x.requires_grad else f(x).backward()\n return {result}"
+
+
+def _sum(result):
+    return (
+        "def sum_to_shape(grad, shape):\n extra = grad.ndim - len(shape)\n"
+        f" dims = [d for d in range(grad.ndim) if d < extra or shape[d - extra] == 1]\n return {result}"
+    )
+
+
+def _slice(write, result="out"):
+    return f"def slice_rule(grad, shape, dim, start, stop, step):\n out = tensor(np.zeros(shape))\n {write}\n return {result}"
+
+
+def _pause(*lines):
+    head = "import contextlib\n@contextlib.contextmanager\ndef pause_graph():"
+    return "\n ".join([head, "old, settings.grad_enabled = settings.grad_enabled, False", *lines])
+
+
+def _sgd(update, block="with pause_graph():", when="p.grad is not None"):
+    return (
+        f"def sgd_step(parameters, lr):\n {block}\n  for p in parameters:\n   if {when}: {update}"
+    )
+
+
+def _xor(
+    clear="p.grad = None",
+    bend=".tanh()",
+    total="sum() / len(y)",
+    result="loss.item()",
+    before=_PIECES,
+):
+    return (
+        f"{before}\ndef xor_step(ps, x, y, lr):\n d = (x @ ps[0].T + ps[1]){bend} @ ps[2].T + ps[3] - y\n loss = (d * d).{total}\n"
+        f" for p in ps: {clear}\n loss.backward()\n sgd_step(ps, lr)\n return {result}"
+    )
+
+
+def _loss(result, shift="scores.max(1, keepdim=True).values.detach()"):
+    return f"def softmax_loss(scores, t):\n z = scores - {shift}\n each = z.exp().sum(1).log() - (z * t).sum(1)\n return {result}"
+
+
+def _epoch(
+    clear="p.grad = None", count="-(-len(x) // n)", bend="relu", kept="loss.item()", broken=""
+):
+    return (
+        f"{_PIECES}\n{broken}\ndef digits_epoch(ps, x, y, n, lr):\n out = []\n for i in range({count}):\n  for p in ps: {clear}\n"
+        f"  h = linear_layer(x[i * n:i * n + n], *ps[:2]).{bend}()\n  loss = softmax_loss(linear_layer(h, *ps[2:]), y[i * n:i * n + n])\n"
+        f"  loss.backward()\n  sgd_step(ps, lr)\n  out.append({kept})\n return out"
+    )
+
+
+WRONG = {
+    "record_step": [
+        ("value", _record(end=""), "result not returned"),
+        (
+            "value",
+            _record("settings.grad_enabled and all(x.requires_grad for x in node.inputs)"),
+            "all inputs",
+        ),
+        ("value", _record("any(x.requires_grad for x in node.inputs)"), "switch ignored"),
+        ("value", _record(flag="False"), "flag not passed on"),
+    ],
+    "product_rule": [
+        ("value", "def product_rule(grad, a, b): return grad * a, grad * b", "own factor"),
+        ("value", "def product_rule(grad, a, b): return b, a", "grad unused"),
+        ("error", "def product_rule(grad, a, b): return grad * b + grad * a"),
+    ],
+    "predict_two_paths": [
+        ("value", "predict_two_paths = {'gradient of b': 3, 'gradient of a': 27}")
+    ],
+    "graph_order": [
+        ("error", _order(inputs="x.grad_fn.inputs"), "a leaf has no node"),
+        ("value", _order(skip="not x.requires_grad"), "listed twice"),
+        ("value", _order(skip="x in out"), "constant listed"),
+        ("value", _order(skip="x in out or not x.grad_fn"), "leaves left out"),
+        ("value", _order(after="out.append(x)"), "inputs first"),
+        ("value", _order(before="out.append(x)", after="pass"), "listed when first met"),
+    ],
+    "run_backward": [
+        (
+            "value",
+            _backward(send="if id(t) in sums: sums[id(t)] += s\n    else: sums[id(t)] = s"),
+            "added in place",
+        ),
+        (
+            "value",
+            "def run_backward(x, g=None):\n g = tensor(1.0) if g is None else g\n"
+            " if not x.grad_fn: x.grad = g if x.grad is None else x.grad + g\n"
+            " else:\n  for t, s in x.grad_fn.shares(g): run_backward(t, s)",
+            "path by path",
+        ),
+        ("value", _backward(inner="x.grad = g"), "grad on every tensor"),
+        ("value", _backward(leaf="x.grad = g"), "grad replaced"),
+        ("value", _backward(send="sums[id(t)] = s"), "shares not added"),
+        ("error", _backward(leaf="x.grad = x.grad + g"), "added to None"),
+    ],
+    "slope_at": [
+        ("value", _slope(before=""), "not on own pieces"),
+        ("error", _slope(leaf="tensor(point)"), "not tracked"),
+        ("type", _slope(result="x.grad"), "a tensor"),
+        (
+            "error",
+            f"{_PIECES}\ndef slope_at(f, p): return [(f(tensor(p + h)) - f(tensor(p - h))).item() / 2e-6 for h in np.eye(len(p)) * 1e-6]",
+        ),
+    ],
+    "sum_to_shape": [
+        ("value", _sum("grad.mean(dims).reshape(shape)"), "mean"),
+        ("value", _sum("grad.sum(range(extra))"), "size 1 not summed"),
+        ("value", _sum("grad.sum(dims)"), "dimensions of size 1"),
+    ],
+    "permute_rule": [
+        ("value", "def permute_rule(grad, dims): return grad.permute(dims)", "permuted again"),
+        ("value", "def permute_rule(grad, dims): return grad.permute(dims[::-1])", "dims reversed"),
+        (
+            "value",
+            "def permute_rule(grad, dims): return grad.reshape([grad.shape[d] for d in np.argsort(dims)])",
+            "reshaped",
+        ),
+    ],
+    "slice_rule": [
+        ("value", _slice("pass", "grad"), "shape of the slice"),
+        (
+            "value",
+            _slice("part = slice_view(out, dim, start, stop, step); part = grad"),
+            "nothing written",
+        ),
+        ("error", _slice("out[start:stop:step] = grad"), "first dimension only"),
+    ],
+    "matmul_rule": [
+        ("value", "def matmul_rule(grad, a, b): return a.mT @ grad, grad @ b.mT", "swapped"),
+        ("error", "def matmul_rule(grad, a, b): return grad @ b.T, a.T @ grad", "matrices only"),
+        ("error", "def matmul_rule(grad, a, b): return grad @ b, a @ grad", "sizes do not meet"),
+    ],
+    "pause_graph": [
+        (
+            "value",
+            _pause("try: yield", "finally: settings.grad_enabled = True"),
+            "always switched on",
+        ),
+        (
+            "value",
+            _pause("try: yield", "except Exception: pass", "settings.grad_enabled = old"),
+            "error swallowed",
+        ),
+        ("value", _pause("yield", "settings.grad_enabled = old"), "stays off after an error"),
+    ],
+    "linear_layer": [
+        (
+            "type",
+            "def linear_layer(x, w, b): return tensor(x.numpy() @ w.numpy().T + b.numpy())",
+            "left the graph",
+        ),
+        ("error", "def linear_layer(x, w, b): return x @ w + b", "weight not transposed"),
+        ("value", "def linear_layer(x, w, b): return x @ w.T", "no bias"),
+    ],
+    "sgd_step": [
+        ("value", _sgd("p = p - lr * p.grad"), "not in place"),
+        ("value", _sgd("p += lr * p.grad"), "uphill"),
+        ("error", _sgd("p -= lr * p.grad", block="if True:"), "while recording"),
+        ("error", _sgd("p -= lr * p.grad", when="True"), "grad is None"),
+        ("type", _sgd("p -= lr * p.grad; p.grad = None"), "grad changed"),
+    ],
+    "xor_step": [
+        ("value", _xor(before=f"{_PIECES}\n{_sgd('p += lr * p.grad')}"), "not on own pieces"),
+        ("type", _xor(result="loss"), "loss as a tensor"),
+        ("value", _xor(clear="pass"), "stale gradients"),
+        ("value", _xor(bend=""), "no tanh"),
+        ("value", _xor(total="sum()"), "summed"),
+    ],
+    "softmax_loss": [
+        ("value", _loss("each.mean()", shift="0"), "overflow"),
+        ("value", _loss("each.mean()", shift="scores.amax()"), "overflow"),
+        ("value", _loss("-each.mean()"), "sign"),
+        ("value", _loss("each.sum()"), "summed"),
+        ("value", _loss("each.sum() / t.numel()"), "mean of all elements"),
+        ("type", _loss("tensor(each.mean().item())"), "left the graph"),
+    ],
+    "digits_epoch": [
+        ("value", _epoch(broken=_loss("each.sum()")), "not on own pieces"),
+        ("type", _epoch(kept="loss"), "loss as a tensor"),
+        ("value", _epoch(clear="pass"), "stale gradients"),
+        ("value", _epoch(count="len(x) // n"), "last batch dropped"),
+        ("value", _epoch(bend="tanh"), "tanh"),
+    ],
+}
+
+RIGHT = {
+    "record_step": [_record()],
+    "product_rule": [
+        "def product_rule(grad, a, b): return [tensor(x.numpy() * grad.numpy()) for x in (b, a)]"
+    ],
+    "graph_order": [
+        _order(),
+        "def graph_order(root):\n depth, todo = {}, [(root, 0)]\n for x, d in todo:\n  depth[x] = max(d, depth.get(x, 0))\n"
+        "  if x.grad_fn: todo += [(t, d + 1) for t in x.grad_fn.inputs if t.requires_grad]\n return sorted(depth, key=depth.get)",
+    ],
+    "run_backward": [
+        _backward(),
+        _backward(send="if id(t) in sums: sums[id(t)] += s\n    else: sums[id(t)] = s.clone()"),
+    ],
+    "slope_at": [_slope()],
+    "sum_to_shape": [_sum("grad.sum(dims).reshape(shape)")],
+    "permute_rule": ["def permute_rule(grad, dims): return permute_view(grad, np.argsort(dims))"],
+    "slice_rule": [_slice("out[(slice(None),) * dim + (slice(start, stop, step),)] = grad")],
+    "matmul_rule": [
+        "def matmul_rule(g, a, b): return (g[..., None, :] * b[..., None, :, :]).sum(-1), (g.mT @ a).mT"
+    ],
+    "pause_graph": [
+        "class pause_graph:\n def __enter__(self): self.old, settings.grad_enabled = settings.grad_enabled, False\n"
+        " def __exit__(self, *error): settings.grad_enabled = self.old"
+    ],
+    "linear_layer": ["def linear_layer(x, w, b): return b + (x[:, None] * w).sum(2)"],
+    "sgd_step": [
+        _sgd("p.numpy()[...] -= lr * p.grad.numpy()", block="if True:"),
+        _sgd("copy_into(p, p - p.grad * lr)"),
+    ],
+    "xor_step": [_xor()],
+    "softmax_loss": [_loss("each.mean()")],
+    "digits_epoch": [_epoch()],
+}
