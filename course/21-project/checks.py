@@ -182,4 +182,4 @@ def resample(images, rows, cols):
     ],
 )
 def hangul_reader():
-    return {"unseen": [20, 50, 70, 80, 85, 90], "distorted": [10, 25, 40, 55, 65, 75]}
+    return {"unseen": [30, 55, 70, 80, 85, 90], "distorted": [30, 40, 50, 60, 70, 75]}

@@ -16,14 +16,18 @@ Ladder = Mapping[str, Sequence[float]]
 MOST_NUMBERS = 400_000
 
 _NOT_STORED = Text(
-    "The weights are not in the notebook, so they would earn nothing.",
-    "가중치가 노트북에 들어 있지 않아 점수를 받을 수 없습니다.",
+    "When the answer's cell last ran, it did not hold the weights as text.",
+    "답안 셀을 마지막으로 실행했을 때 그 안에 가중치가 글자로 들어 있지 않았습니다.",
+)
+_RUN_AGAIN = Text(
+    "If it has just turned into a long line of text, run it once more.",
+    "방금 셀이 긴 한 줄로 바뀌었다면 그 셀을 한 번 더 실행하세요.",
 )
 _HOW_TO_STORE = Text(
-    "Grading does not train. Run `{name} = pack(model)` in the answer's cell. When that cell holds a long line of "
-    "text, by itself or because you pasted it, run it once more and save the notebook.",
-    "채점할 때는 학습을 하지 않습니다. 답안 셀에서 다음을 실행하세요: `{name} = pack(model)`. "
-    "셀이 긴 한 줄로 바뀌면(바뀌지 않으면 직접 붙여 넣은 뒤) 그 셀을 한 번 더 실행하고 노트북을 저장하세요.",
+    "Grading does not train, so only stored weights earn points. Run `{name} = pack(model)` in the answer's cell, "
+    "and follow what it says.",
+    "채점할 때는 학습을 하지 않으므로 저장된 가중치만 점수를 받습니다. 답안 셀에서 다음을 실행하고 안내를 따르세요: "
+    "`{name} = pack(model)`",
 )
 _DAMAGED = Text(
     "The text is not a whole network. Part of it was lost or changed, or `pack` did not make it.",
@@ -154,7 +158,9 @@ def judge_network(
 ) -> Verdict:
     """The verdict on a stored network. Without a `task`, as in an exam's kit, only its form counts."""
     if seen["text"] is None or not seen["is_in_its_cell"]:
-        return Verdict(name, "rule", _NOT_STORED, _HOW_TO_STORE.fill(name=name), "not stored")
+        advice = [_RUN_AGAIN] if seen["text"] else []
+        advice.append(_HOW_TO_STORE.fill(name=name))
+        return Verdict(name, "rule", _NOT_STORED, _joined(advice, " "), "not stored")
     try:
         layers = stored.layers_in(seen["text"])
     except ValueError:

@@ -286,5 +286,5 @@ def test_the_report_ranks_the_class(tmp_path):
     table = page.partition('class="ranking"')[2].partition("</table>")[0]
     rows = re.findall(r'<tr><td class="number">(.)<td><a href="#s-(\d+)', table)
     assert rows == [("1", THREE), ("2", TWO), ("–", ONE)]
-    room("feedback", LESSON)
+    room("feedback")
     assert "mean accuracy" in room.page(TWO) and model_text()[200:300] not in room.page(THREE)
