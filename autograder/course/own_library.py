@@ -38,7 +38,7 @@ from mytorch.language import Text
 
 _ALL_YOURS = Text(
     "{lesson}: every piece so far is yours ({n}).",
-    "{lesson}: 지금까지의 부품 {n}개가 모두 직접 만든 것입니다.",
+    "{lesson}: 지금까지의 부품은 모두 직접 만든 것입니다({n}개).",
 )
 _BORROWED = Text(
     "{lesson}: yours so far: {n} of {total}. Borrowed from mytorch: {names}",
@@ -51,7 +51,8 @@ _READ_FROM = Text("Read from `{path}`.", "읽어 온 파일: `{path}`")
 _NOT_FOUND = Text(
     "{lesson}: no saved answers were found, so its pieces are borrowed from mytorch. To use yours, save that "
     "notebook; in Colab, upload `{lesson}.ipynb` in the Files pane. Then run this cell again.",
-    "{lesson}: 저장된 답을 찾지 못해 그 수업의 부품은 mytorch에서 빌립니다. 직접 만든 부품을 쓰려면 그 노트북을 저장하세요. "
+    "{lesson}: 저장된 답을 찾지 못해 그 수업의 부품은 mytorch에서 빌립니다. "
+    "직접 만든 부품을 쓰려면 그 노트북을 저장하세요. "
     "Colab에서는 [파일] 창에 `{lesson}.ipynb` 파일을 올리면 됩니다. "
     "그런 다음 이 셀을 다시 실행하세요.",
 )
@@ -97,7 +98,7 @@ class _Work:
 
 def _say(lines: list[str], is_well: bool, code: str = "") -> None:
     html = "".join(f"<p>{prose(line)}</p>" for line in lines)
-    html += f"<pre>{escape(code)}</pre>" if code else ""
+    html += f'<pre style="white-space: pre-wrap">{escape(code)}</pre>' if code else ""
     text, ipython = "\n".join([*lines, code]).strip(), sys.modules.get("IPython")
     if ipython and ipython.get_ipython():
         panel = display.panel("passed" if is_well else "blank", html)

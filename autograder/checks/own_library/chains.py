@@ -87,7 +87,10 @@ def _random_chain(draw: random.Random, length: int, with_grad: bool) -> Chain:
     y = chain.start(mytorch)
     for _ in range(length):
         line = draw.choice(list(_lines_for(tuple(y.shape), with_grad, draw)))
-        y = chain._replace(lines=(line,)).run(y)
+        try:
+            y = chain._replace(lines=(line,)).run(y)
+        except RuntimeError:  # a write to an expanded tensor
+            break
         if y.numel() > _MOST_ELEMENTS:
             break
         chain = chain._replace(lines=(*chain.lines, line))
