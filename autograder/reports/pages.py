@@ -21,7 +21,8 @@ from autograder.reports.formulas import typeset
 from mytorch.language import Text, get_language
 
 _FOLD = re.compile(
-    r"(?s)<p>&lt;details&gt;\s*&lt;summary&gt;(.*?)&lt;/summary&gt;</p>(.*?)<p>&lt;/details&gt;</p>"
+    r"(?s)<p>&lt;details&gt;\s*&lt;summary&gt;(?:&lt;b&gt;)?(.*?)(?:&lt;/b&gt;)?&lt;/summary&gt;</p>"
+    r"(.*?)<p>&lt;/details&gt;</p>"
 )
 """A `<details>` after its tags were escaped. It is the only HTML that a lesson's page lets through."""
 
@@ -59,7 +60,8 @@ def illustrated(text: str, assignment: Assignment) -> Markup:
         allow_digits=False,
         renderer=lambda tex, options: typeset(tex, options["display_mode"]),
     )
-    return Markup(_FOLD.sub(r"<details><summary>\1</summary>\2</details>", reader.render(text)))
+    folded = r"<details><summary><b>\1</b></summary>\2</details>"
+    return Markup(_FOLD.sub(folded, reader.render(text)))
 
 
 def new_environment(*packages: str) -> Environment:

@@ -12,10 +12,13 @@ def page(text):
     return str(illustrated(text, Course().assignment("00-start")))
 
 
-def test_a_fold_is_closed_and_holds_markdown():
-    shown = page("<details><summary>Why?</summary>\n\nIt is a **view**.\n\n</details>\n\nNext.")
+@pytest.mark.parametrize("summary", ["Why?", "<b>Why?</b>"])
+def test_a_fold_is_closed_and_holds_markdown(summary):
+    shown = page(
+        f"<details><summary>{summary}</summary>\n\nIt is a **view**.\n\n</details>\n\nNext."
+    )
     assert shown.split("\n") == [
-        "<details><summary>Why?</summary>",
+        "<details><summary><b>Why?</b></summary>",
         "<p>It is a <strong>view</strong>.</p>",
         "</details>",
         "<p>Next.</p>",
