@@ -6,9 +6,13 @@ import mytorch as torch
 from autograder.checks.define import Checks, Slip, Text
 from autograder.checks.own_library.specifying import (
     ON_BORROWED_PIECES,
+    WRONG_LAYOUT,
+    WRONG_SHAPE,
     array_of,
     drawn,
+    foretold,
     laid,
+    noticed,
     reached,
     seen,
     shown,
@@ -57,13 +61,11 @@ def _try_slots(answer, x):
     from operator import index
 
     from autograder.checks.own_library.bench import around
-    from autograder.checks.own_library.contracts import built, unchanged
+    from autograder.checks.own_library.contracts import built, listed, unchanged
 
     with around("slots_of", answer) as library, unchanged(x := built(library, x)):
         slots = answer(x)
-    if not isinstance(slots, (list, tuple, range, np.ndarray)):
-        return slots
-    return [index(each) if isinstance(each, np.integer) else each for each in slots]
+    return [index(each) if isinstance(each, np.integer) else each for each in listed(slots)]
 
 
 @checks.function(
@@ -115,8 +117,38 @@ def _try_slots(answer, x):
                 "The slots are right, but not their order. In row-major order the last index changes fastest.",
                 "칸은 맞지만 순서가 다릅니다. 행 우선 순서에서는 마지막 인덱스가 가장 빨리 바뀝니다.",
             ),
-            when=lambda a: sorted(a.got) == sorted(a.expected),
+            when=lambda a: a.got != a.expected and sorted(a.got) == sorted(a.expected),
             always=True,
+        ),
+        noticed(
+            "float slot",
+            "A slot came out as a float, which cannot index. `np.dot` and `np.sum` of nothing give 0.0; Python's `sum` gives 0.",
+            "칸 번호가 실수로 나와서 인덱스로 쓸 수 없습니다. 빈 입력에서 `np.dot`과 `np.sum`은 0.0을, 파이썬의 `sum`은 0을 반환합니다.",
+            lambda a: a.failure == "type" and a.got == a.expected,
+        ),
+        noticed(
+            "fixed number of dimensions",
+            "This expects a certain number of dimensions, and `x` may have any, even none. Loop over `np.ndindex(x.shape)`.",
+            "차원 수를 정해 놓고 작성했습니다. `x`의 차원 수는 0을 포함해 무엇이든 될 수 있습니다. `np.ndindex(x.shape)`를 도세요.",
+            lambda a: "tuple index out of range" in a.error or "values to unpack" in a.error,
+        ),
+        foretold(
+            "offset for each dimension",
+            "The offset is added once for each dimension. Add it once.",
+            "오프셋을 차원마다 더했습니다. 한 번만 더하세요.",
+            lambda x: _slots(x, offset=x["offset"] * len(x["shape"])),
+        ),
+        foretold(
+            "sizes for strides",
+            "The positions are multiplied by the sizes. Multiply them by the strides.",
+            "위치에 크기를 곱했습니다. 스트라이드를 곱하세요.",
+            lambda x: _slots(x, strides=x["shape"]),
+        ),
+        foretold(
+            "running total",
+            "Each slot goes on from the one before. Start again at the offset for every index.",
+            "앞의 칸 번호에 이어서 더하고 있습니다. 인덱스마다 오프셋에서 다시 시작하세요.",
+            lambda x: (np.cumsum(_slots(x, offset=0)) + x["offset"]).tolist(),
         ),
     ],
 )
@@ -201,6 +233,7 @@ def _to_permute(draw):
             gives=lambda x, dims: seen(x, shape=x["shape"][::-1], strides=x["strides"][::-1]),
             always=True,
         ),
+        *WRONG_LAYOUT,
     ],
 )
 def permute_view(x, dims):
@@ -298,6 +331,7 @@ def _sliced(x, dim, start, stop, step, size=None, **changes):
             gives=lambda x, *where: _sliced(x, *where, strides=x["strides"]),
             always=True,
         ),
+        *WRONG_LAYOUT,
     ],
 )
 def slice_view(x, dim, start, stop, step):
@@ -352,6 +386,7 @@ def _selected(x, dim, index, **changes):
             gives=lambda x, d, i: _selected(x, d, i, strides=x["strides"][1:]),
             always=True,
         ),
+        *WRONG_LAYOUT,
     ],
 )
 def select_view(x, dim, index):
@@ -402,6 +437,7 @@ def _small(photo, channel=1):
             ),
             when=lambda a: a.got["result"] in [shown(_small(*a.args, c).T) for c in (0, 2)],
         ),
+        WRONG_SHAPE,
     ],
 )
 def thumbnail(photo):
@@ -516,6 +552,30 @@ def _beside(x, **layout):
             gives=lambda target, source: _copied(target, source, read=range(prod(source["shape"]))),
             always=True,
         ),
+        foretold(
+            "nothing written",
+            "The storage is as it was. Assigning to the name `target` changes nothing outside: write into `target.storage`.",
+            "스토리지가 그대로입니다. `target`이라는 이름에 대입해도 바깥에는 영향이 없습니다. `target.storage`에 값을 쓰세요.",
+            lambda target, source: _copied(target, target | {"storage": SAME}),
+        ),
+        foretold(
+            "target's layout ignored",
+            "That writes from the front of the storage. Write to the slots that `target` reads.",
+            "스토리지의 맨 앞에서부터 썼습니다. `target`이 읽는 칸에 쓰세요.",
+            lambda target, source: _copied(target, source, to=range(prod(source["shape"]))),
+        ),
+        foretold(
+            "slots for values",
+            "That writes the numbers of the source's slots. Look their values up in its storage.",
+            "`source`의 칸 번호를 썼습니다. 그 칸에 든 값을 스토리지에서 꺼내 쓰세요.",
+            lambda target, source: _copied(target, source | {"storage": np.arange(99.0).tolist()}),
+        ),
+        noticed(
+            "nested values",
+            "One slot was given a whole row. `tolist()` is nested; you need one flat list of values.",
+            "한 칸에 행 하나를 통째로 넣으려 했습니다. `tolist()`는 중첩 리스트입니다. 값을 한 줄로 편 리스트가 필요합니다.",
+            lambda a: "with a sequence" in a.error,
+        ),
     ],
 )
 def copy_into(target, source):
@@ -575,6 +635,7 @@ def _to_reshape(draw):
             ),
             always=True,
         ),
+        *WRONG_LAYOUT,
     ],
 )
 def reshape_view(x, shape):
@@ -643,6 +704,7 @@ def _lined_up_on_the_left(x, shape):
             gives=_lined_up_on_the_left,
             always=True,
         ),
+        *WRONG_LAYOUT,
     ],
 )
 def broadcast_view(x, shape):
@@ -730,6 +792,19 @@ def _paired(f, a, b):
             ),
             when=lambda a: "truth value of an array" in a.error,
         ),
+        WRONG_SHAPE,
+        foretold(
+            "slots for values",
+            "`f` got the numbers of the slots. Give it the values that are in them.",
+            "`f`에 칸 번호를 넘겼습니다. 그 칸에 든 값을 넘기세요.",
+            lambda f, *pair: shown(_paired(f, *(x | {"storage": range(99)} for x in pair))),
+        ),
+        noticed(
+            "not broadcast",
+            "There are too few results for the shape. Broadcast both inputs before you list their slots.",
+            "결과의 개수가 shape에 비해 모자랍니다. 칸을 나열하기 전에 두 입력을 모두 브로드캐스팅하세요.",
+            lambda a: "cannot hold" in a.error and a.args[1]["shape"] != a.args[2]["shape"],
+        ),
     ],
 )
 def map_pairs(f, a, b):
@@ -800,6 +875,19 @@ def _reduced(f, x, dim, keepdims=True, **options):
             ),
             always=True,
         ),
+        foretold(
+            "always adds",
+            "That adds, whatever `f` is. Combine with `f`.",
+            "`f`가 무엇이든 더하기만 합니다. `f`로 합치세요.",
+            lambda f, x, dim: shown(_reduced("a + b", x, dim)),
+        ),
+        noticed(
+            "f given tensors",
+            "`f` takes two numbers, and got two tensors. `map_pairs` applies it element by element.",
+            "`f`는 수 두 개를 받는데 텐서를 넘겼습니다. `map_pairs`를 쓰면 원소마다 적용됩니다.",
+            lambda a: "between instances of 'Tensor'" in a.error,
+        ),
+        WRONG_SHAPE,
     ],
 )
 def reduce_dim(f, x, dim):
@@ -838,14 +926,6 @@ def _to_multiply(draw):
     ],
     slips=[
         Slip(
-            "calls itself",
-            Text(
-                "`@` is the very thing that you are writing, so it calls your function again, without end.",
-                "`@`는 지금 만들고 있는 바로 그 연산입니다. 그래서 이 함수가 끝없이 다시 호출됩니다.",
-            ),
-            when=lambda a: a.kind == "RecursionError",
-        ),
-        Slip(
             "matrices only",
             Text(
                 "It works for matrices, but not with batch dimensions in front. Count the dimensions from the end.",
@@ -862,6 +942,7 @@ def _to_multiply(draw):
             gives=lambda a, b: shown(np.einsum("...nk,...km->...nk", array_of(a), array_of(b))),
             always=True,
         ),
+        WRONG_SHAPE,
     ],
 )
 def matrix_product(a, b):
@@ -914,6 +995,22 @@ def _scores(images, means, share=0.5):
                 "`images`는 연속이 아닐 수도 있습니다. `reshape`는 `view`가 안 될 때 복사해서 처리합니다.",
             ),
             when=lambda a: "needs a contiguous" in a.error,
+        ),
+        noticed(
+            "means not transposed",
+            "The inner sizes differ. `means` has one row for each digit, so it must be turned before `@`.",
+            "맞닿는 크기가 다릅니다. `means`는 숫자마다 행이 하나이므로 `@` 앞에서 전치해야 합니다.",
+            lambda a: "cannot be multiplied" in a.error,
+        ),
+        WRONG_SHAPE,
+        noticed(
+            "one sum for all",
+            "The squares of all the means went into one sum. Sum the squares along each row of `means` separately.",
+            "제곱의 합을 평균 전체에 대해 한꺼번에 구했습니다. `means`의 행마다 따로 더하세요.",
+            lambda a: np.allclose(
+                np.array(_scores(*a.args, 0)["values"]) - a.got["result"]["values"],
+                np.square(array_of(a.args[1])).sum() / 2,
+            ),
         ),
     ],
 )
@@ -1002,6 +1099,18 @@ def _in_bytes(x, dtype, step=None, start=None):
             ),
             gives=lambda x, dtype: _in_bytes(x, dtype, step=8),
             always=True,
+        ),
+        noticed(
+            "tuple repeated",
+            "A tuple times a number repeats the tuple. Multiply each stride.",
+            "튜플에 수를 곱하면 튜플이 반복됩니다. 스트라이드를 하나씩 곱하세요.",
+            lambda a: "mismatch in length" in a.error,
+        ),
+        noticed(
+            "wrong start",
+            "The array starts at the wrong element. A slice of the storage counts slots, as `x.offset` does, and not bytes.",
+            "배열이 엉뚱한 원소에서 시작합니다. 스토리지를 슬라이싱할 때의 단위는 바이트가 아니라 `x.offset`과 같은 칸입니다.",
+            lambda a: a.got["first byte"] != a.expected["first byte"],
         ),
     ],
 )

@@ -199,7 +199,7 @@ WRONG = {
         ("value", _reduce(rest="rows"), "first counted twice"),
     ],
     "matrix_product": [
-        ("error", "def matrix_product(a, b): return a @ b", "calls itself"),
+        ("error", "def matrix_product(a, b): return a @ b"),
         (
             "value",
             "def matrix_product(a, b): return (a.unsqueeze(2) * b.unsqueeze(0)).sum(1)",
@@ -230,6 +230,219 @@ WRONG = {
         ("value", _array(width="8"), "always eight bytes"),
     ],
 }
+
+for _name, _failure, _code, _slip in [
+    (
+        "slots_of",
+        "error",
+        "def slots_of(x):\n    out = []\n    for i in range(x.shape[0]):\n        for j in range(x.shape[1]):\n            out.append(x.offset + i * x.strides[0] + j * x.strides[1])\n    return out",
+        "fixed number of dimensions",
+    ),
+    (
+        "slots_of",
+        "value",
+        "def slots_of(x):\n    return [x.offset + sum((i * s for i, s in zip(a, x.shape))) for a in np.ndindex(x.shape)]",
+        "sizes for strides",
+    ),
+    (
+        "slots_of",
+        "value",
+        "def slots_of(x):\n    return [sum((x.offset + i * s for i, s in zip(a, x.strides))) for a in np.ndindex(x.shape)]",
+        "offset for each dimension",
+    ),
+    (
+        "slots_of",
+        "value",
+        "def slots_of(x):\n    out = []\n    s = x.offset\n    for a in np.ndindex(x.shape):\n        for i, t in zip(a, x.strides):\n            s += i * t\n        out.append(s)\n    return out",
+        "running total",
+    ),
+    (
+        "slots_of",
+        "type",
+        "def slots_of(x):\n    return [x.offset + np.dot(a, x.strides) for a in np.ndindex(x.shape)]",
+        "float slot",
+    ),
+    (
+        "permute_view",
+        "value",
+        "def permute_view(x, dims):\n    return Tensor(x.storage, x.shape, [x.strides[d] for d in dims], x.offset)",
+        "wrong shape",
+    ),
+    (
+        "slice_view",
+        "value",
+        "def slice_view(x, dim, start, stop, step):\n    s, t = (list(x.shape), list(x.strides))\n    s[dim] = stop - start\n    t[dim] *= step\n    return Tensor(x.storage, s, t, x.offset + start * x.strides[dim])",
+        "wrong shape",
+    ),
+    (
+        "slice_view",
+        "value",
+        "def slice_view(x, dim, start, stop, step):\n    s, t = (list(x.shape), list(x.strides))\n    s[dim] = (stop - start) // step + 1\n    t[dim] *= step\n    return Tensor(x.storage, s, t, x.offset + start * x.strides[dim])",
+        "wrong shape",
+    ),
+    (
+        "slice_view",
+        "value",
+        "def slice_view(x, dim, start, stop, step):\n    s, t = (list(x.shape), list(x.strides))\n    s[dim] = len(range(start, stop, step))\n    t[dim] = step\n    return Tensor(x.storage, s, t, x.offset + start * x.strides[dim])",
+        "wrong strides",
+    ),
+    (
+        "select_view",
+        "value",
+        "def select_view(x, dim, index):\n    return Tensor(x.storage, x.shape[:dim] + x.shape[dim + 1:], x.strides[:-1], x.offset + index * x.strides[dim])",
+        "wrong strides",
+    ),
+    ("thumbnail", "value", "def thumbnail(p):\n    return p[:, :, 1].t()", "wrong shape"),
+    ("thumbnail", "value", "def thumbnail(p):\n    return p[::2, ::2, 1:2].t()", "wrong shape"),
+    (
+        "copy_into",
+        "error",
+        "def copy_into(t, s):\n    v = s.tolist()\n    for a, b in zip(slots_of(t), v):\n        t.storage[a] = b",
+        "nested values",
+    ),
+    (
+        "copy_into",
+        "value",
+        "def copy_into(t, s):\n    t.storage[:s.numel()] = s.storage[slots_of(s)]",
+        "target's layout ignored",
+    ),
+    ("copy_into", "value", "def copy_into(t, s):\n    t = s.clone()", "nothing written"),
+    (
+        "copy_into",
+        "value",
+        "def copy_into(t, s):\n    t.storage[slots_of(t)] = slots_of(s)",
+        "slots for values",
+    ),
+    (
+        "reshape_view",
+        "value",
+        "def reshape_view(x, shape):\n    t = []\n    k = 1\n    for n in reversed(shape):\n        t.append(k)\n        k *= n\n    return Tensor(x.storage, shape, t, x.offset)",
+        "wrong strides",
+    ),
+    (
+        "map_pairs",
+        "value",
+        "def map_pairs(f, a, b):\n    s = np.broadcast_shapes(a.shape, b.shape)\n    return tensor([f(a.storage[i], b.storage[j]) for i, j in zip(slots_of(a.expand(s)), slots_of(b.expand(s)))])",
+        "wrong shape",
+    ),
+    (
+        "map_pairs",
+        "value",
+        "def map_pairs(f, a, b):\n    s = np.broadcast_shapes(a.shape, b.shape)\n    return tensor([f(i, j) for i, j in zip(slots_of(a.expand(s)), slots_of(b.expand(s)))]).view(s)",
+        "slots for values",
+    ),
+    (
+        "map_pairs",
+        "error",
+        "def map_pairs(f, a, b):\n    s = np.broadcast_shapes(a.shape, b.shape)\n    return tensor([f(a.storage[i], b.storage[j]) for i, j in zip(slots_of(a), slots_of(b))]).view(s)",
+        "not broadcast",
+    ),
+    (
+        "reduce_dim",
+        "value",
+        "def reduce_dim(f, x, dim):\n    r = slice_view(x, dim, 0, 1, 1).clone()\n    for i in range(1, x.shape[dim]):\n        r = r + slice_view(x, dim, i, i + 1, 1)\n    return r",
+        "always adds",
+    ),
+    (
+        "reduce_dim",
+        "error",
+        "def reduce_dim(f, x, dim):\n    r = slice_view(x, dim, 0, 1, 1).clone()\n    for i in range(1, x.shape[dim]):\n        r = f(r, slice_view(x, dim, i, i + 1, 1))\n    return r",
+        "f given tensors",
+    ),
+    (
+        "matrix_product",
+        "value",
+        "def matrix_product(a, b):\n    return (a.unsqueeze(-1) * b.unsqueeze(-3)).sum(-2, keepdim=True)",
+        "wrong shape",
+    ),
+    (
+        "match_digits",
+        "error",
+        "def match_digits(i, m):\n    return i.reshape(len(i), -1) @ m - (m * m).sum(1) / 2",
+        "means not transposed",
+    ),
+    (
+        "match_digits",
+        "value",
+        "def match_digits(i, m):\n    return i.reshape(len(i), -1) @ m.t() - (m * m).sum() / 2",
+        "one sum for all",
+    ),
+    (
+        "as_array",
+        "value",
+        "def as_array(x):\n    return np.lib.stride_tricks.as_strided(x.storage[x.offset * 8:], x.shape, [s * x.storage.itemsize for s in x.strides])",
+        "wrong start",
+    ),
+    (
+        "as_array",
+        "error",
+        "def as_array(x):\n    return np.lib.stride_tricks.as_strided(x.storage[x.offset:], x.shape, x.strides * x.storage.itemsize)",
+        "tuple repeated",
+    ),
+    (
+        "permute_view",
+        "value",
+        "def permute_view(x, dims):\n    return Tensor(x.storage, [x.shape[d] for d in dims], [x.strides[d] for d in dims], x.offset + 1)",
+        "wrong offset",
+    ),
+    (
+        "permute_view",
+        "value",
+        "def permute_view(x, dims):\n    return Tensor(x.storage, [x.shape[d] for d in dims], [x.shape[d] for d in dims], x.offset)",
+        "wrong strides",
+    ),
+    (
+        "slice_view",
+        "value",
+        "def slice_view(x, dim, start, stop, step):\n    s, t = (list(x.shape), list(x.strides))\n    s[dim] = len(range(start, stop, step))\n    t[dim] *= step\n    return Tensor(x.storage, s, t, x.offset + stop * x.strides[dim])",
+        "wrong offset",
+    ),
+    (
+        "select_view",
+        "value",
+        "def select_view(x, dim, index):\n    return slice_view(x, dim, index, index + 1, 1)",
+        "wrong shape",
+    ),
+    (
+        "select_view",
+        "value",
+        "def select_view(x, dim, index):\n    return Tensor(x.storage, np.delete(x.shape, dim), np.delete(x.strides, dim), x.offset + index)",
+        "wrong offset",
+    ),
+    ("reshape_view", "value", "def reshape_view(x, shape):\n    return x.detach()", "wrong shape"),
+    (
+        "reshape_view",
+        "value",
+        "def reshape_view(x, shape):\n    return Tensor(x.storage, shape, [np.prod(shape[d + 1:]) for d in range(len(shape))], 1)",
+        "wrong offset",
+    ),
+    (
+        "broadcast_view",
+        "value",
+        "def broadcast_view(x, shape):\n    return x.detach()",
+        "wrong shape",
+    ),
+    (
+        "broadcast_view",
+        "value",
+        "def broadcast_view(x, shape):\n    return Tensor(x.storage, shape, [0] * len(shape), x.offset)",
+        "wrong strides",
+    ),
+    (
+        "broadcast_view",
+        "value",
+        "def broadcast_view(x, shape):\n    return Tensor(x.storage, shape, [0] * len(shape), x.offset + 1)",
+        "wrong offset",
+    ),
+    ("reduce_dim", "value", "def reduce_dim(f, x, dim):\n    return x.clone()", "wrong shape"),
+    (
+        "match_digits",
+        "value",
+        "def match_digits(i, m):\n    return (i.reshape(len(i), -1) @ m.t() - (m * m).sum(1) / 2).t()",
+        "wrong shape",
+    ),
+]:
+    WRONG[_name].append((_failure, f"{BEFORE.get(_name, '')}\n{_code}", _slip))
 
 RIGHT = {
     "slots_of": [

@@ -2,7 +2,14 @@ import numpy as np
 
 import mytorch as torch
 from autograder.checks.define import Checks, Slip, Text
-from autograder.checks.own_library.specifying import ON_BORROWED_PIECES, reached, shown
+from autograder.checks.own_library.specifying import (
+    ON_BORROWED_PIECES,
+    WRONG_SHAPE,
+    foretold,
+    noticed,
+    reached,
+    shown,
+)
 from mytorch.nn import functional as F
 
 checks = Checks()
@@ -38,12 +45,12 @@ def _try_record(answer, inputs_require_grad, grad_enabled):
     return {
         "returns result": returned is result,
         "requires_grad": bool(result.requires_grad),
-        "grad_fn": "node" if result.grad_fn is node else result.grad_fn and "something else",
+        "grad_fn": "node" if result.grad_fn is node else str(result.grad_fn),
     }
 
 
 def _recorded(requires_grad, has_node=None):
-    node = "node" if (requires_grad if has_node is None else has_node) else None
+    node = "node" if (requires_grad if has_node is None else has_node) else "None"
     return {"returns result": True, "requires_grad": requires_grad, "grad_fn": node}
 
 
@@ -113,6 +120,18 @@ def _is_tracked(flags, enabled):
             gives=lambda flags, enabled: _recorded(False, _is_tracked(flags, enabled)),
             always=True,
         ),
+        foretold(
+            "inputs ignored",
+            "It records even when no input requires grad.",
+            "기울기를 추적하는 입력이 없을 때도 기록하고 있습니다.",
+            lambda flags, enabled: _recorded(enabled),
+        ),
+        foretold(
+            "node not kept",
+            "The result requires grad, but its `grad_fn` is not the node, so nothing leads back from it.",
+            "결과가 기울기를 추적하지만 `grad_fn`에 노드가 없어서 거슬러 올라갈 길이 없습니다.",
+            lambda flags, enabled: _recorded(_is_tracked(flags, enabled), False),
+        ),
     ],
 )
 def record_step(inputs_require_grad, grad_enabled):
@@ -176,6 +195,12 @@ _SWAPPED = Text(
             gives=lambda grad, a, b: (shown(np.array(b)), shown(np.array(a))),
             always=True,
         ),
+        foretold(
+            "rule of a sum",
+            "That is the rule of `a + b`. In a product, the slope depends on the other factor.",
+            "`a + b`의 규칙입니다. 곱에서는 상대편 인수에 따라 기울기가 달라집니다.",
+            lambda grad, a, b: (shown(np.array(grad)),) * 2,
+        ),
     ],
 )
 def product_rule(grad, a, b):
@@ -215,20 +240,20 @@ def _program(draw):
 SQUARE = ("c = a * a",)
 DIAMOND = ("c = a * b", "d = c * k", "e = c + d")
 MIRRORED = ("c = a * b", "d = c * k", "e = d + c")
+VECTOR = ("c = v * v", "d = c + v", "e = d.sum()")
 SHARED_SHARE = ("c = a * k", "d = c + b", "e = d + a", "f = e + c")
 
 
 def _try_order(answer, lines):
+    from autograder.checks.own_library import contracts
     from autograder.checks.own_library.bench import around
 
     with around("graph_order", answer) as library:
         made = {name: library.tensor(1.0, requires_grad=name != "k") for name in "abk"}
         exec("\n".join(lines), {}, made)
         order = answer(made[lines[-1][0] if lines else "a"])
-    if not isinstance(order, (list, tuple)):
-        return order
     names = {id(tensor): name for name, tensor in made.items()}
-    listed = [names.get(id(each), type(each).__name__) for each in order]
+    listed = [names.get(id(each), type(each).__name__) for each in contracts.listed(order)]
     uses = [(line[0], name) for line in lines for name in line.split()[2::2]]
     wanted = {"a", *(name for pair in uses for name in pair)} - {"k"}
     inner = [(x, name) for x, name in uses if x in listed and name in listed]
@@ -328,7 +353,7 @@ def _try_backward(answer, lines, calls):
 
     asked, shares = [], []
     with around("run_backward", answer) as library:
-        numbers = {"a": 1.5, "b": -2.0, "k": 0.5}
+        numbers = {"a": 1.5, "b": -2.0, "k": 0.5, "v": [1.0, 2.0]}
         made = {name: library.tensor(n, requires_grad=name != "k") for name, n in numbers.items()}
         exec("\n".join(lines), {}, made)
         plain = library.Node.shares
@@ -350,12 +375,12 @@ def _try_backward(answer, lines, calls):
 
 
 def _leaf_gradients(lines, calls):
-    made = {"a": _leaf(1.5), "b": _leaf(-2.0), "k": 0.5}
+    made = {"a": _leaf(1.5), "b": _leaf(-2.0), "k": 0.5, "v": _leaf([1.0, 2.0])}
     exec("\n".join(lines), {}, made)
     for _ in range(calls):
         made[lines[-1][0] if lines else "a"].backward(retain_graph=True)
     return {
-        "grad": {name: made[name].grad.item() for name in "ab" if made[name].grad is not None},
+        "grad": {name: made[name].grad.tolist() for name in "abv" if made[name].grad is not None},
         "a node is asked twice": False,
         "a share is overwritten": False,
     }
@@ -363,7 +388,7 @@ def _leaf_gradients(lines, calls):
 
 @checks.function(
     inputs=lambda draw: (_program(draw), draw.turn((1, 2))),
-    examples=[(DIAMOND, 1), (SQUARE, 1), (SQUARE, 2), ((), 1), (SHARED_SHARE, 1)],
+    examples=[(DIAMOND, 1), (SQUARE, 1), (SQUARE, 2), ((), 1), (SHARED_SHARE, 1), (VECTOR, 2)],
     driver=_try_backward,
     count=5,
     hints=[
@@ -399,7 +424,7 @@ def _leaf_gradients(lines, calls):
                 "Only leaves keep a `.grad`. Hold the other sums in a dict, or a second call would find them still there.",
                 "`.grad`는 리프에만 남깁니다. 나머지 합은 딕셔너리에 두세요. 그러지 않으면 두 번째 호출 때까지 남아 있게 됩니다.",
             ),
-            when=lambda a: bool(a.got["grad"].keys() - {"a", "b", "k"}),
+            when=lambda a: bool(a.got["grad"].keys() - {"a", "b", "k", "v"}),
         ),
         Slip(
             "grad replaced",
@@ -425,6 +450,24 @@ def _leaf_gradients(lines, calls):
                 "첫 몫이 도착하기 전에는 None뿐이고, None에는 값을 더할 수 없습니다.",
             ),
             when=lambda a: "NoneType" in a.error and "number" in a.error,
+        ),
+        noticed(
+            "no total yet",
+            "A tensor was looked up before any share had reached it. Start the dict with the root, keep to the order of `graph_order`, and allow for a first share.",
+            "몫이 아직 하나도 도착하지 않은 텐서를 딕셔너리에서 찾았습니다. `root`를 넣고 시작하고, `graph_order`의 순서를 지키고, 첫 몫이 올 때를 따로 처리하세요.",
+            lambda a: a.kind == "KeyError",
+        ),
+        noticed(
+            "a leaf has no node",
+            "A leaf's `grad_fn` is None. It has no shares to send: it keeps its gradient.",
+            "리프의 `grad_fn`은 None입니다. 리프는 몫을 보내지 않고 기울기를 보관합니다.",
+            lambda a: "no attribute 'shares'" in a.error,
+        ),
+        noticed(
+            "no leaf got a grad",
+            "No leaf has a `.grad` afterwards. Store each leaf's total there.",
+            "끝난 뒤에도 `.grad`를 가진 리프가 없습니다. 리프의 합을 `.grad`에 저장하세요.",
+            lambda a: not a.got["grad"],
         ),
     ],
 )
@@ -475,6 +518,12 @@ _FORMULAS = ("(x * x.tanh()).sum()", "((y := x * x) * x + y).sum()")
                 "텐서를 반환했습니다. `tolist()`로 리스트로 바꾸세요.",
             ),
             when=lambda a: "Tensor" in repr(a.got["result"]),
+        ),
+        noticed(
+            "no grad there",
+            "That `.grad` is None. Call `backward()` on the result, and then read the `.grad` of the leaf.",
+            "그 `.grad`는 None입니다. 결과에서 `backward()`를 호출한 뒤 리프의 `.grad`를 읽으세요.",
+            lambda a: "'NoneType' object has no attribute 'tolist'" in a.error,
         ),
     ],
 )
@@ -551,6 +600,7 @@ ROWS = [[1.0, 2.0, 3.0], [10.0, 20.0, 30.0]]
             ),
             when=lambda a: _are_close(*(np.squeeze(x["values"]) for x in (a.got, a.expected))),
         ),
+        WRONG_SHAPE,
     ],
 )
 def sum_to_shape(grad, shape):
@@ -611,6 +661,7 @@ def _to_permute(draw):
             gives=lambda grad, dims: shown(np.reshape(grad, permute_rule(grad, dims)["shape"])),
             always=True,
         ),
+        WRONG_SHAPE,
     ],
 )
 def permute_rule(grad, dims):
@@ -679,6 +730,13 @@ def _to_slice(draw):
             when=lambda a: a.args[2] > 0,
             always=True,
         ),
+        foretold(
+            "grad unused",
+            "The places are right, but they hold ones. They must get `grad`.",
+            "자리는 맞지만 1을 넣었습니다. `grad`를 넣어야 합니다.",
+            lambda grad, *where: slice_rule(np.ones_like(grad).tolist(), *where),
+        ),
+        WRONG_SHAPE,
     ],
 )
 def slice_rule(grad, shape, dim, start, stop, step):
@@ -736,6 +794,12 @@ def _matmul_shares(grad, a, b):
                 "행렬 곱에서 맞닿는 크기가 다릅니다. shape을 적어 보세요. 두 몫은 `(N, K)`와 `(K, M)`이어야 합니다.",
             ),
             when=lambda a: "cannot be multiplied" in a.error,
+        ),
+        noticed(
+            "elementwise",
+            "These shapes do not fit element by element. Each share is a sum of products, which is `@`.",
+            "이 shape끼리는 원소별로 계산할 수 없습니다. 몫은 곱들의 합이므로 `@`로 구합니다.",
+            lambda a: "broadcast" in a.error,
         ),
     ],
 )
@@ -981,6 +1045,24 @@ def _stepped(parameters, grads, lr):
                 and a.got["grads"] != a.expected["grads"]
             ),
         ),
+        foretold(
+            "no learning rate",
+            "The step is the whole gradient. Multiply it by `lr`.",
+            "기울기만큼 통째로 움직였습니다. `lr`을 곱하세요.",
+            lambda parameters, grads, lr: _stepped(parameters, grads, 1),
+        ),
+        noticed(
+            "storages subtracted",
+            "It works for vectors, but not for this matrix, which is a transposed view. Subtract the tensors, not their storages.",
+            "벡터에서는 맞지만 전치된 뷰인 이 행렬에서는 틀립니다. 스토리지끼리가 아니라 텐서끼리 빼세요.",
+            lambda a: (
+                np.ndim(a.args[0][0]) == 2
+                and np.allclose(
+                    np.ravel(a.got["parameters"][0], "F"),
+                    np.ravel(a.args[0][0], "F") - a.args[2] * np.ravel(a.args[1][0]),
+                )
+            ),
+        ),
     ],
 )
 def sgd_step(parameters, grads, lr):
@@ -1003,9 +1085,9 @@ def _network(draw, inputs, outputs):
 
 
 def _fitted(parameters, batches, lr, bend, loss_of, clears=True):
-    """The losses and the parameters. Each starts with a stale gradient of ones, as in the check."""
+    """The losses and the parameters. All but the last start with a stale gradient of ones, as in the check."""
     leaves, losses = [_leaf(each) for each in parameters], []
-    for leaf in leaves:
+    for leaf in leaves[:-1]:
         leaf.grad = torch.ones_like(leaf)
     optimizer = torch.optim.SGD(leaves, lr=lr)
     for batch in batches:
@@ -1078,6 +1160,12 @@ LOSS_AS_TENSOR = Slip(
             gives=lambda *args: _xor(*args, loss_of=lambda a, b: F.mse_loss(a, b) * len(b)),
             always=True,
         ),
+        foretold(
+            "no update",
+            "The loss is right, but the parameters have not moved. Update them after `backward()`.",
+            "손실은 맞지만 파라미터가 그대로입니다. `backward()` 다음에 갱신하세요.",
+            lambda parameters, x, y, lr: _xor(parameters, x, y, 0),
+        ),
     ],
 )
 def xor_step(parameters, x, y, lr):
@@ -1092,6 +1180,14 @@ def _try_loss(answer, scores, targets):
 
 def _one_hot(draw, rows, classes):
     return np.eye(classes)[draw.choices(range(classes), k=rows)].tolist()
+
+
+def _lines_up_by_column(attempt):
+    """Whether the loss is that of a square batch whose sums, and perhaps maxima, lost their dimension."""
+    scores, targets = map(np.array, attempt.args)
+    shifted = (scores - scores.max(1, keepdims=kept) for kept in (True, False))
+    losses = [-(targets * (z - np.log(np.exp(z).sum(1)))).sum(1).mean() for z in shifted]
+    return np.isclose(losses, attempt.got["values"]).any()
 
 
 def _loss(scores, targets, times=1):
@@ -1155,7 +1251,14 @@ def _loss(scores, targets, times=1):
             gives=lambda scores, targets: _loss(scores, targets, 1 / len(scores[0])),
             always=True,
         ),
+        WRONG_SHAPE,
         LEFT_THE_GRAPH,
+        noticed(
+            "no keepdim",
+            "A number for each row does not line up with the rows. Reduce with `keepdim=True`.",
+            "행마다 구한 값이 자기 행과 맞춰지지 않습니다. `keepdim=True`로 축소하세요.",
+            lambda a: "could not be broadcast" in a.error or _lines_up_by_column(a),
+        ),
     ],
 )
 def softmax_loss(scores, targets):

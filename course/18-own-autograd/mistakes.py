@@ -233,6 +233,128 @@ WRONG = {
     ],
 }
 
+for _name, _failure, _code, _slip in [
+    (
+        "record_step",
+        "value",
+        "def record_step(r, n):\n    if settings.grad_enabled:\n        r.requires_grad = True\n        r.grad_fn = n\n    return r",
+        "inputs ignored",
+    ),
+    (
+        "record_step",
+        "value",
+        "def record_step(r, n):\n    if settings.grad_enabled and any((x.requires_grad for x in n.inputs)):\n        r.requires_grad = True\n    return r",
+        "node not kept",
+    ),
+    (
+        "record_step",
+        "value",
+        "def record_step(r, n):\n    if settings.grad_enabled and n.inputs[0].requires_grad:\n        r.requires_grad = True\n        r.grad_fn = n\n    return r",
+        "all inputs",
+    ),
+    ("product_rule", "value", "def product_rule(g, a, b):\n    return (g, g)", "rule of a sum"),
+    (
+        "graph_order",
+        "value",
+        "def graph_order(r):\n    o = [r]\n    for x in o:\n        if x.grad_fn:\n            o += [t for t in x.grad_fn.inputs if t.requires_grad and t not in o]\n    return o",
+        "listed twice",
+    ),
+    (
+        "graph_order",
+        "value",
+        "def graph_order(r, seen=set(), o=[]):\n    if r.requires_grad and r not in seen:\n        seen.add(r)\n        for t in r.grad_fn.inputs if r.grad_fn else []:\n            graph_order(t)\n        o.insert(0, r)\n    return o",
+        "listed twice",
+    ),
+    (
+        "run_backward",
+        "error",
+        "def run_backward(r):\n    g = {r: tensor(1.0)}\n    for x in graph_order(r)[::-1]:\n        if x.grad_fn:\n            for t, s in x.grad_fn.shares(g[x]):\n                g[t] = g.get(t, 0) + s\n        else:\n            x.grad = g[x]",
+        "no total yet",
+    ),
+    (
+        "run_backward",
+        "error",
+        "def run_backward(r):\n    g = {r: tensor(1.0)}\n    for x in graph_order(r):\n        for t, s in x.grad_fn.shares(g[x]):\n            g[t] = g.get(t, 0) + s",
+        "a leaf has no node",
+    ),
+    (
+        "slope_at",
+        "error",
+        "def slope_at(f, p):\n    x = tensor(p, requires_grad=True)\n    y = f(x)\n    y.backward()\n    return y.grad.tolist()",
+        "no grad there",
+    ),
+    (
+        "sum_to_shape",
+        "value",
+        "def sum_to_shape(g, shape):\n    for d, n in enumerate(shape):\n        if n == 1:\n            g = g.sum(d, keepdim=True)\n    return g",
+        "wrong shape",
+    ),
+    ("permute_rule", "value", "def permute_rule(g, dims):\n    return g", "wrong shape"),
+    (
+        "slice_rule",
+        "value",
+        "def slice_rule(g, shape, dim, a, b, c):\n    z = tensor(np.zeros(shape))\n    v = slice_view(z, dim, a, b, c)\n    v[...] = g\n    return v",
+        "shape of the slice",
+    ),
+    (
+        "slice_rule",
+        "value",
+        "def slice_rule(g, shape, dim, a, b, c):\n    z = tensor(np.zeros(shape))\n    slice_view(z, dim, a, b, c)[...] = 1\n    return z",
+        "grad unused",
+    ),
+    ("matmul_rule", "error", "def matmul_rule(g, a, b):\n    return (g * b, g * a)", "elementwise"),
+    (
+        "sgd_step",
+        "value",
+        "def sgd_step(ps, lr):\n    with pause_graph():\n        for p in ps:\n            if p.grad is not None:\n                p -= p.grad",
+        "no learning rate",
+    ),
+    (
+        "sgd_step",
+        "value",
+        "def sgd_step(ps, lr):\n    for p in ps:\n        if p.grad is not None:\n            p.storage -= lr * p.grad.storage",
+        "storages subtracted",
+    ),
+    (
+        "xor_step",
+        "value",
+        "def xor_step(ps, x, y, lr):\n    for p in ps:\n        p.grad = None\n    l = ((linear_layer(linear_layer(x, *ps[:2]).tanh(), *ps[2:]) - y) ** 2).mean()\n    l.backward()\n    return l.item()",
+        "no update",
+    ),
+    (
+        "xor_step",
+        "value",
+        "def xor_step(ps, x, y, lr):\n    l = ((linear_layer(linear_layer(x, *ps[:2]).tanh(), *ps[2:]) - y) ** 2).mean()\n    l.backward()\n    sgd_step(ps, lr)\n    for p in ps:\n        p.grad = None\n    return l.item()",
+        "stale gradients",
+    ),
+    (
+        "softmax_loss",
+        "value",
+        "def softmax_loss(s, t):\n    return -(t * s.softmax(1).log()).sum(1).mean()",
+        "overflow",
+    ),
+    (
+        "softmax_loss",
+        "value",
+        "def softmax_loss(s, t):\n    z = s - s.amax(1)\n    return -(t * (z - z.exp().sum(1).log())).sum(1).mean()",
+        "no keepdim",
+    ),
+    (
+        "softmax_loss",
+        "value",
+        "def softmax_loss(s, t):\n    z = s - s.amax(1, keepdim=True)\n    return -(t * (z - z.exp().sum(1, keepdim=True).log())).sum(1)",
+        "wrong shape",
+    ),
+    ("run_backward", "value", "def run_backward(r):\n    graph_order(r)", "no leaf got a grad"),
+    (
+        "slice_rule",
+        "value",
+        "def slice_rule(g, shape, dim, a, b, c):\n    return tensor(np.zeros(np.prod(shape) + 1))",
+        "wrong shape",
+    ),
+]:
+    WRONG[_name].append((_failure, f"{BEFORE.get(_name, '')}\n{_code}", _slip))
+
 RIGHT = {
     "record_step": [_record()],
     "product_rule": [

@@ -208,7 +208,8 @@ def _own_order(result: Any) -> list[Any]:
 
 def _own_numbers(title: str, tensor: Any, is_gradient: bool) -> Box:
     slots = np.full(tuple(tensor.shape), tensor.offset)
-    for positions, stride in zip(np.indices(slots.shape, sparse=True), tensor.strides, strict=True):
+    indices: Any = np.indices(slots.shape, sparse=True)
+    for positions, stride in zip(indices, tensor.strides, strict=True):
         slots += positions * stride
     padded = np.append(tensor.storage.astype(float), np.nan)  # for a slot outside the storage
     values = padded[np.where((slots >= 0) & (slots < len(padded)), slots, -1)]

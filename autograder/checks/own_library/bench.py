@@ -13,6 +13,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from autograder.checks.compare import difference
+from autograder.checks.own_library.habits import advice_on
 from autograder.checks.own_library.library import borrowed_library
 from autograder.checks.own_library.parts import (
     MILESTONES,
@@ -121,6 +122,10 @@ def around(name: str, answer: Any, own: Collection[str] = ()) -> Iterator[Any]:
     namespace.update(lent)
     try:
         yield library
+    except Exception as error:
+        if advice := advice_on(error):
+            error.args = (f"{error}. {advice()}",)
+        raise
     finally:
         for each in lent:
             namespace.pop(each, None)

@@ -21,6 +21,10 @@ _NO_TENSOR = Text(
     "It must return a `Tensor` of your library, but it returned: {kind}",
     "직접 만드는 라이브러리의 `Tensor`를 반환해야 합니다. 실제로 반환한 타입: {kind}",
 )
+_NO_LIST = Text(
+    "It must return a list, but it returned: {kind}",
+    "리스트를 반환해야 합니다. 실제로 반환한 타입: {kind}",
+)
 _NO_PAIR = Text(
     "It must return two tensors: the share of `a`, and the share of `b`.",
     "텐서 두 개를 반환해야 합니다. `a`의 몫과 `b`의 몫입니다.",
@@ -51,6 +55,12 @@ def values_of(x: Any) -> Any:
     if not all(hasattr(x, each) for each in ("storage", "shape", "strides", "offset")):
         raise ContractError(_NOTHING() if x is None else _NO_TENSOR(kind=type(x).__name__))
     return elements(x.storage.tolist(), x.shape, x.strides, x.offset)
+
+
+def listed(result: Any) -> list[Any]:
+    if not isinstance(result, (list, tuple, range, np.ndarray)):
+        raise ContractError(_NO_LIST(kind="None" if result is None else type(result).__name__))
+    return list(result)
 
 
 def described(x: Any) -> dict[str, Any]:
@@ -119,11 +129,11 @@ def differentiated(
 
 
 def trained(name: str, answer: Callable[..., Any], parameters: Sequence[Any], *args: Any) -> Any:
-    """What a milestone returns and makes of the parameters, which start with stale gradients."""
+    """What a milestone returns and makes of the parameters, all but the last with a stale gradient."""
 
     def trial(library: Any) -> dict[str, Any]:
         leaves = [library.tensor(each, requires_grad=True) for each in parameters]
-        for leaf in leaves:
+        for leaf in leaves[:-1]:
             leaf.grad = library.ones(leaf.shape)
         returned = answer(list(leaves), *(built(library, each) for each in args))
         return {"returned": returned, "parameters": list(map(values_of, leaves))}

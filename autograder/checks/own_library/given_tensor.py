@@ -52,6 +52,15 @@ class Tensor:
     def __len__(self):
         return self.shape[0]
 
+    def __bool__(self):
+        return True  # so that `if x.grad:` asks whether there is one
+
+    def size(self, dim=None):
+        return self.shape if dim is None else self.shape[dim]
+
+    def stride(self, dim=None):
+        return self.strides if dim is None else self.strides[dim]
+
     def __repr__(self):
         return f"tensor({np.array2string(np.array(self.tolist()), separator=', ', prefix=' ' * 7)})"
 
@@ -110,6 +119,12 @@ class Tensor:
     def reshape(self, *shape):
         return self.contiguous().view(*shape)
 
+    def flatten(self, start_dim=0):
+        return self.reshape(*self.shape[:start_dim], -1)
+
+    def squeeze(self, dim):
+        return self.select(dim, 0) if self.shape[dim] == 1 else self
+
     def expand(self, *shape):
         shape = _sizes(shape)
         shape = tuple(self.shape[d - len(shape)] if n == -1 else n for d, n in enumerate(shape))
@@ -163,6 +178,8 @@ class Tensor:
     __itruediv__ = lambda a, b: a.copy_(a / b)
     __pow__ = pow = lambda x, power: run("pow", x, float(power))
     __neg__ = neg = lambda x: x * -1
+    zero_ = lambda x: x.copy_(0)
+    square = lambda x: x * x
     sqrt = lambda x: x**0.5
     exp = lambda x: run("exp", x)
     log = lambda x: run("log", x)

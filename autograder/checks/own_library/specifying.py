@@ -1,6 +1,6 @@
-"""What the checks of lessons 17 and 18 have in common: their inputs, their results and a slip."""
+"""What the checks of lessons 17 and 18 have in common: their inputs, their results and some slips."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import prod
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from autograder.checks.compare import difference
 from autograder.checks.draws import Draw
-from autograder.checks.exercises import Slip
+from autograder.checks.exercises import FailedCall, Slip
 from autograder.checks.own_library.bench import NOT_OWN
 from autograder.checks.own_library.contracts import elements
 from mytorch.language import Text
@@ -68,3 +68,41 @@ def seen(x: Laid, **changes: Any) -> dict[str, Any]:
 def shown(array: Any) -> dict[str, Any]:
     """How a check describes a tensor with the elements of this array."""
     return {"shape": tuple(array.shape), "values": array.tolist()}
+
+
+def foretold(name: str, english: str, korean: str, gives: Callable[..., Any]) -> Slip:
+    """A slip that is known by the very result that it gives, on most of the failing inputs."""
+    return Slip(name, Text(english, korean), gives=gives, always=True)
+
+
+def noticed(name: str, english: str, korean: str, when: Callable[[FailedCall], Any]) -> Slip:
+    """A slip that is known by a sign on the smallest failing input."""
+    return Slip(name, Text(english, korean), when=when)
+
+
+def _first(described: dict[str, Any]) -> Any:
+    return np.ravel(described["values"])[0]
+
+
+# These come last among an exercise's slips. They say where the fault is, whatever its cause.
+WRONG_SHAPE = noticed(
+    "wrong shape",
+    "The shape is not right. Put that right first: compare the two under `shape`, dimension by dimension.",
+    "shape이 틀립니다. 값보다 shape을 먼저 맞추세요. `shape` 항목의 두 값을 차원별로 비교해 보세요.",
+    lambda a: a.got.get("result", a.got)["shape"] != a.expected.get("result", a.expected)["shape"],
+)
+WRONG_LAYOUT = (
+    WRONG_SHAPE,
+    noticed(
+        "wrong offset",
+        "The shape is right, but not the first element. That one depends on the offset alone.",
+        "shape은 맞지만 첫 원소가 다릅니다. 첫 원소의 자리는 오프셋만으로 정해집니다.",
+        lambda a: _first(a.got) != _first(a.expected),
+    ),
+    noticed(
+        "wrong strides",
+        "The shape and the first element are right, so the fault is in the strides. A `nan` lies outside the storage.",
+        "shape과 첫 원소는 맞으니 스트라이드가 틀렸습니다. `nan`은 스토리지 밖을 가리키는 원소입니다.",
+        lambda a: a.got is not None,
+    ),
+)

@@ -122,7 +122,7 @@ class StandIns:
     def record_step(self, result: Own, node: Any) -> Own:
         for x in node.inputs if self._library.settings.grad_enabled else ():
             if x.requires_grad:
-                vars(result).update(requires_grad=True, grad_fn=node)
+                result.__dict__.update(requires_grad=True, grad_fn=node)
         return result
 
     def product_rule(self, grad: Own, a: Own, b: Own) -> list[Own]:
