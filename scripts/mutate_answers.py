@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from autograder.base.installation import ROOT
 from autograder.course.authoring.solutions import solution_code, try_answer
 from autograder.course.authoring.source import ModelCode, read_lesson
-from autograder.course.catalog import Course
+from autograder.course.catalog import Course, load_module
 
 OPERATORS = {
     ast.Add: ast.Sub,
@@ -86,6 +86,7 @@ def survives(exercise, code: str) -> bool:
 def main() -> None:
     tried = survivors = 0
     for lesson in map(Course().find, sys.argv[1:] or Course().names()):
+        before = getattr(load_module(ROOT / "course" / lesson / "mistakes.py"), "BEFORE", {})
         for block in read_lesson(ROOT / "course" / lesson / "lesson.md"):
             exercise = Course().exercises(lesson).get(block.key)
             if not isinstance(block, ModelCode) or exercise.is_prediction:
@@ -94,7 +95,7 @@ def main() -> None:
             original = ast.unparse(tree).splitlines()
             for code in map(ast.unparse, mutants(tree)):
                 tried += 1
-                if survives(exercise, code):
+                if survives(exercise, f"{before.get(block.key, '')}\n{code}"):
                     survivors += 1
                     gone = [line.strip() for line in original if line not in code.splitlines()]
                     new = [line.strip() for line in code.splitlines() if line not in original]

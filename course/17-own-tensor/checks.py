@@ -150,6 +150,12 @@ def _try_slots(answer, x):
             "앞의 칸 번호에 이어서 더하고 있습니다. 인덱스마다 오프셋에서 다시 시작하세요.",
             lambda x: (np.cumsum(_slots(x, offset=0)) + x["offset"]).tolist(),
         ),
+        noticed(
+            "wrong count",
+            "There must be one slot for each element. Are your `append` and your `return` in the right loops?",
+            "칸은 원소마다 하나씩 있어야 합니다. `append`와 `return`이 알맞은 반복문에 들어 있나요?",
+            lambda a: len(a.got) != len(a.expected),
+        ),
     ],
 )
 def slots_of(x):
@@ -805,6 +811,19 @@ def _paired(f, a, b):
             "결과의 개수가 shape에 비해 모자랍니다. 칸을 나열하기 전에 두 입력을 모두 브로드캐스팅하세요.",
             lambda a: "cannot hold" in a.error and a.args[1]["shape"] != a.args[2]["shape"],
         ),
+        noticed(
+            "f given lists",
+            "`f` got whole rows. `tolist()` is nested; `slots_of` goes through single elements.",
+            "`f`에 행을 통째로 넘겼습니다. `tolist()`는 중첩 리스트입니다. 원소를 하나씩 돌려면 `slots_of`를 쓰세요.",
+            lambda a: "'list' and" in a.error,
+        ),
+        noticed(
+            "results misread",
+            "The numbers are among the right ones, but not in the right places. Go through both inputs in row-major order, and give the result fresh row-major strides.",
+            "값은 정답에 있는 것들이지만 자리가 다릅니다. 두 입력을 모두 행 우선 순서로 돌고, 결과에는 행 우선 스트라이드를 새로 주세요.",
+            lambda a: np.isin(a.got["values"], a.expected["values"]).all(),
+            always=True,
+        ),
     ],
 )
 def map_pairs(f, a, b):
@@ -888,6 +907,20 @@ def _reduced(f, x, dim, keepdims=True, **options):
             lambda a: "between instances of 'Tensor'" in a.error,
         ),
         WRONG_SHAPE,
+        foretold(
+            "last left out",
+            "The last element along `dim` is left out. `range` already stops before its end.",
+            "`dim` 방향의 마지막 원소가 빠졌습니다. `range`는 원래 끝 값 직전에서 멈춥니다.",
+            lambda f, x, dim: shown(
+                _FORMULAS[f].reduce(np.delete(array_of(x), -1, dim), dim, keepdims=True)
+            ),
+        ),
+        noticed(
+            "f is plain",
+            "`f` is a plain function of two numbers, with no methods. Write the loop yourself.",
+            "`f`는 수 두 개를 받는 평범한 함수여서 메소드가 없습니다. 반복문을 직접 작성하세요.",
+            lambda a: "'function' object has no attribute" in a.error,
+        ),
     ],
 )
 def reduce_dim(f, x, dim):
@@ -1012,6 +1045,12 @@ def _scores(images, means, share=0.5):
                 np.square(array_of(a.args[1])).sum() / 2,
             ),
         ),
+        noticed(
+            "terms do not fit",
+            "The two terms do not broadcast. The second needs one number for each row of `means`.",
+            "두 항이 브로드캐스팅되지 않습니다. 둘째 항은 `means`의 행마다 값이 하나여야 합니다.",
+            lambda a: "broadcast" in a.error,
+        ),
     ],
 )
 def match_digits(images, means):
@@ -1111,6 +1150,12 @@ def _in_bytes(x, dtype, step=None, start=None):
             "The array starts at the wrong element. A slice of the storage counts slots, as `x.offset` does, and not bytes.",
             "배열이 엉뚱한 원소에서 시작합니다. 스토리지를 슬라이싱할 때의 단위는 바이트가 아니라 `x.offset`과 같은 칸입니다.",
             lambda a: a.got["first byte"] != a.expected["first byte"],
+        ),
+        foretold(
+            "strides ignored",
+            "This array is row-major, whatever the strides of `x` are. Give NumPy those strides.",
+            "`x`의 스트라이드와 상관없이 행 우선 순서로 읽는 배열입니다. NumPy에 `x`의 스트라이드를 넘기세요.",
+            lambda x, dtype: _in_bytes(x | {"strides": contiguous_strides(x["shape"])}, dtype),
         ),
     ],
 )

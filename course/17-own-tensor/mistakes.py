@@ -226,6 +226,11 @@ WRONG = {
     "as_array": [
         ("value", "def as_array(x): return np.array(x.tolist())", "a copy"),
         ("value", _array(start="x.storage"), "offset dropped"),
+        (
+            "value",
+            "def as_array(x): return np.lib.stride_tricks.as_strided(x.storage[x.offset:], x.shape, np.empty(x.shape, x.storage.dtype).strides)",
+            "strides ignored",
+        ),
         ("value", _array(width="1"), "strides in slots"),
         ("value", _array(width="8"), "always eight bytes"),
     ],
@@ -440,6 +445,42 @@ for _name, _failure, _code, _slip in [
         "value",
         "def match_digits(i, m):\n    return (i.reshape(len(i), -1) @ m.t() - (m * m).sum(1) / 2).t()",
         "wrong shape",
+    ),
+    (
+        "slots_of",
+        "value",
+        "def slots_of(x):\n    out = []\n    for a in np.ndindex(x.shape):\n        out.append(x.offset + sum((i * s for i, s in zip(a, x.strides))))\n        return out",
+        "wrong count",
+    ),
+    (
+        "map_pairs",
+        "value",
+        "def map_pairs(f, a, b):\n    s = np.broadcast_shapes(a.shape, b.shape)\n    a, b = (a.expand(s), b.expand(s))\n    return Tensor(np.array([f(a.storage[i], b.storage[j]) for i, j in zip(slots_of(a), slots_of(b))]), s, a.strides)",
+        "results misread",
+    ),
+    (
+        "map_pairs",
+        "error",
+        "def map_pairs(f, a, b):\n    s = np.broadcast_shapes(a.shape, b.shape)\n    a, b = (a.expand(s), b.expand(s))\n    return tensor([f(i, j) for i, j in zip(a.tolist(), b.tolist())]).view(s)",
+        "f given lists",
+    ),
+    (
+        "reduce_dim",
+        "value",
+        "def reduce_dim(f, x, d):\n    r = slice_view(x, d, 0, 1, 1).clone()\n    for i in range(1, x.shape[d] - 1):\n        r = map_pairs(f, r, slice_view(x, d, i, i + 1, 1))\n    return r",
+        "last left out",
+    ),
+    (
+        "reduce_dim",
+        "error",
+        "def reduce_dim(f, x, d):\n    return tensor(f.reduce(np.array(x.tolist()), d, keepdims=True))",
+        "f is plain",
+    ),
+    (
+        "match_digits",
+        "error",
+        "def match_digits(i, m):\n    return i.reshape(len(i), -1) @ m.t() - (m * m).sum(0) / 2",
+        "terms do not fit",
     ),
 ]:
     WRONG[_name].append((_failure, f"{BEFORE.get(_name, '')}\n{_code}", _slip))

@@ -132,6 +132,12 @@ def _is_tracked(flags, enabled):
             "결과가 기울기를 추적하지만 `grad_fn`에 노드가 없어서 거슬러 올라갈 길이 없습니다.",
             lambda flags, enabled: _recorded(_is_tracked(flags, enabled), False),
         ),
+        foretold(
+            "either condition",
+            "It records when either condition holds. Both must.",
+            "두 조건 중 하나만 맞아도 기록하고 있습니다. 둘 다 맞아야 합니다.",
+            lambda flags, enabled: _recorded(enabled or _is_tracked(flags, True)),
+        ),
     ],
 )
 def record_step(inputs_require_grad, grad_enabled):
@@ -469,6 +475,18 @@ def _leaf_gradients(lines, calls):
             "끝난 뒤에도 `.grad`를 가진 리프가 없습니다. 리프의 합을 `.grad`에 저장하세요.",
             lambda a: not a.got["grad"],
         ),
+        noticed(
+            "pairs not unpacked",
+            "`shares` returns pairs. Unpack each as `source, share`.",
+            "`shares`는 쌍의 리스트를 반환합니다. `source, share`로 풀어서 받으세요.",
+            lambda a: "unsupported operand" in a.error and "'tuple'" in a.error,
+        ),
+        noticed(
+            "wrong start",
+            "Even a lone leaf gets the wrong gradient. The gradient of the root is 1, whatever its value.",
+            "리프 하나뿐인 그래프에서도 기울기가 틀립니다. `root`의 기울기는 그 값과 상관없이 1입니다.",
+            lambda a: not a.args[0] and a.got["grad"]["a"] != 1,
+        ),
     ],
 )
 def run_backward(lines, calls):
@@ -524,6 +542,12 @@ _FORMULAS = ("(x * x.tanh()).sum()", "((y := x * x) * x + y).sum()")
             "That `.grad` is None. Call `backward()` on the result, and then read the `.grad` of the leaf.",
             "그 `.grad`는 None입니다. 결과에서 `backward()`를 호출한 뒤 리프의 `.grad`를 읽으세요.",
             lambda a: "'NoneType' object has no attribute 'tolist'" in a.error,
+        ),
+        noticed(
+            "nothing returned",
+            "It returned None. `backward()` returns nothing: the gradient is in the leaf's `.grad`.",
+            "None을 반환했습니다. `backward()`는 반환값이 없고, 기울기는 리프의 `.grad`에 들어 있습니다.",
+            lambda a: a.got["result"] is None,
         ),
     ],
 )
@@ -601,6 +625,12 @@ ROWS = [[1.0, 2.0, 3.0], [10.0, 20.0, 30.0]]
             when=lambda a: _are_close(*(np.squeeze(x["values"]) for x in (a.got, a.expected))),
         ),
         WRONG_SHAPE,
+        noticed(
+            "too many left",
+            "Too many elements are left for `shape`. Sum along the new dimensions, and along those of size 1.",
+            "`shape`에 비해 원소가 너무 많이 남았습니다. 새로 붙은 차원과 크기가 1이던 차원을 따라 더하세요.",
+            lambda a: "cannot hold" in a.error,
+        ),
     ],
 )
 def sum_to_shape(grad, shape):
@@ -737,6 +767,12 @@ def _to_slice(draw):
             lambda grad, *where: slice_rule(np.ones_like(grad).tolist(), *where),
         ),
         WRONG_SHAPE,
+        noticed(
+            "other slice",
+            "`grad` does not fit where you write it. Take the very slice that made `y`: the same `dim`, `start`, `stop` and `step`.",
+            "쓰려는 자리와 `grad`의 shape이 맞지 않습니다. `y`를 만들 때와 똑같은 `dim`, `start`, `stop`, `step`으로 슬라이싱하세요.",
+            lambda a: "broadcast" in a.error or "cannot be expanded" in a.error,
+        ),
     ],
 )
 def slice_rule(grad, shape, dim, start, stop, step):
@@ -1166,6 +1202,12 @@ LOSS_AS_TENSOR = Slip(
             "손실은 맞지만 파라미터가 그대로입니다. `backward()` 다음에 갱신하세요.",
             lambda parameters, x, y, lr: _xor(parameters, x, y, 0),
         ),
+        noticed(
+            "wrong loss",
+            "The loss that you return is not that of the network as it came. Compare your forward pass with the task: two layers, and one `tanh` between them.",
+            "반환한 손실이 갱신 전 신경망의 손실과 다릅니다. 순전파를 문제와 비교해 보세요. 계층은 둘이고 `tanh`는 그 사이에 한 번만 들어갑니다.",
+            lambda a: not _are_close(a.got["result"]["returned"], a.expected["result"]["returned"]),
+        ),
     ],
 )
 def xor_step(parameters, x, y, lr):
@@ -1186,7 +1228,8 @@ def _lines_up_by_column(attempt):
     """Whether the loss is that of a square batch whose sums, and perhaps maxima, lost their dimension."""
     scores, targets = map(np.array, attempt.args)
     shifted = (scores - scores.max(1, keepdims=kept) for kept in (True, False))
-    losses = [-(targets * (z - np.log(np.exp(z).sum(1)))).sum(1).mean() for z in shifted]
+    with np.errstate(all="ignore"):
+        losses = [-(targets * (z - np.log(np.exp(z).sum(1)))).sum(1).mean() for z in shifted]
     return np.isclose(losses, attempt.got["values"]).any()
 
 
@@ -1258,6 +1301,7 @@ def _loss(scores, targets, times=1):
             "A number for each row does not line up with the rows. Reduce with `keepdim=True`.",
             "행마다 구한 값이 자기 행과 맞춰지지 않습니다. `keepdim=True`로 축소하세요.",
             lambda a: "could not be broadcast" in a.error or _lines_up_by_column(a),
+            always=True,
         ),
     ],
 )

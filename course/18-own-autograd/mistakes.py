@@ -352,6 +352,43 @@ for _name, _failure, _code, _slip in [
         "def slice_rule(g, shape, dim, a, b, c):\n    return tensor(np.zeros(np.prod(shape) + 1))",
         "wrong shape",
     ),
+    (
+        "record_step",
+        "value",
+        "def record_step(r, n):\n    if settings.grad_enabled or any((x.requires_grad for x in n.inputs)):\n        r.requires_grad = True\n        r.grad_fn = n\n    return r",
+        "either condition",
+    ),
+    (
+        "run_backward",
+        "error",
+        "def run_backward(r):\n    g = {r: tensor(1.0)}\n    for x in graph_order(r):\n        if x.grad_fn:\n            for t, s in zip(x.grad_fn.inputs, x.grad_fn.shares(g[x])):\n                g[t] = g.get(t, 0) + s\n        else:\n            x.grad = g[x]",
+        "pairs not unpacked",
+    ),
+    (
+        "run_backward",
+        "value",
+        "def run_backward(r):\n    g = {r: r.detach()}\n    for x in graph_order(r):\n        if x.grad_fn:\n            for t, s in x.grad_fn.shares(g[x]):\n                g[t] = g.get(t, 0) + s\n        else:\n            x.grad = g[x] if x.grad is None else x.grad + g[x]",
+        "wrong start",
+    ),
+    (
+        "slope_at",
+        "type",
+        "def slope_at(f, p):\n    x = tensor(p, requires_grad=True)\n    return f(x).backward()",
+        "nothing returned",
+    ),
+    ("sum_to_shape", "error", "def sum_to_shape(g, s):\n    return g.reshape(s)", "too many left"),
+    (
+        "slice_rule",
+        "error",
+        "def slice_rule(g, s, d, a, b, c):\n    z = tensor(np.zeros(s))\n    slice_view(z, d, a, b, 1).copy_(g)\n    return z",
+        "other slice",
+    ),
+    (
+        "xor_step",
+        "value",
+        "def xor_step(ps, x, y, lr):\n    for p in ps:\n        p.grad = None\n    l = ((linear_layer(linear_layer(x, *ps[:2]).tanh(), *ps[2:]).tanh() - y) ** 2).mean()\n    l.backward()\n    sgd_step(ps, lr)\n    return l.item()",
+        "wrong loss",
+    ),
 ]:
     WRONG[_name].append((_failure, f"{BEFORE.get(_name, '')}\n{_code}", _slip))
 

@@ -38,6 +38,10 @@ _GOES_ROUND = Text(
     "This goes round your library. A milestone must do its work with the operations of your tensors.",
     "직접 만든 라이브러리를 거치지 않았습니다. 마일스톤은 직접 만든 텐서의 연산으로 풀어야 합니다.",
 )
+_NO_BACKWARD = Text(
+    "It never calls `backward()`, so your autograd computes no gradient.",
+    "`backward()`를 한 번도 호출하지 않아서, 직접 만든 Autograd가 기울기를 계산하지 않았습니다.",
+)
 _OTHER_LIBRARIES = ("mytorch", "torch", "einops", "autograder")
 
 
@@ -146,7 +150,7 @@ def _on_stand_ins(name: str, answer: Any, trial: Callable[[Any], Any]) -> Any:
             pieces[step] = _namespace_of(answer)[step] = partial(noted, pieces[step])
         result = trial(library)
     if not used:
-        raise ContractError(_GOES_ROUND())
+        raise ContractError(_NO_BACKWARD() if "run_backward" in MILESTONES[name] else _GOES_ROUND())
     return result
 
 

@@ -25,6 +25,10 @@ _ADVICE = {
         "A shape and strides are tuples. `+` joins a tuple only to a tuple, and a list only to a list.",
         "shape과 스트라이드는 튜플입니다. `+`로는 튜플끼리, 또는 리스트끼리만 이을 수 있습니다.",
     ),
+    r"can't multiply sequence by non-int of type '(tuple|list)'": Text(
+        "Tuples do not multiply place by place. Pair their items with `zip`.",
+        "튜플끼리는 항목별로 곱할 수 없습니다. `zip`으로 항목을 짝지으세요.",
+    ),
     r"^tensor\(\) takes|__init__\(\) missing .* 'strides'": Text(
         "`Tensor(storage, shape, strides, offset)` lays a layout over a storage. `tensor(data)` copies numbers.",
         "`Tensor(storage, shape, strides, offset)`은 스토리지에 레이아웃을 입히고, "

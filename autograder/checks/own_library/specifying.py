@@ -75,9 +75,11 @@ def foretold(name: str, english: str, korean: str, gives: Callable[..., Any]) ->
     return Slip(name, Text(english, korean), gives=gives, always=True)
 
 
-def noticed(name: str, english: str, korean: str, when: Callable[[FailedCall], Any]) -> Slip:
+def noticed(
+    name: str, english: str, korean: str, when: Callable[[FailedCall], Any], always: bool = False
+) -> Slip:
     """A slip that is known by a sign on the smallest failing input."""
-    return Slip(name, Text(english, korean), when=when)
+    return Slip(name, Text(english, korean), when=when, always=always)
 
 
 def _first(described: dict[str, Any]) -> Any:
