@@ -4,12 +4,15 @@ import contextlib
 import io
 import linecache
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from html import escape
 from itertools import count
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from autograder.assignment import Verdict
 from autograder.base.errors import CourseError
@@ -80,6 +83,10 @@ _GAPS = Text(
 _NOT_OURS = Text(
     "`{path}` is there already, and this cell did not write it. Give another name.",
     "이 셀이 만들지 않은 파일이 이미 있습니다: `{path}`. 다른 이름을 지정하세요.",
+)
+_OUTSIDE = Text(
+    "the array from as_array is not inside the storage",
+    "as_array가 만든 배열이 스토리지를 벗어납니다",
 )
 _HEADER = "# Written by export(). To change it, change the notebooks and export again.\n"
 _GAP = 'def {name}(*args):\n    raise NotImplementedError("{name} is not written yet")'
@@ -180,6 +187,16 @@ def _report(part: Part, names: list[str], work: _Work, own: list[str]) -> Iterat
         yield _KEPT_WRONG(names=_listed(kept))
 
 
+def _within_storage(as_array: Callable[[Any], Any], x: Any) -> Any:
+    """Stops a wrong `as_array` before NumPy reads or writes memory that is not the storage's."""
+    array = as_array(x)
+    if isinstance(array, np.ndarray) and array.size and not array.flags.owndata:
+        (low, high), (start, end) = map(np.lib.array_utils.byte_bounds, (array, x.storage))
+        if low < start or high > end:
+            raise IndexError(_OUTSIDE())
+    return array
+
+
 @dataclass
 class _Assembly:
     library: Any
@@ -203,6 +220,8 @@ def _assembled(last: str, keep_wrong: bool, namespace: dict[str, Any]) -> _Assem
         own = [name for name in names if name in work.right or (keep_wrong and name in work.wrong)]
         text = joined(work.cells.code_of(own), own, taken)
         _run(text, vars(library))
+        if "as_array" in own and "as_array" in work.wrong:
+            library.as_array = partial(_within_storage, library.as_array)
         taken |= vars(library).keys()
         gaps = [name for name in part.steps if name not in own and name not in MILESTONES]
         texts += [given_source(part).strip(), text, *(_GAP.format(name=name) for name in gaps)]

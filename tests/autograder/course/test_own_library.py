@@ -103,6 +103,12 @@ def test_play_finds_a_wrong_gradient(capsys):
     assert "[permute]" in picture.text()
 
 
+def test_play_never_lets_numpy_follow_strides_out_of_the_storage(capsys):
+    far = "def as_array(x): return np.lib.stride_tricks.as_strided(x.storage, x.shape, [2**40] * x.ndim)"
+    in_notebook('play("as_array")', TENSOR, answers(TENSOR, as_array=far))
+    assert "not inside the storage" in capsys.readouterr().out
+
+
 def test_a_wrong_piece_costs_only_itself_and_the_milestone_that_names_it():
     exercises = Course().exercises(TENSOR.lesson)
     code = "\n".join(answers(TENSOR, permute_view=NO_OFFSET))
