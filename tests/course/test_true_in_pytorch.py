@@ -44,7 +44,8 @@ def output_of(source, namespace):
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
-def test_demonstrations_print_the_same(lesson, real_torch):
+def test_demonstrations_print_the_same(lesson, real_torch, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # a demonstration may write a file
     ours, theirs = ({**given(t), "viz": mytorch.viz} for t in (mytorch, real_torch))
     compared = 0
     for cell in code_cells(lesson):
