@@ -19,12 +19,12 @@ QUESTIONS: dict[str, Text] = {
     "unmatched": Text("Whose is {file}?", "{file} 파일은 누구의 것입니까?"),
     "unreadable": Text("{why}", "{why}"),
     "absent": Text(
-        "A worksheet or a table has a hand-in of {time}. Where is its file?",
-        "워크시트나 표에 적힌 제출물({time})의 파일은 어디에 있습니까?",
+        "The LMS or a table has a hand-in of {time}. Where is its file?",
+        "LMS나 표에 기록된 제출물({time})의 파일은 어디에 있습니까?",
     ),
     "status": Text(
-        "The worksheet says {text!r}. Does that bear on the grade?",
-        "워크시트의 다음 상태가 성적에 영향을 줍니까? {text!r}",
+        "The LMS says {text!r}. Does that bear on the grade?",
+        "LMS의 다음 상태가 성적에 영향을 줍니까? {text!r}",
     ),
     "draft": Text(
         "{file} may be a draft that was not submitted, or was taken back. Does it count?",
@@ -71,8 +71,8 @@ QUESTIONS: dict[str, Text] = {
         "{file} 파일에 없는 답({names})이 함께 낸 {other} 파일에 있을 수 있습니다. 몇 점입니까?",
     ),
     "extension": Text(
-        "Worksheets give different deadlines: {times}. Which holds?",
-        "워크시트마다 마감이 다릅니다: {times}. 어느 것이 맞습니까?",
+        "It has had different deadlines, here or in the LMS: {times}. Which holds?",
+        "여기서 정한 마감이나 LMS의 마감이 서로 다릅니다: {times}. 어느 것이 맞습니까?",
     ),
     "version": Text(
         "{file} lay beside {other}, which has more answers. Was it a hand-in of its own, and when?",

@@ -3,7 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import datetime
 
+from autograder.base.times import recorded_time
 from autograder.grades.facts import LessonFacts
 from autograder.grades.matching import Confidence, Matcher, Owner
 from autograder.intake.directory import Directory
@@ -32,7 +34,13 @@ def owners_of_groups(
 ) -> dict[int, Owner]:
     """By id, the owners of the files that bear a listed group's name."""
     listed: dict[str, list[Participant]] = defaultdict(list)
+    groups, moves = (
+        dict[str, str](),
+        dict[str, str](),
+    )  # by participant: their group, and when they were last seen to change it
     for each in facts.every(Participant):
+        if groups.setdefault(each.number, each.group) != each.group:
+            groups[each.number], moves[each.number] = each.group, each.made
         if each.group:
             listed[group_key(each.group)].append(each)
     sent: dict[str, list[ReceivedFile]] = defaultdict(list)
@@ -45,13 +53,17 @@ def owners_of_groups(
     for key in sent.keys() & listed.keys():
         # Two groups may have one name, and a student may have changed groups.
         is_one_group = len({file.origin.user for file in sent[key] if file.origin}) == 1
-        members, others = set[str](), set[str]()
-        for each in (each for each in listed[key] if each.number in handed_in):
-            students = by_address(each, directory) or directory.named(each.name) - placed
-            has_moved = facts.participants[each.number].group != each.group
-            is_sure = is_one_group and len(students) == 1 and not has_moved
-            (members if is_sure else others).update(students)
-        for file in sent[key] if members or others else ():
+        for file in sent[key]:
+            members, others, time = set[str](), set[str](), recorded_time(file.time, "UTC")
+            for each in (each for each in listed[key] if each.number in handed_in):
+                students = by_address(each, directory) or directory.named(each.name) - placed
+                moved = moves.get(each.number)
+                is_settled = not moved or bool(time and time > datetime.fromisoformat(moved))
+                if not is_settled or facts.participants[each.number].group == each.group:
+                    is_sure = is_one_group and len(students) == 1 and is_settled
+                    (members if is_sure else others).update(students)
+            if not (members or others):
+                continue
             typed = directory.numbers_in(file.typed.number)
             maybe = sorted(others.union(typed, facts.with_partners(members)) - members)
             doubt = _OTHERS.fill(students=", ".join(maybe)) if maybe else None

@@ -78,6 +78,8 @@ class Moodle(Lms):
         return state.facts.standing(WorksheetWords).get("", _ENGLISH)
 
     def feedback_names(self, state: LessonState) -> dict[str, str]:
+        if not self.accounts(state) and state.facts.participants:
+            raise CourseError(_NO_NUMBERS())
         # Moodle does not read the person's name. Before 4.1 it needs the last underscore.
         return {
             student: f"feedback_{number}_assignsubmission_file_/{state.lesson}-feedback.html"

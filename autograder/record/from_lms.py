@@ -111,6 +111,7 @@ class Sending(Decision):
 
     address: str
     grade: float
+    out_of: float
     is_ours: bool
     """False if the LMS had that very grade from someone else."""
     feedback: str
@@ -122,7 +123,10 @@ class Sending(Decision):
 class Sent(Sending):
     """A grade has been read back from the LMS."""
 
-    kind, words = "sent", Text("Sent to the LMS: {grade:g}", "LMS에 보낸 성적: {grade:g}")
+    kind, words = (
+        "sent",
+        Text("Sent to the LMS: {grade:g} / {out_of:g}", "LMS에 보낸 성적: {grade:g} / {out_of:g}"),
+    )
 
     modified: int
     """When the LMS says that it was written."""

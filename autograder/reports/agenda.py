@@ -61,7 +61,7 @@ AGENDA_KINDS = {
     "status": AgendaKind(
         Text(
             "A status that could not be read. Act on it if need be, and then disregard it",
-            "워크시트에 해석하지 못한 제출 상태가 있습니다. 필요하면 조치한 뒤 무시하도록 지정하세요",
+            "LMS의 제출 상태 중 확인할 것이 있습니다. 필요하면 조치한 뒤 무시하도록 지정하세요",
         ),
         ("deadline {lesson} --disregard", "deadline {lesson} --student {student} --disregard"),
     ),

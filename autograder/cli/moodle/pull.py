@@ -4,6 +4,7 @@ import json
 import shutil
 from argparse import Namespace
 from collections.abc import Sequence
+from functools import partial
 
 from autograder.assignment import Assignment
 from autograder.base.errors import CourseError
@@ -16,7 +17,7 @@ from autograder.cli.moodle.connect import take_roster
 from autograder.cli.session import Session, progress_bar, say, working
 from autograder.grades.lesson_state import LessonState
 from autograder.intake.discovery import FoundFile, opened_files, signed
-from autograder.lms.moodle import MOODLE
+from autograder.lms.moodle import MOODLE, SERVICE
 from autograder.lms.moodle_service.assignments import find_assignment, which_assignment
 from autograder.lms.moodle_service.hand_ins import HandIn, Reading, deadline_of, fetch
 from autograder.lms.moodle_service.people import REASON
@@ -32,9 +33,17 @@ _NOT_CONNECTED = Text(
     "This class is not connected to Moodle yet: {command}",
     "아직 Moodle에 연결하지 않은 반입니다: {command}",
 )
+_ANOTHER = Text(
+    "{lesson} has hand-ins from another assignment, {address}, and two would mix their files and deadlines. "
+    "For a make-up, give extensions in that one. If it was the wrong one, first set its files aside, "
+    "with assign FILE --nobody.",
+    "{lesson} 수업에는 다른 과제({address})의 제출물이 있어, 과제를 바꾸면 파일과 마감이 섞입니다. "
+    "추가 제출은 기존 과제에서 "
+    "마감을 연장해 받으세요. 과제를 잘못 골랐다면 먼저 assign FILE --nobody로 그 파일들을 제외하세요.",
+)
 _DOWNLOADING = Text("Downloading {lesson}", "{lesson} 내려받는 중")
 _PULLED = Text(
-    "{title} ({address}): {n} hand-ins, {new} of them new.",
+    "{title} ({address}): hand-ins: {n}, new: {new}",
     "{title} ({address}): 제출물 {n}개, 새로 받은 것 {new}개",
 )
 _WITHHELD = Text(
@@ -65,6 +74,11 @@ class Pull:
         found = find_assignment(
             self.client, course, self._lesson, classroom.catalog.names(), address
         )
+        if self._link and self._link.address != found.address:
+            state = classroom.state_of(assignment)
+            pulled = (f for f in state.files.values() if f.origin and f.origin.system == SERVICE)
+            if any(state.owners[f.id].students for f in pulled):
+                raise CourseError(_ANOTHER(lesson=self._lesson, address=self._link.address))
         people = take_roster(work, self.client, course, classroom.facts.standing(Participant))
         self.reading = Reading(self.client, found, people, self._zone)
 
@@ -96,7 +110,7 @@ class Pull:
             say(_OTHER_DEADLINE(due=spelt(due, self._zone), command=command))
         classroom.decide(lesson, LmsAssignment(self.reading.assignment.address, due))
 
-    def _receive(self, grader: Grader) -> None:
+    def _receive(self, is_thorough: bool, grader: Grader) -> None:
         classroom, lesson, reading = self._work.classroom, self._lesson, self.reading
         moodle, note = reading.assignment, f"moodle/{lesson}"
         known = json.loads(classroom.record.noted(note) or '{"fetched": [], "earlier": {}}')
@@ -104,7 +118,7 @@ class Pull:
         hand_ins, fetched = reading.hand_ins(), set(known["fetched"])
         # An exam's feedback waits for every override, and not only for those that bear on a grade.
         facts, is_exam = classroom.lesson_facts(lesson), classroom.facts.is_exam(lesson)
-        entries = list(reading.entries(facts, fetched, of_everyone=is_exam))
+        entries = list(reading.entries(facts, fetched, of_everyone=is_exam or is_thorough))
         new = self._download([each for each in hand_ins if each.key not in fetched])
         with receiving.unpacking(classroom) as scratch:
             grader.start_early(
@@ -127,9 +141,10 @@ class Pull:
         if reading.ungrouped:
             say(_UNGROUPED(names=listed(reading.ungrouped)))
 
-    def grade(self) -> LessonState:
+    def grade(self, is_thorough: bool = False) -> LessonState:
+        """If it `is_thorough`, every student's override is asked for, which is slow."""
         how = RunOptions(retry=True, progress=progress_bar)
-        return self._work.grade(self._assignment, how, self._receive)
+        return self._work.grade(self._assignment, how, partial(self._receive, is_thorough))
 
 
 def pull(options: Namespace) -> None:

@@ -22,12 +22,14 @@ from mytorch.language import Text
 
 _SENDING = Text("Sending {lesson}", "{lesson} 보내는 중")
 _NOT_SENT = Text("Not sent ({why}): {students}", "보내지 않는 학생({why}): {students}")
-_NO_ACCOUNT = Text(
-    "no account of theirs alone in this assignment", "이 과제에서 본인 계정을 찾지 못함"
-)
+_NO_ACCOUNT = Text("no account of theirs alone in this assignment", "Moodle 계정을 확인할 수 없음")
 _STILL_THERE = Text(
     "Moodle still shows the grade that was sent before, which no longer stands: {students}",
-    "전에 보낸 성적이 더는 확정된 성적이 아닌데 Moodle에 그대로 남아 있는 학생: {students}",
+    "성적을 다시 확인해야 하는데 Moodle에는 전에 보낸 성적이 남아 있는 학생: {students}",
+)
+_STILL_RUNNING = Text(
+    "You have closed this exam, so its feedback goes out, though these students' deadlines have not passed: {students}",
+    "제출을 종료한 시험이라 피드백을 보냅니다. 다만 다음 학생은 아직 마감 전입니다: {students}",
 )
 _CAPPED = Text(
     "Capped at the maximum, as Moodle would drop more: {students}",
@@ -85,7 +87,10 @@ def _parcels(work: Session, state: LessonState, reading: Reading) -> list[Parcel
         is_wanted = has_feedback and each.counts and not state.is_feedback_held
         feedback = write(work.classroom, state, each) if is_wanted else b""
         latest = reading.latest_of(accounts[student])
-        attempt = latest["attemptnumber"], latest["status"] == "submitted"
+        time = each.counts and each.counts.attempt.recorded
+        is_handed_in = latest["status"] == "submitted"
+        counts_latest = is_handed_in and bool(time and time.timestamp() == latest["timemodified"])
+        attempt = latest["attemptnumber"], is_handed_in, counts_latest
         parcels.append(
             Parcel(
                 student,
@@ -98,13 +103,22 @@ def _parcels(work: Session, state: LessonState, reading: Reading) -> list[Parcel
         )
     for why, students in others.items():
         say(_NOT_SENT(why=why(), students=listed(students)))
-    if stale := [s for students in others.values() for s in students if history[s]]:
+    if stale := [
+        s
+        for students in others.values()
+        for s in students
+        if history[s] and isinstance(column[s], str)
+    ]:
         say(_STILL_THERE(students=listed(stale, None)))
     if capped := [each.student for each in parcels if each.grade != column[each.student]]:
         say(_CAPPED(students=listed(capped, None)))
     if state.is_feedback_held:
         say(feedback_is_held(work, state.lesson))
-    elif write is as_comment:
+    elif state.of_class.is_exam(state.lesson) and (
+        working_on := [s for s in accounts if (due := state.due_for(s)) and due > state.now]
+    ):
+        say(_STILL_RUNNING(students=listed(working_on, None)))
+    if write is as_comment and not state.is_feedback_held:
         say(_AS_COMMENT() if has_feedback else _NO_FEEDBACK())
     return parcels
 
@@ -146,7 +160,9 @@ def _apply(work: Session, state: LessonState, sender: Sender, written: Sequence[
             advance()
     failed = [each for each in results if not each.is_written]
     say(
-        Text("Sent, and read back: {n}", "보낸 뒤 확인한 성적: {n}개")(n=len(results) - len(failed))
+        Text("Sent, and read back: {n}", "성적 {n}개를 보냈고, Moodle에 반영된 것을 확인했습니다.")(
+            n=len(results) - len(failed)
+        )
     )
     if lines := "\n".join(_lines(failed, state)):
         if any(each.remark is DROPPED for each in failed):
@@ -160,7 +176,7 @@ def push(options: Namespace) -> None:
         pulled = Pull(work, work.lesson_to_run(options.target), None)
         reading, moodle = pulled.reading, pulled.reading.assignment
         is_open = require_sendable(pulled.client, moodle)
-        state = pulled.grade()
+        state = pulled.grade(is_thorough=options.apply)
         sender = Sender(pulled.client, moodle, f"{state.lesson}-feedback.html")
         changes = sender.plan(_parcels(work, state, reading))
         if written := [each for each in changes if each.is_written]:

@@ -21,7 +21,8 @@ _AT_ONCE = 100  # calls in one request, which PHP's usual limits allow
 _PAGES = re.compile(r"/(course|mod|my|user|login|grade|local|admin)(/.*)?$|/\w+\.php$")
 
 _AGAIN = Text(
-    "Nothing is lost: run this again.", "잃은 것은 없습니다. 같은 명령을 다시 실행하세요."
+    "Nothing is lost: run this again.",
+    "지금까지의 작업은 그대로 남아 있습니다. 같은 명령을 다시 실행하세요.",
 )
 USE_FILES = Text(
     "Or download the zip and the grading worksheet, and give both to grade.",

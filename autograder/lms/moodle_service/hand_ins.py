@@ -26,8 +26,8 @@ _NO_ACCESS = Text(
     "이 과제의 학생을 볼 수 없습니다: {title!r}. 모든 그룹을 볼 수 있는 교수자 권한이 필요합니다.",
 )
 # These stand in for the part of a status that we cannot act on, and so are asked about.
-_OWN_DEADLINE = "Override with another deadline: {due}"
-_OVER_TIME = "Over the time limit"
+_OWN_DEADLINE = "Override (따로 정한 마감): {due}"
+_OVER_TIME = "Over the time limit (제한 시간 초과)"
 
 
 @dataclass(frozen=True)
@@ -281,7 +281,7 @@ def fetch(
             for part in shown(file["filepath"] + file["filename"]).split("/")
             if part.strip(".")
         )
-        parts = (hand_in.label.replace("/", " "), *own)
+        parts = (f"{hand_in.label} {origin.time}".replace("/", " "), *own)
         found.append(
             FoundFile(
                 path, parts, "/".join(("Moodle", *parts)), (file["timemodified"],), origin=origin

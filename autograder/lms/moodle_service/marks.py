@@ -26,6 +26,8 @@ class Mark:
     files: dict[str, int] = field(default_factory=dict)
     """The sizes of the feedback files, by name."""
     is_feedback_seen: bool = False
+    earlier: "Mark | None" = None
+    """The last attempt before this one that has a grade."""
 
 
 def require_sendable(client: Client, assignment: MoodleAssignment) -> bool:
@@ -100,10 +102,9 @@ def read_marks(
         return settled is not None and user in rows and (user, marks[user].modified) not in settled
 
     for user, found in _in_detail(client, assignment, list(filter(needs_detail, attempts))):
-        listed = marks[user]
-        is_in_found = any(each.attempt == listed.attempt for each in found)
-        candidates = found if is_in_found else [listed, *found]
-        marks[user] = next((each for each in candidates if each.grade is not None), candidates[0])
+        marks[user] = next((each for each in found if each.attempt == attempts[user]), marks[user])
+        before = (each for each in found if each.attempt < attempts[user])
+        marks[user].earlier = next((each for each in before if each.grade is not None), None)
     return marks
 
 

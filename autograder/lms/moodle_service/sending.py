@@ -19,6 +19,14 @@ THEIR_GRADE = Text(
     "Left alone, as someone has graded them in Moodle. To send ours, clear that grade there",
     "Moodle에서 직접 매긴 성적이 있어 그대로 둡니다. 여기서 매긴 성적을 보내려면 Moodle의 성적을 지우세요",
 )
+_THEIR_EARLIER_GRADE = Text(
+    "Left alone, as the attempt that counts is an earlier one, which someone has graded in Moodle",
+    "성적에 반영할 이전 시도에 Moodle에서 직접 매긴 성적이 있어 그대로 두는 학생",
+)
+_WOULD_REOPEN = Text(
+    "Left alone until they hand in again, as a grade would make Moodle use up their open attempt",
+    "지금 성적을 보내면 열려 있는 시도가 차감되므로, 다시 제출할 때까지 그대로 두는 학생",
+)
 _FIXED = Text(
     "Left alone, as their grade is locked or overridden in Moodle's gradebook",
     "Moodle 성적부에서 잠그거나 덮어쓴 성적이라 그대로 둡니다",
@@ -29,7 +37,7 @@ _UNSEEN = Text(
 )
 THEIR_FEEDBACK = Text(
     "Our feedback is not sent, as it would replace someone's in Moodle",
-    "Moodle에서 직접 쓴 피드백을 덮어쓰게 되므로 피드백은 보내지 않습니다",
+    "Moodle에 직접 쓴 피드백이 있어 피드백을 보내지 않는 학생",
 )
 DROPPED = Text("Moodle did not take the grade", "Moodle이 성적을 받지 않았습니다")
 
@@ -45,6 +53,8 @@ class Parcel:
     attempt: int
     is_handed_in: bool
     """Whether that latest attempt is submitted, and not just reopened."""
+    counts_latest: bool
+    """Whether the grade is for that attempt, and not for an earlier one."""
     history: list[Sending] = field(default_factory=list)
 
     @property
@@ -76,7 +86,12 @@ class Sender:
         """The gradebook's view of the users who have been planned for."""
 
     def _is_ours(self, parcel: Parcel, mark: Mark) -> bool:
-        return any(each.is_ours and _is_equal(mark.grade, each.grade) for each in parcel.history)
+        return any(
+            each.is_ours and _is_equal(mark.grade, each.grade * scale)
+            for each in parcel.history
+            # Moodle may have rescaled it to a new maximum.
+            for scale in (1, self._assignment.settings["grade"] / each.out_of)
+        )
 
     def _feedback_state(self, parcel: Parcel, mark: Mark) -> tuple[bool, bool]:
         """Whether Moodle has this very feedback, and whether it has someone else's in its place."""
@@ -92,6 +107,15 @@ class Sender:
 
     def _change(self, parcel: Parcel, mark: Mark) -> Change:
         is_same = _is_equal(mark.grade, parcel.grade)
+        if mark.grade is None and (earlier := mark.earlier) and not parcel.counts_latest:
+            is_standing = _is_equal(earlier.grade, parcel.grade)
+            if is_standing and not parcel.is_handed_in:
+                return Change(parcel, earlier)
+            if not (is_standing or self._is_ours(parcel, earlier)):
+                return Change(parcel, earlier, remark=_THEIR_EARLIER_GRADE)
+        reopens = self._assignment.settings.get("attemptreopenmethod") == "untilpass"
+        if reopens and not parcel.is_handed_in:
+            return Change(parcel, mark.earlier or mark, remark=None if is_same else _WOULD_REOPEN)
         if not (mark.grade is None or is_same or self._is_ours(parcel, mark)):
             return Change(parcel, mark, remark=THEIR_GRADE)
         is_untouched = mark.modified == (parcel.last.modified if parcel.last else 0)
@@ -101,13 +125,9 @@ class Sender:
         ):
             return Change(parcel, mark, remark=None if is_same else _UNSEEN)
         is_there, is_theirs = self._feedback_state(parcel, mark)
-        # A new attempt has no grade in Moodle until it is given one.
-        is_outdated = parcel.is_handed_in and mark.attempt < parcel.attempt
-        has_feedback = bool(parcel.feedback) and not is_theirs and (is_outdated or not is_there)
+        has_feedback = bool(parcel.feedback) and not is_theirs and not is_there
         remark = THEIR_FEEDBACK if is_theirs and parcel.feedback else None
-        return Change(
-            parcel, mark, has_feedback or is_outdated or not is_same, has_feedback, remark
-        )
+        return Change(parcel, mark, has_feedback or not is_same, has_feedback, remark)
 
     def plan(self, parcels: Sequence[Parcel]) -> list[Change]:
         """What would be written for each student, as Moodle is now."""
@@ -140,7 +160,12 @@ class Sender:
         if change.has_feedback:
             feedback = _digest(parcel.feedback), len(parcel.feedback)
         return Sending(
-            self._assignment.address, parcel.grade, is_ours, *feedback, student=parcel.student
+            self._assignment.address,
+            parcel.grade,
+            self._assignment.settings["grade"],
+            is_ours,
+            *feedback,
+            student=parcel.student,
         )
 
     def _arguments(self, change: Change, state: str, draft: int | None) -> Json:

@@ -81,7 +81,7 @@ def test_two_weeks(moodle, room):
     moodle.hand_in(5, FULL, status="draft")
     moodle.hand_in(6, FULL, DUE + 30 * HOUR)
     moodle.extensions[6] = DUE + 48 * HOUR
-    assert "6 of them new" in room("moodle", "pull", "06")
+    assert "new: 6" in room("moodle", "pull", "06")
     assert grades(room) == ["20", "14.4", "20", "16.2", "needs attention", "20", "not handed in"]
 
     shown = room("moodle", "push", "06")
@@ -255,7 +255,7 @@ def test_a_second_pull_of_300_makes_six_requests_and_records_nothing(moodle, roo
     room("moodle", "pull", "06")
     record = (room.root / "record.db").read_bytes().count(b'"is_draft"')
     moodle.requests.clear()
-    assert "300 hand-ins, 0 of them new" in room("moodle", "pull", "06")
+    assert "hand-ins: 300, new: 0" in room("moodle", "pull", "06")
     assert len(moodle.requests) == 6
     assert (room.root / "record.db").read_bytes().count(b'"is_draft"') == record
 
@@ -273,7 +273,7 @@ def test_the_token_is_only_in_the_keychain(moodle, room, keychain, monkeypatch):
     types(monkeypatch)
     assert signing_in.VARIABLE in room.refusal("moodle", "pull", "06")
     monkeypatch.setenv(signing_in.VARIABLE, "renewed")
-    assert "0 of them new" in room("moodle", "pull", "06")
+    assert "new: 0" in room("moodle", "pull", "06")
 
 
 def test_other_ways_of_signing_in(moodle, tmp_path, monkeypatch):
@@ -326,3 +326,69 @@ def test_addresses():
     ):
         with pytest.raises(CourseError):
             client.site_of(unsafe)
+
+
+def test_each_attempt_keeps_what_someone_wrote_on_it(moodle, room):
+    for user in (1, 2, 3):
+        moodle.hand_in(user, LESS)
+    moodle.mark(2, grade=0, comment="Wrong file")
+    moodle.mark(3, grade=50)
+    push(room)
+    for user, content, time in ((1, FULL, DUE), (2, FULL, DUE), (3, LESS, DUE + 99 * HOUR)):
+        moodle.reopen(user)
+        moodle.hand_in(user, content, time)
+    moodle.mark(1, comment="Much better", files={"notes.txt": b"."})
+    assert "an earlier one, which someone has graded in Moodle: 20990003" in push(room)
+    assert moodle.grades() == {1: 86.96, 2: 86.96} and moodle.marks[2, 0]["grade"] == 0
+    assert (moodle.mark(1)["comment"], list(moodle.mark(1)["files"])) == (
+        "Much better",
+        ["notes.txt"],
+    )
+
+
+def test_a_correction_uses_up_no_attempt_and_a_rescaled_grade_is_still_ours(moodle, room):
+    moodle.settings["attemptreopenmethod"] = "untilpass"
+    moodle.hand_in(1, LESS, DUE + HOUR)
+    moodle.hand_in(2, LESS, DUE + HOUR)
+    push(room)
+    moodle.reopen(1)
+    moodle.settings["grade"] = 10
+    moodle.marks[1, 0]["grade"] = moodle.marks[2, 0]["grade"] = 7.043
+    room.deadline("--late-penalty", "0")
+    assert f"use up their open attempt: {ONE}" in push(room)
+    assert moodle.grades() == {2: 7.83}
+
+
+def test_joining_a_group_later_earns_nothing_by_itself(moodle, room):
+    moodle.settings["teamsubmission"], moodle.groups = 1, dict.fromkeys(NAMES, 2) | {1: 1}
+    moodle.hand_in(1, FULL)
+    room("moodle", "pull", "06")
+    moodle.groups[2] = 1
+    push(room)
+    assert moodle.grades() == {1: 86.96} and grades(room)[1] == "needs attention"
+
+
+def test_a_lesson_keeps_to_one_assignment_and_a_push_sees_every_override(moodle, room):
+    moodle.hand_in(1, FULL)
+    room("moodle", "pull", "06")
+    moodle.overrides[1] = DUE - 48 * HOUR
+    push(room)
+    assert not moodle.grades()
+    moodle.settings["cmid"] = 8
+    assert "from another assignment" in room.refusal(
+        "moodle", "pull", "06", "--assignment", f"{moodle.site}/mod/assign/view.php?id=8"
+    )
+
+
+def test_assigning_a_namesakes_file_says_whose_the_account_is(moodle, tmp_path, monkeypatch):
+    monkeypatch.setenv(signing_in.VARIABLE, TOKEN)
+    moodle.shows_gradebook, moodle.users = False, {3: "예시동명", 4: "예시동명"}
+    room = Class(tmp_path, roster=f"학번,이름\n{ONE},예시동명\n{TWO},예시동명\n")
+    moodle.hand_in(3, FULL)
+    moodle.hand_in(4, LESS)
+    room("moodle", "connect", moodle.site)
+    room("moodle", "pull", "06")
+    room("assign", "file-1", TWO)
+    room("assign", "file-2", ONE)
+    push(room)
+    assert moodle.grades() == {3: 86.96, 4: 78.26}
