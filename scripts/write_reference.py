@@ -26,7 +26,7 @@ gives the arguments and an example. `x.f` is a method, `torch.f` a function, and
 the in-place form `f_`. Other spellings follow a name. `scripts/write_reference.py` writes this page.
 
 The dtypes are `bool`, `uint8`, `int8`, `int16`, `int32`, `int64`, `float16`, `float32` and `float64`. Not in PyTorch
-are `set_language`, [`viz`](diagrams.md), `tracing`, `datasets.load_digits` and the seven classic answers.
+are `set_language`, [`viz`](diagrams.md), `tracing`, `datasets` and the seven classic answers.
 """
 FAMILIES = {
     "Making tensors": "creation from_data",
@@ -34,7 +34,7 @@ FAMILIES = {
     "Looking at a tensor": "_tensor inspection",
     "Converting": "conversion",
     "Views": "axes reshaping splitting",
-    "Picking and writing": "picking gathering masking writing",
+    "Picking and writing": "picking advanced_indexing gathering masking writing",
     "Copies": "joining rearranging",
     "Element by element": "arithmetic clamping elementwise logic",
     "Reductions": "reductions variance extremes scans softmaxes sorting",

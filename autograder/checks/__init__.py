@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from autograder.course.notebook import CheckFailed, check, drill, hint, progress, start, yours
 
-__all__ = ["CheckFailed", "check", "drill", "hint", "yours", "progress", "start"]
+__all__ = ["CheckFailed", "check", "drill", "hint", "progress", "start", "yours"]
 
 
 def __getattr__(name: str) -> Any:

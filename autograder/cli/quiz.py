@@ -26,7 +26,7 @@ def _up_to(most: int) -> Callable[[str], int]:
         "새 문제로 유형별 시험지와 정답표를 만듭니다",
     ),
     Option(
-        "lessons", nargs="+", metavar="LESSON", help=Text("any of 02 to 11", "02번부터 11번 중에서")
+        "lessons", nargs="+", metavar="LESSON", help=Text("any of 02 to 16", "02번부터 16번 중에서")
     ),
     Option("-o", "--output", type=Path, required=True, metavar="DIR"),
     Option(

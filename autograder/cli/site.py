@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from collections.abc import Collection
 from pathlib import Path
 
 from autograder.base.commands import Option, command
@@ -9,7 +10,9 @@ from autograder.base.errors import CourseError
 from autograder.base.installation import command_line
 from autograder.cli.options import UNCONFINED
 from autograder.cli.session import say, working
+from autograder.course.catalog import Course
 from autograder.course.distribution.disclosure import lessons_out, our_files, released_files
+from autograder.course.worked_answers import for_a_site
 from autograder.record.editions import Files
 from mytorch.language import Text
 
@@ -42,7 +45,15 @@ def _of_the_class(options: Namespace) -> Files:
                 "가져온 과제는 별도의 패키지로 실행하므로 사이트에 넣지 않습니다: {lessons}",
             )
             say(message(lessons=", ".join(imported)))
-        return released_files(classroom, releases, out)
+        files = released_files(classroom, releases, out)
+        editions = classroom.facts.editions
+        is_kept = {n for n in editions if editions[n].is_own or classroom.facts.is_exam(n)}
+        return {**files, **_answers(options, set(out) - is_kept)}
+
+
+def _answers(options: Namespace, lessons: Collection[str]) -> dict[str, bytes]:
+    ours = (name for name in Course().names() if options.solutions and name in lessons)
+    return {path: content for name in ours for path, content in for_a_site(name).items()}
 
 
 @command(
@@ -69,6 +80,14 @@ def _of_the_class(options: Namespace) -> Files:
         ),
     ),
     Option(
+        "--solutions",
+        action="store_true",
+        help=Text(
+            "after the last hint, show the model answer; only in our lessons, and never in an exam",
+            "마지막 힌트 다음에 모범 답안을 보여 줍니다. 기본 수업에만 적용되고, 시험에는 적용되지 않습니다",
+        ),
+    ),
+    Option(
         "--pyodide",
         type=Path,
         metavar="DIR",
@@ -85,7 +104,11 @@ def site(options: Namespace) -> None:
 
     if options.exam and not options.classroom:
         raise CourseError(Text("--exam needs --class.", "--exam은 --class와 함께 쓰세요.")())
-    lessons = _of_the_class(options) if options.classroom else our_files()
+    lessons = (
+        _of_the_class(options)
+        if options.classroom
+        else {**our_files(), **_answers(options, Course().names())}
+    )
     build_site(options.folder, lessons, options.pyodide)
     message = Text(
         "The site: {page}\nTo try it here, run this and open http://localhost:8000: {command}",

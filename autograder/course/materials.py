@@ -20,14 +20,14 @@ from autograder.base.files import digest
 from autograder.base.notebooks import METADATA_KEY, field_of, source_of
 
 PRIVATE = "private"
-SOURCES = ("lesson.md", "checks.py", "mistakes.py", "translation.json")
+SOURCES = ("lesson.md", "checks.py", "mistakes.py", "translation.json", "explanations.toml")
 GIVEN = ".given.json"
 """Lists the files that are at hand for answers: in a kit, and in the edition of an upgraded class."""
 MOST_BYTES = 16 * 2**20
 MOST_FILES = 100
 
 _CLUTTER = re.compile(r"(?i)\..*|__pycache__|__MACOSX|Thumbs\.db|desktop\.ini")
-_A_SOURCE = re.compile(r"(?i)^\W*(lesson.*\.md|(checks|mistakes).*\.py)")
+_A_SOURCE = re.compile(r"(?i)^\W*(lesson.*\.md|(checks|mistakes).*\.py|explanations\.toml)")
 _ADDRESS_IN_TAG = re.compile(r"""<\w+\b[^>]*?\s(?:src|href)=["']([^"']+)""")
 
 

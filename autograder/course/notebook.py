@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import json
 import os
 import subprocess
 import sys
@@ -17,6 +18,7 @@ from autograder.assignment import Verdict
 from autograder.base.errors import CourseError
 from autograder.base.files import supply
 from autograder.base.installation import ROOT, is_installed
+from autograder.base.notebooks import shows_a_pass
 from autograder.base.text import prose
 from autograder.checks import display
 from autograder.checks.diagnosis.confirmation import with_diagnosis
@@ -27,6 +29,7 @@ from autograder.checks.observe import observe
 from autograder.course.catalog import IS_KIT, UPDATE_THE_KIT, Course
 from autograder.course.places import HAND_IN, RUN_ALL, place
 from autograder.course.points import points_line, unsigned
+from autograder.course.worked_answers import WorkedAnswer, worked_answers
 from mytorch.language import Text
 
 if TYPE_CHECKING:
@@ -54,6 +57,14 @@ _NEXT_HINT = Text(
     "Run this cell again for the next one.", "이 셀을 다시 실행하면 다음 힌트가 열립니다."
 )
 
+_NEXT_THE_ANSWER = Text(
+    "That was the last hint. If you are still stuck, run this cell again for the model answer.",
+    "마지막 힌트입니다. 그래도 막힌다면 이 셀을 다시 실행해 모범 답안을 보세요.",
+)
+_THE_ANSWER = Text("The model answer, and why it works", "모범 답안과 풀이")
+_NOW_YOURSELF = Text(
+    "Now close this, and write it again from memory.", "이제 답안을 덮고 직접 다시 작성해 보세요."
+)
 _RUNS_YOURS = Text("This runs on your `{name}`.", "직접 작성한 코드로 실행합니다: `{name}`")
 _RUNS_STAND_IN = Text(
     "Your `{name}` does not pass yet, so this runs on a stand-in. Run this cell again once it does.",
@@ -185,20 +196,39 @@ def yours(name: str, stand_in: T) -> T:
     return cast(T, namespace[name]) if is_theirs else stand_in
 
 
+def _worked_answer(exercise: Exercise) -> WorkedAnswer | None:
+    is_ours = not (exercise.is_sealed or Course.from_environment().is_own(_notebook.lesson))
+    return worked_answers(_notebook.lesson).get(exercise.name) if is_ours else None
+
+
 def hint(name: str) -> None:
-    """Open one more of an exercise's hints."""
+    """Open one more of an exercise's hints and, after the last, its model answer if that is at hand."""
     exercise = _find(name)
     _notebook.hints_opened[exercise.name] += 1
-    opened = exercise.hints[: _notebook.hints_opened[exercise.name]]
+    opened, worked = (
+        exercise.hints[: _notebook.hints_opened[exercise.name]],
+        _worked_answer(exercise),
+    )
     label = Text("Hint {n} of {total}", "힌트 {n}/{total}")
     lines = [
         f"{label(n=n, total=len(exercise.hints))}: {text()}" for n, text in enumerate(opened, 1)
     ]
     if not opened:
         lines.append(Text("This exercise has no hints.", "이 문제에는 힌트가 없습니다.")())
+    is_past_the_last = _notebook.hints_opened[exercise.name] > len(exercise.hints)
     if len(opened) < len(exercise.hints):
         lines.append(_NEXT_HINT())
+    elif worked and not is_past_the_last:
+        lines.append(_NEXT_THE_ANSWER())
     html = "".join(f"<p>{prose(line)}</p>" for line in lines)
+    if worked and is_past_the_last:
+        why = Text(worked["en"], worked["ko"])()
+        lines += [f"{_THE_ANSWER()}:", worked["code"], why, _NOW_YOURSELF()]
+        html += (
+            f'<details><summary style="cursor: pointer"><b>{escape(_THE_ANSWER())}</b></summary>'
+            f'<pre style="line-height: 1.4">{escape(worked["code"])}</pre>'
+            f"<p>{prose(why)}</p><p>{escape(_NOW_YOURSELF())}</p></details>"
+        )
     _show("\n".join(lines), display.panel("blank", html))
 
 
@@ -234,13 +264,34 @@ def progress() -> None:
     _show(text, f"<p><b>{escape(total)}</b></p><table>{table}</table>{below}")
 
 
+def _lessons_done() -> list[str]:
+    """The open lesson, and those beside it that show a pass. Where it is alone, as in Colab, all up to it."""
+    names, here = Course().names(), _notebook.lesson
+    beside = [
+        Path(up, name, f"{name}.ipynb") for up in ("..", ".") for name in names if name != here
+    ]
+    if not (found := [path for path in beside if path.is_file()]):
+        return [name for name in names if name <= here] if here in names else names
+    done = [here]
+    for path in found:
+        with contextlib.suppress(ValueError, LookupError):  # a damaged notebook
+            if any(map(shows_a_pass, json.loads(path.read_bytes())["cells"])):
+                done.append(path.stem)
+    return done
+
+
 def drill(*lessons: str | int) -> Drill:
-    """Endless practice questions on these lessons. Without any, the last drill goes on, or the open lesson's begins."""
+    """Endless practice questions on these lessons. With "done", on all that you have worked on.
+
+    Without any, the last drill goes on, or the open lesson's begins.
+    """
     from autograder.course.questions import KINDS, kinds_for, kinds_in
     from autograder.course.questions.drill import Drill
 
     if _notebook.drill and not lessons:
         return _notebook.drill
+    if lessons == ("done",):
+        lessons = tuple(lesson for lesson in _lessons_done() if kinds_in(lesson)) or ("02",)
     is_early = _notebook.lesson in ("00-start", "01-tensors")  # they have no questions of their own
     own = kinds_for(["02"]) if is_early else kinds_in(_notebook.lesson)
     try:

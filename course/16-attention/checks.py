@@ -617,16 +617,16 @@ def _missing_numbers(a):
             "`__init__`에서는 모듈 네 개를 속성으로 저장합니다. 두 개는 인자로 받고, 두 개는 직접 만듭니다.",
         ),
         Text(
-            "`Block` computes `x + step(norm(x))` twice. Move the norm. The second step starts from the result of the first.",
-            "`Block`은 `x + step(norm(x))`를 두 번 계산합니다. 정규화의 위치만 옮기세요. 둘째 단계는 첫 단계의 결과에서 출발합니다.",
+            "The block in the picture computes `x + step(norm(x))` twice. Move the norm. The second step starts from the result of the first.",
+            "그림의 블록은 `x + step(norm(x))`를 두 번 계산합니다. 정규화의 위치만 옮기세요. 둘째 단계는 첫 단계의 결과에서 출발합니다.",
         ),
     ],
     slips=[
         Slip(
             "norm before the step",
             Text(
-                "That is `Block` again. Here each step reads `x` as it is, and the sum is normalised.",
-                "`Block`과 같은 방식으로 계산했습니다. 이 문제에서는 `x`를 그대로 각 단계에 넣고, 더한 결과를 정규화해야 합니다.",
+                "That is the block in the picture again. Here each step reads `x` as it is, and the sum is normalised.",
+                "그림의 블록과 같은 방식으로 계산했습니다. 이 문제에서는 `x`를 그대로 각 단계에 넣고, 더한 결과를 정규화해야 합니다.",
             ),
             gives=lambda *args: _block(*args, lambda t, w: _added(t, _linear(w, _normalised(t)))),
         ),

@@ -15,8 +15,8 @@ def start_lesson(root: Path, name: str) -> Path:
     name = ours[0] if ours else name
     if not re.fullmatch(r"\w[\w-]*", name):
         message = Text(
-            "Name a lesson like midterm or 20-images, not {name!r}.",
-            "수업 이름은 midterm이나 20-images처럼 지으세요. 지금 이름: {name!r}",
+            "Name a lesson like midterm or 30-images, not {name!r}.",
+            "수업 이름은 midterm이나 30-images처럼 지으세요. 지금 이름: {name!r}",
         )
         raise CourseError(message(name=name))
     folder = root / "course" / name

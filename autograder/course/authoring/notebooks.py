@@ -56,9 +56,11 @@ _BEFORE_SETUP = Text(
 )
 _BEFORE_DRILL = Text(
     "## More practice\n\nThis cell asks fresh questions on this lesson for as long as you like, and earns no points. "
-    "A kind that you miss comes back more often. `drill(2, 3, 5)` mixes lessons.",
+    "A kind that you miss comes back more often. `drill(2, 3, 5)` mixes lessons, "
+    'and `drill("done")` all that you have worked on.',
     "## 더 연습하기\n\n아래 셀은 이 수업의 문제를 원하는 만큼 새로 만들어 냅니다. 점수에는 들어가지 않습니다. "
-    "틀린 유형은 더 자주 나옵니다. `drill(2, 3, 5)`처럼 여러 수업을 섞을 수도 있습니다.",
+    "틀린 유형은 더 자주 나옵니다. `drill(2, 3, 5)`처럼 여러 수업을 섞을 수 있고, "
+    '`drill("done")`으로 지금까지 푼 수업을 모두 섞을 수도 있습니다.',
 )
 _BEFORE_PROGRESS = Text(
     "## Your progress\n\nThis cell checks every exercise again, shows your points, and says how to hand in. "

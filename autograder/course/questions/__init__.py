@@ -1,14 +1,17 @@
-"""Questions that never run out, on the ideas of lessons 02 to 11."""
+"""Questions that never run out, on the ideas of lessons 02 to 16."""
 
 from collections.abc import Iterable
 
 from autograder.base.errors import CourseError
 from autograder.course.catalog import Course
-from autograder.course.questions import computing, layouts, sharing
+from autograder.course.questions import computing, layouts, networks, sharing
 from autograder.course.questions.multiple_choice import Kind
 from mytorch.language import Text
 
-KINDS = sorted((*layouts.KINDS, *sharing.KINDS, *computing.KINDS), key=lambda kind: kind.lesson)
+KINDS = sorted(
+    (*layouts.KINDS, *sharing.KINDS, *computing.KINDS, *networks.KINDS),
+    key=lambda kind: kind.lesson,
+)
 
 
 def kinds_in(lesson: str) -> list[Kind]:
@@ -22,8 +25,8 @@ def kinds_for(lessons: Iterable[str | int]) -> list[Kind]:
     for lesson in (Course().find(str(each)) for each in lessons):
         if not kinds_in(lesson):
             message = Text(
-                "There are questions on lessons 02 to 11, and none on {lesson}.",
-                "문제는 02번부터 11번 수업까지만 있습니다. 문제가 없는 수업: {lesson}",
+                "There are questions on lessons 02 to 16, and none on {lesson}.",
+                "문제는 02번부터 16번 수업까지만 있습니다. 문제가 없는 수업: {lesson}",
             )
             raise CourseError(message(lesson=lesson))
         kinds += kinds_in(lesson)

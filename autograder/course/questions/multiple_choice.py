@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import mytorch
-from mytorch import viz
+from mytorch import nn, viz
 from mytorch.language import Text
 
 LETTERS = "ABCD"
@@ -95,11 +96,22 @@ class MultipleChoice:
         return next(at for at, each in enumerate(self.choices) if each.correction is None)
 
     def diagram(self) -> viz.Diagram:
-        names = {"torch": mytorch, "np": np, "viz": viz}
-        with mytorch.enable_grad():
+        names = {"torch": mytorch, "nn": nn, "np": np, "viz": viz}
+        with mytorch.enable_grad(), _same_random_numbers():
             _run(self.draft.lines, names)
             diagram: viz.Diagram = eval(self.draft.picture, names)
         return diagram
+
+
+@contextmanager
+def _same_random_numbers() -> Iterator[None]:
+    """Making a layer draws numbers, which must not change those that the notebook gets next."""
+    state = dict(vars(mytorch.default_generator))
+    try:
+        mytorch.manual_seed(0)
+        yield
+    finally:
+        vars(mytorch.default_generator).update(state)
 
 
 def _run(lines: Sequence[str], names: dict[str, Any]) -> bool:
@@ -113,6 +125,6 @@ def _run(lines: Sequence[str], names: dict[str, Any]) -> bool:
 
 def outcome(lines: Sequence[str], ask: Ask, torch: Any = mytorch) -> Any:
     """The right answer, found by running the lines."""
-    names = {"torch": torch, "np": np}
-    with torch.enable_grad():
+    names = {"torch": torch, "nn": torch.nn, "np": np}
+    with torch.enable_grad(), _same_random_numbers():
         return eval(ask.expression, names) if _run(lines, names) else ERROR

@@ -1,3 +1,4 @@
+import json
 import re
 from collections import Counter
 from html import unescape
@@ -28,8 +29,8 @@ def test_pytorch_confirms_10000_answers_and_no_other_choice(real_torch):
         assert repr(question.choices[question.right].value) == repr(theirs)
 
 
-def test_every_lesson_from_02_to_11_has_questions():
-    assert {kind.lesson for kind in KINDS} == {f"{n:02}" for n in range(2, 12)}
+def test_every_lesson_from_02_to_16_has_questions():
+    assert {kind.lesson for kind in KINDS} == {f"{n:02}" for n in range(2, 17)}
 
 
 @every_kind
@@ -72,9 +73,11 @@ def test_a_drill_is_on_the_open_lesson_and_goes_on_where_it_was():
     assert drill().answer(" a ") is first and first.asked == 1
     assert {kind.lesson for kind in drill(2, "slicing").weights} == {"02", "03"}
     assert drill() is drill(2, 3)
-    with pytest.raises(CheckFailed, match="02 to 11"):
-        drill(14)
+    with pytest.raises(CheckFailed, match="02 to 16"):
+        drill(1)
     start("14")
+    assert {kind.lesson for kind in drill().weights} == {"14"}
+    start("19")
     assert len(drill().weights) == len(KINDS)
 
 
@@ -136,7 +139,7 @@ def test_a_new_quiz_keeps_the_old_key(tmp_path):
     assert "replaced" in call("quiz", "03", "--versions", 1, "-o", tmp_path)[1]
     assert pages(tmp_path / "replaced" / "quiz.1") == old
     assert pages(tmp_path).keys() == {"version-1.html", "key.html"}
-    assert call("quiz", "13", "-o", tmp_path)[0] == 2
+    assert call("quiz", "01", "-o", tmp_path)[0] == 2
 
 
 @pytest.mark.parametrize("language", ["en", "ko"])
@@ -148,3 +151,18 @@ def test_a_paper_of_ten_prints_on_one_a4_page(language, page, tmp_path):
     )
     boxes = re.findall(rb"/MediaBox \[0 0 (\d+)\S* (\d+)", page.pdf(prefer_css_page_size=True))
     assert [tuple(map(int, box)) for box in boxes] in ([(594, 841)], [(595, 841)], [(595, 842)])
+
+
+def test_a_drill_mixes_all_that_is_done(tmp_path, monkeypatch):
+    (here := tmp_path / "05-reshape").mkdir()
+    monkeypatch.chdir(here)
+    start("05")
+    assert {kind.lesson for kind in drill("done").weights} == {"02", "03", "04", "05"}
+    passed = {
+        "cell_type": "code",
+        "outputs": [{"data": {"text/plain": "✓ some_exercise: Passed."}}],
+    }
+    for lesson, cells in (("03-slicing", []), ("15-convolutions", [passed])):
+        (tmp_path / lesson).mkdir()
+        (tmp_path / lesson / f"{lesson}.ipynb").write_text(json.dumps({"cells": cells}))
+    assert {kind.lesson for kind in drill("done").weights} == {"05", "15"}
