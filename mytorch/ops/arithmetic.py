@@ -244,7 +244,12 @@ def pow(input: Operand, exponent: Operand) -> Tensor:
     return apply(lambda base: _power(base, element), of, input)
 
 
-_QUICK_POWERS: dict[float, Kernel] = {2: np.square, 0.5: np.sqrt, -0.5: lambda x: 1 / np.sqrt(x)}
+_QUICK_POWERS: dict[float, Kernel] = {
+    2: np.square,
+    3: lambda x: x * x * x,
+    0.5: np.sqrt,
+    -0.5: lambda x: 1 / np.sqrt(x),
+}
 
 
 def _per_squared_radius(y: Tensor, x: Tensor) -> Tensor:

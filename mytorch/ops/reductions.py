@@ -92,6 +92,7 @@ def _total(values: Any, axes: Axes, keepdim: Any) -> Any:
                 return values if keepdim else values.reshape(kept)
         # NumPy adds in pairs only along memory; across it, it adds one by one.
         along_memory = values.flags.c_contiguous and builtins.min(axes) + len(axes) == values.ndim
+        along_memory |= values.flags.f_contiguous and len(axes) == values.ndim
         if product([values.shape[axis] for axis in axes]) > _LONG_SUM and not along_memory:
             wide = np.float64
     return np.add.reduce(values, axes, wide, keepdims=keepdim)
