@@ -155,7 +155,7 @@ def parser_for(groups: Groups) -> argparse.ArgumentParser:
 _MODULES_OF_EXTRAS = {
     "notebook": "jupyterlab IPython charset_normalizer",
     "instructor": "nbgrader nbformat jupytext filelock rich sqlalchemy markdown_it jinja2 openpyxl "
-    "dateparser tzlocal keyring requests",
+    "dateparser tzlocal keyring requests latex2mathml mdit_py_plugins",
     "cluster": "distributed",
     "site": "jupyterlite_core jupyterlite_pyodide_kernel",
 }

@@ -15,11 +15,14 @@ def _commands(names: str) -> list[commands.Command]:
 
 GROUPS: commands.Groups = {
     **student.GROUPS,
-    Text("For instructors: setting up", "선생님용: 준비"): _commands(
-        "demo init release site quiz gradescope"
+    Text("For instructors: an ordinary week", "선생님용: 매주 하는 일"): _commands(
+        "release grade desk feedback export moodle"
     ),
-    Text("For instructors: grading", "선생님용: 채점"): _commands(
-        "grade moodle regrade desk sheets marks formgrader feedback report export scores final"
+    Text("For instructors: the start and end of a term", "선생님용: 학기 초와 학기 말"): _commands(
+        "demo init site gradescope scores final"
+    ),
+    Text("For instructors: now and then", "선생님용: 가끔 하는 일"): _commands(
+        "report quiz regrade sheets marks formgrader"
     ),
     Text("For instructors: deciding", "선생님용: 결정"): _commands(
         "assign deadline history pick waive bonus excuse leave"

@@ -58,6 +58,7 @@ def test_the_demo_grades_a_class_and_leaves_other_folders_alone(tmp_path):
     done = run("demo", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert "8 of 11 students autograded" in done.stdout and "reverse_rows (timeout)" in done.stdout
+    assert len(done.stdout.splitlines()) <= 70  # two screens
     assert all(
         (tmp_path / "demo-class" / name).exists() for name in ("grades.xlsx", "class/report.html")
     )
