@@ -38,7 +38,9 @@ def write_class(
     for language in ("en", "ko"):
         notebook = nbformat.reads(json.dumps(filled_in(lesson, language)), 4)
         notebook.cells[4].source += "\nimport torch" * (library == "torch")
-        run[language] = json.dumps(NotebookClient(notebook).execute())
+        with tempfile.TemporaryDirectory() as scratch:  # lesson 18 writes a file
+            client = NotebookClient(notebook, resources={"metadata": {"path": scratch}})
+            run[language] = json.dumps(client.execute())
     for number in range(size):
         rng, notebook = random.Random(number), json.loads(run["ko" if number % 2 else "en"])
         for cell in notebook["cells"]:
