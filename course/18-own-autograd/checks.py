@@ -96,8 +96,8 @@ def _is_tracked(flags, enabled):
         Slip(
             "all inputs",
             Text(
-                "One input that requires grad is enough: `w * 2` must be recorded, although 2 needs no gradient.",
-                "기울기를 추적하는 입력은 하나만 있어도 됩니다. 2에는 기울기가 필요 없지만 `w * 2`는 기록해야 합니다.",
+                "One input that requires grad is enough, whichever it is: both `w * 2` and `2 * w` must be recorded, although 2 needs no gradient.",
+                "기울기를 추적하는 입력은 어느 자리에든 하나만 있으면 됩니다. 2에는 기울기가 필요 없지만 `w * 2`도 `2 * w`도 기록해야 합니다.",
             ),
             gives=lambda flags, enabled: _recorded(enabled and all(flags)),
             always=True,
@@ -137,6 +137,12 @@ def _is_tracked(flags, enabled):
             "It records when either condition holds. Both must.",
             "두 조건 중 하나만 맞아도 기록하고 있습니다. 둘 다 맞아야 합니다.",
             lambda flags, enabled: _recorded(enabled or _is_tracked(flags, True)),
+        ),
+        noticed(
+            "not the node",
+            "`grad_fn` must be `node` itself. The walk back needs its inputs and its shares.",
+            "`grad_fn`에는 `node` 자체를 넣어야 합니다. 거슬러 올라갈 때 노드의 입력과 몫이 필요합니다.",
+            lambda a: a.got["grad_fn"] not in ("node", "None"),
         ),
     ],
 )
@@ -246,6 +252,7 @@ def _program(draw):
 SQUARE = ("c = a * a",)
 DIAMOND = ("c = a * b", "d = c * k", "e = c + d")
 MIRRORED = ("c = a * b", "d = c * k", "e = d + c")
+SUM = ("c = a + b",)
 VECTOR = ("c = v * v", "d = c + v", "e = d.sum()")
 SHARED_SHARE = ("c = a * k", "d = c + b", "e = d + a", "f = e + c")
 
@@ -306,6 +313,12 @@ def _is_backwards(attempt):
             ),
             when=lambda a: "'NoneType' object has no attribute 'inputs'" in a.error,
         ),
+        noticed(
+            "not of this graph",
+            "The list holds tensors that are not in this graph. Are they left from an earlier call? A global list or a default argument lives on between calls.",
+            "이 그래프에 없는 텐서가 리스트에 들어 있습니다. 이전 호출에서 남은 것이 아닌가요? 전역 리스트나 인자의 기본값은 호출이 끝나도 그대로 남습니다.",
+            lambda a: "Tensor" in a.got["should not be there"],
+        ),
         Slip(
             "listed twice",
             Text(
@@ -338,6 +351,7 @@ def _is_backwards(attempt):
                 "순전파의 순서입니다. `root`가 맨 앞에 와야 합니다.",
             ),
             when=_is_backwards,
+            always=True,
         ),
         Slip(
             "listed when first met",
@@ -394,7 +408,15 @@ def _leaf_gradients(lines, calls):
 
 @checks.function(
     inputs=lambda draw: (_program(draw), draw.turn((1, 2))),
-    examples=[(DIAMOND, 1), (SQUARE, 1), (SQUARE, 2), ((), 1), (SHARED_SHARE, 1), (VECTOR, 2)],
+    examples=[
+        (DIAMOND, 1),
+        (SQUARE, 1),
+        (SQUARE, 2),
+        ((), 1),
+        (SHARED_SHARE, 1),
+        (VECTOR, 2),
+        (SUM, 2),
+    ],
     driver=_try_backward,
     count=5,
     hints=[
@@ -411,8 +433,8 @@ def _leaf_gradients(lines, calls):
         Slip(
             "added in place",
             Text(
-                "`+=` writes into a share, and the same tensor may be another input's share too. Write `total = total + share`.",
-                "`+=`는 몫에 직접 값을 쓰는데, 같은 텐서가 다른 입력의 몫일 수도 있습니다. `total = total + share` 꼴로 쓰세요.",
+                "`+=` writes into a share, and the same tensor may be another input's share too. Write `total = total + share`, for a leaf's `.grad` too.",
+                "`+=`는 몫에 직접 값을 쓰는데, 같은 텐서가 다른 입력의 몫일 수도 있습니다. `total = total + share` 꼴로 쓰세요. 리프의 `.grad`도 마찬가지입니다.",
             ),
             when=lambda a: a.got["a share is overwritten"],
         ),
@@ -479,7 +501,11 @@ def _leaf_gradients(lines, calls):
             "pairs not unpacked",
             "`shares` returns pairs. Unpack each as `source, share`.",
             "`shares`는 쌍의 리스트를 반환합니다. `source, share`로 풀어서 받으세요.",
-            lambda a: "unsupported operand" in a.error and "'tuple'" in a.error,
+            lambda a: (
+                "'tuple' object has no attribute" in a.error
+                or "returned: tuple" in a.error
+                or ("unsupported operand" in a.error and "'tuple'" in a.error)
+            ),
         ),
         noticed(
             "wrong start",
@@ -541,7 +567,7 @@ _FORMULAS = ("(x * x.tanh()).sum()", "((y := x * x) * x + y).sum()")
             "no grad there",
             "That `.grad` is None. Call `backward()` on the result, and then read the `.grad` of the leaf.",
             "그 `.grad`는 None입니다. 결과에서 `backward()`를 호출한 뒤 리프의 `.grad`를 읽으세요.",
-            lambda a: "'NoneType' object has no attribute 'tolist'" in a.error,
+            lambda a: "'NoneType' object" in a.error and "attribute 'grad'" not in a.error,
         ),
         noticed(
             "nothing returned",
@@ -570,6 +596,15 @@ def _summed(grad, shape):
     return _sent_back(lambda x: x.expand(np.shape(grad)), grad, shape)
 
 
+NUMPY_KEYWORD = noticed(
+    "NumPy keyword",
+    "`axis` and `keepdims` are NumPy's names. Your tensors use PyTorch's: `dim` and `keepdim`.",
+    "`axis`와 `keepdims`는 NumPy에서 쓰는 이름입니다. 직접 만든 텐서에서는 PyTorch처럼 `dim`과 `keepdim`을 씁니다.",
+    lambda a: (
+        a.error.startswith("TypeError: Tensor.")
+        and any(f"argument '{name}'" in a.error for name in ("axis", "keepdims"))
+    ),
+)
 ROWS = [[1.0, 2.0, 3.0], [10.0, 20.0, 30.0]]
 
 
@@ -582,6 +617,7 @@ ROWS = [[1.0, 2.0, 3.0], [10.0, 20.0, 30.0]]
         (ROWS, (2, 3)),
         ([ROWS, ROWS], (1, 3)),
         ([ROWS], (2, 3)),
+        ([ROWS, ROWS], (1, 2, 1)),
     ],
     driver=_try_sum,
     count=5,
@@ -631,6 +667,7 @@ ROWS = [[1.0, 2.0, 3.0], [10.0, 20.0, 30.0]]
             "`shape`에 비해 원소가 너무 많이 남았습니다. 새로 붙은 차원과 크기가 1이던 차원을 따라 더하세요.",
             lambda a: "cannot hold" in a.error,
         ),
+        NUMPY_KEYWORD,
     ],
 )
 def sum_to_shape(grad, shape):
@@ -705,6 +742,10 @@ def _try_slice(answer, grad, shape, dim, start, stop, step):
     return tried("slice_rule", answer, grad, shape, dim, start, stop, step)
 
 
+def _is_right_where_read(share, grad, shape, dim, start, stop, step):
+    return _are_close(np.take(share, range(start, stop, step), dim), grad)
+
+
 def _to_slice(draw):
     shape = list(draw.shape(draw.turn((1, 2, 3)), 2, 2))
     dim, start, step = draw.randrange(len(shape)), draw.randint(0, 2), draw.turn((2, 1))
@@ -773,6 +814,13 @@ def _to_slice(draw):
             "쓰려는 자리와 `grad`의 shape이 맞지 않습니다. `y`를 만들 때와 똑같은 `dim`, `start`, `stop`, `step`으로 슬라이싱하세요.",
             lambda a: "broadcast" in a.error or "cannot be expanded" in a.error,
         ),
+        noticed(
+            "skipped slots not zero",
+            "`grad` is in the right places. But a slot that the slice skipped has no effect on the loss, so it gets 0.",
+            "`grad`는 제자리에 들어갔습니다. 하지만 슬라이스가 건너뛴 칸은 손실에 영향을 주지 않으므로 0이어야 합니다.",
+            lambda a: _is_right_where_read(a.got["values"], *a.args),
+            always=True,
+        ),
     ],
 )
 def slice_rule(grad, shape, dim, start, stop, step):
@@ -789,6 +837,11 @@ def _to_multiply(draw):
     n, k, m = draw.sample((1, 2, 3), 3)
     left, right = draw.turn([((), ()), ((2,), (2,)), ((2,), ())])
     return _numbers(draw, *left, n, m), _numbers(draw, *left, n, k), _numbers(draw, *right, k, m)
+
+
+def _is_transposed(got, expected):
+    turned = np.swapaxes(got["values"], -2, -1)
+    return got["shape"] != expected["shape"] and _are_close(turned, expected["values"])
 
 
 def _matmul_shares(grad, a, b):
@@ -836,6 +889,13 @@ def _matmul_shares(grad, a, b):
             "These shapes do not fit element by element. Each share is a sum of products, which is `@`.",
             "이 shape끼리는 원소별로 계산할 수 없습니다. 몫은 곱들의 합이므로 `@`로 구합니다.",
             lambda a: "broadcast" in a.error,
+        ),
+        noticed(
+            "share transposed",
+            "One share is the transpose of what it should be. The shares must be `(N, K)` and `(K, M)`, like `a` and `b`.",
+            "몫 하나가 전치되어 있습니다. 두 몫은 `a`, `b`처럼 `(N, K)`와 `(K, M)`이어야 합니다.",
+            lambda a: any(map(_is_transposed, a.got, a.expected)),
+            always=True,
         ),
     ],
 )
@@ -915,10 +975,24 @@ def _try_pause(answer, enabled_before, depth, block_raises):
         Slip(
             "stays off after an error",
             Text(
-                "After an error in the block, recording stays off for good. The line after `yield` never ran.",
-                "블록에서 오류가 나면 기록이 꺼진 채로 남습니다. `yield` 다음 줄이 실행되지 않았기 때문입니다.",
+                "After an error in the block, recording stays off for good. An error skips the lines after `yield`, unless they are under `finally:`.",
+                "블록에서 오류가 나면 기록이 꺼진 채로 남습니다. 오류가 나면 `yield` 다음 줄은 `finally:` 아래에 있을 때만 실행됩니다.",
             ),
             when=lambda a: a.args[0] and a.args[2] and not a.got["after"],
+            always=True,
+        ),
+        noticed(
+            "inner block forgets",
+            "After a block inside another, recording stays off. Each block must keep the old value in a local variable of its own.",
+            "블록 안에 블록이 있으면 끝난 뒤에도 기록이 꺼져 있습니다. 원래 값은 블록마다 지역 변수에 따로 보관해야 합니다.",
+            lambda a: a.args[0] and a.args[1] > 1 and not a.got["after"],
+            always=True,
+        ),
+        noticed(
+            "not switched back",
+            "Recording was on before the block, and is off after it. Save the old value before you switch it off, and put it back however the block ends.",
+            "블록에 들어가기 전에는 기록이 켜져 있었는데 나온 뒤에는 꺼져 있습니다. 끄기 전에 원래 값을 저장하고, 블록이 어떻게 끝나든 되돌리세요.",
+            lambda a: a.args[0] and not a.got["after"],
         ),
     ],
 )
@@ -984,6 +1058,12 @@ def _to_layer(draw):
             gives=lambda *args: _differentiated(lambda x, w, b: F.linear(x, w), *args),
             always=True,
         ),
+        foretold(
+            "weight reshaped",
+            "`reshape` keeps the order of the elements, so it does not turn rows into columns. Transpose `weight`.",
+            "`reshape`는 원소의 순서를 그대로 두므로 행을 열로 바꾸지 못합니다. `weight`를 전치하세요.",
+            lambda *args: _differentiated(lambda x, w, b: x @ w.reshape(w.shape[::-1]) + b, *args),
+        ),
     ],
 )
 def linear_layer(x, weight, bias):
@@ -1014,6 +1094,11 @@ def _stepped(parameters, grads, lr):
         leaf.grad = grad and _leaf(grad).detach()
     torch.optim.SGD(leaves, lr=abs(lr), maximize=lr < 0).step()
     return {"parameters": [x.tolist() for x in leaves], "grads": grads, "still tracked": True}
+
+
+def _stepped_until_none(parameters, grads, lr):
+    used = [None if None in grads[:at] else grad for at, grad in enumerate(grads)]
+    return _stepped(parameters, used, lr) | {"grads": grads}
 
 
 @checks.function(
@@ -1099,6 +1184,12 @@ def _stepped(parameters, grads, lr):
                 )
             ),
         ),
+        foretold(
+            "stops at None",
+            "The parameters after one with no gradient have not moved. Skip only that one, with `continue`.",
+            "기울기가 없는 파라미터 뒤로는 갱신되지 않았습니다. `continue`로 그 파라미터만 건너뛰세요.",
+            _stepped_until_none,
+        ),
     ],
 )
 def sgd_step(parameters, grads, lr):
@@ -1144,6 +1235,20 @@ def _xor(parameters, x, y, lr, bend=torch.tanh, loss_of=F.mse_loss, clears=True)
 _STALE = Text(
     "The old gradients were added to the new ones. Set each `.grad` to None before every `backward()`.",
     "예전 기울기가 새 기울기에 더해졌습니다. `backward()`를 호출하기 전에 매번 `.grad`를 모두 None으로 만드세요.",
+)
+
+
+def _only_last_layer_moved(attempt):
+    before, after = attempt.args[0], attempt.got["result"]["parameters"]
+    return list(map(_are_close, before, after)) == [True, True, False, False]
+
+
+FIRST_LAYER_STILL = noticed(
+    "first layer still",
+    "Only the second layer has moved. Update all four parameters, and do not cut the graph between the layers with `numpy()` or `tensor(...)`.",
+    "둘째 계층만 갱신되었습니다. 파라미터 넷을 모두 갱신하고, 계층 사이에서 `numpy()`나 `tensor(...)`로 그래프를 끊지 마세요.",
+    _only_last_layer_moved,
+    always=True,
 )
 LOSS_AS_TENSOR = Slip(
     "loss as a tensor",
@@ -1202,10 +1307,11 @@ LOSS_AS_TENSOR = Slip(
             "손실은 맞지만 파라미터가 그대로입니다. `backward()` 다음에 갱신하세요.",
             lambda parameters, x, y, lr: _xor(parameters, x, y, 0),
         ),
+        FIRST_LAYER_STILL,
         noticed(
             "wrong loss",
-            "The loss that you return is not that of the network as it came. Compare your forward pass with the task: two layers, and one `tanh` between them.",
-            "반환한 손실이 갱신 전 신경망의 손실과 다릅니다. 순전파를 문제와 비교해 보세요. 계층은 둘이고 `tanh`는 그 사이에 한 번만 들어갑니다.",
+            "The loss that you return is not that of the network as it came. Compare your forward pass with the task: two layers, one `tanh` between them, and then the plain mean of the squared differences.",
+            "반환한 손실이 갱신 전 신경망의 손실과 다릅니다. 순전파를 문제와 비교해 보세요. 계층은 둘이고, `tanh`는 그 사이에 한 번만 들어가며, 손실은 차이의 제곱을 그대로 평균한 값입니다.",
             lambda a: not _are_close(a.got["result"]["returned"], a.expected["result"]["returned"]),
         ),
     ],
@@ -1231,6 +1337,14 @@ def _lines_up_by_column(attempt):
     with np.errstate(all="ignore"):
         losses = [-(targets * (z - np.log(np.exp(z).sum(1)))).sum(1).mean() for z in shifted]
     return np.isclose(losses, attempt.got["values"]).any()
+
+
+def _loss_without_log(scores, targets):
+    def loss(x):
+        z = x - x.amax(1, keepdim=True)
+        return (z.exp().sum(1) - (z * _leaf(targets).detach()).sum(1)).mean()
+
+    return _differentiated(loss, scores)
 
 
 def _loss(scores, targets, times=1):
@@ -1303,6 +1417,21 @@ def _loss(scores, targets, times=1):
             lambda a: "could not be broadcast" in a.error or _lines_up_by_column(a),
             always=True,
         ),
+        NUMPY_KEYWORD,
+        foretold(
+            "along the columns",
+            "The softmax runs down the columns. Each row is one sample, so take the largest score and the sum along dimension 1.",
+            "소프트맥스를 열마다 계산했습니다. 행 하나가 샘플 하나이므로 최댓값과 합은 1번 차원을 따라 구하세요.",
+            lambda scores, targets: _differentiated(
+                lambda x: -(_leaf(targets).detach() * x.log_softmax(0)).sum(1).mean(), scores
+            ),
+        ),
+        foretold(
+            "no log",
+            "The sum of the exponentials is subtracted as it is. Take its `log` first.",
+            "지수의 합을 그대로 뺐습니다. 먼저 `log`를 취하세요.",
+            _loss_without_log,
+        ),
     ],
 )
 def softmax_loss(scores, targets):
@@ -1315,15 +1444,23 @@ def _try_epoch(answer, parameters, images, targets, batch_size, lr):
     return trained("digits_epoch", answer, parameters, images, targets, batch_size, lr)
 
 
-def _epoch(parameters, images, targets, size, lr, bend=torch.relu, clears=True, short=0):
+def _epoch(
+    parameters, images, targets, size, lr, bend=torch.relu, clears=True, short=0, last=torch.clone
+):
     starts = range(0, len(images) - short, size)
     batches = [(images[at : at + size], targets[at : at + size]) for at in starts]
-    losses, after = _fitted(parameters, batches, lr, bend, F.cross_entropy, clears)
+    losses, after = _fitted(
+        parameters, batches, lr, bend, lambda x, y: F.cross_entropy(last(x), y), clears
+    )
     return reached({"returned": losses, "parameters": after})
 
 
+def _losses(attempt):
+    return attempt.got["result"]["returned"], attempt.expected["result"]["returned"]
+
+
 def _to_train(draw):
-    size, rows = draw.turn([(2, 3), (3, 3)])
+    size, rows = draw.turn([(2, 5), (3, 3)])
     return _network(draw, 2, 2), _numbers(draw, rows, 2), _one_hot(draw, rows, 2), size, 0.5
 
 
@@ -1360,6 +1497,38 @@ def _to_train(draw):
                 "이 신경망은 계층 사이에 `tanh`가 아니라 `relu`를 씁니다.",
             ),
             gives=lambda *args: _epoch(*args, bend=torch.tanh),
+            always=True,
+        ),
+        foretold(
+            "no relu",
+            "Two linear layers in a row are one linear layer. The `relu` between them is missing.",
+            "선형 계층 둘을 바로 이으면 선형 계층 하나와 같습니다. 그 사이의 `relu`가 빠졌습니다.",
+            lambda *args: _epoch(*args, bend=torch.clone),
+        ),
+        foretold(
+            "relu on the scores",
+            "The scores go into the loss as they are. Use `relu` only between the layers.",
+            "점수는 그대로 손실에 넣습니다. `relu`는 계층 사이에만 쓰세요.",
+            lambda *args: _epoch(*args, last=torch.relu),
+        ),
+        noticed(
+            "not one loss per batch",
+            "Return a list with one loss for each batch, after the loop has gone through all the rows.",
+            "모든 행을 다 돈 뒤에, 배치마다 손실이 하나씩 든 리스트를 반환하세요.",
+            lambda a: np.shape(_losses(a)[0]) != np.shape(_losses(a)[1]),
+        ),
+        FIRST_LAYER_STILL,
+        noticed(
+            "wrong first loss",
+            "Even the first loss is wrong, and it comes before any update. Check which rows go into the batch, and then the forward pass.",
+            "갱신하기 전에 구하는 첫 손실부터 틀립니다. 배치에 어느 행이 들어가는지 확인하고, 순전파도 살펴보세요.",
+            lambda a: not _are_close(*(each[0] for each in _losses(a))),
+        ),
+        noticed(
+            "wrong after the first loss",
+            "The first loss is right, but not what follows. Inside the loop, each batch must take the next rows, clear the gradients, call `backward()` and update.",
+            "첫 손실은 맞지만 그다음부터 틀립니다. 다음 행 가져오기, 기울기 비우기, `backward()`, 갱신을 모두 반복문 안에서 배치마다 해야 합니다.",
+            lambda a: _are_close(*(each[0] for each in _losses(a))),
             always=True,
         ),
     ],

@@ -222,6 +222,7 @@ WRONG = {
         ("value", _loss("-each.mean()"), "sign"),
         ("value", _loss("each.sum()"), "summed"),
         ("value", _loss("each.sum() / t.numel()"), "mean of all elements"),
+        ("error", _loss("each.mean()", shift="scores.amax(1, keepdims=True)"), "NumPy keyword"),
         ("type", _loss("tensor(each.mean().item())"), "left the graph"),
     ],
     "digits_epoch": [
@@ -230,6 +231,12 @@ WRONG = {
         ("value", _epoch(clear="pass"), "stale gradients"),
         ("value", _epoch(count="len(x) // n"), "last batch dropped"),
         ("value", _epoch(bend="tanh"), "tanh"),
+        ("value", _epoch(bend="clone"), "no relu"),
+        ("value", _epoch().replace("*ps[2:])", "*ps[2:]).relu()"), "relu on the scores"),
+        ("value", _epoch(count="1"), "not one loss per batch"),
+        ("value", _epoch(bend="relu().detach"), "first layer still"),
+        ("value", _epoch(bend="exp"), "wrong first loss"),
+        ("value", _epoch(clear="p.grad = p.grad if i else None"), "wrong after the first loss"),
     ],
 }
 
@@ -263,7 +270,7 @@ for _name, _failure, _code, _slip in [
         "graph_order",
         "value",
         "def graph_order(r, seen=set(), o=[]):\n    if r.requires_grad and r not in seen:\n        seen.add(r)\n        for t in r.grad_fn.inputs if r.grad_fn else []:\n            graph_order(t)\n        o.insert(0, r)\n    return o",
-        "listed twice",
+        "not of this graph",
     ),
     (
         "run_backward",
@@ -388,6 +395,84 @@ for _name, _failure, _code, _slip in [
         "value",
         "def xor_step(ps, x, y, lr):\n    for p in ps:\n        p.grad = None\n    l = ((linear_layer(linear_layer(x, *ps[:2]).tanh(), *ps[2:]).tanh() - y) ** 2).mean()\n    l.backward()\n    sgd_step(ps, lr)\n    return l.item()",
         "wrong loss",
+    ),
+    (
+        "record_step",
+        "value",
+        "def record_step(result, node):\n    n = len([t for t in node.inputs if t.requires_grad])\n    if settings.grad_enabled and n > 0:\n        result.requires_grad = True\n        result.grad_fn = node.name\n    return result",
+        "not the node",
+    ),
+    (
+        "run_backward",
+        "value",
+        "def run_backward(root):\n    box = {root: [tensor(1.0)]}\n    for t in graph_order(root):\n        g = sum(box[t][1:], box[t][0])\n        if t.grad_fn is None:\n            if t.grad is None: t.grad = g\n            else: t.grad += g\n        else:\n            for i, s in t.grad_fn.shares(g):\n                box.setdefault(i, []).append(s)",
+        "added in place",
+    ),
+    (
+        "sum_to_shape",
+        "value",
+        "def sum_to_shape(grad, shape):\n    while len(grad.shape) > len(shape):\n        grad = grad.sum(0)\n    for d, n in enumerate(shape):\n        if n == 1:\n            grad = grad.sum(d, keepdim=True)\n            break\n    return grad",
+        "wrong shape",
+    ),
+    (
+        "sum_to_shape",
+        "error",
+        "def sum_to_shape(grad, shape):\n    while len(grad.shape) > len(shape):\n        grad = grad.sum(0)\n    for d, n in enumerate(shape):\n        if n == 1:\n            grad = grad.sum(d, keepdims=True)\n    return grad",
+        "NumPy keyword",
+    ),
+    (
+        "slice_rule",
+        "value",
+        "def slice_rule(grad, shape, dim, start, stop, step):\n    out = tensor(np.ones(shape))\n    out[(slice(None),) * dim + (slice(start, stop, step),)] = grad\n    return out",
+        "skipped slots not zero",
+    ),
+    (
+        "matmul_rule",
+        "value",
+        "def matmul_rule(grad, a, b):\n    return grad @ b.transpose(-1, -2), grad.transpose(-1, -2) @ a",
+        "share transposed",
+    ),
+    (
+        "pause_graph",
+        "value",
+        "from contextlib import contextmanager\n@contextmanager\ndef pause_graph():\n    global old\n    old = settings.grad_enabled\n    settings.grad_enabled = False\n    try:\n        yield\n    finally:\n        settings.grad_enabled = old",
+        "inner block forgets",
+    ),
+    (
+        "pause_graph",
+        "value",
+        "from contextlib import contextmanager\n@contextmanager\ndef pause_graph():\n    settings.grad_enabled = False\n    old = settings.grad_enabled\n    try:\n        yield\n    finally:\n        settings.grad_enabled = old",
+        "not switched back",
+    ),
+    (
+        "linear_layer",
+        "value",
+        "def linear_layer(x, weight, bias):\n    return x @ weight.reshape(weight.shape[::-1]) + bias",
+        "weight reshaped",
+    ),
+    (
+        "sgd_step",
+        "value",
+        "def sgd_step(parameters, lr):\n    with pause_graph():\n        for p in parameters:\n            if p.grad is None: return\n            p -= lr * p.grad",
+        "stops at None",
+    ),
+    (
+        "xor_step",
+        "value",
+        "def xor_step(parameters, x, y, lr):\n    w1, b1, w2, b2 = parameters\n    for p in parameters: p.grad = None\n    d = linear_layer(tensor(np.tanh(linear_layer(x, w1, b1).numpy())), w2, b2) - y\n    loss = (d * d).mean()\n    loss.backward()\n    sgd_step(parameters, lr)\n    return loss.item()",
+        "first layer still",
+    ),
+    (
+        "softmax_loss",
+        "value",
+        "def softmax_loss(scores, targets):\n    z = scores - scores.amax(0, keepdim=True)\n    lp = z - z.exp().sum(0, keepdim=True).log()\n    return -(targets * lp).sum(1).mean()",
+        "along the columns",
+    ),
+    (
+        "softmax_loss",
+        "value",
+        "def softmax_loss(scores, targets):\n    z = scores - scores.amax(1, keepdim=True)\n    lp = z - z.exp().sum(1, keepdim=True)\n    return -(targets * lp).sum(1).mean()",
+        "no log",
     ),
 ]:
     WRONG[_name].append((_failure, f"{BEFORE.get(_name, '')}\n{_code}", _slip))
