@@ -35,6 +35,14 @@ def _viewed(x, layout, **changes):
     return seen(x, **layout._asdict() | changes)
 
 
+OUTSIDE_STORAGE = noticed(
+    "outside the storage",
+    "An index lies past the end of an array. Each tensor has slots of its own: is every storage used with the slots of its own tensor?",
+    "인덱스가 배열의 끝을 넘었습니다. 칸 번호는 텐서마다 다릅니다. 각 스토리지에 그 텐서의 칸 번호를 쓰고 있나요?",
+    lambda a: "is out of bounds for axis 0" in a.error,
+)
+
+
 def _shape(draw, least=1):
     return draw.shape(draw.turn((2, 3, 1, 2, 3)), least, 3)
 
@@ -179,6 +187,13 @@ def predict_view_chain():
     return {"shape": tuple(y.shape), "strides": y.stride(), "offset": y.storage_offset()}
 
 
+def _permuted_in_place(x, dims):
+    shape, strides = list(x["shape"]), list(x["strides"])
+    for place, dim in enumerate(dims):
+        shape[place], strides[place] = shape[dim], strides[dim]
+    return seen(x, shape=shape, strides=strides)
+
+
 def _try_permute(answer, x, dims):
     from autograder.checks.own_library.contracts import tried
 
@@ -239,6 +254,12 @@ def _to_permute(draw):
             gives=lambda x, dims: seen(x, shape=x["shape"][::-1], strides=x["strides"][::-1]),
             always=True,
         ),
+        foretold(
+            "reads what it overwrote",
+            "One dimension appears twice, as when a list is read after it was overwritten. Read from `x`, and write to new lists.",
+            "같은 차원이 두 번 나옵니다. 이미 덮어쓴 리스트에서 값을 읽으면 이렇게 됩니다. `x`에서 읽어서 새 리스트에 쓰세요.",
+            _permuted_in_place,
+        ),
         *WRONG_LAYOUT,
     ],
 )
@@ -273,6 +294,8 @@ def _sliced(x, dim, start, stop, step, size=None, **changes):
         (laid(range(10, 20), (2, 5), (5, 1)), 1, 1, 4, 2),
         (laid(range(10, 20), (4,), (2,), 3), 0, 1, 4, 2),
         (SHIFTED, 0, 1, 1, 1),
+        (laid(range(10, 15), (5,), (1,)), 0, 0, 5, 3),
+        (laid(range(10, 15), (5,), (1,)), 0, 1, 5, 3),
     ],
     driver=_try_slice,
     count=8,
@@ -337,6 +360,26 @@ def _sliced(x, dim, start, stop, step, size=None, **changes):
             gives=lambda x, *where: _sliced(x, *where, strides=x["strides"]),
             always=True,
         ),
+        foretold(
+            "one too many",
+            "There is one position too many when the step divides the distance. `stop` is left out: `0:4:2` has two elements.",
+            "거리가 간격으로 나누어떨어질 때 원소가 하나 더 들어갑니다. `stop`은 포함하지 않으므로 `0:4:2`의 원소는 두 개입니다.",
+            lambda x, d, a, b, step: _sliced(x, d, a, b, step, size=(b - a) // step + 1),
+        ),
+        foretold(
+            "size ignores the step",
+            "The size is the whole distance from `start` to `stop`. Count only the positions that the step lands on.",
+            "`start`에서 `stop`까지의 거리를 그대로 크기로 썼습니다. `step` 간격으로 고른 위치만 세세요.",
+            lambda x, d, a, b, step: _sliced(x, d, a, b, step, size=b - a),
+        ),
+        foretold(
+            "step for the stride",
+            "The new stride is just `step`. But `step` counts positions of `x`, and each of those is a whole old stride.",
+            "`step`을 그대로 스트라이드로 썼습니다. `step`은 `x`의 위치를 세는 수이고, 한 위치는 원래 스트라이드만큼의 칸입니다.",
+            lambda x, d, a, b, step: _sliced(
+                x, d, a, b, step, strides=(*x["strides"][:d], step, *x["strides"][d + 1 :])
+            ),
+        ),
         *WRONG_LAYOUT,
     ],
 )
@@ -356,13 +399,32 @@ def _to_select(draw):
     return drawn(draw, shape), dim, draw.randrange(shape[dim])
 
 
+def _removed_by_value(failed):
+    x, dim, index = failed.args
+    right = _layout(x).select(dim, index)
+    shape, strides = list(x["shape"]), list(x["strides"])
+    shape.remove(shape[dim])
+    strides.remove(strides[dim])
+    return failed.got in [
+        _viewed(x, right, shape=sizes, strides=steps)
+        for sizes, steps in ((shape, strides), (shape, right.strides), (right.shape, strides))
+    ]
+
+
 def _selected(x, dim, index, **changes):
     return _viewed(x, _layout(x).select(dim, index), **changes)
 
 
 @checks.function(
     inputs=_to_select,
-    examples=[(SHIFTED, 1, 2), (SHIFTED, 0, 1), (MATRIX, 1, 2), (TURNED, 1, 1)],
+    examples=[
+        (SHIFTED, 1, 2),
+        (SHIFTED, 0, 1),
+        (MATRIX, 1, 2),
+        (TURNED, 1, 1),
+        (laid(range(10, 13), (2, 3, 2), (0, 1, 0)), 2, 1),  # a size and a stride that repeat
+        (laid(range(10, 13), (1, 3), (3, 1)), 1, 2),  # another dimension of size 1 must stay
+    ],
     driver=_try_select,
     count=6,
     starter="""
@@ -392,6 +454,19 @@ def _selected(x, dim, index, **changes):
             gives=lambda x, d, i: _selected(x, d, i, strides=x["strides"][1:]),
             always=True,
         ),
+        foretold(
+            "index in slots",
+            "The offset moved by `index` slots. But one position along `dim` is a whole stride.",
+            "오프셋을 `index`칸만 옮겼습니다. `dim` 방향으로 한 위치를 가려면 스트라이드만큼 움직여야 합니다.",
+            lambda x, d, i: _selected(x, d, i, offset=x["offset"] + i),
+        ),
+        noticed(
+            "removed by value",
+            "An equal number went from an earlier dimension, as happens with `remove`. Drop the size and the stride at place `dim`.",
+            "앞쪽 차원에 있는 같은 값이 대신 빠졌습니다. `remove`를 쓰면 이렇게 됩니다. `dim`번 자리의 크기와 스트라이드를 빼세요.",
+            _removed_by_value,
+            always=True,
+        ),
         *WRONG_LAYOUT,
     ],
 )
@@ -404,6 +479,11 @@ def _try_thumbnail(answer, photo):
     from autograder.checks.own_library.contracts import called
 
     return milestone("thumbnail", answer, lambda lib: called(lib, answer, [photo], "view"))
+
+
+def _is_green(failed, *key):
+    picked = array_of(*failed.args)[..., 1][key]
+    return failed.got["result"] in (shown(picked), shown(picked.T))
 
 
 def _small(photo, channel=1):
@@ -442,6 +522,18 @@ def _small(photo, channel=1):
                 "다른 색의 채널입니다. 빨강이 0번, 초록이 1번, 파랑이 2번입니다.",
             ),
             when=lambda a: a.got["result"] in [shown(_small(*a.args, c).T) for c in (0, 2)],
+        ),
+        noticed(
+            "stop for a step",
+            "That keeps the first two rows and columns. The step comes after a second colon.",
+            "앞의 두 행과 두 열만 남겼습니다. 간격은 두 번째 콜론 뒤에 씁니다.",
+            lambda a: _is_green(a, slice(2), slice(2)),
+        ),
+        noticed(
+            "one dimension sliced twice",
+            "One dimension was thinned twice, and the other not at all. `[::2][::2]` slices the first dimension both times; a comma moves on to the next.",
+            "한 차원만 두 번 솎아 내고 다른 차원은 그대로 두었습니다. `[::2][::2]`는 두 번 모두 첫 차원을 자릅니다. 다음 차원으로 넘어가려면 쉼표를 쓰세요.",
+            lambda a: _is_green(a, np.s_[::4]) or _is_green(a, np.s_[:], np.s_[::4]),
         ),
         WRONG_SHAPE,
     ],
@@ -518,6 +610,7 @@ def _beside(x, **layout):
         _beside(laid([1, 2, 3, 4], (3,), (1,), 1), offset=0),
         _beside(laid([1, 2, 3, 4], (3,), (1,)), offset=1),
         _beside(laid([1, 2, 3, 4], (2, 2), (2, 1)), strides=(1, 2)),
+        (laid([0, 0], (), (), 1), NUMBER),
     ],
     driver=_try_copy,
     count=6,
@@ -548,6 +641,14 @@ def _beside(x, **layout):
             ),
             gives=lambda target, source: _copied(target, source, at_once=False),
             always=True,
+        ),
+        foretold(
+            "writes backwards while reading",
+            "Going backwards helps only when the target lies after the source. Here a write still spoilt a value that was yet to be read. Read everything first.",
+            "뒤에서부터 쓰는 방법은 `target`이 `source`보다 뒤에 있을 때만 통합니다. 여기서는 아직 읽지 않은 값을 덮어썼습니다. 먼저 전부 읽어 두세요.",
+            lambda target, source: _copied(
+                target, source, _slots(target)[::-1], _slots(source)[::-1], at_once=False
+            ),
         ),
         Slip(
             "source's layout ignored",
@@ -582,6 +683,14 @@ def _beside(x, **layout):
             "한 칸에 행 하나를 통째로 넣으려 했습니다. `tolist()`는 중첩 리스트입니다. 값을 한 줄로 편 리스트가 필요합니다.",
             lambda a: "with a sequence" in a.error,
         ),
+        noticed(
+            "no dimensions",
+            "This fails on shape `()`, which has one element and no dimension. There `tolist()` gives a bare number, while `slots_of` still gives a list.",
+            "원소가 하나이고 차원은 없는 shape `()`에서 오류가 납니다. 이때 `tolist()`는 수 하나를 반환하지만 `slots_of`는 여전히 리스트를 반환합니다.",
+            lambda a: a.error and not a.args[0]["shape"],
+            always=True,
+        ),
+        OUTSIDE_STORAGE,
     ],
 )
 def copy_into(target, source):
@@ -641,6 +750,26 @@ def _to_reshape(draw):
             ),
             always=True,
         ),
+        foretold(
+            "strides back to front",
+            "These are the right strides, back to front. If you work from the last dimension, turn the list round at the end.",
+            "스트라이드의 값은 맞지만 순서가 거꾸로입니다. 마지막 차원부터 계산했다면 끝에 리스트를 뒤집으세요.",
+            lambda x, shape: seen(x, shape=shape, strides=contiguous_strides(shape)[::-1]),
+        ),
+        foretold(
+            "next size only",
+            "Each stride is only the next size. A step skips all the later dimensions, so multiply all their sizes.",
+            "바로 다음 차원의 크기만 스트라이드로 썼습니다. 한 걸음에 뒤의 차원을 모두 건너뛰므로 그 크기를 전부 곱하세요.",
+            lambda x, shape: seen(x, shape=shape, strides=(*shape, 1)[1:]),
+        ),
+        foretold(
+            "strides of the old shape",
+            "The strides come from the old shape. Work them out from the new `shape`.",
+            "원래 shape으로 스트라이드를 구했습니다. 새 `shape`으로 계산하세요.",
+            lambda x, shape: seen(
+                x, shape=shape, strides=[prod(x["shape"][d + 1 :]) for d in range(len(shape))]
+            ),
+        ),
         *WRONG_LAYOUT,
     ],
 )
@@ -664,6 +793,11 @@ def _to_broadcast(draw):
     return drawn(draw, _narrowed(draw, shape)), shape
 
 
+def _new_dimensions_move(x, shape):
+    added, strides = len(shape) - len(x["shape"]), _layout(x).expand(shape).strides
+    return seen(x, shape=shape, strides=(1,) * added + strides[added:])
+
+
 def _lined_up_on_the_left(x, shape):
     added, strides = len(shape) - len(x["shape"]), _layout(x).expand(shape).strides
     return seen(x, shape=shape, strides=strides[added:] + strides[:added])
@@ -675,6 +809,7 @@ def _lined_up_on_the_left(x, shape):
         (laid([7, 8, 9], (3, 1), (1, 1)), (2, 3, 2)),
         (laid([7, 8, 9], (2,), (1,), 1), (2, 2)),
         (NUMBER, (2,)),
+        (laid([7, 8, 9], (1, 2, 1), (2, 1, 1)), (2, 2, 2)),
     ],
     driver=_try_broadcast,
     count=6,
@@ -709,6 +844,12 @@ def _lined_up_on_the_left(x, shape):
             ),
             gives=_lined_up_on_the_left,
             always=True,
+        ),
+        foretold(
+            "new dimensions move",
+            "A new dimension has stride 1, so it walks on to other slots. It only repeats `x`, and must stay in place.",
+            "새 차원의 스트라이드가 1이어서 다른 칸까지 읽습니다. 새 차원은 `x`를 반복할 뿐이므로 제자리에 머물러야 합니다.",
+            _new_dimensions_move,
         ),
         *WRONG_LAYOUT,
     ],
@@ -748,6 +889,7 @@ def _paired(f, a, b):
         ("a - b", laid([10, 20], (2, 1), (1, 1)), laid([1, 2, 3], (3,), (1,))),
         ("a / 4 - b", TURNED, TURNED),
         ("a / 4 - b", NUMBER, NUMBER),
+        ("a - b", laid([1, 2, 3], (3,), (1,)), laid([10, 20], (2, 1), (1, 1))),
     ],
     driver=_try_pairs,
     count=6,
@@ -798,6 +940,12 @@ def _paired(f, a, b):
             ),
             when=lambda a: "truth value of an array" in a.error,
         ),
+        foretold(
+            "left flat",
+            "The numbers are right, but they are still in one flat row. Give them the broadcast shape.",
+            "값은 맞지만 아직 한 줄로 늘어서 있습니다. 브로드캐스팅한 shape으로 바꾸세요.",
+            lambda f, a, b: shown(_paired(f, a, b).ravel()),
+        ),
         WRONG_SHAPE,
         foretold(
             "slots for values",
@@ -824,6 +972,7 @@ def _paired(f, a, b):
             lambda a: np.isin(a.got["values"], a.expected["values"]).all(),
             always=True,
         ),
+        OUTSIDE_STORAGE,
     ],
 )
 def map_pairs(f, a, b):
@@ -851,6 +1000,7 @@ def _reduced(f, x, dim, keepdims=True, **options):
         ("a + b", laid([1, 2, 3, 4, 5, 6], (2, 3), (3, 1)), 1),
         ("max(a, b)", laid([-4, -2, -7], (3,), (1,)), 0),
         ("a + b", laid([1, 2], (1, 2), (2, 1)), 0),
+        *(("a + b", laid(range(12), (2, 2, 3), (6, 3, 1)), dim) for dim in range(3)),
     ],
     driver=_try_reduce,
     count=6,
@@ -909,8 +1059,8 @@ def _reduced(f, x, dim, keepdims=True, **options):
         WRONG_SHAPE,
         foretold(
             "last left out",
-            "The last element along `dim` is left out. `range` already stops before its end.",
-            "`dim` 방향의 마지막 원소가 빠졌습니다. `range`는 원래 끝 값 직전에서 멈춥니다.",
+            "The last element along `dim` is left out, so the loop ends too soon. Look at the end of its `range`, and see that `return` comes after the loop.",
+            "`dim` 방향의 마지막 원소가 빠졌습니다. 반복문이 너무 일찍 끝납니다. `range`의 끝 값이 맞는지, `return`이 반복문 밖에 있는지 확인하세요.",
             lambda f, x, dim: shown(
                 _FORMULAS[f].reduce(np.delete(array_of(x), -1, dim), dim, keepdims=True)
             ),
@@ -920,6 +1070,13 @@ def _reduced(f, x, dim, keepdims=True, **options):
             "`f` is a plain function of two numbers, with no methods. Write the loop yourself.",
             "`f`는 수 두 개를 받는 평범한 함수여서 메소드가 없습니다. 반복문을 직접 작성하세요.",
             lambda a: "'function' object has no attribute" in a.error,
+        ),
+        noticed(
+            "results out of order",
+            "The numbers are right, but not their places. The other dimensions must keep their order, and the result is filled in row-major order.",
+            "값은 맞지만 자리가 다릅니다. 나머지 차원의 순서는 그대로여야 하고, 결과는 행 우선 순서로 채워야 합니다.",
+            lambda a: sorted(np.ravel(a.got["values"])) == sorted(np.ravel(a.expected["values"])),
+            always=True,
         ),
     ],
 )
@@ -931,6 +1088,17 @@ def _try_product(answer, a, b):
     from autograder.checks.own_library.contracts import tried
 
     return tried("matrix_product", answer, a, b, memory="new")
+
+
+def _is_misaligned(failed):
+    if failed.error:
+        return "broadcast" in failed.error
+    a, b = map(array_of, failed.args)
+    if not a.shape == b.shape == a.shape[::-1]:  # otherwise, dimensions that do not meet raise
+        return False
+    places = set(np.ndindex(3, 3)) - {(2, 0)}  # for the new dimensions; only (2, 0) is right
+    spreads = [(np.expand_dims(a, i), np.expand_dims(b, j)) for i, j in places]
+    return any(failed.got == shown((p * q).sum(d)) for p, q in spreads for d in range(3))
 
 
 def _to_multiply(draw):
@@ -961,8 +1129,8 @@ def _to_multiply(draw):
         Slip(
             "matrices only",
             Text(
-                "It works for matrices, but not with batch dimensions in front. Count the dimensions from the end.",
-                "행렬에서는 맞지만 앞에 배치 차원이 붙으면 틀립니다. 차원 번호를 끝에서부터 세세요.",
+                "It works for matrices, but not with batch dimensions in front. Both `a` and `b` need a new dimension, and every dimension must be counted from the end.",
+                "행렬에서는 맞지만 앞에 배치 차원이 붙으면 틀립니다. `a`와 `b` 모두에 새 차원을 넣어야 하고, 차원 번호는 전부 끝에서부터 세어야 합니다.",
             ),
             when=lambda a: max(len(x["shape"]) for x in a.args) > 2,
         ),
@@ -974,6 +1142,12 @@ def _to_multiply(draw):
             ),
             gives=lambda a, b: shown(np.einsum("...nk,...km->...nk", array_of(a), array_of(b))),
             always=True,
+        ),
+        noticed(
+            "K not lined up",
+            "The `K` dimensions of `a` and `b` do not meet. Write the two shapes one above the other, as they are when you multiply: `N`, `K` and `M` must each have a place of their own, the same in both.",
+            "`a`와 `b`의 `K` 차원이 서로 어긋났습니다. 곱하는 순간의 두 shape을 위아래로 적어 보세요. `N`, `K`, `M`의 자리가 양쪽에서 같아야 합니다.",
+            _is_misaligned,
         ),
         WRONG_SHAPE,
     ],
@@ -1046,6 +1220,15 @@ def _scores(images, means, share=0.5):
             ),
         ),
         noticed(
+            "square of the sum",
+            "Each mean was summed and then squared. Square its elements first, and then sum them.",
+            "평균 이미지의 원소를 먼저 더한 뒤에 제곱했습니다. 원소마다 제곱한 다음에 더하세요.",
+            lambda a: np.allclose(
+                np.array(_scores(*a.args, 0)["values"]) - a.got["result"]["values"],
+                array_of(a.args[1]).sum(1) ** 2 / 2,
+            ),
+        ),
+        noticed(
             "terms do not fit",
             "The two terms do not broadcast. The second needs one number for each row of `means`.",
             "두 항이 브로드캐스팅되지 않습니다. 둘째 항은 `means`의 행마다 값이 하나여야 합니다.",
@@ -1115,8 +1298,8 @@ def _in_bytes(x, dtype, step=None, start=None):
         Slip(
             "a copy",
             Text(
-                "A write to this array would not reach the storage. Indexing with a list and `np.array` both copy.",
-                "이 배열에 값을 써도 스토리지에는 반영되지 않습니다. 리스트 인덱싱과 `np.array`는 모두 복사합니다.",
+                "A write to this array would not reach the storage. `np.array` copies, and so does indexing with a list or with one integer. A slice does not.",
+                "이 배열에 값을 써도 스토리지에는 반영되지 않습니다. `np.array`도, 리스트나 정수 하나로 하는 인덱싱도 값을 복사합니다. 슬라이싱은 복사하지 않습니다.",
             ),
             when=lambda a: not a.got["writes reach the storage"],
         ),

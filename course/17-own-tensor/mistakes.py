@@ -277,19 +277,19 @@ for _name, _failure, _code, _slip in [
         "slice_view",
         "value",
         "def slice_view(x, dim, start, stop, step):\n    s, t = (list(x.shape), list(x.strides))\n    s[dim] = stop - start\n    t[dim] *= step\n    return Tensor(x.storage, s, t, x.offset + start * x.strides[dim])",
-        "wrong shape",
+        "size ignores the step",
     ),
     (
         "slice_view",
         "value",
         "def slice_view(x, dim, start, stop, step):\n    s, t = (list(x.shape), list(x.strides))\n    s[dim] = (stop - start) // step + 1\n    t[dim] *= step\n    return Tensor(x.storage, s, t, x.offset + start * x.strides[dim])",
-        "wrong shape",
+        "one too many",
     ),
     (
         "slice_view",
         "value",
         "def slice_view(x, dim, start, stop, step):\n    s, t = (list(x.shape), list(x.strides))\n    s[dim] = len(range(start, stop, step))\n    t[dim] = step\n    return Tensor(x.storage, s, t, x.offset + start * x.strides[dim])",
-        "wrong strides",
+        "step for the stride",
     ),
     (
         "select_view",
@@ -322,13 +322,13 @@ for _name, _failure, _code, _slip in [
         "reshape_view",
         "value",
         "def reshape_view(x, shape):\n    t = []\n    k = 1\n    for n in reversed(shape):\n        t.append(k)\n        k *= n\n    return Tensor(x.storage, shape, t, x.offset)",
-        "wrong strides",
+        "strides back to front",
     ),
     (
         "map_pairs",
         "value",
         "def map_pairs(f, a, b):\n    s = np.broadcast_shapes(a.shape, b.shape)\n    return tensor([f(a.storage[i], b.storage[j]) for i, j in zip(slots_of(a.expand(s)), slots_of(b.expand(s)))])",
-        "wrong shape",
+        "left flat",
     ),
     (
         "map_pairs",
@@ -412,7 +412,7 @@ for _name, _failure, _code, _slip in [
         "select_view",
         "value",
         "def select_view(x, dim, index):\n    return Tensor(x.storage, np.delete(x.shape, dim), np.delete(x.strides, dim), x.offset + index)",
-        "wrong offset",
+        "index in slots",
     ),
     ("reshape_view", "value", "def reshape_view(x, shape):\n    return x.detach()", "wrong shape"),
     (
@@ -484,6 +484,93 @@ for _name, _failure, _code, _slip in [
     ),
 ]:
     WRONG[_name].append((_failure, f"{BEFORE.get(_name, '')}\n{_code}", _slip))
+
+_REMOVED = "def select_view(x, dim, index):\n t = list(x.strides)\n t.remove(t[dim])\n return Tensor(x.storage, np.delete(x.shape, dim), t, x.offset + index * x.strides[dim])"
+
+WRONG["permute_view"] += [
+    (
+        "value",
+        "def permute_view(x, dims):\n s, t = list(x.shape), list(x.strides)\n for k, d in enumerate(dims): s[k], t[k] = s[d], t[d]\n return Tensor(x.storage, s, t, x.offset)",
+        "reads what it overwrote",
+    ),
+]
+WRONG["slice_view"] += [
+    ("value", _slice(size="stop"), "wrong shape"),
+    ("value", _slice(size="sum(divmod(stop - start, step))"), "wrong shape"),
+    ("value", _slice(stride="t[dim] + step"), "wrong strides"),
+]
+WRONG["select_view"] += [
+    ("value", _REMOVED, "wrong stride dropped"),
+    (
+        "value",
+        _REMOVED.replace(
+            "t.remove(t[dim])", "del t[dim]\n s = list(x.shape)\n s.remove(s[dim])"
+        ).replace("np.delete(x.shape, dim)", "s"),
+        "removed by value",
+    ),
+    (
+        "value",
+        "def select_view(x, dim, index):\n v = slice_view(x, dim, index, index + 1, 1)\n return Tensor(v.storage, [n for n in v.shape if n != 1], [s for n, s in zip(v.shape, v.strides) if n != 1], v.offset)",
+        "wrong shape",
+    ),
+    ("value", _select(offset="x.offset"), "wrong offset"),
+]
+WRONG["thumbnail"] += [
+    ("value", _thumbnail("photo[:2, :2, 1].t()"), "stop for a step"),
+    ("value", _thumbnail("photo[:, :, 1][::2][::2].t()"), "one dimension sliced twice"),
+]
+WRONG["copy_into"] += [
+    (
+        "error",
+        "def copy_into(t, s):\n v = s.tolist()\n while isinstance(v[0], list): v = sum(v, [])\n t.storage[slots_of(t)] = v",
+        "no dimensions",
+    ),
+    (
+        "value",
+        "def copy_into(t, s):\n for i, j in zip(slots_of(t)[::-1], slots_of(s)[::-1]): t.storage[i] = s.storage[j]",
+        "writes backwards while reading",
+    ),
+    (
+        "error",
+        "def copy_into(t, s): t.storage[slots_of(t)] = s.storage[slots_of(t)]",
+        "outside the storage",
+    ),
+]
+WRONG["reshape_view"] += [
+    ("value", _reshape("(*shape, 1)[d + 1]"), "next size only"),
+    ("value", _reshape("np.prod(x.shape[d + 1:])"), "strides of the old shape"),
+    ("value", _reshape("1"), "wrong strides"),
+]
+WRONG["broadcast_view"] += [
+    ("value", _broadcast("[1] * len(new) + old"), "new dimensions move"),
+    (
+        "value",
+        "def broadcast_view(x, shape):\n t = list(x.strides)\n if 1 in x.shape: t[x.shape.index(1)] = 0\n return Tensor(x.storage, shape, [0] * (len(shape) - x.ndim) + t, x.offset)",
+    ),
+]
+WRONG["map_pairs"] += [
+    ("error", _pairs("f(a[i].item(), a.storage[b[i].offset])"), "outside the storage"),
+    ("value", _pairs().replace("tensor(out)", "tensor(out.T)"), "wrong shape"),
+]
+WRONG["reduce_dim"] += [
+    (
+        "value",
+        _reduce(result="out.reshape(*x.shape[:dim], 1, *x.shape[dim + 1:])").replace(
+            "moveaxis", "swapaxes"
+        ),
+        "results out of order",
+    )
+]
+WRONG["matrix_product"] += [
+    (
+        "value",
+        "def matrix_product(a, b): return (a.unsqueeze(-1) * b.unsqueeze(-2)).sum(-2)",
+        "K not lined up",
+    ),
+]
+WRONG["match_digits"] += [
+    ("value", _match("p @ means.T - means.sum(1) ** 2 / 2"), "square of the sum"),
+]
 
 RIGHT = {
     "slots_of": [
