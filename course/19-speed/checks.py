@@ -1,4 +1,5 @@
 import math
+from itertools import pairwise
 
 import mytorch as torch
 from autograder.checks.define import (
@@ -93,6 +94,10 @@ def _steps(points):
     return [math.dist(rows[i], rows[i + 1]) for i in range(len(rows) - 1)]
 
 
+def _moves_by_coordinate(points):
+    return [[q - p for p, q in pairwise(column)] for column in points.t().tolist()]
+
+
 @checks.function(
     inputs=lambda draw: (draw.tensor((draw.size(2, 8), draw.size(1, 4)), FLOATS, low=-9, high=9),),
     examples=[(torch.tensor([[0.0, 0.0], [3.0, 4.0], [3.0, 6.0]]),)],
@@ -131,6 +136,56 @@ def _steps(points):
                 "구간별 길이까지 구했습니다. 이제 모두 더하세요.",
             ),
             gives=lambda points: like(points, _steps(points)),
+        ),
+        Slip(
+            "summed over the steps first",
+            Text(
+                "The sum before the root runs over the steps. It should run over the coordinates of one step: check its `dim`.",
+                "제곱근 전의 합을 구간 방향으로 구했습니다. 한 구간의 좌표끼리 더해야 하니 `dim`을 확인하세요.",
+            ),
+            gives=lambda points: like(
+                points, sum(math.hypot(*each) for each in _moves_by_coordinate(points))
+            ),
+            always=True,
+        ),
+        Slip(
+            "no root",
+            Text(
+                "That adds up the squares of the steps' lengths. Take the root of each first.",
+                "구간 길이의 제곱을 더했습니다. 구간마다 제곱근을 구한 뒤에 더하세요.",
+            ),
+            gives=lambda points: like(points, sum(step**2 for step in _steps(points))),
+            always=True,
+        ),
+        Slip(
+            "coordinates apart",
+            Text(
+                "That adds up the gap in each coordinate by itself. For a straight step, add the squares first, and then take the root.",
+                "좌표별 차이의 절댓값을 그대로 더했습니다. 직선 거리는 제곱을 먼저 더한 뒤 제곱근을 구합니다.",
+            ),
+            gives=lambda points: like(
+                points, sum(abs(gap) for each in _moves_by_coordinate(points) for gap in each)
+            ),
+            always=True,
+        ),
+        Slip(
+            "back to the start",
+            Text(
+                "That includes a step from the last position back to the first. `N` positions have only `N - 1` steps.",
+                "마지막 위치에서 처음 위치로 돌아오는 구간까지 더했습니다. 위치가 `N`개이면 구간은 `N - 1`개입니다.",
+            ),
+            gives=lambda points: like(points, sum(_steps(torch.cat([points, points[:1]])))),
+            always=True,
+        ),
+        Slip(
+            "a Python number",
+            Text(
+                "The number is right. Leave it as a 0-dimensional tensor, without `item()` or `float()`.",
+                "값은 맞습니다. `item()`이나 `float()`를 쓰지 말고 0차원 텐서 그대로 반환하세요.",
+            ),
+            when=lambda a: (
+                type(a.got) is float and math.isclose(a.got, a.expected.item(), rel_tol=1e-4)
+            ),
         ),
     ],
 )
@@ -193,6 +248,35 @@ def _stations(draw):
     return start, draw.tensor((n, n), dtype, low=0, high=1), draw.size(1, 5)
 
 
+def _forecast(start, moves, days, source=-1):
+    rows, columns = [start.tolist()], moves.t().tolist()
+    for _ in range(days):
+        rows.append(
+            [sum(p * q for p, q in zip(rows[source], each, strict=True)) for each in columns]
+        )
+    return {"result": like(start, rows), "bytes over budget": 0}
+
+
+def _has_blank_row(attempt, row):
+    """Whether this row of the forecast is all zeros, and should not be."""
+    got, expected = attempt.got["result"][row], attempt.expected["result"][row]
+    return attempt.failure == "value" and not got.any() and bool(expected.any())
+
+
+_OTHER_DTYPE = Text(
+    "This input is `float64`, but a tensor of yours is not. `torch.zeros` and its like make `float32` unless you pass them the input's `dtype`.",
+    "입력은 `float64`인데 직접 만든 텐서는 자료형이 다릅니다. `torch.zeros` 같은 함수는 입력의 `dtype`을 넘기지 않으면 `float32`를 만듭니다.",
+)
+
+
+def _made_float32(attempt):
+    if attempt.args[0].dtype != torch.float64:
+        return False
+    if attempt.failure == "dtype":
+        return attempt.got["result"].dtype == torch.float32
+    return "torch.float32" in attempt.error and "torch.float64" in attempt.error
+
+
 _BIKES = (torch.tensor([8.0, 0.0]), torch.tensor([[0.5, 0.5], [0.0, 1.0]]))
 
 
@@ -240,13 +324,55 @@ _BIKES = (torch.tensor([8.0, 0.0]), torch.tensor([[0.5, 0.5], [0.0, 1.0]]))
                 a.failure == "shape" and a.got["result"].shape == (a.args[2], len(a.args[0]))
             ),
         ),
+        Slip("float32 by default", _OTHER_DTYPE, when=_made_float32),
+        Slip(
+            "moves on the left",
+            Text(
+                "You multiplied the other way round. The day's vector goes on the left of `moves`.",
+                "곱하는 순서가 반대입니다. 그날의 벡터가 `moves`의 왼쪽에 와야 합니다.",
+            ),
+            gives=lambda start, moves, days: _forecast(start, moves.t(), days),
+            always=True,
+        ),
+        Slip(
+            "always from the start",
+            Text(
+                "Every day was worked out from `start`. Each needs the day before it.",
+                "모든 날을 `start`에서 계산했습니다. 바로 전날의 값에서 계산해야 합니다.",
+            ),
+            gives=lambda *args: _forecast(*args, source=0),
+            always=True,
+        ),
+        Slip(
+            "start not written",
+            Text(
+                "Row 0 is all zeros. It should hold `start`.",
+                "0번 행이 모두 0입니다. 여기에는 `start`가 들어가야 합니다.",
+            ),
+            when=lambda a: _has_blank_row(a, 0),
+            always=True,
+        ),
+        Slip(
+            "last day blank",
+            Text(
+                "The last row is all zeros. Does the loop reach it? And does each turn read a row that is already filled? In a result that is made first, row `-1` is not.",
+                "마지막 행이 모두 0입니다. 반복문이 그 행까지 가나요? 또 매번 이미 채운 행을 읽고 있나요? 결과를 미리 만들어 두었다면 `-1`번 행은 아직 비어 있습니다.",
+            ),
+            when=lambda a: _has_blank_row(a, -1),
+            always=True,
+        ),
+        Slip(
+            "joined end to end",
+            Text(
+                "The days lie end to end in one vector. `cat` joins along a dimension that is already there; `stack` makes a new one.",
+                "모든 날의 값이 벡터 하나로 이어졌습니다. `cat`은 이미 있는 차원을 따라 잇고, `stack`은 새 차원을 만듭니다.",
+            ),
+            when=lambda a: a.got["result"].shape == (a.expected["result"].numel(),),
+        ),
     ],
 )
 def forecast(start, moves, days):
-    rows, columns = [start.tolist()], moves.t().tolist()
-    for _ in range(days):
-        rows.append([sum(p * q for p, q in zip(rows[-1], each, strict=True)) for each in columns])
-    return {"result": like(start, rows), "bytes over budget": 0}
+    return _forecast(start, moves, days)
 
 
 @checks.prediction(
@@ -326,6 +452,34 @@ def _lines(size, stride, offset, per_line):
             ),
             always=True,
         ),
+        Slip(
+            "place within the line",
+            Text(
+                "`%` gives a slot's place within its line. You need the number of the line.",
+                "`%`로 구한 것은 라인 안에서의 위치입니다. 필요한 것은 라인의 번호입니다.",
+            ),
+            gives=lambda size, stride, offset, per_line: len(
+                {(offset + i * stride) % per_line for i in range(size)}
+            ),
+            always=True,
+        ),
+        Slip(
+            "elements counted",
+            Text(
+                "That counts elements, even where they share a line. Give each its line's number, a whole number, and count each number once.",
+                "같은 라인에 있는 원소까지 따로 세었습니다. 원소마다 라인 번호를 정수로 구하고, 같은 번호는 한 번만 세세요.",
+            ),
+            when=lambda a: a.failure == "value" and a.got == a.args[0],
+            always=True,
+        ),
+        Slip(
+            "a range with step 0",
+            Text(
+                "A stride may be 0, but the step of a `range` may not. Go through the indices, and work out the slot of each.",
+                "스트라이드는 0일 수 있지만 `range`의 간격은 0일 수 없습니다. 인덱스를 차례로 돌면서 칸 번호를 계산하세요.",
+            ),
+            when=lambda a: "range() arg 3 must not be zero" in a.error,
+        ),
     ],
 )
 def count_lines(size, stride, offset, per_line):
@@ -374,6 +528,8 @@ def predict_walks():
     examples=[
         (torch.tensor([[1, 2, 3], [4, 5, 6]]),),
         (torch.tensor([[1, 4], [2, 5], [3, 6]]).t(),),
+        # Its first stride is 1 too, but there is a gap after each column.
+        (torch.tensor([[1, 4, 0], [2, 5, 0], [3, 6, 0]]).t()[:2],),
     ],
     memory="as specified",
     strides=True,
@@ -402,6 +558,35 @@ def predict_walks():
             when=lambda a: (
                 a.failure in ("shape", "value") and a.got.tolist() == a.args[0].t().tolist()
             ),
+            always=True,
+        ),
+        Slip(
+            "elements moved",
+            Text(
+                "The shape is right, but the elements have changed places. `view`, `reshape` and `as_strided` can give the right shape without keeping each element at its row and column.",
+                "shape은 맞지만 원소의 자리가 바뀌었습니다. `view`, `reshape`, `as_strided`로 shape을 맞춘다고 해서 원소가 원래의 행과 열에 놓이지는 않습니다.",
+            ),
+            when=lambda a: (
+                a.failure == "value"
+                and sorted(a.got.flatten().tolist()) == sorted(a.expected.flatten().tolist())
+            ),
+            always=True,
+        ),
+        Slip(
+            "needless copy",
+            Text(
+                "This `table` has the strides `(1, M)` already, so it needs no copy.",
+                "이 `table`은 스트라이드가 이미 `(1, M)`이므로 복사할 필요가 없습니다.",
+            ),
+            when=lambda a: a.failure == "aliasing" and a.args[0].stride() == (1, len(a.args[0])),
+        ),
+        Slip(
+            "not laid out by column",
+            Text(
+                "The result's strides are not `(1, M)`. This `table` needs a copy, made so that each column follows straight on from the one before. A view alone moves nothing.",
+                "결과의 스트라이드가 `(1, M)`이 아닙니다. 이 `table`은 열이 빈틈없이 차례로 놓이도록 복사해야 합니다. 뷰만으로는 데이터가 옮겨지지 않습니다.",
+            ),
+            when=lambda a: a.failure == "aliasing",
         ),
     ],
 )
@@ -455,6 +640,14 @@ def _distances_and_their_cost(answer, a, b):
     }
 
 
+def _distances(a, b, total=lambda gaps: sum(map(abs, gaps))):
+    rows = [
+        [total([p - q for p, q in zip(here, there, strict=True)]) for there in b.tolist()]
+        for here in a.tolist()
+    ]
+    return {"result": like(a, rows), "bytes over budget": 0, "operations over budget": 0}
+
+
 def _two_sets(draw):
     width, dtype = draw.size(1, 5), draw.turn(FLOATS)
     return tuple(draw.tensor((draw.size(1, 7), width), dtype, low=-9, high=9) for _ in range(2))
@@ -505,11 +698,35 @@ def _two_sets(draw):
             ),
             when=lambda a: a.failure == "value" and a.got["operations over budget"] > 0,
         ),
+        Slip("float32 by default", _OTHER_DTYPE, when=_made_float32),
+        Slip(
+            "no abs",
+            Text(
+                "Some gaps are negative, and cancel others. Take `abs()` of each before you add it.",
+                "음수인 차이가 다른 차이와 상쇄됩니다. 더하기 전에 각각 `abs()`를 적용하세요.",
+            ),
+            gives=lambda a, b: _distances(a, b, sum),
+            always=True,
+        ),
+        Slip(
+            "abs after the sum",
+            Text(
+                "You took `abs()` of the sum, in which gaps have already cancelled. Take it of each gap.",
+                "차이가 이미 상쇄된 합에 `abs()`를 적용했습니다. 차이 하나하나에 적용하세요.",
+            ),
+            gives=lambda a, b: _distances(a, b, lambda gaps: abs(sum(gaps))),
+            always=True,
+        ),
+        Slip(
+            "last coordinate only",
+            Text(
+                "That is the gap in the last coordinate alone. Each turn must add to the total, and not replace it.",
+                "마지막 좌표의 차이만 남았습니다. 반복할 때마다 합계를 덮어쓰지 말고 더해 나가세요.",
+            ),
+            gives=lambda a, b: _distances(a, b, lambda gaps: abs(gaps[-1])),
+            always=True,
+        ),
     ],
 )
 def city_distances(a, b):
-    rows = [
-        [sum(abs(p - q) for p, q in zip(here, there, strict=True)) for there in b.tolist()]
-        for here in a.tolist()
-    ]
-    return {"result": like(a, rows), "bytes over budget": 0, "operations over budget": 0}
+    return _distances(a, b)

@@ -16,6 +16,21 @@ _FORECAST = "def forecast(s, m, days):\n "
 _COUNT = "def count_lines(size, stride, offset, per_line): return "
 _CITY = "def city_distances(a, b):\n "
 
+
+def _filled(dtype="s.dtype", first="h[0] = s", days="days", tomorrow="h[d] @ m", result="h"):
+    return (
+        f"{_FORECAST}h = torch.zeros(days + 1, len(s), dtype={dtype})\n {first}\n"
+        f" for d in range({days}): h[d + 1] = {tomorrow}\n return {result}"
+    )
+
+
+def _summed(dtype="a.dtype", turn="out += gaps.abs()", result="out"):
+    return (
+        f"{_CITY}out = torch.zeros(len(a), len(b), dtype={dtype})\n for k in range(a.shape[1]):\n"
+        f"  gaps = a[:, k, None] - b[:, k]\n  {turn}\n return {result}"
+    )
+
+
 WRONG = {
     "predict_new_bytes": [
         ("value", _predicted(*_BYTES, 0, 100, 0, 0, 5000), "elements for bytes"),
@@ -27,8 +42,12 @@ WRONG = {
     "path_length": [
         ("value", _PATH + "return (s**2).sum().sqrt()", "one root for all"),
         ("shape", _PATH + "return (s**2).sum(1).sqrt()", "steps not added"),
-        ("value", _PATH + "return (s**2).sum(0).sqrt().sum()"),
+        ("value", _PATH + "return (s**2).sum(0).sqrt().sum()", "summed over the steps first"),
         ("rule", _PATH + "return sum(row.norm() for row in s)"),
+        ("value", _PATH + "return (s**2).sum()", "no root"),
+        ("value", _PATH + "return (s**2).sqrt().sum()", "coordinates apart"),
+        ("value", _PATH + "return (p - p.roll(1, 0)).norm(dim=1).sum()", "back to the start"),
+        ("type", _PATH + "return s.norm(dim=1).sum().item()", "a Python number"),
     ],
     "predict_rows_copied": [
         ("value", 'predict_rows_copied = {"n = 4": 4, "n = 100": 100}', "cat as append"),
@@ -62,6 +81,12 @@ WRONG = {
             _FORECAST + "h, m = np.asarray(s)[None], np.asarray(m)\n"
             " for _ in range(days): h = np.vstack([h, h[-1] @ m])\n return torch.tensor(h)",
         ),
+        ("error", _filled(dtype="None"), "float32 by default"),
+        ("value", _filled(tomorrow="m @ h[d]"), "moves on the left"),
+        ("value", _filled(tomorrow="s @ m"), "always from the start"),
+        ("value", _filled(first="pass"), "start not written"),
+        ("value", _filled(days="days - 1"), "last day blank"),
+        ("shape", _filled(result="torch.cat(list(h))"), "joined end to end"),
     ],
     "predict_lines": [("value", _predicted(*_LINES, 4, 64, 128, 128), "gaps are free")],
     "count_lines": [
@@ -71,8 +96,22 @@ WRONG = {
             _COUNT + "(offset + (size - 1) * stride) // per_line - offset // per_line + 1",
             "skipped lines counted",
         ),
-        ("value", _COUNT + "len([(offset + i * stride) // per_line for i in range(size)])"),
+        (
+            "value",
+            _COUNT + "len([(offset + i * stride) // per_line for i in range(size)])",
+            "elements counted",
+        ),
         ("rule", _COUNT + "len(((offset + torch.arange(size) * stride) // per_line).unique())"),
+        (
+            "value",
+            _COUNT + "len({(offset + i * stride) % per_line for i in range(size)})",
+            "place within the line",
+        ),
+        (
+            "error",
+            _COUNT + "len({n // per_line for n in range(offset, offset + size * stride, stride)})",
+            "a range with step 0",
+        ),
     ],
     "predict_walks": [
         (
@@ -84,10 +123,15 @@ WRONG = {
     ],
     "by_column": [
         ("value", "def by_column(t): return t.t().contiguous()", "left transposed"),
-        ("aliasing", "def by_column(t): return t.t().t()"),
-        ("aliasing", "def by_column(t): return t.t().contiguous().t().clone()"),
+        ("aliasing", "def by_column(t): return t.t().t()", "not laid out by column"),
+        ("aliasing", "def by_column(t): return t.t().contiguous().t().clone()", "needless copy"),
         ("aliasing", "def by_column(t): return t.t().contiguous().t().contiguous()"),
-        ("value", "def by_column(t): return t.t().contiguous().view(t.shape)"),
+        ("value", "def by_column(t): return t.t().contiguous().view(t.shape)", "elements moved"),
+        (
+            "aliasing",
+            "def by_column(t): return t if t.stride(0) == 1 else t.t().contiguous().t()",
+            "not laid out by column",
+        ),
     ],
     "predict_broadcast_bytes": [
         (
@@ -109,6 +153,10 @@ WRONG = {
             "rule",
             _CITY + "return torch.tensor(abs(np.asarray(a)[:, None] - np.asarray(b)).sum(2))",
         ),
+        ("dtype", _summed(dtype="None"), "float32 by default"),
+        ("value", _summed(turn="out += gaps"), "no abs"),
+        ("value", _summed(turn="out += gaps", result="out.abs()"), "abs after the sum"),
+        ("value", _summed(turn="out = gaps.abs()"), "last coordinate only"),
     ],
 }
 

@@ -1,4 +1,5 @@
 import math
+import re
 import struct
 from functools import partial
 from itertools import accumulate
@@ -81,6 +82,36 @@ def _data_and_entry(draw):
     return _packed([n / 4 for n in numbers], draw.turn(("F32", "F32", "F16")), shape, before, after)
 
 
+def _elements_made(attempt):
+    """How many elements the answer had, when it returned them or failed to give them a shape."""
+    if attempt.failure != "error":
+        return attempt.got.numel()
+    found = re.search(r"cannot hold exactly (\d+) elements", attempt.error)
+    return found and int(found[1])
+
+
+def _read_as_float32(attempt):
+    if attempt.args[1]["dtype"] != "F16":
+        return False
+    return 2 * _elements_made(attempt) == attempt.expected.numel()
+
+
+def _end_as_length(attempt):
+    data, entry = attempt.args
+    begin, end = entry["data_offsets"]
+    return (
+        _elements_made(attempt) == len(data[begin : begin + end]) / attempt.expected.element_size()
+    )
+
+
+def _sliced_as_floats(attempt):
+    data, entry = attempt.args
+    floats = data.view(attempt.expected.dtype)[slice(*entry["data_offsets"])]
+    if attempt.failure == "error":
+        return _elements_made(attempt) == len(floats)
+    return attempt.got.flatten().tolist() == floats.tolist()
+
+
 @checks.function(
     inputs=_data_and_entry,
     examples=[_packed([9, 1, 2, 3, 4, 9], "F32", (2, 2), 1, 1)],
@@ -104,6 +135,49 @@ def _data_and_entry(draw):
                 "값은 맞지만 한 줄로 늘어서 있습니다. 항목에 적힌 shape으로 바꾸세요.",
             ),
             when=lambda a: a.failure == "shape" and a.got.tolist() == a.expected.flatten().tolist(),
+        ),
+        Slip(
+            "an element for each byte",
+            Text(
+                "You have one element for each byte. `to` converts each byte by itself; `view` with a dtype reads several bytes as one float.",
+                "바이트 하나가 원소 하나가 되었습니다. `to`는 바이트를 하나씩 변환하고, 자료형을 넘긴 `view`는 여러 바이트를 실수 하나로 읽습니다.",
+            ),
+            when=lambda a: _elements_made(a) == a.expected.numel() * a.expected.element_size(),
+            always=True,
+        ),
+        Slip(
+            "always float32",
+            Text(
+                'This entry\'s dtype is `"F16"`, and you read it as `float32`. Choose the dtype from the entry.',
+                '이 항목의 자료형은 `"F16"`인데 `float32`로 읽었습니다. 항목을 보고 자료형을 고르세요.',
+            ),
+            when=_read_as_float32,
+        ),
+        Slip(
+            "sliced as floats",
+            Text(
+                "The offsets count bytes, and you used them to count floats. Slice while the data is still bytes.",
+                "오프셋은 바이트 단위인데 실수의 개수로 썼습니다. 자료형을 바꾸기 전에 슬라이싱하세요.",
+            ),
+            when=_sliced_as_floats,
+            always=True,
+        ),
+        Slip(
+            "end as a length",
+            Text(
+                "You took too many bytes. The second offset is where the tensor ends, and not its length.",
+                "바이트를 너무 많이 가져왔습니다. 두 번째 오프셋은 길이가 아니라 텐서가 끝나는 위치입니다.",
+            ),
+            when=lambda a: a.failure in ("error", "shape") and _end_as_length(a),
+            always=True,
+        ),
+        Slip(
+            "the word for a dtype",
+            Text(
+                '`entry["dtype"]` is only a string. Turn it into `torch.float32` or `torch.float16` first.',
+                '`entry["dtype"]`은 문자열일 뿐입니다. 먼저 `torch.float32`나 `torch.float16`으로 바꾸세요.',
+            ),
+            when=lambda a: a.error.startswith("TypeError") and repr(a.args[1]["dtype"]) in a.error,
         ),
     ],
 )
@@ -155,14 +229,28 @@ def _rows_and_scales(draw):
     )
 
 
-def _normalised(x, weight, bias, fewer=0, spread=lambda variance: math.sqrt(variance + 1e-5)):
+def _normalised(
+    x, weight, bias, fewer=0, spread=lambda variance: math.sqrt(variance + 1e-5), centred=True
+):
     rows = []
     for row in x.tolist():
         mean = sum(row) / len(row)
-        by = spread(sum((each - mean) ** 2 for each in row) / (len(row) - fewer))
+        centre = mean if centred else 0
+        by = spread(sum((each - centre) ** 2 for each in row) / (len(row) - fewer))
         scaled = zip(row, weight.tolist(), bias.tolist(), strict=True)
         rows.append([(each - mean) / by * w + b if by else math.nan for each, w, b in scaled])
     return like(x, rows)
+
+
+def _lost_keepdim(attempt):
+    x, weight, bias = attempt.args
+    if attempt.kind == "broadcast":
+        return {tuple(shape) for shape in attempt.fields["shapes"]} == {tuple(x.shape), (len(x),)}
+    # A square `x` raises nothing: column `j` gets the statistics of row `j`.
+    gaps = x - x.mean(dim=1)
+    return len(x) > 1 and torch.allclose(
+        attempt.got, gaps / (gaps.square().mean(dim=1) + 1e-5).sqrt() * weight + bias, atol=1e-4
+    )
 
 
 @checks.function(
@@ -216,15 +304,49 @@ def _normalised(x, weight, bias, fewer=0, spread=lambda variance: math.sqrt(vari
             ),
             gives=lambda *args: _normalised(*args, fewer=1),
         ),
+        Slip(
+            "epsilon ten times too large",
+            Text(
+                "You added `1e-4`, which is also what `10e-5` means. Write `1e-5`.",
+                "`1e-4`를 더했습니다. `10e-5`도 같은 수입니다. `1e-5`라고 쓰세요.",
+            ),
+            gives=lambda *args: _normalised(*args, spread=lambda v: math.sqrt(v + 1e-4)),
+        ),
+        Slip(
+            "squares not centred",
+            Text(
+                "The variance is the mean of the squares after the row's mean is taken away. You squared `x` itself.",
+                "분산은 행의 평균을 뺀 값을 제곱해서 평균한 것입니다. `x`를 그대로 제곱했습니다.",
+            ),
+            gives=lambda *args: _normalised(*args, centred=False),
+            always=True,
+        ),
+        Slip(
+            "sum for the variance",
+            Text(
+                "You summed the squares. The variance is their mean.",
+                "제곱의 합을 구했습니다. 분산은 제곱의 평균입니다.",
+            ),
+            gives=lambda x, *rest: _normalised(x, *rest, fewer=x.shape[1] - 1),
+            always=True,
+        ),
+        Slip(
+            "means as a row",
+            Text(
+                "A vector of shape `(T,)` lines up with the columns of `x`, not with its rows. Keep one number for each row as `(T, 1)`, with `keepdim=True`.",
+                "shape이 `(T,)`인 벡터는 `x`의 행이 아니라 열에 맞춰집니다. 행마다 구한 값은 `keepdim=True`로 `(T, 1)`이 되게 하세요.",
+            ),
+            when=_lost_keepdim,
+        ),
     ],
 )
 def plain_layer_norm(x, weight, bias):
     return _normalised(x, weight, bias)
 
 
-def _bent(x, scale=(2 / math.pi) ** 0.5, cubed=0.044715):
+def _bent(x, scale=(2 / math.pi) ** 0.5, cubed=0.044715, power=3):
     def bend(n):
-        return n * (1 + math.tanh(scale * (n + cubed * n**3))) / 2
+        return n * (1 + math.tanh(scale * (n + cubed * n**power))) / 2
 
     return like(x, [[bend(each) for each in row] for row in x.tolist()])
 
@@ -257,6 +379,22 @@ def _bent(x, scale=(2 / math.pi) ** 0.5, cubed=0.044715):
                 "제곱근은 세제곱이 든 항에도 곱해야 합니다. 괄호를 확인하세요.",
             ),
             gives=lambda x: _bent(x, cubed=0.044715 / (2 / math.pi) ** 0.5),
+        ),
+        Slip(
+            "a zero missing",
+            Text(
+                "Check the constant: it is `0.044715`, with a zero after the point.",
+                "상수를 확인하세요. 소수점 뒤에 0이 하나 있는 `0.044715`입니다.",
+            ),
+            gives=lambda x: _bent(x, cubed=0.44715),
+        ),
+        Slip(
+            "square for cube",
+            Text(
+                "The formula has the cube of `x`, and you took its square.",
+                "식에 있는 것은 `x`의 세제곱인데 제곱을 구했습니다.",
+            ),
+            gives=lambda x: _bent(x, power=2),
         ),
     ],
 )
@@ -436,15 +574,18 @@ def _with_simple_blocks(gpt_forward, ids, weights, start, depth):
 def _through_model(ids, weights, start, depth, slip=""):
     w = {name: each.tolist() for name, each in weights.items()}
     places = w["wpe.weight"][0 if slip == "start ignored" else start :]
+    if slip == "one position":
+        places = places[:1] * len(ids)
     rows = [_added(w["wte.weight"][token], places[t]) for t, token in enumerate(ids.tolist())]
-    for number in range(depth):
+    for number in range(0 if slip == "blocks unused" else depth):
         new = [[math.sin(n / (number + 2)) for n in row] for row in accumulate(rows, _added)]
         rows = list(map(_added, rows, new)) if slip == "residual twice" else new
     row = rows[0 if slip == "first row" else -1]
     if slip != "no last norm":
         norm = _layer_norm if slip == "own norm" else _centred
         row = norm(row, w["ln_f.weight"], w["ln_f.bias"])
-    return like(weights["wte.weight"], [_dot(row, token) for token in w["wte.weight"]])
+    logits = [_dot(row, token) for token in w["wte.weight"]]
+    return like(weights["wte.weight"], _softmax(logits) if slip == "softmax" else logits)
 
 
 @checks.function(
@@ -476,6 +617,18 @@ def _through_model(ids, weights, start, depth, slip=""):
                 "first row": Text(
                     "These are the first token's logits. The last one's are wanted.",
                     "첫 토큰의 로짓을 반환했습니다. 마지막 토큰의 로짓이 필요합니다.",
+                ),
+                "one position": Text(
+                    "Every token got the position `start`. Only the first is there; each of the others is one further on.",
+                    "모든 토큰에 `start` 위치를 더했습니다. 첫 토큰만 그 위치이고, 그 뒤로는 하나씩 늘어납니다.",
+                ),
+                "blocks unused": Text(
+                    "The blocks had no effect. A block returns a new tensor: keep it, and pass it to the next.",
+                    "블록이 결과에 반영되지 않았습니다. 블록은 새 텐서를 반환하므로, 그것을 받아서 다음 블록에 넘기세요.",
+                ),
+                "softmax": Text(
+                    "These are chances. Return the logits, without a softmax.",
+                    "확률을 반환했습니다. 소프트맥스를 적용하지 말고 로짓을 반환하세요.",
                 ),
                 "no last norm": Text(
                     "After the blocks comes one more norm, with the weights of `ln_f`.",
@@ -524,12 +677,19 @@ def _for_each_u(sample_top_p, logits, temperature, p, each_u):
 
 
 def _sampled(logits, temperature, p, each_u, slip=""):
-    ranked, ends = _ranked_ends(logits.tolist(), 1 if slip == "no temperature" else temperature)
-    count = 1 + sum(end < p for end in ends)
+    by = {"no temperature": 1, "temperature last": 1, "times the temperature": 1 / temperature}
+    ranked, ends = _ranked_ends(logits.tolist(), by.get(slip, temperature))
+    if slip == "temperature last":
+        ends = [end / temperature for end in ends]
+    if slip == "smallest first":
+        ranked, ends = ranked[::-1], [1 - end for end in [*ends[-2::-1], 0]]
+    count = min(1 + sum(end < p for end in ends), len(ends))
     if slip == "one too few":
         count = max(count - 1, 1)
-    total = {"p unused": 1, "scaled by p": p}.get(slip, ends[count - 1])
+    total = {"p unused": 1, "not scaled": 1, "scaled by p": p}.get(slip, ends[count - 1])
     places = [sum(end < u * total for end in ends) for u in each_u]
+    if slip == "not scaled":
+        places = [min(place, count) for place in places]
     return places if slip == "place for id" else [ranked[place] for place in places]
 
 
@@ -553,8 +713,8 @@ _CHANCES = torch.tensor([0.1, 0.5, 0.15, 0.25]).log()
             "비교 결과를 더하면 개수가 됩니다. 한 번 세어서 마지막으로 남길 토큰을 찾고, 한 번 더 세어서 `u`가 떨어지는 곳을 찾으세요. `sort`가 준 인덱스로 토큰 번호를 되찾을 수 있습니다.",
         ),
     ],
-    slips=(
-        _slips(
+    slips=[
+        *_slips(
             _sampled,
             {
                 "place for id": Text(
@@ -569,6 +729,22 @@ _CHANCES = torch.tensor([0.1, 0.5, 0.15, 0.25]).log()
                     "`u` fell among all the tokens. Keep only those that `p` allows, and stretch them to a total of 1.",
                     "모든 토큰을 놓고 `u`의 위치를 찾았습니다. `p`에 따라 남긴 토큰만, 합이 1이 되게 늘여서 쓰세요.",
                 ),
+                "not scaled": Text(
+                    "The chances that you keep add up to less than 1, so a large `u` falls beyond them. Scale them to a total of 1.",
+                    "남긴 확률의 합이 1보다 작아서 `u`가 크면 그 밖에 떨어집니다. 합이 1이 되게 늘이세요.",
+                ),
+                "smallest first": Text(
+                    "You sorted the least likely token to the front. Pass `descending=True`.",
+                    "확률이 가장 낮은 토큰이 맨 앞에 오게 정렬했습니다. `descending=True`를 넘기세요.",
+                ),
+                "times the temperature": Text(
+                    "You multiplied the logits by the temperature. Divide them by it.",
+                    "로짓에 온도를 곱했습니다. 온도로 나누어야 합니다.",
+                ),
+                "temperature last": Text(
+                    "You divided the chances by the temperature. Divide the logits, before the softmax.",
+                    "확률을 온도로 나누었습니다. 소프트맥스 전에 로짓을 나누세요.",
+                ),
                 "scaled by p": Text(
                     "The chances that are kept add up to more than `p`. Scale by their own total.",
                     "남긴 확률의 합은 `p`보다 큽니다. `p`가 아니라 실제 합을 기준으로 늘이세요.",
@@ -578,8 +754,16 @@ _CHANCES = torch.tensor([0.1, 0.5, 0.15, 0.25]).log()
                     "소프트맥스 전에 로짓을 온도로 나누세요.",
                 ),
             },
-        )
-    ),
+        ),
+        Slip(
+            "id as a tensor",
+            Text(
+                "The id is still a tensor. `item()` gives a Python `int`.",
+                "토큰 번호가 아직 텐서입니다. `item()`으로 파이썬 `int`를 꺼내세요.",
+            ),
+            when=lambda a: a.failure == "type" and isinstance(a.got[0], torch.Tensor),
+        ),
+    ],
 )
 def sample_top_p(logits, temperature, p, each_u):
     return _sampled(logits, temperature, p, each_u)
@@ -682,6 +866,33 @@ def _extended(cache, start, k, v, hides=None):
             ),
             when=lambda a: a.about == "input changed",
         ),
+        Slip(
+            "empty room returned",
+            Text(
+                "You returned the cache's empty room too. Keep only its first `start + T` tokens.",
+                "캐시의 빈자리까지 반환했습니다. 앞의 `start + T`개 토큰만 잘라 내세요.",
+            ),
+            when=lambda a: (
+                a.failure == "shape"
+                and a.got[0].shape == a.args[0].shape[1:] != a.expected[0].shape
+            ),
+        ),
+        Slip(
+            "mask of numbers",
+            Text(
+                "The mask must be `bool`. A comparison gives that dtype, and so does `bool()`.",
+                "마스크의 자료형은 `bool`이어야 합니다. 비교 연산을 쓰거나 `bool()`로 바꾸세요.",
+            ),
+            when=lambda a: a.failure == "dtype" and a.got[2].dtype != torch.bool,
+        ),
+        Slip(
+            "copies returned",
+            Text(
+                "Slice the keys and the values out of `cache`, after you write to it. `cat` or `clone` would copy them all again for every token.",
+                "`cache`에 쓴 다음, 거기에서 키와 값을 슬라이스로 꺼내세요. `cat`이나 `clone`을 쓰면 토큰마다 전체를 다시 복사하게 됩니다.",
+            ),
+            when=lambda a: a.failure == "aliasing",
+        ),
     ],
 )
 def extend_cache(cache, start, k, v):
@@ -701,8 +912,10 @@ def _with_a_simple_model(generate_ids, prompt, count):
 
 def _generated(prompt, count, slip=""):
     ids = list(accumulate(range(1, count + 1), lambda a, b: (a + b) % 10, initial=prompt[-1]))[1:]
-    first = 1 if slip == "one place on" else len(prompt)
+    first = {"one place on": 1, "one place too far": len(prompt) + 1}.get(slip, len(prompt))
     later = [([token], first + t) for t, token in enumerate(ids[:-1])]
+    if slip == "prompt returned":
+        ids = [*prompt, *ids]
     return {"new ids": ids, "calls of step": [(list(prompt), 0), *later]}
 
 
@@ -738,7 +951,15 @@ def _generated(prompt, count, slip=""):
                 "one place on": Text(
                     "`start` moves on by 1 even after the whole prompt, so the next token overwrites the prompt's keys.",
                     "프롬프트 전체를 처리한 뒤에도 `start`가 1만 늘어납니다. 그래서 다음 토큰이 프롬프트의 키를 덮어씁니다.",
-                )
+                ),
+                "one place too far": Text(
+                    "`start` is one too large, which leaves a gap in the cache. Positions count from 0, so the first new token is at `len(prompt)`.",
+                    "`start`가 1만큼 커서 캐시에 빈자리가 생깁니다. 위치는 0부터 세므로 첫 새 토큰의 위치는 `len(prompt)`입니다.",
+                ),
+                "prompt returned": Text(
+                    "You returned the prompt too. Return only the `count` new tokens.",
+                    "프롬프트까지 반환했습니다. 새 토큰 `count`개만 반환하세요.",
+                ),
             },
         ),
         Slip(
@@ -748,6 +969,14 @@ def _generated(prompt, count, slip=""):
                 "호출한 쪽의 리스트에 직접 덧붙였습니다. 복사본은 `list(prompt)`로 만듭니다.",
             ),
             when=lambda a: a.failure == "mutated",
+        ),
+        Slip(
+            "whole text again",
+            Text(
+                "You pass the whole text to `step` again. The old tokens are in the cache already, so pass only the new one.",
+                "`step`에 전체 텍스트를 다시 넘기고 있습니다. 앞의 토큰은 이미 캐시에 있으니 새 토큰만 넘기세요.",
+            ),
+            when=lambda a: a.got["calls of step"][1][0] == [*a.args[0], a.expected["new ids"][0]],
         ),
     ],
 )

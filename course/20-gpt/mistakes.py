@@ -95,9 +95,11 @@ WRONG = {
     "read_tensor": [
         ("shape", _READ + "data[a:b].view(kind)", "left flat"),
         ("aliasing", _READ + "data[a:b].clone().view(kind).view(shape)"),
-        ("error", _READ + "data[a:b].to(kind).view(shape)"),
-        ("value", _READ + "data.view(kind)[a:b].view(shape)"),
-        ("error", _READ + "data[a:b].view(torch.float32).view(shape)"),
+        ("error", _READ + "data[a:b].to(kind).view(shape)", "an element for each byte"),
+        ("value", _READ + "data.view(kind)[a:b].view(shape)", "sliced as floats"),
+        ("error", _READ + "data[a:b].view(torch.float32).view(shape)", "always float32"),
+        ("error", _READ + "data[a:a + b].view(kind).view(shape)", "end as a length"),
+        ("error", _READ + "data[a:b].view(entry['dtype']).view(shape)", "the word for a dtype"),
     ],
     "predict_split_syllables": [
         ("value", _syllables(size=5), "a byte for each character"),
@@ -110,6 +112,10 @@ WRONG = {
         ("value", _norm(variance="(c * c).sum(1, keepdim=True) / (x.shape[1] - 1)"), "one fewer"),
         ("value", _norm(dim="0")),
         ("rule", _norm(variance="x.var(1, keepdim=True, correction=0)")),
+        ("value", _norm("(var + 10e-5).sqrt()"), "epsilon ten times too large"),
+        ("value", _norm(variance="(x * x).mean(1, keepdim=True)"), "squares not centred"),
+        ("value", _norm(variance="(c * c).sum(1, keepdim=True)"), "sum for the variance"),
+        ("value", _norm().replace(", keepdim=True", ""), "means as a row"),
     ],
     "plain_gelu": [
         ("value", _GELU + "x / 2 * (1 + (c * c * (x + 0.044715 * x**3)).tanh())", "no root"),
@@ -120,6 +126,8 @@ WRONG = {
         ),
         ("value", _GELU + "x.relu()"),
         ("rule", _GELU + "F.gelu(x, approximate='tanh')"),
+        ("value", _GELU + "x / 2 * (1 + (c * (x + 0.44715 * x**3)).tanh())", "a zero missing"),
+        ("value", _GELU + "x / 2 * (1 + (c * (x + 0.044715 * x**2)).tanh())", "square for cube"),
     ],
     "gpt_block": [
         (
@@ -149,6 +157,9 @@ WRONG = {
         ("shape", _forward("norm(x, g, b) @ wte.T"), "every row"),
         ("value", _forward(step="x + block(x)"), "residual twice"),
         ("value", _forward(step="block(x[-1:])")),
+        ("value", _forward(places="[start]"), "one position"),
+        ("value", _forward(step="x"), "blocks unused"),
+        ("value", _forward("(norm(x, g, b) @ wte.T)[-1].softmax(0)"), "softmax"),
     ],
     "sample_top_p": [
         ("value", _sample(result="at.item()"), "place for id"),
@@ -156,7 +167,17 @@ WRONG = {
         ("value", _sample(point="u"), "p unused"),
         ("value", _sample(scores="logits"), "no temperature"),
         ("value", _sample(point="u * p"), "scaled by p"),
-        ("type", _sample(result="ids[at]")),
+        ("type", _sample(result="ids[at]"), "id as a tensor"),
+        ("value", _sample(point="u").replace("(ends < u)", "(ends[:n] < u)"), "not scaled"),
+        ("value", _sample().replace("descending=True", ""), "smallest first"),
+        ("value", _sample(scores="logits * t"), "times the temperature"),
+        (
+            "value",
+            _sample(scores="logits", count="((ends < p).sum() + 1).clamp(max=len(ends))").replace(
+                "cumsum(0)", "cumsum(0) / t"
+            ),
+            "temperature last",
+        ),
     ],
     "predict_tokens_run": [
         ("value", _run(39, 9), "last token run"),
@@ -173,15 +194,17 @@ WRONG = {
             ),
             "cache not written",
         ),
-        ("shape", _extend(filled="cache")),
-        ("aliasing", _extend(filled="cache[:, :, :end].clone()")),
+        ("shape", _extend(filled="cache"), "empty room returned"),
+        ("aliasing", _extend(filled="cache[:, :, :end].clone()"), "copies returned"),
+        ("dtype", _extend("torch.ones(T, end).triu(start + 1)"), "mask of numbers"),
     ],
     "generate_ids": [
         ("value", _generate(move="start += 1; new = [token]"), "one place on"),
         ("value", _generate(move="new = [token]; start += len(new)"), "one place on"),
         ("mutated", _generate(text="prompt"), "prompt changed"),
-        ("value", _generate(move="new = list(text)")),
-        ("value", _generate(result="text")),
+        ("value", _generate(move="new = list(text)"), "whole text again"),
+        ("value", _generate(result="text"), "prompt returned"),
+        ("value", _generate(move="start = len(text); new = [token]"), "one place too far"),
     ],
 }
 

@@ -1,3 +1,5 @@
+import re
+
 import mytorch as torch
 from autograder.checks.define import FLOATS, NO_LOOPS, Checks, Slip, Text, like
 from mytorch.datasets import hangul, load_hangul
@@ -112,6 +114,32 @@ def _or_zero(image, row, col):
     return image[row][col] if 0 <= row < len(image) and 0 <= col < len(image[0]) else 0
 
 
+def _wrapped(image, row, col):
+    return image[row % len(image)][col % len(image[0])]
+
+
+def _without_first_line(image, row, col):
+    return _or_zero(image, row, col) if row and col else 0
+
+
+def _read_outside(attempt):
+    """Whether the error is from an index that stands in a table, and lies outside the image."""
+    found = re.search(r"index (-?\d+) is out of range for dimension ([12])", attempt.error)
+    if not found:
+        return False
+    index, dim = map(int, found.groups())
+    return index in attempt.args[dim].flatten().tolist()
+
+
+def _leaks(attempt, is_at):
+    """Whether the only wrong pixels are not 0, at outside places that `is_at(index, size)` picks."""
+    images, rows, cols = attempt.args
+    height, width = images.shape[1:]
+    is_wrong = attempt.got != attempt.expected
+    is_picked = (is_at(rows, height) | is_at(cols, width)) & (attempt.expected == 0)
+    return attempt.failure == "value" and bool(is_picked[is_wrong].all())
+
+
 def _nearest_edge(image, row, col):
     return image[min(max(row, 0), len(image) - 1)][min(max(col, 0), len(image[0]) - 1)]
 
@@ -153,6 +181,81 @@ def _nearest_edge(image, row, col):
             ),
             gives=lambda images, rows, cols: _looked_up(
                 images[:1].expand(images.shape), rows, cols, _or_zero
+            ),
+        ),
+        Slip(
+            "wrapped round",
+            Text(
+                "A place outside the image got a pixel from the opposite side. It should get 0.",
+                "이미지 밖의 위치에 반대편 픽셀이 들어갔습니다. 0이 들어가야 합니다.",
+            ),
+            gives=lambda *args: _looked_up(*args, _wrapped),
+        ),
+        Slip(
+            "first line lost",
+            Text(
+                "Row 0 and column 0 came out as 0, but they are inside the image. Check your comparisons with 0.",
+                "0번 행과 0번 열이 0으로 나왔지만 그곳도 이미지 안입니다. 0과 비교하는 부분을 확인하세요.",
+            ),
+            gives=lambda *args: _looked_up(*args, _without_first_line),
+        ),
+        Slip(
+            "negative places kept",
+            Text(
+                "A place with a negative row or column got a pixel. It is outside the image too, and should get 0.",
+                "행이나 열이 음수인 위치에 픽셀이 들어갔습니다. 그곳도 이미지 밖이므로 0이 들어가야 합니다.",
+            ),
+            when=lambda a: _leaks(a, lambda index, size: index < 0),
+            always=True,
+        ),
+        Slip(
+            "one past the edge kept",
+            Text(
+                "Row `H` or column `W` got a pixel. The last ones inside the image are `H - 1` and `W - 1`.",
+                "`H`번 행이나 `W`번 열에 픽셀이 들어갔습니다. 이미지 안의 마지막 행과 열은 `H - 1`번과 `W - 1`번입니다.",
+            ),
+            when=lambda a: _leaks(a, lambda index, size: index == size),
+            always=True,
+        ),
+        Slip(
+            "outside places kept",
+            Text(
+                "The places inside the image are right, but some outside it are not 0. A place is inside only if all four of its tests hold: two for the row, and two for the column.",
+                "이미지 안의 위치는 맞지만, 밖의 위치 가운데 0이 아닌 곳이 있습니다. 행의 조건 둘과 열의 조건 둘이 모두 참이어야 이미지 안입니다.",
+            ),
+            when=lambda a: _leaks(a, lambda index, size: (index < 0) | (index >= size)),
+            always=True,
+        ),
+        Slip(
+            "images not paired",
+            Text(
+                "Each image must be read with its own tables only. Index the first dimension with the images' numbers, shaped `(N, 1, 1)` so that they broadcast against the tables.",
+                "이미지마다 자기 표만 읽어야 합니다. 첫 차원은 이미지 번호로 인덱싱하되, 표와 브로드캐스팅되도록 shape을 `(N, 1, 1)`로 만드세요.",
+            ),
+            when=lambda a: (
+                a.failure == "shape" and a.got.shape == (len(a.args[0]), *a.args[1].shape)
+            ),
+            always=True,
+        ),
+        Slip(
+            "read outside",
+            Text(
+                "Indexing reads every place, even those that you set to 0 afterwards. Bring the tables into range before you index; they may be outside by any distance.",
+                "인덱싱은 나중에 0으로 바꿀 위치까지 모두 읽습니다. 인덱싱하기 전에 표의 값을 범위 안으로 옮기세요. 위치는 얼마든지 멀리 벗어날 수 있습니다.",
+            ),
+            when=_read_outside,
+        ),
+        Slip(
+            "image numbers as a row",
+            Text(
+                "The result's last dimension has one place for each image. A vector of image numbers lines up with the tables' last dimension; give it the shape `(N, 1, 1)`.",
+                "결과의 마지막 차원 크기가 이미지 개수와 같아졌습니다. 이미지 번호 벡터는 표의 마지막 차원에 맞춰지므로 shape을 `(N, 1, 1)`로 만드세요.",
+            ),
+            when=lambda a: (
+                a.failure == "shape"
+                and len(a.args[0]) > 1
+                and a.args[1].shape[2] == 1
+                and a.got.shape == (*a.args[1].shape[:2], len(a.args[0]))
             ),
         ),
     ],

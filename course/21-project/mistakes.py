@@ -33,11 +33,20 @@ WRONG = {
     "resample": [
         ("value", _resample("x[n, r.clamp(0, h - 1), c.clamp(0, w - 1)]"), "edge repeated"),
         ("value", _resample("x[0, r.clamp(0, h - 1), c.clamp(0, w - 1)] * inside"), "first image"),
-        ("value", _resample(inside="(r < h) & (c < w)")),
-        ("value", _resample(inside="(c >= 0) & (c < w)")),
-        ("error", _resample("x[n, r, c] * inside")),
+        ("value", _resample(inside="(r < h) & (c < w)"), "negative places kept"),
+        ("value", _resample(inside="(c >= 0) & (c < w)"), "outside places kept"),
+        ("error", _resample("x[n, r, c] * inside"), "read outside"),
         ("error", _resample("F.pad(x, (1, 1, 1, 1))[n, r + 1, c + 1]")),
         ("mutated", _resample("x[n, r.clamp_(0, h - 1), c.clamp_(0, w - 1)] * inside")),
+        ("value", _resample("x[n, r % h, c % w]"), "wrapped round"),
+        ("value", _resample(inside="(r > 0) & (r < h) & (c > 0) & (c < w)"), "first line lost"),
+        (
+            "value",
+            _resample(inside="(r >= 0) & (r <= h) & (c >= 0) & (c <= w)"),
+            "one past the edge kept",
+        ),
+        ("shape", _resample("x[:, r % h, c % w] * inside"), "images not paired"),
+        ("shape", _resample("x[n.flatten(), r % h, c % w] * inside"), "image numbers as a row"),
     ],
     "hangul_reader": [
         ("rule", "hangul_reader = nn.Linear(784, 68)", "not stored"),
