@@ -19,7 +19,7 @@ IS_CHECKOUT = (ROOT / "pyproject.toml").exists()
 KIT = ROOT / "mytorch_course-0.1.0-py3-none-any.whl"  # in every version, so a new one overwrites it
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-EXTRAS = ["notebook", "instructor", "dev"]  # each includes those before it
+EXTRAS = ["notebook", "instructor", "site", "dev"]  # each includes those before it
 LONGEST_PATH = 160  # of an installed file, from .venv
 STUDENTS = ("lab", "check", "doctor", "--help", "-h", "--version")
 
@@ -96,10 +96,12 @@ def main() -> int:
     if not arguments:
         print(__doc__)
         return 0
-    needs_most = arguments[0] in ("test", "site") or any(
-        each.startswith("--scheduler") for each in arguments
-    )
-    install("dev" if needs_most else "notebook" if arguments[0] in STUDENTS else "instructor")
+    if arguments[0] == "test" or any(each.startswith("--scheduler") for each in arguments):
+        install("dev")
+    elif arguments[0] == "site":
+        install("site")
+    else:
+        install("notebook" if arguments[0] in STUDENTS else "instructor")
     # As activating would. nbgrader, for one, starts alembic by its bare name.
     os.environ["PATH"] = os.pathsep.join([str(PYTHON.parent), os.environ.get("PATH", os.defpath)])
     command = [str(PYTHON), "-m", "autograder", *arguments]

@@ -16,7 +16,17 @@ from mytorch.language import Text
         "take a made-up class from roster to exported grades",
         "가상의 반으로 명단부터 성적 내보내기까지 보여 줍니다",
     ),
-    Option("folder", nargs="?", type=Path, default=Path("demo-class"), metavar="DIR"),
+    Option(
+        "folder",
+        nargs="?",
+        type=Path,
+        default=Path("demo-class"),
+        metavar="DIR",
+        help=Text(
+            "where to put the class; default: demo-class",
+            "가상의 반을 만들 폴더. 기본값: demo-class",
+        ),
+    ),
     example="",
 )
 def demo(options: Namespace) -> int:

@@ -82,7 +82,8 @@ def _receive(
 
 @command(
     Text(
-        "grade hand-ins into nbgrader's gradebook", "제출물을 채점해 nbgrader 성적부에 기록합니다"
+        "grade an LMS's download, a folder or a file",
+        "LMS에서 내려받은 제출물, 폴더, 파일을 채점합니다",
     ),
     CLASS,
     LESSON,

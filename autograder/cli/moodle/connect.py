@@ -93,4 +93,8 @@ def connect(options: Namespace) -> None:
         say(connected(title=course.title, n=len(people), zone=classroom.settings.timezone))
         if not is_kept:
             say(NOT_KEPT())
-        say(Text("Next: ", "다음 단계: ")() + work.command("moodle", "pull", "LESSON"))
+        say(
+            Text("To hand out a lesson: ", "수업을 배포하려면: ")()
+            + work.command("release", "LESSON")
+        )
+        say(Text("To grade it: ", "채점하려면: ")() + work.command("moodle", "pull", "LESSON"))
