@@ -11,10 +11,11 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from autograder.base.installation import ROOT
 from autograder.checks import display
 from autograder.checks.recorded import read_records, records_of
 from autograder.course.authoring.solutions import try_answer
-from autograder.course.catalog import Course
+from autograder.course.catalog import Course, load_module
 from autograder.course.distribution import kit
 from tests.classes import ONE, Class
 from tests.own_lessons import CHECKS, answered, built, everything_in, write
@@ -116,10 +117,12 @@ def test_any_of_our_lessons_could_be_sealed():
     for lesson in Course().names():
         assignment = Course().assignment(lesson)
         cells = {c["id"]: "".join(c["source"]) for c in json.loads(assignment.solved)["cells"]}
+        samples = load_module(ROOT / "course" / lesson / "mistakes.py")
         for name, exercise in read_records(
             records_of(assignment, assignment.catalog.exercises(assignment.lesson), True)
         ).exercises.items():
-            assert try_answer(exercise, cells[name]).passed, name
+            pieces = getattr(samples, "BEFORE", {}).get(name, "")  # that a milestone runs on
+            assert try_answer(exercise, f"{pieces}\n{cells[name]}").passed, name
             assert try_answer(exercise, assignment[name].starter).failure == "blank", name
 
 
