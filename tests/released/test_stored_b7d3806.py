@@ -180,7 +180,8 @@ def test_the_same_downloads_again_add_only_what_the_worksheet_says(classroom):
     after = facts(classroom)
     learnt = after["decisions"][len(before["decisions"]) :]
     assert after == before | {"decisions": before["decisions"] + learnt}
-    assert {row[2] for row in learnt} <= {"entry", "maximum"}  # that release did not read those
+    unread_then = {"entry", "maximum", "worksheet_words"}
+    assert {row[2] for row in learnt} <= unread_then
     assert_the_same_exports(classroom)
 
 
