@@ -5,6 +5,7 @@ import io
 import json
 import random
 import shutil
+import subprocess
 import sys
 import zipfile
 from types import SimpleNamespace
@@ -195,3 +196,10 @@ def test_the_forward_pass_runs_on_the_students_library(capsys):
     assert "same tokens as mytorch: True" in capsys.readouterr().out
     attempt(lesson.on_own_library, needs=[stand_ins.block])
     assert "needs your own four answers" in capsys.readouterr().out
+
+
+def test_the_pictures_import_without_matplotlib():
+    """The lesson imports them once, so a failure would break the later cells too."""
+    code = "import sys; sys.modules['matplotlib'] = None; import autograder.checks.gpt.pictures"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

@@ -1,16 +1,16 @@
-"""Lesson 20's pictures, labelled in the current language."""
+"""Lesson 20's pictures, labelled in the current language.
+
+Matplotlib is imported only to draw, so that the cells without a picture run where it is missing.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
-from matplotlib.patches import Patch, Rectangle
 
 from autograder.checks.gpt.tokens import Tokenizer
 from mytorch.language import Text
-from mytorch.viz.figure import hangul_font
 
 _BLUE, _ORANGE, _GREEN, _GREY, _INK = "#9ec5f0", "#f7c08a", "#a9dba4", "#e2e2e2", "#333333"
 
@@ -18,6 +18,10 @@ _BLUE, _ORANGE, _GREEN, _GREY, _INK = "#9ec5f0", "#f7c08a", "#a9dba4", "#e2e2e2"
 @contextmanager
 def _panels(width: float, height: float, rows: int = 1, columns: int = 1) -> Iterator[Any]:
     """Axes to draw on, whose figure is then shown."""
+    import matplotlib.pyplot as plt
+
+    from mytorch.viz.figure import hangul_font
+
     fonts = ["DejaVu Sans", hangul_font()]
     with plt.rc_context({"font.family": fonts, "font.size": 9, "text.parse_math": False}):
         yield plt.subplots(rows, columns, figsize=(width, height), layout="constrained")[1]
@@ -27,6 +31,8 @@ def _panels(width: float, height: float, rows: int = 1, columns: int = 1) -> Ite
 def _box(
     axes: Any, x: float, y: float, width: float, label: str, colour: str, size: float = 9
 ) -> None:
+    from matplotlib.patches import Rectangle
+
     axes.add_patch(Rectangle((x, y - 0.4), width, 0.8, facecolor=colour, edgecolor="white"))
     axes.text(x + width / 2, y, label, ha="center", va="center", size=size)
 
@@ -41,6 +47,8 @@ def _label(piece: bytes) -> str:
 
 def checkpoint(entries: Mapping[str, Mapping[str, Any]]) -> None:
     """The data of a safetensors file as one strip, in which each tensor has its stretch."""
+    from matplotlib.patches import Patch
+
     kinds = {
         "c_attn attn.c_proj": (Text("attention", "어텐션"), _BLUE),
         "mlp": (Text("MLP", "MLP"), _ORANGE),
