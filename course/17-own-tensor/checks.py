@@ -326,7 +326,7 @@ def _sliced(x, dim, start, stop, step, size=None, **changes):
             "start in slots",
             Text(
                 "The offset moved by `start` slots. But one position along `dim` is a whole stride.",
-                "오프셋을 `start`칸만 옮겼습니다. `dim` 방향으로 한 위치를 가려면 스트라이드만큼 움직여야 합니다.",
+                "오프셋을 `start`칸만 옮겼습니다. `dim` 방향으로 위치 하나를 옮기려면 스트라이드만큼 칸을 이동해야 합니다.",
             ),
             gives=lambda x, d, a, b, step: _sliced(x, d, a, b, step, offset=x["offset"] + a),
             always=True,
@@ -375,7 +375,7 @@ def _sliced(x, dim, start, stop, step, size=None, **changes):
         foretold(
             "step for the stride",
             "The new stride is just `step`. But `step` counts positions of `x`, and each of those is a whole old stride.",
-            "`step`을 그대로 스트라이드로 썼습니다. `step`은 `x`의 위치를 세는 수이고, 한 위치는 원래 스트라이드만큼의 칸입니다.",
+            "`step`을 그대로 스트라이드로 썼습니다. `step`은 `x`의 위치를 세는 수이고, 위치 하나를 옮길 때마다 원래 스트라이드만큼 칸을 이동합니다.",
             lambda x, d, a, b, step: _sliced(
                 x, d, a, b, step, strides=(*x["strides"][:d], step, *x["strides"][d + 1 :])
             ),
@@ -457,7 +457,7 @@ def _selected(x, dim, index, **changes):
         foretold(
             "index in slots",
             "The offset moved by `index` slots. But one position along `dim` is a whole stride.",
-            "오프셋을 `index`칸만 옮겼습니다. `dim` 방향으로 한 위치를 가려면 스트라이드만큼 움직여야 합니다.",
+            "오프셋을 `index`칸만 옮겼습니다. `dim` 방향으로 위치 하나를 옮기려면 스트라이드만큼 칸을 이동해야 합니다.",
             lambda x, d, i: _selected(x, d, i, offset=x["offset"] + i),
         ),
         noticed(
@@ -848,7 +848,7 @@ def _lined_up_on_the_left(x, shape):
         foretold(
             "new dimensions move",
             "A new dimension has stride 1, so it walks on to other slots. It only repeats `x`, and must stay in place.",
-            "새 차원의 스트라이드가 1이어서 다른 칸까지 읽습니다. 새 차원은 `x`를 반복할 뿐이므로 제자리에 머물러야 합니다.",
+            "새 차원의 스트라이드가 1이어서 다른 칸까지 읽습니다. 새 차원은 `x`를 반복할 뿐이므로 같은 칸에 머물러야 합니다.",
             _new_dimensions_move,
         ),
         *WRONG_LAYOUT,

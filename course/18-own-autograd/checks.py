@@ -5,7 +5,9 @@ from autograder.checks.define import Checks, Slip, Text
 from autograder.checks.own_library.specifying import (
     ON_BORROWED_PIECES,
     WRONG_SHAPE,
+    array_of,
     foretold,
+    laid,
     noticed,
     reached,
     shown,
@@ -71,6 +73,8 @@ def _is_tracked(flags, enabled):
         ([False], True),
         ([True], False),
         ([True], True),
+        ([True, True], True),
+        ([False, True, False], True),
     ],
     driver=_try_record,
     count=4,
@@ -175,7 +179,10 @@ _SWAPPED = Text(
 
 @checks.function(
     inputs=_factors,
-    examples=[([1.0, 10.0], [2.0, 3.0], [5.0, 7.0])],
+    examples=[
+        ([1.0, 10.0], [2.0, 3.0], [5.0, 7.0]),
+        ([[1.0, 10.0], [2.0, 3.0]], [0.0, 3.0], [[5.0, 0.0], [4.0, 7.0]]),
+    ],
     driver=_try_product,
     count=4,
     hints=[
@@ -264,9 +271,10 @@ def _try_order(answer, lines):
     with around("graph_order", answer) as library:
         made = {name: library.tensor(1.0, requires_grad=name != "k") for name in "abk"}
         exec("\n".join(lines), {}, made)
-        order = answer(made[lines[-1][0] if lines else "a"])
+        root = made[lines[-1][0] if lines else "a"]
+        order, again = (contracts.listed(answer(root)) for _ in range(2))
     names = {id(tensor): name for name, tensor in made.items()}
-    listed = [names.get(id(each), type(each).__name__) for each in contracts.listed(order)]
+    listed = [names.get(id(each), type(each).__name__) for each in order]
     uses = [(line[0], name) for line in lines for name in line.split()[2::2]]
     wanted = {"a", *(name for pair in uses for name in pair)} - {"k"}
     inner = [(x, name) for x, name in uses if x in listed and name in listed]
@@ -275,6 +283,7 @@ def _try_order(answer, lines):
         "should not be there": sorted(set(listed) - wanted),
         "twice": sorted({name for name in listed if listed.count(name) > 1}),
         "too early": sorted({name for x, name in inner if listed.index(name) < listed.index(x)}),
+        "a second call differs": sorted(map(id, again)) != sorted(map(id, order)),
     }
 
 
@@ -361,10 +370,23 @@ def _is_backwards(attempt):
             ),
             when=lambda a: bool(a.got["too early"]),
         ),
+        noticed(
+            "remembers the last call",
+            "The first call is right, but a second one on the same graph lists other tensors. Start each call with nothing seen, and leave the tensors and their nodes as they are.",
+            "첫 호출은 맞지만, 같은 그래프로 다시 호출하면 리스트에 든 텐서가 달라집니다. 방문 기록은 호출할 때마다 새로 만들고, 텐서와 노드는 바꾸지 마세요.",
+            lambda a: a.got == a.expected | {"a second call differs": True},
+            always=True,
+        ),
     ],
 )
 def graph_order(lines):
-    return {"missing": [], "should not be there": [], "twice": [], "too early": []}
+    return {
+        "missing": [],
+        "should not be there": [],
+        "twice": [],
+        "too early": [],
+        "a second call differs": False,
+    }
 
 
 def _try_backward(answer, lines, calls):
@@ -416,6 +438,7 @@ def _leaf_gradients(lines, calls):
         (SHARED_SHARE, 1),
         (VECTOR, 2),
         (SUM, 2),
+        (("c = a * b", "a"), 2),  # the root is a leaf
     ],
     driver=_try_backward,
     count=5,
@@ -532,7 +555,7 @@ _FORMULAS = ("(x * x.tanh()).sum()", "((y := x * x) * x + y).sum()")
 
 @checks.function(
     inputs=lambda draw: (draw.turn(_FORMULAS), _numbers(draw, 3)),
-    examples=[("(x * x).sum()", [1.0, 3.0])],
+    examples=[("(x * x).sum()", [1.0, 3.0]), ("(x * x).sum()", [3.0]), ("x.sum()", [1.0, 3.0])],
     driver=_try_slope,
     count=2,
     hints=[
@@ -546,6 +569,13 @@ _FORMULAS = ("(x * x.tanh()).sum()", "((y := x * x) * x + y).sum()")
         ),
     ],
     slips=[
+        noticed(
+            "storage for values",
+            "Here the gradient may be a view that reads one slot several times. Get its elements with `tolist()`, and not from its storage.",
+            "이 입력에서는 기울기가 한 칸을 여러 번 읽는 뷰일 수 있습니다. 스토리지를 직접 읽지 말고 텐서의 `tolist()`로 원소를 꺼내세요.",
+            lambda a: a.args[0] == "x.sum()",
+            always=True,
+        ),
         ON_BORROWED_PIECES,
         Slip(
             "not tracked",
@@ -618,6 +648,9 @@ ROWS = [[1.0, 2.0, 3.0], [10.0, 20.0, 30.0]]
         ([ROWS, ROWS], (1, 3)),
         ([ROWS], (2, 3)),
         ([ROWS, ROWS], (1, 2, 1)),
+        ([ROWS, ROWS], (3,)),
+        (ROWS, (1,)),
+        ([[1.0, 2.0], [10.0, 20.0]], (2,)),
     ],
     driver=_try_sum,
     count=5,
@@ -674,6 +707,20 @@ def sum_to_shape(grad, shape):
     return _summed(grad, shape)
 
 
+def _values(grad):
+    """The elements of a gradient, which is nested lists or a layout."""
+    return array_of(grad).tolist() if isinstance(grad, dict) else grad
+
+
+GRAD_IS_A_VIEW = noticed(
+    "grad is a view",
+    "It works only while `grad` fills its storage in order. A gradient may be a view too, with any strides and offset.",
+    "`grad`가 스토리지를 처음부터 순서대로 채울 때만 맞습니다. 기울기도 뷰일 수 있으므로 스트라이드와 오프셋을 반영해야 합니다.",
+    lambda a: isinstance(a.args[0], dict),
+    always=True,
+)
+
+
 def _try_permute(answer, grad, dims):
     from autograder.checks.own_library.contracts import tried
 
@@ -687,7 +734,12 @@ def _to_permute(draw):
 
 @checks.function(
     inputs=_to_permute,
-    examples=[([ROWS], (1, 2, 0)), (ROWS, (1, 0)), (ROWS, (0, 1))],
+    examples=[
+        ([ROWS], (1, 2, 0)),
+        (ROWS, (1, 0)),
+        (ROWS, (0, 1)),
+        (laid(range(7), (2, 3), (1, 2), 1), (1, 0)),
+    ],
     driver=_try_permute,
     count=4,
     hints=[
@@ -707,7 +759,7 @@ def _to_permute(draw):
                 "Permuting by `dims` again undoes a swap, but not a rotation such as `(1, 2, 0)`. Use the inverse.",
                 "`dims`를 한 번 더 적용하면 맞바꾼 것은 돌아오지만 `(1, 2, 0)`처럼 돌린 것은 돌아오지 않습니다. 역순열을 쓰세요.",
             ),
-            gives=lambda grad, dims: shown(np.transpose(grad, dims)),
+            gives=lambda grad, dims: shown(np.transpose(_values(grad), dims)),
             always=True,
         ),
         Slip(
@@ -716,22 +768,26 @@ def _to_permute(draw):
                 "Reading `dims` backwards does not undo it. Ask where each dimension went.",
                 "`dims`를 거꾸로 읽는다고 되돌려지지는 않습니다. 각 차원이 어느 자리로 갔는지 따져 보세요.",
             ),
-            gives=lambda grad, dims: shown(np.transpose(grad, dims[::-1])),
+            gives=lambda grad, dims: shown(np.transpose(_values(grad), dims[::-1])),
             always=True,
         ),
         Slip(
             "reshaped",
             Text(
                 "The shape is right, but `reshape` keeps the order of the elements, and `permute` changed it.",
-                "shape은 맞습니다. 하지만 `permute`는 원소의 순서를 바꿨는데 `reshape`는 그 순서를 되돌리지 않습니다.",
+                "shape은 맞습니다. 하지만 `permute`는 원소의 순서를 바꿨는데 `reshape`은 그 순서를 되돌리지 않습니다.",
             ),
-            gives=lambda grad, dims: shown(np.reshape(grad, permute_rule(grad, dims)["shape"])),
+            gives=lambda grad, dims: shown(
+                np.reshape(_values(grad), permute_rule(grad, dims)["shape"])
+            ),
             always=True,
         ),
+        GRAD_IS_A_VIEW,
         WRONG_SHAPE,
     ],
 )
 def permute_rule(grad, dims):
+    grad = _values(grad)
     shape = [size for _, size in sorted(zip(dims, np.shape(grad), strict=True))]
     return _sent_back(lambda x: x.permute(dims), grad, shape)
 
@@ -743,7 +799,7 @@ def _try_slice(answer, grad, shape, dim, start, stop, step):
 
 
 def _is_right_where_read(share, grad, shape, dim, start, stop, step):
-    return _are_close(np.take(share, range(start, stop, step), dim), grad)
+    return _are_close(np.take(share, range(start, stop, step), dim), _values(grad))
 
 
 def _to_slice(draw):
@@ -760,6 +816,8 @@ def _to_slice(draw):
         ([7.0, 8.0], (5,), 0, 1, 4, 2),
         ([[7.0], [8.0]], (2, 3), 1, 1, 2, 1),
         ([[[7.0], [8.0]]], (1, 2, 2), 2, 1, 2, 1),
+        ([7.0, 8.0], (3,), 0, 0, 2, 1),
+        (laid([5, 7, 6, 8], (2,), (2,), 1), (5,), 0, 1, 4, 2),
     ],
     driver=_try_slice,
     count=5,
@@ -774,13 +832,14 @@ def _to_slice(draw):
         ),
     ],
     slips=[
+        GRAD_IS_A_VIEW,
         Slip(
             "shape of the slice",
             Text(
                 "This has the slice's shape. Return the whole tensor, with the shape of `x`.",
                 "슬라이스의 shape을 가진 텐서를 반환했습니다. `x`와 shape이 같은 전체 텐서를 반환하세요.",
             ),
-            gives=lambda grad, *where: shown(np.array(grad)),
+            gives=lambda grad, *where: shown(np.array(_values(grad))),
             always=True,
         ),
         Slip(
@@ -805,7 +864,7 @@ def _to_slice(draw):
             "grad unused",
             "The places are right, but they hold ones. They must get `grad`.",
             "자리는 맞지만 1을 넣었습니다. `grad`를 넣어야 합니다.",
-            lambda grad, *where: slice_rule(np.ones_like(grad).tolist(), *where),
+            lambda grad, *where: slice_rule(np.ones_like(_values(grad)).tolist(), *where),
         ),
         WRONG_SHAPE,
         noticed(
@@ -817,14 +876,16 @@ def _to_slice(draw):
         noticed(
             "skipped slots not zero",
             "`grad` is in the right places. But a slot that the slice skipped has no effect on the loss, so it gets 0.",
-            "`grad`는 제자리에 들어갔습니다. 하지만 슬라이스가 건너뛴 칸은 손실에 영향을 주지 않으므로 0이어야 합니다.",
+            "`grad`는 올바른 자리에 들어갔습니다. 하지만 슬라이스가 건너뛴 칸은 손실에 영향을 주지 않으므로 0이어야 합니다.",
             lambda a: _is_right_where_read(a.got["values"], *a.args),
             always=True,
         ),
     ],
 )
 def slice_rule(grad, shape, dim, start, stop, step):
-    return _sent_back(lambda x: x.movedim(dim, 0)[start:stop:step].movedim(0, dim), grad, shape)
+    return _sent_back(
+        lambda x: x.movedim(dim, 0)[start:stop:step].movedim(0, dim), _values(grad), shape
+    )
 
 
 def _try_matmul(answer, grad, a, b):
@@ -853,7 +914,12 @@ def _matmul_shares(grad, a, b):
 
 @checks.function(
     inputs=_to_multiply,
-    examples=[([[1.0, 0.0, 2.0]], [[5.0, 7.0]], ROWS)],
+    examples=[
+        ([[1.0, 0.0, 2.0]], [[5.0, 7.0]], ROWS),
+        (ROWS, [[5.0, 7.0], [2.0, 3.0]], ROWS[::-1]),
+        ([ROWS, ROWS[::-1]], [[5.0, 7.0], [2.0, 3.0]], [ROWS, ROWS[::-1]]),
+        ([[ROWS, ROWS[::-1]]], [[[[5.0], [7.0]], [[2.0], [3.0]]]], [[ROWS[:1], ROWS[1:]]]),
+    ],
     driver=_try_matmul,
     count=5,
     hints=[
@@ -868,6 +934,20 @@ def _matmul_shares(grad, a, b):
     ],
     slips=[
         Slip("swapped", _SWAPPED, gives=lambda *args: _matmul_shares(*args)[::-1], always=True),
+        noticed(
+            "a has no batch",
+            "Here `a` has no batch dimensions, and `grad` has. Count the dimensions from the end, and give both shares the batch dimensions of `grad`.",
+            "이 입력에서는 `grad`에만 있고 `a`에는 없는 배치 차원이 있습니다. 차원 번호는 끝에서부터 세고, 두 몫 모두에 `grad`의 배치 차원을 남기세요.",
+            lambda a: np.ndim(a.args[1]) < np.ndim(a.args[0]),
+            always=True,
+        ),
+        noticed(
+            "one batch dimension only",
+            "There may be more than one batch dimension. Swap the last two dimensions, however many come before them.",
+            "배치 차원은 둘 이상일 수도 있습니다. 앞에 차원이 몇 개 있든 마지막 두 차원만 맞바꾸세요.",
+            lambda a: np.ndim(a.args[0]) > 3,
+            always=True,
+        ),
         Slip(
             "matrices only",
             Text(
@@ -976,7 +1056,7 @@ def _try_pause(answer, enabled_before, depth, block_raises):
             "stays off after an error",
             Text(
                 "After an error in the block, recording stays off for good. An error skips the lines after `yield`, unless they are under `finally:`.",
-                "블록에서 오류가 나면 기록이 꺼진 채로 남습니다. 오류가 나면 `yield` 다음 줄은 `finally:` 아래에 있을 때만 실행됩니다.",
+                "블록에서 오류가 나면 기록이 꺼진 채로 남습니다. `yield` 다음 줄은 `finally:` 아래에 두어야 오류가 나도 실행됩니다.",
             ),
             when=lambda a: a.args[0] and a.args[2] and not a.got["after"],
             always=True,
@@ -1033,7 +1113,10 @@ def _to_layer(draw):
 
 @checks.function(
     inputs=_to_layer,
-    examples=[([[1.0, 0.0, 2.0]], ROWS, [0.5, -0.5])],
+    examples=[
+        ([[1.0, 0.0, 2.0]], ROWS, [0.5, -0.5]),
+        (ROWS, [[1.0, 0.0, 2.0], [3.0, 1.0, 0.0], [0.0, 5.0, 4.0]], [0.5, -0.5, 1.0]),
+    ],
     driver=_try_linear,
     count=2,
     hints=[
@@ -1059,9 +1142,15 @@ def _to_layer(draw):
             always=True,
         ),
         foretold(
+            "square weight not transposed",
+            "This `weight` is square, so nothing crashed. It still has one row for each output: transpose it.",
+            "이 `weight`는 정사각 행렬이라 오류는 없지만, 여전히 출력마다 행이 하나입니다. 전치하세요.",
+            lambda *args: _differentiated(lambda x, w, b: x @ w + b, *args),
+        ),
+        foretold(
             "weight reshaped",
             "`reshape` keeps the order of the elements, so it does not turn rows into columns. Transpose `weight`.",
-            "`reshape`는 원소의 순서를 그대로 두므로 행을 열로 바꾸지 못합니다. `weight`를 전치하세요.",
+            "`reshape`은 원소의 순서를 그대로 두므로 행을 열로 바꾸지 못합니다. `weight`를 전치하세요.",
             lambda *args: _differentiated(lambda x, w, b: x @ w.reshape(w.shape[::-1]) + b, *args),
         ),
     ],
@@ -1075,8 +1164,11 @@ def _try_sgd(answer, parameters, grads, lr):
     from autograder.checks.own_library.contracts import values_of
 
     with around("sgd_step", answer) as library:
-        # Each is a transposed view, so its storage is not in row-major order.
-        held = [library.tensor(np.transpose(each)).t() for each in parameters]
+        # The first is a transposed view, so its storage is not in row-major order.
+        held = [
+            library.tensor(np.transpose(parameters[0])).t(),
+            *map(library.tensor, parameters[1:]),
+        ]
         views = [each.detach() for each in held]
         for each, grad in zip(held, grads, strict=True):
             each.requires_grad, each.grad = True, grad and library.tensor(grad)
@@ -1107,7 +1199,10 @@ def _stepped_until_none(parameters, grads, lr):
         [_numbers(draw, 2, 3), draw.turn([None, _numbers(draw, 2)]), _numbers(draw, 2)],
         draw.turn((0.5, 0.25)),
     ),
-    examples=[([[1.0, 2.0]], [[10.0, -10.0]], 0.1)],
+    examples=[
+        ([[1.0, 2.0]], [[10.0, -10.0]], 0.1),
+        ([[1.0, 2.0], 3.0, ROWS], [[4.0, 2.0], 2.0, ROWS], 0.5),
+    ],
     driver=_try_sgd,
     count=3,
     hints=[
@@ -1187,7 +1282,7 @@ def _stepped_until_none(parameters, grads, lr):
         foretold(
             "stops at None",
             "The parameters after one with no gradient have not moved. Skip only that one, with `continue`.",
-            "기울기가 없는 파라미터 뒤로는 갱신되지 않았습니다. `continue`로 그 파라미터만 건너뛰세요.",
+            "기울기가 없는 파라미터에서 멈춰서 그 뒤의 파라미터가 갱신되지 않았습니다. `continue`로 그 하나만 건너뛰세요.",
             _stepped_until_none,
         ),
     ],
@@ -1196,10 +1291,18 @@ def sgd_step(parameters, grads, lr):
     return _stepped(parameters, grads, lr)
 
 
-def _try_xor(answer, parameters, x, y, lr):
-    from autograder.checks.own_library.contracts import trained
+def _try_xor(answer, parameters, x, y, lr, with_old_grad):
+    from autograder.checks.own_library.bench import milestone
+    from autograder.checks.own_library.contracts import values_of
 
-    return trained("xor_step", answer, parameters, x, y, lr)
+    def trial(library):
+        leaves = [library.tensor(each, requires_grad=True) for each in parameters]
+        for at in with_old_grad:
+            leaves[at].grad = library.ones(leaves[at].shape)
+        returned = answer(list(leaves), library.tensor(x), library.tensor(y), lr)
+        return {"returned": returned, "parameters": list(map(values_of, leaves))}
+
+    return milestone("xor_step", answer, trial)
 
 
 def _network(draw, inputs, outputs):
@@ -1211,11 +1314,11 @@ def _network(draw, inputs, outputs):
     ]
 
 
-def _fitted(parameters, batches, lr, bend, loss_of, clears=True):
-    """The losses and the parameters. All but the last start with a stale gradient of ones, as in the check."""
+def _fitted(parameters, batches, lr, bend, loss_of, clears=True, with_old_grad=(0, 1, 2)):
+    """The losses and the parameters. Some start with a stale gradient of ones, as in the check."""
     leaves, losses = [_leaf(each) for each in parameters], []
-    for leaf in leaves[:-1]:
-        leaf.grad = torch.ones_like(leaf)
+    for at in with_old_grad:
+        leaves[at].grad = torch.ones_like(leaves[at])
     optimizer = torch.optim.SGD(leaves, lr=lr)
     for batch in batches:
         if clears:
@@ -1227,8 +1330,8 @@ def _fitted(parameters, batches, lr, bend, loss_of, clears=True):
     return [loss.item() for loss in losses], [leaf.tolist() for leaf in leaves]
 
 
-def _xor(parameters, x, y, lr, bend=torch.tanh, loss_of=F.mse_loss, clears=True):
-    (loss,), after = _fitted(parameters, [(x, y)], lr, bend, loss_of, clears)
+def _xor(parameters, x, y, lr, with_old_grad, bend=torch.tanh, loss_of=F.mse_loss, clears=True):
+    (loss,), after = _fitted(parameters, [(x, y)], lr, bend, loss_of, clears, with_old_grad)
     return reached({"returned": loss, "parameters": after})
 
 
@@ -1263,12 +1366,13 @@ LOSS_AS_TENSOR = Slip(
 @checks.function(
     inputs=lambda draw: (
         _network(draw, 2, 1),
-        _numbers(draw, 3, 2),
-        _numbers(draw, 3, 1),
-        draw.choice((0.25, 0.5)),
+        _numbers(draw, rows := draw.turn((3, 2)), 2),
+        _numbers(draw, rows, 1),
+        draw.turn((0.25, 0.5)),
+        draw.turn(((0, 1, 2), (1, 2, 3))),
     ),
     driver=_try_xor,
-    count=1,
+    count=2,
     hints=[
         Text(
             "Five things happen: clear the gradients, compute the loss, `backward()`, update, and return the number.",
@@ -1305,7 +1409,7 @@ LOSS_AS_TENSOR = Slip(
             "no update",
             "The loss is right, but the parameters have not moved. Update them after `backward()`.",
             "손실은 맞지만 파라미터가 그대로입니다. `backward()` 다음에 갱신하세요.",
-            lambda parameters, x, y, lr: _xor(parameters, x, y, 0),
+            lambda parameters, x, y, lr, old: _xor(parameters, x, y, 0, old),
         ),
         FIRST_LAYER_STILL,
         noticed(
@@ -1316,8 +1420,8 @@ LOSS_AS_TENSOR = Slip(
         ),
     ],
 )
-def xor_step(parameters, x, y, lr):
-    return _xor(parameters, x, y, lr)
+def xor_step(parameters, x, y, lr, with_old_grad):
+    return _xor(parameters, x, y, lr, with_old_grad)
 
 
 def _try_loss(answer, scores, targets):
@@ -1357,6 +1461,10 @@ def _loss(scores, targets, times=1):
         ([[0.0, 0.0], [1.0, 3.0]], [[1.0, 0.0], [0.0, 1.0]]),
         (
             [[1000.0, 0.0, 1.0], [-1000.0, -1001.0, -999.0], [0.0, 1.0, 2.0]],
+            np.eye(3)[[1, 0, 2]].tolist(),
+        ),
+        (
+            [[-1000.0, 1000.0, -1000.0], [-1000.0, -1000.0, 1000.0], [0.0, 1.0, 2.0]],
             np.eye(3)[[1, 0, 2]].tolist(),
         ),
     ],
@@ -1429,7 +1537,7 @@ def _loss(scores, targets, times=1):
         foretold(
             "no log",
             "The sum of the exponentials is subtracted as it is. Take its `log` first.",
-            "지수의 합을 그대로 뺐습니다. 먼저 `log`를 취하세요.",
+            "`exp`의 합을 그대로 뺐습니다. 합에 먼저 `log`를 취하세요.",
             _loss_without_log,
         ),
     ],
@@ -1460,14 +1568,14 @@ def _losses(attempt):
 
 
 def _to_train(draw):
-    size, rows = draw.turn([(2, 5), (3, 3)])
-    return _network(draw, 2, 2), _numbers(draw, rows, 2), _one_hot(draw, rows, 2), size, 0.5
+    size, rows, lr = draw.turn([(2, 5, 0.5), (3, 3, 0.5), (5, 7, 0.25)])
+    return _network(draw, 2, 2), _numbers(draw, rows, 2), _one_hot(draw, rows, 2), size, lr
 
 
 @checks.function(
     inputs=_to_train,
     driver=_try_epoch,
-    count=2,
+    count=3,
     hints=[
         Text(
             "`range(0, len(images), batch_size)` gives the first row of each batch. A slice may run past the end.",

@@ -477,6 +477,149 @@ for _name, _failure, _code, _slip in [
 ]:
     WRONG[_name].append((_failure, f"{BEFORE.get(_name, '')}\n{_code}", _slip))
 
+# Answers that are wrong only on an edge: a size of 1, equal sizes, a view or a second call.
+WRONG["record_step"] += [
+    ("value", _record("settings.grad_enabled and sum(x.requires_grad for x in node.inputs) == 1")),
+    (
+        "value",
+        _record(
+            "settings.grad_enabled and (node.inputs[0].requires_grad or node.inputs[-1].requires_grad)"
+        ),
+        "all inputs",
+    ),
+]
+WRONG["product_rule"] += [
+    ("value", "def product_rule(g, a, b): return g * (a * b) / a, g * (a * b) / b"),
+    ("error", "def product_rule(g, a, b): return (g * b).reshape(a.shape), g * a"),
+]
+WRONG["graph_order"] += [
+    (
+        "value",
+        "seen = set()\n" + _order(skip="x in seen or not x.requires_grad", before="seen.add(x)"),
+        "remembers the last call",
+    ),
+    (
+        "value",
+        _order(skip="hasattr(x, 'seen') or not x.requires_grad", before="x.seen = True"),
+        "remembers the last call",
+    ),
+]
+WRONG["run_backward"] += [
+    (
+        "value",
+        _backward(leaf="x.grad = g if x is root or x.grad is None else x.grad + g"),
+        "grad replaced",
+    )
+]
+WRONG["slope_at"] += [
+    ("type", _slope(result="x.grad.numpy().squeeze().tolist()")),
+    ("value", _slope(result="x.grad.storage.tolist()"), "storage for values"),
+]
+WRONG["sum_to_shape"] += [
+    (
+        "value",
+        "def sum_to_shape(g, s):\n if not s: return g.sum()\n for d in range(g.ndim - len(s)): g = g.sum(d)\n for d, n in enumerate(s):\n  if n == 1: g = g.sum(d, keepdim=True)\n return g",
+        "wrong shape",
+    ),
+    (
+        "value",
+        "def sum_to_shape(g, s):\n if not s: return g.sum()\n if g.ndim > len(s): g = g.sum(0)\n for d, n in enumerate(s):\n  if n == 1: g = g.sum(d, keepdim=True)\n return g",
+        "wrong shape",
+    ),
+    (
+        "value",
+        "def sum_to_shape(g, s):\n while g.ndim > len(s): g = g.sum(-1 if g.shape[:len(s)] == s else 0)\n for d, n in enumerate(s):\n  if n == 1: g = g.sum(d, keepdim=True)\n return g",
+    ),
+    (
+        "value",
+        "def sum_to_shape(g, s):\n if np.prod(s) == 1: return g.sum()\n while g.ndim > len(s): g = g.sum(0)\n for d, n in enumerate(s):\n  if n == 1: g = g.sum(d, keepdim=True)\n return g",
+        "dimensions of size 1",
+    ),
+]
+WRONG["permute_rule"] += [
+    (
+        "value",
+        "def permute_rule(g, dims):\n back = np.argsort(dims)\n return Tensor(g.storage, [g.shape[d] for d in back], [g.strides[d] for d in back], 0)",
+        "grad is a view",
+    ),
+    (
+        "error",
+        "def permute_rule(g, dims): return tensor(g.storage.reshape(g.shape).transpose(np.argsort(dims)))",
+        "grad is a view",
+    ),
+]
+WRONG["slice_rule"] += [
+    (
+        "error",
+        _slice("out.storage[slots_of(slice_view(out, dim, start, stop, step))] = grad.storage"),
+        "grad is a view",
+    ),
+    (
+        "value",
+        _slice(
+            "slice_view(out, dim, start, stop, step).copy_(grad)",
+            "grad if start == 0 and step == 1 else out",
+        ),
+        "shape of the slice",
+    ),
+]
+WRONG["matmul_rule"] += [
+    (
+        "error",
+        "def matmul_rule(g, a, b):\n t = lambda x: x.permute(0, 2, 1) if x.ndim == 3 else x.t()\n return g @ t(b), t(a) @ g",
+        "one batch dimension only",
+    ),
+    (
+        "value",
+        "def matmul_rule(g, a, b): return g @ b.mT, a.reshape(*a.shape[:-2], a.shape[-1], a.shape[-2]) @ g",
+    ),
+    (
+        "error",
+        "def matmul_rule(g, a, b): return g @ b.transpose(b.ndim - 2, b.ndim - 1), a.transpose(g.ndim - 2, g.ndim - 1) @ g",
+        "a has no batch",
+    ),
+    (
+        "value",
+        "def matmul_rule(g, a, b): return sum_to_shape(g @ b.mT, a.shape), a.mT @ g",
+        "a has no batch",
+    ),
+]
+WRONG["linear_layer"] += [
+    (
+        "value",
+        "def linear_layer(x, w, b): return x @ (w if len(w) == x.shape[1] else w.T) + b",
+        "square weight not transposed",
+    ),
+    ("value", "def linear_layer(x, w, b): return (w @ x.T + b[:, None]).reshape(len(x), -1)"),
+    ("value", "def linear_layer(x, w, b): return (w @ x.T).reshape(len(x), len(w)) + b"),
+]
+WRONG["sgd_step"] += [
+    ("error", _sgd("p[:] = p - lr * p.grad")),
+    ("value", _sgd("p.storage[:] = (p - lr * p.grad).t().numpy().ravel()")),
+]
+WRONG["xor_step"] += [
+    (
+        "value",
+        _xor().replace("for p in ps: p.grad = None", "ps[0].grad = ps[1].grad = ps[2].grad = None"),
+    ),
+    ("value", _xor().replace("sgd_step(ps, lr)", "sgd_step(ps, 0.25)")),
+    ("value", _xor(total="sum() / len(ps[0])"), "wrong loss"),
+]
+WRONG["softmax_loss"] += [
+    ("value", _loss("each.mean()", shift="scores.mean(1, keepdim=True)"), "overflow"),
+    ("value", _loss("each.mean()", shift="scores[:, :1]"), "overflow"),
+]
+WRONG["digits_epoch"] += [
+    (
+        "value",
+        _epoch().replace("sgd_step(ps, lr)", "sgd_step(ps, 0.5)"),
+        "wrong after the first loss",
+    ),
+    ("value", _epoch(count="len(x) // n + len(x) % n"), "not one loss per batch"),
+    ("value", _epoch(count="(len(x) + 1) // n"), "last batch dropped"),
+    ("value", _epoch(count="int(len(x) / n + 0.5)"), "last batch dropped"),
+]
+
 RIGHT = {
     "record_step": [_record()],
     "product_rule": [

@@ -100,7 +100,11 @@ def _moves_by_coordinate(points):
 
 @checks.function(
     inputs=lambda draw: (draw.tensor((draw.size(2, 8), draw.size(1, 4)), FLOATS, low=-9, high=9),),
-    examples=[(torch.tensor([[0.0, 0.0], [3.0, 4.0], [3.0, 6.0]]),)],
+    examples=[
+        (torch.tensor([[0.0, 0.0], [3.0, 4.0], [3.0, 6.0]]),),
+        (torch.tensor([[0.0, 1.0, 2.0, 3.0, 4.0], [1.0, 3.0, 0.0, 7.0, 9.0]]),),
+        (torch.ones(6, 2),),  # she stands still
+    ],
     starter="""
         def path_length(points):
             total = 0
@@ -141,7 +145,7 @@ def _moves_by_coordinate(points):
             "summed over the steps first",
             Text(
                 "The sum before the root runs over the steps. It should run over the coordinates of one step: check its `dim`.",
-                "제곱근 전의 합을 구간 방향으로 구했습니다. 한 구간의 좌표끼리 더해야 하니 `dim`을 확인하세요.",
+                "제곱근을 구하기 전에 구간끼리 더했습니다. 한 구간의 좌표끼리 더해야 하니 `dim`을 확인하세요.",
             ),
             gives=lambda points: like(
                 points, sum(math.hypot(*each) for each in _moves_by_coordinate(points))
@@ -282,7 +286,16 @@ _BIKES = (torch.tensor([8.0, 0.0]), torch.tensor([[0.5, 0.5], [0.0, 1.0]]))
 
 @checks.function(
     inputs=_stations,
-    examples=[(*_BIKES, 2), (*_BIKES, 0)],
+    examples=[
+        (*_BIKES, 2),
+        (*_BIKES, 0),
+        (torch.tensor([8.0]), torch.tensor([[0.5]]), 2),
+        (
+            torch.tensor([8.0, 1.0]),
+            torch.tensor([[0.0, 1.0], [1.0, 0.0]]),
+            101,
+        ),  # more than the budget's
+    ],
     driver=_forecast_and_its_cost,
     count=6,
     seconds=6,
@@ -419,7 +432,15 @@ def _lines(size, stride, offset, per_line):
         draw.randint(0, 20),
         draw.choice((4, 8, 16)),
     ),
-    examples=[(4, 2, 3, 4), (4, 1, 0, 4), (4, 1, 1, 4), (3, 9, 0, 4), (5, 0, 6, 4)],
+    examples=[
+        (4, 2, 3, 4),
+        (4, 1, 0, 4),
+        (4, 1, 1, 4),
+        (3, 9, 0, 4),
+        (5, 0, 6, 4),
+        (5, 3, 0, 4),
+        (4, 2, 1, 4),
+    ],
     rules=[plain_python()],
     hints=[
         Text(
@@ -530,6 +551,10 @@ def predict_walks():
         (torch.tensor([[1, 4], [2, 5], [3, 6]]).t(),),
         # Its first stride is 1 too, but there is a gap after each column.
         (torch.tensor([[1, 4, 0], [2, 5, 0], [3, 6, 0]]).t()[:2],),
+        # It needs no copy, but does not begin at slot 0.
+        (torch.tensor([[0, 0], [1, 4], [2, 5], [3, 6]])[1:].t(),),
+        # Its columns follow one another, but in every second slot.
+        (torch.arange(12)[::2].view(3, 2).t(),),
     ],
     memory="as specified",
     strides=True,
@@ -661,6 +686,10 @@ def _two_sets(draw):
             torch.tensor([[1.0, 2.0], [3.0, 0.0], [1.0, 5.0]]),
         ),
         (torch.tensor([[1.0, 2.0, 3.0]]), torch.tensor([[2.0, 0.0, 7.0], [1.0, 1.0, 1.0]])),
+        (torch.arange(6.0).view(1, 6), torch.arange(12.0).view(2, 6).flip(1)),
+        # An answer that works on a part at a time needs several parts here, the last one short.
+        (torch.arange(131.0).view(-1, 1), torch.tensor([[2.0], [50.0]])),
+        (torch.tensor([[2.0], [50.0]]), torch.arange(131.0).view(-1, 1)),
     ],
     driver=_distances_and_their_cost,
     count=8,
@@ -724,6 +753,15 @@ def _two_sets(draw):
                 "마지막 좌표의 차이만 남았습니다. 반복할 때마다 합계를 덮어쓰지 말고 더해 나가세요.",
             ),
             gives=lambda a, b: _distances(a, b, lambda gaps: abs(gaps[-1])),
+            always=True,
+        ),
+        Slip(
+            "parts misplaced",
+            Text(
+                "It works for a few points, but not for this many. If you take a part at a time, see that every part lands in its own place, the short last one too.",
+                "점이 몇 개뿐일 때는 맞지만 이렇게 많으면 틀립니다. 일부씩 나누어 계산한다면, 크기가 작은 마지막 조각까지 모든 조각이 올바른 자리에 들어가는지 확인하세요.",
+            ),
+            when=lambda a: max(map(len, a.args)) > 100,
             always=True,
         ),
     ],

@@ -160,6 +160,77 @@ WRONG = {
     ],
 }
 
+# Answers that are wrong only on an edge: a size of 1, equal sizes, a view or a second call.
+WRONG["path_length"] += [
+    ("value", _PATH + "return (s[:, :3]**2).sum(1).sqrt().sum()"),
+    ("value", _PATH + "return ((s**2).sum(1) + 1e-6).sqrt().sum()"),
+]
+WRONG["forecast"] += [
+    (
+        "error",
+        _FORECAST
+        + "r = [s]\n for _ in range(days): r.append((r[-1][None] @ m).squeeze())\n return torch.stack(r)",
+    ),
+    (
+        "error",
+        _filled()
+        .replace("zeros(days + 1,", "zeros(100,")
+        .replace("return h", "return h[:days + 1]"),
+    ),
+]
+WRONG["count_lines"] += [
+    (
+        "value",
+        _COUNT
+        + "size if stride >= per_line else (offset + max(size * stride - 1, 0)) // per_line - offset // per_line + 1",
+    ),
+    (
+        "value",
+        _COUNT
+        + "len({(offset + i * stride) // per_line for i in range(size)} | {offset // per_line}) if stride < per_line - 1 else size",
+        "elements counted",
+    ),
+    (
+        "value",
+        _COUNT
+        + "len({(offset + i * stride) // per_line for i in range(size)}) if stride <= per_line // 2 else size",
+        "elements counted",
+    ),
+]
+WRONG["by_column"] += [
+    ("value", "def by_column(t): return t.t().contiguous().as_strided(t.shape, (1, len(t)), 0)"),
+    (
+        "aliasing",
+        "def by_column(t): return t.t().reshape(-1).view(t.shape[::-1]).t()",
+        "not laid out by column",
+    ),
+]
+WRONG["city_distances"] += [
+    (
+        "value",
+        _CITY
+        + "out = a.new_zeros(len(a), len(b))\n for i in range(max(len(a) // 30, 1)):\n  out[30 * i:30 * i + 30] = (a[30 * i:30 * i + 30, None] - b).abs().sum(2)\n return out",
+        "parts misplaced",
+    ),
+    (
+        "error",
+        _CITY + "return torch.cat([(p[:, None] - b).abs().sum(2) for p in a.split(30)], 1)",
+        "parts misplaced",
+    ),
+    (
+        "error",
+        _CITY + "return torch.cat([(a[:, None] - q).abs().sum(2) for q in b.split(25)])",
+        "parts misplaced",
+    ),
+    (
+        "shape",
+        _CITY
+        + "return torch.cat([(a[i:i + 30, None] - b).abs().sum(2) for i in range(0, 120, 30)])",
+        "parts misplaced",
+    ),
+    ("value", _summed().replace("range(a.shape[1])", "range(min(a.shape[1], 4))")),
+]
+
 RIGHT = {
     "path_length": ["def path_length(p): return p.diff(dim=0).norm(dim=1).sum()"],
     "forecast": [

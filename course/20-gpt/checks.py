@@ -75,6 +75,11 @@ def _packed(numbers, kind, shape, before, after):
     return data, {"dtype": kind, "shape": list(shape), "data_offsets": offsets}
 
 
+def _after_a_header(data, entry):
+    """The same data as a slice of a whole file, so that it has an offset of its own."""
+    return torch.cat([data.new_zeros(8), data])[8:], entry
+
+
 def _data_and_entry(draw):
     shape = draw.shape(draw.turn((1, 2, 2, 3, 2)), 1, 3)
     before, after = draw.turn((1, 3, 0, 2)), draw.randint(0, 2)
@@ -114,7 +119,10 @@ def _sliced_as_floats(attempt):
 
 @checks.function(
     inputs=_data_and_entry,
-    examples=[_packed([9, 1, 2, 3, 4, 9], "F32", (2, 2), 1, 1)],
+    examples=[
+        _packed([9, 1, 2, 3, 4, 9], "F32", (2, 2), 1, 1),
+        _after_a_header(*_packed([9, 1, 2, 3, 4, 5, 6, 9], "F32", (2, 3), 1, 1)),
+    ],
     memory="view",
     rules=[NO_LOOPS],
     hints=[
@@ -184,7 +192,8 @@ def _sliced_as_floats(attempt):
 def read_tensor(data, entry):
     floats, shape = data.view(_FORMATS[entry["dtype"]][1]), entry["shape"]
     strides = [math.prod(shape[dim + 1 :]) for dim in range(len(shape))]
-    return floats.as_strided(shape, strides, entry["data_offsets"][0] // floats.element_size())
+    skipped = entry["data_offsets"][0] // floats.element_size()
+    return floats.as_strided(shape, strides, floats.storage_offset() + skipped)
 
 
 @checks.prediction(
@@ -316,7 +325,7 @@ def _lost_keepdim(attempt):
             "squares not centred",
             Text(
                 "The variance is the mean of the squares after the row's mean is taken away. You squared `x` itself.",
-                "분산은 행의 평균을 뺀 값을 제곱해서 평균한 것입니다. `x`를 그대로 제곱했습니다.",
+                "`x`를 그대로 제곱했습니다. 분산은 행의 평균을 뺀 값을 제곱해서 평균한 것입니다.",
             ),
             gives=lambda *args: _normalised(*args, centred=False),
             always=True,
@@ -353,7 +362,7 @@ def _bent(x, scale=(2 / math.pi) ** 0.5, cubed=0.044715, power=3):
 
 @checks.function(
     inputs=lambda draw: (draw.tensor(draw.shape(2, 1, 4), FLOATS, low=-4, high=4),),
-    examples=[(torch.tensor([[-1.0, 0.0, 2.0]]),)],
+    examples=[(torch.tensor([[-1.0, 0.0, 2.0]]),), (torch.tensor([[-30.0, -1.0], [2.0, 30.0]]),)],
     rules=[NO_LOOPS, without("gelu", "GELU")],
     tolerance=1e-4,
     hints=[
@@ -419,7 +428,8 @@ def _block_weights(draw):
     }
     for name, shape in layers.items():
         w[f"{name}.weight"], w[f"{name}.bias"] = _small(draw, *shape), _small(draw, shape[-1])
-    return _small(draw, draw.size(2, 4), width), w, heads
+    length = 1 if draw.number == 7 else draw.size(2, 4)  # with a cache, a token comes alone
+    return _small(draw, length, width), w, heads
 
 
 def _with_simple_parts(gpt_block, x, w, heads):
@@ -549,6 +559,7 @@ def gpt_block(x, w, heads):
 
 def _ids_and_weights(draw):
     width, length, start = draw.size(3, 4), draw.size(2, 4), draw.turn((1, 0, 3))
+    length = 1 if draw.number == 11 else length  # with a cache, a token comes alone
     tokens = width + draw.size(1, 3)
     shapes = {
         "wte.weight": (tokens, width),
@@ -620,7 +631,7 @@ def _through_model(ids, weights, start, depth, slip=""):
                 ),
                 "one position": Text(
                     "Every token got the position `start`. Only the first is there; each of the others is one further on.",
-                    "모든 토큰에 `start` 위치를 더했습니다. 첫 토큰만 그 위치이고, 그 뒤로는 하나씩 늘어납니다.",
+                    "모든 토큰에 `start`번 위치의 임베딩을 더했습니다. 첫 토큰만 그 위치이고, 그 뒤로는 하나씩 늘어납니다.",
                 ),
                 "blocks unused": Text(
                     "The blocks had no effect. A block returns a new tensor: keep it, and pass it to the next.",
@@ -699,7 +710,11 @@ _CHANCES = torch.tensor([0.1, 0.5, 0.15, 0.25]).log()
 
 @checks.function(
     inputs=_logits_and_settings,
-    examples=[(_CHANCES, 1.0, p, _POINTS) for p in (0.7, 0.3)],
+    examples=[
+        *((_CHANCES, 1.0, p, _POINTS) for p in (0.7, 0.3)),
+        (torch.tensor([0.1, 0.41, 0.16, 0.25, 0.08]).log(), 1.0, 0.95, _POINTS),  # all are kept
+        (torch.tensor([88.25, 89.0]), 1.0, 0.9, _POINTS),  # too large for a bare `exp`
+    ],
     driver=_for_each_u,
     count=9,
     rules=[NO_LOOPS],
@@ -714,6 +729,15 @@ _CHANCES = torch.tensor([0.1, 0.5, 0.15, 0.25]).log()
         ),
     ],
     slips=[
+        Slip(
+            "exp overflows",
+            Text(
+                "It fails only on large logits, where a bare `exp` overflows. `softmax` subtracts the largest logit first.",
+                "로짓이 클 때만 틀립니다. `exp`를 그대로 쓰면 오버플로가 납니다. `softmax`는 가장 큰 로짓을 먼저 빼고 계산합니다.",
+            ),
+            when=lambda a: a.args[0].max() > 80 and a.got == [a.got[0]] * len(a.got),
+            always=True,
+        ),
         *_slips(
             _sampled,
             {
@@ -803,6 +827,11 @@ def _cache_and_news(draw):
     return cache, start, *(draw.tensor((heads, count, size), FLOATS, low=21, high=40) for _ in "kv")
 
 
+def _with_first_tokens_apart(extend_cache, cache, start, k, v):
+    # At the start, `k` and `v` equal the results. As inputs, they would pass for views of the cache.
+    return extend_cache(cache, start, *((k, v) if start else (k.clone(), v.clone())))
+
+
 def _extended(cache, start, k, v, hides=None):
     count = k.shape[1]
     for part, new in enumerate((k, v)):
@@ -821,8 +850,10 @@ def _extended(cache, start, k, v, hides=None):
             1,
             torch.tensor([[[2.0], [3.0]]]),
             torch.tensor([[[6.0], [7.0]]]),
-        )
+        ),
+        (torch.arange(8.0).view(2, 1, 4, 1), 2, torch.tensor([[[8.0]]]), torch.tensor([[[9.0]]])),
     ],
+    driver=_with_first_tokens_apart,
     memory="as specified",
     count=14,
     rules=[NO_LOOPS],
@@ -900,14 +931,22 @@ def extend_cache(cache, start, k, v):
 
 
 def _with_a_simple_model(generate_ids, prompt, count):
-    calls = []
+    calls, picked = [], []
 
     def step(ids, start):
         calls.append((list(ids), start))
         return torch.eye(10)[(ids[-1] + len(calls)) % 10]
 
-    ids = generate_ids(step, prompt, count, lambda logits: logits.argmax().item())
-    return {"new ids": ids, "calls of step": calls[:count]}
+    def pick(logits):
+        picked.append(logits.argmax().item())
+        return picked[-1]
+
+    ids = generate_ids(step, prompt, count, pick)
+    return {
+        "new ids": ids,
+        "calls of step": calls[:count],
+        "uses pick": len(picked) >= len(calls[:count]),
+    }
 
 
 def _generated(prompt, count, slip=""):
@@ -916,7 +955,11 @@ def _generated(prompt, count, slip=""):
     later = [([token], first + t) for t, token in enumerate(ids[:-1])]
     if slip == "prompt returned":
         ids = [*prompt, *ids]
-    return {"new ids": ids, "calls of step": [(list(prompt), 0), *later]}
+    return {
+        "new ids": ids,
+        "calls of step": [(list(prompt), 0), *later],
+        "uses pick": slip != "pick unused",
+    }
 
 
 @checks.function(
@@ -955,6 +998,10 @@ def _generated(prompt, count, slip=""):
                 "one place too far": Text(
                     "`start` is one too large, which leaves a gap in the cache. Positions count from 0, so the first new token is at `len(prompt)`.",
                     "`start`가 1만큼 커서 캐시에 빈자리가 생깁니다. 위치는 0부터 세므로 첫 새 토큰의 위치는 `len(prompt)`입니다.",
+                ),
+                "pick unused": Text(
+                    "Let the `pick` that is passed in choose every token. It need not take the largest logit.",
+                    "토큰은 모두 인자로 받은 `pick`으로 고르세요. `pick`이 언제나 가장 큰 로짓을 고르는 것은 아닙니다.",
                 ),
                 "prompt returned": Text(
                     "You returned the prompt too. Return only the `count` new tokens.",

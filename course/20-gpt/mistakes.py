@@ -208,6 +208,47 @@ WRONG = {
     ],
 }
 
+# Answers that are wrong only on an edge: a size of 1, equal sizes, a view or a second call.
+WRONG["read_tensor"] += [
+    (
+        "value",
+        _READ
+        + "data.view(kind).as_strided(shape, torch.empty(shape).stride(), a // kind.itemsize)",
+    )
+]
+WRONG["plain_gelu"] += [
+    ("value", _GELU + "x * (e := (2 * c * (x + 0.044715 * x**3)).exp()) / (e + 1)")
+]
+WRONG["gpt_block"] += [
+    (
+        "error",
+        _block(merge="a.transpose(0, 1).flatten(1)").replace(
+            "q, k, v = ", "p = p.squeeze(); T = len(p)\n q, k, v = "
+        ),
+    )
+]
+WRONG["gpt_forward"] += [("shape", _forward("(norm(x, g, b) @ wte.T).squeeze()[-1]"))]
+WRONG["sample_top_p"] += [
+    (
+        "value",
+        _sample().replace(
+            "(logits / t).softmax(0)", "((logits / t).exp() / (logits / t).exp().sum())"
+        ),
+        "exp overflows",
+    ),
+    ("value", _sample(count="((ends < p).sum() + 1).clamp(max=len(ends) - 1)"), "one too few"),
+]
+WRONG["extend_cache"] += [
+    ("aliasing", _extend(filled="cache[:, :, :end] if start else (k, v)"), "copies returned")
+]
+WRONG["generate_ids"] += [
+    (
+        "value",
+        _generate().replace("pick(step(new, start))", "step(new, start).argmax().item()"),
+        "pick unused",
+    )
+]
+
 RIGHT = {
     "read_tensor": [
         _READ + "data.narrow(0, a, b - a).view(kind).reshape(*shape)",

@@ -131,6 +131,21 @@ def _read_outside(attempt):
     return index in attempt.args[dim].flatten().tolist()
 
 
+def _image_not_chosen(attempt):
+    """Whether the tables indexed the first two dimensions, which picks whole rows of pixels."""
+    images, rows, _ = attempt.args
+    lines = (*rows.shape, images.shape[2])
+    if attempt.kind == "broadcast":
+        return lines in map(tuple, attempt.fields["shapes"])
+    pattern = r"index (-?\d+) is out of range for dimension ([01]) of size (\d+)"
+    if found := re.search(pattern, attempt.error):
+        index, dim, size = map(int, found.groups())
+        return size == images.shape[dim] and index in attempt.args[dim + 1].flatten().tolist()
+    return attempt.failure == "shape" and (
+        attempt.got.shape == lines or attempt.got.shape == torch.broadcast_shapes(lines, rows.shape)
+    )
+
+
 def _leaks(attempt, is_at):
     """Whether the only wrong pixels are not 0, at outside places that `is_at(index, size)` picks."""
     images, rows, cols = attempt.args
@@ -244,6 +259,15 @@ def _nearest_edge(image, row, col):
                 "인덱싱은 나중에 0으로 바꿀 위치까지 모두 읽습니다. 인덱싱하기 전에 표의 값을 범위 안으로 옮기세요. 위치는 얼마든지 멀리 벗어날 수 있습니다.",
             ),
             when=_read_outside,
+        ),
+        Slip(
+            "image not chosen",
+            Text(
+                "`images` has three dimensions, and you gave two indices, so `rows` picks images and `cols` picks whole rows. Put the images' numbers in front, shaped `(N, 1, 1)`.",
+                "`images`는 3차원인데 인덱스를 두 개만 써서, `rows`가 이미지를 고르고 `cols`가 행을 통째로 고릅니다. 맨 앞에 shape이 `(N, 1, 1)`인 이미지 번호를 넣으세요.",
+            ),
+            when=_image_not_chosen,
+            always=True,
         ),
         Slip(
             "image numbers as a row",

@@ -54,6 +54,14 @@ WRONG = {
     ],
 }
 
+# The tables used as the only indices.
+WRONG["resample"] += [
+    ("shape", _resample("x[r % h, c % w] * inside"), "image not chosen"),
+    ("error", "def resample(images, rows, cols): return images[rows, cols]", "image not chosen"),
+    ("shape", _resample("x[r.clamp(0, h - 1), c.clamp(0, w - 1)]"), "image not chosen"),
+    ("shape", _resample("x[r.clamp(0, h - 1), c.clamp(0, w - 1)] * inside"), "image not chosen"),
+]
+
 RIGHT = {
     "resample": [
         _resample("F.pad(x, (1, 1, 1, 1))[n, r.clamp(-1, h) + 1, c.clamp(-1, w) + 1]"),
