@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from itertools import combinations
 from typing import NamedTuple
 
+from autograder.base.syntax import parse
 from autograder.classroom.folder import Classroom
 from autograder.grades.lesson_state import LessonState
 from autograder.record.explanations import Explanation
@@ -55,7 +56,7 @@ def alike_in_words(answers: Mapping[str, str], question: str) -> Iterator[tuple[
 def _shape(code: str) -> tuple[str, int]:
     """Code without its comments, spacing, types or choice of names; and its size."""
     try:
-        nodes = list(ast.walk(ast.parse(code)))
+        nodes = list(ast.walk(parse(code)))
     except (SyntaxError, ValueError, RecursionError):
         return " ".join(code.split()), len(code) // 4
     names: dict[str, str] = {}

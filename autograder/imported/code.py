@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Container, Iterable, Iterator
 
+from autograder.base.syntax import parse
 from autograder.base.text import decoded
 from autograder.intake.statements import Statement, statements_in
 
@@ -27,7 +28,7 @@ def tree_of(code: str) -> ast.Module:
     """Its tree, or an empty one if it is not valid."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(code)
+            return parse(code)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return ast.Module([], [])
 

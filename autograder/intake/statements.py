@@ -10,6 +10,7 @@ from functools import lru_cache
 from threading import Lock
 from typing import NamedTuple
 
+from autograder.base.syntax import parse
 from autograder.intake.magics import as_python, magic_in
 
 _STARTS_STATEMENT = re.compile(r"\n(?![\s#)\]}]|(?:else|elif|except|finally)\b)")
@@ -120,9 +121,9 @@ def _next_statements(pieces: list[str], start: int, effort: _Effort) -> tuple[li
 def _nodes(code: str) -> Iterator[tuple[str, ast.stmt]]:
     """Each top-level statement, as source and as a tree."""
     try:
-        nodes = ast.parse(code).body
+        nodes = parse(code).body
     except SyntaxError:
-        nodes = ast.parse(code := as_python(code)).body
+        nodes = parse(code := as_python(code)).body
     lines = code.split("\n")
     for at, node in enumerate(nodes):
         first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
@@ -148,7 +149,7 @@ def _parsed(code: str) -> list[Statement]:
 def _tree(source: str) -> ast.Module | None:
     with _warnings_lock, warnings.catch_warnings(action="ignore"):
         try:
-            return ast.parse(source)
+            return parse(source)
         except _PARSE_ERRORS:
             return None
 
