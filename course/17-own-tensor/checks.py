@@ -25,6 +25,7 @@ MATRIX = laid(range(10, 16), (2, 3), (3, 1))
 SHIFTED = laid(range(10, 18), (2, 3), (3, 1), 2)
 TURNED = laid(range(10, 17), (3, 2), (1, 3), 1)
 NUMBER = laid(range(10, 14), (), (), 2)
+FOUR_DIMS = laid(range(16), (2, 2, 2, 2), (8, 1, 4, 2))
 
 
 def _layout(x):
@@ -78,7 +79,12 @@ def _try_slots(answer, x):
 
 @checks.function(
     inputs=lambda draw: (drawn(draw, _shape(draw)),),
-    examples=[(TURNED,), (NUMBER,), (laid(range(3), (2, 3), (0, 1)),)],
+    examples=[
+        (TURNED,),
+        (NUMBER,),
+        (laid(range(3), (2, 3), (0, 1)),),
+        (FOUR_DIMS,),
+    ],
     driver=_try_slots,
     count=8,
     hints=[
@@ -212,6 +218,8 @@ def _to_permute(draw):
         (SHIFTED, (0, 1)),
         (laid(range(12), (2, 3, 2), (6, 2, 1)), (1, 2, 0)),
         (NUMBER, ()),
+        (laid(range(10, 13), (3, 1), (1, 1)), (1, 0)),  # equal strides
+        (FOUR_DIMS, (1, 2, 3, 0)),
     ],
     driver=_try_permute,
     count=6,
@@ -296,6 +304,9 @@ def _sliced(x, dim, start, stop, step, size=None, **changes):
         (SHIFTED, 0, 1, 1, 1),
         (laid(range(10, 15), (5,), (1,)), 0, 0, 5, 3),
         (laid(range(10, 15), (5,), (1,)), 0, 1, 5, 3),
+        (SHIFTED, 1, 0, 0, 2),
+        (laid(range(10, 15), (3, 3), (1, 1)), 1, 0, 3, 2),  # equal sizes and strides
+        (laid(range(12), (2, 3, 2), (6, 2, 1)), 1, 1, 3, 1),
     ],
     driver=_try_slice,
     count=8,
@@ -492,7 +503,11 @@ def _small(photo, channel=1):
 
 @checks.function(
     inputs=lambda draw: (drawn(draw, (draw.size(3, 4), draw.size(4, 5), 3)),),
-    examples=[(laid(range(27), (3, 3, 3), (9, 3, 1)),)],
+    examples=[
+        (laid(range(27), (3, 3, 3), (9, 3, 1)),),
+        (laid(range(42), (7, 2, 3), (6, 3, 1)),),
+        (laid(range(54), (2, 9, 3), (27, 3, 1)),),
+    ],
     driver=_try_thumbnail,
     count=3,
     hints=[
@@ -611,6 +626,8 @@ def _beside(x, **layout):
         _beside(laid([1, 2, 3, 4], (3,), (1,)), offset=1),
         _beside(laid([1, 2, 3, 4], (2, 2), (2, 1)), strides=(1, 2)),
         (laid([0, 0], (), (), 1), NUMBER),
+        (laid([1, 2, 3], (3,), (1,)), laid([7.5], (3,), (0,))),  # as in `x[:] = 7.5`
+        (laid([1, 2], (2,), (1,)), laid([7, 8], (2,), (1,))),  # the same slots of two storages
     ],
     driver=_try_copy,
     count=6,
@@ -711,7 +728,14 @@ def _to_reshape(draw):
 
 @checks.function(
     inputs=_to_reshape,
-    examples=[(SHIFTED, (3, 2)), (NUMBER, (1, 1)), (laid([5, 6], (1,), (4,), 1), ())],
+    examples=[
+        (SHIFTED, (3, 2)),
+        (NUMBER, (1, 1)),
+        (laid([5, 6], (1,), (4,), 1), ()),
+        (laid(range(10, 16), (2, 1), (1, 4)), (2,)),  # contiguous, as the 4 is never used
+        (laid(range(6), (1, 2, 3), (6, 3, 1)), (3, 1, 2)),
+        (laid(range(16), (16,), (1,)), (2, 2, 2, 2)),
+    ],
     driver=_try_reshape,
     count=6,
     hints=[
@@ -810,6 +834,8 @@ def _lined_up_on_the_left(x, shape):
         (laid([7, 8, 9], (2,), (1,), 1), (2, 2)),
         (NUMBER, (2,)),
         (laid([7, 8, 9], (1, 2, 1), (2, 1, 1)), (2, 2, 2)),
+        (laid([7, 8, 9], (2, 1), (1, 1)), (2, 2, 2, 2)),
+        (laid([7, 8, 9], (2,), (0,)), (2, 2)),  # it was broadcast before
     ],
     driver=_try_broadcast,
     count=6,
@@ -890,6 +916,10 @@ def _paired(f, a, b):
         ("a / 4 - b", TURNED, TURNED),
         ("a / 4 - b", NUMBER, NUMBER),
         ("a - b", laid([1, 2, 3], (3,), (1,)), laid([10, 20], (2, 1), (1, 1))),
+        ("a - b", laid([10, 20], (2, 1), (1, 1)), laid([1, 2], (2,), (1,))),
+        ("a - b", laid(range(4), (2, 2), (2, 1)), laid([10, 20, 30, 40], (2, 2), (1, 2))),
+        ("a - b", NUMBER, MATRIX),
+        ("a - b", MATRIX, NUMBER),
     ],
     driver=_try_pairs,
     count=6,
@@ -1001,6 +1031,8 @@ def _reduced(f, x, dim, keepdims=True, **options):
         ("max(a, b)", laid([-4, -2, -7], (3,), (1,)), 0),
         ("a + b", laid([1, 2], (1, 2), (2, 1)), 0),
         *(("a + b", laid(range(12), (2, 2, 3), (6, 3, 1)), dim) for dim in range(3)),
+        ("a + b", laid([0.5, 1, 2, 4, 8.25], (5,), (1,)), 0),
+        ("a + b", laid([1, 2, 3], (1, 3), (3, 1)), 1),
     ],
     driver=_try_reduce,
     count=6,
@@ -1112,6 +1144,8 @@ def _to_multiply(draw):
     examples=[
         (laid([1, 2, 3, 4], (2, 2), (2, 1)), laid([1, 10, 0, 100], (2, 2), (2, 1))),
         (laid([1, 2], (1, 2), (2, 1)), MATRIX),
+        (laid([0.5, 3], (2, 1), (1, 1)), laid([5], (1, 1), (1, 1))),
+        (laid([1, 2], (1, 1, 2), (2, 2, 1)), laid([1, 10, 3, 100], (2, 2, 1), (2, 1, 1))),
     ],
     driver=_try_product,
     count=5,
@@ -1165,6 +1199,12 @@ def _try_match(answer, images, means):
     )
 
 
+def _names_rows_of(failed, length):
+    """Whether the error names a shape with one row of this length for each image."""
+    count = failed.args[0]["shape"][0]
+    return f"({count},{length})" in failed.error.replace(" ", "")
+
+
 def _scores(images, means, share=0.5):
     pixels, means = array_of(images).reshape(images["shape"][0], -1), array_of(means)
     return shown(np.array([[np.dot(p - share * m, m) for m in means] for p in pixels]))
@@ -1172,7 +1212,10 @@ def _scores(images, means, share=0.5):
 
 @checks.function(
     inputs=lambda draw: (drawn(draw, (2, 2, 2)), drawn(draw, (3, 4))),
-    examples=[(laid([3, 1], (1, 1, 2), (2, 2, 1)), laid([2, 0, 0, 4], (2, 2), (2, 1)))],
+    examples=[
+        (laid([3, 1], (1, 1, 2), (2, 2, 1)), laid([2, 0, 0, 4], (2, 2), (2, 1))),
+        (laid([3, 1, 0, 2, 5, 4], (2, 3, 1), (3, 1, 1)), laid([2, 0, 1, 1, 4, 3], (2, 3), (3, 1))),
+    ],
     driver=_try_match,
     count=2,
     hints=[
@@ -1207,7 +1250,9 @@ def _scores(images, means, share=0.5):
             "means not transposed",
             "The inner sizes differ. `means` has one row for each digit, so it must be turned before `@`.",
             "맞닿는 크기가 다릅니다. `means`는 숫자마다 행이 하나이므로 `@` 앞에서 전치해야 합니다.",
-            lambda a: "cannot be multiplied" in a.error,
+            lambda a: (
+                "cannot be multiplied" in a.error and _names_rows_of(a, a.args[1]["shape"][1])
+            ),
         ),
         WRONG_SHAPE,
         noticed(
@@ -1232,7 +1277,7 @@ def _scores(images, means, share=0.5):
             "terms do not fit",
             "The two terms do not broadcast. The second needs one number for each row of `means`.",
             "두 항이 브로드캐스팅되지 않습니다. 둘째 항은 `means`의 행마다 값이 하나여야 합니다.",
-            lambda a: "broadcast" in a.error,
+            lambda a: "broadcast" in a.error and _names_rows_of(a, a.args[1]["shape"][0]),
         ),
     ],
 )

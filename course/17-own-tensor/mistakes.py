@@ -603,3 +603,176 @@ RIGHT = {
         "def as_array(x):\n w = x.storage.itemsize\n return np.ndarray(x.shape, x.storage.dtype, x.storage, x.offset * w, [s * w for s in x.strides])",
     ],
 }
+
+# Right on the usual inputs, and wrong on one that a fixed example supplies.
+WRONG["slots_of"] += [
+    ("value", _slots("x.offset + sum(i * s for i, s in zip(at[-3:], x.strides[-3:]))")),
+]
+WRONG["permute_view"] += [
+    (
+        "value",
+        _permute(shape="[x.shape[x.strides.index(x.strides[d])] for d in dims]"),
+        "wrong shape",
+    ),
+]
+WRONG["slice_view"] += [
+    ("value", _slice(size="int((stop - start - 1) / step) + 1"), "one too many"),
+    ("value", _slice(size="len(range(start, stop or s[dim], step))"), "wrong shape"),
+    (
+        "value",
+        _slice().replace("\n s, t =", "\n dim = x.shape.index(x.shape[dim])\n s, t ="),
+        "wrong shape",
+    ),
+    ("value", _slice().replace("\n s, t =", "\n dim = -1 if dim else 0\n s, t ="), "wrong shape"),
+    (
+        "value",
+        _slice().replace(
+            "s, t, x.offset",
+            "s, [t[dim] if k == x.strides[dim] else k for k in x.strides], x.offset",
+        ),
+        "wrong strides",
+    ),
+]
+WRONG["thumbnail"] += [
+    ("value", _thumbnail("photo[0:6:2, 0:8:2, 1].t()"), "wrong shape"),
+    ("value", _thumbnail("photo[:photo.shape[1]:2, ::2, 1].t()"), "wrong shape"),
+    (
+        "value",
+        _thumbnail("photo[::len(photo) - 1 if len(photo) % 2 else 2, ::2, 1].t()"),
+        "wrong shape",
+    ),
+]
+WRONG["copy_into"] += [
+    (
+        "value",
+        "def copy_into(t, s):\n old = s.storage.copy()\n for j, i in dict(zip(slots_of(s), slots_of(t))).items(): t.storage[i] = old[j]",
+    ),
+    (
+        "value",
+        "def copy_into(t, s):\n v = np.zeros(s.numel(), int)\n v[:] = s.storage[slots_of(s)]\n t.storage[slots_of(t)] = v",
+    ),
+    (
+        "value",
+        "def copy_into(t, s):\n if slots_of(t) != slots_of(s): t.storage[slots_of(t)] = s.storage[slots_of(s)]",
+        "nothing written",
+    ),
+]
+WRONG["reshape_view"] += [
+    ("value", _reshape("np.prod(shape[d + 1:d + 3])"), "wrong strides"),
+    ("value", _reshape("np.prod(shape[d + 1:]) * (x.strides or [1])[-1]"), "wrong strides"),
+    (
+        "value",
+        _reshape("x.strides[d] if len(shape) == x.ndim > 2 else np.prod(shape[d + 1:])"),
+        "strides of the old shape",
+    ),
+]
+WRONG["broadcast_view"] += [
+    ("value", _broadcast("new[:1] + old + new[1:]"), "wrong strides"),
+    (
+        "value",
+        _broadcast("new + (list(x.strides) if len(new) > 1 else old)"),
+        "size 1 keeps its stride",
+    ),
+    ("value", _broadcast(old="max(s, 1) * (n > 1)"), "wrong strides"),
+]
+WRONG["map_pairs"] += [
+    (
+        "error",
+        _pairs().replace(
+            "np.broadcast_shapes(a.shape, b.shape)",
+            "a.shape if a.numel() == b.numel() else np.broadcast_shapes(a.shape, b.shape)",
+        ),
+    ),
+    (
+        "value",
+        _pairs().replace("\n shape =", "\n if a.numel() == 1 < b.numel(): a, b = b, a\n shape ="),
+        "operands swapped",
+    ),
+    (
+        "value",
+        _pairs().replace(
+            "\n shape =",
+            "\n if a.shape == b.shape: b = Tensor(b.storage, b.shape, a.strides, b.offset)\n shape =",
+        ),
+    ),
+    (
+        "value",
+        _pairs().replace(
+            "\n shape =", "\n if not b.shape and a.shape: b = tensor(b.storage[0])\n shape ="
+        ),
+    ),
+]
+WRONG["reduce_dim"] += [
+    ("value", _reduce(result="np.expand_dims(out, dim).astype(int)")),
+    ("value", _reduce(rest="rows[1:3]")),
+    ("error", _reduce(result="np.expand_dims(np.squeeze(out), dim)")),
+]
+WRONG["matrix_product"] += [
+    (
+        "value",
+        "def matrix_product(a, b): return tensor(np.array((a.unsqueeze(-1) * b.unsqueeze(-3)).sum(-2).tolist(), int))",
+    ),
+    (
+        "error",
+        "def matrix_product(a, b):\n out = a[..., :1] * b[..., :1, :] + a[..., 1:2] * b[..., 1:2, :]\n for k in range(2, a.shape[-1]): out = out + a[..., k:k + 1] * b[..., k:k + 1, :]\n return out",
+    ),
+    (
+        "error",
+        "def matrix_product(a, b):\n if a.ndim == b.ndim: b = b.expand(*a.shape[:-2], *b.shape[-2:])\n return (a.unsqueeze(-1) * b.unsqueeze(-3)).sum(-2)",
+    ),
+]
+WRONG["match_digits"] += [
+    ("error", _match(_SCORE, flat="images.reshape(images.shape[1], -1)")),
+    ("error", _match(_SCORE, flat="images.reshape(-1, images.shape[1] * 2)")),
+    ("value", _match("p @ means.T - (means * means).mean(1) * images.shape[1]"), "second term off"),
+    ("value", _match("p @ means.T - (means * means).sum(1) / images.shape[2]"), "second term off"),
+]
+
+# Unusual right answers, which the edge cases must not turn away.
+RIGHT["slots_of"] += [
+    "def slots_of(x): return x.offset + np.indices(x.shape).reshape(x.ndim, x.numel()).T @ np.array(x.strides, int)",
+    "import itertools\ndef slots_of(x): return [sum(p, x.offset) for p in itertools.product(*([i * s for i in range(n)] for n, s in zip(x.shape, x.strides)))]",
+]
+RIGHT["permute_view"] += [
+    "def permute_view(x, dims): return Tensor(x.storage, [x.shape[d] for d in dims], [x.strides[d] * (x.shape[d] > 1) for d in dims], x.offset)",
+    "def permute_view(x, dims): return Tensor(x.storage[:], np.empty(x.shape).transpose(dims).shape, [x.strides[d] for d in dims], x.offset)",
+]
+RIGHT["slice_view"] += [
+    "def slice_view(x, dim, a, b, step):\n s, t = np.array(x.shape), np.array(x.strides)\n s[dim] = np.ceil((b - a) / step)\n t[dim] *= step\n return Tensor(x.storage, s, t, x.offset + (a * x.strides[dim] if b > a else 0))",
+    "def slice_view(x, dim, a, b, step):\n s = np.empty(x.shape)[(slice(None),) * dim + (slice(a, b, step),)].shape\n return Tensor(x.storage[x.offset:], s, [k * step ** (d == dim) for d, k in enumerate(x.strides)], a * x.strides[dim])",
+]
+RIGHT["thumbnail"] += [
+    _PIECES + "\ndef thumbnail(p): return p.transpose(0, 1)[..., -2][::2][:, ::2]",
+    _PIECES
+    + "\ndef thumbnail(p): return select_view(slice_view(p[::2], 1, 0, p.shape[1], 2), 2, 1).T",
+]
+RIGHT["copy_into"] += [
+    "def copy_into(t, s): np.put(t.storage, slots_of(t), np.ravel(s.tolist()))",
+    "def copy_into(t, s):\n new = t.storage.copy()\n for i, j in zip(slots_of(t), slots_of(s)): new[i] = s.storage[j]\n t.storage[:] = new",
+]
+RIGHT["reshape_view"] += [
+    "def reshape_view(x, shape): return Tensor(x.storage, shape, np.empty(shape, np.int8).strides, slots_of(x)[0])",
+    "def reshape_view(x, shape): return Tensor(x.storage[x.offset:], shape, x.numel() // np.cumprod(shape, dtype=int), 0)",
+]
+RIGHT["broadcast_view"] += [
+    "def broadcast_view(x, shape): return Tensor(x.storage, shape, [x.strides[d] if -d <= x.ndim and x.shape[d] == shape[d] else 0 for d in range(-len(shape), 0)], x.offset)",
+    "def broadcast_view(x, shape): return Tensor(x.storage, shape, np.broadcast_to(np.lib.stride_tricks.as_strided(np.empty(999, np.int8), x.shape, x.strides), shape).strides, x.offset)",
+]
+RIGHT["map_pairs"] += [
+    "def map_pairs(f, a, b): return tensor(np.vectorize(f, otypes=[float])(a.tolist(), b.tolist()))",
+    "def map_pairs(f, a, b):\n both = np.broadcast(a.tolist(), b.tolist())\n return tensor([f(*pair) for pair in both]).view(both.shape)",
+]
+RIGHT["reduce_dim"] += [
+    "def reduce_dim(f, x, dim): return tensor(np.frompyfunc(f, 2, 1).reduce(np.array(x.tolist(), object), dim, keepdims=True).astype(float))",
+    "def reduce_dim(f, x, dim):\n n = x.shape[dim]\n if n == 1: return x.clone()\n return map_pairs(f, *(reduce_dim(f, slice_view(x, dim, a, b, 1), dim) for a, b in ((0, n // 2), (n // 2, n))))",
+]
+RIGHT["matrix_product"] += [
+    "def matrix_product(a, b): return (a[..., None, :] * b.transpose(-1, -2)[..., None, :, :]).sum(-1)",
+    "def matrix_product(a, b): return reduce_dim(lambda p, q: p + q, a[..., None] * b[..., None, :, :], max(a.ndim, b.ndim) - 1)[..., 0, :]",
+]
+RIGHT["match_digits"] += [
+    _PIECES
+    + "\ndef match_digits(i, m):\n m = m.reshape(len(m), *i.shape[1:])\n return ((i[:, None] - m / 2) * m).sum(-1).sum(-1)",
+    _PIECES
+    + "\ndef match_digits(i, m):\n p = i.clone().view(len(i), 1, -1)\n return ((p * p).sum(2) - ((p - m) ** 2).sum(2)) / 2",
+]

@@ -654,3 +654,67 @@ RIGHT = {
     "softmax_loss": [_loss("each.mean()")],
     "digits_epoch": [_epoch()],
 }
+
+# Unusual right answers, which the edge cases must not turn away.
+RIGHT["record_step"] += [
+    "def record_step(r, node):\n for x in node.inputs:\n  if x.requires_grad and settings.grad_enabled: r.grad_fn, r.requires_grad = node, True\n return r",
+    "def record_step(r, node):\n if not settings.grad_enabled or sum(x.requires_grad for x in node.inputs) == 0: return r\n r.requires_grad = True\n r.grad_fn = node\n return r",
+]
+RIGHT["product_rule"] += [
+    "def product_rule(g, a, b): return b.expand(g.shape) * g, a.expand(g.shape) * g",
+    "def product_rule(g, a, b): return tuple(map_pairs(lambda p, q: p * q, g, x) for x in (b, a))",
+]
+RIGHT["graph_order"] += [
+    "def graph_order(root):\n out = [root]\n for x in root.grad_fn.inputs if root.grad_fn else ():\n  if x.requires_grad: out += graph_order(x)\n return list(dict.fromkeys(out[::-1]))[::-1]",
+    "import graphlib\ndef graph_order(root):\n graph, todo = {}, [root]\n for x in todo:\n  graph[x] = [t for t in x.grad_fn.inputs if t.requires_grad] if x.grad_fn else []\n  todo += graph[x]\n return list(graphlib.TopologicalSorter(graph).static_order())[::-1]",
+]
+RIGHT["run_backward"] += [
+    "def run_backward(root):\n got = {root: [tensor(1.0)]}\n for x in graph_order(root):\n  g = sum(got[x])\n  if x.grad_fn:\n   for t, s in x.grad_fn.shares(g): got.setdefault(t, []).append(s)\n  else: x.grad = g if x.grad is None else g + x.grad",
+    "def run_backward(root):\n order = graph_order(root)\n sums = {x: tensor(np.full(x.shape, float(x is root))) for x in order}\n for x in order:\n  for t, s in x.grad_fn.shares(sums[x]) if x.grad_fn else (): sums[t] = sums[t] + s\n for x in order:\n  if not x.grad_fn: x.grad = sums[x] + (0 if x.grad is None else x.grad)",
+]
+RIGHT["slope_at"] += [
+    _PIECES
+    + "\ndef slope_at(f, point):\n x = tensor(point, requires_grad=True)\n f(x).backward()\n return [x.grad[i].item() for i in range(len(point))]",
+    _PIECES
+    + "\ndef slope_at(f, point):\n x = tensor(point, requires_grad=True)\n f(x * 1).backward()\n return x.grad.clone().storage.tolist()",
+]
+RIGHT["sum_to_shape"] += [
+    "def sum_to_shape(g, shape):\n for d, n in enumerate((1,) * (g.ndim - len(shape)) + tuple(shape)):\n  if n != g.shape[d]: g = reduce_dim(lambda a, b: a + b, g, d)\n return g.reshape(shape)",
+    "def sum_to_shape(g, shape):\n at = np.broadcast_to(np.arange(int(np.prod(shape))).reshape(shape), g.shape)\n return tensor(np.bincount(at.ravel(), np.ravel(g.tolist())).reshape(shape))",
+]
+RIGHT["permute_rule"] += [
+    "def permute_rule(g, dims): return tensor(np.moveaxis(g.numpy(), range(len(dims)), dims))",
+    "def permute_rule(g, dims):\n _, shape, strides = zip(*sorted(zip(dims, g.shape, g.strides)))\n return Tensor(g.storage, shape, strides, g.offset)",
+]
+RIGHT["slice_rule"] += [
+    "def slice_rule(g, shape, dim, a, b, step):\n out = np.zeros(shape)\n out.swapaxes(0, dim)[a:b:step] = g.numpy().swapaxes(0, dim)\n return tensor(out)",
+    "def slice_rule(g, shape, dim, a, b, step):\n out = tensor(np.zeros(shape))\n for n, i in enumerate(range(a, b, step)): copy_into(select_view(out, dim, i), select_view(g, dim, n))\n return out",
+]
+RIGHT["matmul_rule"] += [
+    "def matmul_rule(g, a, b): return [tensor(np.einsum('...nm,...km->...nk', g.numpy(), b.numpy())), tensor(np.einsum('...nm,...nk->...km', g.numpy(), a.numpy()))]",
+    "def matmul_rule(g, a, b): return (b @ g.mT).mT, (a.unsqueeze(-1) * g.unsqueeze(-2)).sum(-3)",
+]
+RIGHT["linear_layer"] += [
+    "def linear_layer(x, w, b): return (w @ x.t() + b.unsqueeze(1)).t()",
+    "def linear_layer(x, w, b): return sum((x[:, i:i + 1] * w[:, i] for i in range(x.shape[1])), b)",
+]
+RIGHT["sgd_step"] += [
+    "def sgd_step(ps, lr):\n for p in ps:\n  if p.grad is not None: p.storage[slots_of(p)] -= lr * p.grad.storage[slots_of(p.grad)]",
+    "def sgd_step(ps, lr):\n for p in ps:\n  if p.grad is not None: p.detach()[...] = p.detach() - lr * p.grad",
+]
+RIGHT["xor_step"] += [
+    _PIECES
+    + "\ndef xor_step(ps, x, y, lr):\n for p in ps: p.grad = tensor(np.zeros(p.shape))\n loss = sum(((linear_layer(linear_layer(x[i:i + 1], *ps[:2]).tanh(), *ps[2:]) - y[i]) ** 2).sum() for i in range(len(x))) / len(x)\n loss.backward()\n sgd_step(ps, lr)\n return loss.item()",
+    _PIECES
+    + "\ndef xor_step(ps, x, y, lr):\n for p in ps: p.grad = None\n loss = ((y - linear_layer(linear_layer(x, *ps[:2]).tanh(), *ps[2:])) ** 2).sum()\n loss.backward()\n sgd_step(ps, lr / len(x))\n for p in ps: p.grad = None\n return loss.item() / len(x)",
+]
+RIGHT["softmax_loss"] += [
+    "def softmax_loss(s, t):\n top = s.amax(1).detach()\n return ((s.t() - top).exp().sum(0).log() + top - (s * t).sum(1)).mean()",
+    "def softmax_loss(s, t): return sum((z := s[i] - s[i].amax(0)).exp().sum().log() - (z * t[i]).sum() for i in range(len(s))) / len(s)",
+]
+RIGHT["digits_epoch"] += [
+    _PIECES
+    + "\ndef digits_epoch(ps, x, y, n, lr):\n if not len(x): return []\n for p in ps: p.grad = None\n loss = softmax_loss(linear_layer(linear_layer(x[:n], *ps[:2]).relu(), *ps[2:]), y[:n])\n loss.backward()\n sgd_step(ps, lr)\n return [loss.item(), *digits_epoch(ps, x[n:], y[n:], n, lr)]",
+    _PIECES
+    + "\ndef digits_epoch(ps, x, y, n, lr):\n out = []\n for p in ps: p.grad = None\n for i in range(0, len(x), n):\n  a, b = (tensor(t.tolist()[i:i + n]) for t in (x, y))\n  loss = softmax_loss((a @ ps[0].T + ps[1]).relu() @ ps[2].T + ps[3], b)\n  loss.backward()\n  sgd_step(ps, lr)\n  for p in ps: p.grad = p.grad * 0\n  out.append(loss.item())\n return out",
+]

@@ -253,3 +253,25 @@ RIGHT = {
         + "return torch.cat([(p[:, None] - b).abs().sum(2) for p in a.chunk(a.shape[1] * 2)])",
     ],
 }
+
+# Unusual right answers, which the edge cases must not turn away.
+RIGHT["path_length"] += [
+    "def path_length(p): return (p.roll(1, 0) - p)[1:].square().sum(-1).pow(0.5).sum()",
+    "def path_length(p): return torch.cdist(p[1:], p[:-1]).diagonal().sum()",
+]
+RIGHT["forecast"] += [
+    "import itertools\ndef forecast(s, m, days): return torch.stack(list(itertools.accumulate([m] * days, torch.matmul, initial=s)))",
+    "def forecast(s, m, days):\n h = s.repeat(days + 1, 1)\n for d in range(days): h[d + 1].copy_(m.t() @ h[d])\n return h",
+]
+RIGHT["count_lines"] += [
+    "def count_lines(n, s, o, k): return 1 + sum((o + i * s) % k + s >= k for i in range(n - 1))",
+    "def count_lines(n, s, o, k): return n if s >= k else (o % k + (n - 1) * s) // k + 1",
+]
+RIGHT["by_column"] += [
+    "def by_column(t): return t if t.stride() == (1, len(t)) else torch.stack(t.unbind(1)).t()",
+    "def by_column(t): return t if t.stride() == (1, len(t)) else torch.cat(t.unbind(1)).as_strided(t.shape, (1, len(t)))",
+]
+RIGHT["city_distances"] += [
+    "def city_distances(a, b): return torch.cat([(a[:, None] - q).abs().sum(2) for q in b.split(max(1, len(b) // b.shape[1]))], 1)",
+    "def city_distances(a, b): return sum(torch.maximum(p[:, None], q) - torch.minimum(p[:, None], q) for p, q in zip(a.unbind(1), b.unbind(1)))",
+]

@@ -295,3 +295,33 @@ RIGHT = {
         "  logits = step(out[-1:], len(prompt) + t)\n return out",
     ],
 }
+
+# Unusual right answers, which the edge cases must not turn away.
+RIGHT["read_tensor"] += [
+    "def read_tensor(d, e): return d[slice(*e['data_offsets'])].view(getattr(torch, 'float' + e['dtype'][1:])).reshape(e['shape'])",
+    "def read_tensor(d, e): return d[e['data_offsets'][0]:].view(torch.float16 if e['dtype'] == 'F16' else torch.float32)[:torch.Size(e['shape']).numel()].view(e['shape'])",
+]
+RIGHT["plain_gelu"] += [
+    "def plain_gelu(x): return x / (1 + (-(8 / torch.pi) ** 0.5 * x * (1 + 0.044715 * x * x)).exp())",
+    "def plain_gelu(x): return x - x / (1 + ((8 / torch.pi) ** 0.5 * (x + 0.044715 * x**3)).exp())",
+]
+RIGHT["gpt_block"] += [
+    "def gpt_block(x, w, H, norm, attend, gelu):\n of = lambda n: (w[n + '.weight'], w[n + '.bias'])\n lin = lambda x, n: x @ of(n)[0] + of(n)[1]\n q, k, v = torch.stack(lin(norm(x, *of('ln_1')), 'attn.c_attn').chunk(3 * H, 1)).split(H)\n x = x + lin(torch.cat(attend(q, k, v).unbind(0), 1), 'attn.c_proj')\n return x + lin(gelu(lin(norm(x, *of('ln_2')), 'mlp.c_fc')), 'mlp.c_proj')",
+    "def gpt_block(x, w, H, norm, attend, gelu):\n of = lambda n: (w[n + '.weight'], w[n + '.bias'])\n lin = lambda x, n: torch.einsum('ti,io->to', x, of(n)[0]) + of(n)[1]\n x = x.clone()\n p = lin(norm(x, *of('ln_1')), 'attn.c_attn').t().reshape(3, H, -1, len(x)).mT\n x += lin(attend(*p.unbind(0)).mT.reshape(-1, len(x)).t(), 'attn.c_proj')\n x += lin(gelu(lin(norm(x, *of('ln_2')), 'mlp.c_fc')), 'mlp.c_proj')\n return x",
+]
+RIGHT["gpt_forward"] += [
+    "def gpt_forward(ids, w, start, blocks, norm):\n x = w['wte.weight'].index_select(0, ids) + w['wpe.weight'].narrow(0, start, len(ids))\n for b in blocks: x = b(x)\n return (w['wte.weight'] * norm(x, w['ln_f.weight'], w['ln_f.bias'])[-1]).sum(1)",
+    "import functools\ndef gpt_forward(ids, w, start, blocks, norm):\n x = functools.reduce(lambda x, b: b(x), blocks, F.embedding(ids, w['wte.weight']) + w['wpe.weight'][start:][:len(ids)])\n return F.linear(norm(x[-1][None], w['ln_f.weight'], w['ln_f.bias']), w['wte.weight']).flatten()",
+]
+RIGHT["sample_top_p"] += [
+    "def sample_top_p(z, t, p, u):\n z, ids = z.topk(len(z))\n c = ((z - z[0]) / t).exp().cumsum(0)\n return int(ids[(c > u * c[c >= p * c[-1]][0]).int().argmax()])",
+    "def sample_top_p(z, t, p, u):\n c = (z / t).log_softmax(0).exp()\n before = (c * (z > z[:, None])).sum(1)\n return int(before.masked_fill(before > u * c[before < p].sum(), -1).argmax())",
+]
+RIGHT["extend_cache"] += [
+    "def extend_cache(c, start, k, v):\n T = k.shape[1]\n c.narrow(2, start, T).copy_(torch.stack([k, v]))\n return *c[:, :, :start + T].unbind(0), torch.ones(T, start + T).triu(start + 1).bool()",
+    "def extend_cache(c, start, k, v):\n n = start + k.shape[1]\n c[:, :, :n] = torch.cat([c[:, :, :start], torch.stack([k, v])], 2)\n at = torch.arange(n)\n return c[0].narrow(1, 0, n), c[1].narrow(1, 0, n), (at[:, None] < at)[start:]",
+]
+RIGHT["generate_ids"] += [
+    "def generate_ids(step, prompt, count, pick, start=0):\n if not count: return []\n token = pick(step(prompt, start))\n return [token, *generate_ids(step, [token], count - 1, pick, start + len(prompt))]",
+    "def generate_ids(step, prompt, count, pick):\n out = [pick(step(ids=prompt[:], start=0))]\n while len(out) < count: out += [pick(step(out[-1:], start=len(prompt) + len(out) - 1))]\n return out",
+]

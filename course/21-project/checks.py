@@ -7,6 +7,7 @@ from mytorch.datasets import hangul, load_hangul
 checks = Checks()
 
 _MOST_PARAMETERS = 30_000
+_FAR = 300
 
 
 def _test_set(part, seed):
@@ -128,7 +129,8 @@ def _read_outside(attempt):
     if not found:
         return False
     index, dim = map(int, found.groups())
-    return index in attempt.args[dim].flatten().tolist()
+    # Padding shifts an index, so one of the far places counts even if no table holds it.
+    return index in attempt.args[dim].flatten().tolist() or abs(index) > _FAR // 2
 
 
 def _image_not_chosen(attempt):
@@ -166,7 +168,13 @@ def _nearest_edge(image, row, col):
             torch.tensor([[[1.0, 2, 3], [4, 5, 6], [7, 8, 9]]]),
             torch.tensor([[[0, 0, 0], [1, 1, 1], [2, 2, 2]]]),
             torch.tensor([[[-1, 0, 1], [0, 1, 2], [1, 2, 3]]]),
-        )
+        ),
+        # Negative pixels, and places far outside on each side.
+        (
+            torch.tensor([[[-1.5, 2], [3, -4]]]),
+            torch.tensor([[[0, -_FAR, _FAR], [1, 1, 0]]]),
+            torch.tensor([[[0, 1, 0], [1, -_FAR, _FAR]]]),
+        ),
     ],
     rules=[NO_LOOPS],
     hints=[

@@ -71,3 +71,16 @@ RIGHT = {
         ),
     ],
 }
+
+# Right on the usual inputs, and wrong on one that a fixed example supplies.
+WRONG["resample"] += [
+    ("error", _resample("F.pad(x, (10, 10, 10, 10))[n, r + 10, c + 10]"), "read outside"),
+    ("error", _resample("F.pad(x, (28, 28, 28, 28))[n, r + 28, c + 28]"), "read outside"),
+    ("value", _resample("x[n, r % h, c % w].masked_fill(~inside, -1).clamp(min=0)")),
+]
+
+# Unusual right answers, which the edge cases must not turn away.
+RIGHT["resample"] += [
+    "def resample(x, r, c):\n k = int(max(r.abs().max(), c.abs().max())) + 1\n return F.pad(x, (k, k, k, k))[torch.arange(len(x)).view(-1, 1, 1), r + k, c + k]",
+    "def resample(x, r, c):\n down, across = r[..., None] == torch.arange(x.shape[1]), c[..., None] == torch.arange(x.shape[2])\n return ((down.to(x.dtype) @ x[:, None]) * across).sum(-1)",
+]
