@@ -1,12 +1,23 @@
 """Parsing code in a process that has several threads."""
 
 import ast
+import gc
 import threading
 
-# Python 3.11.7 and older raise SystemError if two threads build a syntax tree at the same time.
 _ONE_AT_A_TIME = threading.RLock()
 
 
 def parse(code: str) -> ast.Module:
+    """Builds a syntax tree, and lets no other code run meanwhile.
+
+    Python 3.11.7 and older raise SystemError if one tree is begun while another is being built.
+    Only the garbage collector, by running a finalizer, can let that happen.
+    """
     with _ONE_AT_A_TIME:
-        return ast.parse(code)
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return ast.parse(code)
+        finally:
+            if was_collecting:
+                gc.enable()

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypedDict
 
+from autograder.base.syntax import parse
 from autograder.intake.magics import magic_in
 
 _HIDDEN_LOOPS = {"map", "filter", "starmap", "vectorize", "apply_along_axis"}
@@ -118,7 +119,7 @@ def _closure(function: FunctionType) -> Iterator[object]:
 def top_level(source: str) -> Iterator[tuple[ast.stmt, str]]:
     """The statements of a cell that has run and of its magics, each with the text that it is from."""
     try:
-        statements = ast.parse(source).body
+        statements = parse(source).body
     except (SyntaxError, ValueError, RecursionError):
         return
     for statement in statements:

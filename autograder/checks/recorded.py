@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, cast
 
 from autograder.assignment import Assignment
+from autograder.base.syntax import parse
 from autograder.checks import wire
 from autograder.checks.exercises import Case, Checks, Exercise
 from autograder.checks.observe import Call, Request
@@ -57,7 +58,7 @@ class _Recorded(Exercise):
 
 
 def _without_prose(source: str) -> str:
-    tree = ast.parse(source)
+    tree = parse(source)
     for node in ast.walk(tree):
         if isinstance(node, (ast.FunctionDef, ast.ClassDef)) and ast.get_docstring(node):
             node.body = node.body[1:] or [ast.Pass()]

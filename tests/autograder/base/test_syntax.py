@@ -1,25 +1,16 @@
+import ast
 import gc
-import threading
 
 from autograder.intake.statements import statements_in
 
 
-def test_a_second_thread_reads_a_cell_while_the_first_builds_a_tree():
-    others = []
+def test_a_cell_is_read_though_a_collection_builds_another_tree():
+    def build_another(phase, info):
+        ast.parse("y = 1")
 
-    def read_in_another_thread(phase, info):
-        if phase == "start" and len(others) < 5:
-            cell = f"y = {len(others)}"
-            others.append(threading.Thread(target=statements_in, args=(cell, frozenset())))
-            others[-1].start()
-            others[-1].join(0.05)
-
-    gc.collect()
-    gc.callbacks.append(read_in_another_thread)
+    gc.callbacks.append(build_another)
     try:
-        assert len(statements_in(f"x = [{'[1], ' * 5000}]", frozenset())) == 1
+        assert len(statements_in(f"x = [{'[1], ' * 2000}]", frozenset())) == 1
     finally:
-        gc.callbacks.remove(read_in_another_thread)
-    for other in others:
-        other.join()
-    assert others
+        gc.callbacks.remove(build_another)
+    assert gc.isenabled()
