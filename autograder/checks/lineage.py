@@ -15,7 +15,7 @@ MASK_INDEXING = "[mask]"
 SLICING = "[slice]"
 
 _MAX_EVENTS = 2000
-_UNPACKING = (dis.opmap["UNPACK_SEQUENCE"], dis.opmap["UNPACK_EX"])
+_UNPACKING = [dis.opmap[name] for name in ("UNPACK_SEQUENCE", "UNPACK_EX", "CALL_FUNCTION_EX")]
 _FROM_INPUT = 1
 
 
@@ -48,7 +48,7 @@ def _is_mask(item: object) -> bool:
 
 
 def _is_unpacking() -> bool:
-    """Whether the student's own frame is in an assignment such as ``a, b = x``."""
+    """Whether the student's own frame is unpacking, as in ``a, b = x`` or ``f(*x)``."""
     frame = sys._getframe()
     while frame.f_back and frame.f_globals.get("__name__", "").startswith(
         ("mytorch", "torch.", "autograder.")

@@ -226,7 +226,8 @@ def hint(name: str) -> None:
         lines += [f"{_THE_ANSWER()}:", worked["code"], why, _NOW_YOURSELF()]
         html += (
             f'<details><summary style="cursor: pointer"><b>{escape(_THE_ANSWER())}</b></summary>'
-            f'<pre style="line-height: 1.4">{escape(worked["code"])}</pre>'
+            f'<pre style="line-height: 1.4; white-space: pre; overflow-x: auto; margin: .5em 0">'
+            f"{escape(worked['code'])}</pre>"
             f"<p>{prose(why)}</p><p>{escape(_NOW_YOURSELF())}</p></details>"
         )
     _show("\n".join(lines), display.panel("blank", html))

@@ -264,6 +264,7 @@ RIGHT = {
     ],
     "gpt_block": [
         _block(),
+        _block().replace("q, k, v =", "parts =").replace("attend(q, k, v)", "attend(*parts)"),
         _block(
             "F.linear(x, w[n + '.weight'].T, w[n + '.bias'])",
             split="p.view(T, 3 * H, -1).transpose(0, 1).chunk(3)",
