@@ -27,7 +27,7 @@ class Worksheets:
         self._entries: dict[str, list[WorksheetEntry]] = defaultdict(list)  # by student
         self._numbers: dict[str, list[str]] = {}  # the students who may be behind each
         self._times: dict[str, set[datetime | None]] = defaultdict(set)  # of each number's files
-        if not state.facts.entries:
+        if not (state.facts.entries or state.facts.participants):
             return
         directory, senders = state.of_class.directory, defaultdict[str, set[str]](set)
         for file in state.files.values():
