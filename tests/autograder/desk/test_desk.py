@@ -62,6 +62,8 @@ def test_a_class_is_marked_by_keyboard_from_start_to_export(room, page, expect):
         page.get_by_text(WRITTEN).click()
         expect(page.locator("#count")).to_have_text("0 of 4 marked")
         page.wait_for_load_state()  # the count is there before the script
+        expect(page.locator("#answer")).not_to_have_text("…")
+        expect(page.locator("#place")).not_to_be_empty()
         loads = []
         page.on("load", loads.append)
         page.keyboard.press("Enter")
