@@ -85,6 +85,8 @@ def set_up_for_a_student(root: Path, language: str) -> list[str]:
         f"--LabApp.app_settings_dir={folder}",
         f"--LabApp.extra_labextensions_path={folder / 'extensions'}",
         "--ServerApp.jpserver_extensions=autograder.course.student.server=True",
+        # With two protocols on offer, a restart of the kernel can leave each end with a different one.
+        "--ZMQChannelsWebsocketConnection.kernel_ws_protocol=",
     ]
 
 
