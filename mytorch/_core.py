@@ -152,3 +152,11 @@ def relayout(tensor: Tensor, layout: Layout) -> Tensor:
     tensor._array = None
     writes_of(tensor).count += 1
     return tensor
+
+
+def slots_of(layout: Layout) -> Array:
+    """The slot of each element, in the layout's shape."""
+    slots = np.array(layout.offset, np.intp)
+    for size, stride in zip(layout.shape, layout.strides, strict=True):
+        slots = np.add.outer(slots, np.arange(size, dtype=np.intp) * (stride if size > 1 else 0))
+    return slots

@@ -1,5 +1,7 @@
+import gc
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,9 @@ import mytorch
 
 os.environ.setdefault("MPLBACKEND", "Agg")
 os.environ["MYTORCH_COURSE_LANG"] = "en"
+# The tests start nbgrader and Jupyter hundreds of times.
+sys.path.insert(0, str(Path(__file__).with_name("hidden_modules")))
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [sys.path[0], os.getenv("PYTHONPATH")]))
 
 settings.register_profile(
     "seeded",
@@ -39,6 +44,10 @@ def pytest_collection_modifyitems(config, items):
         left_out = [t for t in items if t.get_closest_marker("costly") and t.path not in named]
         config.hook.pytest_deselected(items=left_out)
         items[:] = [test for test in items if test not in left_out]
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection would go through all the tests and their imports
 
 
 @pytest.fixture(autouse=True)
@@ -82,10 +91,11 @@ def page():
         _unavailable("needs a browser: pip install playwright, and chromium on the PATH")
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-        plain_http = (
-            "--host-resolver-rules=MAP course.test 127.0.0.1"  # a name that is not localhost
+        # course.test is a name that is not localhost, and no other name leads anywhere.
+        hosts = "MAP course.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+        browser = playwright.chromium.launch(
+            executable_path=chromium, args=[*quiet, f"--host-resolver-rules={hosts}"]
         )
-        browser = playwright.chromium.launch(executable_path=chromium, args=[*quiet, plain_http])
         yield browser.new_page(viewport={"width": 1300, "height": 1000})
         browser.close()
 

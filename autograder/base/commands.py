@@ -2,6 +2,7 @@
 
 import argparse
 import copy
+import gc
 import io
 import sys
 from collections.abc import Callable, Mapping, Sequence
@@ -185,6 +186,7 @@ def run(groups: Groups, arguments: Sequence[str] | None) -> int:
     """Runs a command and returns its exit code. What the user can fix gets a message, not a traceback."""
     # jsonschema would spend two seconds on this optional grammar of URLs, which no notebook needs.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    gc.set_threshold(50_000)  # at the default, collections take a sixth of the time of the imports
     options = parser_for(groups).parse_args(arguments)
     try:
         return int(options.run(options))

@@ -21,3 +21,11 @@ def parse(code: str) -> ast.Module:
         finally:
             if was_collecting:
                 gc.enable()
+
+
+def parse_expression(code: str) -> ast.expr:
+    """The tree of one expression, built as `parse` builds one."""
+    match parse(code).body:
+        case [ast.Expr(value)]:
+            return value
+    raise SyntaxError("not one expression")

@@ -1,7 +1,7 @@
 """Bytes as text, and text from users as something that a terminal or a page can show."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 
 from mytorch.language import Text
@@ -34,6 +34,16 @@ def printable(text: str) -> str:
 def prose(text: str) -> str:
     """The text as escaped HTML, in which `backticks` mark code."""
     return re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text)).replace("\n", "<br>")
+
+
+def as_code(names: Iterable[str], between: str = ", ") -> str:
+    """The names, each marked as code."""
+    return between.join(f"`{name}`" for name in names)
+
+
+def joined(parts: Iterable[Text], between: str) -> Text:
+    """The texts as one, in each language."""
+    return Text(*(between.join(each) for each in zip(*parts, strict=True)))
 
 
 def listed(names: Sequence[str], most: int | None = 30) -> str:

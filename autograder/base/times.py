@@ -191,12 +191,8 @@ def spelt(time: datetime, zone: str | None = None) -> str:
     return f"{text[:-6]} {text[-6:]}"
 
 
-def now() -> datetime:
-    return datetime.now(UTC).astimezone().replace(microsecond=0)
-
-
 def wall_time_in_any_language(text: str) -> str:
-    """The same, for a time that a system has written out in its user's language."""
+    """As `wall_time`, for a time that a system has written out in its user's language."""
     try:
         return wall_time(text)
     except CourseError:
@@ -206,3 +202,11 @@ def wall_time_in_any_language(text: str) -> str:
             raise
     wall = datetime.combine(day, _time_of_day(clock, _HALF_DAY.findall(text), deadline=False))
     return wall.isoformat(" ", "minutes")
+
+
+def end_of_minute(time: datetime) -> datetime:
+    return time.replace(second=59, microsecond=999_999)
+
+
+def now() -> datetime:
+    return datetime.now(UTC).astimezone().replace(microsecond=0)

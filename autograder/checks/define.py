@@ -2,6 +2,7 @@
 
 from autograder.checks.draws import ALL_DTYPES, FLOATS, INTEGERS, NUMBERS, Draw
 from autograder.checks.exercises import Checks, FailedCall as Attempt, Slip, like
+from autograder.checks.observe import Objected, Objection
 from autograder.checks.rules import (
     NO_LOOPS,
     ONE_INDEXING,
@@ -24,6 +25,8 @@ __all__ = [
     "Attempt",
     "Checks",
     "Draw",
+    "Objected",
+    "Objection",
     "Slip",
     "Text",
     "like",

@@ -66,7 +66,7 @@ def headline(verdict: Verdict) -> str:
 
 def _value_text(value: Any) -> str:
     text = repr(value)
-    if isinstance(value, mytorch.Tensor) and not value.is_contiguous():
+    if isinstance(value, mytorch.Tensor) and (value.storage_offset() or not value.is_contiguous()):
         text += f"  # strides {value.stride()}, offset {value.storage_offset()}"
     return text if len(text) <= 1500 else text[:1500] + " …"
 

@@ -107,6 +107,8 @@ class Slip:
     when: Callable[[FailedCall], bool] | None = None
     always: bool = False
     """Whether it would show on most failing inputs, so that a match on a tiny one is not enough."""
+    only: Callable[..., Any] | None = None
+    """Whether an input is of the kind that this mistake gets wrong, while it gets the rest right."""
 
     @property
     def advice(self) -> Text:
@@ -161,6 +163,10 @@ class Exercise:
     """Whether the answer is a trained network, stored as text. The specification gives its ladder."""
     task: Task | None = None
     """What that network is scored on. A kit with recorded checks has none."""
+    shared_slips: Sequence[Slip] = ()
+    """The lesson's slips that belong to no one of its exercises."""
+    shown_as: Callable[[Any], Any] | None = None
+    """Turns a case's arguments, or a result, into what the student is shown."""
 
     @property
     def is_sealed(self) -> bool:
@@ -212,16 +218,14 @@ class Exercise:
 
     def request(self, cases: Sequence[Case]) -> Request:
         """What the student's process needs to try these cases. It holds no expected result."""
-        request: Request = {
+        return {
             "name": self.name,
             "cases": None if self.is_prediction else [case.args for case in cases],
             "traced": bool(self.rules),
             "driver": self.driver_source,
             "starter": self.starter is not None,
+            "is_network": self.is_network,
         }
-        if self.is_network:
-            request["is_network"] = True
-        return request
 
     @property
     def driver_source(self) -> str | None:
@@ -235,6 +239,10 @@ class Checks:
     exercises: dict[str, Exercise] = field(default_factory=dict)
     library: Name = field(default="mytorch", kw_only=True)
     """With "torch", the lesson needs real PyTorch, and may use all of it."""
+
+    slips: Sequence[Slip] = field(default=(), kw_only=True)
+    """Tried in every function of the lesson, after its own."""
+    shown_as: Callable[[Any], Any] | None = field(default=None, kw_only=True)
 
     unspecified: dict[str, Callable[[Any], None]] = field(default_factory=dict, kw_only=True)
     """For each exercise that is checked against its model answer, what takes that answer."""
@@ -251,7 +259,13 @@ class Checks:
             if inspect.isclass(spec):
                 raise BadCheck(_NO_CLASS.fill(name=spec.__name__))
             self.exercises[spec.__name__] = Exercise(
-                spec.__name__, spec, texts, library=self.library, **fields
+                spec.__name__,
+                spec,
+                texts,
+                library=self.library,
+                shared_slips=self.slips,
+                shown_as=self.shown_as,
+                **fields,
             )
             return spec
 

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from autograder.assignment import Failure, Verdict
 from autograder.base.notebooks import CODE_STUB
+from autograder.base.text import as_code
 from autograder.checks import code_scan, credit, wire
 from autograder.checks.compare import Difference, difference, type_name
 from autograder.checks.diagnosis.advice import advised, recognise
@@ -137,6 +138,8 @@ def _judge_calls(exercise: Exercise, cases: Sequence[Case], report: Report) -> V
 
 def _broken_rule(exercise: Exercise, report: Report) -> Text | None:
     for call in report["calls"]:
+        if "objection" in call:
+            return _words_of(call["objection"])
         for rule in exercise.rules:
             if "raised" not in call and (problem := rule(report["scan"], call["trace"])):
                 return problem
@@ -172,12 +175,18 @@ def _is_untouched(exercise: Exercise, report: Report) -> bool:
     )
 
 
+def _words_of(objection: Sequence[str]) -> Text:
+    return Text(*(str(each)[:700] for each in objection))
+
+
 def _error_text(raised: Raised) -> str:
     return f"{raised['types'][0]}: {raised['message']}".removesuffix(": ")
 
 
 def error_summary(raised: Raised, with_fix: bool = True) -> Text:
     """Says which exception the student's code raised, and which of their own lines led to it."""
+    if "objection" in raised:
+        return _words_of(raised["objection"])
     summary = Text("Your code raised {error}", "실행 중에 오류가 났습니다. {error}")
     if raised["line"]:
         summary = Text(summary.en + "\nin the line: {line}", summary.ko + "\n오류가 난 줄: {line}")
@@ -288,6 +297,17 @@ def _for_slips(args: tuple[Any, ...], mismatch: Mismatch) -> FailedCall:
     return failed._replace(error=_error_text(raised), kind=kind, fields=fields)
 
 
+def _summary_as_shown(outputs: dict[str, Any]) -> Text | None:
+    """How two results of one type differ. Of a dict it names the entries, and not some inner part's type."""
+    expected, got = outputs.get("expected"), outputs.get("got")
+    if type(expected) is not type(got) or not (found := difference(expected, got)):
+        return None
+    if isinstance(expected, dict) and isinstance(got, dict) and expected.keys() == got.keys():
+        wrong = [key for key in expected if difference(expected[key], got[key])]
+        return Text("Not right yet: {parts}", "아직 틀린 항목: {parts}").fill(parts=as_code(wrong))
+    return _describe(found)
+
+
 def _explain(
     exercise: Exercise, cases: Sequence[Case], calls: list[Call], wrong: dict[int, Mismatch]
 ) -> Verdict:
@@ -311,12 +331,17 @@ def _explain(
     mismatch = wrong[shown]
     # An error's usual fix may be one that this task forbids, so a slip's advice replaces it.
     summary = error_summary(mismatch.raised, not slip) if mismatch.raised else mismatch.summary
+    inputs, outputs = args[shown], mismatch.outputs
+    if exercise.shown_as:
+        inputs = exercise.shown_as(inputs)
+        outputs = {name: exercise.shown_as(value) for name, value in outputs.items()}
+        summary = _summary_as_shown(outputs) or summary
     verdict = Verdict(
         exercise.name,
         failure,
         summary,
-        inputs=dict(zip(exercise.parameters, args[shown], strict=False)),
-        outputs=mismatch.outputs,
+        inputs=dict(zip(exercise.parameters, inputs, strict=False)),
+        outputs=outputs,
         # A lesson's task prints its first example, and an exam's all of them.
         is_example=bool(examples) and (shown == 0 or exercise.is_sealed),
         about=mismatch.about,

@@ -11,7 +11,7 @@ import linecache
 import traceback
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NotRequired, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 import numpy as np
 
@@ -42,7 +42,7 @@ class Request(TypedDict):
     """Whether there is starter code to tell an untouched answer by."""
     arguments: NotRequired[int]
     """How many the answer must take, where there is no case to show it."""
-    is_network: NotRequired[bool]
+    is_network: bool
 
 
 class Raised(TypedDict):
@@ -60,6 +60,8 @@ class Raised(TypedDict):
     words: NotRequired[list[str]]
     """The message in English and in Korean, if the error is one of mytorch's."""
     words_without_fix: NotRequired[list[str]]
+    objection: NotRequired[list[str]]
+    """The words of an `Objection`, in English and in Korean."""
 
 
 class Call(TypedDict):
@@ -73,6 +75,8 @@ class Call(TypedDict):
     strides: NotRequired[list[Sequence[int]]]
     trace: NotRequired[Trace]
     printed: NotRequired[str]
+    objection: NotRequired[list[str]]
+    """Why the result does not count even if it is right, in English and in Korean."""
 
 
 class Report(TypedDict, total=False):
@@ -86,6 +90,21 @@ class Report(TypedDict, total=False):
     takes_arguments: bool
     scan: code_scan.Scan
     calls: list[Call]
+
+
+class Objection(Exception):
+    """Raised by a driver where an answer does not keep to its task. The student reads its words."""
+
+    def __init__(self, words: Text) -> None:
+        super().__init__(words.en)
+        self.words = words
+
+
+class Objected(NamedTuple):
+    """Returned by a driver for a result that was not reached in the way that the task asks."""
+
+    result: Any
+    words: Text
 
 
 class _Printed(io.TextIOBase):
@@ -137,7 +156,9 @@ def describe_error(error: BaseException, namespace: dict[str, Any]) -> Raised:
     }
     if message and is_left_out(error):
         raised["left_out"] = True
-    if details := details_of(error):
+    if isinstance(error, Objection):
+        raised["objection"] = list(error.words)
+    elif details := details_of(error):
         raised["kind"] = details.kind
         raised["words"] = [details.message(each)[:500] for each in LANGUAGES]
         raised["words_without_fix"] = [details.message(each, False)[:500] for each in LANGUAGES]
@@ -205,8 +226,11 @@ def call_once(
             returned = function(*args)
     except (Exception, SystemExit) as error:
         return {"raised": describe_error(error, namespace)}
+    call: Call = {}
+    if isinstance(returned, Objected):
+        returned, call["objection"] = returned.result, list(returned.words)
     result, after = library.ours(returned), library.ours(args)
-    call: Call = {"result": wire.encode(result)}
+    call["result"] = wire.encode(result)
     if arguments.state(after) != arguments.before:
         call["changed"] = wire.encode(after, whole_storage=True)
     if outputs := _arrays_in(returned)[:16]:
@@ -263,7 +287,7 @@ def observe(
     if name not in namespace:
         return {"missing": True}
     answer = namespace[name]
-    if request.get("is_network") and answer is not ...:
+    if request["is_network"] and answer is not ...:
         return {"network": look_at(name, namespace, sources)}
     if request["cases"] is None or not callable(answer):
         value = wire.encode(library().ours(answer))

@@ -98,9 +98,8 @@ def _record(exercise: Exercise, starter: str, is_exam: bool) -> Record:
         "driver": _without_prose(driver) if driver and cases else None,
         "settings": {
             name: getattr(exercise, name)
-            for name in ("memory", "strides", "tolerance", "seconds", "is_computed")
-        }
-        | ({"is_network": True} if exercise.is_network else {}),
+            for name in ("memory", "strides", "tolerance", "seconds", "is_computed", "is_network")
+        },
     }
 
 

@@ -1,7 +1,8 @@
 """Rules on *how* an answer works. Each reads the report, and says what is wrong or nothing."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
+from autograder.base.text import as_code
 from autograder.checks.code_scan import Scan
 from autograder.checks.lineage import ARRAY_INDEXING, MASK_INDEXING, SLICING, Trace
 from mytorch import CLASSIC_EXERCISES
@@ -52,14 +53,11 @@ def words_of(rule: Rule) -> Text | None:
     return getattr(rule, "words", None)
 
 
-def _as_code(names: Iterable[str], between: str = ", ") -> str:
-    return between.join(f"`{name}`" for name in names)
-
-
 _WAYS_OUT = {"tolist": "tolist()", "numpy": "numpy()", "__array__": "NumPy"}
 _HARMLESS = {"input", "clone", "contiguous", "detach"}
 _SHAPE_OPERATIONS = _HARMLESS | names_of("reshape") | {"detach_"}
 _SPELLINGS = {
+    "__array__": "np.asarray",
     ARRAY_INDEXING: "x[[…]]",
     MASK_INDEXING: "x[mask]",
     SLICING: "x[…]",
@@ -153,8 +151,9 @@ _FORBIDDEN = Text(
 
 def without(*names: str) -> Rule:
     """The rule that the answer and its helpers neither call nor mention these functions and methods."""
+    spelt = [_SPELLINGS["__array__"] if name == "__array__" else name for name in names]
 
-    @_ours(Text("no {names}", "{names} 없이").fill(names=_as_code(names)), "without", *names)
+    @_ours(Text("no {names}", "{names} 없이").fill(names=as_code(spelt)), "without", *names)
     def rule(scan: Scan, trace: Trace) -> Text | None:
         found = sorted(set(names) & {*scan["names"], *trace["anywhere"]})
         return _FORBIDDEN.fill(names=_listed(found)) if found else None
@@ -165,7 +164,7 @@ def without(*names: str) -> Rule:
 def uses(*names: str) -> Rule:
     """The rule that one of these operations is applied to the input, or to what came from it."""
 
-    @_ours(Text("use {names}", "{names} 사용").fill(names=_as_code(names, " / ")), "uses", *names)
+    @_ours(Text("use {names}", "{names} 사용").fill(names=as_code(names, " / ")), "uses", *names)
     def rule(scan: Scan, trace: Trace) -> Text | None:
         if set(names) & set(trace["on_inputs"]):
             return None
@@ -181,7 +180,7 @@ def plain_python(*allowed: str) -> Rule:
     words = Text("plain Python, with no `torch` or NumPy", "`torch`와 NumPy 없이 순수 파이썬으로")
     if allowed:
         but = Text("{words} ({names} allowed)", "{words}({names} 허용)")
-        words = but.fill(words=words, names=_as_code(allowed))
+        words = but.fill(words=words, names=as_code(allowed))
 
     @_ours(words, "plain_python", *allowed)
     def rule(scan: Scan, trace: Trace) -> Text | None:

@@ -1,7 +1,6 @@
 """What an instructor can decide of students and deadlines. Deciding the same again adds nothing."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, replace
 from datetime import datetime
 
 from autograder.base.errors import CourseError
@@ -10,16 +9,13 @@ from autograder.classroom.folder import Classroom
 from autograder.grades.attempts import Attempt
 from autograder.grades.doubts import Doubt, DoubtKind
 from autograder.grades.lesson_state import LessonState
-from autograder.grades.scores import table_of
 from autograder.intake.labels import ReceivedFile
-from autograder.intake.roster import Student, is_usable_id
+from autograder.intake.roster import is_usable_id
 from autograder.lms.statuses import AMOUNT, has_date
 from autograder.record.decisions import (
     ClosingTime,
     Deadline,
     Disregard,
-    Enrolment,
-    Excusal,
     Extension,
     Pick,
 )
@@ -45,49 +41,6 @@ def find_student(classroom: Classroom, wanted: str) -> str:
         "이 반 학생의 학번이 아닙니다: {student!r}",
     )
     raise CourseError(message(student=wanted))
-
-
-def _carry_over(classroom: Classroom, old: str, new: str) -> None:
-    """Gives a student whose number has been corrected their extensions, excusals, bonuses and scores."""
-    for lesson in classroom.lessons():
-        facts = classroom.lesson_facts(lesson)
-        theirs = (facts.standing(Extension).get(old), facts.standing(Excusal).get(old))
-        found = (each for each in (*theirs, facts.bonuses.get(old)) if each)
-        classroom.decide(lesson, *(replace(each, student=new) for each in found))
-    for name, scores in classroom.facts.scores.items():
-        if old in scores.by_student:
-            classroom.decide(
-                WHOLE_CLASS, table_of(name, scores.out_of, {new: scores.by_student[old]})
-            )
-
-
-def enrol(classroom: Classroom, students: Sequence[Student]) -> tuple[int, int]:
-    """Adds and updates students, and removes none. Returns how many were added, and how many changed."""
-    before, enrolments = classroom.facts.standing(Enrolment), []
-    # A spreadsheet may have dropped the leading zeros of a number that we already know.
-    known = {name.lstrip("0"): name for name in (known_students(classroom) if students else ())}
-    has_groups = any(student.group for student in students)
-    listed = {student.id for student in students}
-    for student in students:
-        same = known.get(student.id.lstrip("0"), student.id)
-        number = student.id if student.id in before or same in listed else same
-        given = {name: value for name, value in asdict(student).items() if value and name != "id"}
-        if has_groups:  # a blank there takes a student out of their group
-            given["group"] = student.group
-        enrolments.append(replace(before.get(number, Enrolment(student=number)), who="", **given))
-    news = classroom.facts.news(enrolments)
-    classroom.decide(WHOLE_CLASS, *news)
-    unlisted = {
-        sign: number
-        for number, each in before.items()
-        for sign in (each.lms_id, each.email)
-        if sign and number not in listed
-    }
-    for each in (each for each in enrolments if each.student not in before):
-        if old := unlisted.get(each.lms_id) or unlisted.get(each.email):
-            _carry_over(classroom, old, each.student)
-    changed = sum(each.student in before for each in news)
-    return len(news) - changed, changed
 
 
 def set_deadline(
@@ -170,7 +123,6 @@ def disregard(
     """Sets aside what worksheets say that is open, of some students or of all. Returns whom that concerned."""
     if undo:
         matters = [each for each in state.facts.disregarded if not students or each[0] in students]
-        wordings = {text for _, text in classroom.facts.standing(Disregard)}
     else:  # a hand-in with no file, or what may be an extension, is too grave to be set aside for everyone
         kinds: tuple[DoubtKind, ...] = ("status", "absent") if students else ("status",)
         matters = [
@@ -178,10 +130,13 @@ def disregard(
             for student, each in doubts_of(state, students or state.students(), *kinds)
             if students or student in state.facts.extensions or not has_date(each.subjects[0])
         ]
-        wordings = {text for _, text in matters if AMOUNT in text}
     said = (Disregard(subject, undo, student=s, reason=reason) for s, subject in sorted(matters))
     classroom.decide(state.lesson, *said)
-    if not students:  # words that only hold an amount, such as how late, are settled for the term
+    if not students or undo:
+        # Words that only hold an amount, such as how late, are settled for the term.
+        wordings = {text for _, text in matters if AMOUNT in text}
+        if undo and not students:  # they may have been settled in another lesson
+            wordings |= {p for each in state.facts.entries for p in each.unread if AMOUNT in p}
         classroom.decide(
             WHOLE_CLASS, *(Disregard(text, undo, reason=reason) for text in sorted(wordings))
         )

@@ -11,8 +11,8 @@ from autograder.base.errors import CourseError
 from autograder.base.installation import program
 from autograder.base.text import listed
 from autograder.base.times import parse_zone, spelt
-from autograder.classroom import deciding
 from autograder.classroom.dating import keep_wall_times
+from autograder.classroom.enrolling import enrol
 from autograder.cli.options import OWN_LESSONS, UNCONFINED, count, encoding, refuse_brackets
 from autograder.cli.session import say, working
 from autograder.course import catalog
@@ -157,7 +157,7 @@ def init(options: Namespace) -> None:
             str(options.exchange.resolve()) if options.exchange else settings.exchange
         )
         classroom.save()
-        added, changed = deciding.enrol(classroom, roster.students)
+        added, changed = enrol(classroom, roster.students)
         classroom.decide(WHOLE_CLASS, *replacing(maxima, classroom.facts))
         if options.lms_deadlines is not None:
             classroom.decide(WHOLE_CLASS, SharedDeadlines(options.lms_deadlines))

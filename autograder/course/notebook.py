@@ -19,6 +19,7 @@ from autograder.base.errors import CourseError
 from autograder.base.files import supply
 from autograder.base.installation import ROOT, is_installed
 from autograder.base.notebooks import shows_a_pass
+from autograder.base.showing import ShownPlainly, shell, show
 from autograder.base.text import prose
 from autograder.checks import display
 from autograder.checks.diagnosis.confirmation import with_diagnosis
@@ -88,17 +89,8 @@ class _Notebook:
 _notebook = _Notebook()
 
 
-class CheckFailed(AssertionError):
+class CheckFailed(ShownPlainly, AssertionError):
     """Raised by a check that did not pass, which is how nbgrader knows."""
-
-    def _render_traceback_(self) -> list[str]:
-        # IPython shows this in place of a traceback through our code.
-        return [str(self)]
-
-
-def _shell() -> Any:
-    ipython = sys.modules.get("IPython")
-    return ipython and ipython.get_ipython()
 
 
 def _install_einops() -> None:
@@ -109,8 +101,8 @@ def _install_einops() -> None:
 
 def start(lesson: str) -> None:
     """Load a lesson's checks, and ``%%strides``. The notebook's set-up cell calls this."""
-    if (shell := _shell()) is not None:
-        shell.extension_manager.load_extension("mytorch")  # silent if it is loaded already
+    if (ipython := shell()) is not None:
+        ipython.extension_manager.load_extension("mytorch")  # silent if it is loaded already
     _install_einops()
     course = Course.from_environment()
     _notebook.exercises = {}
@@ -144,13 +136,6 @@ def _find(name: object) -> Exercise:
     raise CheckFailed(message(name=name, names=", ".join(close or exercises)) + advice)
 
 
-def _show(text: str, html: str) -> None:
-    if _shell() is not None:
-        sys.modules["IPython"].display.display({"text/plain": text, "text/html": html}, raw=True)
-    else:
-        print(text)
-
-
 def _verdict(exercise: Exercise, namespace: dict[str, Any], seed: str | None = None) -> Verdict:
     history = namespace.get("_ih", [])  # IPython's list of the cells that have run
     try:
@@ -176,11 +161,11 @@ def check(name: str, *, hidden: bool = False) -> None:
             verdict = with_diagnosis(exercise, verdict, namespace, namespace.get("_ih", []))
     if verdict.passed:
         _notebook.passed_last_time.add(exercise.name)
-        _show(display.as_text(verdict), display.as_html(verdict))
+        show(display.as_text(verdict), display.as_html(verdict))
         return
     _notebook.passed_last_time.discard(exercise.name)
     footer = _STUCK(call=f'hint("{exercise.name}")') if exercise.hints else ""
-    _show(display.as_text(verdict), display.as_html(verdict, footer))
+    show(display.as_text(verdict), display.as_html(verdict, footer))
     if place() == "colab":  # whose Run all would stop at the first exercise that was skipped
         return
     message = _NOT_ATTEMPTED if verdict.failure == "blank" else _NOT_PASSED
@@ -192,7 +177,7 @@ def yours(name: str, stand_in: T) -> T:
     namespace, exercise = sys._getframe(1).f_globals, _notebook.exercises.get(name)
     is_theirs = exercise is not None and _verdict(exercise, namespace).passed
     line = (_RUNS_YOURS if is_theirs else _RUNS_STAND_IN)(name=name)
-    _show(line, display.panel("passed" if is_theirs else "blank", f"<p>{prose(line)}</p>"))
+    show(line, display.panel("passed" if is_theirs else "blank", f"<p>{prose(line)}</p>"))
     return cast(T, namespace[name]) if is_theirs else stand_in
 
 
@@ -230,7 +215,7 @@ def hint(name: str) -> None:
             f"{escape(worked['code'])}</pre>"
             f"<p>{prose(why)}</p><p>{escape(_NOW_YOURSELF())}</p></details>"
         )
-    _show("\n".join(lines), display.panel("blank", html))
+    show("\n".join(lines), display.panel("blank", html))
 
 
 def _in_a_line(verdict: Verdict) -> str:
@@ -262,7 +247,7 @@ def progress() -> None:
     table = "".join(f"<tr>{''.join(cell.format(escape(c)) for c in row)}</tr>" for row in rows)
     text = "\n".join([total, *(f"{mark} {name}: {words}" for mark, name, words in rows), *notes])
     below = "".join(f"<p>{escape(note)}</p>" for note in notes)
-    _show(text, f"<p><b>{escape(total)}</b></p><table>{table}</table>{below}")
+    show(text, f"<p><b>{escape(total)}</b></p><table>{table}</table>{below}")
 
 
 def _lessons_done() -> list[str]:

@@ -17,7 +17,8 @@ import numpy as np
 from autograder.assignment import Verdict
 from autograder.base.errors import CourseError
 from autograder.base.files import write_whole
-from autograder.base.text import prose
+from autograder.base.showing import show
+from autograder.base.text import as_code, prose
 from autograder.checks import display
 from autograder.checks.judge import judge
 from autograder.checks.libraries import MyTorch
@@ -34,7 +35,6 @@ from autograder.checks.own_library.parts import (
     parts_up_to,
 )
 from autograder.checks.own_library.sources import Cells, joined
-from autograder.checks.own_library.specifying import ON_BORROWED_PIECES
 from autograder.course.catalog import Course
 from mytorch import viz
 from mytorch.language import Text
@@ -106,16 +106,7 @@ class _Work:
 def _say(lines: list[str], is_well: bool, code: str = "") -> None:
     html = "".join(f"<p>{prose(line)}</p>" for line in lines)
     html += f'<pre style="white-space: pre-wrap">{escape(code)}</pre>' if code else ""
-    text, ipython = "\n".join([*lines, code]).strip(), sys.modules.get("IPython")
-    if ipython and ipython.get_ipython():
-        panel = display.panel("passed" if is_well else "blank", html)
-        ipython.display.display({"text/plain": text, "text/html": panel}, raw=True)
-    else:
-        print(text)
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(f"`{name}`" for name in names)
+    show("\n".join([*lines, code]).strip(), display.panel("passed" if is_well else "blank", html))
 
 
 def _run(text: str, scope: dict[str, Any]) -> None:
@@ -143,7 +134,8 @@ def _verdict(part: Part, name: str, cells: Cells) -> Verdict | None:
 def _judged(work: _Work, part: Part, names: list[str]) -> _Work:
     for name in names:
         if name in work.cells and (verdict := _verdict(part, name, work.cells)):
-            if verdict.passed or verdict.mistake == ON_BORROWED_PIECES.name:
+            # Here a milestone has no pieces round it, which is all that the check can object to.
+            if verdict.passed or (name in MILESTONES and verdict.failure == "rule"):
                 work.right.append(name)
             elif verdict.failure != "blank":
                 work.wrong.append(name)
@@ -180,11 +172,14 @@ def _report(part: Part, names: list[str], work: _Work, own: list[str]) -> Iterat
         return
     borrowed = [name for name in names if name not in own]
     line = (_BORROWED if borrowed else _ALL_YOURS)(
-        lesson=part.lesson, n=len(own), total=len(names), names=_listed(borrowed)
+        lesson=part.lesson,
+        n=len(set(own) - MILESTONES.keys()),
+        total=len(set(names) - MILESTONES.keys()),
+        names=as_code(borrowed),
     )
     yield f"{line} {_READ_FROM(path=work.path.as_posix())}" if work.path else line
     if kept := [name for name in work.wrong if name in own]:
-        yield _KEPT_WRONG(names=_listed(kept))
+        yield _KEPT_WRONG(names=as_code(kept))
 
 
 def _within_storage(as_array: Callable[[Any], Any], x: Any) -> Any:
@@ -279,7 +274,7 @@ def export(last: str = "softmax_loss", path: str = f"{MODULE}.py") -> None:
         source += '\n\nmine = __import__("sys").modules[__name__]\n'
     write_whole(file, source.encode())
     lines = [*made.report, _WRITTEN(path=path, lines=source.count("\n"))]
-    _say(lines + [_GAPS(names=_listed(made.borrowed))] * bool(made.borrowed), not made.borrowed)
+    _say(lines + [_GAPS(names=as_code(made.borrowed))] * bool(made.borrowed), not made.borrowed)
 
 
 def given(last: str) -> None:

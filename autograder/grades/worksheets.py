@@ -8,7 +8,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from autograder.base.times import recorded_time
+from autograder.base.times import end_of_minute, recorded_time
 from autograder.grades.attempts import Attempt
 from autograder.grades.groups import by_address
 from autograder.grades.ownership import numbers_by_address
@@ -78,11 +78,11 @@ class Worksheets:
 
     def _deadline(self, text: str | None) -> datetime | None:
         time = recorded_time(text, self._zone)
-        return time and time.replace(second=59, microsecond=999_999)
+        return time and end_of_minute(time)
 
     @cached_property
     def _has_the_classes_deadline(self) -> bool:
-        due = self._facts.due and self._facts.due.replace(second=59, microsecond=999_999)
+        due = self._facts.due and end_of_minute(self._facts.due)
         return due in map(self._deadline, {each.due for each in self._facts.entries})
 
     def deadlines_since(self, decision: int) -> list[datetime]:

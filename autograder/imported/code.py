@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Container, Iterable, Iterator
 
-from autograder.base.syntax import parse
+from autograder.base.syntax import parse, parse_expression
 from autograder.base.text import decoded
 from autograder.intake.statements import Statement, statements_in
 
@@ -80,7 +80,7 @@ class _Honest(ast.NodeTransformer):
 
     def _expression(self, code: str) -> ast.expr:
         self.has_changed = True
-        return ast.parse(code, mode="eval").body
+        return parse_expression(code)
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         if node.name in ("__eq__", "__ne__") and _ignores_the_other(node):

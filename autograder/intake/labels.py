@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
+from autograder.base.syntax import parse_expression
 from autograder.intake.reading import Document
 from mytorch.language import Text
 
@@ -107,7 +108,7 @@ def signature_in(document: Document) -> Signature:
     for cell in document.cells:
         for name, value in _IDENTITY.findall(cell.source) if "student_n" in cell.source else ():
             try:
-                text = str(ast.literal_eval(value))
+                text = str(ast.literal_eval(parse_expression(value.strip())))
             except (ValueError, SyntaxError, TypeError):  # no quotes, or a leading zero
                 text = value.strip("\"'“”‘’ ")
             found[name] = text.encode(errors="replace").decode().strip() or found[name]

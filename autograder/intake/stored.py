@@ -8,10 +8,15 @@ from autograder.intake.programs import Part
 from autograder.intake.statements import Statement
 
 
+def is_written_out(statement: Statement) -> bool:
+    """Whether a statement needs no other, but for the `str` of an annotation."""
+    return statement.uses <= {"str"}
+
+
 def _not_computed(statement: Statement, stored: frozenset[str]) -> Statement:
     """In place of code that would work a stored answer out, one that says that nothing is stored."""
     names = statement.binds & stored
-    if not (names and statement.uses):
+    if not names or is_written_out(statement):
         return statement
     return Statement(" = ".join([*sorted(names), "None"]), names, is_assignment=True)
 

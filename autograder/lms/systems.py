@@ -8,5 +8,5 @@ from autograder.lms.moodle import MOODLE, SERVICE
 
 SYSTEMS = {each.name: each for each in (CANVAS, MOODLE, BRIGHTSPACE, BLACKBOARD)}
 TRAITS = {name: each.traits for name, each in SYSTEMS.items()}
-TRAITS[SERVICE] = Traits(has_worksheet=True, renumbers_users=True)
+TRAITS[SERVICE] = MOODLE.traits
 TRAITS[ANONYMOUS] = Traits(renumbers_users=True, marks_late=True)

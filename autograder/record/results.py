@@ -62,8 +62,6 @@ class FileResult:
 
     def packed(self) -> str:
         fields = {name: value for name, value in vars(self).items() if name != "program"}
-        if not self.accuracies:  # so that a release that does not know them can read the rest
-            del fields["accuracies"]
         return json.dumps(fields | {"lost": {n: e._asdict() for n, e in self.lost.items()}})
 
     @classmethod

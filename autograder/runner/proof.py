@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from autograder.base.text import joined
 from autograder.intake.programs import CodeStep, Step
 from autograder.runner.results import StepResult
 from mytorch.language import Text
@@ -84,4 +85,4 @@ def way_out(ask: Callable[[Step], StepResult], is_sandbox: bool) -> Text | None:
             worked.append("connect")
         worked += ["write"] if outside.exists() else []
     found = [words for name, words in _ESCAPES.items() if name in worked]
-    return _GOT_OUT.fill(what=Text(*map(", ".join, zip(*found, strict=True)))) if found else None
+    return _GOT_OUT.fill(what=joined(found, ", ")) if found else None

@@ -5,8 +5,11 @@ exercises' inputs, and never an answer, a specification, the seed or a student's
 reads its own job after the fork. Without a socket it is itself the child.
 """
 
-import contextlib
 import gc
+
+gc.set_threshold(50_000)  # so the imports, and most answers, finish before a collection is due
+
+import contextlib
 import importlib
 import json
 import os
@@ -46,7 +49,6 @@ def _be_child(
         nowhere = os.open(os.devnull, os.O_RDWR)
         for standard in (0, 1, 2):
             os.dup2(nowhere, standard)
-        gc.set_threshold(50_000)  # most answers finish before a collection is due
         confinement.enter(keep=(jobs.fileno(), replies.fileno()))
         replies.write(json.dumps(confinement.in_force()).encode() + b"\n")  # "I am ready"
         replies.flush()

@@ -1,35 +1,42 @@
+from itertools import permutations
 from math import prod
 
 import numpy as np
 
 import mytorch as torch
 from autograder.checks.define import Checks, Slip, Text
-from autograder.checks.own_library.specifying import (
-    ON_BORROWED_PIECES,
-    WRONG_LAYOUT,
-    WRONG_SHAPE,
+from autograder.checks.own_library.cases import (
+    CONTIGUOUS,
+    SAME,
+    WRITABLE,
+    any_shape,
+    apart,
     array_of,
+    as_tensors,
     drawn,
-    foretold,
     laid,
-    noticed,
-    reached,
+    narrowed,
+    on_one_storage,
     seen,
     shown,
 )
-from mytorch.layout import Layout, contiguous_strides
+from autograder.checks.own_library.slips import (
+    SHARED_SLIPS,
+    VIEW_SLIPS,
+    confined,
+    foretold,
+    layout_of,
+    noticed,
+)
+from mytorch.layout import contiguous_strides
 
-checks = Checks()
+checks = Checks(slips=(*SHARED_SLIPS, *VIEW_SLIPS), shown_as=as_tensors)
 
 MATRIX = laid(range(10, 16), (2, 3), (3, 1))
 SHIFTED = laid(range(10, 18), (2, 3), (3, 1), 2)
 TURNED = laid(range(10, 17), (3, 2), (1, 3), 1)
 NUMBER = laid(range(10, 14), (), (), 2)
 FOUR_DIMS = laid(range(16), (2, 2, 2, 2), (8, 1, 4, 2))
-
-
-def _layout(x):
-    return Layout(x["shape"], x["strides"], x["offset"])
 
 
 def _viewed(x, layout, **changes):
@@ -42,10 +49,6 @@ OUTSIDE_STORAGE = noticed(
     "인덱스가 배열의 끝을 넘었습니다. 칸 번호는 텐서마다 다릅니다. 각 스토리지에 그 텐서의 칸 번호를 쓰고 있나요?",
     lambda a: "is out of bounds for axis 0" in a.error,
 )
-
-
-def _shape(draw, least=1):
-    return draw.shape(draw.turn((2, 3, 1, 2, 3)), least, 3)
 
 
 def _offset_dropped(gives):
@@ -61,7 +64,7 @@ def _offset_dropped(gives):
 
 
 def _slots(x, **changes):
-    shape, strides, offset = _layout(x | changes)
+    shape, strides, offset = layout_of(x | changes)
     room = torch.arange(offset + 1 + sum(n * s for n, s in zip(shape, strides, strict=True)))
     return room.as_strided(shape, strides, offset).flatten().tolist()
 
@@ -78,15 +81,16 @@ def _try_slots(answer, x):
 
 
 @checks.function(
-    inputs=lambda draw: (drawn(draw, _shape(draw)),),
+    inputs=lambda draw: (drawn(draw, any_shape(draw)),),
     examples=[
         (TURNED,),
         (NUMBER,),
         (laid(range(3), (2, 3), (0, 1)),),
         (FOUR_DIMS,),
+        (laid(range(16), (2, 2, 2, 2), (8, 2, 4, 1)),),  # only the middle is out of order
     ],
     driver=_try_slots,
-    count=8,
+    count=22,
     hints=[
         Text(
             "There are two jobs: to list every index in order, and to turn one index into its slot. `np.ndindex` does the first.",
@@ -207,8 +211,11 @@ def _try_permute(answer, x, dims):
 
 
 def _to_permute(draw):
-    shape = draw.shape(draw.turn((3, 2, 3)), 2, 3)
-    return drawn(draw, shape), tuple(draw.sample(range(len(shape)), len(shape)))
+    orders = [*permutations(range(3)), *permutations(range(4)), tuple(draw.sample(range(5), 5))]
+    dims = draw.turn(orders)
+    # A size of 1 would hide where its dimension's stride went.
+    shape = [2] * len(dims) if len(dims) > 3 and draw.number % 4 else any_shape(draw, len(dims))
+    return drawn(draw, shape, (*WRITABLE, "repeated")), dims
 
 
 @checks.function(
@@ -219,10 +226,9 @@ def _to_permute(draw):
         (laid(range(12), (2, 3, 2), (6, 2, 1)), (1, 2, 0)),
         (NUMBER, ()),
         (laid(range(10, 13), (3, 1), (1, 1)), (1, 0)),  # equal strides
-        (FOUR_DIMS, (1, 2, 3, 0)),
     ],
     driver=_try_permute,
-    count=6,
+    count=31,
     hints=[
         Text(
             "Pass the storage and the offset on as they are. The other two only change their order.",
@@ -234,14 +240,14 @@ def _to_permute(draw):
         ),
     ],
     slips=[
-        _offset_dropped(lambda x, dims: _viewed(x, _layout(x).permute(dims), offset=0)),
+        _offset_dropped(lambda x, dims: _viewed(x, layout_of(x).permute(dims), offset=0)),
         Slip(
             "strides stayed",
             Text(
                 "The sizes moved and the strides stayed. Each size must take its stride along.",
                 "크기만 옮기고 스트라이드는 그대로 두었습니다. 크기와 스트라이드는 함께 옮겨야 합니다.",
             ),
-            gives=lambda x, dims: _viewed(x, _layout(x).permute(dims), strides=x["strides"]),
+            gives=lambda x, dims: _viewed(x, layout_of(x).permute(dims), strides=x["strides"]),
             always=True,
         ),
         Slip(
@@ -250,7 +256,7 @@ def _to_permute(draw):
                 "That sends dimension `k` to place `dims[k]`. It is the other way round: place `k` gets dimension `dims[k]`.",
                 "`k`번 차원을 `dims[k]`번 자리로 보냈습니다. 그 반대로, `k`번 자리에 `dims[k]`번 차원이 와야 합니다.",
             ),
-            gives=lambda x, dims: _viewed(x, _layout(x).permute(np.argsort(dims).tolist())),
+            gives=lambda x, dims: _viewed(x, layout_of(x).permute(np.argsort(dims).tolist())),
             always=True,
         ),
         Slip(
@@ -268,11 +274,10 @@ def _to_permute(draw):
             "같은 차원이 두 번 나옵니다. 이미 덮어쓴 리스트에서 값을 읽으면 이렇게 됩니다. `x`에서 읽어서 새 리스트에 쓰세요.",
             _permuted_in_place,
         ),
-        *WRONG_LAYOUT,
     ],
 )
 def permute_view(x, dims):
-    return _viewed(x, _layout(x).permute(dims))
+    return _viewed(x, layout_of(x).permute(dims))
 
 
 def _try_slice(answer, x, dim, start, stop, step):
@@ -282,15 +287,15 @@ def _try_slice(answer, x, dim, start, stop, step):
 
 
 def _to_slice(draw):
-    shape = list(draw.shape(draw.turn((2, 1, 3)), 1, 2))
-    dim = draw.randrange(len(shape))
-    shape[dim] = draw.randint(4, 6)
-    where = draw.randint(0, 2), shape[dim] - draw.randint(0, 1), draw.turn((2, 1, 3, 2, 1))
-    return drawn(draw, shape), dim, *where
+    others, size = any_shape(draw, draw.turn((1, 0, 2, 1, 3)), 6), draw.randint(4, 7)
+    dim, start = draw.randint(0, len(others)), draw.choice((0, 1, 2, draw.randint(0, size)))
+    stop = draw.choice((size, size, max(start, size - 1), draw.randint(start, size)))
+    x = drawn(draw, (*others[:dim], size, *others[dim:]))
+    return x, dim, start, stop, draw.turn((2, 1, 3, 2, 1, 4, 9))
 
 
 def _sliced(x, dim, start, stop, step, size=None, **changes):
-    layout = _layout(x).slice(dim, start, stop, step)
+    layout = layout_of(x).slice(dim, start, stop, step)
     if size is not None:
         changes["shape"] = (*layout.shape[:dim], size, *layout.shape[dim + 1 :])
     return _viewed(x, layout, **changes)
@@ -309,7 +314,7 @@ def _sliced(x, dim, start, stop, step, size=None, **changes):
         (laid(range(12), (2, 3, 2), (6, 2, 1)), 1, 1, 3, 1),
     ],
     driver=_try_slice,
-    count=8,
+    count=24,
     hints=[
         Text(
             "Three numbers change: one size, one stride and the offset. `range(start, stop, step)` knows the size.",
@@ -391,7 +396,6 @@ def _sliced(x, dim, start, stop, step, size=None, **changes):
                 x, d, a, b, step, strides=(*x["strides"][:d], step, *x["strides"][d + 1 :])
             ),
         ),
-        *WRONG_LAYOUT,
     ],
 )
 def slice_view(x, dim, start, stop, step):
@@ -405,14 +409,14 @@ def _try_select(answer, x, dim, index):
 
 
 def _to_select(draw):
-    shape = _shape(draw, 2)
+    shape = any_shape(draw)
     dim = draw.randrange(len(shape))
     return drawn(draw, shape), dim, draw.randrange(shape[dim])
 
 
 def _removed_by_value(failed):
     x, dim, index = failed.args
-    right = _layout(x).select(dim, index)
+    right = layout_of(x).select(dim, index)
     shape, strides = list(x["shape"]), list(x["strides"])
     shape.remove(shape[dim])
     strides.remove(strides[dim])
@@ -422,8 +426,14 @@ def _removed_by_value(failed):
     ]
 
 
+def _moved_by_another_stride(failed):
+    x, dim, index = failed.args
+    starts = (x["offset"] + index * stride for stride in x["strides"])
+    return any(repr(failed.got) == repr(_selected(x, dim, index, offset=each)) for each in starts)
+
+
 def _selected(x, dim, index, **changes):
-    return _viewed(x, _layout(x).select(dim, index), **changes)
+    return _viewed(x, layout_of(x).select(dim, index), **changes)
 
 
 @checks.function(
@@ -437,7 +447,7 @@ def _selected(x, dim, index, **changes):
         (laid(range(10, 13), (1, 3), (3, 1)), 1, 2),  # another dimension of size 1 must stay
     ],
     driver=_try_select,
-    count=6,
+    count=22,
     starter="""
         def select_view(x, dim, index):
             shape = x.shape[:dim] + x.shape[dim + 1:]
@@ -472,13 +482,25 @@ def _selected(x, dim, index, **changes):
             lambda x, d, i: _selected(x, d, i, offset=x["offset"] + i),
         ),
         noticed(
+            "stride of another dimension",
+            "The offset moved with the stride of another dimension. Take it from `x.strides`, which still has the stride of `dim`.",
+            "다른 차원의 스트라이드로 오프셋을 옮겼습니다. `dim`의 스트라이드가 아직 남아 있는 `x.strides`에서 가져오세요.",
+            _moved_by_another_stride,
+            always=True,
+        ),
+        noticed(
+            "stride already gone",
+            "An index is past the end of your strides. Read the stride of `dim` from `x.strides`, or before you drop it.",
+            "인덱스가 스트라이드 목록의 끝을 넘었습니다. `dim`의 스트라이드는 `x.strides`에서 읽거나, 빼기 전에 읽으세요.",
+            lambda a: "index out of range" in a.error and a.args[1] == len(a.args[0]["shape"]) - 1,
+        ),
+        noticed(
             "removed by value",
             "An equal number went from an earlier dimension, as happens with `remove`. Drop the size and the stride at place `dim`.",
             "앞쪽 차원에 있는 같은 값이 대신 빠졌습니다. `remove`를 쓰면 이렇게 됩니다. `dim`번 자리의 크기와 스트라이드를 빼세요.",
             _removed_by_value,
             always=True,
         ),
-        *WRONG_LAYOUT,
     ],
 )
 def select_view(x, dim, index):
@@ -494,7 +516,7 @@ def _try_thumbnail(answer, photo):
 
 def _is_green(failed, *key):
     picked = array_of(*failed.args)[..., 1][key]
-    return failed.got["result"] in (shown(picked), shown(picked.T))
+    return failed.got in (shown(picked), shown(picked.T))
 
 
 def _small(photo, channel=1):
@@ -502,7 +524,7 @@ def _small(photo, channel=1):
 
 
 @checks.function(
-    inputs=lambda draw: (drawn(draw, (draw.size(3, 4), draw.size(4, 5), 3)),),
+    inputs=lambda draw: (drawn(draw, (draw.randint(1, 5), draw.randint(2, 5), 3), WRITABLE),),
     examples=[
         (laid(range(27), (3, 3, 3), (9, 3, 1)),),
         (laid(range(42), (7, 2, 3), (6, 3, 1)),),
@@ -521,14 +543,13 @@ def _small(photo, channel=1):
         ),
     ],
     slips=[
-        ON_BORROWED_PIECES,
         Slip(
             "not transposed",
             Text(
                 "The pixels are right, but rows and columns have yet to change places.",
                 "픽셀은 맞게 골랐습니다. 행과 열을 맞바꾸는 일이 남았습니다.",
             ),
-            when=lambda a: a.got["result"] == shown(_small(*a.args)),
+            when=lambda a: a.got == shown(_small(*a.args)),
         ),
         Slip(
             "other channel",
@@ -536,7 +557,26 @@ def _small(photo, channel=1):
                 "That is another colour. Red is channel 0, green 1 and blue 2.",
                 "다른 색의 채널입니다. 빨강이 0번, 초록이 1번, 파랑이 2번입니다.",
             ),
-            when=lambda a: a.got["result"] in [shown(_small(*a.args, c).T) for c in (0, 2)],
+            when=lambda a: a.got in [shown(_small(*a.args, c).T) for c in (0, 2)],
+        ),
+        noticed(
+            "channels first",
+            "That takes the first dimension for the colours. In this photo they come last: `(H, W, 3)`.",
+            "첫 차원을 색 채널로 보았습니다. 이 사진에서는 채널이 마지막 차원입니다: `(H, W, 3)`",
+            lambda a: a.got == shown(array_of(*a.args)[1, ::2, ::2].T),
+            always=True,
+        ),
+        noticed(
+            "reshape for a transpose",
+            "`reshape` and `view` keep the order of the elements, so they do not turn rows into columns. Use `.t()`.",
+            "`reshape`과 `view`는 원소의 순서를 그대로 두므로 행을 열로 바꾸지 못합니다. `.t()`를 쓰세요.",
+            lambda a: "`reshape_view`" in a.error or "needs a contiguous" in a.error,
+        ),
+        noticed(
+            "stop of -1",
+            "A stop of -1 leaves the last row or column out. To run to the end, write no stop.",
+            "끝을 -1로 쓰면 마지막 행이나 열이 빠집니다. 끝까지 가려면 끝 자리를 비워 두세요.",
+            lambda a: _is_green(a, np.s_[:-1:2], np.s_[:-1:2]),
         ),
         noticed(
             "stop for a step",
@@ -550,11 +590,10 @@ def _small(photo, channel=1):
             "한 차원만 두 번 솎아 내고 다른 차원은 그대로 두었습니다. `[::2][::2]`는 두 번 모두 첫 차원을 자릅니다. 다음 차원으로 넘어가려면 쉼표를 쓰세요.",
             lambda a: _is_green(a, np.s_[::4]) or _is_green(a, np.s_[:], np.s_[::4]),
         ),
-        WRONG_SHAPE,
     ],
 )
 def thumbnail(photo):
-    return reached(shown(np.transpose(_small(photo))))
+    return shown(np.transpose(_small(photo)))
 
 
 @checks.prediction(
@@ -582,19 +621,14 @@ def predict_overlapping_copy():
     return storage
 
 
-SAME = "the target's"
-
-
 def _try_copy(answer, target, source):
     from autograder.checks.own_library.bench import around
-    from autograder.checks.own_library.contracts import built, unchanged
+    from autograder.checks.own_library.contracts import all_built, unchanged
 
     with around("copy_into", answer) as library:
-        target = built(library, target)
-        storage, is_shared = target.storage, isinstance(source["storage"], str)
-        source = built(library, source | {"storage": []} if is_shared else source)
-        source.storage = storage if is_shared else source.storage
-        with unchanged(*[] if is_shared else [source]):
+        target, source = all_built(library, [target, source])
+        storage = target.storage
+        with unchanged(*[] if source.storage is storage else [source]):
             answer(target, source)
     is_kept = target.storage is storage
     return {"the target's storage": storage.tolist(), "target still reads it": is_kept}
@@ -610,8 +644,10 @@ def _copied(target, source, to=None, read=None, at_once=True):
 
 
 def _to_copy(draw):
-    shape = _shape(draw, 2)
-    return drawn(draw, shape), drawn(draw, shape, ("shifted", "permuted", "stepped"))
+    shape = any_shape(draw, most=16)
+    if draw.turn((False, True, False)):
+        return on_one_storage(draw, shape)
+    return drawn(draw, shape, WRITABLE), drawn(draw, shape)
 
 
 def _beside(x, **layout):
@@ -624,13 +660,14 @@ def _beside(x, **layout):
         (laid([0] * 6, (2,), (3,), 1), laid([7, 8], (2,), (1,))),
         _beside(laid([1, 2, 3, 4], (3,), (1,), 1), offset=0),
         _beside(laid([1, 2, 3, 4], (3,), (1,)), offset=1),
+        _beside(laid([1, 2, 3], (2,), (1,), 1), offset=0),  # they meet in one slot
         _beside(laid([1, 2, 3, 4], (2, 2), (2, 1)), strides=(1, 2)),
         (laid([0, 0], (), (), 1), NUMBER),
         (laid([1, 2, 3], (3,), (1,)), laid([7.5], (3,), (0,))),  # as in `x[:] = 7.5`
         (laid([1, 2], (2,), (1,)), laid([7, 8], (2,), (1,))),  # the same slots of two storages
     ],
     driver=_try_copy,
-    count=6,
+    count=22,
     hints=[
         Text(
             "Both tensors list their slots in row-major order, so the two lists match place by place.",
@@ -653,8 +690,8 @@ def _beside(x, **layout):
         Slip(
             "writes while reading",
             Text(
-                "The two share a storage here, and a write spoilt a value that was yet to be read. Read everything first.",
-                "두 텐서가 스토리지를 공유하는데, 아직 읽지 않은 값을 덮어썼습니다. 먼저 전부 읽어 두세요.",
+                "The two share a storage here, and a write spoilt a value that was yet to be read. Read everything first, into a list: a slice of the storage is no copy.",
+                "두 텐서가 스토리지를 공유하는데, 아직 읽지 않은 값을 덮어썼습니다. 먼저 리스트에 전부 읽어 두세요. 스토리지의 슬라이스는 복사본이 아닙니다.",
             ),
             gives=lambda target, source: _copied(target, source, at_once=False),
             always=True,
@@ -721,9 +758,9 @@ def _try_reshape(answer, x, shape):
 
 
 def _to_reshape(draw):
-    sizes = draw.shape(3, 2, 3)
-    shapes = [sizes, (prod(sizes),), (sizes[0], sizes[1] * sizes[2]), (*sizes[::-1], 1)]
-    return drawn(draw, draw.choice(shapes), ("shifted", "plain")), draw.turn(shapes)
+    shape = any_shape(draw)
+    old = draw.choice(((prod(shape),), (prod(shape[1:]), shape[0]), (*shape[::-1], 1)))
+    return drawn(draw, old, CONTIGUOUS), shape
 
 
 @checks.function(
@@ -737,7 +774,7 @@ def _to_reshape(draw):
         (laid(range(16), (16,), (1,)), (2, 2, 2, 2)),
     ],
     driver=_try_reshape,
-    count=6,
+    count=14,
     hints=[
         Text(
             "The old strides do not matter: the elements lie side by side, and only need cutting up anew.",
@@ -775,6 +812,18 @@ def _to_reshape(draw):
             always=True,
         ),
         foretold(
+            "own size for the next",
+            "Each stride grows by its own dimension's size. A step skips the dimensions after it, so multiply by the next one's.",
+            "스트라이드에 자기 차원의 크기를 곱했습니다. 한 걸음에 건너뛰는 것은 뒤의 차원이므로 다음 차원의 크기를 곱하세요.",
+            lambda x, shape: seen(x, shape=shape, strides=contiguous_strides((1, *shape[:-1]))),
+        ),
+        foretold(
+            "strides in bytes",
+            "These strides are eight times too long: NumPy counts them in bytes, and your tensors in slots.",
+            "스트라이드가 8배로 커졌습니다. NumPy는 스트라이드를 바이트로 세지만, 직접 만든 텐서는 칸으로 셉니다.",
+            lambda x, shape: seen(x, shape=shape, strides=np.zeros(shape).strides),
+        ),
+        foretold(
             "strides back to front",
             "These are the right strides, back to front. If you work from the last dimension, turn the list round at the end.",
             "스트라이드의 값은 맞지만 순서가 거꾸로입니다. 마지막 차원부터 계산했다면 끝에 리스트를 뒤집으세요.",
@@ -794,7 +843,6 @@ def _to_reshape(draw):
                 x, shape=shape, strides=[prod(x["shape"][d + 1 :]) for d in range(len(shape))]
             ),
         ),
-        *WRONG_LAYOUT,
     ],
 )
 def reshape_view(x, shape):
@@ -807,24 +855,24 @@ def _try_broadcast(answer, x, shape):
     return tried("broadcast_view", answer, x, shape, memory="view")
 
 
-def _narrowed(draw, shape):
-    """A shape that broadcasts to this one."""
-    return tuple(draw.choice((1, n, n)) for n in shape[draw.randrange(len(shape)) :])
-
-
 def _to_broadcast(draw):
-    shape = draw.shape(draw.turn((2, 3, 3)), 2, 3)
-    return drawn(draw, _narrowed(draw, shape)), shape
+    shape = any_shape(draw)
+    if draw.turn((False, False, False, True)):  # nothing grows
+        return drawn(draw, shape), (1,) * draw.randint(0, 2) + shape
+    return drawn(draw, narrowed(draw, shape)), shape
 
 
-def _new_dimensions_move(x, shape):
-    added, strides = len(shape) - len(x["shape"]), _layout(x).expand(shape).strides
-    return seen(x, shape=shape, strides=(1,) * added + strides[added:])
+def _new_dimensions_move(failed):
+    """Whether the result is right only at position 0 of the new dimensions."""
+    x, shape = failed.args
+    first = (0,) * (len(shape) - len(x["shape"]))
+    got, expected = (np.array(each["values"]) for each in (failed.got, failed.expected))
+    return bool(first) and got.shape == shape and np.array_equal(got[first], expected[first])
 
 
 def _lined_up_on_the_left(x, shape):
-    added, strides = len(shape) - len(x["shape"]), _layout(x).expand(shape).strides
-    return seen(x, shape=shape, strides=strides[added:] + strides[:added])
+    kept = [s * (n > 1) for n, s in zip(x["shape"], x["strides"], strict=True)]
+    return seen(x, shape=shape, strides=kept + [0] * (len(shape) - len(kept)))
 
 
 @checks.function(
@@ -836,9 +884,10 @@ def _lined_up_on_the_left(x, shape):
         (laid([7, 8, 9], (1, 2, 1), (2, 1, 1)), (2, 2, 2)),
         (laid([7, 8, 9], (2, 1), (1, 1)), (2, 2, 2, 2)),
         (laid([7, 8, 9], (2,), (0,)), (2, 2)),  # it was broadcast before
+        (laid([7, 8], (1,), (1,)), (1, 3)),
     ],
     driver=_try_broadcast,
-    count=6,
+    count=24,
     hints=[
         Text(
             "A step along a dimension that repeats must stay in the same slot. Which stride does that?",
@@ -850,7 +899,7 @@ def _lined_up_on_the_left(x, shape):
         ),
     ],
     slips=[
-        _offset_dropped(lambda x, shape: _viewed(x, _layout(x).expand(shape), offset=0)),
+        _offset_dropped(lambda x, shape: _viewed(x, layout_of(x).expand(shape), offset=0)),
         Slip(
             "size 1 keeps its stride",
             Text(
@@ -871,17 +920,23 @@ def _lined_up_on_the_left(x, shape):
             gives=_lined_up_on_the_left,
             always=True,
         ),
-        foretold(
+        noticed(
             "new dimensions move",
-            "A new dimension has stride 1, so it walks on to other slots. It only repeats `x`, and must stay in place.",
-            "새 차원의 스트라이드가 1이어서 다른 칸까지 읽습니다. 새 차원은 `x`를 반복할 뿐이므로 같은 칸에 머물러야 합니다.",
+            "A new dimension has a stride other than 0, so it walks on to other slots. It only repeats `x`, and must stay in place.",
+            "새 차원의 스트라이드가 0이 아니어서 다른 칸까지 읽습니다. 새 차원은 `x`를 반복할 뿐이므로 같은 칸에 머물러야 합니다.",
             _new_dimensions_move,
+            always=True,
         ),
-        *WRONG_LAYOUT,
+        confined(
+            "not shifted",
+            "It fails only when new dimensions come in front. Dimension `d` of `x` then stands further back in `shape`: line the two up from the right.",
+            "앞에 새 차원이 붙을 때만 틀립니다. 이때 `x`의 `d`번 차원은 `shape`에서 그만큼 뒤로 밀립니다. 두 shape의 오른쪽 끝을 맞추세요.",
+            lambda x, shape: len(shape) > len(x["shape"]) > 0,
+        ),
     ],
 )
 def broadcast_view(x, shape):
-    return _viewed(x, _layout(x).expand(shape))
+    return _viewed(x, layout_of(x).expand(shape))
 
 
 # A function cannot cross to the student's process, but its formula can.
@@ -890,6 +945,7 @@ _FORMULAS = {
     "a + b": np.add,
     "a / 4 - b": lambda a, b: a / 4 - b,
     "max(a, b)": np.maximum,
+    "a / 4 if a > b else 0": lambda a, b: np.where(a > b, a / 4, 0),
 }
 
 
@@ -900,13 +956,22 @@ def _try_pairs(answer, f, a, b):
 
 
 def _to_pair(draw):
-    shape = draw.shape(draw.turn((2, 3, 1)), 2, 3)
-    shapes = draw.turn([(shape, shape), *[(_narrowed(draw, shape), _narrowed(draw, shape))] * 2])
-    return draw.turn(("a / 4 - b", "max(a, b)")), *(drawn(draw, each) for each in shapes)
+    f, shape = draw.turn(("a / 4 - b", "max(a, b)", "a - b")), any_shape(draw, most=12)
+    kind = draw.turn(
+        ("equal", "a grows", "b grows", "both grow", "one storage", "both grow", "a grows")
+    )
+    if kind == "one storage":
+        return f, *on_one_storage(draw, shape)
+    grow = (kind in ("a grows", "both grow"), kind in ("b grows", "both grow"))
+    return f, *(drawn(draw, narrowed(draw, shape) if each else shape) for each in grow)
+
+
+def _grows(x, a, b):
+    return x["shape"] != np.broadcast_shapes(a["shape"], b["shape"])
 
 
 def _paired(f, a, b):
-    return np.asarray(_FORMULAS[f](array_of(a), array_of(b)))
+    return np.asarray(_FORMULAS[f](*map(array_of, apart(a, b))))
 
 
 @checks.function(
@@ -920,9 +985,16 @@ def _paired(f, a, b):
         ("a - b", laid(range(4), (2, 2), (2, 1)), laid([10, 20, 30, 40], (2, 2), (1, 2))),
         ("a - b", NUMBER, MATRIX),
         ("a - b", MATRIX, NUMBER),
+        ("a - b", laid([1, 2, 3], (3,), (1,)), laid([5], (1, 1), (1, 1))),
+        ("a - b", *_beside(laid([1, 2, 4, 8], (3,), (1,), 1), offset=0)),
+        (
+            "a / 4 if a > b else 0",
+            laid([1, 7], (2,), (1,)),
+            laid([2, 3], (2,), (1,)),
+        ),  # an int first
     ],
     driver=_try_pairs,
-    count=6,
+    count=21,
     hints=[
         Text(
             "Once both are broadcast to the result's shape, their lists of slots are equally long and match place by place.",
@@ -976,18 +1048,29 @@ def _paired(f, a, b):
             "값은 맞지만 아직 한 줄로 늘어서 있습니다. 브로드캐스팅한 shape으로 바꾸세요.",
             lambda f, a, b: shown(_paired(f, a, b).ravel()),
         ),
-        WRONG_SHAPE,
         foretold(
             "slots for values",
             "`f` got the numbers of the slots. Give it the values that are in them.",
             "`f`에 칸 번호를 넘겼습니다. 그 칸에 든 값을 넘기세요.",
             lambda f, *pair: shown(_paired(f, *(x | {"storage": range(99)} for x in pair))),
         ),
+        confined(
+            "a not broadcast",
+            "It fails only when `a` has to grow. Is `a` broadcast too, and does the result have a new slot for every element?",
+            "`a`가 늘어나야 할 때만 틀립니다. `a`도 브로드캐스팅했나요? 결과의 원소마다 새 칸이 하나씩 있나요?",
+            lambda f, a, b: _grows(a, a, b),
+        ),
+        confined(
+            "b not broadcast",
+            "It fails only when `b` has to grow. Is `b` broadcast too, and does the result have a new slot for every element?",
+            "`b`가 늘어나야 할 때만 틀립니다. `b`도 브로드캐스팅했나요? 결과의 원소마다 새 칸이 하나씩 있나요?",
+            lambda f, a, b: _grows(b, a, b),
+        ),
         noticed(
             "not broadcast",
-            "There are too few results for the shape. Broadcast both inputs before you list their slots.",
-            "결과의 개수가 shape에 비해 모자랍니다. 칸을 나열하기 전에 두 입력을 모두 브로드캐스팅하세요.",
-            lambda a: "cannot hold" in a.error and a.args[1]["shape"] != a.args[2]["shape"],
+            "The number of results does not fit the shape. Broadcast both inputs, and then go through their slots side by side, as `zip` does.",
+            "결과의 개수가 shape과 맞지 않습니다. 두 입력을 모두 브로드캐스팅한 다음, `zip`처럼 두 칸 리스트를 나란히 도세요.",
+            lambda a: "cannot hold" in a.error,
         ),
         noticed(
             "f given lists",
@@ -1016,7 +1099,7 @@ def _try_reduce(answer, f, x, dim):
 
 
 def _to_reduce(draw):
-    shape = _shape(draw, 2)
+    shape = any_shape(draw, most=16)
     return draw.turn(("a + b", "max(a, b)")), drawn(draw, shape), draw.randrange(len(shape))
 
 
@@ -1033,9 +1116,12 @@ def _reduced(f, x, dim, keepdims=True, **options):
         *(("a + b", laid(range(12), (2, 2, 3), (6, 3, 1)), dim) for dim in range(3)),
         ("a + b", laid([0.5, 1, 2, 4, 8.25], (5,), (1,)), 0),
         ("a + b", laid([1, 2, 3], (1, 3), (3, 1)), 1),
+        ("a + b", laid([1, 2], (2, 3), (1, 0)), 1),
+        ("max(a, b)", laid([0, -2, -3], (3,), (1,)), 0),
+        ("max(a, b)", laid([-3e12, -2e12], (2,), (1,)), 0),
     ],
     driver=_try_reduce,
-    count=6,
+    count=14,
     hints=[
         Text(
             "Cut `x` along `dim` into slices of thickness 1. Each already has the result's shape.",
@@ -1088,7 +1174,6 @@ def _reduced(f, x, dim, keepdims=True, **options):
             "`f`는 수 두 개를 받는데 텐서를 넘겼습니다. `map_pairs`를 쓰면 원소마다 적용됩니다.",
             lambda a: "between instances of 'Tensor'" in a.error,
         ),
-        WRONG_SHAPE,
         foretold(
             "last left out",
             "The last element along `dim` is left out, so the loop ends too soon. Look at the end of its `range`, and see that `return` comes after the loop.",
@@ -1109,6 +1194,18 @@ def _reduced(f, x, dim, keepdims=True, **options):
             "값은 맞지만 자리가 다릅니다. 나머지 차원의 순서는 그대로여야 하고, 결과는 행 우선 순서로 채워야 합니다.",
             lambda a: sorted(np.ravel(a.got["values"])) == sorted(np.ravel(a.expected["values"])),
             always=True,
+        ),
+        confined(
+            "last dimension only",
+            "It is right only along the last dimension. Along any other, the elements to combine are not next to each other in row-major order.",
+            "마지막 차원을 축소할 때만 맞습니다. 다른 차원에서는 합칠 원소들이 행 우선 순서로 이웃해 있지 않습니다.",
+            lambda f, x, dim: x["shape"][dim] > 1 and prod(x["shape"][dim + 1 :]) > 1,
+        ),
+        confined(
+            "first dimension only",
+            "It is right only along dimension 0. Use `dim` wherever you cut or index `x`.",
+            "0번 차원을 축소할 때만 맞습니다. `x`를 자르거나 인덱싱하는 곳마다 `dim`을 쓰세요.",
+            lambda f, x, dim: dim > 0,
         ),
     ],
 )
@@ -1134,8 +1231,16 @@ def _is_misaligned(failed):
 
 
 def _to_multiply(draw):
-    (n, k, m), batches = draw.shape(3, 2, 3), [((), ()), ((2,), ()), ((2,), (2,)), ((2, 1), (2,))]
-    left, right = draw.turn([*batches, ((), (2,))])
+    batches = [
+        ((), ()),
+        ((2,), ()),
+        ((2,), (2,)),
+        ((2, 1), (2,)),
+        ((), (2,)),
+        ((1,), ()),
+        ((1,), (2,)),
+    ]
+    (left, right), (n, k, m) = draw.turn(batches), any_shape(draw, 3, 12)
     return drawn(draw, (*left, n, k)), drawn(draw, (*right, k, m))
 
 
@@ -1148,7 +1253,7 @@ def _to_multiply(draw):
         (laid([1, 2], (1, 1, 2), (2, 2, 1)), laid([1, 10, 3, 100], (2, 2, 1), (2, 1, 1))),
     ],
     driver=_try_product,
-    count=5,
+    count=7,
     hints=[
         Text(
             "Make a tensor of shape `(..., N, K, M)` that holds every product, and then add along `K`.",
@@ -1166,7 +1271,13 @@ def _to_multiply(draw):
                 "It works for matrices, but not with batch dimensions in front. Both `a` and `b` need a new dimension, and every dimension must be counted from the end.",
                 "행렬에서는 맞지만 앞에 배치 차원이 붙으면 틀립니다. `a`와 `b` 모두에 새 차원을 넣어야 하고, 차원 번호는 전부 끝에서부터 세어야 합니다.",
             ),
-            when=lambda a: max(len(x["shape"]) for x in a.args) > 2,
+            only=lambda a, b: max(len(a["shape"]), len(b["shape"])) > 2,
+        ),
+        confined(
+            "batch of b",
+            "It fails only when `b` has batch dimensions. They must stay in front of the place of `N`, so `b` needs a new dimension there, counted from the end.",
+            "`b`에 배치 차원이 있을 때만 틀립니다. 배치 차원은 `N`의 자리보다 앞에 있어야 하므로, 끝에서부터 세어 그 자리에 `b`의 새 차원을 넣으세요.",
+            lambda a, b: len(b["shape"]) > 2,
         ),
         Slip(
             "summed along M",
@@ -1183,7 +1294,6 @@ def _to_multiply(draw):
             "`a`와 `b`의 `K` 차원이 서로 어긋났습니다. 곱하는 순간의 두 shape을 위아래로 적어 보세요. `N`, `K`, `M`의 자리가 양쪽에서 같아야 합니다.",
             _is_misaligned,
         ),
-        WRONG_SHAPE,
     ],
 )
 def matrix_product(a, b):
@@ -1211,10 +1321,13 @@ def _scores(images, means, share=0.5):
 
 
 @checks.function(
-    inputs=lambda draw: (drawn(draw, (2, 2, 2)), drawn(draw, (3, 4))),
+    inputs=lambda draw: tuple(
+        drawn(draw, each, [draw.turn(("permuted", "stepped"))]) for each in ((2, 2, 2), (3, 4))
+    ),
     examples=[
         (laid([3, 1], (1, 1, 2), (2, 2, 1)), laid([2, 0, 0, 4], (2, 2), (2, 1))),
         (laid([3, 1, 0, 2, 5, 4], (2, 3, 1), (3, 1, 1)), laid([2, 0, 1, 1, 4, 3], (2, 3), (3, 1))),
+        (laid([3, 0.5], (1, 2, 1), (2, 1, 1)), laid([0, 0, 1, 2], (2, 2), (2, 1))),
     ],
     driver=_try_match,
     count=2,
@@ -1229,22 +1342,13 @@ def _scores(images, means, share=0.5):
         ),
     ],
     slips=[
-        ON_BORROWED_PIECES,
         Slip(
             "second term off",
             Text(
                 "The first term is right. From it, take away half of the sum of the squares.",
                 "첫째 항은 맞습니다. 여기에서 제곱의 합의 절반을 빼야 합니다.",
             ),
-            when=lambda a: a.got["result"] in [_scores(*a.args, s) for s in (0, 1, -0.5)],
-        ),
-        Slip(
-            "view of any layout",
-            Text(
-                "`images` need not be contiguous. `reshape` copies where `view` cannot work.",
-                "`images`는 연속이 아닐 수도 있습니다. `reshape`는 `view`가 안 될 때 복사해서 처리합니다.",
-            ),
-            when=lambda a: "needs a contiguous" in a.error,
+            when=lambda a: a.got in [_scores(*a.args, s) for s in (0, 1, -0.5)],
         ),
         noticed(
             "means not transposed",
@@ -1254,13 +1358,24 @@ def _scores(images, means, share=0.5):
                 "cannot be multiplied" in a.error and _names_rows_of(a, a.args[1]["shape"][1])
             ),
         ),
-        WRONG_SHAPE,
+        noticed(
+            "second term a column",
+            "The second term is a column, `(K, 1)`, so it lines up with the images. It must be a row: sum without `keepdim`.",
+            "둘째 항의 shape이 `(K, 1)`인 열이어서 이미지 쪽 차원에 맞춰집니다. 행이어야 하므로 `keepdim` 없이 더하세요.",
+            lambda a: (
+                a.got
+                == shown(
+                    np.array(_scores(*a.args, 0)["values"])
+                    - np.square(array_of(a.args[1])).sum(1, keepdims=True) / 2
+                )
+            ),
+        ),
         noticed(
             "one sum for all",
             "The squares of all the means went into one sum. Sum the squares along each row of `means` separately.",
             "제곱의 합을 평균 전체에 대해 한꺼번에 구했습니다. `means`의 행마다 따로 더하세요.",
             lambda a: np.allclose(
-                np.array(_scores(*a.args, 0)["values"]) - a.got["result"]["values"],
+                np.array(_scores(*a.args, 0)["values"]) - a.got["values"],
                 np.square(array_of(a.args[1])).sum() / 2,
             ),
         ),
@@ -1269,7 +1384,7 @@ def _scores(images, means, share=0.5):
             "Each mean was summed and then squared. Square its elements first, and then sum them.",
             "평균 이미지의 원소를 먼저 더한 뒤에 제곱했습니다. 원소마다 제곱한 다음에 더하세요.",
             lambda a: np.allclose(
-                np.array(_scores(*a.args, 0)["values"]) - a.got["result"]["values"],
+                np.array(_scores(*a.args, 0)["values"]) - a.got["values"],
                 array_of(a.args[1]).sum(1) ** 2 / 2,
             ),
         ),
@@ -1282,7 +1397,7 @@ def _scores(images, means, share=0.5):
     ],
 )
 def match_digits(images, means):
-    return reached(_scores(images, means))
+    return _scores(images, means)
 
 
 def _try_array(answer, x, dtype):
@@ -1319,16 +1434,17 @@ def _in_bytes(x, dtype, step=None, start=None):
 
 @checks.function(
     inputs=lambda draw: (
-        drawn(draw, _shape(draw, 2)),
+        drawn(draw, any_shape(draw)),
         draw.turn(("float64", "float32", "float64")),
     ),
     examples=[
         (TURNED, "float64"),
         (laid(range(3), (2, 3), (0, 1)), "float32"),
         (NUMBER, "float64"),
+        (laid(range(12), (3, 2, 2), (2, 6, 1)), "float64"),
     ],
     driver=_try_array,
-    count=6,
+    count=18,
     hints=[
         Text(
             "`as_strided` has no offset. But a slice of the storage is a view that starts wherever you like.",

@@ -142,7 +142,7 @@ WRONG = {
         ("error", _select(strides="x.strides")),
     ],
     "thumbnail": [
-        ("value", _thumbnail("photo[::2, ::2, 1].t()", before=""), "not on own pieces"),
+        ("rule", _thumbnail("photo[::2, ::2, 1].t()", before="")),
         ("value", _thumbnail("photo[::2, ::2, 1]"), "not transposed"),
         ("value", _thumbnail("photo[::2, ::2, 2].t()"), "other channel"),
         ("error", _thumbnail("photo[::2, ::2, 1].t().clone()")),
@@ -212,7 +212,7 @@ WRONG = {
         ),
     ],
     "match_digits": [
-        ("value", _match(_SCORE, broken=_reduce(rest="rows")), "not on own pieces"),
+        ("rule", _match(_SCORE, broken=_reduce(rest="rows"))),
         ("value", _match("p @ means.T - (means * means).sum(1)"), "second term off"),
         ("error", _match(_SCORE, flat="images.view(len(images), -1)"), "view of any layout"),
         (
@@ -298,7 +298,12 @@ for _name, _failure, _code, _slip in [
         "wrong strides",
     ),
     ("thumbnail", "value", "def thumbnail(p):\n    return p[:, :, 1].t()", "wrong shape"),
-    ("thumbnail", "value", "def thumbnail(p):\n    return p[::2, ::2, 1:2].t()", "wrong shape"),
+    (
+        "thumbnail",
+        "value",
+        "def thumbnail(p):\n    return p[::2, ::2, 1:2].t()",
+        "dimension of size 1",
+    ),
     (
         "copy_into",
         "error",
@@ -358,7 +363,7 @@ for _name, _failure, _code, _slip in [
         "matrix_product",
         "value",
         "def matrix_product(a, b):\n    return (a.unsqueeze(-1) * b.unsqueeze(-3)).sum(-2, keepdim=True)",
-        "wrong shape",
+        "dimension of size 1",
     ),
     (
         "match_digits",
@@ -406,7 +411,7 @@ for _name, _failure, _code, _slip in [
         "select_view",
         "value",
         "def select_view(x, dim, index):\n    return slice_view(x, dim, index, index + 1, 1)",
-        "wrong shape",
+        "dimension of size 1",
     ),
     (
         "select_view",
@@ -444,7 +449,7 @@ for _name, _failure, _code, _slip in [
         "match_digits",
         "value",
         "def match_digits(i, m):\n    return (i.reshape(len(i), -1) @ m.t() - (m * m).sum(1) / 2).t()",
-        "wrong shape",
+        "result transposed",
     ),
     (
         "slots_of",
@@ -500,6 +505,16 @@ WRONG["slice_view"] += [
     ("value", _slice(stride="t[dim] + step"), "wrong strides"),
 ]
 WRONG["select_view"] += [
+    (
+        "error",
+        "def select_view(x, dim, index):\n shape, strides = list(x.shape), list(x.strides)\n del shape[dim]\n del strides[dim]\n return Tensor(x.storage, shape, strides, x.offset + index * strides[dim])",
+        "stride already gone",
+    ),
+    (
+        "value",
+        "def select_view(x, dim, index):\n s, t = list(x.shape), list(x.strides)\n del s[dim], t[dim]\n return Tensor(x.storage, s, t, x.offset + index * x.strides[0])",
+        "stride of another dimension",
+    ),
     ("value", _REMOVED, "wrong stride dropped"),
     (
         "value",
@@ -511,7 +526,7 @@ WRONG["select_view"] += [
     (
         "value",
         "def select_view(x, dim, index):\n v = slice_view(x, dim, index, index + 1, 1)\n return Tensor(v.storage, [n for n in v.shape if n != 1], [s for n, s in zip(v.shape, v.strides) if n != 1], v.offset)",
-        "wrong shape",
+        "dimension of size 1",
     ),
     ("value", _select(offset="x.offset"), "wrong offset"),
 ]
@@ -550,7 +565,7 @@ WRONG["broadcast_view"] += [
 ]
 WRONG["map_pairs"] += [
     ("error", _pairs("f(a[i].item(), a.storage[b[i].offset])"), "outside the storage"),
-    ("value", _pairs().replace("tensor(out)", "tensor(out.T)"), "wrong shape"),
+    ("value", _pairs().replace("tensor(out)", "tensor(out.T)"), "results misread"),
 ]
 WRONG["reduce_dim"] += [
     (
@@ -606,16 +621,31 @@ RIGHT = {
 
 # Right on the usual inputs, and wrong on one that a fixed example supplies.
 WRONG["slots_of"] += [
+    (
+        "value",
+        "def slots_of(x):\n if x.shape and x.strides[-1] == 1 and x.strides[0] == np.prod(x.shape[1:]):\n  return list(range(x.offset, x.offset + int(np.prod(x.shape))))\n return [x.offset + sum(i * s for i, s in zip(index, x.strides)) for index in np.ndindex(x.shape)]",
+        "strides ignored",
+    ),
     ("value", _slots("x.offset + sum(i * s for i, s in zip(at[-3:], x.strides[-3:]))")),
 ]
 WRONG["permute_view"] += [
     (
         "value",
-        _permute(shape="[x.shape[x.strides.index(x.strides[d])] for d in dims]"),
+        "def permute_view(x, dims):\n shape, strides = list(x.shape), list(x.strides)\n for k, d in enumerate(dims):\n  if d < k:\n   d = dims[d]\n  if d > k:\n   shape[k], shape[d] = shape[d], shape[k]\n   strides[k], strides[d] = strides[d], strides[k]\n return Tensor(x.storage, shape, strides, x.offset)",
         "wrong shape",
+    ),
+    (
+        "value",
+        _permute(shape="[x.shape[x.strides.index(x.strides[d])] for d in dims]"),
+        "size 1",
     ),
 ]
 WRONG["slice_view"] += [
+    (
+        "error",
+        "def slice_view(x, dim, start, stop, step):\n s = x.strides[dim]\n slots = range(x.offset + start * s, x.offset + stop * s, step * s)\n shape, strides = list(x.shape), list(x.strides)\n shape[dim], strides[dim] = len(slots), slots.step\n return Tensor(x.storage, shape, strides, slots.start)",
+        "stride 0",
+    ),
     ("value", _slice(size="int((stop - start - 1) / step) + 1"), "one too many"),
     ("value", _slice(size="len(range(start, stop or s[dim], step))"), "wrong shape"),
     (
@@ -623,7 +653,11 @@ WRONG["slice_view"] += [
         _slice().replace("\n s, t =", "\n dim = x.shape.index(x.shape[dim])\n s, t ="),
         "wrong shape",
     ),
-    ("value", _slice().replace("\n s, t =", "\n dim = -1 if dim else 0\n s, t ="), "wrong shape"),
+    (
+        "value",
+        _slice().replace("\n s, t =", "\n dim = -1 if dim else 0\n s, t ="),
+        "few dimensions",
+    ),
     (
         "value",
         _slice().replace(
@@ -634,7 +668,24 @@ WRONG["slice_view"] += [
     ),
 ]
 WRONG["thumbnail"] += [
-    ("value", _thumbnail("photo[0:6:2, 0:8:2, 1].t()"), "wrong shape"),
+    (
+        "value",
+        _PIECES + "\n" + "def thumbnail(photo):\n return photo[0:-1:2, 0:-1:2, 1].t()",
+        "stop of -1",
+    ),
+    (
+        "value",
+        _PIECES + "\n" + "def thumbnail(photo):\n return photo[1, ::2, ::2].permute(1, 0)",
+        "channels first",
+    ),
+    (
+        "error",
+        _PIECES
+        + "\n"
+        + "def thumbnail(photo):\n small = photo[::2, ::2, 1]\n h, w = small.shape\n return small.reshape(w, h)",
+        "reshape for a transpose",
+    ),
+    ("value", _thumbnail("photo[0:6:2, 0:8:2, 1].t()"), "stop of -1"),
     ("value", _thumbnail("photo[:photo.shape[1]:2, ::2, 1].t()"), "wrong shape"),
     (
         "value",
@@ -643,6 +694,11 @@ WRONG["thumbnail"] += [
     ),
 ]
 WRONG["copy_into"] += [
+    (
+        "value",
+        "def copy_into(target, source):\n to, of = slots_of(target), slots_of(source)\n data = source.storage\n if to and max(min(to), min(of)) < min(max(to), max(of)):\n  data = data.copy()\n for t, s in zip(to, of):\n  target.storage[t] = data[s]",
+        "writes while reading",
+    ),
     (
         "value",
         "def copy_into(t, s):\n old = s.storage.copy()\n for j, i in dict(zip(slots_of(s), slots_of(t))).items(): t.storage[i] = old[j]",
@@ -658,6 +714,16 @@ WRONG["copy_into"] += [
     ),
 ]
 WRONG["reshape_view"] += [
+    (
+        "value",
+        "def reshape_view(x, shape):\n strides = np.zeros(shape).strides\n return Tensor(x.storage, shape, strides, x.offset)",
+        "strides in bytes",
+    ),
+    (
+        "value",
+        "def reshape_view(x, shape):\n strides = [1] * len(shape)\n for i in range(len(shape) - 2, -1, -1):\n  strides[i] = strides[i + 1] * shape[i]\n return Tensor(x.storage, shape, strides, x.offset)",
+        "own size for the next",
+    ),
     ("value", _reshape("np.prod(shape[d + 1:d + 3])"), "wrong strides"),
     ("value", _reshape("np.prod(shape[d + 1:]) * (x.strides or [1])[-1]"), "wrong strides"),
     (
@@ -667,15 +733,65 @@ WRONG["reshape_view"] += [
     ),
 ]
 WRONG["broadcast_view"] += [
-    ("value", _broadcast("new[:1] + old + new[1:]"), "wrong strides"),
+    (
+        "value",
+        "def broadcast_view(x, shape):\n diff = len(shape) - len(x.shape)\n strides = []\n for i in range(len(shape)):\n  try:\n   strides.append(0 if x.shape[i - diff] == 1 else x.strides[i - diff])\n  except IndexError:\n   strides.append(0)\n return Tensor(x.storage, shape, strides, x.offset)",
+        "new dimensions move",
+    ),
+    (
+        "value",
+        "def broadcast_view(x, shape):\n extra = len(shape) - len(x.shape)\n old = [s if x.shape[i] == shape[i] else 0 for i, s in enumerate(x.strides)]\n return Tensor(x.storage, shape, [0] * extra + old, x.offset)",
+        "not shifted",
+    ),
+    (
+        "value",
+        "def broadcast_view(x, shape):\n if len(shape) > len(x.shape) and np.prod(shape) == np.prod(x.shape):\n  return reshape_view(x, shape)\n strides = [0] * (len(shape) - len(x.shape)) + [0 if n == 1 else s for n, s in zip(x.shape, x.strides)]\n return Tensor(x.storage, shape, strides, x.offset)",
+        "wrong strides",
+    ),
+    (
+        "value",
+        "def broadcast_view(x, shape):\n strides = [0 if old == 1 and new != 1 else s for old, new, s in zip(x.shape, shape, x.strides)]\n return Tensor(x.storage, shape, [0] * (len(shape) - len(strides)) + strides, x.offset)",
+        "size 1 keeps its stride",
+    ),
+    ("value", _broadcast("new[:1] + old + new[1:]"), "result transposed"),
     (
         "value",
         _broadcast("new + (list(x.strides) if len(new) > 1 else old)"),
         "size 1 keeps its stride",
     ),
-    ("value", _broadcast(old="max(s, 1) * (n > 1)"), "wrong strides"),
+    ("value", _broadcast(old="max(s, 1) * (n > 1)"), "stride 0"),
 ]
 WRONG["map_pairs"] += [
+    (
+        "error",
+        "def map_pairs(f, a, b):\n shape = np.broadcast_shapes(a.shape, b.shape)\n results = []\n for i in slots_of(a):\n  for j in slots_of(b):\n   results.append(float(f(a.storage[i], b.storage[j])))\n return reshape_view(tensor(results), shape)",
+        "not broadcast",
+    ),
+    (
+        "error",
+        "def map_pairs(f, a, b):\n shape = np.broadcast_shapes(a.shape, b.shape)\n b = b.expand(shape)\n values = [float(f(a.storage[i], b.storage[j])) for i, j in zip(slots_of(a), slots_of(b))]\n return reshape_view(tensor(values), shape)",
+        "a not broadcast",
+    ),
+    (
+        "value",
+        "def map_pairs(f, a, b):\n shape = np.broadcast_shapes(a.shape, b.shape)\n if 0 in shape:\n  return tensor(np.zeros(shape))\n left = a.storage[slots_of(broadcast_view(a, shape))]\n right = b.storage[slots_of(broadcast_view(b, shape))]\n return tensor(np.vectorize(f)(left, right).astype(float).reshape(shape))",
+        "fractions cut",
+    ),
+    (
+        "value",
+        "def map_pairs(f, a, b):\n shape = np.broadcast_shapes(a.shape, b.shape)\n left = slots_of(broadcast_view(a, shape))\n same = a.storage is b.storage and a.shape == b.shape and a.strides == b.strides\n right = left if same else slots_of(broadcast_view(b, shape))\n return tensor(np.array([f(a.storage[i], b.storage[j]) for i, j in zip(left, right)], dtype=float).reshape(shape))",
+        "shared storage",
+    ),
+    (
+        "value",
+        "def map_pairs(f, a, b):\n if np.prod(b.shape) == 1:\n  number = b.storage[b.offset]\n  return tensor(np.array([f(a.storage[i], number) for i in slots_of(a)], dtype=float).reshape(a.shape))\n shape = np.broadcast_shapes(a.shape, b.shape)\n pairs = zip(slots_of(broadcast_view(a, shape)), slots_of(broadcast_view(b, shape)))\n return tensor(np.array([f(a.storage[i], b.storage[j]) for i, j in pairs], dtype=float).reshape(shape))",
+        "shape of one input",
+    ),
+    (
+        "value",
+        "def map_pairs(f, a, b):\n s = np.broadcast_shapes(a.shape, b.shape)\n out = tensor(np.zeros(s))\n for k, (i, j) in enumerate(zip(slots_of(a.expand(s)), slots_of(b))): out.storage[k] = f(a.storage[i], b.storage[j])\n return out",
+        "b not broadcast",
+    ),
     (
         "error",
         _pairs().replace(
@@ -703,11 +819,45 @@ WRONG["map_pairs"] += [
     ),
 ]
 WRONG["reduce_dim"] += [
+    (
+        "value",
+        "from functools import reduce\n\ndef reduce_dim(f, x, dim):\n n = x.shape[dim]\n flat = [x.storage[s] for s in slots_of(x)]\n out = [reduce(f, flat[i:i + n]) for i in range(0, len(flat), n)]\n return reshape_view(tensor(out), x.shape[:dim] + (1,) + x.shape[dim + 1:])",
+        "last dimension only",
+    ),
+    (
+        "value",
+        "def reduce_dim(f, x, dim):\n first = slice_view(x, dim, 0, 1, 1)\n out = []\n for base in slots_of(first):\n  acc = None\n  for i in range(x.shape[dim]):\n   v = x.storage[base + i * x.strides[dim]]\n   acc = f(acc, v) if acc else v\n  out.append(acc)\n return tensor(np.array(out, dtype=float).reshape(first.shape))",
+    ),
+    (
+        "value",
+        "def reduce_dim(f, x, dim):\n shape = x.shape[:dim] + (1,) + x.shape[dim + 1:]\n out = tensor(np.full(shape, 0.0 if f(1.0, 1.0) == 2 else -1e9))\n for i in range(x.shape[dim]):\n  out = map_pairs(f, out, slice_view(x, dim, i, i + 1, 1))\n return out",
+    ),
+    (
+        "error",
+        "from functools import reduce\n\ndef reduce_dim(f, x, dim):\n first = slice_view(x, dim, 0, 1, 1)\n n, s = x.shape[dim], x.strides[dim]\n out = [reduce(f, x.storage[base::s if n > 1 else 1][:n]) for base in slots_of(first)]\n return tensor(np.array(out, dtype=float).reshape(first.shape))",
+        "stride 0",
+    ),
+    (
+        "value",
+        "def reduce_dim(f, x, dim):\n out = x[:1].clone()\n for n in range(1, len(x)): out = map_pairs(f, out, x[n:n + 1])\n return out",
+        "first dimension only",
+    ),
     ("value", _reduce(result="np.expand_dims(out, dim).astype(int)")),
     ("value", _reduce(rest="rows[1:3]")),
-    ("error", _reduce(result="np.expand_dims(np.squeeze(out), dim)")),
+    ("value", _reduce(result="np.expand_dims(np.squeeze(out), dim)")),
 ]
 WRONG["matrix_product"] += [
+    (
+        "value",
+        "def matrix_product(a, b):\n prod = map_pairs(lambda p, q: p * q, a.unsqueeze(-1), b.unsqueeze(-3))\n return reduce_dim(lambda p, q: p + q, prod, len(prod.shape) - 2)",
+        "dimension of size 1",
+    ),
+    ("value", "def matrix_product(a, b):\n return (a.unsqueeze(-1) * b).sum(-2)", "batch of b"),
+    (
+        "value",
+        "def matrix_product(a, b):\n if len(a.shape) == 2:\n  a = a.unsqueeze(0)\n out = (a.unsqueeze(-1) * b.unsqueeze(-3)).sum(-2)\n return out[0] if len(out.shape) == 3 and out.shape[0] == 1 else out",
+        "dimension of size 1",
+    ),
     (
         "value",
         "def matrix_product(a, b): return tensor(np.array((a.unsqueeze(-1) * b.unsqueeze(-3)).sum(-2).tolist(), int))",
@@ -722,6 +872,25 @@ WRONG["matrix_product"] += [
     ),
 ]
 WRONG["match_digits"] += [
+    (
+        "value",
+        _PIECES
+        + "\n"
+        + "def match_digits(images, means):\n p = images.reshape(images.shape[0], -1)\n dots = p @ means.t()\n norms = (means * means).sum(1, keepdim=True)\n return dots - norms * 0.5",
+        "second term a column",
+    ),
+    (
+        "value",
+        _PIECES
+        + "\n"
+        + "def match_digits(images, means):\n flat = images.reshape(images.shape[0], -1)\n columns = means if means.shape[0] == flat.shape[1] else means.t()\n return flat @ columns - (means * means).sum(1) / 2",
+    ),
+    (
+        "value",
+        _PIECES
+        + "\n"
+        + "def match_digits(images, means):\n length = (means * means).sum(1) ** 0.5\n along = images.reshape(images.shape[0], -1) @ (means / length.unsqueeze(1)).t()\n return length * (along - length / 2)",
+    ),
     ("error", _match(_SCORE, flat="images.reshape(images.shape[1], -1)")),
     ("error", _match(_SCORE, flat="images.reshape(-1, images.shape[1] * 2)")),
     ("value", _match("p @ means.T - (means * means).mean(1) * images.shape[1]"), "second term off"),
@@ -729,6 +898,13 @@ WRONG["match_digits"] += [
 ]
 
 # Unusual right answers, which the edge cases must not turn away.
+WRONG["as_array"] += [
+    (
+        "value",
+        "def as_array(x):\n if x.shape and x.offset == 0 and x.strides[-1] == 1 and np.prod(x.shape) == len(x.storage):\n  return x.storage.reshape(x.shape)\n return np.lib.stride_tricks.as_strided(x.storage[x.offset:], x.shape, [s * x.storage.itemsize for s in x.strides])",
+        "strides ignored",
+    ),
+]
 RIGHT["slots_of"] += [
     "def slots_of(x): return x.offset + np.indices(x.shape).reshape(x.ndim, x.numel()).T @ np.array(x.strides, int)",
     "import itertools\ndef slots_of(x): return [sum(p, x.offset) for p in itertools.product(*([i * s for i in range(n)] for n, s in zip(x.shape, x.strides)))]",

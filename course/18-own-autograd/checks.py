@@ -1,20 +1,27 @@
+from itertools import permutations
+
 import numpy as np
 
 import mytorch as torch
 from autograder.checks.define import Checks, Slip, Text
-from autograder.checks.own_library.specifying import (
-    ON_BORROWED_PIECES,
-    WRONG_SHAPE,
+from autograder.checks.own_library.cases import (
+    SAME,
+    WRITABLE,
+    any_shape,
+    apart,
     array_of,
-    foretold,
+    as_tensors,
+    drawn,
     laid,
-    noticed,
-    reached,
+    narrowed,
+    on_one_storage,
     shown,
 )
+from autograder.checks.own_library.slips import SHARED_SLIPS, confined, foretold, noticed
+from mytorch.layout import contiguous_strides
 from mytorch.nn import functional as F
 
-checks = Checks()
+checks = Checks(slips=SHARED_SLIPS, shown_as=as_tensors)
 
 
 def _numbers(draw, *shape):
@@ -22,7 +29,17 @@ def _numbers(draw, *shape):
 
 
 def _leaf(values):
-    return torch.tensor(values, dtype=torch.float64, requires_grad=True)
+    return torch.tensor(array_of(values).tolist(), dtype=torch.float64, requires_grad=True)
+
+
+def _shape(x):
+    return array_of(x).shape
+
+
+def _flat(values):
+    """Nested lists as a contiguous tensor, so that an example is drawn like any other input."""
+    array = np.array(values, float)
+    return laid(array.ravel(), array.shape, contiguous_strides(array.shape))
 
 
 def _sent_back(f, grad, shape):
@@ -41,6 +58,7 @@ def _try_record(answer, inputs_require_grad, grad_enabled):
 
     with around("record_step", answer) as library:
         inputs = [library.tensor(1.0, requires_grad=each) for each in inputs_require_grad]
+        inputs[0].grad = library.tensor(3.0)  # left from earlier, which decides nothing
         node, result = library.Node("add", inputs, None), library.tensor(2.0)
         library.settings.grad_enabled = grad_enabled
         returned = answer(result, node)
@@ -161,14 +179,27 @@ def _try_product(answer, grad, a, b):
 
 
 def _factors(draw):
-    shape = draw.shape(draw.turn((1, 2)), 2, 3)
-    return _numbers(draw, *shape), _numbers(draw, *shape), _numbers(draw, *shape[-1:])
+    shape, kind = (
+        any_shape(draw, most=12),
+        draw.turn(("equal", "a grows", "b grows", "one storage")),
+    )
+    if kind == "one storage":
+        return drawn(draw, shape), *on_one_storage(draw, shape)
+    shapes = (narrowed(draw, shape) if kind == each else shape for each in ("a grows", "b grows"))
+    return drawn(draw, shape), *(drawn(draw, each) for each in shapes)
 
 
 def _product_shares(grad, a, b):
-    a, b = (_leaf(np.broadcast_to(x, np.shape(grad)).tolist()) for x in (a, b))
+    a, b = (_leaf(np.broadcast_to(array_of(x), _shape(grad)).tolist()) for x in apart(a, b))
     (a * b).backward(_leaf(grad).detach())
     return shown(a.grad), shown(b.grad)
+
+
+def _are_the_factors(failed):
+    factors = apart(*failed.args)[:0:-1]
+    return all(
+        np.allclose(x["values"], array_of(y)) for x, y in zip(failed.got, factors, strict=True)
+    )
 
 
 _SWAPPED = Text(
@@ -180,11 +211,13 @@ _SWAPPED = Text(
 @checks.function(
     inputs=_factors,
     examples=[
-        ([1.0, 10.0], [2.0, 3.0], [5.0, 7.0]),
-        ([[1.0, 10.0], [2.0, 3.0]], [0.0, 3.0], [[5.0, 0.0], [4.0, 7.0]]),
+        tuple(map(_flat, ([1, 10], [2, 3], [5, 7]))),
+        tuple(map(_flat, ([[1, 10], [2, 3]], [0, 3], [[5, 0], [4, 7]]))),
+        tuple(map(_flat, ([[1, 1], [1, 1]], 3, [5, 7]))),
+        (_flat([1, 10]), _flat([2, 3]), _flat([2, 3]) | {"storage": SAME}),  # x * x
     ],
     driver=_try_product,
-    count=4,
+    count=8,
     hints=[
         Text(
             "If `a` grows by a little, by how much does `a * b` grow?",
@@ -202,7 +235,7 @@ _SWAPPED = Text(
                 "Each input got its own value as the slope. How fast `a * b` grows with `a` depends on the other factor.",
                 "각 입력에 자기 값을 곱했습니다. `a`가 변할 때 `a * b`가 변하는 정도는 상대편 인수가 정합니다.",
             ),
-            gives=lambda grad, a, b: _product_shares(grad, b, a),
+            gives=lambda grad, a, b: _product_shares(grad, a, b)[::-1],
             always=True,
         ),
         Slip(
@@ -211,14 +244,35 @@ _SWAPPED = Text(
                 "These are the slopes of this one step. Multiply them by the gradient that has arrived.",
                 "이 연산 하나의 미분값만 구했습니다. 여기에 도착한 기울기를 곱하세요.",
             ),
-            gives=lambda grad, a, b: (shown(np.array(b)), shown(np.array(a))),
+            when=_are_the_factors,
             always=True,
         ),
         foretold(
             "rule of a sum",
             "That is the rule of `a + b`. In a product, the slope depends on the other factor.",
             "`a + b`의 규칙입니다. 곱에서는 상대편 인수에 따라 기울기가 달라집니다.",
-            lambda grad, a, b: (shown(np.array(grad)),) * 2,
+            lambda grad, a, b: (shown(array_of(grad)),) * 2,
+        ),
+        foretold(
+            "rule of exp",
+            "Both shares are `grad` times the result, as in the rule of `exp`. The slope of `a * b` in one factor is the other factor.",
+            "`exp`의 규칙처럼 두 몫 모두 `grad`에 결과를 곱했습니다. `a * b`를 한 인수로 미분하면 상대편 인수만 남습니다.",
+            lambda grad, a, b: (
+                (shown(array_of(grad) * np.multiply(*map(array_of, apart(a, b)))),) * 2
+            ),
+        ),
+        noticed(
+            "division by zero",
+            "A share is `nan` where an input is 0. Do not divide the result by one factor: you have the other.",
+            "입력이 0인 자리에서 몫이 `nan`이 됩니다. 결과를 한 인수로 나누지 말고 상대편 인수를 그대로 쓰세요.",
+            lambda a: any(np.isnan(each["values"]).any() for each in a.got),
+            always=True,
+        ),
+        confined(
+            "broadcast input",
+            "It fails only when an input was broadcast. Both shares keep the shape of `grad`: the node sums them afterwards.",
+            "입력이 브로드캐스팅되었을 때만 틀립니다. 두 몫의 shape은 `grad`와 같아야 합니다. 더해서 줄이는 일은 노드가 나중에 합니다.",
+            lambda grad, a, b: not grad["shape"] == a["shape"] == b["shape"],
         ),
     ],
 )
@@ -249,7 +303,7 @@ def predict_two_paths():
 def _program(draw):
     """Lines that each make one tensor. The leaves `a` and `b` require grad, and `k` does not."""
     names, lines = ["a"], []
-    for name in "cdefg"[: draw.size(3, 5)]:
+    for name in "cdefghij"[: draw.size(3, 8)]:
         pair = draw.sample([names[-1], draw.choice([*names, *names, "b", "k"])], 2)
         lines.append(f"{name} = {pair[0]} {draw.choice('+*+')} {pair[1]}")
         names.append(name)
@@ -270,6 +324,7 @@ def _try_order(answer, lines):
 
     with around("graph_order", answer) as library:
         made = {name: library.tensor(1.0, requires_grad=name != "k") for name in "abk"}
+        made["b"].storage = made["a"].storage  # as if one were a detached view of the other
         exec("\n".join(lines), {}, made)
         root = made[lines[-1][0] if lines else "a"]
         order, again = (contracts.listed(answer(root)) for _ in range(2))
@@ -300,9 +355,10 @@ def _is_backwards(attempt):
         (SQUARE,),
         ((),),
         (("c = a * b", "d = c * k", "e = d * k", "f = c + e"),),
+        (("c = a * k", "d = c * k", "e = d * k", "f = e * k", "g = f * k", "h = d + g"),),
     ],
     driver=_try_order,
-    count=5,
+    count=10,
     hints=[
         Text(
             "The opposite order is easier: list a tensor only after all its inputs are listed. Then reverse the list.",
@@ -438,6 +494,7 @@ def _leaf_gradients(lines, calls):
         (SHARED_SHARE, 1),
         (VECTOR, 2),
         (SUM, 2),
+        (("c = a * b", "d = c * 0"), 1),
         (("c = a * b", "a"), 2),  # the root is a leaf
     ],
     driver=_try_backward,
@@ -550,12 +607,17 @@ def _try_slope(answer, f, point):
     )
 
 
-_FORMULAS = ("(x * x.tanh()).sum()", "((y := x * x) * x + y).sum()")
+_FORMULAS = ("(x * x.tanh()).sum()", "((y := x * x) * x + y).sum() * x.sum()")
 
 
 @checks.function(
     inputs=lambda draw: (draw.turn(_FORMULAS), _numbers(draw, 3)),
-    examples=[("(x * x).sum()", [1.0, 3.0]), ("(x * x).sum()", [3.0]), ("x.sum()", [1.0, 3.0])],
+    examples=[
+        ("(x * x).sum()", [1.0, 3.0]),
+        ("(x * x).sum()", [3.0]),
+        ("x.sum()", [1.0, 3.0]),
+        ("x.sum() ** 2 / 16", [1, 2]),
+    ],
     driver=_try_slope,
     count=2,
     hints=[
@@ -571,12 +633,13 @@ _FORMULAS = ("(x * x.tanh()).sum()", "((y := x * x) * x + y).sum()")
     slips=[
         noticed(
             "storage for values",
-            "Here the gradient may be a view that reads one slot several times. Get its elements with `tolist()`, and not from its storage.",
-            "이 입력에서는 기울기가 한 칸을 여러 번 읽는 뷰일 수 있습니다. 스토리지를 직접 읽지 말고 텐서의 `tolist()`로 원소를 꺼내세요.",
-            lambda a: a.args[0] == "x.sum()",
+            "A gradient may be a view, whose storage holds other numbers than its elements. Get its elements with `tolist()`, and not from its storage.",
+            "기울기는 뷰일 수 있어서 스토리지의 내용이 원소와 다를 수 있습니다. 스토리지를 직접 읽지 말고 텐서의 `tolist()`로 원소를 꺼내세요.",
+            lambda a: (
+                len(a.got) > len(a.args[1]) and _are_close(a.got[-len(a.expected) :], a.expected)
+            ),
             always=True,
         ),
-        ON_BORROWED_PIECES,
         Slip(
             "not tracked",
             Text(
@@ -591,7 +654,14 @@ _FORMULAS = ("(x * x.tanh()).sum()", "((y := x * x) * x + y).sum()")
                 "That is a tensor. `tolist()` makes a list of it.",
                 "텐서를 반환했습니다. `tolist()`로 리스트로 바꾸세요.",
             ),
-            when=lambda a: "Tensor" in repr(a.got["result"]),
+            when=lambda a: "Tensor" in repr(a.got),
+        ),
+        noticed(
+            "one number at a time",
+            "It is right only while `f` treats each element alone. Call `f` once, on one tensor that holds the whole point.",
+            "`f`가 원소를 하나씩 따로 다룰 때만 맞습니다. `point` 전체를 텐서 하나에 담아 `f`를 한 번만 호출하세요.",
+            lambda a: _are_close(a.got, [slope_at(a.args[0], [float(n)])[0] for n in a.args[1]]),
+            always=True,
         ),
         noticed(
             "no grad there",
@@ -603,12 +673,12 @@ _FORMULAS = ("(x * x.tanh()).sum()", "((y := x * x) * x + y).sum()")
             "nothing returned",
             "It returned None. `backward()` returns nothing: the gradient is in the leaf's `.grad`.",
             "None을 반환했습니다. `backward()`는 반환값이 없고, 기울기는 리프의 `.grad`에 들어 있습니다.",
-            lambda a: a.got["result"] is None,
+            lambda a: a.got is None and not a.error,
         ),
     ],
 )
 def slope_at(f, point):
-    return reached(torch.autograd.grad(eval(f, {"x": (x := _leaf(point))}), [x])[0].tolist())
+    return torch.autograd.grad(eval(f, {"x": (x := _leaf(point))}), [x])[0].tolist()
 
 
 def _try_sum(answer, grad, shape):
@@ -618,42 +688,28 @@ def _try_sum(answer, grad, shape):
 
 
 def _to_sum(draw):
-    wide = draw.shape(draw.turn((2, 3)), 2, 3)
-    return _numbers(draw, *wide), tuple(draw.choice((1, n)) for n in wide[draw.randint(0, 2) :])
+    wide = any_shape(draw, most=16)
+    return drawn(draw, wide), narrowed(draw, wide)
 
 
 def _summed(grad, shape):
-    return _sent_back(lambda x: x.expand(np.shape(grad)), grad, shape)
+    return _sent_back(lambda x: x.expand(_shape(grad)), grad, shape)
 
 
-NUMPY_KEYWORD = noticed(
-    "NumPy keyword",
-    "`axis` and `keepdims` are NumPy's names. Your tensors use PyTorch's: `dim` and `keepdim`.",
-    "`axis`와 `keepdims`는 NumPy에서 쓰는 이름입니다. 직접 만든 텐서에서는 PyTorch처럼 `dim`과 `keepdim`을 씁니다.",
-    lambda a: (
-        a.error.startswith("TypeError: Tensor.")
-        and any(f"argument '{name}'" in a.error for name in ("axis", "keepdims"))
-    ),
-)
 ROWS = [[1.0, 2.0, 3.0], [10.0, 20.0, 30.0]]
 
 
 @checks.function(
     inputs=_to_sum,
     examples=[
-        (ROWS, (3,)),
-        (ROWS, (2, 1)),
-        (ROWS, ()),
-        (ROWS, (2, 3)),
-        ([ROWS, ROWS], (1, 3)),
-        ([ROWS], (2, 3)),
-        ([ROWS, ROWS], (1, 2, 1)),
-        ([ROWS, ROWS], (3,)),
-        (ROWS, (1,)),
-        ([[1.0, 2.0], [10.0, 20.0]], (2,)),
+        *((_flat(ROWS), shape) for shape in [(3,), (2, 1), (), (2, 3), (1,)]),
+        *((_flat([ROWS, ROWS]), shape) for shape in [(1, 3), (1, 2, 1), (3,)]),
+        (_flat([ROWS]), (2, 3)),
+        (_flat([[1, 2], [10, 20]]), (2,)),
+        (laid([1, 2], (2, 3), (1, 0)), (3,)),  # the share of a sum is itself broadcast
     ],
     driver=_try_sum,
-    count=5,
+    count=11,
     hints=[
         Text(
             "`broadcast_view` gave stride 0 to two kinds of dimension. Sum along just those.",
@@ -672,7 +728,7 @@ ROWS = [[1.0, 2.0, 3.0], [10.0, 20.0, 30.0]]
                 "평균을 냈습니다. 여러 번 읽힌 칸은 그 기울기를 모두 온전히 받습니다.",
             ),
             gives=lambda grad, shape: _summed(
-                (np.array(grad) * np.prod(shape) / np.size(grad)).tolist(), shape
+                (array_of(grad) * np.prod(shape) / array_of(grad).size).tolist(), shape
             ),
             always=True,
         ),
@@ -682,7 +738,7 @@ ROWS = [[1.0, 2.0, 3.0], [10.0, 20.0, 30.0]]
                 "The dimensions in front are gone. But a dimension of size 1 was repeated too.",
                 "앞에 붙은 차원은 없앴습니다. 크기가 1이던 차원도 반복되었다는 점을 놓쳤습니다.",
             ),
-            gives=lambda grad, shape: _summed(grad, np.shape(grad)[np.ndim(grad) - len(shape) :]),
+            gives=lambda grad, shape: _summed(grad, _shape(grad)[len(_shape(grad)) - len(shape) :]),
             always=True,
         ),
         Slip(
@@ -693,32 +749,28 @@ ROWS = [[1.0, 2.0, 3.0], [10.0, 20.0, 30.0]]
             ),
             when=lambda a: _are_close(*(np.squeeze(x["values"]) for x in (a.got, a.expected))),
         ),
-        WRONG_SHAPE,
         noticed(
             "too many left",
             "Too many elements are left for `shape`. Sum along the new dimensions, and along those of size 1.",
             "`shape`에 비해 원소가 너무 많이 남았습니다. 새로 붙은 차원과 크기가 1이던 차원을 따라 더하세요.",
             lambda a: "cannot hold" in a.error,
         ),
-        NUMPY_KEYWORD,
+        confined(
+            "dimensions shift",
+            "It fails only when `grad` has two or more extra dimensions. All of them must go, and each time one has gone, the next is dimension 0.",
+            "`grad`에 더 붙은 차원이 둘 이상일 때만 틀립니다. 그 차원을 모두 없애야 하고, 하나를 없앨 때마다 다음 차원이 0번이 됩니다.",
+            lambda grad, shape: len(grad["shape"]) - len(shape) > 1,
+        ),
+        confined(
+            "not lined up",
+            "It fails only when `grad` has more dimensions than `shape`. The extra ones are in front, and the shapes line up from the right.",
+            "`grad`의 차원이 `shape`보다 많을 때만 틀립니다. 더 있는 차원은 앞쪽에 붙은 것이고, 두 shape은 오른쪽 끝을 맞춥니다.",
+            lambda grad, shape: len(grad["shape"]) > len(shape),
+        ),
     ],
 )
 def sum_to_shape(grad, shape):
     return _summed(grad, shape)
-
-
-def _values(grad):
-    """The elements of a gradient, which is nested lists or a layout."""
-    return array_of(grad).tolist() if isinstance(grad, dict) else grad
-
-
-GRAD_IS_A_VIEW = noticed(
-    "grad is a view",
-    "It works only while `grad` fills its storage in order. A gradient may be a view too, with any strides and offset.",
-    "`grad`가 스토리지를 처음부터 순서대로 채울 때만 맞습니다. 기울기도 뷰일 수 있으므로 스트라이드와 오프셋을 반영해야 합니다.",
-    lambda a: isinstance(a.args[0], dict),
-    always=True,
-)
 
 
 def _try_permute(answer, grad, dims):
@@ -728,20 +780,20 @@ def _try_permute(answer, grad, dims):
 
 
 def _to_permute(draw):
-    dims = draw.turn([(2, 0, 1), (0, 2, 1), (1, 2, 0), (1, 3, 0, 2)])
-    return _numbers(draw, *draw.shape(len(dims), 2, 2 + (len(dims) < 4))), dims
+    dims = draw.turn([*permutations(range(3)), *draw.sample(list(permutations(range(4))), 6)])
+    return drawn(draw, any_shape(draw, 3) if len(dims) == 3 else [2] * 4), dims
 
 
 @checks.function(
     inputs=_to_permute,
     examples=[
-        ([ROWS], (1, 2, 0)),
-        (ROWS, (1, 0)),
-        (ROWS, (0, 1)),
+        (_flat([ROWS]), (1, 2, 0)),
+        (_flat(ROWS), (1, 0)),
+        (_flat(ROWS), (0, 1)),
         (laid(range(7), (2, 3), (1, 2), 1), (1, 0)),
     ],
     driver=_try_permute,
-    count=4,
+    count=12,
     hints=[
         Text(
             "Each element's gradient goes back to where the element came from. Which permutation undoes `dims`?",
@@ -759,7 +811,7 @@ def _to_permute(draw):
                 "Permuting by `dims` again undoes a swap, but not a rotation such as `(1, 2, 0)`. Use the inverse.",
                 "`dims`를 한 번 더 적용하면 맞바꾼 것은 돌아오지만 `(1, 2, 0)`처럼 돌린 것은 돌아오지 않습니다. 역순열을 쓰세요.",
             ),
-            gives=lambda grad, dims: shown(np.transpose(_values(grad), dims)),
+            gives=lambda grad, dims: shown(np.transpose(array_of(grad), dims)),
             always=True,
         ),
         Slip(
@@ -768,7 +820,7 @@ def _to_permute(draw):
                 "Reading `dims` backwards does not undo it. Ask where each dimension went.",
                 "`dims`를 거꾸로 읽는다고 되돌려지지는 않습니다. 각 차원이 어느 자리로 갔는지 따져 보세요.",
             ),
-            gives=lambda grad, dims: shown(np.transpose(_values(grad), dims[::-1])),
+            gives=lambda grad, dims: shown(np.transpose(array_of(grad), dims[::-1])),
             always=True,
         ),
         Slip(
@@ -778,17 +830,27 @@ def _to_permute(draw):
                 "shape은 맞습니다. 하지만 `permute`는 원소의 순서를 바꿨는데 `reshape`은 그 순서를 되돌리지 않습니다.",
             ),
             gives=lambda grad, dims: shown(
-                np.reshape(_values(grad), permute_rule(grad, dims)["shape"])
+                np.reshape(array_of(grad), permute_rule(grad, dims)["shape"])
             ),
             always=True,
         ),
-        GRAD_IS_A_VIEW,
-        WRONG_SHAPE,
+        foretold(
+            "dims of dims",
+            "Looking `dims` up in itself applies it twice, and does not undo it. You need the place at which each number stands in `dims`.",
+            "`dims`를 `dims`로 인덱싱하면 되돌리는 것이 아니라 두 번 적용하게 됩니다. 각 번호가 `dims`의 몇 번째 자리에 있는지를 구하세요.",
+            lambda grad, dims: shown(array_of(grad).transpose([dims[d] for d in dims])),
+        ),
+        foretold(
+            "not permuted",
+            "`grad` comes back as it was, so your order is 0, 1, 2, ... Sorting `dims` gives that. You need the place at which each number stands in `dims`.",
+            "`grad`가 그대로 돌아왔으니 순서가 0, 1, 2, ...입니다. `dims`를 정렬하면 이렇게 됩니다. 각 번호가 `dims`의 몇 번째 자리에 있는지를 구하세요.",
+            lambda grad, dims: shown(array_of(grad)),
+        ),
     ],
 )
 def permute_rule(grad, dims):
-    grad = _values(grad)
-    shape = [size for _, size in sorted(zip(dims, np.shape(grad), strict=True))]
+    grad = array_of(grad)
+    shape = [size for _, size in sorted(zip(dims, _shape(grad), strict=True))]
     return _sent_back(lambda x: x.permute(dims), grad, shape)
 
 
@@ -799,28 +861,29 @@ def _try_slice(answer, grad, shape, dim, start, stop, step):
 
 
 def _is_right_where_read(share, grad, shape, dim, start, stop, step):
-    return _are_close(np.take(share, range(start, stop, step), dim), _values(grad))
+    return _are_close(np.take(share, range(start, stop, step), dim), array_of(grad))
 
 
 def _to_slice(draw):
-    shape = list(draw.shape(draw.turn((1, 2, 3)), 2, 2))
-    dim, start, step = draw.randrange(len(shape)), draw.randint(0, 2), draw.turn((2, 1))
-    stop, kept = draw.randint(3, 4), list(shape)
-    shape[dim], kept[dim] = 4, len(range(start, stop, step))
-    return _numbers(draw, *kept), tuple(shape), dim, start, stop, step
+    others, size = any_shape(draw, draw.turn((0, 1, 2, 1, 3)), 4), draw.randint(3, 6)
+    dim, start = draw.randint(0, len(others)), draw.choice((0, 1, 2))
+    where = start, draw.choice((size, draw.randint(start + 1, size))), draw.turn((2, 1, 3))
+    kept, shape = ((*others[:dim], n, *others[dim:]) for n in (len(range(*where)), size))
+    return drawn(draw, kept), shape, dim, *where
 
 
 @checks.function(
     inputs=_to_slice,
     examples=[
-        ([7.0, 8.0], (5,), 0, 1, 4, 2),
-        ([[7.0], [8.0]], (2, 3), 1, 1, 2, 1),
-        ([[[7.0], [8.0]]], (1, 2, 2), 2, 1, 2, 1),
-        ([7.0, 8.0], (3,), 0, 0, 2, 1),
+        (_flat([7, 8]), (5,), 0, 1, 4, 2),
+        (_flat([[7], [8]]), (2, 3), 1, 1, 2, 1),
+        (_flat([[[7], [8]]]), (1, 2, 2), 2, 1, 2, 1),
+        (_flat([7, 8]), (3,), 0, 0, 2, 1),
+        (_flat([7, 8, 9]), (5,), 0, 0, 5, 2),
         (laid([5, 7, 6, 8], (2,), (2,), 1), (5,), 0, 1, 4, 2),
     ],
     driver=_try_slice,
-    count=5,
+    count=10,
     hints=[
         Text(
             "An element that the slice skipped has no effect on the loss. Start from `tensor(np.zeros(shape))`.",
@@ -832,14 +895,13 @@ def _to_slice(draw):
         ),
     ],
     slips=[
-        GRAD_IS_A_VIEW,
         Slip(
             "shape of the slice",
             Text(
                 "This has the slice's shape. Return the whole tensor, with the shape of `x`.",
                 "슬라이스의 shape을 가진 텐서를 반환했습니다. `x`와 shape이 같은 전체 텐서를 반환하세요.",
             ),
-            gives=lambda grad, *where: shown(np.array(_values(grad))),
+            gives=lambda grad, *where: shown(array_of(grad)),
             always=True,
         ),
         Slip(
@@ -857,21 +919,28 @@ def _to_slice(draw):
                 "It works along dimension 0, but not along this `dim`. `slice_view` takes any dimension.",
                 "0번 차원에서는 맞지만 이 `dim`에서는 틀립니다. `slice_view`는 어느 차원이든 받습니다.",
             ),
-            when=lambda a: a.args[2] > 0,
-            always=True,
+            only=lambda grad, shape, dim, *where: dim > 0,
+        ),
+        noticed(
+            "written the other way",
+            "It wrote into `grad`. The target comes first, in `copy_into(target, source)` as in `target.copy_(source)`.",
+            "`grad`에 값을 썼습니다. `copy_into(target, source)`에서도 `target.copy_(source)`에서도 값을 받는 쪽이 먼저입니다.",
+            lambda a: "changed a tensor" in a.error,
         ),
         foretold(
             "grad unused",
             "The places are right, but they hold ones. They must get `grad`.",
             "자리는 맞지만 1을 넣었습니다. `grad`를 넣어야 합니다.",
-            lambda grad, *where: slice_rule(np.ones_like(_values(grad)).tolist(), *where),
+            lambda grad, *where: slice_rule(np.ones_like(array_of(grad)).tolist(), *where),
         ),
-        WRONG_SHAPE,
         noticed(
             "other slice",
             "`grad` does not fit where you write it. Take the very slice that made `y`: the same `dim`, `start`, `stop` and `step`.",
             "쓰려는 자리와 `grad`의 shape이 맞지 않습니다. `y`를 만들 때와 똑같은 `dim`, `start`, `stop`, `step`으로 슬라이싱하세요.",
-            lambda a: "broadcast" in a.error or "cannot be expanded" in a.error,
+            lambda a: (
+                any(each in a.error for each in ("cannot be expanded", "`copy_into` needs"))
+                or ("broadcast" in a.error and a.args[0]["offset"] == 0)
+            ),
         ),
         noticed(
             "skipped slots not zero",
@@ -884,7 +953,7 @@ def _to_slice(draw):
 )
 def slice_rule(grad, shape, dim, start, stop, step):
     return _sent_back(
-        lambda x: x.movedim(dim, 0)[start:stop:step].movedim(0, dim), _values(grad), shape
+        lambda x: x.movedim(dim, 0)[start:stop:step].movedim(0, dim), array_of(grad), shape
     )
 
 
@@ -895,9 +964,21 @@ def _try_matmul(answer, grad, a, b):
 
 
 def _to_multiply(draw):
-    n, k, m = draw.sample((1, 2, 3), 3)
-    left, right = draw.turn([((), ()), ((2,), (2,)), ((2,), ())])
-    return _numbers(draw, *left, n, m), _numbers(draw, *left, n, k), _numbers(draw, *right, k, m)
+    batches = [
+        ((), ()),
+        ((2,), (2,)),
+        ((2,), ()),
+        ((), ()),
+        ((), (2,)),
+        ((1,), (2,)),
+        ((2, 1), (2,)),
+    ]
+    (left, right), (n, k, m) = draw.turn(batches), any_shape(draw, 3, 12)
+    shapes = (*np.broadcast_shapes(left, right), n, m), (*left, n, k), (*right, k, m)
+    return tuple(drawn(draw, each) for each in shapes)
+
+
+_SQUARE = _flat([[5, 7], [2, 3]])
 
 
 def _is_transposed(got, expected):
@@ -906,8 +987,10 @@ def _is_transposed(got, expected):
 
 
 def _matmul_shares(grad, a, b):
-    batch = np.shape(grad)[:-2]
-    a, b = (_leaf(np.broadcast_to(x, batch + np.shape(x)[-2:]).tolist()) for x in (a, b))
+    batch = _shape(grad)[:-2]
+    a, b = (
+        _leaf(np.broadcast_to(array_of(x), batch + _shape(x)[-2:]).tolist()) for x in apart(a, b)
+    )
     (a @ b).backward(_leaf(grad).detach())
     return shown(a.grad), shown(b.grad)
 
@@ -915,13 +998,19 @@ def _matmul_shares(grad, a, b):
 @checks.function(
     inputs=_to_multiply,
     examples=[
-        ([[1.0, 0.0, 2.0]], [[5.0, 7.0]], ROWS),
-        (ROWS, [[5.0, 7.0], [2.0, 3.0]], ROWS[::-1]),
-        ([ROWS, ROWS[::-1]], [[5.0, 7.0], [2.0, 3.0]], [ROWS, ROWS[::-1]]),
-        ([[ROWS, ROWS[::-1]]], [[[[5.0], [7.0]], [[2.0], [3.0]]]], [[ROWS[:1], ROWS[1:]]]),
+        *(
+            tuple(map(_flat, each))
+            for each in [
+                ([[1, 0, 2]], [[5, 7]], ROWS),
+                (ROWS, [[5, 7], [2, 3]], ROWS[::-1]),
+                ([ROWS, ROWS[::-1]], [[5, 7], [2, 3]], [ROWS, ROWS[::-1]]),
+                ([[ROWS, ROWS[::-1]]], [[[[5], [7]], [[2], [3]]]], [[ROWS[:1], ROWS[1:]]]),
+            ]
+        ),
+        (_flat([[1, 0], [2, 4]]), _SQUARE, _SQUARE | {"storage": SAME}),  # x @ x
     ],
     driver=_try_matmul,
-    count=5,
+    count=7,
     hints=[
         Text(
             "Each share is a matrix product of `grad` and the other input. Let the shapes tell you the order.",
@@ -934,19 +1023,24 @@ def _matmul_shares(grad, a, b):
     ],
     slips=[
         Slip("swapped", _SWAPPED, gives=lambda *args: _matmul_shares(*args)[::-1], always=True),
-        noticed(
-            "a has no batch",
-            "Here `a` has no batch dimensions, and `grad` has. Count the dimensions from the end, and give both shares the batch dimensions of `grad`.",
-            "이 입력에서는 `grad`에만 있고 `a`에는 없는 배치 차원이 있습니다. 차원 번호는 끝에서부터 세고, 두 몫 모두에 `grad`의 배치 차원을 남기세요.",
-            lambda a: np.ndim(a.args[1]) < np.ndim(a.args[0]),
-            always=True,
+        *(
+            confined(
+                "fewer batch dimensions",
+                "It fails only when `a` or `b` was broadcast over the batch. Count each one's dimensions from its own end, and leave both shares the batch dimensions of `grad`: the node sums them afterwards.",
+                "`a`나 `b`가 배치 방향으로 브로드캐스팅되었을 때만 틀립니다. 차원 번호는 텐서마다 끝에서부터 세고, 두 몫 모두에 `grad`의 배치 차원을 남기세요. 더해서 줄이는 일은 노드가 나중에 합니다.",
+                kind,
+            )
+            for kind in (
+                lambda grad, a, b: len(a["shape"]) < len(grad["shape"]),
+                lambda grad, a, b: len(b["shape"]) < len(grad["shape"]),
+                lambda grad, a, b: a["shape"][:-2] != b["shape"][:-2],
+            )
         ),
-        noticed(
+        confined(
             "one batch dimension only",
             "There may be more than one batch dimension. Swap the last two dimensions, however many come before them.",
             "배치 차원은 둘 이상일 수도 있습니다. 앞에 차원이 몇 개 있든 마지막 두 차원만 맞바꾸세요.",
-            lambda a: np.ndim(a.args[0]) > 3,
-            always=True,
+            lambda grad, a, b: len(grad["shape"]) > 3,
         ),
         Slip(
             "matrices only",
@@ -954,7 +1048,7 @@ def _matmul_shares(grad, a, b):
                 "It works for matrices, but not with a batch. `.t()` and `.T` reverse all the dimensions here; swap only the last two.",
                 "행렬에서는 맞지만 배치가 있으면 틀립니다. 이 라이브러리의 `.t()`와 `.T`는 모든 차원을 뒤집습니다. 마지막 두 차원만 맞바꾸세요.",
             ),
-            when=lambda a: np.ndim(a.args[0]) > 2,
+            only=lambda grad, a, b: len(grad["shape"]) > 2,
         ),
         Slip(
             "sizes do not meet",
@@ -983,7 +1077,7 @@ def matmul_rule(grad, a, b):
     return _matmul_shares(grad, a, b)
 
 
-def _try_pause(answer, enabled_before, depth, block_raises):
+def _try_pause(answer, enabled_before, depth, block_raises, block_switches_on):
     import contextlib
 
     from autograder.checks.own_library.bench import around
@@ -999,6 +1093,7 @@ def _try_pause(answer, enabled_before, depth, block_raises):
                 for _ in range(depth):
                     blocks.enter_context(answer())
                     inside.append(library.settings.grad_enabled)
+                    library.settings.grad_enabled = block_switches_on
                 if block_raises:
                     raise BlockFailed
         except BlockFailed:
@@ -1011,10 +1106,11 @@ def _try_pause(answer, enabled_before, depth, block_raises):
         draw.turn((True, False)),
         draw.size(2, 3),
         draw.turn((False, False, True, True)),
+        draw.number >= 4,
     ),
-    examples=[(False, 1, False), (True, 1, True), (True, 1, False)],
+    examples=[(False, 1, False, False), (True, 1, True, False), (True, 1, False, False)],
     driver=_try_pause,
-    count=4,
+    count=6,
     starter="""
         from contextlib import contextmanager
 
@@ -1036,6 +1132,12 @@ def _try_pause(answer, enabled_before, depth, block_raises):
         ),
     ],
     slips=[
+        confined(
+            "trusts the block",
+            "It fails only when the block itself switches recording on. Save the switch and put it back every time, whatever it is.",
+            "블록 안에서 기록을 다시 켤 때만 틀립니다. 스위치가 어떤 값이든 매번 저장했다가 되돌리세요.",
+            lambda *args: args[3],
+        ),
         Slip(
             "always switched on",
             Text(
@@ -1076,7 +1178,7 @@ def _try_pause(answer, enabled_before, depth, block_raises):
         ),
     ],
 )
-def pause_graph(enabled_before, depth, block_raises):
+def pause_graph(enabled_before, depth, block_raises, block_switches_on):
     return {"inside": [False] * depth, "after": enabled_before, "error comes out": block_raises}
 
 
@@ -1098,8 +1200,8 @@ def _differentiated(f, *inputs):
 LEFT_THE_GRAPH = Slip(
     "left the graph",
     Text(
-        "The values are right, but the gradients are not. Only operations on your tensors are recorded: `numpy()`, `item()` and `tensor(...)` cut the graph.",
-        "값은 맞지만 기울기가 틀립니다. 기록되는 것은 텐서 연산뿐입니다. `numpy()`, `item()`, `tensor(...)`를 거치면 그래프가 끊깁니다.",
+        "The values are right, but the gradients are not. Only your tensors' methods and operators are recorded. A piece called by name, such as `permute_view`, cuts the graph, and so do `numpy()`, `item()` and `tensor(...)`.",
+        "값은 맞지만 기울기가 틀립니다. 기록되는 것은 텐서의 메소드와 연산자뿐입니다. `permute_view` 같은 부품을 직접 호출하거나 `numpy()`, `item()`, `tensor(...)`를 거치면 그래프가 끊깁니다.",
     ),
     when=lambda a: _are_close(a.got["values"], a.expected["values"]),
     always=True,
@@ -1107,18 +1209,22 @@ LEFT_THE_GRAPH = Slip(
 
 
 def _to_layer(draw):
-    n, inputs, outputs = draw.sample((1, 2, 3), 3)
-    return _numbers(draw, n, inputs), _numbers(draw, outputs, inputs), _numbers(draw, outputs)
+    n, inputs, outputs = draw.sample((1, 2, 3), 3) if draw.number % 2 else (2, 3, 2)
+    layouts = [draw.turn(("permuted", "plain", "stepped", "shifted"))]
+    return tuple(
+        drawn(draw, each, layouts) for each in ((n, inputs), (outputs, inputs), (outputs,))
+    )
 
 
 @checks.function(
     inputs=_to_layer,
     examples=[
-        ([[1.0, 0.0, 2.0]], ROWS, [0.5, -0.5]),
-        (ROWS, [[1.0, 0.0, 2.0], [3.0, 1.0, 0.0], [0.0, 5.0, 4.0]], [0.5, -0.5, 1.0]),
+        tuple(map(_flat, ([[1, 0, 2]], ROWS, [0.5, -0.5]))),
+        tuple(map(_flat, (ROWS, [[1, 0, 2], [3, 1, 0], [0, 5, 4]], [0.5, -0.5, 1]))),
+        tuple(map(_flat, (ROWS, ROWS, [0, 0]))),  # as a bias usually starts
     ],
     driver=_try_linear,
-    count=2,
+    count=4,
     hints=[
         Text(
             "`x` is `(N, I)` and the result `(N, O)`, so the matrix on the right of `@` must be `(I, O)`.",
@@ -1140,6 +1246,12 @@ def _to_layer(draw):
             Text("The bias has not been added.", "편향을 더하지 않았습니다."),
             gives=lambda *args: _differentiated(lambda x, w, b: F.linear(x, w), *args),
             always=True,
+        ),
+        foretold(
+            "bias inside the sum",
+            "The bias is added once for each input. Add it after the sum.",
+            "편향을 입력의 개수만큼 더했습니다. 합을 구한 뒤에 한 번만 더하세요.",
+            lambda *args: _differentiated(lambda x, w, b: F.linear(x, w, b * x.shape[1]), *args),
         ),
         foretold(
             "square weight not transposed",
@@ -1169,14 +1281,21 @@ def _try_sgd(answer, parameters, grads, lr):
             library.tensor(np.transpose(parameters[0])).t(),
             *map(library.tensor, parameters[1:]),
         ]
+        if len(held) == 3 and held[1].shape == held[2].shape:  # two halves of one storage
+            held[1:] = (each.detach() for each in library.tensor(parameters[1:]))
         views = [each.detach() for each in held]
         for each, grad in zip(held, grads, strict=True):
             each.requires_grad, each.grad = True, grad and library.tensor(grad)
+        if len(held) == 3 and held[2].ndim == 2:  # and here the gradient is the transposed one
+            held[2].grad = library.tensor(np.transpose(grads[2])).t()
         answer(list(held), lr)
+        is_still_on, library.settings.grad_enabled = library.settings.grad_enabled, False
+        answer([], lr)
     return {
         "parameters": [values_of(each) for each in views],
         "grads": [None if each.grad is None else values_of(each.grad) for each in held],
-        "still tracked": library.settings.grad_enabled and all(x.requires_grad for x in held),
+        "still tracked": is_still_on and all(x.requires_grad for x in held),
+        "switches recording on": library.settings.grad_enabled,
     }
 
 
@@ -1185,7 +1304,23 @@ def _stepped(parameters, grads, lr):
     for leaf, grad in zip(leaves, grads, strict=True):
         leaf.grad = grad and _leaf(grad).detach()
     torch.optim.SGD(leaves, lr=abs(lr), maximize=lr < 0).step()
-    return {"parameters": [x.tolist() for x in leaves], "grads": grads, "still tracked": True}
+    return {
+        "parameters": [x.tolist() for x in leaves],
+        "grads": grads,
+        "still tracked": True,
+        "switches recording on": False,
+    }
+
+
+def _subtracts_storages(failed):
+    """Whether some matrix moved as if it, or its gradient, had the other's layout."""
+    (parameters, grads, lr), after = failed.args, failed.got["parameters"]
+    return any(
+        np.allclose(np.ravel(new, own), np.ravel(old, own) - lr * np.ravel(grad, other))
+        for old, grad, new in zip(parameters, grads, after, strict=True)
+        for own, other in ("FC", "CF")
+        if np.ndim(old) == 2
+    )
 
 
 def _stepped_until_none(parameters, grads, lr):
@@ -1269,15 +1404,15 @@ def _stepped_until_none(parameters, grads, lr):
         ),
         noticed(
             "storages subtracted",
-            "It works for vectors, but not for this matrix, which is a transposed view. Subtract the tensors, not their storages.",
-            "벡터에서는 맞지만 전치된 뷰인 이 행렬에서는 틀립니다. 스토리지끼리가 아니라 텐서끼리 빼세요.",
-            lambda a: (
-                np.ndim(a.args[0][0]) == 2
-                and np.allclose(
-                    np.ravel(a.got["parameters"][0], "F"),
-                    np.ravel(a.args[0][0], "F") - a.args[2] * np.ravel(a.args[1][0]),
-                )
-            ),
+            "It works for vectors, but not for this matrix, which is a transposed view or has one for its gradient. Subtract the tensors, not their storages.",
+            "벡터에서는 맞지만, 자신이나 기울기가 전치된 뷰인 이 행렬에서는 틀립니다. 스토리지끼리가 아니라 텐서끼리 빼세요.",
+            _subtracts_storages,
+        ),
+        noticed(
+            "switch not put back",
+            "The step is right, but `settings.grad_enabled` is not as it was before the call. `pause_graph` puts it back for you.",
+            "갱신은 맞지만 `settings.grad_enabled`가 호출하기 전과 달라졌습니다. `pause_graph`를 쓰면 원래대로 돌아옵니다.",
+            lambda a: a.got["switches recording on"],
         ),
         foretold(
             "stops at None",
@@ -1320,8 +1455,8 @@ def _fitted(parameters, batches, lr, bend, loss_of, clears=True, with_old_grad=(
     for at in with_old_grad:
         leaves[at].grad = torch.ones_like(leaves[at])
     optimizer = torch.optim.SGD(leaves, lr=lr)
-    for batch in batches:
-        if clears:
+    for number, batch in enumerate(batches):
+        if {"once": number == 0, "after": number > 0}.get(clears, clears):
             optimizer.zero_grad()
         x, y = (_leaf(each).detach() for each in batch)
         losses.append(loss_of(F.linear(bend(F.linear(x, *leaves[:2])), *leaves[2:]), y))
@@ -1332,7 +1467,7 @@ def _fitted(parameters, batches, lr, bend, loss_of, clears=True, with_old_grad=(
 
 def _xor(parameters, x, y, lr, with_old_grad, bend=torch.tanh, loss_of=F.mse_loss, clears=True):
     (loss,), after = _fitted(parameters, [(x, y)], lr, bend, loss_of, clears, with_old_grad)
-    return reached({"returned": loss, "parameters": after})
+    return {"returned": loss, "parameters": after}
 
 
 _STALE = Text(
@@ -1342,7 +1477,7 @@ _STALE = Text(
 
 
 def _only_last_layer_moved(attempt):
-    before, after = attempt.args[0], attempt.got["result"]["parameters"]
+    before, after = attempt.args[0], attempt.got["parameters"]
     return list(map(_are_close, before, after)) == [True, True, False, False]
 
 
@@ -1359,7 +1494,7 @@ LOSS_AS_TENSOR = Slip(
         "A loss is returned as a tensor, which keeps its whole graph alive. `item()` gives the number.",
         "손실을 텐서로 반환하면 그래프 전체가 메모리에 남습니다. `item()`으로 수만 꺼내세요.",
     ),
-    when=lambda a: "Tensor" in repr(a.got["result"]["returned"]),
+    when=lambda a: "Tensor" in repr(a.got["returned"]),
 )
 
 
@@ -1384,7 +1519,6 @@ LOSS_AS_TENSOR = Slip(
         ),
     ],
     slips=[
-        ON_BORROWED_PIECES,
         LOSS_AS_TENSOR,
         Slip("stale gradients", _STALE, gives=lambda *args: _xor(*args, clears=False), always=True),
         Slip(
@@ -1416,7 +1550,7 @@ LOSS_AS_TENSOR = Slip(
             "wrong loss",
             "The loss that you return is not that of the network as it came. Compare your forward pass with the task: two layers, one `tanh` between them, and then the plain mean of the squared differences.",
             "반환한 손실이 갱신 전 신경망의 손실과 다릅니다. 순전파를 문제와 비교해 보세요. 계층은 둘이고, `tanh`는 그 사이에 한 번만 들어가며, 손실은 차이의 제곱을 그대로 평균한 값입니다.",
-            lambda a: not _are_close(a.got["result"]["returned"], a.expected["result"]["returned"]),
+            lambda a: not _are_close(a.got["returned"], a.expected["returned"]),
         ),
     ],
 )
@@ -1434,9 +1568,14 @@ def _one_hot(draw, rows, classes):
     return np.eye(classes)[draw.choices(range(classes), k=rows)].tolist()
 
 
+def _to_score(draw):
+    shape = draw.turn([(2, 3), (4, 3), (1, 2), (3, 5)])
+    return drawn(draw, shape, WRITABLE), _one_hot(draw, *shape)
+
+
 def _lines_up_by_column(attempt):
     """Whether the loss is that of a square batch whose sums, and perhaps maxima, lost their dimension."""
-    scores, targets = map(np.array, attempt.args)
+    scores, targets = map(array_of, attempt.args)
     shifted = (scores - scores.max(1, keepdims=kept) for kept in (True, False))
     with np.errstate(all="ignore"):
         losses = [-(targets * (z - np.log(np.exp(z).sum(1)))).sum(1).mean() for z in shifted]
@@ -1456,7 +1595,7 @@ def _loss(scores, targets, times=1):
 
 
 @checks.function(
-    inputs=lambda draw: (_numbers(draw, n := draw.turn((2, 4)), 3), _one_hot(draw, n, 3)),
+    inputs=_to_score,
     examples=[
         ([[0.0, 0.0], [1.0, 3.0]], [[1.0, 0.0], [0.0, 1.0]]),
         (
@@ -1469,7 +1608,7 @@ def _loss(scores, targets, times=1):
         ),
     ],
     driver=_try_loss,
-    count=2,
+    count=4,
     hints=[
         Text(
             "Keep the dimension in `amax` and in the first `sum`, so that each row's number broadcasts along its own row.",
@@ -1504,7 +1643,7 @@ def _loss(scores, targets, times=1):
                 "The rows' losses are summed. Take their mean.",
                 "행별 손실을 더하기만 했습니다. 평균을 내세요.",
             ),
-            gives=lambda scores, targets: _loss(scores, targets, len(scores)),
+            gives=lambda scores, targets: _loss(scores, targets, len(targets)),
             always=True,
         ),
         Slip(
@@ -1513,10 +1652,9 @@ def _loss(scores, targets, times=1):
                 "That divides by `N * C`. Sum along each row first, and average the rows.",
                 "`N * C`로 나누었습니다. 먼저 행마다 더한 뒤 행에 대해 평균을 내세요.",
             ),
-            gives=lambda scores, targets: _loss(scores, targets, 1 / len(scores[0])),
+            gives=lambda scores, targets: _loss(scores, targets, 1 / len(targets[0])),
             always=True,
         ),
-        WRONG_SHAPE,
         LEFT_THE_GRAPH,
         noticed(
             "no keepdim",
@@ -1525,7 +1663,6 @@ def _loss(scores, targets, times=1):
             lambda a: "could not be broadcast" in a.error or _lines_up_by_column(a),
             always=True,
         ),
-        NUMPY_KEYWORD,
         foretold(
             "along the columns",
             "The softmax runs down the columns. Each row is one sample, so take the largest score and the sum along dimension 1.",
@@ -1552,24 +1689,35 @@ def _try_epoch(answer, parameters, images, targets, batch_size, lr):
     return trained("digits_epoch", answer, parameters, images, targets, batch_size, lr)
 
 
-def _epoch(
-    parameters, images, targets, size, lr, bend=torch.relu, clears=True, short=0, last=torch.clone
-):
-    starts = range(0, len(images) - short, size)
+def _epoch(parameters, images, targets, size, lr, bend=torch.relu, clears=True, last=torch.clone):
+    images, starts = array_of(images), range(0, len(targets), size)
     batches = [(images[at : at + size], targets[at : at + size]) for at in starts]
     losses, after = _fitted(
         parameters, batches, lr, bend, lambda x, y: F.cross_entropy(last(x), y), clears
     )
-    return reached({"returned": losses, "parameters": after})
+    return {"returned": losses, "parameters": after}
 
 
 def _losses(attempt):
-    return attempt.got["result"]["returned"], attempt.expected["result"]["returned"]
+    return attempt.got["returned"], attempt.expected["returned"]
+
+
+def _drops_the_last_batch(attempt):
+    rows, size = len(attempt.args[2]), attempt.args[3]
+    if rows % size == 0:
+        return False
+    if rows < size:
+        return "never calls `backward()`" in attempt.error
+    return _are_close(attempt.got["returned"], attempt.expected["returned"][:-1])
 
 
 def _to_train(draw):
-    size, rows, lr = draw.turn([(2, 5, 0.5), (3, 3, 0.5), (5, 7, 0.25)])
-    return _network(draw, 2, 2), _numbers(draw, rows, 2), _one_hot(draw, rows, 2), size, lr
+    size, rows, lr = draw.turn([(2, 5, 0.5), (3, 3, 0.5), (5, 2, 0.25)])
+    images = _flat(np.transpose(_numbers(draw, rows, 2))) | {
+        "shape": (rows, 2),
+        "strides": (1, rows),
+    }
+    return _network(draw, 2, 2), images, _one_hot(draw, rows, 2), size, lr
 
 
 @checks.function(
@@ -1587,15 +1735,26 @@ def _to_train(draw):
         ),
     ],
     slips=[
-        ON_BORROWED_PIECES,
         LOSS_AS_TENSOR,
         Slip(
             "stale gradients", _STALE, gives=lambda *args: _epoch(*args, clears=False), always=True
         ),
+        foretold(
+            "cleared once",
+            "The gradients are cleared only before the first batch, so each batch adds to those before it. Clear them inside the loop.",
+            "첫 배치 전에만 기울기를 비워서, 배치마다 앞 배치의 기울기에 더해집니다. 반복문 안에서 비우세요.",
+            lambda *args: _epoch(*args, clears="once"),
+        ),
+        foretold(
+            "cleared too late",
+            "The gradients are cleared after each step, so the old ones that the parameters came with count in the first batch. Clear them before `backward()`.",
+            "갱신한 뒤에 기울기를 비우고 있어서, 파라미터에 남아 있던 예전 기울기가 첫 배치에 더해집니다. `backward()` 전에 비우세요.",
+            lambda *args: _epoch(*args, clears="after"),
+        ),
         Slip(
             "last batch dropped",
             Text("The last, smaller batch is missing.", "크기가 작은 마지막 배치가 빠졌습니다."),
-            gives=lambda *args: _epoch(*args, short=args[3] - 1),
+            when=_drops_the_last_batch,
             always=True,
         ),
         Slip(

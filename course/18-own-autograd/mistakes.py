@@ -144,7 +144,7 @@ WRONG = {
         ("error", _backward(leaf="x.grad = x.grad + g"), "added to None"),
     ],
     "slope_at": [
-        ("value", _slope(before=""), "not on own pieces"),
+        ("rule", _slope(before="")),
         ("error", _slope(leaf="tensor(point)"), "not tracked"),
         ("type", _slope(result="x.grad"), "a tensor"),
         (
@@ -210,7 +210,7 @@ WRONG = {
         ("type", _sgd("p -= lr * p.grad; p.grad = None"), "grad changed"),
     ],
     "xor_step": [
-        ("value", _xor(before=f"{_PIECES}\n{_sgd('p += lr * p.grad')}"), "not on own pieces"),
+        ("rule", _xor(before=f"{_PIECES}\n{_sgd('p += lr * p.grad')}")),
         ("type", _xor(result="loss"), "loss as a tensor"),
         ("value", _xor(clear="pass"), "stale gradients"),
         ("value", _xor(bend=""), "no tanh"),
@@ -226,17 +226,17 @@ WRONG = {
         ("type", _loss("tensor(each.mean().item())"), "left the graph"),
     ],
     "digits_epoch": [
-        ("value", _epoch(broken=_loss("each.sum()")), "not on own pieces"),
+        ("rule", _epoch(broken=_loss("each.sum()"))),
         ("type", _epoch(kept="loss"), "loss as a tensor"),
         ("value", _epoch(clear="pass"), "stale gradients"),
-        ("value", _epoch(count="len(x) // n"), "last batch dropped"),
+        ("error", _epoch(count="len(x) // n"), "last batch dropped"),
         ("value", _epoch(bend="tanh"), "tanh"),
         ("value", _epoch(bend="clone"), "no relu"),
         ("value", _epoch().replace("*ps[2:])", "*ps[2:]).relu()"), "relu on the scores"),
         ("value", _epoch(count="1"), "not one loss per batch"),
         ("value", _epoch(bend="relu().detach"), "first layer still"),
         ("value", _epoch(bend="exp"), "wrong first loss"),
-        ("value", _epoch(clear="p.grad = p.grad if i else None"), "wrong after the first loss"),
+        ("value", _epoch(clear="p.grad = p.grad if i else None"), "cleared once"),
     ],
 }
 
@@ -294,9 +294,9 @@ for _name, _failure, _code, _slip in [
         "sum_to_shape",
         "value",
         "def sum_to_shape(g, shape):\n    for d, n in enumerate(shape):\n        if n == 1:\n            g = g.sum(d, keepdim=True)\n    return g",
-        "wrong shape",
+        "not lined up",
     ),
-    ("permute_rule", "value", "def permute_rule(g, dims):\n    return g", "wrong shape"),
+    ("permute_rule", "value", "def permute_rule(g, dims):\n    return g", "not permuted"),
     (
         "slice_rule",
         "value",
@@ -342,7 +342,7 @@ for _name, _failure, _code, _slip in [
     ),
     (
         "softmax_loss",
-        "value",
+        "error",
         "def softmax_loss(s, t):\n    z = s - s.amax(1)\n    return -(t * (z - z.exp().sum(1).log())).sum(1).mean()",
         "no keepdim",
     ),
@@ -479,6 +479,11 @@ for _name, _failure, _code, _slip in [
 
 # Answers that are wrong only on an edge: a size of 1, equal sizes, a view or a second call.
 WRONG["record_step"] += [
+    (
+        "value",
+        "def record_step(result, node):\n if settings.grad_enabled and any(t.requires_grad or t.grad is not None for t in node.inputs):\n  result.requires_grad, result.grad_fn = True, node\n return result",
+        "inputs ignored",
+    ),
     ("value", _record("settings.grad_enabled and sum(x.requires_grad for x in node.inputs) == 1")),
     (
         "value",
@@ -489,10 +494,58 @@ WRONG["record_step"] += [
     ),
 ]
 WRONG["product_rule"] += [
+    (
+        "value",
+        "def product_rule(grad, a, b):\n y = a * b\n return (grad * y / a, grad * y / b)",
+        "division by zero",
+    ),
+    (
+        "error",
+        "def product_rule(grad, a, b):\n share_a = grad * b\n share_b = grad * a\n return [(a, share_a), (b, share_b)]",
+    ),
+    (
+        "value",
+        "def product_rule(grad, a, b):\n da = b.expand(grad.shape)\n db = a.expand(grad.shape)\n return da, db",
+        "grad unused",
+    ),
+    (
+        "value",
+        "def product_rule(grad, a, b):\n y = a * b\n share_a = grad * y\n share_b = grad * y\n return share_a, share_b",
+        "rule of exp",
+    ),
+    (
+        "value",
+        "def product_rule(grad, a, b):\n if a is b:\n  share = grad * a * 2\n  return share, share\n return grad * b, grad * a",
+    ),
+    (
+        "value",
+        "def product_rule(grad, a, b):\n first = grad * b\n return first, first if a.storage is b.storage else grad * a",
+        "shared storage",
+    ),
+    (
+        "value",
+        "def product_rule(grad, a, b):\n if np.all(grad.numpy() == 1):\n  return tensor(b.numpy()), tensor(a.numpy())\n return grad * b, grad * a",
+        "grad unused",
+    ),
+    (
+        "value",
+        "def product_rule(grad, a, b):\n left, right = grad * b, grad * a\n return (left.sum() if a.shape == () else left), (right.sum() if b.shape == () else right)",
+        "no dimensions",
+    ),
     ("value", "def product_rule(g, a, b): return g * (a * b) / a, g * (a * b) / b"),
     ("error", "def product_rule(g, a, b): return (g * b).reshape(a.shape), g * a"),
 ]
 WRONG["graph_order"] += [
+    (
+        "value",
+        "def graph_order(root):\n depth = {}\n def visit(t, d):\n  if t in depth:\n   depth[t] = max(depth[t], d)\n   return\n  depth[t] = d\n  if t.grad_fn is not None:\n   for p in t.grad_fn.inputs:\n    if p.requires_grad:\n     visit(p, d + 1)\n visit(root, 0)\n return sorted(depth, key=lambda t: (t.grad_fn is None, depth[t]))",
+        "listed when first met",
+    ),
+    (
+        "value",
+        "def graph_order(root):\n seen, order = set(), []\n def visit(t):\n  key = id(t.storage) if t.grad_fn is None else id(t.grad_fn)\n  if key in seen or not t.requires_grad:\n   return\n  seen.add(key)\n  if t.grad_fn is not None:\n   for p in t.grad_fn.inputs:\n    visit(p)\n  order.append(t)\n visit(root)\n return order[::-1]",
+        "leaves left out",
+    ),
     (
         "value",
         "seen = set()\n" + _order(skip="x in seen or not x.requires_grad", before="seen.add(x)"),
@@ -507,24 +560,47 @@ WRONG["graph_order"] += [
 WRONG["run_backward"] += [
     (
         "value",
+        "def run_backward(root):\n grads = {root: tensor(1.0)}\n for t in graph_order(root):\n  if t not in grads:\n   continue\n  g = grads[t]\n  if t.grad_fn is None:\n   t.grad = g if t.grad is None else t.grad + g\n  elif np.any(g.numpy()):\n   for p, share in t.grad_fn.shares(g):\n    grads[p] = grads[p] + share if p in grads else share",
+        "no leaf got a grad",
+    ),
+    (
+        "value",
         _backward(leaf="x.grad = g if x is root or x.grad is None else x.grad + g"),
         "grad replaced",
-    )
+    ),
 ]
 WRONG["slope_at"] += [
+    (
+        "value",
+        _PIECES
+        + "\n"
+        + "def slope_at(f, point):\n slopes = []\n for p in point:\n  x = tensor([p], requires_grad=True)\n  f(x).backward()\n  slopes.append(x.grad.tolist()[0])\n return slopes",
+        "one number at a time",
+    ),
+    (
+        "value",
+        _PIECES
+        + "\n"
+        + "def slope_at(f, point):\n x = tensor(point, requires_grad=True)\n f(x).backward()\n slope = np.zeros_like(point)\n slope[:] = x.grad.tolist()\n return slope.tolist()",
+    ),
     ("type", _slope(result="x.grad.numpy().squeeze().tolist()")),
     ("value", _slope(result="x.grad.storage.tolist()"), "storage for values"),
 ]
 WRONG["sum_to_shape"] += [
     (
         "value",
+        "def sum_to_shape(grad, shape):\n while len(grad.shape) > len(shape):\n  grad = grad[0] * grad.shape[0] if 0 in grad.strides else grad.sum(0)\n for d, n in enumerate(shape):\n  if n != grad.shape[d]:\n   grad = grad.sum(d, keepdim=True)\n return grad",
+        "stride 0",
+    ),
+    (
+        "value",
         "def sum_to_shape(g, s):\n if not s: return g.sum()\n for d in range(g.ndim - len(s)): g = g.sum(d)\n for d, n in enumerate(s):\n  if n == 1: g = g.sum(d, keepdim=True)\n return g",
-        "wrong shape",
+        "dimensions shift",
     ),
     (
         "value",
         "def sum_to_shape(g, s):\n if not s: return g.sum()\n if g.ndim > len(s): g = g.sum(0)\n for d, n in enumerate(s):\n  if n == 1: g = g.sum(d, keepdim=True)\n return g",
-        "wrong shape",
+        "dimensions shift",
     ),
     (
         "value",
@@ -539,20 +615,35 @@ WRONG["sum_to_shape"] += [
 WRONG["permute_rule"] += [
     (
         "value",
+        "def permute_rule(grad, dims):\n inverse = [dims[d] for d in dims]\n return grad.permute(*inverse)",
+        "dims of dims",
+    ),
+    (
+        "value",
         "def permute_rule(g, dims):\n back = np.argsort(dims)\n return Tensor(g.storage, [g.shape[d] for d in back], [g.strides[d] for d in back], 0)",
-        "grad is a view",
+        "offset mishandled",
     ),
     (
         "error",
         "def permute_rule(g, dims): return tensor(g.storage.reshape(g.shape).transpose(np.argsort(dims)))",
-        "grad is a view",
+        "assumes contiguous",
     ),
 ]
 WRONG["slice_rule"] += [
     (
         "error",
+        "def slice_rule(grad, shape, dim, start, stop, step):\n result = tensor(np.zeros(shape))\n copy_into(grad, slice_view(result, dim, start, stop, step))\n return result",
+        "written the other way",
+    ),
+    (
+        "value",
+        "def slice_rule(grad, shape, dim, start, stop, step):\n if start == 0 and stop == shape[dim]:\n  return grad\n out = tensor(np.zeros(shape))\n copy_into(slice_view(out, dim, start, stop, step), grad)\n return out",
+        "shape of the slice",
+    ),
+    (
+        "error",
         _slice("out.storage[slots_of(slice_view(out, dim, start, stop, step))] = grad.storage"),
-        "grad is a view",
+        "storage for elements",
     ),
     (
         "value",
@@ -565,6 +656,16 @@ WRONG["slice_rule"] += [
 ]
 WRONG["matmul_rule"] += [
     (
+        "value",
+        "def matmul_rule(grad, a, b):\n def flip(x):\n  return Tensor(x.storage, x.shape[:-2] + x.shape[:-3:-1], x.strides[:-2] + x.strides[:-3:-1], 0)\n return grad @ flip(b), flip(a) @ grad",
+        "offset mishandled",
+    ),
+    (
+        "value",
+        "def matmul_rule(grad, a, b):\n def flip(x):\n  n = len(x.shape)\n  return permute_view(x, (*range(n - 2), n - 1, n - 2))\n left = grad @ flip(b)\n return left, left if a is b else flip(a) @ grad",
+        "shared storage",
+    ),
+    (
         "error",
         "def matmul_rule(g, a, b):\n t = lambda x: x.permute(0, 2, 1) if x.ndim == 3 else x.t()\n return g @ t(b), t(a) @ g",
         "one batch dimension only",
@@ -576,15 +677,40 @@ WRONG["matmul_rule"] += [
     (
         "error",
         "def matmul_rule(g, a, b): return g @ b.transpose(b.ndim - 2, b.ndim - 1), a.transpose(g.ndim - 2, g.ndim - 1) @ g",
-        "a has no batch",
+        "fewer batch dimensions",
     ),
     (
         "value",
         "def matmul_rule(g, a, b): return sum_to_shape(g @ b.mT, a.shape), a.mT @ g",
-        "a has no batch",
+        "fewer batch dimensions",
     ),
 ]
 WRONG["linear_layer"] += [
+    (
+        "value",
+        "def linear_layer(x, weight, bias):\n return weight @ x.t() + bias.unsqueeze(1)",
+        "result transposed",
+    ),
+    (
+        "value",
+        "def linear_layer(x, weight, bias):\n terms = x.unsqueeze(1) * weight + bias.unsqueeze(1)\n return terms.sum(-1)",
+        "bias inside the sum",
+    ),
+    (
+        "type",
+        "def linear_layer(x, weight, bias):\n y = x @ weight.t()\n return y + bias if any(bias.tolist()) else y",
+        "left the graph",
+    ),
+    (
+        "error",
+        "def linear_layer(x, weight, bias):\n return x @ weight.t() + bias.view(1, -1)",
+        "view of any layout",
+    ),
+    (
+        "error",
+        "def linear_layer(x, weight, bias):\n return x.view(-1, weight.shape[1]) @ weight.t() + bias",
+        "view of any layout",
+    ),
     (
         "value",
         "def linear_layer(x, w, b): return x @ (w if len(w) == x.shape[1] else w.T) + b",
@@ -594,6 +720,20 @@ WRONG["linear_layer"] += [
     ("value", "def linear_layer(x, w, b): return (w @ x.T).reshape(len(x), len(w)) + b"),
 ]
 WRONG["sgd_step"] += [
+    (
+        "value",
+        "def sgd_step(parameters, lr):\n settings.grad_enabled = False\n for p in parameters:\n  if p.grad is not None:\n   p -= p.grad * lr\n settings.grad_enabled = True",
+        "switch not put back",
+    ),
+    (
+        "value",
+        "def sgd_step(parameters, lr):\n for p in parameters:\n  if p.grad is None:\n   continue\n  slots = slots_of(p)\n  g = p.grad.storage if len(p.grad.storage) == len(slots) else p.grad.storage[slots_of(p.grad)]\n  p.storage[slots] -= lr * g",
+        "storages subtracted",
+    ),
+    (
+        "value",
+        "def sgd_step(parameters, lr):\n done = set()\n with pause_graph():\n  for p in parameters:\n   if p.grad is not None and id(p.storage) not in done:\n    done.add(id(p.storage))\n    p -= p.grad * lr",
+    ),
     ("error", _sgd("p[:] = p - lr * p.grad")),
     ("value", _sgd("p.storage[:] = (p - lr * p.grad).t().numpy().ravel()")),
 ]
@@ -612,12 +752,46 @@ WRONG["softmax_loss"] += [
 WRONG["digits_epoch"] += [
     (
         "value",
+        _PIECES
+        + "\n"
+        + "def digits_epoch(parameters, images, targets, batch_size, lr):\n w1, b1, w2, b2 = parameters\n for p in parameters:\n  p.grad = None\n history = []\n for i in range(0, images.shape[0], batch_size):\n  xb = images[i:i + batch_size]\n  yb = targets[i:i + batch_size]\n  loss = softmax_loss(linear_layer(linear_layer(xb, w1, b1).relu(), w2, b2), yb)\n  loss.backward()\n  sgd_step(parameters, lr)\n  history.append(loss.item())\n return history",
+        "cleared once",
+    ),
+    (
+        "value",
+        _PIECES
+        + "\n"
+        + "def digits_epoch(parameters, images, targets, batch_size, lr):\n w1, b1, w2, b2 = parameters\n n = images.shape[0]\n out = []\n for first in range(0, n, batch_size):\n  rows = slice(first, min(first + batch_size, n))\n  scores = (images[rows] @ w1.t() + b1).relu() @ w2.t() + b2\n  loss = softmax_loss(scores, targets[rows])\n  out.append(loss.item())\n  loss.backward()\n  sgd_step(parameters, lr)\n  for p in parameters:\n   p.grad = None\n return out",
+        "cleared too late",
+    ),
+    (
+        "error",
+        _PIECES
+        + "\n"
+        + "def digits_epoch(parameters, images, targets, batch_size, lr):\n losses = []\n for i in range(0, images.shape[0], batch_size):\n  xb = slice_view(images, 0, i, i + batch_size, 1)\n  yb = slice_view(targets, 0, i, i + batch_size, 1)\n  hidden = linear_layer(xb, parameters[0], parameters[1]).relu()\n  loss = softmax_loss(linear_layer(hidden, parameters[2], parameters[3]), yb)\n  for p in parameters:\n   p.grad = None\n  run_backward(loss)\n  sgd_step(parameters, lr)\n  losses.append(loss.item())\n return losses",
+    ),
+    (
+        "error",
+        _PIECES
+        + "\n"
+        + "def digits_epoch(parameters, images, targets, batch_size, lr):\n w1, b1, w2, b2 = parameters\n n = images.shape[0]\n spans = [(k * batch_size, (k + 1) * batch_size) for k in range(n // batch_size)]\n if spans and spans[-1][1] < n:\n  spans.append((spans[-1][1], n))\n losses = []\n for i, j in spans:\n  for p in parameters:\n   p.grad = None\n  loss = softmax_loss(linear_layer(linear_layer(images[i:j], w1, b1).relu(), w2, b2), targets[i:j])\n  loss.backward()\n  sgd_step(parameters, lr)\n  losses.append(loss.item())\n return losses",
+        "last batch dropped",
+    ),
+    (
+        "error",
+        _PIECES
+        + "\n"
+        + "def digits_epoch(parameters, images, targets, batch_size, lr):\n w1, b1, w2, b2 = parameters\n losses = []\n for i in range(0, images.shape[0], batch_size):\n  for p in parameters:\n   p.grad = None\n  x = images[i:i + batch_size].view(-1, w1.shape[1])\n  loss = softmax_loss(linear_layer(linear_layer(x, w1, b1).relu(), w2, b2), targets[i:i + batch_size])\n  loss.backward()\n  sgd_step(parameters, lr)\n  losses.append(loss.item())\n return losses",
+        "view of any layout",
+    ),
+    (
+        "value",
         _epoch().replace("sgd_step(ps, lr)", "sgd_step(ps, 0.5)"),
         "wrong after the first loss",
     ),
     ("value", _epoch(count="len(x) // n + len(x) % n"), "not one loss per batch"),
-    ("value", _epoch(count="(len(x) + 1) // n"), "last batch dropped"),
-    ("value", _epoch(count="int(len(x) / n + 0.5)"), "last batch dropped"),
+    ("error", _epoch(count="(len(x) + 1) // n"), "last batch dropped"),
+    ("error", _epoch(count="int(len(x) / n + 0.5)"), "last batch dropped"),
 ]
 
 RIGHT = {
@@ -656,6 +830,20 @@ RIGHT = {
 }
 
 # Unusual right answers, which the edge cases must not turn away.
+WRONG["pause_graph"] += [
+    (
+        "value",
+        "from contextlib import contextmanager\n\n@contextmanager\ndef pause_graph():\n if not settings.grad_enabled:\n  yield\n  return\n settings.grad_enabled = False\n try:\n  yield\n finally:\n  settings.grad_enabled = True",
+        "trusts the block",
+    ),
+]
+WRONG["pause_graph"].append(
+    (
+        "value",
+        "from contextlib import contextmanager\n@contextmanager\ndef pause_graph():\n if not settings.grad_enabled:\n  yield\n  return\n settings.grad_enabled = False\n try: yield\n finally: settings.grad_enabled = True",
+        "trusts the block",
+    )
+)
 RIGHT["record_step"] += [
     "def record_step(r, node):\n for x in node.inputs:\n  if x.requires_grad and settings.grad_enabled: r.grad_fn, r.requires_grad = node, True\n return r",
     "def record_step(r, node):\n if not settings.grad_enabled or sum(x.requires_grad for x in node.inputs) == 0: return r\n r.requires_grad = True\n r.grad_fn = node\n return r",

@@ -239,11 +239,18 @@ def predict_rows_copied():
 
 
 def _forecast_and_its_cost(answer, start, moves, days):
+    from autograder.checks.define import Objected, Text
     from mytorch.viz.cost.tally import tally
 
     result = answer(start, moves, days)
     counted = tally(answer, torch.ones(4), torch.full((4, 4), 0.25), 99)
-    return {"result": result, "bytes over budget": max(counted.new_bytes - 16_000, 0)}
+    too_much = Text(
+        "For 99 days, it makes {n:,} bytes of new storage, and the budget is 16,000. Look for a line in the loop that copies the whole history.",
+        "99일을 계산할 때 새로 만드는 스토리지가 {n:,}바이트인데, 예산은 16,000바이트입니다. 반복문 안에서 기록 전체를 복사하는 줄이 있는지 찾아보세요.",
+    )
+    if counted.new_bytes > 16_000:
+        return Objected(result, too_much.fill(n=counted.new_bytes))
+    return result
 
 
 def _stations(draw):
@@ -258,12 +265,12 @@ def _forecast(start, moves, days, source=-1):
         rows.append(
             [sum(p * q for p, q in zip(rows[source], each, strict=True)) for each in columns]
         )
-    return {"result": like(start, rows), "bytes over budget": 0}
+    return like(start, rows)
 
 
 def _has_blank_row(attempt, row):
     """Whether this row of the forecast is all zeros, and should not be."""
-    got, expected = attempt.got["result"][row], attempt.expected["result"][row]
+    got, expected = attempt.got[row], attempt.expected[row]
     return attempt.failure == "value" and not got.any() and bool(expected.any())
 
 
@@ -277,7 +284,7 @@ def _made_float32(attempt):
     if attempt.args[0].dtype != torch.float64:
         return False
     if attempt.failure == "dtype":
-        return attempt.got["result"].dtype == torch.float32
+        return attempt.got.dtype == torch.float32
     return "torch.float32" in attempt.error and "torch.float64" in attempt.error
 
 
@@ -320,22 +327,12 @@ _BIKES = (torch.tensor([8.0, 0.0]), torch.tensor([[0.5, 0.5], [0.0, 1.0]]))
     ],
     slips=[
         Slip(
-            "over the budget",
-            Text(
-                "For 99 days, it makes more than 16,000 bytes of new storage. Look for a line in the loop that copies the whole history.",
-                "99일을 계산할 때 새로 만드는 스토리지가 16,000바이트를 넘습니다. 반복문 안에서 기록 전체를 복사하는 줄이 있는지 찾아보세요.",
-            ),
-            when=lambda a: a.failure == "value" and a.got["bytes over budget"] > 0,
-        ),
-        Slip(
             "a day short",
             Text(
                 "One row is missing. The result has a row for the start, and then one for each day.",
                 "행이 하나 모자랍니다. 처음 상태가 한 행이고, 그 뒤로 하루에 한 행씩입니다.",
             ),
-            when=lambda a: (
-                a.failure == "shape" and a.got["result"].shape == (a.args[2], len(a.args[0]))
-            ),
+            when=lambda a: a.failure == "shape" and a.got.shape == (a.args[2], len(a.args[0])),
         ),
         Slip("float32 by default", _OTHER_DTYPE, when=_made_float32),
         Slip(
@@ -380,7 +377,7 @@ _BIKES = (torch.tensor([8.0, 0.0]), torch.tensor([[0.5, 0.5], [0.0, 1.0]]))
                 "The days lie end to end in one vector. `cat` joins along a dimension that is already there; `stack` makes a new one.",
                 "모든 날의 값이 벡터 하나로 이어졌습니다. `cat`은 이미 있는 차원을 따라 잇고, `stack`은 새 차원을 만듭니다.",
             ),
-            when=lambda a: a.got["result"].shape == (a.expected["result"].numel(),),
+            when=lambda a: a.got.shape == (a.expected.numel(),),
         ),
     ],
 )
@@ -654,15 +651,24 @@ def predict_broadcast_bytes():
 
 
 def _distances_and_their_cost(answer, a, b):
+    from autograder.checks.define import Objected, Text
     from mytorch.viz.cost.tally import tally
 
     result = answer(a, b)
     counted = tally(answer, torch.ones(120, 4), torch.zeros(100, 4))
-    return {
-        "result": result,
-        "bytes over budget": max(counted.largest - 48_000, 0),
-        "operations over budget": max(counted.operations - 100, 0),
-    }
+    too_large = Text(
+        "On the budget's inputs, it makes a storage of {n:,} bytes. None may be larger than the result's 48,000. Work on a part at a time.",
+        "예산을 검사하는 입력에서 {n:,}바이트짜리 스토리지를 만듭니다. 결과의 크기인 48,000바이트를 넘으면 안 됩니다. 한 번에 일부씩만 계산하세요.",
+    )
+    too_many = Text(
+        "On the budget's inputs, it runs {n:,} operations, and may run 100. Take fewer turns, and do more in each.",
+        "예산을 검사하는 입력에서 연산을 {n:,}번 실행하는데, 100번까지만 허용됩니다. 반복 횟수를 줄이고 한 번에 더 많이 계산하세요.",
+    )
+    if counted.largest > 48_000:
+        return Objected(result, too_large.fill(n=counted.largest))
+    if counted.operations > 100:
+        return Objected(result, too_many.fill(n=counted.operations))
+    return result
 
 
 def _distances(a, b, total=lambda gaps: sum(map(abs, gaps))):
@@ -670,7 +676,7 @@ def _distances(a, b, total=lambda gaps: sum(map(abs, gaps))):
         [total([p - q for p, q in zip(here, there, strict=True)]) for there in b.tolist()]
         for here in a.tolist()
     ]
-    return {"result": like(a, rows), "bytes over budget": 0, "operations over budget": 0}
+    return like(a, rows)
 
 
 def _two_sets(draw):
@@ -711,22 +717,6 @@ def _two_sets(draw):
         ),
     ],
     slips=[
-        Slip(
-            "temporary too large",
-            Text(
-                "On the budget's inputs, it makes a storage of more than 48,000 bytes, which is the size of the result. Work on a part at a time.",
-                "예산을 검사하는 입력에서 결과의 크기인 48,000바이트보다 큰 스토리지를 만듭니다. 한 번에 일부씩만 계산하세요.",
-            ),
-            when=lambda a: a.failure == "value" and a.got["bytes over budget"] > 0,
-        ),
-        Slip(
-            "too many operations",
-            Text(
-                "On the budget's inputs, it runs more than 100 operations. Take fewer turns, and do more in each.",
-                "예산을 검사하는 입력에서 연산을 100번 넘게 실행합니다. 반복 횟수를 줄이고 한 번에 더 많이 계산하세요.",
-            ),
-            when=lambda a: a.failure == "value" and a.got["operations over budget"] > 0,
-        ),
         Slip("float32 by default", _OTHER_DTYPE, when=_made_float32),
         Slip(
             "no abs",

@@ -55,10 +55,9 @@ WRONG = {
     ],
     "forecast": [
         (
-            "value",
+            "rule",
             _FORECAST + "r = [s]\n h = s[None]\n for _ in range(days):\n"
             "  r.append(r[-1] @ m)\n  h = torch.stack(r)\n return h",
-            "over the budget",
         ),
         (
             "shape",
@@ -141,11 +140,10 @@ WRONG = {
         ),
     ],
     "city_distances": [
-        ("value", _CITY + "return (a[:, None] - b).abs_().sum(2)", "temporary too large"),
+        ("rule", _CITY + "return (a[:, None] - b).abs_().sum(2)"),
         (
-            "value",
+            "rule",
             _CITY + "return torch.stack([(p - b).abs().sum(1) for p in a])",
-            "too many operations",
         ),
         ("value", _CITY + "return (a.sum(1)[:, None] - b.sum(1)).abs()"),
         ("rule", _CITY + "return torch.cdist(a, b, p=1)"),

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mytorch._core import adopt, allocate, read
-from mytorch._storage import Array
+from mytorch._core import adopt, allocate, read, slots_of
 from mytorch._tensor_base import Tensor
 from mytorch.autograd.engine import Edge, Node
 from mytorch.errors import fault
@@ -19,14 +18,6 @@ if TYPE_CHECKING:
     from mytorch.autograd.engine import Gradients
 
 
-def _slots(layout: Layout, first: int) -> Array:
-    """The slot of every element, in row-major order, counted from slot `first`."""
-    slots = np.array([layout.offset - first])
-    for size, stride in zip(layout.shape, layout.strides, strict=True):
-        slots = np.add.outer(slots, np.arange(size) * stride).ravel()
-    return slots
-
-
 def through_storage(grad: Tensor, view: Layout, source: Layout) -> Tensor:
     """The gradient of `source`, given that of `view`, another layout over the same storage.
 
@@ -34,7 +25,7 @@ def through_storage(grad: Tensor, view: Layout, source: Layout) -> Tensor:
     elements of the source are that one slot, they share it equally.
     """
     first = min(view.offset, source.offset)
-    read_by_view, own = _slots(view, first), _slots(source, first)
+    read_by_view, own = (slots_of(each).ravel() - first for each in (view, source))
     sharers = np.bincount(own)
     totals = np.bincount(read_by_view, read(grad).ravel(), len(sharers))
     return adopt((totals[own] / sharers[own]).astype(grad._dtype._numpy).reshape(source.shape))

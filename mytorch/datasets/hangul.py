@@ -24,7 +24,6 @@ GLYPHS = Path(__file__).with_name("hangul.gz")
 GLYPH_SIDE, SIDE = 20, 28
 
 _FIRST = ord("가")
-_COUNTS = tuple(map(len, LETTERS))
 _ONE = 256  # 1.0, in fixed point
 _LEAST_SYLLABLES = 10  # a letter that is in fewer is never held out, or training might lack it
 _AT_ONCE = 250
@@ -56,16 +55,6 @@ def letters_of(syllable: str) -> tuple[int, int, int]:
     """
     rest, final = divmod(ord(syllable) - _FIRST, len(FINALS))
     return *divmod(rest, len(VOWELS)), final
-
-
-def syllable_of(initial: int, vowel: int, final: int) -> str:
-    """The syllable that has these letters.
-
-    >>> from mytorch.datasets import hangul
-    >>> hangul.syllable_of(18, 0, 4)
-    '한'
-    """
-    return chr(_FIRST + int(np.ravel_multi_index((initial, vowel, final), _COUNTS)))
 
 
 @cache

@@ -97,7 +97,7 @@ def round(input: Tensor, *, decimals: int | None = None) -> Tensor:
     tensor([0., 2., 2.])
     """
     if decimals is not None and not input._dtype.is_floating_point:
-        raise not_for(phrase("round_with_decimals")(), input._dtype)
+        raise not_for(phrase("round_with_decimals"), input._dtype)
     return _rounding("round", lambda x: np.round(x, decimals or 0), input)
 
 

@@ -93,9 +93,9 @@ def matmul(input: Tensor, other: Tensor) -> Tensor:
     if a.ndim > 2 and b.ndim > 2:
         broadcast_shapes(a.shape[:-2], b.shape[:-2])
     if input._dtype is not other._dtype:
-        require_same_dtype(phrase("matrix_product")(), input, other)
+        require_same_dtype(phrase("matrix_product"), input, other)
     if input._dtype is _dtypes.bool and a.size and b.size:
-        raise not_for(phrase("matrix_product")(), input._dtype)
+        raise not_for(phrase("matrix_product"), input._dtype)
     return adopt(_matrix_product(a, b))
 
 

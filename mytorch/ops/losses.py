@@ -113,7 +113,8 @@ def _check_classes(input: Tensor, target: Tensor, weight: Tensor | None) -> None
 
 def _check_weight(input: Tensor, weight: Tensor | None) -> None:
     if weight is not None:
-        require_same_dtype(phrase("weighted_loss")(), input, weight)
+        if weight._dtype is not input._dtype:  # the first phrase reads the whole catalogue
+            require_same_dtype(phrase("weighted_loss"), input, weight)
         count = input._layout.shape[_class_dim(input._layout.shape)]
         if weight._layout.shape != (count,):
             raise fault("class_weights", count=count, given=description(weight))

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from mytorch._memory_order import row_major
 from mytorch.language import Text
 from mytorch.viz.diagram import Diagram
 from mytorch.viz.grid import Grid, Index, Look, layout_line
@@ -62,7 +63,7 @@ def compare(
         subject = subject_of(name, value)
         title = Text("Input {name}", "입력 {name}")(name=subject.name)
         panel = _panel(subject, title, None, Look(NEUTRAL), (False, False))
-        if not subject.layout.is_contiguous():
+        if subject.layout != row_major(subject.layout.shape):
             panel = column([panel, layout_line(subject)])
         panels.append(panel)
     both = expected is not None and got is not None

@@ -12,13 +12,13 @@ import numpy as np
 import mytorch
 from mytorch import interop, tracing
 from mytorch._arguments import description
-from mytorch._core import read
+from mytorch._core import read, slots_of
 from mytorch.autograd import engine, history
 from mytorch.autograd.engine import Edge, Node
 from mytorch.errors import details_of, fault, kind_by_keywords
 from mytorch.interop.graphs import RealGraph
 from mytorch.language import Text
-from mytorch.layout import Shape
+from mytorch.layout import Layout, Shape
 from mytorch.viz import palette
 from mytorch.viz._show import variables_of_caller
 from mytorch.viz.diagram import Diagram
@@ -207,10 +207,7 @@ def _own_order(result: Any) -> list[Any]:
 
 
 def _own_numbers(title: str, tensor: Any, is_gradient: bool) -> Box:
-    slots = np.full(tuple(tensor.shape), tensor.offset)
-    indices: Any = np.indices(slots.shape, sparse=True)
-    for positions, stride in zip(indices, tensor.strides, strict=True):
-        slots += positions * stride
+    slots = slots_of(Layout(tuple(tensor.shape), tuple(tensor.strides), tensor.offset))
     padded = np.append(tensor.storage.astype(float), np.nan)  # for a slot outside the storage
     values = padded[np.where((slots >= 0) & (slots < len(padded)), slots, -1)]
     return _numbers(title, mytorch.tensor(np.asarray(values)), is_gradient)
@@ -229,12 +226,13 @@ def _own_card(tensor: Any, name: str) -> Box:
     return _framed(column([label, column([heading, flow(parts, 11, width=440)], 2)], 4), False)
 
 
-def _own_graph(result: Any, variables: Mapping[str, object]) -> Diagram:
+def _own_graph(result: Any, scopes: Iterable[Mapping[str, object]]) -> Diagram:
     """Runs nothing: it draws the graph and the gradients as their maker left them, right or wrong."""
     if not (getattr(result, "requires_grad", False) or getattr(result, "grad_fn", None)):
         raise fault("graph_missing")
     everything = _own_order(result)
-    tensors, names = everything[:_MOST_NODES], {id(v): name for name, v in variables.items()}
+    tensors = everything[:_MOST_NODES]
+    names = {id(v): name for scope in scopes for name, v in [*scope.items()][::-1]}
     places = {id(each): number for number, each in enumerate(tensors)}
     with tracing.listening(None):
         cards = [_own_card(each, names.get(id(each), "")) for each in tensors]
@@ -263,8 +261,9 @@ def graph(result: Any, /, **named: Any) -> Diagram:
 
     A tensor of your own, which keeps to `viz.protocol`, is drawn with the ``grad`` that it holds.
     """
+    scopes = {"result": result}, variables_of_caller(), named
     if is_strided(result):
-        return _own_graph(result, {"result": result} | variables_of_caller() | named)
+        return _own_graph(result, scopes)
     for name, value in {"the result": result, **named}.items():
         if not (isinstance(value, mytorch.Tensor) or interop.is_tensor(value)):
             raise fault(
@@ -276,7 +275,6 @@ def graph(result: Any, /, **named: Any) -> Diagram:
     start = _edge_to(result, real)
     if start is None:
         raise fault("graph_missing")
-    scopes = {"result": result}, variables_of_caller(), named
     known = {edge: each for scope in scopes for edge, each in _known_tensors(scope, real).items()}
     everything = engine.newest_first([start.node])
     nodes, run = everything[:_MOST_NODES], _Pass()

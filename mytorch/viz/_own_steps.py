@@ -138,6 +138,12 @@ class _Watched:
     def __len__(self) -> int:
         return len(self._tensor)
 
+    def __bool__(self) -> bool:
+        return bool(self._tensor)
+
+    def __repr__(self) -> str:
+        return repr(self._tensor)
+
 
 def _operator(name: str, form: str) -> Callable[[_Watched, Any], Any]:
     """The method for `a + b` if `form` is "", for `b + a` if it is "r", and for `a += b` if "i"."""

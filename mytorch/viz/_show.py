@@ -19,8 +19,8 @@ from mytorch.viz.subject import Memory, Subject, overlap, share_memories, subjec
 _MOST_TENSORS = 8
 
 
-def variables_of_caller() -> dict[str, object]:
-    """The variables of whoever called a viz function."""
+def scope_of_caller() -> dict[str, object]:
+    """All the variables of whoever called a viz function, the local ones first."""
     frame = sys._getframe(1)
     while frame.f_back and frame.f_globals.get("__name__", "").startswith("mytorch."):
         frame = frame.f_back
@@ -28,7 +28,12 @@ def variables_of_caller() -> dict[str, object]:
     nearest_first |= {
         name: held for name, held in frame.f_globals.items() if name not in nearest_first
     }
-    return {name: held for name, held in nearest_first.items() if not name.startswith("_")}
+    return nearest_first
+
+
+def variables_of_caller() -> dict[str, object]:
+    """Those of them whose names are fit for a label."""
+    return {name: held for name, held in scope_of_caller().items() if not name.startswith("_")}
 
 
 def name_in_caller(value: object, fallback: str) -> str:

@@ -1,3 +1,5 @@
+from urllib.parse import urlsplit
+
 import pytest
 
 from autograder.course.distribution.site import build_site
@@ -17,16 +19,14 @@ def site(tmp_path_factory, pyodide):
 @pytest.fixture
 def new_profile(page):
     """Opens a page in a fresh profile. The test fails if one asks another host for anything."""
-    outside = []
+    asked = []
 
     def new_page():
         context = page.context.browser.new_context(viewport=page.viewport_size)
         context.set_default_timeout(90_000)
-        context.route(
-            lambda url: "//127.0.0.1:" not in url and "//course.test:" not in url,
-            lambda route: (outside.append(route.request.url), route.abort()),
-        )
+        context.on("request", lambda request: asked.append(request.url))
         return context.new_page()
 
     yield new_page
-    assert outside == []
+    hosts = {urlsplit(url).hostname for url in asked if url.startswith(("http", "ws"))}
+    assert hosts <= {"127.0.0.1", "course.test"}

@@ -34,7 +34,6 @@ def test_labels_spell_the_syllables_as_unicode_does():
     assert hangul.letters_of("힣") == (18, 20, 27)
     spelt = [each[n] for each, n in zip(hangul.LETTERS, hangul.letters_of("닭"), strict=True)]
     assert spelt == ["ㄷ", "ㅏ", "ㄺ"]
-    assert all(hangul.syllable_of(*hangul.letters_of(s)) == s for s in hangul.common_syllables())
 
 
 @pytest.mark.parametrize(("arguments", "words"), [(("test", 5), "unseen"), (("train", 0), "count")])

@@ -3,7 +3,7 @@
 1. a certain correction that has been confirmed;
 2. an unstable sort, if every failing call had ties, or an exception that is returned or of the wrong
    type, which a lesson's slip would take for a missing test;
-3. the lesson's own slips, and then the general ones;
+3. the exercise's own slips, those that its lesson shares, and then the general ones;
 4. a guess from which cases fail;
 5. an argument that is never used.
 
@@ -41,6 +41,7 @@ _CERTAINTIES = {
     for slip in (*GENERAL_SLIPS, ERROR_RETURNED, OTHER_EXCEPTION, EXAMPLE_SIZE, NEEDS_CONTIGUOUS)
 }
 _SIZE_FIELDS = {"shape", "shapes", "size", "sizes", "wanted", "result"}
+_LEAST_SHARE, _ENOUGH_OTHERS = 0.5, 3
 _SEE_LINE = Text("{advice}\nSee the line: `{line}`", "{advice}\n살펴볼 줄: `{line}`")
 _UNUSED = Text(
     "Your function never uses its argument `{name}`. Can the result be right without it?",
@@ -66,9 +67,14 @@ def recognise(
     if not exercise.is_prediction:
         if _always_raises_another(exercise, failed, passing):
             return OTHER_EXCEPTION
-        slips = (ERROR_RETURNED, *slips, *GENERAL_SLIPS)
+        slips = (ERROR_RETURNED, *slips, *exercise.shared_slips, *GENERAL_SLIPS)
     for slip in slips:
-        if _explains(exercise, slip, failed, passing):
+        if slip.only:
+            if _share_failing(slip.only, failed, passing) >= _LEAST_SHARE:
+                # Kinds of input overlap, and the one that fails most surely is the likeliest cause.
+                kinds = {each.only: each for each in reversed(slips) if each.only}
+                return kinds[max(reversed(kinds), key=lambda k: _share_failing(k, failed, passing))]
+        elif _explains(exercise, slip, failed, passing):
             return slip
     return _guess(exercise, failed, passing)
 
@@ -108,7 +114,8 @@ def with_unused_argument(verdict: Verdict, argument: str | None) -> Verdict:
 
 
 def _own_slip(exercise: Exercise, verdict: Verdict) -> Slip | None:
-    return next((slip for slip in exercise.slips if slip.name == verdict.mistake), None)
+    slips = (*exercise.slips, *exercise.shared_slips)
+    return next((slip for slip in slips if slip.name == verdict.mistake), None)
 
 
 def _certainty(exercise: Exercise, verdict: Verdict) -> Certainty | None:
@@ -158,6 +165,19 @@ def _explains(
         return False
     spared = (args for args in passing if _would_fail(exercise, slip.gives, args))
     return not _needs_a_size_of_one(matched, chain((call.args for call in unmatched), spared))
+
+
+def _share_failing(
+    is_of_kind: Callable[..., Any], failed: Sequence[FailedCall], passing: Sequence[Args]
+) -> float:
+    """The share of the inputs of a kind that fail. It is 0 unless there are enough others, and all pass."""
+    with contextlib.suppress(Exception):  # the kind is not one of this exercise's
+        spared = sum(bool(is_of_kind(*args)) for args in passing)
+        if len(passing) - spared >= _ENOUGH_OTHERS and all(
+            is_of_kind(*call.args) for call in failed
+        ):
+            return len(failed) / (len(failed) + spared)
+    return 0
 
 
 def _needs_a_size_of_one(matched: Sequence[FailedCall], against: Iterable[Args]) -> bool:

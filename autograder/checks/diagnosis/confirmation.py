@@ -28,9 +28,10 @@ CPU_SECONDS = 2.0
 # Pyodide has one thread, and no thread_time.
 _cpu_time = getattr(time, "thread_time", time.process_time)
 _MOST_ROUNDS = 20_000
+# "mylib" is the library that students build in lessons 17 and 18.
 _HARMLESS = (
     "mytorch", "torch", "numpy", "einops", "math", "itertools", "functools", "_functools",
-    "operator", "_operator", "collections", "copy",
+    "operator", "_operator", "collections", "copy", "mylib",
 )  # fmt: skip
 _REACH_OUT = {
     "open", "input", "exec", "eval", "globals", "__import__", "save", "savez", "savetxt", "tofile",

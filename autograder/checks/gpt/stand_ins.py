@@ -66,11 +66,11 @@ def sample(logits: Tensor, temperature: float, p: float, u: float) -> int:
     scores: list[float] = logits.tolist()
     best = max(scores)
     powers = [math.exp((score - best) / temperature) for score in scores]
-    ranked = iter(sorted(range(len(scores)), key=lambda token: -scores[token]))
     wanted, total, ends = p * sum(powers), 0.0, {}
-    while total < wanted:
-        token = next(ranked)
+    for token in sorted(range(len(scores)), key=lambda token: -scores[token]):
         ends[token] = total = total + powers[token]
+        if total >= wanted:
+            break
     return next(token for token, end in ends.items() if end >= u * total)
 
 

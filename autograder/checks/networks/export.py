@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from autograder.base.showing import ShownPlainly
 from autograder.checks.networks import inference
 from autograder.checks.networks.stored import MOST_LAYERS, Layer
 from mytorch._storage import Array
@@ -35,12 +36,8 @@ _DIFFERS = Text(
 )
 
 
-class CannotPack(ValueError):
+class CannotPack(ShownPlainly, ValueError):
     """A model that has no stored form."""
-
-    def _render_traceback_(self) -> list[str]:
-        # IPython shows this in place of a traceback through our code.
-        return [str(self)]
 
 
 def _array(tensor: Any) -> Array:

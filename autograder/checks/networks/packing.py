@@ -7,9 +7,12 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any, TypedDict
 
+from autograder.base.showing import shell, show
 from autograder.base.text import prose
 from autograder.checks.networks import stored
 from autograder.checks.networks.export import CannotPack, layers_of, require_alike
+from autograder.intake.statements import statements_in
+from autograder.intake.stored import is_written_out
 from mytorch.language import Text
 
 _ONLY_THE_CALL = re.compile(r"\s*(\w+)\s*=\s*pack\(\s*([\w.\[\]\"']+)\s*\)\s*")
@@ -55,8 +58,7 @@ class Seen(TypedDict):
 
 def _offer(text: str, count: int, namespace: dict[str, Any]) -> None:
     """Puts the text in place of the running cell if that loses nothing, and shows it for copying."""
-    ipython = sys.modules.get("IPython")
-    if not (ipython and (shell := ipython.get_ipython())):
+    if (ipython := shell()) is None:
         return
     lines = (namespace.get("_ih") or [""])[-1].splitlines()
     call = _ONLY_THE_CALL.fullmatch("\n".join(each.partition("#")[0] for each in lines))
@@ -64,10 +66,10 @@ def _offer(text: str, count: int, namespace: dict[str, Any]) -> None:
         cell = f'{_AGAIN(name=call[1], model=call[2])}\n{call[1]} = "{text}"'
         # What ipykernel's set_next_input does. The browser's kernel has the payloads, but not that method.
         payload = {"source": "set_next_input", "text": cell, "replace": True}
-        shell.payload_manager.write_payload(payload)
+        ipython.payload_manager.write_payload(payload)
     words = (_FILLED if call else _TO_PASTE)(count=count)
     html = f'<p>{prose(words)}</p><pre style="{_BOX}">"{escape(text)}"</pre>'
-    ipython.display.display({"text/plain": words, "text/html": html}, raw=True)
+    show(words, html)
 
 
 def pack(model: Any, shape: Sequence[int] = (1, 28, 28)) -> str:
@@ -99,9 +101,12 @@ def look_at(name: str, namespace: dict[str, Any], sources: Sequence[str]) -> See
     if type(text := namespace[name]) is not str:
         return Seen(text=None, is_in_its_cell=False, outdated_by=None)
     assigning = [each for each in sources if re.search(rf"(?m)^\s*{name}\s*(:.*)?=(?!=)", each)]
+    # The grader runs this statement and no other, so the text must stand in it.
+    cell = statements_in(assigning[-1], frozenset()) if assigning else ()
+    last = [each for each in cell if name in each.binds][-1:]
     start = text.strip()[: len(stored.PREFIX) + 20]
     return Seen(
         text=text[: stored.MOST_CHARACTERS],
-        is_in_its_cell=not sources or (bool(assigning) and start in assigning[-1]),
+        is_in_its_cell=not sources or any(is_written_out(s) and start in s.source for s in last),
         outdated_by=_outdated_by(text, namespace),
     )

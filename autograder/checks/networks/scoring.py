@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from autograder.assignment import Verdict
+from autograder.base.text import joined
 from autograder.checks.networks import inference, stored
 from autograder.checks.networks.packing import Seen
 from mytorch._storage import Array
@@ -13,7 +14,7 @@ from mytorch.language import Text
 
 Ladder = Mapping[str, Sequence[float]]
 """For each test set, the accuracies in percent that each earn an equal share of the points."""
-MOST_NUMBERS = 400_000
+_MOST_NUMBERS = 400_000
 
 _NOT_STORED = Text(
     "When the answer's cell last ran, it did not hold the weights as text.",
@@ -94,10 +95,6 @@ class Task:
         return int((chosen == labels.reshape(chosen.shape)).all(axis=1).sum())
 
 
-def _joined(parts: Sequence[Text], between: str) -> Text:
-    return Text(*(between.join(each) for each in zip(*parts, strict=True)))
-
-
 def _batch(shape: Sequence[int]) -> str:
     return f"({', '.join(['N', *map(str, shape)])})"
 
@@ -106,7 +103,7 @@ def _excesses(task: Task, parameters: int, work: inference.Work) -> Iterator[Tex
     for what, count, most in (
         (_PARAMETERS, parameters, task.parameters),
         (_MULTIPLICATIONS, work.multiplications, task.multiplications),
-        (_NUMBERS, work.numbers, MOST_NUMBERS),
+        (_NUMBERS, work.numbers, _MOST_NUMBERS),
     ):
         if count > most:
             yield _OVER.fill(what=what, count=count, most=most)
@@ -118,17 +115,17 @@ def _climbed(
     reached, accuracies, lines = 0, [], []
     for part, rungs in ladder.items():
         right, count = task.count_right(layers, part, seed), len(task.test_set(part, seed)[1])
-        above = [rung for rung in rungs if 100 * right < rung * count]
+        above = [rung for rung in rungs if 100 * right < round(rung * count, 6)]
         reached += len(rungs) - len(above)
         accuracies.append(right / count)
         line = _ON_A_SET.fill(name=part, accuracy=right / count, count=count)
-        lines.append(_joined([line, _NEXT.fill(rung=min(above)) if above else _TOP], ""))
+        lines.append(joined([line, _NEXT.fill(rung=min(above)) if above else _TOP], ""))
     most, accuracy = sum(map(len, ladder.values())), round(sum(accuracies) / len(ladder), 6)
     return Verdict(
         name,
         None if reached == most else "accuracy",
         _REACHED.fill(reached=reached, rungs=most, accuracy=accuracy),
-        advice=_joined(lines, " "),
+        advice=joined(lines, " "),
         share=reached / most,
         accuracy=accuracy,
     )
@@ -147,9 +144,9 @@ def _scored(
         return Verdict(name, "shape", misfit, _GIVES.fill(shape=_batch(result)))
     parameters = stored.count_parameters(layers)
     if excesses := list(_excesses(task, parameters, work)):
-        return Verdict(name, "rule", _joined(excesses, " "), mistake="over the budget")
+        return Verdict(name, "rule", joined(excesses, " "), mistake="over the budget")
     used = _USED.fill(parameters=parameters, multiplications=work.multiplications)
-    credit = used if is_fresh else _joined([used, _ESTIMATE], " ")
+    credit = used if is_fresh else joined([used, _ESTIMATE], " ")
     return replace(_climbed(name, task, ladder, layers, seed), credit=credit, hidden=is_fresh)
 
 
@@ -160,7 +157,7 @@ def judge_network(
     if seen["text"] is None or not seen["is_in_its_cell"]:
         advice = [_RUN_AGAIN] if seen["text"] else []
         advice.append(_HOW_TO_STORE.fill(name=name))
-        return Verdict(name, "rule", _NOT_STORED, _joined(advice, " "), "not stored")
+        return Verdict(name, "rule", _NOT_STORED, joined(advice, " "), "not stored")
     try:
         layers = stored.layers_in(seen["text"])
     except ValueError:

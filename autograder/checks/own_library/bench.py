@@ -12,8 +12,9 @@ from functools import lru_cache, partial
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+from autograder.base.text import as_code
 from autograder.checks.compare import difference
-from autograder.checks.own_library.habits import advice_on
+from autograder.checks.observe import Objected, Objection
 from autograder.checks.own_library.library import borrowed_library
 from autograder.checks.own_library.parts import (
     MILESTONES,
@@ -24,8 +25,12 @@ from autograder.checks.own_library.parts import (
 )
 from mytorch.language import Text
 
-NOT_OWN = "pieces to finish first"
-
+_NOT_OWN = Text(
+    "A milestone counts only when it runs on your own pieces. Pass these first, and then run this check "
+    "again: {names}",
+    "마일스톤은 직접 만든 부품으로 실행될 때만 점수를 받습니다. 다음 부품의 검사를 먼저 통과한 뒤 "
+    "이 검사를 다시 실행하세요: {names}",
+)
 _LATER = Text(
     "This needs `{name}`, which comes later. A piece may use only the pieces before it.",
     "뒤에서 만들 부품을 쓰고 있습니다: `{name}`. 부품은 자기보다 앞에 나온 부품만 쓸 수 있습니다.",
@@ -39,14 +44,10 @@ _GOES_ROUND = Text(
     "직접 만든 라이브러리를 거치지 않았습니다. 마일스톤은 직접 만든 텐서의 연산으로 풀어야 합니다.",
 )
 _NO_BACKWARD = Text(
-    "It never calls `backward()`, so your autograd computes no gradient.",
-    "`backward()`를 한 번도 호출하지 않아서, 직접 만든 Autograd가 기울기를 계산하지 않았습니다.",
+    "On this input it never calls `backward()`, so your autograd computes no gradient.",
+    "이 입력에서는 `backward()`를 한 번도 호출하지 않아서, 직접 만든 Autograd가 기울기를 계산하지 않았습니다.",
 )
 _OTHER_LIBRARIES = ("mytorch", "torch", "einops", "autograder")
-
-
-class ContractError(Exception):
-    """An answer does not keep to what its task says of it."""
 
 
 @lru_cache(maxsize=512)
@@ -80,7 +81,8 @@ def _foreign_name(answer: Any, namespace: dict[str, Any]) -> str | None:
     """A tensor library that the answer or its helpers use. Other pieces answer for themselves."""
     if namespace.get("__name__") == MODULE or _namespace_of(answer).get("__name__") == MODULE:
         return "Tensor"  # one of the given methods, under the piece's name
-    waiting, seen = _functions_of(answer), {*STEPS, *SHARED, "mine", "viz"}
+    # A diagnosis puts `_tick` into its copy of the answer.
+    waiting, seen = _functions_of(answer), {*STEPS, *SHARED, "mine", "viz", "_tick"}
     for function in waiting:
         names, modules = _mentioned(function.__code__)
         for module in modules:
@@ -98,11 +100,8 @@ def _foreign_name(answer: Any, namespace: dict[str, Any]) -> str | None:
     return None
 
 
-def _refusing(problem: Text) -> Callable[..., Any]:
-    def refuse(*args: Any, **kwargs: Any) -> Any:
-        raise ContractError(problem())
-
-    return refuse
+def _refuse(piece: str, /, *args: Any, **kwargs: Any) -> Any:
+    raise Objection(_LATER.fill(name=piece))
 
 
 @contextlib.contextmanager
@@ -110,26 +109,22 @@ def around(name: str, answer: Any, own: Collection[str] = ()) -> Iterator[Any]:
     """A library with this answer, the notebook's pieces named in `own`, and stand-ins for the rest."""
     library, namespace = borrowed_library(name), _namespace_of(answer)
     if foreign := _foreign_name(answer, namespace):
-        raise ContractError(_FOREIGN(name=foreign))
+        raise Objection(_FOREIGN.fill(name=foreign))
     steps = [step for part in parts_up_to(name) for step in part.steps]
     pieces = vars(library)
     # Two pieces that lean on each other would each pass alone, and never end together.
     for later in steps[steps.index(name) + 1 :]:
-        pieces[later] = _refusing(_LATER.fill(name=later))
+        pieces[later] = partial(_refuse, later)
     for piece in own:
         theirs = namespace.get(piece)
         is_usable = callable(theirs) and not _foreign_name(theirs, namespace)
-        pieces[piece] = theirs if is_usable else _refusing(Text(piece, piece))
+        pieces[piece] = theirs if is_usable else partial(_refuse, piece)
     pieces[name] = answer
     lent = {each: pieces[each] for each in (*steps, *SHARED, "mine")}
     before = {each: namespace[each] for each in lent if each in namespace}
     namespace.update(lent)
     try:
         yield library
-    except Exception as error:
-        if advice := advice_on(error):
-            error.args = (f"{error}. {advice()}",)
-        raise
     finally:
         for each in lent:
             namespace.pop(each, None)
@@ -150,12 +145,12 @@ def _on_stand_ins(name: str, answer: Any, trial: Callable[[Any], Any]) -> Any:
             pieces[step] = _namespace_of(answer)[step] = partial(noted, pieces[step])
         result = trial(library)
     if not used:
-        raise ContractError(_NO_BACKWARD() if "run_backward" in MILESTONES[name] else _GOES_ROUND())
+        raise Objection(_NO_BACKWARD if "run_backward" in MILESTONES[name] else _GOES_ROUND)
     return result
 
 
-def milestone(name: str, answer: Any, trial: Callable[[Any], Any]) -> dict[str, Any]:
-    """What `trial(library)` gives on stand-ins, and the student's pieces that would change that."""
+def milestone(name: str, answer: Any, trial: Callable[[Any], Any]) -> Any:
+    """What `trial(library)` gives on stand-ins, objected to if the student's pieces would change it."""
 
     def outcome(own: Collection[str]) -> Any:
         with around(name, answer, own) as library:
@@ -170,8 +165,8 @@ def milestone(name: str, answer: Any, trial: Callable[[Any], Any]) -> dict[str, 
     result, steps = _on_stand_ins(name, answer, trial), parts_up_to(name)[-1].steps
     pieces = [each for each in steps[: steps.index(name)] if each not in MILESTONES]
     if not spoil(pieces):
-        return {"result": result, NOT_OWN: []}
+        return result
     culprits = [each for each in pieces if spoil([each])]
     if not culprits:  # they fail only together, so find those without which all is well
         culprits = [each for each in pieces if not spoil(set(pieces) - {each})]
-    return {"result": result, NOT_OWN: culprits or pieces}
+    return Objected(result, _NOT_OWN.fill(names=as_code(culprits or pieces)))

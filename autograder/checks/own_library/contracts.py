@@ -7,7 +7,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from autograder.checks.own_library.bench import ContractError, around, milestone
+from autograder.checks.observe import Objection
+from autograder.checks.own_library.bench import around, milestone
 from mytorch.language import Text
 
 Memory = Literal["view", "new", "any", "pair"]
@@ -26,8 +27,8 @@ _NO_LIST = Text(
     "리스트를 반환해야 합니다. 실제로 반환한 타입: {kind}",
 )
 _NO_PAIR = Text(
-    "It must return two tensors: the share of `a`, and the share of `b`.",
-    "텐서 두 개를 반환해야 합니다. `a`의 몫과 `b`의 몫입니다.",
+    "It must return two tensors and nothing else: the share of `a`, and the share of `b`.",
+    "텐서 두 개만 반환해야 합니다. `a`의 몫과 `b`의 몫입니다.",
 )
 _CHANGED = Text(
     "It changed a tensor that it was given. That must stay as it was.",
@@ -47,19 +48,22 @@ def elements(storage: Sequence[Any], shape: Sequence[int], strides: Sequence[int
     """What a layout reads, as nested lists, with nan where it points outside the storage."""
     if not shape:
         return float(storage[at]) if 0 <= at < len(storage) else math.nan
+    if len(shape) == 1:  # the same, without a call for each element
+        slots = (at + n * strides[0] for n in range(shape[0]))
+        return [float(storage[s]) if 0 <= s < len(storage) else math.nan for s in slots]
     return [elements(storage, shape[1:], strides[1:], at + n * strides[0]) for n in range(shape[0])]
 
 
 def values_of(x: Any) -> Any:
     """The elements of what a piece returned, read without any piece."""
     if not all(hasattr(x, each) for each in ("storage", "shape", "strides", "offset")):
-        raise ContractError(_NOTHING() if x is None else _NO_TENSOR(kind=type(x).__name__))
+        raise Objection(_NOTHING if x is None else _NO_TENSOR.fill(kind=type(x).__name__))
     return elements(x.storage.tolist(), x.shape, x.strides, x.offset)
 
 
 def listed(result: Any) -> list[Any]:
     if not isinstance(result, (list, tuple, range, np.ndarray)):
-        raise ContractError(_NO_LIST(kind="None" if result is None else type(result).__name__))
+        raise Objection(_NO_LIST.fill(kind="None" if result is None else type(result).__name__))
     return list(result)
 
 
@@ -75,6 +79,19 @@ def built(library: Any, given: Any, dtype: str = "float64") -> Any:
     return library.tensor(given) if isinstance(given, list) else given
 
 
+def all_built(library: Any, args: Sequence[Any]) -> list[Any]:
+    """Each argument as `built` makes it. One whose storage is a string shares that of the one before."""
+    made: list[Any] = []
+    for at, each in enumerate(args):
+        if not (isinstance(each, dict) and isinstance(each["storage"], str)):
+            made.append(built(library, each))
+        elif each | {"storage": None} == args[at - 1] | {"storage": None}:
+            made.append(made[-1])
+        else:
+            made.append(library.Tensor(**each | {"storage": made[-1].storage}))
+    return made
+
+
 def _state(x: Any) -> Any:
     return x.storage.tolist(), x.shape, x.strides, x.offset
 
@@ -85,23 +102,24 @@ def unchanged(*tensors: Any) -> Iterator[None]:
     before = list(map(_state, tensors))
     yield
     if list(map(_state, tensors)) != before:
-        raise ContractError(_CHANGED())
+        raise Objection(_CHANGED)
 
 
 def called(library: Any, answer: Callable[..., Any], args: Sequence[Any], memory: Memory) -> Any:
     """The tensor that the answer makes of these arguments, or each of several, described."""
-    args = [built(library, each) for each in args]
+    args = all_built(library, args)
     inputs = [each for each in args if isinstance(each, library.Tensor)]
     with unchanged(*inputs):
         result = answer(*args)
     if memory == "pair":
-        if not isinstance(result, (tuple, list)) or len(result) != 2:
-            raise ContractError(_NO_PAIR())
+        is_pair = isinstance(result, (tuple, list)) and len(result) == 2
+        if not is_pair or any(isinstance(each, (tuple, list)) for each in result):
+            raise Objection(_NO_PAIR)
         return tuple(map(described, result))
     description = described(result)
     shares = any(np.may_share_memory(result.storage, each.storage) for each in inputs)
     if memory != "any" and shares != (memory == "view"):
-        raise ContractError(_SHARES() if shares else _COPIED())
+        raise Objection(_SHARES if shares else _COPIED)
     return description
 
 
@@ -116,8 +134,8 @@ def differentiated(
 ) -> dict[str, Any]:
     """The answer's result on leaves, and the gradient of its sum for each of them."""
     with around(name, answer) as library:
-        leaves = [library.tensor(each, requires_grad=True) for each in args]
-        inputs = [*leaves, *map(library.tensor, constants)]
+        leaves = [each.requires_grad_() for each in all_built(library, args)]
+        inputs = [*leaves, *all_built(library, constants)]
         with unchanged(*inputs):
             result = answer(*inputs)
         description = described(result)
@@ -135,7 +153,7 @@ def trained(name: str, answer: Callable[..., Any], parameters: Sequence[Any], *a
         leaves = [library.tensor(each, requires_grad=True) for each in parameters]
         for leaf in leaves[:-1]:
             leaf.grad = library.ones(leaf.shape)
-        returned = answer(list(leaves), *(built(library, each) for each in args))
+        returned = answer(list(leaves), *all_built(library, args))
         return {"returned": returned, "parameters": list(map(values_of, leaves))}
 
     return milestone(name, answer, trial)

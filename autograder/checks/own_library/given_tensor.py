@@ -3,13 +3,15 @@
 """A small tensor library on NumPy, with PyTorch's names."""
 
 import math
-from collections import namedtuple
 from types import SimpleNamespace
 
 import numpy as np
 
 settings = SimpleNamespace(fast=True, grad_enabled=True)
-Largest = namedtuple("Largest", ["values", "indices"])
+
+
+class Largest(tuple):
+    values, indices = property(lambda pair: pair[0]), property(lambda pair: pair[1])
 
 
 class Tensor:
@@ -200,7 +202,7 @@ class Tensor:
         if dim is None:
             return self.amax()
         places = np.argmax(self.tolist(), dim, keepdims=keepdim)
-        return Largest(self.amax(dim, keepdim), places)
+        return Largest((self.amax(dim, keepdim), places))
 
     def softmax(self, dim):
         weights = (self - self.amax(dim, keepdim=True)).exp()

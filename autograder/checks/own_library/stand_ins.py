@@ -3,17 +3,39 @@
 import contextlib
 from collections.abc import Callable, Sequence
 from graphlib import TopologicalSorter
+from math import prod
 from typing import Any
 
 import numpy as np
 
 import mytorch
+from autograder.checks.observe import Objection
 from mytorch import nn, optim
+from mytorch._arguments import check_bounds
+from mytorch._core import assemble
+from mytorch._dtypes import FROM_NUMPY
+from mytorch._storage import UntypedStorage
+from mytorch.language import Text
 from mytorch.layout import Layout, Shape, contiguous_strides
 from mytorch.nn import functional
 
 Own = Any
 """A tensor of the student's library."""
+
+_PAST_THE_END = Text(
+    "`slice_view` was given `stop={stop}` for a size of {size}. "
+    "A piece takes tidy numbers; `x[a:b]` tidies them for you.",
+    "크기가 {size}인 차원에 `slice_view`를 `stop={stop}` 값으로 호출했습니다. 부품은 정리된 수만 받습니다. "
+    "`x[a:b]`처럼 쓰면 알아서 정리됩니다.",
+)
+_OTHER_COUNT = Text(
+    "`reshape_view` was given shape {shape}, which cannot hold {count} elements.",
+    "`reshape_view`에 넘긴 shape이 원소 {count}개와 맞지 않습니다: {shape}",
+)
+_OTHER_SHAPES = Text(
+    "`copy_into` needs two tensors of one shape, and was given {target} and {source}.",
+    "`copy_into`에는 shape이 같은 두 텐서를 넘겨야 합니다. 지금 넘긴 shape: {target}, {source}",
+)
 
 
 def _layout(x: Own) -> Layout:
@@ -22,7 +44,9 @@ def _layout(x: Own) -> Layout:
 
 def _mirror(x: Own) -> Any:
     """mytorch's tensor on the same memory."""
-    return mytorch.from_numpy(x.storage).as_strided(x.shape, x.strides, x.offset)
+    # This is from_numpy and as_strided at a quarter of their cost, which a check pays thousands of times.
+    storage, of = UntypedStorage(np.ascontiguousarray(x.storage)), FROM_NUMPY[x.storage.dtype]
+    return assemble(storage, check_bounds(_layout(x), storage, of), of)
 
 
 def _ancestry(root: Own) -> list[Own]:
@@ -82,6 +106,8 @@ class StandIns:
         return self._view(x, _layout(x).permute(dims))
 
     def slice_view(self, x: Own, dim: int, start: int, stop: int, step: int) -> Own:
+        if stop > x.shape[dim]:  # mytorch would cut it short, and a student's own piece would not
+            raise Objection(_PAST_THE_END.fill(stop=stop, size=x.shape[dim]))
         return self._view(x, _layout(x).slice(dim, start, stop, step))
 
     def select_view(self, x: Own, dim: int, index: int) -> Own:
@@ -92,9 +118,13 @@ class StandIns:
         return self._view(photo, green.slice(0, None, None, 2).slice(1, None, None, 2))
 
     def copy_into(self, target: Own, source: Own) -> None:
+        if target.shape != source.shape:
+            raise Objection(_OTHER_SHAPES.fill(target=target.shape, source=source.shape))
         self.as_array(target)[...] = _mirror(source).clone().numpy()
 
     def reshape_view(self, x: Own, shape: Shape) -> Own:
+        if prod(shape) != prod(x.shape):
+            raise Objection(_OTHER_COUNT.fill(shape=tuple(shape), count=prod(x.shape)))
         return self._view(x, Layout(tuple(shape), contiguous_strides(shape), x.offset))
 
     def broadcast_view(self, x: Own, shape: Shape) -> Own:
@@ -144,7 +174,8 @@ class StandIns:
             replayed[root].backward()
         for x, mirror in replayed.items():
             if not x.grad_fn:
-                x.grad = self._own(mirror.grad)
+                # A view, as a student's may be, so that an answer which needs more fails here too.
+                x.grad = self.select_view(self._own(mirror.grad.expand(2, *x.shape)), 0, 1)
 
     def slope_at(self, f: Callable[..., Any], point: Sequence[float]) -> Any:
         leaf = mytorch.tensor(point, dtype=mytorch.float64, requires_grad=True)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from autograder.base.console import tell
 from autograder.base.errors import CourseError
 from autograder.base.text import listed, printable
-from autograder.classroom import deciding
+from autograder.classroom.enrolling import enrol
 from autograder.cli.options import refuse_brackets
 from autograder.cli.session import Session, say, working
 from autograder.lms.moodle_service.client import Client, id_in, site_of
@@ -62,7 +62,7 @@ def take_roster(
     classroom = work.classroom
     people = students_in(client, course.course, known)
     new, unclear, absent = joined(people, classroom.facts)
-    deciding.enrol(classroom, new)
+    enrol(classroom, new)
     classroom.decide(WHOLE_CLASS, *people)
     if new:
         work.gradebook.enrol()

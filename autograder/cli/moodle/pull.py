@@ -11,6 +11,7 @@ from autograder.base.errors import CourseError
 from autograder.base.text import listed
 from autograder.base.times import spelt
 from autograder.classroom import receiving
+from autograder.classroom.deciding import require_order
 from autograder.classroom.grading import Grader, RunOptions
 from autograder.cli.deadline import show_deadline
 from autograder.cli.moodle.connect import take_roster
@@ -104,6 +105,7 @@ class Pull:
             self._link and self._link.due,
         )
         if due != before and own in (None, before):
+            require_order(classroom, due, facts.closes)
             classroom.decide(lesson, Deadline(due, facts.percent_per_day, reason=REASON))
         elif due and own and due != own:
             command = self._work.command("deadline", lesson, "--due", spelt(due, self._zone))

@@ -11,6 +11,7 @@ from autograder.base.notebooks import KERNEL, key_of, shows_a_pass
 from autograder.course.catalog import Course
 from autograder.course.student import workspace
 from autograder.course.student.lesson_folder import LessonFolder, as_bytes, read_saved
+from autograder.course.student.merging import Work
 from autograder.course.student.versions import Cell
 from autograder.course.student.workspace import INDEX, SHEET, lesson_folder
 from mytorch.language import LANGUAGES, Text, speaking
@@ -55,7 +56,7 @@ def _link(text: str, lesson: str, path: Path) -> str:
     return f"[{plain}]({quote(lesson)}/{quote(path.name)})"
 
 
-def _progress(folder: LessonFolder, assignment: Assignment) -> str:
+def _progress(folder: LessonFolder, assignment: Assignment, work: Work) -> str:
     """The checks that showed a pass when the lesson was last saved, in whichever language shows more."""
     saved = filter(None, (read_saved(folder.path(each)) for each in LANGUAGES))
     tests = [[c for c in s.notebook["cells"] if key_of(c) in assignment.tested_by] for s in saved]
@@ -66,7 +67,7 @@ def _progress(folder: LessonFolder, assignment: Assignment) -> str:
         )
 
     done, ready, total = count("✓◇"), count("◇"), len(assignment.exercises)
-    if not (done or folder.work().last_typed):
+    if not (done or work.last_typed):
         return "–"
     if ready and ready == done:  # an exam's checks do not say what is right
         words = Text("{n} ready, of {total}", "{total}문제 중 {n}문제 제출 준비됨")(
@@ -78,12 +79,13 @@ def _progress(folder: LessonFolder, assignment: Assignment) -> str:
 
 def _row(folder: LessonFolder, assignment: Assignment, language: str) -> str:
     notes = [_DAMAGED()] if folder.is_damaged(language) else []
-    if conflicts := folder.work().conflicts:
+    work = folder.work()
+    if conflicts := work.conflicts:
         notes.append(CONFLICTS(names=", ".join(f"`{key}`" for key in conflicts)))
     for path in folder.copies_with_other_work(language):
         notes.append(_COPY(link=_link(path.name, folder.lesson, path)))
     link = _link(assignment.title.in_language(language), folder.lesson, folder.path(language))
-    return f"| {link} | {_progress(folder, assignment)} | {' '.join(notes)} |"
+    return f"| {link} | {_progress(folder, assignment, work)} | {' '.join(notes)} |"
 
 
 def _table(root: Path, language: str, course: Course) -> str:

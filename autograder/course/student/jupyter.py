@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 from argparse import Namespace
 from importlib import import_module
 from pathlib import Path
@@ -101,5 +100,4 @@ def open_jupyterlab(folder: Path, page: str, options: Namespace, *settings: str)
     os.environ["PATH"] = search_path()
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")  # so that the kernel is ours too
     os.chdir(folder)
-    del sys.modules["rfc3987_syntax"]  # hidden for a faster start, but the server validates URLs
     import_module("jupyterlab.labapp").main(arguments)

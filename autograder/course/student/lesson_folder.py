@@ -90,13 +90,15 @@ class LessonFolder:
 
     def copies_with_other_work(self, language: str) -> list[Path]:
         """The copies beside the notebook that have answers which it has never had."""
+        if not (others := self._others(language)):
+            return []
         now = {key: [v.digest(key) for v in each] for key, each in self.work().versions.items()}
 
         def adds_work(saved: Saved) -> bool:
             merged = self.work(saved).versions.items()
             return any(v.cell and v.digest(k) not in now.get(k, ()) for k, vs in merged for v in vs)
 
-        found = ((path, read_saved(path)) for path in self._others(language))
+        found = ((path, read_saved(path)) for path in others)
         return [
             p for p, saved in found if saved and self.is_of_it(saved.notebook) and adds_work(saved)
         ]

@@ -8,7 +8,9 @@ from pathlib import Path
 
 from autograder.assignment import Verdict
 from autograder.base.errors import CourseError
+from autograder.base.notebooks import source_of
 from autograder.checks import display
+from autograder.checks.exercises import not_attempted
 from autograder.checks.libraries import Name
 from autograder.course.catalog import IS_KIT, UPDATE_THE_KIT, Course
 from autograder.course.points import unsigned
@@ -37,8 +39,13 @@ _WRITTEN_FOUND = Text(
 )
 
 
-def examine(document: Document, library: Name = "mytorch") -> tuple[Submission, list[Verdict]]:
-    """Reads and runs a student's own notebook as the grader will, on the visible cases."""
+def examine(
+    document: Document, library: Name = "mytorch", is_one_of_many: bool = False
+) -> tuple[Submission, list[Verdict]]:
+    """Reads and runs a student's own notebook as the grader will, on the visible cases.
+
+    Of many notebooks, one that holds nothing but the lesson's own text is not run.
+    """
     lesson = lesson_of(document, course := Course.from_environment())
     if IS_KIT and document.lesson and document.lesson not in course.names():
         raise Unreadable(UPDATE_THE_KIT)
@@ -46,6 +53,9 @@ def examine(document: Document, library: Name = "mytorch") -> tuple[Submission, 
         raise Unreadable(_NO_LESSON)
     assignment = course.assignment(lesson)
     submission = read_submission(document, assignment)
+    given = {source_of(c).strip() for each in assignment.blank.values() for c in each["cells"]}
+    if is_one_of_many and all(c.source.strip() in given for c in document.cells if c.is_code):
+        return submission, list(map(not_attempted, assignment.exercises))
     examiner = Examiner(assignment.checker.using(None, library))
     is_in_browser = sys.platform == "emscripten"
     runner: AnyRunner = (
@@ -111,7 +121,7 @@ def check_path(path: Path, wanted: str | None = None, library: Name = "mytorch")
     language, unreadable = "en", 0
     for file in files:
         try:
-            submission, verdicts = examine(read_document(read_bytes(file)), library)
+            submission, verdicts = examine(read_document(read_bytes(file)), library, path.is_dir())
         except (Unreadable, RunnerBroken) as problem:
             print(f"✗ {file}: {problem}")
             unreadable += 1

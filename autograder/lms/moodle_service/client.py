@@ -180,6 +180,20 @@ class Client:
         fields["moodlewssettingfilter"] = "true"
         return self.post("webservice/rest/server.php", data=[*fields.items(), *_flat(arguments)])
 
+    def call_all(self, function: str, arguments: Sequence[Mapping[str, Json]]) -> Iterator[Json]:
+        """As `call_each`, but it raises the first refusal."""
+        for answer in self.call_each(function, arguments):
+            if isinstance(answer, Refused):
+                raise answer
+            yield answer
+
+    def user_grades(self, course: int, users: Sequence[int]) -> Iterator[Json]:
+        """The gradebook's row of each user, where the course lets it be read."""
+        calls = [{"courseid": course, "userid": each} for each in users]
+        for answer in self.call_each("gradereport_user_get_grade_items", calls):
+            if not isinstance(answer, Refused):
+                yield from answer["usergrades"]
+
     def call_each(self, function: str, arguments: Sequence[Mapping[str, Json]]) -> Iterator[Json]:
         """Calls a function many times in few requests. A call that fails by itself gives its `Refused`.
 

@@ -10,13 +10,13 @@ from pathlib import Path
 
 from autograder.base.errors import CourseError
 from autograder.base.files import digest
-from autograder.base.times import as_stated, in_zone, now, spelt
+from autograder.base.times import as_stated, end_of_minute, in_zone, now, spelt
 from autograder.grades.facts import LessonFacts
 from autograder.intake.discovery import FoundFile, shown
 from autograder.intake.labels import Origin
 from autograder.lms.moodle import SERVICE
 from autograder.lms.moodle_service.assignments import MoodleAssignment
-from autograder.lms.moodle_service.client import Client, Json, Refused
+from autograder.lms.moodle_service.client import Client, Json
 from autograder.lms.moodle_service.people import number_of, user_of
 from autograder.record.from_lms import LmsAssignment, Participant, WorksheetEntry
 from mytorch.language import Text
@@ -78,7 +78,7 @@ def _spelt(time: int | None, zone: str | None) -> str | None:
 
 def deadline_of(time: int, zone: str | None) -> datetime | None:
     """Moodle's deadline as ours, which includes its minute."""
-    due = datetime.fromtimestamp(time, UTC).replace(second=59, microsecond=999_999)
+    due = end_of_minute(datetime.fromtimestamp(time, UTC))
     return as_stated(in_zone(due, zone)) if time else None
 
 
@@ -154,10 +154,8 @@ class Reading:
         new = {key: number for key, number in wanted.items() if key not in known}
         calls = [{"assignid": self.assignment.id, "userid": user_of(n)} for n in new.values()]
         for key, answer in zip(
-            new, self._client.call_each("mod_assign_get_submission_status", calls), strict=True
+            new, self._client.call_all("mod_assign_get_submission_status", calls), strict=True
         ):
-            if isinstance(answer, Refused):
-                raise answer
             known[key] = [
                 each["submission"]
                 for each in answer.get("previousattempts", ())
@@ -188,14 +186,8 @@ class Reading:
     def _own_deadlines(self, numbers: Sequence[str]) -> dict[str, int]:
         """Deadlines with their overrides, which Moodle gives for one user at a time, and slowly."""
         calls = [{"assignid": self.assignment.id, "userid": user_of(each)} for each in numbers]
-        found = {}
-        for number, answer in zip(
-            numbers, self._client.call_each("mod_assign_get_participant", calls), strict=True
-        ):
-            if isinstance(answer, Refused):
-                raise answer
-            found[number] = answer["duedate"]
-        return found
+        answers = self._client.call_all("mod_assign_get_participant", calls)
+        return {n: answer["duedate"] for n, answer in zip(numbers, answers, strict=True)}
 
     def entries(
         self, facts: LessonFacts, fetched: Collection[str], of_everyone: bool

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from autograder.base.errors import CourseError
 from autograder.lms.moodle_service.assignments import MoodleAssignment
-from autograder.lms.moodle_service.client import Client, Json, Refused
+from autograder.lms.moodle_service.client import Client, Json
 from mytorch.language import Text
 
 _UNSAFE = Text(
@@ -64,10 +64,8 @@ def _in_detail(
     """Each user's marks with their feedback, from the latest attempt back."""
     calls = [{"assignid": assignment.id, "userid": each} for each in users]
     for user, answer in zip(
-        users, client.call_each("mod_assign_get_submission_status", calls), strict=True
+        users, client.call_all("mod_assign_get_submission_status", calls), strict=True
     ):
-        if isinstance(answer, Refused):
-            raise answer
         attempts = [answer.get("feedback", {}), *answer.get("previousattempts", ())]
         marks = [
             _mark(each["grade"], each.get("plugins", each.get("feedbackplugins", [])))
@@ -112,12 +110,9 @@ def gradebook_items(
     client: Client, assignment: MoodleAssignment, users: list[int]
 ) -> dict[int, Json]:
     """By user, the gradebook's view of their grade, where the course lets it be read."""
-    calls = [{"courseid": assignment.settings["course"], "userid": each} for each in users]
     return {
         each["userid"]: item
-        for answer in client.call_each("gradereport_user_get_grade_items", calls)
-        if not isinstance(answer, Refused)
-        for each in answer["usergrades"]
+        for each in client.user_grades(assignment.settings["course"], users)
         for item in each["gradeitems"]
         if item.get("cmid") == assignment.settings["cmid"] and not item.get("itemnumber")
     }

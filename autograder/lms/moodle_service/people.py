@@ -7,7 +7,7 @@ from autograder.grades.facts import ClassFacts
 from autograder.grades.groups import by_address
 from autograder.intake.roster import Student, is_usable_id
 from autograder.intake.tables import cell_text
-from autograder.lms.moodle_service.client import Client, Refused
+from autograder.lms.moodle_service.client import Client
 from autograder.record.from_lms import Participant
 
 REASON = "Moodle"
@@ -25,14 +25,8 @@ def user_of(number: str) -> int:
 
 def _id_numbers(client: Client, course: int, users: Sequence[int]) -> dict[int, str]:
     """Student numbers from the gradebook, since most sites leave them out of the list of users."""
-    calls = [{"courseid": course, "userid": each} for each in users]
-    answers = client.call_each("gradereport_user_get_grade_items", calls)
-    return {
-        each["userid"]: each.get("useridnumber", "")
-        for answer in answers
-        if not isinstance(answer, Refused)
-        for each in answer["usergrades"]
-    }
+    rows = client.user_grades(course, users)
+    return {each["userid"]: each.get("useridnumber", "") for each in rows}
 
 
 def students_in(client: Client, course: int, known: Mapping[str, Participant]) -> list[Participant]:

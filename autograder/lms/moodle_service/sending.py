@@ -1,7 +1,7 @@
 """Decides what may be written for each student, writes it, and reads it back."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from autograder.base.files import digest
@@ -15,11 +15,11 @@ from mytorch.language import Text
 
 _AT_ONCE = 25  # few enough that nobody grades in Moodle between our look and our write
 
-THEIR_GRADE = Text(
+_THEIR_GRADE = Text(
     "Left alone, as someone has graded them in Moodle. To send ours, clear that grade there",
     "Moodle에서 직접 매긴 성적이 있어 그대로 둡니다. 여기서 매긴 성적을 보내려면 Moodle의 성적을 지우세요",
 )
-_THEIR_EARLIER_GRADE = Text(
+__THEIR_EARLIER_GRADE = Text(
     "Left alone, as the attempt that counts is an earlier one, which someone has graded in Moodle",
     "성적에 반영할 이전 시도에 Moodle에서 직접 매긴 성적이 있어 그대로 두는 학생",
 )
@@ -35,7 +35,7 @@ _UNSEEN = Text(
     "Left alone, as someone has saved in Moodle, and its marking workflow hides what until it is released",
     "Moodle에서 저장한 내용이 있는데 채점 워크플로 때문에 공개 전에는 읽을 수 없어 그대로 둡니다",
 )
-THEIR_FEEDBACK = Text(
+_THEIR_FEEDBACK = Text(
     "Our feedback is not sent, as it would replace someone's in Moodle",
     "Moodle에 직접 쓴 피드백이 있어 피드백을 보내지 않는 학생",
 )
@@ -55,7 +55,7 @@ class Parcel:
     """Whether that latest attempt is submitted, and not just reopened."""
     counts_latest: bool
     """Whether the grade is for that attempt, and not for an earlier one."""
-    history: list[Sending] = field(default_factory=list)
+    history: list[Sending]
 
     @property
     def last(self) -> Sent | None:
@@ -112,12 +112,12 @@ class Sender:
             if is_standing and not parcel.is_handed_in:
                 return Change(parcel, earlier)
             if not (is_standing or self._is_ours(parcel, earlier)):
-                return Change(parcel, earlier, remark=_THEIR_EARLIER_GRADE)
+                return Change(parcel, earlier, remark=__THEIR_EARLIER_GRADE)
         reopens = self._assignment.settings.get("attemptreopenmethod") == "untilpass"
         if reopens and not parcel.is_handed_in:
             return Change(parcel, mark.earlier or mark, remark=None if is_same else _WOULD_REOPEN)
         if not (mark.grade is None or is_same or self._is_ours(parcel, mark)):
-            return Change(parcel, mark, remark=THEIR_GRADE)
+            return Change(parcel, mark, remark=_THEIR_GRADE)
         is_untouched = mark.modified == (parcel.last.modified if parcel.last else 0)
         is_cut_off = parcel.history[-1:] != [parcel.last] and self._is_ours(parcel, mark)
         if self._assignment.has_workflow and not (
@@ -126,7 +126,7 @@ class Sender:
             return Change(parcel, mark, remark=None if is_same else _UNSEEN)
         is_there, is_theirs = self._feedback_state(parcel, mark)
         has_feedback = bool(parcel.feedback) and not is_theirs and not is_there
-        remark = THEIR_FEEDBACK if is_theirs and parcel.feedback else None
+        remark = _THEIR_FEEDBACK if is_theirs and parcel.feedback else None
         return Change(parcel, mark, has_feedback or not is_same, has_feedback, remark)
 
     def plan(self, parcels: Sequence[Parcel]) -> list[Change]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from mytorch._arguments import description
 from mytorch.errors import fault
-from mytorch.viz._show import variables_of_caller
+from mytorch.viz._show import scope_of_caller, variables_of_caller
 from mytorch.viz.scene import printable
 
 
@@ -29,7 +29,7 @@ def line_of(code: object, inputs: Sequence[object] = ()) -> Line:
         compiled = compile(textwrap.dedent(code).strip(), "<line>", "exec")
         used = {name: variables[name] for name in compiled.co_names if name in variables}
         label = printable(" ".join(code.split()), 72)
-        return Line(label, partial(exec, compiled, variables), used | variables)
+        return Line(label, partial(exec, compiled, scope_of_caller()), used | variables)
     if not callable(code):
         raise fault("not_a_line", given=description(code))
     given: dict[str, object] = {}

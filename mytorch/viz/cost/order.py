@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 import mytorch
+from mytorch._core import slots_of
 from mytorch._storage import Array
 from mytorch.errors import fault
 from mytorch.layout import Layout
@@ -47,12 +48,8 @@ def check_size(reads: int) -> None:
 
 
 def _slots(layout: Layout) -> Array:
-    """The slot of each element, in the layout's shape."""
     check_size(math.prod(layout.shape))
-    slots = np.array(layout.offset, np.intp)
-    for size, stride in zip(layout.shape, layout.strides, strict=True):
-        slots = np.add.outer(slots, np.arange(size, dtype=np.intp) * (stride if size > 1 else 0))
-    return slots
+    return slots_of(layout)
 
 
 def _storage_order(tensor: mytorch.Tensor) -> list[int]:
@@ -106,7 +103,7 @@ def loops_of(event: Event) -> tuple[list[Loop], bool]:
     """An operation's loops, and whether their order is known. If not, each input is read once."""
     name, kind, inputs = event.name, event.operation.kind, event.inputs
     moves_nothing = event.effect in ("view", "same", "error") or kind in ("view", "like", "create")
-    if not inputs or moves_nothing or (kind == "reshape" and event.effect != "copy"):
+    if not inputs or moves_nothing or (kind in ("reshape", "convert") and event.effect != "copy"):
         return [], True
     if kind == "foreign":
         return _apart(inputs), False

@@ -177,15 +177,15 @@ def test_a_network_that_is_damaged_or_unfit_is_told_why(make, failure, words):
     assert re.search(words, display.as_text(verdict))
 
 
-def test_a_rung_is_reached_at_its_very_accuracy():
+@pytest.mark.parametrize(("right", "count", "rung"), [(57, 100, 57), (161, 250, 64.4)])
+def test_a_rung_is_reached_at_its_very_accuracy(right, count, rung):
     model = tiny(outputs=2)
     model[-1].bias.data[0] = 1000
-    labels = np.array([0] * 57 + [1] * 43)  # in floats, 0.57 * 100 is below 57
-    task = Task(lambda part, seed: (np.zeros((100, 1, 28, 28)), labels), [2], 100, 100)
-    verdict = verdict_on(
-        pack(model), of=replace(exercise(), task=task, spec=lambda: {"a": [57, 58]})
-    )
-    assert (verdict.failure, verdict.share, verdict.accuracy) == ("accuracy", 0.5, 0.57)
+    labels = np.arange(count) // right  # in floats, 0.57 * 100 is below 57
+    task = Task(lambda part, seed: (np.zeros((count, 1, 28, 28)), labels), [2], 100, 100)
+    ladder = {"a": [rung, rung + 1]}
+    verdict = verdict_on(pack(model), of=replace(exercise(), task=task, spec=lambda: ladder))
+    assert (verdict.failure, verdict.share, verdict.accuracy) == ("accuracy", 0.5, right / count)
 
 
 def test_weights_that_are_only_in_memory_or_out_of_date_are_pointed_out():
@@ -270,8 +270,7 @@ def test_pack_fills_its_own_cell_and_never_one_with_other_code():
         manager.shutdown_kernel(now=True)
 
 
-def test_a_result_without_accuracies_is_stored_as_it_always_was():
-    assert "accuracies" not in FileResult().packed()
+def test_accuracies_are_stored_with_the_result():
     for result in (FileResult(), FileResult(accuracies={NAME: 0.5})):
         assert FileResult.unpacked(result.packed(), "") == result
 
@@ -288,3 +287,17 @@ def test_the_report_ranks_the_class(tmp_path):
     assert rows == [("1", THREE), ("2", TWO), ("–", ONE)]
     room("feedback")
     assert "mean accuracy" in room.page(TWO) and model_text()[200:300] not in room.page(THREE)
+
+
+@pytest.mark.parametrize(
+    ("form", "is_stored"),
+    [
+        ("{name}: str = {text}", True),
+        ("{name} = (\n{text}\n)", True),
+        ("w = {text}\n{name} = w", False),
+    ],
+)
+def test_the_notebook_and_the_grader_agree_on_what_is_stored(bench, form, is_stored):
+    cell = form.format(name=NAME, text=repr(model_text()))
+    graded = bench.verdicts(filled_in(LESSON, answers={NAME: cell}))[NAME]
+    assert verdict_on(model_text(), [cell]).passed == graded.passed == is_stored

@@ -10,7 +10,9 @@ import pytest
 
 import mytorch
 from autograder.base.errors import CourseError
-from autograder.checks.own_library.bench import NOT_OWN
+from autograder.checks import display
+from autograder.checks.diagnosis.confirmation import with_diagnosis
+from autograder.checks.own_library import Tensor
 from autograder.checks.own_library.parts import AUTOGRAD, MILESTONES, PARTS, TENSOR
 from autograder.course import own_library
 from autograder.course.authoring.solutions import try_answer
@@ -115,7 +117,34 @@ def test_a_wrong_piece_costs_only_itself_and_the_milestone_that_names_it():
     verdicts = {name: try_answer(exercises[name], code) for name in TENSOR.steps}
     failed = {name: each for name, each in verdicts.items() if not each.passed}
     assert failed.keys() - MILESTONES.keys() == {"permute_view"}
-    assert failed["thumbnail"].outputs["got"][NOT_OWN] == ["permute_view"]
+    assert failed["thumbnail"].failure == "rule"
+    assert all(words.endswith(": `permute_view`") for words in failed["thumbnail"].advice)
+
+
+def test_a_wrong_milestone_is_told_its_own_mistake_even_with_no_pieces_round_it():
+    exercise = Course().exercises(TENSOR.lesson)["thumbnail"]
+    assert (
+        try_answer(exercise, "def thumbnail(p): return p[::2, ::2, 1]").mistake == "not transposed"
+    )
+    right_at_first = try_answer(exercise, "def thumbnail(p): return p[:4:2, :4:2, 1].t()")
+    assert right_at_first.failure == "value"
+
+
+def test_a_failing_piece_is_drawn_and_a_broken_contract_is_told_in_both_languages():
+    exercise = Course().exercises(TENSOR.lesson)["permute_view"]
+    verdict = try_answer(exercise, NO_OFFSET)
+    assert verdict.inputs["x"].storage_offset() == 2 and "<img" in display.as_html(verdict)
+    summary = try_answer(exercise, "def permute_view(x, dims): pass").summary
+    assert "Is a `return` missing?" in summary.en and "빠뜨리지" in summary.ko
+
+
+def test_a_near_miss_in_a_piece_is_found_in_its_line():
+    exercise = Course().exercises(TENSOR.lesson)["select_view"]
+    code = cells_of(TENSOR)["select_view"].replace("x.offset + index", "x.offset - index")
+    scope = {"__name__": "__main__", "Tensor": Tensor}
+    exec(code, scope)
+    verdict = with_diagnosis(exercise, try_answer(exercise, code), scope, [code])
+    assert "x.offset - index" in verdict.advice.en
 
 
 def test_export_leaves_borrowed_pieces_behind_and_spares_another_file(here, capsys):
@@ -175,4 +204,4 @@ def test_the_lessons_network_reads_over_nine_digits_in_ten(is_own, here, capsys)
     scope = {"_ih": answers(AUTOGRAD) * is_own, "np": np, "assemble": own_library.assemble}
     exec(weights + training, scope)
     said = capsys.readouterr().out
-    assert ("yours (13)" in said) == is_own and float(re.findall(r"([\d.]+)%", said)[-1]) > 90
+    assert ("yours (12)" in said) == is_own and float(re.findall(r"([\d.]+)%", said)[-1]) > 90

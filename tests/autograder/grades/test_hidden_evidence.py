@@ -250,6 +250,26 @@ def test_a_corrected_number_keeps_its_extension(tmp_path):
     assert "20990011: due 2020-03-05" in room.deadline()
 
 
+@pytest.mark.parametrize("address", ["-", "office@example.org"])
+def test_a_cell_that_is_no_ones_own_address_passes_no_extension_on(tmp_path, address):
+    header = "Student ID,Name,Email\n"
+    room = Class(tmp_path, f"{header}{TWO},Sample Two,{address}\n{ONE},Sample One,{address}\n")
+    room.deadline("--due=2020-03-01"), room.deadline("--student", ONE, "--due=2020-03-05")
+    roster = room.write("new.csv", f"{header}20990011,Sample Other,{address}\n")
+    assert call("init", room.root, "--roster", roster)[0] == 0
+    assert "20990011" not in room.deadline()
+
+
+def test_a_corrected_number_keeps_the_file_that_was_given_to_it(tmp_path):
+    header = "Student ID,Name,Email\n"
+    room = Class(tmp_path, f"{header}{ONE},Sample One,one@example.org\n")
+    room.grade({"unsigned.ipynb": work(18, "")})
+    room("assign", room.lesson, "file-1", ONE)
+    roster = room.write("new.csv", f"{header}20990011,Sample One,one@example.org\n")
+    assert call("init", room.root, "--roster", roster)[0] == 0
+    assert room.grades()["20990011"] == "18"
+
+
 def test_a_day_of_the_month_and_another_homework_are_not_the_lesson():
     assert not titles_of("06-indexing", ["Attendance Mar 6", "March 6"], []).places
     assert has_another_number("Homework 5", "06-indexing") and not has_another_number(

@@ -182,6 +182,17 @@ def test_deadlines_follow_moodle_unless_one_was_given_here(moodle, room):
     assert grades(room)[0] == "needs attention"
 
 
+def test_moodle_cannot_put_the_deadline_off_past_the_close(moodle, room):
+    room("moodle", "pull", "06")
+    room.deadline("--closes", "2020-03-02")
+    moodle.settings["duedate"] = DUE + 72 * HOUR
+    moodle.hand_in(1, FULL, DUE + 48 * HOUR)
+    assert "cannot close" in room.refusal("moodle", "pull", "06")
+    room.deadline("--due", "2020-03-04", "--closes", "2020-03-05")
+    room("moodle", "pull", "06")
+    assert grades(room)[0] == "20"
+
+
 def test_an_exams_feedback_waits_even_for_an_override_that_came_after_it_was_closed(moodle, room):
     room("release", "06", "--exam")
     moodle.hand_in(1, FULL)

@@ -94,3 +94,8 @@ def test_what_it_refuses():
         viz.measure()
     with pytest.raises(TypeError, match="in quotes"):
         viz.measure(mytorch.ones(2) + 1)
+
+
+def test_a_line_sees_names_with_an_underscore_and_may_only_ask_for_the_type():
+    _x = mytorch.ones(4)
+    assert "_x.sum()" in viz.reads("_x.sum(); _x.type()").text()

@@ -55,6 +55,12 @@ def test_graph_shows_the_gradient_that_a_leaf_holds():
     assert "[scale]" in text and "[leaf]\nx" in text and text.count("77.") == 6
 
 
+def test_a_keyword_names_a_tensor_before_any_variable_does():
+    x = matrix()
+    alias = x
+    assert "[leaf]\nx" in viz.graph(3 * x, x=alias).text()
+
+
 def test_graph_survives_a_cycle_and_refuses_a_tensor_without_a_graph():
     x = matrix()
     x.grad_fn = SimpleNamespace(name="loop", inputs=[x])
