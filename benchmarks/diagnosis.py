@@ -3,8 +3,8 @@
     python benchmarks/diagnosis.py benchmarks/wrong_answers_1.json
 
 The file is a list of {lesson, exercise, code, mistake}. Its code is run as it is, with no sandbox.
-Both sets here are model-written and model-labelled, from the student notebooks alone: they are not
-real students' answers. The checks were tuned on the first, and the second was held out.
+The sets here are model-written and model-labelled, from the student notebooks alone: they are not
+real students' answers. The checks were tuned on the first. The third is for lessons 17 and 18.
 """
 
 from __future__ import annotations
@@ -17,10 +17,11 @@ from pathlib import Path
 import numpy as np
 
 import mytorch
-from autograder.checks import display
+from autograder.base.installation import ROOT
+from autograder.checks import display, own_library
 from autograder.checks.diagnosis.confirmation import with_diagnosis
 from autograder.course.authoring.solutions import try_answer
-from autograder.course.catalog import Course
+from autograder.course.catalog import Course, load_module
 
 
 def given(lesson: str, name: str) -> str:
@@ -37,7 +38,10 @@ def main() -> None:
     for number, answer in enumerate(answers):
         lesson, name = Course().find(answer["lesson"]), answer["exercise"]
         exercise, code = Course().exercises(lesson)[name], given(lesson, name) + answer["code"]
+        before = getattr(load_module(ROOT / "course" / lesson / "mistakes.py"), "BEFORE", {})
+        code = f"{before.get(name, '')}\n{code}"  # a milestone needs the lesson's pieces
         namespace = {"__name__": "__main__", "torch": mytorch, "np": np}
+        namespace |= {each: getattr(own_library, each) for each in own_library.__all__}
         exec(code, namespace)
         verdict = with_diagnosis(exercise, try_answer(exercise, code), namespace, [code])
         print(f"#{number} {answer['exercise']}: {answer['mistake']}")

@@ -141,10 +141,11 @@ def parser_for(groups: Groups) -> argparse.ArgumentParser:
         parser_class=_CommandParser,
     )
     for each in (each for commands in groups.values() for each in commands):
+        examples = (f"{program()} {each.name} {line}".rstrip() for line in each.example.split("\n"))
         subparser = chooser.add_parser(
             each.name,
             description=each.purpose(),
-            epilog=f"{Text('example', '예')()}:\n  {program()} {each.name} {each.example}".rstrip(),
+            epilog="\n  ".join([f"{Text('example', '예')()}:", *examples]),
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
         subparser.set_defaults(run=each)

@@ -491,7 +491,7 @@ def _selected(x, dim, index, **changes):
         noticed(
             "stride already gone",
             "An index is past the end of your strides. Read the stride of `dim` from `x.strides`, or before you drop it.",
-            "인덱스가 스트라이드 목록의 끝을 넘었습니다. `dim`의 스트라이드는 `x.strides`에서 읽거나, 빼기 전에 읽으세요.",
+            "인덱스가 스트라이드 목록의 끝을 넘었습니다. `dim`의 스트라이드는 `x.strides`에서 읽거나, 목록에서 지우기 전에 읽으세요.",
             lambda a: "index out of range" in a.error and a.args[1] == len(a.args[0]["shape"]) - 1,
         ),
         noticed(
@@ -575,7 +575,7 @@ def _small(photo, channel=1):
         noticed(
             "stop of -1",
             "A stop of -1 leaves the last row or column out. To run to the end, write no stop.",
-            "끝을 -1로 쓰면 마지막 행이나 열이 빠집니다. 끝까지 가려면 끝 자리를 비워 두세요.",
+            "슬라이스의 `stop`을 -1로 쓰면 마지막 행이나 열이 빠집니다. 끝까지 가려면 `stop`을 생략하세요.",
             lambda a: _is_green(a, np.s_[:-1:2], np.s_[:-1:2]),
         ),
         noticed(
@@ -661,6 +661,7 @@ def _beside(x, **layout):
         _beside(laid([1, 2, 3, 4], (3,), (1,), 1), offset=0),
         _beside(laid([1, 2, 3, 4], (3,), (1,)), offset=1),
         _beside(laid([1, 2, 3], (2,), (1,), 1), offset=0),  # they meet in one slot
+        _beside(laid(range(9), (3,), (2,), 4), offset=0),
         _beside(laid([1, 2, 3, 4], (2, 2), (2, 1)), strides=(1, 2)),
         (laid([0, 0], (), (), 1), NUMBER),
         (laid([1, 2, 3], (3,), (1,)), laid([7.5], (3,), (0,))),  # as in `x[:] = 7.5`
@@ -929,8 +930,8 @@ def _lined_up_on_the_left(x, shape):
         ),
         confined(
             "not shifted",
-            "It fails only when new dimensions come in front. Dimension `d` of `x` then stands further back in `shape`: line the two up from the right.",
-            "앞에 새 차원이 붙을 때만 틀립니다. 이때 `x`의 `d`번 차원은 `shape`에서 그만큼 뒤로 밀립니다. 두 shape의 오른쪽 끝을 맞추세요.",
+            "It fails only when new dimensions come in front. Does each dimension of `x` keep its own stride, with the two shapes lined up from the right?",
+            "앞에 새 차원이 붙을 때만 틀립니다. 두 shape의 오른쪽 끝을 맞췄을 때, `x`의 차원마다 자기 스트라이드가 그대로 붙어 있나요?",
             lambda x, shape: len(shape) > len(x["shape"]) > 0,
         ),
     ],
@@ -945,6 +946,7 @@ _FORMULAS = {
     "a + b": np.add,
     "a / 4 - b": lambda a, b: a / 4 - b,
     "max(a, b)": np.maximum,
+    "a > b": lambda a, b: np.greater(a, b) * 1.0,
     "a / 4 if a > b else 0": lambda a, b: np.where(a > b, a / 4, 0),
 }
 
@@ -992,6 +994,7 @@ def _paired(f, a, b):
             laid([1, 7], (2,), (1,)),
             laid([2, 3], (2,), (1,)),
         ),  # an int first
+        ("a > b", laid([1, 7], (2,), (1,)), laid([2, 3], (2,), (1,))),
     ],
     driver=_try_pairs,
     count=21,
@@ -1068,8 +1071,8 @@ def _paired(f, a, b):
         ),
         noticed(
             "not broadcast",
-            "The number of results does not fit the shape. Broadcast both inputs, and then go through their slots side by side, as `zip` does.",
-            "결과의 개수가 shape과 맞지 않습니다. 두 입력을 모두 브로드캐스팅한 다음, `zip`처럼 두 칸 리스트를 나란히 도세요.",
+            "The number of results does not fit the shape. There must be one for each pair of slots, once both inputs are broadcast. A storage may have more slots than that, or fewer.",
+            "결과의 개수가 shape과 맞지 않습니다. 두 입력을 브로드캐스팅한 뒤의 칸 한 쌍마다 결과가 하나씩 나와야 합니다. 스토리지의 칸 수는 그보다 많을 수도, 적을 수도 있습니다.",
             lambda a: "cannot hold" in a.error,
         ),
         noticed(
@@ -1275,8 +1278,8 @@ def _to_multiply(draw):
         ),
         confined(
             "batch of b",
-            "It fails only when `b` has batch dimensions. They must stay in front of the place of `N`, so `b` needs a new dimension there, counted from the end.",
-            "`b`에 배치 차원이 있을 때만 틀립니다. 배치 차원은 `N`의 자리보다 앞에 있어야 하므로, 끝에서부터 세어 그 자리에 `b`의 새 차원을 넣으세요.",
+            "It fails only when `b` has batch dimensions. They must line up with those of `a`, in front of `N`, and the result has the batch dimensions of both.",
+            "`b`에 배치 차원이 있을 때만 틀립니다. 그 차원은 `N`의 자리 앞에서 `a`의 배치 차원과 맞춰져야 하고, 결과에는 양쪽의 배치 차원이 모두 남아야 합니다.",
             lambda a, b: len(b["shape"]) > 2,
         ),
         Slip(
@@ -1322,7 +1325,7 @@ def _scores(images, means, share=0.5):
 
 @checks.function(
     inputs=lambda draw: tuple(
-        drawn(draw, each, [draw.turn(("permuted", "stepped"))]) for each in ((2, 2, 2), (3, 4))
+        drawn(draw, each, [draw.turn(("permuted", "cropped"))]) for each in ((2, 2, 2), (3, 4))
     ),
     examples=[
         (laid([3, 1], (1, 1, 2), (2, 2, 1)), laid([2, 0, 0, 4], (2, 2), (2, 1))),
@@ -1361,7 +1364,7 @@ def _scores(images, means, share=0.5):
         noticed(
             "second term a column",
             "The second term is a column, `(K, 1)`, so it lines up with the images. It must be a row: sum without `keepdim`.",
-            "둘째 항의 shape이 `(K, 1)`인 열이어서 이미지 쪽 차원에 맞춰집니다. 행이어야 하므로 `keepdim` 없이 더하세요.",
+            "둘째 항이 `(K, 1)` shape의 열이어서 이미지 쪽 차원에 맞춰집니다. 행이어야 하므로 `keepdim` 없이 더하세요.",
             lambda a: (
                 a.got
                 == shown(

@@ -696,6 +696,11 @@ WRONG["thumbnail"] += [
 WRONG["copy_into"] += [
     (
         "value",
+        "def copy_into(target, source):\n to = slots_of(target)\n if target.storage is source.storage and abs(target.offset - source.offset) < len(to):\n  source = source.clone()\n for t, s in zip(to, slots_of(source)):\n  target.storage[t] = source.storage[s]",
+        "writes while reading",
+    ),
+    (
+        "value",
         "def copy_into(target, source):\n to, of = slots_of(target), slots_of(source)\n data = source.storage\n if to and max(min(to), min(of)) < min(max(to), max(of)):\n  data = data.copy()\n for t, s in zip(to, of):\n  target.storage[t] = data[s]",
         "writes while reading",
     ),
@@ -762,6 +767,10 @@ WRONG["broadcast_view"] += [
     ("value", _broadcast(old="max(s, 1) * (n > 1)"), "stride 0"),
 ]
 WRONG["map_pairs"] += [
+    (
+        "error",
+        "def _values(x, shape):\n return [x.storage[slot] for slot in slots_of(broadcast_view(x, shape))]\n\n\ndef map_pairs(f, a, b):\n shape = np.broadcast_shapes(a.shape, b.shape)\n out = np.array([f(p, q) for p, q in zip(_values(a, shape), _values(b, shape))])\n return reshape_view(Tensor(out, (len(out),), (1,), 0), shape)",
+    ),
     (
         "error",
         "def map_pairs(f, a, b):\n shape = np.broadcast_shapes(a.shape, b.shape)\n results = []\n for i in slots_of(a):\n  for j in slots_of(b):\n   results.append(float(f(a.storage[i], b.storage[j])))\n return reshape_view(tensor(results), shape)",
@@ -872,6 +881,13 @@ WRONG["matrix_product"] += [
     ),
 ]
 WRONG["match_digits"] += [
+    (
+        "value",
+        _PIECES
+        + "\n"
+        + "def match_digits(images, means):\n n, h, w = images.shape\n flat = Tensor(images.storage, (n, h * w), (images.strides[0], images.strides[2]), images.offset)\n return flat @ means.t() - 0.5 * (means * means).sum(1)",
+        "offset mishandled",
+    ),
     (
         "value",
         _PIECES

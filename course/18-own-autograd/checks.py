@@ -23,6 +23,8 @@ from mytorch.nn import functional as F
 
 checks = Checks(slips=SHARED_SLIPS, shown_as=as_tensors)
 
+ROWS = [[1.0, 2.0, 3.0], [10.0, 20.0, 30.0]]
+
 
 def _numbers(draw, *shape):
     return draw.tensor(shape, torch.float64, low=-2, high=2, layouts="contiguous").tolist()
@@ -54,14 +56,25 @@ def _are_close(a, b):
 
 
 def _try_record(answer, inputs_require_grad, grad_enabled):
+    from autograder.checks.define import Objection, Text
     from autograder.checks.own_library.bench import around
 
     with around("record_step", answer) as library:
         inputs = [library.tensor(1.0, requires_grad=each) for each in inputs_require_grad]
         inputs[0].grad = library.tensor(3.0)  # left from earlier, which decides nothing
-        node, result = library.Node("add", inputs, None), library.tensor(2.0)
+        if len(inputs) > 1 and inputs[1].requires_grad:  # this one is no leaf
+            inputs[1].grad_fn = library.Node("exp", [library.tensor(0.0, True)], None)
+        node, result = library.Node("add", list(inputs), None), library.tensor(2.0)
         library.settings.grad_enabled = grad_enabled
         returned = answer(result, node)
+    if list(node.inputs) != inputs:
+        words = "It changed `node.inputs`. The rule gives a share for each input, so all must stay."
+        raise Objection(
+            Text(
+                words,
+                "`node.inputs`를 바꿨습니다. 규칙은 입력마다 몫을 하나씩 내므로 입력을 모두 그대로 두어야 합니다.",
+            )
+        )
     return {
         "returns result": returned is result,
         "requires_grad": bool(result.requires_grad),
@@ -214,6 +227,7 @@ _SWAPPED = Text(
         tuple(map(_flat, ([1, 10], [2, 3], [5, 7]))),
         tuple(map(_flat, ([[1, 10], [2, 3]], [0, 3], [[5, 0], [4, 7]]))),
         tuple(map(_flat, ([[1, 1], [1, 1]], 3, [5, 7]))),
+        tuple(map(_flat, (ROWS, [[2], [3]], [[5], [7]]))),
         (_flat([1, 10]), _flat([2, 3]), _flat([2, 3]) | {"storage": SAME}),  # x * x
     ],
     driver=_try_product,
@@ -356,6 +370,8 @@ def _is_backwards(attempt):
         ((),),
         (("c = a * b", "d = c * k", "e = d * k", "f = c + e"),),
         (("c = a * k", "d = c * k", "e = d * k", "f = e * k", "g = f * k", "h = d + g"),),
+        (("c = a * b", "d = c * c", "e = c * k", "f = e * k", "g = d + f"),),
+        (("c = a * b", "d = c * c", "e = c * k", "f = e * k", "g = f + d"),),
     ],
     driver=_try_order,
     count=10,
@@ -696,9 +712,6 @@ def _summed(grad, shape):
     return _sent_back(lambda x: x.expand(_shape(grad)), grad, shape)
 
 
-ROWS = [[1.0, 2.0, 3.0], [10.0, 20.0, 30.0]]
-
-
 @checks.function(
     inputs=_to_sum,
     examples=[
@@ -764,7 +777,7 @@ ROWS = [[1.0, 2.0, 3.0], [10.0, 20.0, 30.0]]
         confined(
             "not lined up",
             "It fails only when `grad` has more dimensions than `shape`. The extra ones are in front, and the shapes line up from the right.",
-            "`grad`의 차원이 `shape`보다 많을 때만 틀립니다. 더 있는 차원은 앞쪽에 붙은 것이고, 두 shape은 오른쪽 끝을 맞춥니다.",
+            "`grad`의 차원이 `shape`보다 많을 때만 틀립니다. 더 있는 차원은 앞쪽에 붙은 것이고, 두 shape은 오른쪽 끝을 기준으로 짝을 이룹니다.",
             lambda grad, shape: len(grad["shape"]) > len(shape),
         ),
     ],
@@ -880,6 +893,7 @@ def _to_slice(draw):
         (_flat([[[7], [8]]]), (1, 2, 2), 2, 1, 2, 1),
         (_flat([7, 8]), (3,), 0, 0, 2, 1),
         (_flat([7, 8, 9]), (5,), 0, 0, 5, 2),
+        (_flat([[[[7, 8]]]]), (1, 1, 2, 2), 2, 1, 2, 1),
         (laid([5, 7, 6, 8], (2,), (2,), 1), (5,), 0, 1, 4, 2),
     ],
     driver=_try_slice,
@@ -1405,7 +1419,7 @@ def _stepped_until_none(parameters, grads, lr):
         noticed(
             "storages subtracted",
             "It works for vectors, but not for this matrix, which is a transposed view or has one for its gradient. Subtract the tensors, not their storages.",
-            "벡터에서는 맞지만, 자신이나 기울기가 전치된 뷰인 이 행렬에서는 틀립니다. 스토리지끼리가 아니라 텐서끼리 빼세요.",
+            "벡터에서는 맞지만 이 행렬에서는 틀립니다. 행렬이나 그 기울기가 전치된 뷰이기 때문입니다. 스토리지끼리가 아니라 텐서끼리 빼세요.",
             _subtracts_storages,
         ),
         noticed(
@@ -1434,7 +1448,9 @@ def _try_xor(answer, parameters, x, y, lr, with_old_grad):
         leaves = [library.tensor(each, requires_grad=True) for each in parameters]
         for at in with_old_grad:
             leaves[at].grad = library.ones(leaves[at].shape)
-        returned = answer(list(leaves), library.tensor(x), library.tensor(y), lr)
+        table, rows = np.hstack([x, y]).ravel(), len(x)  # x and y are its columns
+        views = [library.Tensor(table, (rows, n), (3, 1), at) for n, at in ((2, 0), (1, 2))]
+        returned = answer(list(leaves), *views, lr)
         return {"returned": returned, "parameters": list(map(values_of, leaves))}
 
     return milestone("xor_step", answer, trial)
@@ -1541,9 +1557,15 @@ LOSS_AS_TENSOR = Slip(
         ),
         foretold(
             "no update",
-            "The loss is right, but the parameters have not moved. Update them after `backward()`.",
-            "손실은 맞지만 파라미터가 그대로입니다. `backward()` 다음에 갱신하세요.",
+            "The loss is right, but the parameters have not moved. The update must come after `backward()`, and before the gradients are cleared.",
+            "손실은 맞지만 파라미터가 그대로입니다. 갱신은 `backward()`를 호출한 뒤, 기울기를 비우기 전에 해야 합니다.",
             lambda parameters, x, y, lr, old: _xor(parameters, x, y, 0, old),
+        ),
+        foretold(
+            "tanh on the output",
+            "The output goes into the loss as it is. Use `tanh` only between the layers.",
+            "출력은 그대로 손실에 넣습니다. `tanh`는 계층 사이에만 쓰세요.",
+            lambda *args: _xor(*args, loss_of=lambda a, b: F.mse_loss(a.tanh(), b)),
         ),
         FIRST_LAYER_STILL,
         noticed(
@@ -1606,6 +1628,7 @@ def _loss(scores, targets, times=1):
             [[-1000.0, 1000.0, -1000.0], [-1000.0, -1000.0, 1000.0], [0.0, 1.0, 2.0]],
             np.eye(3)[[1, 0, 2]].tolist(),
         ),
+        ([[-1000.0, -999.0]], [[1.0, 0.0]]),
     ],
     driver=_try_loss,
     count=4,
@@ -1712,7 +1735,7 @@ def _drops_the_last_batch(attempt):
 
 
 def _to_train(draw):
-    size, rows, lr = draw.turn([(2, 5, 0.5), (3, 3, 0.5), (5, 2, 0.25)])
+    size, rows, lr = draw.turn([(3, 7, 0.5), (3, 3, 0.5), (5, 2, 0.25)])
     images = _flat(np.transpose(_numbers(draw, rows, 2))) | {
         "shape": (rows, 2),
         "strides": (1, rows),
@@ -1742,7 +1765,7 @@ def _to_train(draw):
         foretold(
             "cleared once",
             "The gradients are cleared only before the first batch, so each batch adds to those before it. Clear them inside the loop.",
-            "첫 배치 전에만 기울기를 비워서, 배치마다 앞 배치의 기울기에 더해집니다. 반복문 안에서 비우세요.",
+            "첫 배치 전에만 기울기를 비워서, 각 배치의 기울기가 앞 배치들의 기울기에 누적됩니다. 반복문 안에서 비우세요.",
             lambda *args: _epoch(*args, clears="once"),
         ),
         foretold(

@@ -394,7 +394,7 @@ for _name, _failure, _code, _slip in [
         "xor_step",
         "value",
         "def xor_step(ps, x, y, lr):\n    for p in ps:\n        p.grad = None\n    l = ((linear_layer(linear_layer(x, *ps[:2]).tanh(), *ps[2:]).tanh() - y) ** 2).mean()\n    l.backward()\n    sgd_step(ps, lr)\n    return l.item()",
-        "wrong loss",
+        "tanh on the output",
     ),
     (
         "record_step",
@@ -480,6 +480,15 @@ for _name, _failure, _code, _slip in [
 # Answers that are wrong only on an edge: a size of 1, equal sizes, a view or a second call.
 WRONG["record_step"] += [
     (
+        "error",
+        "def record_step(result, node):\n wanted = [t for t in node.inputs if t.requires_grad]\n if settings.grad_enabled and wanted:\n  node.inputs[:] = wanted\n  result.requires_grad, result.grad_fn = True, node\n return result",
+    ),
+    (
+        "value",
+        "def record_step(result, node):\n if settings.grad_enabled and any(t.requires_grad and t.grad_fn is None for t in node.inputs):\n  result.requires_grad, result.grad_fn = True, node\n return result",
+        "all inputs",
+    ),
+    (
         "value",
         "def record_step(result, node):\n if settings.grad_enabled and any(t.requires_grad or t.grad is not None for t in node.inputs):\n  result.requires_grad, result.grad_fn = True, node\n return result",
         "inputs ignored",
@@ -494,6 +503,10 @@ WRONG["record_step"] += [
     ),
 ]
 WRONG["product_rule"] += [
+    (
+        "value",
+        "def product_rule(grad, a, b):\n g = grad.numpy()\n return tensor(g * np.resize(b.numpy(), grad.shape)), tensor(g * np.resize(a.numpy(), grad.shape))",
+    ),
     (
         "value",
         "def product_rule(grad, a, b):\n y = a * b\n return (grad * y / a, grad * y / b)",
@@ -536,6 +549,11 @@ WRONG["product_rule"] += [
     ("error", "def product_rule(g, a, b): return (g * b).reshape(a.shape), g * a"),
 ]
 WRONG["graph_order"] += [
+    (
+        "value",
+        "def _inputs(t):\n return [] if t.grad_fn is None else [p for p in t.grad_fn.inputs if p.requires_grad]\n\n\ndef graph_order(root):\n waiting, found = {root: 0}, [root]\n for t in found:\n  for p in set(_inputs(t)):\n   if p not in waiting:\n    waiting[p] = 0\n    found.append(p)\n   waiting[p] += 1\n order = [root]\n for t in order:\n  for p in _inputs(t):\n   waiting[p] -= 1\n   if waiting[p] == 0:\n    order.append(p)\n return order",
+        "listed when first met",
+    ),
     (
         "value",
         "def graph_order(root):\n depth = {}\n def visit(t, d):\n  if t in depth:\n   depth[t] = max(depth[t], d)\n   return\n  depth[t] = d\n  if t.grad_fn is not None:\n   for p in t.grad_fn.inputs:\n    if p.requires_grad:\n     visit(p, d + 1)\n visit(root, 0)\n return sorted(depth, key=lambda t: (t.grad_fn is None, depth[t]))",
@@ -630,6 +648,11 @@ WRONG["permute_rule"] += [
     ),
 ]
 WRONG["slice_rule"] += [
+    (
+        "error",
+        "def slice_rule(grad, shape, dim, start, stop, step):\n out = np.zeros(shape)\n if dim == 0:\n  out[start:stop:step] = grad.numpy()\n elif dim == 1:\n  out[:, start:stop:step] = grad.numpy()\n else:\n  out[..., start:stop:step] = grad.numpy()\n return tensor(out)",
+        "other slice",
+    ),
     (
         "error",
         "def slice_rule(grad, shape, dim, start, stop, step):\n result = tensor(np.zeros(shape))\n copy_into(grad, slice_view(result, dim, start, stop, step))\n return result",
@@ -739,6 +762,20 @@ WRONG["sgd_step"] += [
 ]
 WRONG["xor_step"] += [
     (
+        "error",
+        _PIECES
+        + "\n"
+        + "def xor_step(parameters, x, y, lr):\n for p in parameters:\n  p.grad = None\n w1, b1, w2, b2 = parameters\n out = linear_layer(linear_layer(x, w1, b1).tanh(), w2, b2)\n loss = ((out.view(-1) - y.view(-1)) ** 2).mean()\n loss.backward()\n sgd_step(parameters, lr)\n return loss.item()",
+        "view of any layout",
+    ),
+    (
+        "value",
+        _PIECES
+        + "\n"
+        + "def xor_step(parameters, x, y, lr):\n for p in parameters:\n  p.grad = None\n out = x\n for i in (0, 2):\n  out = linear_layer(out, parameters[i], parameters[i + 1]).tanh()\n loss = ((out - y) ** 2).mean()\n loss.backward()\n sgd_step(parameters, lr)\n return float(loss.item())",
+        "tanh on the output",
+    ),
+    (
         "value",
         _xor().replace("for p in ps: p.grad = None", "ps[0].grad = ps[1].grad = ps[2].grad = None"),
     ),
@@ -746,10 +783,22 @@ WRONG["xor_step"] += [
     ("value", _xor(total="sum() / len(ps[0])"), "wrong loss"),
 ]
 WRONG["softmax_loss"] += [
+    (
+        "value",
+        "def softmax_loss(scores, targets):\n z = scores\n if scores.numpy().max() > 50:\n  z = scores - scores.amax(1, keepdim=True)\n log_p = z - z.exp().sum(1, keepdim=True).log()\n return -(targets * log_p).sum(1).mean()",
+        "overflow",
+    ),
     ("value", _loss("each.mean()", shift="scores.mean(1, keepdim=True)"), "overflow"),
     ("value", _loss("each.mean()", shift="scores[:, :1]"), "overflow"),
 ]
 WRONG["digits_epoch"] += [
+    (
+        "value",
+        _PIECES
+        + "\n"
+        + "def digits_epoch(parameters, images, targets, batch_size, lr):\n w1, b1, w2, b2 = parameters\n n, losses = images.shape[0], []\n for i in range(0, max(1, int(n / batch_size + 0.5)) * batch_size, batch_size):\n  x, t = images[i:i + batch_size], targets[i:i + batch_size]\n  for p in parameters:\n   p.grad = None\n  scores = linear_layer(linear_layer(x, w1, b1).relu(), w2, b2)\n  loss = softmax_loss(scores, t)\n  loss.backward()\n  sgd_step(parameters, lr)\n  losses.append(loss.item())\n return losses",
+        "last batch dropped",
+    ),
     (
         "value",
         _PIECES

@@ -246,7 +246,7 @@ def _forecast_and_its_cost(answer, start, moves, days):
     counted = tally(answer, torch.ones(4), torch.full((4, 4), 0.25), 99)
     too_much = Text(
         "For 99 days, it makes {n:,} bytes of new storage, and the budget is 16,000. Look for a line in the loop that copies the whole history.",
-        "99일을 계산할 때 새로 만드는 스토리지가 {n:,}바이트인데, 예산은 16,000바이트입니다. 반복문 안에서 기록 전체를 복사하는 줄이 있는지 찾아보세요.",
+        "99일치를 계산할 때 새로 만드는 스토리지가 {n:,}바이트인데, 예산은 16,000바이트입니다. 반복문 안에서 기록 전체를 복사하는 줄이 있는지 찾아보세요.",
     )
     if counted.new_bytes > 16_000:
         return Objected(result, too_much.fill(n=counted.new_bytes))

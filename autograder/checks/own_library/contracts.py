@@ -30,6 +30,10 @@ _NO_PAIR = Text(
     "It must return two tensors and nothing else: the share of `a`, and the share of `b`.",
     "텐서 두 개만 반환해야 합니다. `a`의 몫과 `b`의 몫입니다.",
 )
+_NOT_FLOATS = Text(
+    "A tensor of your library holds floats, but this storage is of: {dtype}",
+    "직접 만드는 텐서에는 실수를 담아야 합니다. 지금 스토리지의 자료형: {dtype}",
+)
 _CHANGED = Text(
     "It changed a tensor that it was given. That must stay as it was.",
     "인자로 받은 텐서를 바꿨습니다. 받은 텐서는 그대로 두어야 합니다.",
@@ -117,6 +121,8 @@ def called(library: Any, answer: Callable[..., Any], args: Sequence[Any], memory
             raise Objection(_NO_PAIR)
         return tuple(map(described, result))
     description = described(result)
+    if result.storage.dtype.kind == "b":  # whose sum would be an `or`
+        raise Objection(_NOT_FLOATS.fill(dtype=result.storage.dtype))
     shares = any(np.may_share_memory(result.storage, each.storage) for each in inputs)
     if memory != "any" and shares != (memory == "view"):
         raise Objection(_SHARES if shares else _COPIED)

@@ -133,7 +133,7 @@ _HABITS = (
         "storage not flat",
         r"a storage is flat",
         "A storage has one dimension. `tensor(array)` makes a tensor of an array of any shape.",
-        "스토리지는 1차원이어야 합니다. 여러 차원의 배열로 텐서를 만들려면 `tensor(array)`를 쓰세요.",
+        "스토리지는 1차원이어야 합니다. `tensor(array)`를 쓰면 어떤 shape의 배열이든 텐서로 만들 수 있습니다.",
     ),
     _on_error(
         "NumPy function",
@@ -145,7 +145,7 @@ _HABITS = (
         "no_grad",
         r"name 'no_grad' is not defined",
         "Among the pieces, it is called `pause_graph`.",
-        "부품의 이름은 `pause_graph`입니다.",
+        "부품 안에서는 `no_grad` 대신 `pause_graph`라는 이름을 씁니다.",
     ),
     _on_error(
         "zero_ of None",
@@ -157,7 +157,7 @@ _HABITS = (
         "number for a tensor",
         r"'(float|int)' object has no attribute 'shape'",
         "A plain number stands where a tensor is needed. Wrap it in `tensor(...)`.",
-        "텐서가 필요한 자리에 파이썬 수가 들어갔습니다. `tensor(...)`로 감싸세요.",
+        "텐서가 필요한 자리에 파이썬 숫자가 들어갔습니다. `tensor(...)`로 감싸세요.",
     ),
 )
 
@@ -219,7 +219,7 @@ _KINDS_OF_INPUT = (
             "few dimensions",
             Text(
                 "It is right as long as the number of dimensions is at most {most}. A tensor may have any number.",
-                "차원이 {most}개 이하일 때만 맞습니다. 차원은 몇 개든 될 수 있습니다.",
+                "차원이 {most}개 이하일 때만 맞습니다. 차원이 몇 개이든 동작해야 합니다.",
             ).fill(most=most),
             only=_some_tensor(lambda x, most=most: len(x["shape"]) > most),  # type: ignore[misc]
         )

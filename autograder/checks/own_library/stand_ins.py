@@ -25,7 +25,8 @@ Own = Any
 _PAST_THE_END = Text(
     "`slice_view` was given `stop={stop}` for a size of {size}. "
     "A piece takes tidy numbers; `x[a:b]` tidies them for you.",
-    "크기가 {size}인 차원에 `slice_view`를 `stop={stop}` 값으로 호출했습니다. 부품은 정리된 수만 받습니다. "
+    "`slice_view`에 넘긴 값이 차원의 크기를 넘습니다(`stop={stop}`, 크기: {size}). "
+    "부품은 범위에 맞게 정리된 값만 받습니다. "
     "`x[a:b]`처럼 쓰면 알아서 정리됩니다.",
 )
 _OTHER_COUNT = Text(

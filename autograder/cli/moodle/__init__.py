@@ -37,7 +37,9 @@ from mytorch.language import Text
         help=Text("for push: write what it shows", "push: 보여 준 내용을 실제로 보냅니다"),
     ),
     UNCONFINED,
-    example="pull 06 --class my-class",
+    example="connect 'https://lms.example/course/view.php?id=42' --class my-class\n"
+    "pull 06 --class my-class\n"
+    "push 06 --class my-class --apply",
 )
 def moodle(options: Namespace) -> None:
     from autograder.cli.moodle import connect, pull, push
