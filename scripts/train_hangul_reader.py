@@ -2,6 +2,12 @@
 
 DATA is "augmented", which also writes the weights into the lesson; "plain", which leaves the
 augmentation out; or "test", which breaks the lesson's rule and trains on the test sets' syllables.
+Each takes about 90 s on one core:
+
+    DATA        unseen   distorted   rungs
+    plain       97%      42%          8
+    augmented   93%      81%         12
+    test        99%      88%         12
 """
 
 import re

@@ -2,12 +2,16 @@
 
 import inspect
 import re
+import textwrap
 from collections import defaultdict
 from operator import attrgetter
 from pathlib import Path
 
 import mytorch
 from mytorch.autograd.function import FunctionCtx
+
+Row = tuple[str, str]
+"""A name with its other spellings, and the first sentence of its docstring."""
 
 PAGE = Path(__file__).parents[1] / "docs" / "mytorch.md"
 OPENING = """\
@@ -22,8 +26,9 @@ assert x.grad.tolist() == [0, 1, 1, 0, 1, 1]
 ```
 
 Every name does what PyTorch's does on a CPU; [differences](differences.md) lists the exceptions. `help(x.unfold)`
-gives the arguments and an example. `x.f` is a method, `torch.f` a function, and a bare `f` is both. `f(_)` also has
-the in-place form `f_`. Other spellings follow a name. `scripts/write_reference.py` writes this page.
+gives the arguments and an example, and explains the names that are only listed here. `x.f` is a method, `torch.f` a
+function, and a bare `f` is both. `f(_)` also has the in-place form `f_`. Other spellings follow a name after a slash.
+`scripts/write_reference.py` writes this page.
 
 The dtypes are `bool`, `uint8`, `int8`, `int16`, `int32`, `int64`, `float16`, `float32` and `float64`. Not in PyTorch
 are `set_language`, [`viz`](diagrams.md), `tracing`, `datasets` and the seven classic answers.
@@ -53,6 +58,8 @@ MODULES = [
     "utils.data",
 ]
 OTHER = "Types and settings"
+ONLY_LISTED = ("Random numbers", "Element by element", *MODULES)
+"""These say nothing about storage or strides, and are as in PyTorch's own reference."""
 
 
 def summary(thing: object) -> str:
@@ -74,7 +81,7 @@ def public(owner: object) -> dict[str, object]:
     }
 
 
-def tensor_rows() -> dict[str, list[str]]:
+def tensor_rows() -> dict[str, list[Row]]:
     methods, functions = public(mytorch.Tensor), public(mytorch)
     everything = methods | functions
     spellings = defaultdict(list)
@@ -95,31 +102,41 @@ def tensor_rows() -> dict[str, list[str]]:
             else "torch."
         )
         in_place = "(_)" * summary(methods.get(f"{first}_")).startswith("Like `")
-        spelt = ", ".join(f"`{name}`" for name in (owner + first + in_place, *others))
-        rows[family_of(thing)].append(f"| {spelt} | {summary(thing)} |")
+        spelt = "/".join(f"`{name}`" for name in (owner + first + in_place, *others))
+        rows[family_of(thing)].append((spelt, summary(thing)))
     return rows
 
 
-def page() -> str:
+def all_rows() -> dict[str, list[Row]]:
     rows = tensor_rows()
     for prefix, owner in (("autograd.", mytorch.autograd), ("ctx.", FunctionCtx)):
         things = {n: t for n, t in public(owner).items() if n not in vars(mytorch)}
-        rows["Autograd"] += [f"| `{prefix}{n}` | {summary(t)} |" for n, t in things.items()]
+        rows["Autograd"] += [(f"`{prefix}{n}`", summary(t)) for n, t in things.items()]
     for title in MODULES:
         owner = attrgetter(title)(mytorch)
         things = {n: getattr(owner, n) for n in getattr(owner, "__all__", ())} or public(owner)
         rows[title] = [
-            f"| `{name}` | {summary(thing)} |"
+            (f"`{name}`", summary(thing))
             for name, thing in things.items()
             if hasattr(owner, "__all__")
             or thing.__module__.startswith(f"mytorch.{title.removesuffix('.Module')}")
         ]
-    rows[OTHER] += [f"| `torch.{n}` | {summary(getattr(mytorch, n))} |" for n in ("save", "load")]
-    tables = (
-        "\n".join([f"## {title}\n\n| Name | What it gives |\n|---|---|", *rows[title]])
-        for title in (*FAMILIES, *MODULES, OTHER)
-    )
-    return OPENING + "\n" + "\n\n".join(tables) + "\n"
+    rows[OTHER] += [(f"`torch.{n}`", summary(getattr(mytorch, n))) for n in ("save", "load")]
+    return rows
+
+
+def section(title: str, rows: list[Row]) -> str:
+    if title in ONLY_LISTED:
+        listed = ", ".join(names for names, _ in rows)
+        return f"## {title}\n\n{textwrap.fill(listed, 120)}"
+    table = (f"| {names} | {words} |" for names, words in rows)
+    return "\n".join([f"## {title}\n\n| Name | What it gives |\n|---|---|", *table])
+
+
+def page() -> str:
+    rows = all_rows()
+    sections = (section(title, rows[title]) for title in (*FAMILIES, *MODULES, OTHER))
+    return OPENING + "\n" + "\n\n".join(sections) + "\n"
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -92,30 +92,39 @@ def _numbers(title: str, tensor: mytorch.Tensor, is_gradient: bool) -> Box:
     return column([heading, Grid(subject, look, with_slots=False).box()], 0)
 
 
+def _result(name: str, shape: Sequence[int], parts: list[Box]) -> Box:
+    title = [Span(f"{printable(name, 24)}  ", INK, True)] * bool(name)
+    heading = code_line([*title, Span("shape ", MUTED), *coloured_tuple(shape)], 12)
+    return column([heading, flow(parts, 11, width=440)], 2)
+
+
 def _results(
     node: Node, known: Mapping[Edge, tuple[str, mytorch.Tensor]], run: _Pass
 ) -> Iterator[Box]:
     for output, (shape, _) in enumerate(node.results[:_MOST_RESULTS]):
         edge = Edge(node, output)
         name, tensor = known.get(edge, ("", getattr(node, "variable", None)))
-        title = [Span(f"{printable(name, 24)}  ", INK, True)] * bool(name)
         parts = [] if tensor is None else [_numbers(Text("value", "값")(), tensor.detach(), False)]
         if edge in run.grads:
             parts.append(_numbers(Text("gradient", "기울기")(), run.grads[edge], True))
         elif run.was_freed and (keeper := history.keeper_of(node, output)) is not None:
             parts += [_numbers(".grad", grad, True) for grad in [keeper.grad] if grad is not None]
-        heading = code_line([*title, Span("shape ", MUTED), *coloured_tuple(shape)], 12)
-        yield column([heading, flow(parts, 11, width=440)], 2)
+        yield _result(name, shape, parts)
     if len(node.results) > _MOST_RESULTS:
         yield code_line([Span(f"… +{len(node.results) - _MOST_RESULTS}", MUTED)])
 
 
+def _label(operation: str | None, failed: bool = False) -> Box:
+    """A card's badge: its operation or, with None, that it is a leaf."""
+    if operation is None:
+        return badge(Text("leaf", "리프")(), "#c9ecd9")
+    return badge(printable(operation, 40), ALARM_FILL if failed else "#cfe6f7")
+
+
 def _card(node: Node, known: Mapping[Edge, tuple[str, mytorch.Tensor]], run: _Pass) -> Box:
     failed = node is run.stopped_at and not run.was_freed
-    if isinstance(node, history.AccumulateGrad):
-        label = badge(Text("leaf", "리프")(), "#c9ecd9")
-    else:
-        label = badge(printable(type(node).__name__, 40), ALARM_FILL if failed else "#cfe6f7")
+    is_leaf = isinstance(node, history.AccumulateGrad)
+    label = _label(None if is_leaf else type(node).__name__, failed)
     first, *others = _results(node, known, run)
     return _framed(column([label, flow([first, *others], 18)], 4), failed)
 
@@ -214,16 +223,12 @@ def _own_numbers(title: str, tensor: Any, is_gradient: bool) -> Box:
 
 
 def _own_card(tensor: Any, name: str) -> Box:
-    if (node := getattr(tensor, "grad_fn", None)) is None:
-        label = badge(Text("leaf", "리프")(), "#c9ecd9")
-    else:
-        label = badge(printable(str(getattr(node, "name", type(node).__name__)), 40), "#cfe6f7")
-    title = [Span(f"{printable(name, 24)}  ", INK, True)] * bool(name)
-    heading = code_line([*title, Span("shape ", MUTED), *coloured_tuple(tuple(tensor.shape))], 12)
+    node = getattr(tensor, "grad_fn", None)
+    label = _label(None if node is None else str(getattr(node, "name", type(node).__name__)))
     parts = [_own_numbers(Text("value", "값")(), tensor, False)]
     if is_strided(grad := getattr(tensor, "grad", None)):
         parts.append(_own_numbers(".grad", grad, True))
-    return _framed(column([label, column([heading, flow(parts, 11, width=440)], 2)], 4), False)
+    return _framed(column([label, _result(name, tuple(tensor.shape), parts)], 4), False)
 
 
 def _own_graph(result: Any, scopes: Iterable[Mapping[str, object]]) -> Diagram:

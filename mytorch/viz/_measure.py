@@ -115,6 +115,15 @@ def measure(*lines: object, **named: object) -> Measured:
 
     A line is a string of code, or a function without arguments; a keyword gives it its label.
     It runs many times, so one that writes into a tensor does that many times.
+
+    - Time is the fastest of five rounds, or of three or four for slow lines, with the slowest
+      beside it. The lines take turns. A round lasts at least 20 ms and 20 ticks of the clock, so a
+      browser's coarse clock will do. A difference within the noise gets no ratio.
+    - Peak memory is `tracemalloc`'s, in a separate run, above what was held before. For real PyTorch
+      it adds the storages that are alive at once, and misses scratch memory inside an operation.
+    - Operations are the outermost calls into the library.
+
+    It does not wait for a GPU, and warns if a tensor is not on the CPU.
     """
     if not 0 < len(lines) + len(named) <= _MOST_LINES:
         raise fault("measure_line_count", most=_MOST_LINES, given=len(lines) + len(named))

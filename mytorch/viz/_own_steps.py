@@ -9,17 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from mytorch.language import Text
 from mytorch.viz._show import colours_of
 from mytorch.viz.diagram import Diagram
 from mytorch.viz.grid import Grid, Look, layout_line
-from mytorch.viz.palette import ALARM, INK, MUTED
 from mytorch.viz.protocol import Strided, is_strided
-from mytorch.viz.scene import Box, Span, badge, code_line, column, flow, paragraph, printable, ruled
+from mytorch.viz.scene import Box, column, flow, printable
+from mytorch.viz.step_rows import MOST_STEPS, diagram_of, error_message, heading_of, spelt_slice
 from mytorch.viz.strip import strip_box, title_of
 from mytorch.viz.subject import subject_of
 
-Badges = Mapping[str, tuple[Text, str]]
 _SYMBOLS = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "pow": "**", "matmul": "@"}
 
 
@@ -31,10 +29,7 @@ def _spelt(value: Any) -> str:
     if isinstance(value, _Watched):
         return value._name
     if isinstance(value, slice):
-        parts = [
-            "" if each is None else str(each) for each in (value.start, value.stop, value.step)
-        ]
-        return ":".join(parts if parts[2] else parts[:2])
+        return spelt_slice(value, str)
     if is_strided(value):
         return "tensor(…)"
     return "..." if value is ... else printable(repr(value), 30)
@@ -43,11 +38,10 @@ def _spelt(value: Any) -> str:
 class _Story:
     """The rows of the picture, each drawn as soon as its step has run."""
 
-    def __init__(self, badges: Badges, most: int) -> None:
-        self._badges, self._most = badges, most
+    def __init__(self) -> None:
         self._storages: list[Any] = []
         self._rows: list[Box] = []
-        self._headings: list[str] = []
+        self._headings: list[Box] = []
         self._made = self._left_out = 0
 
     def _letter(self, tensor: Strided) -> int | None:
@@ -55,15 +49,10 @@ class _Story:
         return next((number for number, is_same in enumerate(shared) if is_same), None)
 
     def row(self, kind: str, code: str, picture: Callable[[], Box]) -> None:
-        if len(self._rows) >= self._most and kind != "error":
+        if len(self._rows) >= MOST_STEPS and kind != "error":
             self._left_out += 1
             return
-        label, fill = self._badges[kind]
-        heading = flow(
-            [badge(label(), fill), code_line([Span(printable(code, 72), INK, True)])], 11
-        )
-        heading.text = heading.text.replace("\n", "  ")
-        self._headings.append(heading.text)
+        self._headings.append(heading := heading_of(kind, code))
         self._rows.append(column([heading, picture()]))
 
     def draw(self, kind: str, code: str, tensor: Strided) -> None:
@@ -94,9 +83,7 @@ class _Story:
         return on if result is on._tensor else result
 
     def diagram(self) -> Diagram:
-        more = Text("Later steps that are not drawn: {n}", "그리지 않은 나머지 단계: {n}개")
-        notes = [paragraph(more(n=self._left_out), MUTED)] if self._left_out else []
-        return Diagram(ruled([*self._rows, *notes]), "; ".join(self._headings))
+        return diagram_of(self._rows, self._headings, self._left_out)
 
 
 class _Watched:
@@ -168,11 +155,9 @@ def own_steps(
     args: tuple[object, ...],
     kwargs: Mapping[str, object],
     names: Mapping[int, str],
-    badges: Badges,
-    most: int,
 ) -> Diagram:
     """Draws what `f` does to its tensors. `names` has their names by their ids."""
-    story = _Story(badges, most)
+    story = _Story()
 
     def watched(value: object) -> object:
         if not is_strided(value):
@@ -186,6 +171,5 @@ def own_steps(
     try:
         f(*given, **named)
     except Exception as error:
-        message = f"{type(error).__name__}: {error}"
-        story.row("error", "", lambda: paragraph(message, ALARM, width=720))
+        story.row("error", "", partial(error_message, error))
     return story.diagram()

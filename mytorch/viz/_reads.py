@@ -210,7 +210,23 @@ def reads(
     """Run a line once, and draw the order of its reads and the cache lines that they load.
 
     `code` is a string, or a function that is called with `inputs`. The cache is a model, which
-    holds `cache_lines` lines of `line_bytes` bytes.
+    holds `cache_lines` lines of `line_bytes` bytes. It starts empty, and drops the line that has
+    gone unused for longest. Each storage starts on a line of its own. It has no second level and no
+    prefetching, and counts neither arithmetic nor the writing of a new result; a write in place
+    counts as a read. In the model:
+
+    - a view reads nothing;
+    - an elementwise operation, a conversion, a copy and a write to a slice go along the result's
+      storage, with all inputs in step;
+    - a reduction, `cat` and `stack` go along each input's storage;
+    - a `reshape` that copies, and `tolist`, go in row-major order;
+    - `cumsum`, `sort` and their kin go along `dim`;
+    - indexing, `gather`, `flip`, `roll` and `repeat` go in the order of the result's elements;
+    - any other, such as `@`, makes one pass over each input, and the picture names it.
+
+    Libraries do better where they work in blocks, as in a large transposing copy. Four walks are
+    drawn, and of a large storage the first eight lines that are read; the totals cover everything.
+    It follows up to 10 million reads, which takes a few seconds.
 
     >>> from mytorch import viz, zeros
     >>> viz.reads(lambda x: x[:, 0].sum(), zeros(4, 16)).alt.split(" x:")[0]

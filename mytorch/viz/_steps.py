@@ -20,36 +20,25 @@ from mytorch.viz._own_steps import own_steps
 from mytorch.viz._show import colours_of
 from mytorch.viz.diagram import Diagram
 from mytorch.viz.grid import Grid, Index, Look, drawn_elements, layout_line
-from mytorch.viz.palette import ALARM, ALARM_FILL, INK, MUTED, NEUTRAL
+from mytorch.viz.palette import INK, MUTED, NEUTRAL
 from mytorch.viz.protocol import is_strided
 from mytorch.viz.provenance.calls import NOTHING
 from mytorch.viz.provenance.ledger import Ledger
 from mytorch.viz.scene import (
     Box,
     Span,
-    badge,
     code_line,
     column,
     flow,
     paragraph,
     printable,
-    ruled,
 )
+from mytorch.viz.step_rows import MOST_STEPS, diagram_of, error_message, heading_of, spelt_slice
 from mytorch.viz.strip import strip_box, title_of
 from mytorch.viz.subject import MAX_DIMENSIONS, memory_of, subject_of
 
-_MOST_STEPS = 12
 _MOST_OUTPUTS = 4
 _LARGEST_FOLLOWED = 4096
-_BADGES = {
-    "start": (Text("start", "시작"), NEUTRAL),
-    "new": (Text("new", "새 텐서"), NEUTRAL),
-    "view": (Text("view", "뷰"), "#cfe6f7"),
-    "same": (Text("itself", "자기 자신"), "#cfe6f7"),
-    "copy": (Text("copy", "복사"), "#ffd9a8"),
-    "in-place": (Text("in-place", "제자리 연산"), "#e8d5f2"),
-    "error": (Text("error", "오류"), ALARM_FILL),
-}
 
 
 @dataclass
@@ -94,7 +83,7 @@ class Chain(tracing.Listener):
             self._starts.append(self._ledger.watch(tensor))
 
     def before(self, inputs: tuple[mytorch.Tensor, ...]) -> None:
-        if len(self._steps) >= _MOST_STEPS or not inputs:
+        if len(self._steps) >= MOST_STEPS or not inputs:
             return
         with tracing.listening(None):
             if self._everything:
@@ -111,7 +100,7 @@ class Chain(tracing.Listener):
             return
         if event.effect == "error":
             self.fail(event.result, event)
-        elif len(self._steps) >= _MOST_STEPS:
+        elif len(self._steps) >= MOST_STEPS:
             self._left_out += 1
             self._known.update({id(tensor): tensor for tensor in event.outputs[:1]})
         else:
@@ -125,8 +114,7 @@ class Chain(tracing.Listener):
 
     def fail(self, error: object, event: tracing.Event | None = None) -> None:
         if not any(step.event and step.event.result is error for step in self._steps):
-            message = paragraph(f"{type(error).__name__}: {error}", ALARM, width=720)
-            self._steps.append(_Step("error", event, pictures=[message]))
+            self._steps.append(_Step("error", event, pictures=[error_message(error)]))
 
     def _add(self, step: _Step) -> None:
         first = step.outputs[0]
@@ -134,7 +122,7 @@ class Chain(tracing.Listener):
         # A strip for each storage that is new, or has been written to.
         storages = {t._storage: t for t in reversed(drawn) if t._storage not in self._letters}
         stored = [first] if step.kind == "in-place" else list(reversed(storages.values()))
-        for tensor in step.outputs[:_MOST_OUTPUTS]:
+        for tensor in drawn:
             self._letters.setdefault(tensor._storage, chr(ord("A") + len(self._letters) % 26))
         self._known.update({id(tensor): tensor for tensor in step.outputs})
         copied = sum(memory.slots * memory.itemsize for memory in map(memory_of, step.outputs))
@@ -160,9 +148,7 @@ class Chain(tracing.Listener):
         if step.kind in notes:
             letters = ", ".join(dict.fromkeys(self._letters[tensor._storage] for tensor in drawn))
             step.note = notes[step.kind](bytes=copied, letter=letters)
-        grids = [
-            self._grid(tensor, step.kind == "in-place") for tensor in step.outputs[:_MOST_OUTPUTS]
-        ]
+        grids = [self._grid(tensor, step.kind == "in-place") for tensor in drawn]
         if len(step.outputs) > _MOST_OUTPUTS:
             grids.append(code_line([Span(f"… +{len(step.outputs) - _MOST_OUTPUTS}", MUTED)]))
         for tensor in (each for each in stored if each.ndim <= MAX_DIMENSIONS):
@@ -210,10 +196,7 @@ class Chain(tracing.Listener):
                 return self._names[id(value)]
             return f"tensor({value.tolist()})" if value.numel() <= 6 else "tensor(…)"
         if isinstance(value, slice):
-            parts = [
-                "" if p is None else self._spell(p) for p in (value.start, value.stop, value.step)
-            ]
-            return ":".join(parts if parts[2] else parts[:2])
+            return spelt_slice(value, self._spell)
         if isinstance(value, (list, tuple)):
             items = ", ".join(map(self._spell, value[:12]))
             return (
@@ -240,11 +223,7 @@ class Chain(tracing.Listener):
             code = names
         elif step.kind in ("view", "copy", "new"):
             code = f"{names} = {code}"
-        label, fill = _BADGES[step.kind]
-        parts = [badge(label(), fill), code_line([Span(printable(code, 72), INK, True)])]
-        heading = flow([*parts, paragraph(step.note, MUTED)] if step.note else parts, 11)
-        heading.text = heading.text.replace("\n", "  ")
-        return heading
+        return heading_of(step.kind, code, step.note)
 
     def name_after(self, variables: Mapping[str, object]) -> None:
         for name, value in variables.items():
@@ -260,14 +239,11 @@ class Chain(tracing.Listener):
                     self._names[id(tensor)] = f"t{unnamed}"
             headings = [self._heading(step) for step in self._steps]
         rows = [column([h, *step.pictures]) for h, step in zip(headings, self._steps, strict=True)]
-        if self._left_out:
-            more = Text("Later steps that are not drawn: {n}", "그리지 않은 나머지 단계: {n}개")
-            rows.append(paragraph(more(n=self._left_out), MUTED))
         if not rows:
             rows = [
                 paragraph(Text("No tensor operation ran.", "실행된 텐서 연산이 없습니다.")(), MUTED)
             ]
-        return Diagram(ruled(rows), "; ".join(heading.text for heading in headings))
+        return diagram_of(rows, headings, self._left_out)
 
 
 def steps(f: Callable[..., object], *args: object, **kwargs: object) -> Diagram:
@@ -283,7 +259,7 @@ def steps(f: Callable[..., object], *args: object, **kwargs: object) -> Diagram:
         bound = {"x": args, **kwargs}
     if any(map(is_strided, (*args, *kwargs.values()))):
         names = {id(value): name for name, value in bound.items()}
-        return own_steps(f, args, kwargs, names, _BADGES, _MOST_STEPS)
+        return own_steps(f, args, kwargs, names)
     mirror = Mirror()
     bound = mirror.ours(bound)
     given = tracing.tensors_in(mirror.ours((args, tuple(kwargs.values()))))

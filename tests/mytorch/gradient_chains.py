@@ -1,6 +1,8 @@
 """The random chains again, on tensors that require grad, with backward passes among the steps.
 
 For a long run: python -m tests.mytorch.gradient_chains 100000 [FIRST_SEED]
+Expect about one chain in 1,000 to be reported: for a row of docs/differences.md, a call with two
+faults, a view that autograd has lost track of, or `retain_grad()` on a result that `inputs=` misses.
 """
 
 import re

@@ -114,11 +114,11 @@ def test_the_sample_exercise_builds(tmp_path):
 
 
 def test_the_reference_is_current_and_explains_every_name():
-    page = runpy.run_path(str(ROOT / "scripts" / "write_reference.py"))["page"]()
-    assert (DOCS / "mytorch.md").read_text(encoding="utf-8") == page, (
+    script = runpy.run_path(str(ROOT / "scripts" / "write_reference.py"))
+    assert (DOCS / "mytorch.md").read_text(encoding="utf-8") == script["page"](), (
         "run scripts/write_reference.py"
     )
-    assert "|  |" not in page
+    assert not [name for rows in script["all_rows"]().values() for name, words in rows if not words]
 
 
 def test_the_stated_format_and_limits_are_the_real_ones(tmp_path):
