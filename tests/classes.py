@@ -72,7 +72,11 @@ class Class:
         return self.write(f"download-{next(self._numbers)}.zip", zipped(files))
 
     def grade(self, files, *more):
-        return self("grade", self.lesson, self.zip(files), *more)
+        # A second runner takes longer to start than these few files to run. test_grading.py has several.
+        alone = ["--jobs=1"] * (
+            len(files) < 10 and not any(str(m).startswith("--jobs") for m in more)
+        )
+        return self("grade", self.lesson, self.zip(files), *more, *alone)
 
     def deadline(self, *arguments):
         return self("deadline", self.lesson, *arguments)

@@ -91,10 +91,12 @@ def page():
         _unavailable("needs a browser: pip install playwright, and chromium on the PATH")
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+        # Python runs only briefly here, so optimising most of its WebAssembly would be wasted.
+        brief = "--js-flags=--wasm-tiering-budget=200000000"
         # course.test is a name that is not localhost, and no other name leads anywhere.
         hosts = "MAP course.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
         browser = playwright.chromium.launch(
-            executable_path=chromium, args=[*quiet, f"--host-resolver-rules={hosts}"]
+            executable_path=chromium, args=[*quiet, f"--host-resolver-rules={hosts}", brief]
         )
         yield browser.new_page(viewport={"width": 1300, "height": 1000})
         browser.close()

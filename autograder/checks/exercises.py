@@ -7,6 +7,7 @@ import sys
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from importlib import import_module
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -193,10 +194,18 @@ class Exercise:
             return [Case(hidden_seed or VISIBLE_SEED, {}, hidden=hidden_seed is not None)]
         if self.inputs is None:
             return []
-        visible = [*self.examples, *map(self.inputs, self._draws(VISIBLE_SEED))]
-        hidden = [] if hidden_seed is None else list(map(self.inputs, self._draws(hidden_seed)))
-        cases = [self._case(args, hidden=False) for args in visible]
-        return cases + [self._case(args, hidden=True) for args in hidden]
+        for seed in (None, hidden_seed):
+            if seed not in self._cases_by_seed:
+                drawn = map(self.inputs, self._draws(VISIBLE_SEED if seed is None else seed))
+                every = [*(self.examples if seed is None else ()), *drawn]
+                self._cases_by_seed[seed] = [self._case(args, seed is not None) for args in every]
+        hidden = [] if hidden_seed is None else self._cases_by_seed[hidden_seed]
+        return self._cases_by_seed[None] + hidden
+
+    @cached_property
+    def _cases_by_seed(self) -> dict[str | None, list[Case]]:
+        """The cases made so far. The visible ones are under None."""
+        return {}
 
     def _draws(self, seed: str) -> list[Draw]:
         return [Draw(f"{seed}/{self.name}", number) for number in range(self.count)]

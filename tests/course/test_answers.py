@@ -1,25 +1,18 @@
 """Each lesson's checks against its wrong answers, its other right answers and its starter code."""
 
-import nbformat
 import pytest
 
-from autograder.base.installation import ROOT
 from autograder.checks import display
 from autograder.course.authoring.solutions import try_answer
-from autograder.course.catalog import Course, load_module
-from tests.course.lessons import LESSONS
+from autograder.course.catalog import Course
+from tests.course.lessons import LESSONS, cells_of, mistakes
 
 EXERCISES = [(lesson, name) for lesson in LESSONS for name in Course().exercises(lesson)]
 every_exercise = pytest.mark.parametrize(("lesson", "name"), EXERCISES)
 
 
-def mistakes(lesson):
-    return load_module(ROOT / "course" / lesson / "mistakes.py")
-
-
 def cell(kind, lesson, name):
-    notebook = nbformat.read(Course().notebook_path(kind, "en", lesson), 4)
-    return next(cell.source for cell in notebook.cells if cell.id == name)
+    return next(cell.source for cell in cells_of(kind, lesson) if cell.id == name)
 
 
 @every_exercise

@@ -75,6 +75,7 @@ def test_grading_the_model_answers_runs_no_demonstration(lesson):
 
 
 @pytest.mark.parametrize("lesson", GRADED)
+@pytest.mark.costly
 def test_a_lesson_converts_to_slides(lesson):
     slides = SlidesExporter().from_notebook_node(read("assignments", "en", lesson))[0]
     screens = re.findall(r"(?s)<section[^>]*>(?!\s*<section)(.*?)</section>", slides)

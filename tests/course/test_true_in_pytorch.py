@@ -6,18 +6,16 @@ import io
 import re
 from types import FunctionType
 
-import nbformat
 import numpy as np
 import pytest
 
 import mytorch
-from autograder.base.installation import ROOT
 from autograder.checks import wire
 from autograder.checks.compare import difference
 from autograder.checks.libraries import PyTorch
 from autograder.course.authoring.solutions import try_answer
-from autograder.course.catalog import Course, load_module
-from tests.course.lessons import LESSONS
+from autograder.course.catalog import Course
+from tests.course.lessons import LESSONS, cells_of, mistakes
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -27,8 +25,8 @@ def given(torch):
 
 
 def code_cells(lesson):
-    notebook = nbformat.read(Course().notebook_path("solutions", "en", lesson), 4)
-    return [c for c in notebook.cells if c.cell_type == "code" and not c.id.startswith("course-")]
+    cells = cells_of("solutions", lesson)
+    return [c for c in cells if c.cell_type == "code" and not c.id.startswith("course-")]
 
 
 def output_of(source, namespace):
@@ -85,7 +83,7 @@ EXCEPTIONS = {
 )
 def test_every_answer_gets_the_same_verdict_and_diagnosis(lesson, name, real_torch):
     exercise = Course().exercises(lesson)[name]
-    samples = load_module(ROOT / "course" / lesson / "mistakes.py")
+    samples = mistakes(lesson)
     model = next(cell.source for cell in code_cells(lesson) if cell.id == name)
     answers = [model, *samples.RIGHT.get(name, ()), *(each[1] for each in samples.WRONG[name])]
     differing = {code: pair for code in answers if len(set(pair := verdicts(exercise, code))) > 1}

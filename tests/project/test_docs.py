@@ -56,6 +56,7 @@ def test_links_and_commands_are_real(page):
         assert parser().parse_args(command).command == command[0]
 
 
+@pytest.mark.costly
 def test_the_instructors_guide_runs_from_top_to_bottom(tmp_path):
     steps, in_korean = (
         [

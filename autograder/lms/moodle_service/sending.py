@@ -19,7 +19,7 @@ _THEIR_GRADE = Text(
     "Left alone, as someone has graded them in Moodle. To send ours, clear that grade there",
     "Moodle에서 직접 매긴 성적이 있어 그대로 둡니다. 여기서 매긴 성적을 보내려면 Moodle의 성적을 지우세요",
 )
-__THEIR_EARLIER_GRADE = Text(
+_THEIR_EARLIER_GRADE = Text(
     "Left alone, as the attempt that counts is an earlier one, which someone has graded in Moodle",
     "성적에 반영할 이전 시도에 Moodle에서 직접 매긴 성적이 있어 그대로 두는 학생",
 )
@@ -112,7 +112,7 @@ class Sender:
             if is_standing and not parcel.is_handed_in:
                 return Change(parcel, earlier)
             if not (is_standing or self._is_ours(parcel, earlier)):
-                return Change(parcel, earlier, remark=__THEIR_EARLIER_GRADE)
+                return Change(parcel, earlier, remark=_THEIR_EARLIER_GRADE)
         reopens = self._assignment.settings.get("attemptreopenmethod") == "untilpass"
         if reopens and not parcel.is_handed_in:
             return Change(parcel, mark.earlier or mark, remark=None if is_same else _WOULD_REOPEN)

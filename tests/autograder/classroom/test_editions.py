@@ -146,6 +146,7 @@ def test_a_rubric_that_was_marked_with_cannot_be_reordered(fresh):
     assert fresh.grades() == "3 - -"
 
 
+@pytest.mark.costly
 def test_release_replaces_the_edition_until_work_comes_in_and_then_only_its_prose(fresh):
     room, given = fresh.room, fresh.room.root / "release" / LESSON / f"{LESSON}.ipynb"
     room("release", LESSON), fresh.edit("lesson.md", ":points: 2", ":points: 4")

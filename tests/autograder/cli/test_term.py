@@ -97,6 +97,7 @@ def test_through_the_exchange(tmp_path):
     assert list(classroom.glob("submitted/*/*/timestamp.txt"))
 
 
+@pytest.mark.costly
 def test_own_lessons_changed_points_and_a_fixed_check(tmp_path):
     course, classroom = tmp_path / "mine", tmp_path / "class"
     ok("new", "20-columns", "--course", course)

@@ -264,7 +264,7 @@ def test_a_corrected_number_keeps_the_file_that_was_given_to_it(tmp_path):
     header = "Student ID,Name,Email\n"
     room = Class(tmp_path, f"{header}{ONE},Sample One,one@example.org\n")
     room.grade({"unsigned.ipynb": work(18, "")})
-    room("assign", room.lesson, "file-1", ONE)
+    room("assign", "file-1", ONE)
     roster = room.write("new.csv", f"{header}20990011,Sample One,one@example.org\n")
     assert call("init", room.root, "--roster", roster)[0] == 0
     assert room.grades()["20990011"] == "18"

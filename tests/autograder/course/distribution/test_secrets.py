@@ -289,6 +289,7 @@ def test_no_sequence_of_commands_lets_a_secret_out(room, own, seed):
         author.search_handouts()
 
 
+@pytest.mark.costly
 def test_release_says_what_goes_and_what_stays(room, own):
     spoil(own, "homework")
     said = room("release", "homework")

@@ -1,6 +1,8 @@
 import json
 import sys
 
+import pytest
+
 from autograder.base.notebooks import source_of
 from autograder.cli.sample_class import filled_in
 from autograder.course.catalog import Course
@@ -54,6 +56,7 @@ def test_check_on_a_folder_shows_progress_through_the_course(tmp_path):
     assert "✓" * 12 in done.stdout and "\n12 of " in done.stdout
 
 
+@pytest.mark.costly
 def test_the_demo_grades_a_class_and_leaves_other_folders_alone(tmp_path):
     done = run("demo", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
