@@ -23,7 +23,7 @@ _TIMES_AS_LONG, _TIMES_AS_LARGE = 20, 4
 _MOST_NAMED = 12
 
 _POINTS = Text(
-    "{lesson}: {points:g} points. Tests: {tests}, for {tested:g}. Marked by hand: {marked}, for {by_hand:g}.",
+    "{lesson}: {points:g} points. Tests: {tests}, worth {tested:g}. Marked by hand: {marked}, worth {by_hand:g}.",
     "{lesson}: {points:g}점 만점. 테스트 {tests}개({tested:g}점), 직접 채점할 문제 {marked}개({by_hand:g}점)",
 )
 _NEEDS = Text(

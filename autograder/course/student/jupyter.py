@@ -82,6 +82,7 @@ def set_up_for_a_student(root: Path, language: str) -> list[str]:
         keep_written(folder / "extensions" / EXTENSION / name, content)
     return [
         f"--LabApp.app_settings_dir={folder}",
+        f"--LabApp.workspaces_dir={folder / 'workspaces'}",  # or another folder's tabs would open
         f"--LabApp.extra_labextensions_path={folder / 'extensions'}",
         "--ServerApp.jpserver_extensions=autograder.course.student.server=True",
         # With two protocols on offer, a restart of the kernel can leave each end with a different one.
