@@ -58,7 +58,7 @@ MODULES = [
     "utils.data",
 ]
 OTHER = "Types and settings"
-ONLY_LISTED = ("Random numbers", "Element by element", *MODULES)
+ONLY_LISTED = ("Random numbers", "Element by element", "Products and distances", *MODULES)
 """These say nothing about storage or strides, and are as in PyTorch's own reference."""
 
 
