@@ -55,3 +55,15 @@ def test_a_lesson_through_both_languages_a_copy_and_damage_to_its_hand_in(page, 
     room = Class(tmp_path)
     room("grade", "06", handed_in)
     assert room.grades()[ONE] == "2"
+
+
+def test_a_kernel_that_never_comes_back_does_not_hold_the_hand_in_up(page, tmp_path):
+    page.set_default_timeout(90_000)
+    with jupyter([*COMMAND, "lab", "--lang", "en"], tmp_path) as (address, token):
+        page.route("**/api/kernels/*/restart*", lambda route: None)  # never answered
+        page.goto(f"{address}/lab/tree/en/{LESSON}/{LESSON}.ipynb?token={token}")
+        page.get_by_text("(ipykernel) | ").wait_for()
+        sign(page, ONE)
+        type_in(page, "def shuffle_cols", RIGHT)
+        assert RIGHT in text_of(downloaded(page, button(page, "hand-in"), tmp_path))
+        assert "2 of 20 points" in dialog(page).inner_text()

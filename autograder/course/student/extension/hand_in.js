@@ -1,7 +1,7 @@
 // The Hand in button: it runs everything, shows the grader's points, and gives the file.
 
 import { Dialog, element, paragraph, t } from "./dialog.js";
-import { printedBy, runEverything } from "./running.js";
+import { printedBy, runEverything, unlessStalled } from "./running.js";
 
 // hand_in.py grades the notebook on a second kernel, so a cell that never ends cannot hold the points up.
 async function reportOn(lesson, app, until) {
@@ -64,7 +64,8 @@ export async function handIn(lesson, app, CodeCell) {
   }).catch(console.warn); // the file can be handed in without outputs
   await graded;
   // An answer that never ends would hold the notebook's own kernel up for good.
-  await (report.is_stuck ? lesson.panel.sessionContext.restartKernel() : ran);
+  const session = lesson.panel.sessionContext;
+  await unlessStalled(report.is_stuck ? session.restartKernel().catch(console.warn) : ran, session);
   isRunning = false;
   if (dialog.isOpen && !given && !report.unsigned) await give();
   draw();

@@ -32,10 +32,28 @@ export function waitForSlowWidgets() {
   AbortSignal.timeout = (time) => timeout(time === 2000 && new Error().stack.includes("/anywidget/") ? 120_000 : time);
 }
 
+const seconds = (count) => new Promise((done) => setTimeout(done, 1000 * count));
+
+// Waits for `work` on a notebook's kernel, but gives up once that has not been busy for half a minute.
+export async function unlessStalled(work, session) {
+  let isDone = false;
+  const done = work.then(() => (isDone = true));
+  let quiet = 0;
+  const heard = () => (quiet = 0);
+  session.statusChanged.connect(heard);
+  while (!isDone && quiet < 30) {
+    await Promise.race([done, seconds(1)]);
+    quiet = session.session?.kernel?.status === "busy" ? 0 : quiet + 1;
+  }
+  session.statusChanged.disconnect(heard);
+}
+
 // Runs every cell on a fresh kernel, whatever fails, for as long as `mayGoOn(number, total)` says so.
 export async function runEverything(panel, CodeCell, mayGoOn) {
   const session = panel.sessionContext;
   await session.ready;
+  // A kernel that is restarted while it is still starting may never answer.
+  await Promise.race([session.session?.kernel?.info, seconds(20)]);
   await (session.session?.kernel ? session.restartKernel() : session.startKernel());
   await session.session.kernel.info;
   const cells = panel.content.widgets.filter((cell) => cell.model.type === "code");
