@@ -1,6 +1,6 @@
 """Takes a roster in, and follows a student whose number it corrects."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 
@@ -48,16 +48,20 @@ def _carry_over(classroom: Classroom, old: str, new: str) -> None:
             )
 
 
-def _by_sign(enrolments: Iterable[Enrolment]) -> dict[str, str]:
-    """Student numbers by the LMS ids and addresses that only one of them has. A `-` is no address."""
-    signs = [
-        (sign, each.student)
-        for each in enrolments
-        for sign in (each.lms_id and f"id {each.lms_id}", each.email * ("@" in each.email))
-        if sign
-    ]
-    uses = Counter(sign for sign, _ in signs)
-    return {sign: student for sign, student in signs if uses[sign] == 1}
+def _numbers_by_identifier(enrolments: Iterable[Enrolment]) -> dict[str, str]:
+    """Each person's latest number, by their LMS id and their address. A `-` or a shared one is left out."""
+    holders: dict[str, list[Enrolment]] = defaultdict(list)
+    for each in enrolments:
+        if each.lms_id:
+            holders[f"id {each.lms_id}"].append(each)
+        if "@" in each.email:
+            holders[each.email].append(each)
+    # A number that was corrected before is still enrolled, under the same name.
+    return {
+        identifier: found[-1].student
+        for identifier, found in holders.items()
+        if len({each.name for each in found}) == 1
+    }
 
 
 def enrol(classroom: Classroom, students: Sequence[Student]) -> tuple[int, int]:
@@ -76,8 +80,8 @@ def enrol(classroom: Classroom, students: Sequence[Student]) -> tuple[int, int]:
         enrolments.append(replace(before.get(number, Enrolment(student=number)), who="", **given))
     news = classroom.facts.news(enrolments)
     classroom.decide(WHOLE_CLASS, *news)
-    then, now = _by_sign(before.values()), _by_sign(enrolments)
-    for old, new in dict.fromkeys((then[sign], now[sign]) for sign in now if sign in then):
+    then, now = map(_numbers_by_identifier, (before.values(), enrolments))
+    for old, new in dict.fromkeys((then[key], now[key]) for key in now if key in then):
         if old not in listed and new not in before:
             _carry_over(classroom, old, new)
     changed = sum(each.student in before for each in news)

@@ -70,10 +70,9 @@ def recognise(
         slips = (ERROR_RETURNED, *slips, *exercise.shared_slips, *GENERAL_SLIPS)
     for slip in slips:
         if slip.only:
-            if _share_failing(slip.only, failed, passing) >= _LEAST_SHARE:
+            if _share_failing(slip, failed, passing) >= _LEAST_SHARE:
                 # Kinds of input overlap, and the one that fails most surely is the likeliest cause.
-                kinds = {each.only: each for each in reversed(slips) if each.only}
-                return kinds[max(reversed(kinds), key=lambda k: _share_failing(k, failed, passing))]
+                return max(slips, key=lambda each: _share_failing(each, failed, passing))
         elif _explains(exercise, slip, failed, passing):
             return slip
     return _guess(exercise, failed, passing)
@@ -167,16 +166,13 @@ def _explains(
     return not _needs_a_size_of_one(matched, chain((call.args for call in unmatched), spared))
 
 
-def _share_failing(
-    is_of_kind: Callable[..., Any], failed: Sequence[FailedCall], passing: Sequence[Args]
-) -> float:
-    """The share of the inputs of a kind that fail. It is 0 unless there are enough others, and all pass."""
+def _share_failing(slip: Slip, failed: Sequence[FailedCall], passing: Sequence[Args]) -> float:
+    """The share of a slip's kind of input that fails. It is 0 unless enough other inputs pass, and none fails."""
     with contextlib.suppress(Exception):  # the kind is not one of this exercise's
-        spared = sum(bool(is_of_kind(*args)) for args in passing)
-        if len(passing) - spared >= _ENOUGH_OTHERS and all(
-            is_of_kind(*call.args) for call in failed
-        ):
-            return len(failed) / (len(failed) + spared)
+        if slip.only and all(slip.only(*call.args) for call in failed):
+            spared = sum(bool(slip.only(*args)) for args in passing)
+            if len(passing) - spared >= _ENOUGH_OTHERS:
+                return len(failed) / (len(failed) + spared)
     return 0
 
 

@@ -248,6 +248,10 @@ def test_a_corrected_number_keeps_its_extension(tmp_path):
         room.write("new.csv", f"{header}Sample One,9001,20990011,one,A\n"),
     )
     assert "20990011: due 2020-03-05" in room.deadline()
+    room.deadline("--student", "20990011", "--due=2020-03-07")
+    again = room.write("again.csv", f"{header}Sample One,9001,20990021,one,A\n")
+    assert call("init", room.root, "--roster", again)[0] == 0
+    assert "20990021: due 2020-03-07" in room.deadline()
 
 
 @pytest.mark.parametrize("address", ["-", "office@example.org"])
